@@ -1,0 +1,3 @@
+import type { RegisterCommand } from '../io.js';
+
+export const registerRender: RegisterCommand = () => undefined;

@@ -1,0 +1,3 @@
+import type { RegisterCommand } from '../io.js';
+
+export const registerVerify: RegisterCommand = () => undefined;

@@ -1,0 +1,22 @@
+import { distance } from 'fastest-levenshtein';
+
+const LONGEST_WORD = 100;
+
+/** The candidate that `word` is most likely a misspelling of. */
+export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  if (word.length > LONGEST_WORD) return undefined;
+  let best: string | undefined;
+  // Two swapped letters cost two edits, so short words get two.
+  let bestDistance = Math.max(word.length < 3 ? 1 : 2, Math.floor(word.length / 3)) + 1;
+  for (const candidate of candidates) {
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
+  }
+  return best;
+}
+
+/** ` Did you mean "tier"?`, or nothing: made to be appended to a message. */
+export function didYouMean(word: string, candidates: Iterable<string>): string {
+  const match = closest(word, candidates);
+  return match === undefined ? '' : ` Did you mean ${JSON.stringify(match)}?`;
+}

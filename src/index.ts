@@ -1,0 +1,1 @@
+export type { KindDefinition } from './model/kind-definition.js';

@@ -1,0 +1,37 @@
+// What the writing half leaves in the YAML for the reading half and the cluster. All of it is stored state: never rename.
+
+/** Composition label: the variant's id. A request selects it with `spec.crossplane.compositionSelector`. */
+export const VARIANT_LABEL = 'airframe/variant';
+
+/** Composition label, copied to its revisions: which requests a change is rolled out to. */
+export const CHANNEL_LABEL = 'airframe/channel';
+export const STABLE_CHANNEL = 'stable';
+
+/** XRD annotation: the keys of the connection Secret, separated by commas. */
+export const CONNECTION_KEYS_ANNOTATION = 'airframe/connection-keys';
+
+/** XRD annotation: JSON, spec field → values. A request that matches any of them is protected from deletion. */
+export const PROTECTED_WHEN_ANNOTATION = 'airframe/protected-when';
+
+/** Composition annotation: a JSON list of the `KindFacts` that the platform declared for kinds this variant composes. */
+export const KIND_FACTS_ANNOTATION = 'airframe/kinds';
+
+/** Composition annotation: JSON, EnvironmentConfig name → the structural schema of its `data`. */
+export const ENVIRONMENTS_ANNOTATION = 'airframe/environments';
+
+/** Composed resource annotation: the variant gave this resource up on purpose, and it stays in the cloud. */
+export const RETIRED_ANNOTATION = 'airframe/retired';
+
+/** The request's own condition. Its message says what the request waits for, or carries a resource's error. */
+export const PROGRESS_CONDITION = {
+  type: 'ResourcesReady',
+  reasons: { ready: 'Available', waiting: 'Waiting', failed: 'Failed' },
+} as const;
+
+/** The key of the composed Secret that holds the contract's connection keys. */
+export const CONNECTION_KEY = 'connection';
+
+/** The connection Secret of a request is named after it, with this suffix. */
+export function connectionSecretSuffix(kind: string): string {
+  return `-${kind.toLowerCase()}-connection`;
+}
