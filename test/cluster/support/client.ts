@@ -1,0 +1,149 @@
+import { Agent, request } from 'node:https';
+import { type Crd, groupOf } from '../../../src/model/objects.js';
+import { eventually } from './programs.js';
+
+export interface Answer {
+  ok: boolean;
+  status: number;
+  body: any;
+  /** Why the server refused; empty when it did not. */
+  message: string;
+  warnings: string[];
+}
+
+export interface CallOptions {
+  dryRun?: boolean;
+  manager?: string;
+  subresource?: string;
+  as?: { user: string; groups?: string[] };
+}
+
+interface RequestOptions extends Pick<CallOptions, 'as'> {
+  body?: unknown;
+  contentType?: string;
+}
+
+interface Resource {
+  name: string;
+  kind: string;
+  namespaced: boolean;
+}
+
+/** Talks to one API server. A refusal is an answer, not an exception. */
+export class ApiClient {
+  readonly #agent: Agent;
+  readonly #resources = new Map<string, Resource[]>();
+
+  constructor(
+    readonly url: string,
+    private readonly token: string,
+    ca: Buffer,
+  ) {
+    this.#agent = new Agent({ keepAlive: true, maxSockets: 8, ca });
+  }
+
+  request(method: string, path: string, { body, contentType, as }: RequestOptions = {}): Promise<Answer> {
+    const payload = body === undefined || typeof body === 'string' ? (body ?? '') : JSON.stringify(body);
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      'content-type': contentType ?? 'application/json',
+      'content-length': Buffer.byteLength(payload),
+      ...(as && { 'impersonate-user': as.user }),
+      ...(as?.groups && { 'impersonate-group': as.groups }),
+    };
+    return new Promise((done, fail) => {
+      const call = request(`${this.url}${path}`, { method, headers, agent: this.#agent }, (response) => {
+        const chunks: Buffer[] = [];
+        response.on('data', (chunk) => chunks.push(chunk)).on('error', fail);
+        response.on('end', () => {
+          const text = Buffer.concat(chunks).toString();
+          const parsed = response.headers['content-type']?.includes('json') ? JSON.parse(text) : text;
+          const status = response.statusCode ?? 0;
+          const warnings = response.headersDistinct.warning ?? [];
+          done({
+            ok: status < 300,
+            status,
+            body: parsed,
+            message: status < 300 ? '' : (parsed.message ?? text),
+            warnings,
+          });
+        });
+      });
+      call.on('error', fail).end(payload);
+    });
+  }
+
+  /** Forced server-side apply, as Crossplane writes. */
+  async apply(object: any, options: CallOptions = {}): Promise<Answer> {
+    const path = `${await this.#path(object, options)}&force=true`;
+    return this.request('PATCH', path, { ...options, body: object, contentType: 'application/apply-patch+yaml' });
+  }
+
+  async create(object: any, options: CallOptions = {}): Promise<Answer> {
+    return this.request('POST', await this.#path(object, options, false), { ...options, body: object });
+  }
+
+  /** Replaces the stored object, whatever its version unless `object` names one. */
+  async update(object: any, options: CallOptions = {}): Promise<Answer> {
+    const resourceVersion = object.metadata.resourceVersion ?? (await this.get(object)).body.metadata?.resourceVersion;
+    const body = { ...object, metadata: { ...object.metadata, resourceVersion } };
+    return this.request('PUT', await this.#path(object, options), { ...options, body });
+  }
+
+  async get(object: any, options: CallOptions = {}): Promise<Answer> {
+    return this.request('GET', await this.#path(object, options), options);
+  }
+
+  async delete(object: any, options: CallOptions = {}): Promise<Answer> {
+    return this.request('DELETE', await this.#path(object, options), options);
+  }
+
+  async createNamespace(name: string): Promise<void> {
+    const answer = await this.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+    if (!answer.ok) throw new Error(answer.message);
+  }
+
+  /** Creates or replaces CRDs, and returns once their kinds can be used. */
+  async installCrds(crds: readonly Crd[]): Promise<void> {
+    for (const crd of crds) {
+      let answer = await this.create(crd);
+      if (answer.status === 409) answer = await this.apply(crd);
+      if (!answer.ok) throw new Error(`The API server refused the CRD ${crd.metadata.name}: ${answer.message}`);
+    }
+    for (const { spec } of crds) {
+      for (const version of spec.versions.filter(({ served }) => served)) {
+        // Discovery lists a kind only once its CRD is Established.
+        const listed = async () =>
+          (await this.#resource(`${spec.group}/${version.name}`, spec.names.kind)) !== undefined;
+        await eventually(listed, `the kind ${spec.names.kind}`);
+      }
+    }
+  }
+
+  protected close(): void {
+    this.#agent.destroy();
+  }
+
+  async #resource(apiVersion: string, kind: string): Promise<Resource | undefined> {
+    const find = () => this.#resources.get(apiVersion)?.find((one) => one.kind === kind && !one.name.includes('/'));
+    if (!find()) this.#resources.set(apiVersion, (await this.request('GET', root(apiVersion))).body.resources ?? []);
+    return find();
+  }
+
+  async #path({ apiVersion, kind, metadata }: any, options: CallOptions, named = true): Promise<string> {
+    const resource = await this.#resource(apiVersion, kind);
+    if (!resource) throw new Error(`The API server does not serve ${kind} of ${apiVersion}. Install its CRD first.`);
+    const steps = [
+      ...(resource.namespaced ? ['namespaces', metadata?.namespace || 'default'] : []),
+      resource.name,
+      ...(named ? [metadata?.name] : []),
+      ...(options.subresource ? [options.subresource] : []),
+    ];
+    const query = `fieldValidation=Strict&fieldManager=${encodeURIComponent(options.manager ?? 'airframe-test')}`;
+    return `${root(apiVersion)}/${steps.map(encodeURIComponent).join('/')}?${query}${options.dryRun ? '&dryRun=All' : ''}`;
+  }
+}
+
+function root(apiVersion: string): string {
+  return `/${groupOf(apiVersion) === '' ? 'api' : 'apis'}/${apiVersion}`;
+}
