@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { FindingsError } from '../findings/errors.js';
+import { hasErrors, type Finding } from '../findings/finding.js';
+import type { Xrd } from '../model/objects.js';
+import type { AnyContract, Contract, NoStatus, ObjectSchema } from './contract.js';
+import { deepFreeze } from './plain-data.js';
+import type { ContractProps } from './props.js';
+import { buildXrd } from './xrd.js';
+
+/** Checks a product's API and freezes it. Every mistake is thrown together, each with its field and a fix. */
+export function defineContract<
+  Spec extends ObjectSchema,
+  Status extends ObjectSchema = NoStatus,
+  const ConnectionKey extends string = never,
+>(props: ContractProps<Spec, Status, ConnectionKey>): Contract<Spec, NoInfer<Status>, NoInfer<ConnectionKey>> {
+  const findings: Finding[] = [];
+  const xrd = deepFreeze(buildXrd(props, findings));
+  if (hasErrors(findings)) throw new FindingsError(findings);
+  const parts = xrd.spec.versions.find((version) => version.referenceable)?.schema?.openAPIV3Schema.properties;
+  return Object.freeze({
+    group: props.group,
+    kind: props.kind,
+    plural: xrd.spec.names.plural,
+    version: props.version,
+    apiVersion: `${props.group}/${props.version}`,
+    scope: props.scope ?? 'Namespaced',
+    spec: props.spec,
+    status: props.status ?? (z.object({}) as ObjectSchema as Status),
+    specSchema: parts?.spec ?? {},
+    statusSchema: parts?.status ?? Object.freeze({ type: 'object' }),
+    connectionKeys: Object.freeze([...(props.connection ?? [])]),
+    warnings: deepFreeze(findings),
+    _xrd: xrd,
+  });
+}
+
+/** The contract's CompositeResourceDefinition, as plain data that is the caller's to change. */
+export function toXrd(contract: AnyContract): Xrd {
+  const xrd = (contract as Partial<AnyContract> | undefined)?._xrd;
+  if (xrd) return structuredClone(xrd);
+  const message = 'toXrd() takes a contract, as defineContract() returns it.';
+  throw new FindingsError([{ code: 'not-a-contract', severity: 'error', message }]);
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { FindingsError } from '../findings/errors.js';
+import type { CelRule } from '../model/openapi.js';
+import { isZodSchema, type ZodSchema } from './zod/definition.js';
+
+export type RuleOptions = Readonly<Omit<CelRule, 'rule'>>;
+
+export type Mark =
+  | { readonly kind: 'rule'; readonly rule: CelRule }
+  | { readonly kind: 'immutable' | 'growOnly'; readonly message: string | undefined }
+  | { readonly kind: 'classes'; readonly meanings: Readonly<Record<string, string>> };
+
+// Marks live in the schema's definition, which zod carries through .extend(), .pick() and .extract(), unlike metadata.
+const MARKS = Symbol.for('cdk8s-airframe.marks');
+
+export function marksOf(schema: ZodSchema): readonly Mark[] {
+  return (schema._zod.def as { [MARKS]?: readonly Mark[] })[MARKS] ?? [];
+}
+
+function withMark<Schema extends ZodSchema>(schema: Schema, mark: Mark): Schema {
+  if (!isZodSchema(schema)) {
+    const message = `The first argument of ${mark.kind}() must be a zod 4 schema, such as z.string().`;
+    throw new FindingsError([{ code: 'not-a-schema', severity: 'error', message }]);
+  }
+  const definition = z.core.util.mergeDefs(schema._zod.def, { [MARKS]: [...marksOf(schema), mark] });
+  return z.core.clone(schema, definition, { parent: true });
+}
+
+/** An enum whose values each have a meaning, which `kubectl explain` and the catalogue show. List the smallest first. */
+export function classes<const Meanings extends Readonly<Record<string, string>>>(
+  meanings: Meanings,
+): z.ZodEnum<{ [Name in `${keyof Meanings & (string | number)}`]: Name }> {
+  const names = Object.keys(meanings) as `${keyof Meanings & (string | number)}`[];
+  return withMark(z.enum(names), { kind: 'classes', meanings: { ...meanings } });
+}
+
+/** Adds a CEL rule, in which `self` is the value. A rule that reads `oldSelf` is checked on updates only. */
+export function rule<Schema extends ZodSchema>(schema: Schema, cel: string, message?: string | RuleOptions): Schema {
+  const options = typeof message === 'string' ? { message } : message;
+  return withMark(schema, { kind: 'rule', rule: { rule: cel, ...options } });
+}
+
+/** The field cannot be changed, added or removed once the request exists. */
+export function immutable<Schema extends ZodSchema>(schema: Schema, message?: string): Schema {
+  return withMark(schema, { kind: 'immutable', message });
+}
+
+/** A number can only rise, and a class or enum only move down its list. Once set, the field cannot be removed. */
+export function growOnly<Schema extends z.core.$ZodType<number | string | null | undefined>>(
+  schema: Schema,
+  message?: string,
+): Schema {
+  return withMark(schema, { kind: 'growOnly', message });
+}

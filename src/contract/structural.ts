@@ -1,0 +1,13 @@
+import type { Finding } from '../findings/finding.js';
+import type { OpenApiSchema } from '../model/openapi.js';
+import { convertRoot, type ConversionOptions } from './zod/convert.js';
+
+/** The structural schema of any zod object, and all that is wrong with it. */
+export function toStructuralSchema(
+  source: unknown,
+  options: ConversionOptions,
+): { schema: OpenApiSchema; findings: Finding[] } {
+  const findings: Finding[] = [];
+  const schema = convertRoot(source, options, findings);
+  return { schema, findings };
+}

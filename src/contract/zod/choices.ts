@@ -1,0 +1,78 @@
+import type { Json } from '../../model/json.js';
+import type { OpenApiSchema } from '../../model/openapi.js';
+import type { Place } from '../place.js';
+import { definitionOf, isZodSchema, type Converted, type DefinitionOf, type Walk } from './definition.js';
+import { refuse } from './unsupported.js';
+
+const ONE_TYPE =
+  'A field has one type, or is z.union([z.int(), z.string()]). For alternative objects, use one z.object() with an ' +
+  "optional field for each, and rule(schema, 'has(self.a) != has(self.b)', message).";
+
+/** An enum, from the values of `z.enum()` or `z.literal()`. */
+export function convertValues(values: readonly unknown[], place: Place): Converted {
+  const present = [...new Set(values)].filter((value) => value !== undefined);
+  const types = new Set(present.filter((value) => value !== null).map(typeOfValue));
+  if (types.has('number')) types.delete('integer');
+  const [type] = types;
+  const isIntOrString = types.size === 2 && types.has('integer') && types.has('string');
+  if (!isIntOrString && (types.size !== 1 || type === undefined)) {
+    const feature = types.size === 0 ? 'an enum without values' : 'an enum of these values';
+    refuse(place, feature, 'List one or more values: all strings, all numbers or all booleans.');
+    return { schema: {} };
+  }
+  const schema: OpenApiSchema = {
+    ...(isIntOrString ? { 'x-kubernetes-int-or-string': true } : { type }),
+    enum: present as Json[],
+    ...(present.includes(null) && { nullable: true }),
+  };
+  return { schema, presence: values.includes(undefined) ? 'optional' : undefined };
+}
+
+function typeOfValue(value: unknown): OpenApiSchema['type'] {
+  if (typeof value === 'string') return 'string';
+  if (typeof value === 'boolean') return 'boolean';
+  if (Number.isSafeInteger(value)) return 'integer';
+  return Number.isFinite(value) ? 'number' : undefined;
+}
+
+export function makeNullable(schema: OpenApiSchema): void {
+  schema.nullable = true;
+  // The API server checks null against the enum too.
+  if (schema.enum && !schema.enum.includes(null)) schema.enum.push(null);
+}
+
+export function convertUnion(definition: DefinitionOf<'union'>, place: Place, walk: Walk): Converted {
+  const types = definition.options.map((option) => (isZodSchema(option) ? definitionOf(option).type : undefined));
+  const options = definition.options
+    .filter((_, at) => types[at] !== 'null' && types[at] !== 'undefined')
+    .map((option) => walk.convert(option, place));
+  const merged = options.length === 1 ? options[0] : mergeOptions(options, place);
+  if (!merged) {
+    refuse(place, 'this union', ONE_TYPE);
+    return { schema: {} };
+  }
+  if (types.includes('null')) makeNullable(merged.schema);
+  const isOptional = types.includes('undefined') || options.some(({ presence }) => presence === 'optional');
+  return isOptional ? { ...merged, presence: 'optional' } : merged;
+}
+
+function mergeOptions(options: readonly Converted[], place: Place): Converted | undefined {
+  const schemas = options.map(({ schema }) => schema);
+  if (schemas.every((schema) => schema.enum && saysOnly(schema, /^(enum|nullable)$/))) {
+    return convertValues(
+      schemas.flatMap((schema) => schema.enum ?? []),
+      place,
+    );
+  }
+  const integer = schemas.find((schema) => schema.type === 'integer');
+  const string = schemas.find((schema) => schema.type === 'string');
+  if (schemas.length !== 2 || !integer || !string) return undefined;
+  // Each of these keywords passes over a value of the other type.
+  if (!saysOnly(integer, /imum$/) || !saysOnly(string, /^pattern$|Length$/)) return undefined;
+  const { type: _, ...keywords } = { ...integer, ...string };
+  return { schema: { 'x-kubernetes-int-or-string': true, ...keywords } };
+}
+
+function saysOnly(schema: OpenApiSchema, keywords: RegExp): boolean {
+  return Object.keys(schema).every((keyword) => keyword === 'type' || keywords.test(keyword));
+}
