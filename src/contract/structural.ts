@@ -1,5 +1,6 @@
 import type { Finding } from '../findings/finding.js';
 import type { OpenApiSchema } from '../model/openapi.js';
+import type { AnyContract } from './contract.js';
 import { convertRoot, type ConversionOptions } from './zod/convert.js';
 
 /** The structural schema of any zod object, and all that is wrong with it. */
@@ -10,4 +11,10 @@ export function toStructuralSchema(
   const findings: Finding[] = [];
   const schema = convertRoot(source, options, findings);
   return { schema, findings };
+}
+
+/** The status fields that a variant must set: those that the contract makes neither optional nor defaulted. */
+export function requiredStatusKeys(contract: AnyContract): string[] {
+  const { required = [], properties } = convertRoot(contract.status, { where: [], field: 'status' }, []);
+  return required.filter((key) => Object.hasOwn(properties ?? {}, key));
 }
