@@ -1,0 +1,27 @@
+import type { Finding } from './finding.js';
+import { formatFinding, printable } from './text.js';
+
+/** A finding as a workflow command, which GitHub shows as an annotation. */
+export function formatAnnotation(finding: Finding): string {
+  const { file, line, column, ...rest } = finding;
+  const place = file === undefined || file === '<stdin>' ? {} : { file, line, col: column };
+  const properties = Object.entries({ ...place, title: finding.code })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${escapeProperty(String(value))}`);
+  // The command carries the severity, so the text does not repeat it.
+  const text = formatFinding({ ...('file' in place ? rest : finding), severity: 'error' });
+  return `::${finding.severity} ${properties.join(',')}::${escapeData(text)}`;
+}
+
+/** Text for a workflow's log, in which no line can pass for a command. */
+export function withoutCommands(text: string): string {
+  return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replaceAll('##[', '## [');
+}
+
+function escapeData(text: string): string {
+  return text.replaceAll('%', '%25').replaceAll('\r', '%0D').replaceAll('\n', '%0A');
+}
+
+function escapeProperty(text: string): string {
+  return printable(escapeData(text)).replaceAll(':', '%3A').replaceAll(',', '%2C');
+}

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError } from '../findings/errors.js';
+import { VARIANT_LABEL } from '../model/conventions.js';
+import { groupOf, type Composition, type Xrd } from '../model/objects.js';
+import { isManifest, parseDocuments, type Document, type Located } from './documents.js';
+import { readFiles } from './files.js';
+import { checkShape, COMPOSITION_SHAPE, XRD_SHAPE } from './shape.js';
+
+/** A folder of XRDs and Compositions, synthesized or hand-written. */
+export interface Dist {
+  readonly xrds: readonly Located<Xrd>[];
+  readonly compositions: readonly Located<Composition>[];
+  readonly others: readonly Document[];
+}
+
+export function readDist(folder: string, cwd: string): Dist {
+  if (!existsSync(resolve(cwd, folder))) {
+    throw new InputError({
+      code: 'unreadable-input',
+      file: folder,
+      message: 'There is no such folder of XRDs and Compositions.',
+      fix: 'Run `airframe synth`, or name the folder with --dist.',
+    });
+  }
+  return distFromDocuments(readFiles([folder], cwd));
+}
+
+export function distFromTexts(files: Iterable<readonly [name: string, content: string | Uint8Array]>): Dist {
+  return distFromDocuments([...files].flatMap(([name, content]) => parseDocuments(content, name)));
+}
+
+export function distFromDocuments(documents: readonly Document[]): Dist {
+  const xrds = new Map<string, Located<Xrd>>();
+  const compositions = new Map<string, Located<Composition>>();
+  const others: Document[] = [];
+  for (const document of documents) {
+    const { value } = document;
+    const kind = isManifest(value) && groupOf(value.apiVersion) === 'apiextensions.crossplane.io' && value.kind;
+    if (kind === 'CompositeResourceDefinition') addOnce(xrds, checkShape<Xrd>(document, kind, XRD_SHAPE));
+    else if (kind === 'Composition') addOnce(compositions, checkShape<Composition>(document, kind, COMPOSITION_SHAPE));
+    else others.push(document);
+  }
+  return { xrds: [...xrds.values()], compositions: [...compositions.values()], others };
+}
+
+function addOnce<T extends Xrd | Composition>(byName: Map<string, Located<T>>, document: Located<T>): void {
+  const [duplicateKey] = document.findings;
+  if (duplicateKey) throw new InputError(duplicateKey);
+  const { kind, metadata } = document.value;
+  const first = byName.get(metadata.name)?.locate();
+  if (first) {
+    throw new InputError({
+      code: 'duplicate-name',
+      ...document.locate(['metadata', 'name']),
+      message: `The ${kind} ${JSON.stringify(metadata.name)} is also defined at ${first.file}:${first.line}.`,
+      fix: 'Remove or rename one: in a cluster, one would replace the other.',
+    });
+  }
+  byName.set(metadata.name, document);
+}
+
+export function compositionsOf(dist: Dist, xrd: Xrd): Located<Composition>[] {
+  return dist.compositions.filter(({ value }) => {
+    const { apiVersion, kind } = value.spec.compositeTypeRef;
+    return kind === xrd.spec.names.kind && groupOf(apiVersion) === xrd.spec.group;
+  });
+}
+
+export function variantName(composition: Composition): string {
+  return composition.metadata.labels?.[VARIANT_LABEL] ?? composition.metadata.name;
+}
+
+/** The kind in kebab case: `database`, `object-store`, `sql-instance`. */
+export function productName(xrd: Xrd): string {
+  return xrd.spec.names.kind.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '-').toLowerCase();
+}
