@@ -1,0 +1,33 @@
+/** What generated code refers to, and what compilers put into a CommonJS module. */
+const IN_USE = new Set([
+  ...['Construct', 'KindDefinition', 'Resource', 'ResourceProps'],
+  ...['Function', 'Infinity', 'NaN', 'Object', 'Promise', 'Readonly', 'Record', 'Reflect', 'Symbol'],
+]);
+
+/** `max_size` → `MaxSize`, `caURL` → `CaURL`, `v1beta1` → `V1Beta1`. Only type names are made so, never keys. */
+export function pascalCase(text: string): string {
+  return text.replace(/[^A-Za-z0-9]*([A-Za-z0-9]?)([A-Za-z0-9]*)/g, (_, first: string, rest: string) => {
+    return first.toUpperCase() + rest;
+  });
+}
+
+export function versionSuffix(version: string): string {
+  return pascalCase(version.replace(/(?<=\d)(?=[a-z])/g, '-'));
+}
+
+/** The names of one module. The first to ask for a name gets it. */
+export class Names {
+  private readonly asked = new Map<string, number>();
+
+  /** A name to export. pascalCase leaves no underscore, so a numbered name is never another's first choice. */
+  claim(wanted: string): string {
+    const turn = (this.asked.get(wanted) ?? 0) + 1;
+    this.asked.set(wanted, turn);
+    return turn === 1 ? wanted : `${wanted}_${turn}`;
+  }
+
+  /** The name to declare an export under: a kind called `Object` must not hide the global. */
+  local(exported: string): string {
+    return IN_USE.has(exported) ? `${exported}_` : exported;
+  }
+}

@@ -1,0 +1,39 @@
+import { InputError } from '../../findings/errors.js';
+import type { Finding } from '../../findings/finding.js';
+import { count } from '../../findings/text.js';
+import type { Document } from '../../manifests/index.js';
+import { valueAt } from '../../model/json.js';
+import type { Crd } from '../../model/objects.js';
+import { checkedCrd } from '../crd.js';
+import { crdsFromOpenApi, isOpenApi } from '../openapi/kinds.js';
+import type { LoadedSource } from './source.js';
+
+/** The CRDs that documents define. Operators ship theirs among other objects, which are passed over. */
+export function crdsIn(
+  documents: readonly Document[],
+  shown: string,
+): Pick<LoadedSource, 'crds' | 'fileOf' | 'findings'> {
+  const files = new Map<Crd, string>();
+  const findings: Finding[] = [];
+  const others: string[] = [];
+  for (const document of documents) {
+    const kind = valueAt(document.value, ['kind']);
+    if (kind === 'CustomResourceDefinition') {
+      const crd = checkedCrd(document.value, (path) => document.locate(path));
+      files.set(crd, document.file);
+      findings.push(...document.findings.map((finding): Finding => ({ ...finding, severity: 'warning' })));
+    } else if (!isOpenApi(document.value)) others.push(typeof kind === 'string' ? kind : 'no Kubernetes object');
+  }
+  const openApi = documents.filter(({ value }) => isOpenApi(value));
+  for (const crd of crdsFromOpenApi(openApi)) files.set(crd, shown);
+  if (files.size > 0) return { crds: [...files.keys()], fileOf: (crd) => files.get(crd) ?? shown, findings };
+
+  const kinds = [...new Set(others)].slice(0, 5).join(', ');
+  throw new InputError({
+    code: 'no-crds',
+    file: shown,
+    message: 'There is no kind to import here.',
+    found: others.length > 0 ? `${count(others.length, 'document')}: ${kinds}` : 'no definition of a kind',
+    expected: 'CustomResourceDefinitions, or an OpenAPI v3 document of an API server (/openapi/v3/apis/GROUP/VERSION)',
+  });
+}
