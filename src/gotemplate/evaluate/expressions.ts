@@ -1,0 +1,129 @@
+import { TemplateError } from '../error.js';
+import { run } from '../run.js';
+import type { Command, Operand, Pipeline } from '../syntax/nodes.js';
+import { makeFloat, makeInt } from '../values/numbers.js';
+import type { Value } from '../values/value.js';
+import { compileCall, type Argument } from './calls.js';
+import { compileChain } from './fields.js';
+import type { Expression, Scope } from './scope.js';
+
+/** Go finds these mistakes only when it comes to them, so a branch that is not taken may hold one. */
+export function failing(line: number, reason: string): () => never {
+  return () => {
+    throw new TemplateError('execution', line, reason);
+  };
+}
+
+const constant =
+  (value: Value): Expression =>
+  () =>
+    value;
+
+/** The one operand of a pipeline such as `($a.b)`. */
+function soleOperand(operand: Operand): Operand | undefined {
+  if (operand.type !== 'pipeline' || operand.variables.length > 0 || operand.commands.length > 1) return undefined;
+  const { head, args } = operand.commands[0]!;
+  return args.length === 0 ? head : undefined;
+}
+
+function compileFields(fields: Extract<Operand, { type: 'fields' }>, args: Expression[], scope: Scope): Expression {
+  const keys: string[] = [];
+  const lenient: boolean[] = [];
+  let base: Operand = fields;
+  while (base.type === 'fields') {
+    const inner = soleOperand(base.of);
+    const flattens: boolean = inner?.type === 'fields' || inner?.type === 'variable' || inner?.type === 'dot';
+    keys.unshift(...base.keys);
+    lenient.unshift(...base.keys.map((_, at) => at === 0 && flattens));
+    base = flattens ? inner! : base.of;
+  }
+  const variable = base.type === 'variable' ? scope.find(base.name) : undefined;
+  const from = base.type === 'dot' ? scope.dot : (variable ?? compileOperand(base, fields.line, scope));
+  const absenceSlot = variable === undefined ? undefined : variable + 1;
+  scope.operands += keys.length;
+  return compileChain({ from, absenceSlot, keys, lenient, args, line: fields.line, missingKey: scope.missingKey });
+}
+
+function compileOperand(operand: Operand, line: number, scope: Scope): Expression {
+  scope.operands++;
+  switch (operand.type) {
+    case 'nil':
+      return constant(undefined);
+    case 'constant':
+      return constant(operand.value);
+    case 'number': {
+      const { int, float, looksFloat, text } = operand.value;
+      if (looksFloat) return constant(makeFloat(float));
+      return int === undefined ? failing(line, `${text} overflows int`) : constant(makeInt(int));
+    }
+    case 'dot':
+    case 'variable': {
+      const slot = operand.type === 'variable' ? scope.find(operand.name) : scope.dot;
+      if (slot !== undefined) return (frame) => frame[slot];
+      return failing(line, `undefined variable: ${(operand as { name: string }).name}`);
+    }
+    case 'function':
+      return compileCall(operand.name, [], line);
+    case 'fields':
+      return compileFields(operand, [], scope);
+    case 'pipeline':
+      return compilePipeline(operand, scope);
+  }
+}
+
+function compileCommand({ head, args, line }: Command, piped: Argument | undefined, scope: Scope): Expression {
+  const given = args.map((operand): Argument => ({ operand, evaluate: compileOperand(operand, line, scope) }));
+  if (piped) given.push(piped);
+  if (head.type === 'function') return compileCall(head.name, given, line);
+  if (head.type === 'nil') return failing(line, 'nil is not a command');
+  let evaluate: Expression;
+  if (head.type === 'fields') {
+    evaluate = compileFields(
+      head,
+      given.map((argument) => argument.evaluate),
+      scope,
+    );
+  } else if (given.length > 0) return failing(line, "can't give argument to non-function");
+  else evaluate = compileOperand(head, line, scope);
+  // Between commands, nil becomes a missing value.
+  return head.type === 'constant' || head.type === 'number' ? evaluate : (frame) => evaluate(frame) ?? undefined;
+}
+
+/** The commands of a pipeline, without its declarations. */
+export function compileCommands({ commands }: Pipeline, scope: Scope): Expression {
+  const first = compileCommand(commands[0]!, undefined, scope);
+  if (commands.length === 1) return first;
+  const slot = scope.allocate();
+  const piped: Argument = { evaluate: (frame) => frame[slot] };
+  const rest = commands.slice(1).map((command) => compileCommand(command, piped, scope));
+  scope.operands += rest.length;
+  return (frame) => {
+    let value = first(frame);
+    for (const stage of rest) {
+      frame[slot] = value;
+      value = stage(frame);
+    }
+    return value;
+  };
+}
+
+/** The slots of a pipeline's variables, or the failure of assigning to one that was never declared. */
+export function compileTargets({ variables, assigns, line }: Pipeline, scope: Scope): number[] | (() => never) {
+  const unknown = assigns ? variables.find((name) => scope.find(name) === undefined) : undefined;
+  if (unknown !== undefined) return failing(line, `undefined variable: ${unknown}`);
+  return variables.map((name) => (assigns ? scope.find(name)! : scope.declare(name)));
+}
+
+export function compilePipeline(pipeline: Pipeline, scope: Scope): Expression {
+  const evaluate = compileCommands(pipeline, scope);
+  const targets = compileTargets(pipeline, scope);
+  if (typeof targets === 'function') return (frame) => (evaluate(frame), targets());
+  const slot = targets[0];
+  if (slot === undefined) return evaluate;
+  return (frame) => {
+    run.absence = undefined;
+    const value = (frame[slot] = evaluate(frame));
+    if (value === undefined) frame[slot + 1] = run.absence;
+    return value;
+  };
+}

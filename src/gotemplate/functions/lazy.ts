@@ -1,0 +1,7 @@
+import { createRequire } from 'node:module';
+
+/** Loads a package at its first use. Most templates need none, and a run cannot wait for `import()`. */
+export function lazily<T>(name: string): () => T {
+  let loaded: T | undefined;
+  return () => (loaded ??= createRequire(import.meta.url)(name) as T);
+}

@@ -1,0 +1,67 @@
+import type * as Re2 from 're2js';
+import { messageOf } from '../../findings/errors.js';
+import { refuse } from '../error.js';
+import { spend } from '../run.js';
+import { lazily } from './lazy.js';
+
+export interface Match {
+  readonly start: number;
+  readonly end: number;
+  /** The text of a group, by number or name; empty when there is none. */
+  group(name: string): string;
+}
+
+/** Finds the first match in a text at or after a position. */
+export type Search = (from: number) => Match | undefined;
+export type Pattern = (text: string) => Search;
+
+const re2 = lazily<typeof Re2>('re2js');
+
+// One class of plain ASCII characters or one such character, perhaps repeated and anchored at the start. RE2 and
+// JavaScript read these alike, and there is nothing to backtrack over.
+const SIMPLE = /^\^?(?:\[\^?-?(?:a-z|A-Z|0-9|a-f|[\w.:/@=+ ])+-?\]|[\w:/@= -])\+?$/;
+
+function nativePattern(source: string): Pattern {
+  const expression = new RegExp(source, 'gu');
+  return (text) => (from) => {
+    expression.lastIndex = from;
+    const found = expression.exec(text);
+    if (!found) return undefined;
+    return { start: found.index, end: expression.lastIndex, group: (name) => (name === '0' ? found[0] : '') };
+  };
+}
+
+function re2Pattern(source: string): Pattern {
+  let compiled: Re2.RE2JS;
+  try {
+    compiled = re2().RE2JS.compile(source);
+  } catch (error) {
+    refuse(messageOf(error));
+  }
+  const names = new Map(Object.entries(compiled.namedGroups() as Record<string, number>));
+  return (text) => {
+    const matcher = compiled.matcher(text);
+    spend(text.length * (1 + (source.length >> 3)));
+    return (from) => {
+      spend(10);
+      if (!matcher.find(from)) return undefined;
+      const groups = Array.from({ length: compiled.groupCount() + 1 }, (_, at) => matcher.group(at));
+      const group = (name: string): string =>
+        groups[/^(0|[1-9]\d*)$/.test(name) ? Number(name) : (names.get(name) ?? -1)] ?? '';
+      return { start: matcher.start(), end: matcher.end(), group };
+    };
+  };
+}
+
+const COMPILED = new Map<string, Pattern>();
+const MOST_COMPILED = 500;
+
+export function compilePattern(source: string): Pattern {
+  let pattern = COMPILED.get(source);
+  if (!pattern) {
+    pattern = source.length < 80 && SIMPLE.test(source) ? nativePattern(source) : re2Pattern(source);
+    if (COMPILED.size >= MOST_COMPILED) COMPILED.clear();
+    COMPILED.set(source, pattern);
+  }
+  return pattern;
+}

@@ -1,0 +1,96 @@
+import { Fault, ROOT_TEMPLATE, TemplateError } from './error.js';
+import type { MissingKey } from './evaluate/scope.js';
+import { compileBody, type Body } from './evaluate/statements.js';
+import { exceeded, LIMITS } from './limits.js';
+import { Run, run, within, type ExecuteOptions } from './run.js';
+import { parse } from './syntax/parser.js';
+import { mendBytes } from './values/bytes.js';
+import { deepCopy, SHARED_DATA } from './values/maps.js';
+import type { Value } from './values/value.js';
+
+export interface ParseOptions {
+  /** As in the function, they count only when both are given. */
+  readonly delims?: { readonly left?: string | undefined; readonly right?: string | undefined } | undefined;
+  /** Go's template options, such as `missingkey=error`. */
+  readonly options?: readonly string[] | undefined;
+}
+
+export interface Template {
+  /** Runs the template on JSON data, which it leaves unchanged. Throws a `TemplateError`. */
+  execute(data: unknown, options?: ExecuteOptions): string;
+}
+
+const MISSING_KEY = new Map<string, MissingKey>([
+  ['missingkey=default', 'default'],
+  ['missingkey=invalid', 'default'],
+  ['missingkey=zero', 'zero'],
+  ['missingkey=error', 'error'],
+]);
+
+function missingKeyOf(options: readonly string[]): MissingKey {
+  const unknown = options.find((option) => !MISSING_KEY.has(option));
+  if (unknown === undefined) return MISSING_KEY.get(options.at(-1) ?? '') ?? 'default';
+  const expected = [...MISSING_KEY.keys()].join(', ');
+  throw new TemplateError('parse', 1, `unrecognized option ${JSON.stringify(unknown)}; expected one of ${expected}`);
+}
+
+function fixedSeed(): () => number {
+  let state = 20_300_101;
+  return () => (state = (state * 48_271) % 0x7fffffff) / 0x7fffffff;
+}
+
+function located(error: unknown): unknown {
+  const { line, calling } = run.site;
+  if (error instanceof Fault) return new TemplateError(error.kind, line, error.message, calling);
+  if (!(error instanceof RangeError)) return error;
+  const reason = /call stack/.test(error.message) ? 'templates or values nest too deeply' : 'a value grew too large';
+  return new TemplateError('limit', line, `exceeded a limit: ${reason}`, calling);
+}
+
+/** Parses and compiles a template of function-go-templating. Throws a `TemplateError`. */
+export function parseTemplate(text: string, { delims, options }: ParseOptions = {}): Template {
+  const missingKey = missingKeyOf(options ?? []);
+  const custom = delims?.left !== undefined && delims.right !== undefined ? delims : {};
+  const bodies = new Map<string, Body>();
+  for (const [name, nodes] of parse(text, custom.left || '{{', custom.right || '}}')) {
+    bodies.set(name, compileBody(nodes, missingKey));
+  }
+
+  function callTemplate(name: string, dot: Value): void {
+    const body = bodies.get(name);
+    if (!body) throw new Fault(`template ${JSON.stringify(name)} not defined`);
+    if (run.depth++ > LIMITS.calls) exceeded('calls', 'nested template calls; look for endless recursion');
+    body(dot);
+    run.depth--;
+  }
+
+  // Most templates only read the data. One that writes to it is stopped at the first write, and from then on runs on a copy.
+  let writesToData = false;
+  function attempt(data: Value, given: ExecuteOptions, random: () => number): string | undefined {
+    return within(new Run(given, random, callTemplate), () => {
+      try {
+        if (writesToData && given.onMissingKey) run.originals = new Map();
+        const dot = writesToData ? deepCopy(data, run.originals) : data;
+        run.steps = 0;
+        callTemplate(ROOT_TEMPLATE, dot);
+        return mendBytes(run.output);
+      } catch (error) {
+        if (error !== SHARED_DATA) throw located(error);
+        writesToData = true;
+        return undefined;
+      }
+    });
+  }
+
+  return {
+    execute(data, given = {}) {
+      const random = given.random ?? fixedSeed();
+      // The second attempt sees the same numbers, so that the output depends on the seed alone.
+      const drawn: number[] = [];
+      const recording = (): number => (drawn[drawn.length] = random());
+      let replayed = 0;
+      const dot = (data ?? undefined) as Value;
+      return attempt(dot, given, recording) ?? attempt(dot, given, () => drawn[replayed++] ?? random())!;
+    },
+  };
+}
