@@ -3,7 +3,8 @@ import { formatPath, isJsonObject, valueAt, type FieldPath, type Json } from '..
 import type { Document, Located } from './documents.js';
 
 /** The fields that the code relies on. A key that ends in `?` may be absent, and `*` stands for every key. */
-export type Shape = 'text' | 'a boolean' | 'a number' | readonly [Shape] | { readonly [key: string]: Shape };
+export type Shape =
+  'text' | 'a boolean' | 'a number' | 'a scalar' | readonly [Shape] | { readonly [key: string]: Shape };
 
 const TEXT_MAP: Shape = { '*': 'text' };
 const METADATA: Shape = { name: 'text', 'labels?': TEXT_MAP, 'annotations?': TEXT_MAP };
@@ -65,7 +66,7 @@ export interface Mismatch {
 export function mismatch(value: Json | undefined, shape: Shape, path: FieldPath = []): Mismatch | undefined {
   const expected = typeof shape === 'string' ? shape : Array.isArray(shape) ? 'a list' : 'a map';
   const found = describe(value);
-  if (found !== expected) return { path, found, expected };
+  if (expected === 'a scalar' ? typeof value === 'object' : found !== expected) return { path, found, expected };
   for (const [step, child] of children(value, shape)) {
     const wrong = mismatch(valueAt(value, [step]), child, [...path, step]);
     if (wrong) return wrong;
