@@ -15,7 +15,7 @@ export function splitDescriptions(crd: Crd): { crd: Crd; descriptions: Descripti
   const descriptions = new Map<string, string>();
 
   // Branches of anyOf and the like have no place: they become no type.
-  const strip = ({ description, externalDocs: _, ...schema }: OpenApiSchema, place?: string): OpenApiSchema => {
+  const strip = ({ description, externalDocs: _docs, ...schema }: OpenApiSchema, place?: string): OpenApiSchema => {
     if (description && place !== undefined) descriptions.set(place, description);
     return mapSubschemas(schema, (child, [keyword, name]) => {
       if (place === undefined) return strip(child);
@@ -26,7 +26,7 @@ export function splitDescriptions(crd: Crd): { crd: Crd; descriptions: Descripti
   const versions = crd.spec.versions.map((version): CrdVersion => ({
     ...version,
     ...(version.additionalPrinterColumns && {
-      additionalPrinterColumns: version.additionalPrinterColumns.map(({ description: _, ...column }) => column),
+      additionalPrinterColumns: version.additionalPrinterColumns.map(({ description: _text, ...column }) => column),
     }),
     schema: { openAPIV3Schema: strip(version.schema?.openAPIV3Schema ?? {}, version.name) },
   }));

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../findings/errors.js';
-import { readFiles, writeFolder } from '../manifests/index.js';
+import { readFiles, writeFolder, type Document, type FolderChanges } from '../manifests/index.js';
 import { isJsonObject } from '../model/json.js';
 import type { Crd } from '../model/objects.js';
 import { checkedCrd, groupOfCrd } from './crd.js';
@@ -23,7 +23,7 @@ const moduleFile = (group: string): string => `${moduleName(group)}.ts`;
 export const printJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Every file of the folder after the import. */
-export function importFiles({ record, fresh }: Plan, folder: OutputFolder): Map<string, string> {
+export function importFiles({ record, fresh }: Omit<Plan, 'findings'>, folder: OutputFolder): Map<string, string> {
   const files = new Map([[RECORD_FILE, printRecord(record)]]);
   const groups = new Map<string, ModuleKind[]>();
   for (const [name, kind] of sortedByKey(record.kinds)) {
@@ -41,7 +41,7 @@ export function importFiles({ record, fresh }: Plan, folder: OutputFolder): Map<
 }
 
 function storedKind(folder: OutputFolder, name: string, described: boolean): { crd: Crd; descriptions: Descriptions } {
-  const read = (file: string): ReturnType<typeof readFiles>[number] => {
+  const read = (file: string): Document => {
     const [document] = existsSync(join(folder.path, file)) ? readFiles([join(folder.path, file)], folder.path) : [];
     if (document) return document;
     throw new InputError({
@@ -61,11 +61,7 @@ function storedKind(folder: OutputFolder, name: string, described: boolean): { c
 }
 
 /** Replaces the folder's imports, all or nothing. A file that no import wrote is neither replaced nor removed. */
-export function writeImports(
-  folder: OutputFolder,
-  files: Map<string, string>,
-  earlier: ImportRecord,
-): ReturnType<typeof writeFolder> {
+export function writeImports(folder: OutputFolder, files: Map<string, string>, earlier: ImportRecord): FolderChanges {
   const recorded = new Set([RECORD_FILE]);
   for (const [name, kind] of earlier.kinds) {
     recorded.add(schemaFile(name)).add(moduleFile(groupOfCrd(name)));

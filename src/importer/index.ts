@@ -2,11 +2,13 @@ import { join, resolve } from 'node:path';
 import type { Io } from '../cli/io.js';
 import { InputError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
+import type { FolderChanges } from '../manifests/index.js';
 import { groupOfCrd } from './crd.js';
 import { importFiles, schemaFile, writeImports, type OutputFolder } from './folder.js';
 import { checkedReference, upgradeOf } from './packages.js';
 import { planImport, type Choices } from './plan.js';
 import { readRecord, RECORD_FILE, type ImportRecord } from './record.js';
+import { selectKinds } from './selection.js';
 import { loadSources } from './sources/load.js';
 import { recordedSource, sourceOf, STDIN, type Source } from './sources/source.js';
 import { importWarnings } from './warnings.js';
@@ -21,7 +23,9 @@ export interface ImportOptions extends Omit<Choices, 'repeat'> {
 export interface ImportResult {
   /** The names of the CRDs that were read. */
   readonly kinds: readonly string[];
-  readonly files: { readonly added: string[]; readonly changed: string[]; readonly removed: string[] };
+  /** The kinds of the documents that were no CRDs. */
+  readonly passedOver: readonly string[];
+  readonly files: FolderChanges;
   readonly findings: readonly Finding[];
 }
 
@@ -38,7 +42,7 @@ export async function importKinds(
     ? recordedSources(earlier, folder, io.cwd, options.packages)
     : options.sources.map((text) => sourceOf(text, io.cwd, folder.path));
 
-  const loaded = await loadSources(sources, { io, output: folder.path, onProgress: options.onProgress });
+  const loaded = await loadSources(sources, { io, repeat, output: folder.path, onProgress: options.onProgress });
   const plan = planImport(earlier, loaded, { ...options, repeat });
   const files = writeImports(folder, importFiles(plan, folder), earlier);
 
@@ -50,7 +54,28 @@ export async function importKinds(
     ...plan.findings,
     ...importWarnings(earlier, plan, changed, options.packages),
   ];
-  return { kinds, files, findings };
+  return { kinds, passedOver: loaded.flatMap((source) => source.others), files, findings };
+}
+
+/** Takes kinds out of the output folder. It reads no source. */
+export function removeKinds(selectors: readonly string[], output: string, cwd: string): FolderChanges {
+  const folder = { path: resolve(cwd, output), shown: output };
+  const earlier = readRecord(folder.path, folder.shown);
+  const removed = selectKinds(
+    selectors,
+    [...earlier.kinds].map(([name, { kind }]) => ({ name, kind })),
+    RECORD_FILE,
+  );
+  const kinds = new Map([...earlier.kinds].filter(([name]) => !removed.has(name)));
+  // A source that lost a kind no longer gives all of them, or a repeat would bring the kind back.
+  const narrowed = new Set([...removed].map((name) => earlier.kinds.get(name)?.source));
+  const sources = new Map(
+    [...kinds.values()].map(({ source }) => [
+      source,
+      { ...earlier.sources.get(source), ...(narrowed.has(source) && { all: false }) },
+    ]),
+  );
+  return writeImports(folder, importFiles({ record: { sources, kinds }, fresh: new Map() }, folder), earlier);
 }
 
 function recordedSources(record: ImportRecord, folder: OutputFolder, cwd: string, flags: readonly string[]): Source[] {

@@ -6,7 +6,7 @@ import { groupOfCrd } from './crd.js';
 import { packageChooser, upgradeOf } from './packages.js';
 import type { ImportRecord, RecordedKind, RecordedSource } from './record.js';
 import { withoutVersion } from './reference.js';
-import { selectKinds } from './selection.js';
+import { namesOf, selectKinds } from './selection.js';
 import { STDIN, type LoadedSource } from './sources/source.js';
 import { plainVersion } from './versions.js';
 
@@ -41,7 +41,7 @@ export function planImport(earlier: ImportRecord, sources: readonly LoadedSource
   const findings: Finding[] = [];
 
   for (const [name, before] of earlier.kinds) {
-    const source = sources.find((loaded) => isFrom(before, loaded));
+    const source = sources.find((loaded) => loaded.crds.length > 0 && isFrom(before, loaded));
     if (!source || candidates.has(name)) continue;
     // Files are often reused for other CRDs, so only an upgrade or a repeat says that a kind is gone.
     const upgrade = before.package && upgradeOf(before.package, groupOfCrd(name), choices.packages);
@@ -95,8 +95,8 @@ function candidatesOf(
   sources: readonly LoadedSource[],
   choices: Choices,
 ): Map<string, Candidate> {
-  const everything = sources.flatMap((source) => source.crds);
-  const selected = choices.kinds.length > 0 ? selectKinds(choices.kinds, everything) : undefined;
+  const everything = sources.flatMap((source) => source.crds.map(namesOf));
+  const selected = choices.kinds.length > 0 ? selectKinds(choices.kinds, everything, 'the sources') : undefined;
   const offered = sources.flatMap((source) =>
     source.crds.flatMap((crd): Candidate[] => {
       const before = earlier.kinds.get(crd.metadata.name);

@@ -1,42 +1,52 @@
 import { InputError } from '../findings/errors.js';
 import { didYouMean } from '../findings/suggest.js';
 import type { Crd } from '../model/objects.js';
+import { groupOfCrd } from './crd.js';
+
+export interface Selectable {
+  /** That of its CRD. */
+  readonly name: string;
+  readonly kind: string;
+}
+
+export function namesOf({ metadata, spec }: Crd): Selectable {
+  return { name: metadata.name, kind: spec.names.kind };
+}
 
 /**
- * The CRDs that `--kinds` names. A selector is a kind or its plural, in any case, alone or with the first labels of
- * its group: `Instance`, `rds/Instance`, `instances.rds.aws.m.upbound.io`.
+ * The names of the CRDs that the selectors stand for. A selector is a kind or its plural, in any case, alone or with
+ * the first labels of its group: `Instance`, `rds/Instance`, `instances.rds.aws.m.upbound.io`.
  */
-export function selectKinds(selectors: readonly string[], crds: readonly Crd[]): Set<string> {
+export function selectKinds(selectors: readonly string[], kinds: readonly Selectable[], place: string): Set<string> {
   const selected = new Set<string>();
   for (const selector of selectors) {
-    const matching = crds.filter(matcher(selector));
-    if (matching.length === 0) throw unknownKind(selector, crds);
-    for (const crd of matching) selected.add(crd.metadata.name);
+    const matching = kinds.filter(matcher(selector));
+    if (matching.length === 0) throw unknownKind(selector, kinds, place);
+    for (const { name } of matching) selected.add(name);
   }
   return selected;
 }
 
-function matcher(selector: string): (crd: Crd) => boolean {
-  const [name, ...labels] = selector
+function matcher(selector: string): (kind: Selectable) => boolean {
+  const [word, ...labels] = selector
     .toLowerCase()
     .replace(/^(.*)\/(.*)$/, '$2.$1')
     .split('.');
-  return ({ spec }) =>
-    (name === spec.names.kind.toLowerCase() || name === spec.names.plural) &&
-    (labels.length === 0 || `${spec.group || 'core'}.`.startsWith(`${labels.join('.')}.`));
+  return ({ name, kind }) =>
+    (word === kind.toLowerCase() || word === name.split('.')[0]) &&
+    (labels.length === 0 || `${groupOfCrd(name) || 'core'}.`.startsWith(`${labels.join('.')}.`));
 }
 
-function unknownKind(selector: string, crds: readonly Crd[]): InputError {
-  const kinds = [...new Set(crds.map(({ spec }) => spec.names.kind))].sort();
-  const spellings = crds.flatMap(({ spec, metadata }) => [
-    `${spec.group.replace(/\..*/, '')}/${spec.names.kind}`,
-    `${spec.names.kind}.${spec.group}`,
-    metadata.name,
-  ]);
+function unknownKind(selector: string, kinds: readonly Selectable[], place: string): InputError {
+  const words = [...new Set(kinds.map(({ kind }) => kind))].sort();
+  const spellings = kinds.flatMap(({ name, kind }) => {
+    const group = groupOfCrd(name);
+    return [`${group.replace(/\..*/, '')}/${kind}`, `${kind}.${group}`, name];
+  });
+  const more = words.length > 20 ? ` and ${words.length - 20} more` : '';
   return new InputError({
     code: 'unknown-kind',
-    message: `No source has the kind ${JSON.stringify(selector)}.${didYouMean(selector, [...kinds, ...spellings])}`,
-    expected: `one of ${kinds.slice(0, 20).join(', ')}${kinds.length > 20 ? ` and ${kinds.length - 20} more` : ''}`,
-    fix: 'Correct --kinds, or add the source that has the kind.',
+    message: `There is no kind ${JSON.stringify(selector)} in ${place}.${didYouMean(selector, [...words, ...spellings])}`,
+    expected: words.length > 0 ? `one of ${words.slice(0, 20).join(', ')}${more}` : undefined,
   });
 }

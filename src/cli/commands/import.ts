@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { Option } from 'commander';
 import type { RegisterCommand } from '../io.js';
 import { collect } from '../options.js';
 
@@ -6,6 +6,7 @@ interface Flags {
   readonly output: string;
   readonly kinds?: string[];
   readonly package?: string[];
+  readonly remove?: string[];
   readonly descriptions: boolean;
   readonly classes: boolean;
 }
@@ -17,6 +18,10 @@ Examples:
   kubectl get crd certificates.cert-manager.io -o yaml | airframe import -
   airframe import`;
 
+function kindList(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.replace(/^[\s,]+|[\s,]+$/g, '').split(/[\s,]+/)];
+}
+
 export const registerImport: RegisterCommand = (program, io) => {
   program
     .command('import')
@@ -24,34 +29,31 @@ export const registerImport: RegisterCommand = (program, io) => {
     .description('Turn CRDs into typed classes and schemas. With no source, repeat the recorded imports.')
     .argument('[source...]', 'a file, a folder, an https URL, a Crossplane package, or - for standard input')
     .option('-o, --output <dir>', 'where classes, schemas and the record go', 'imports')
-    .option('--kinds <kinds>', 'only these, separated by commas: Instance, rds/Instance or a CRD name', collect)
+    .option('--kinds <kinds>', 'only these, separated by commas: Instance, rds/Instance or a CRD name', kindList)
     .option('--package <reference>', 'the package that serves the CRDs, or its provider family (repeatable)', collect)
     .option('--no-descriptions', 'leave the descriptions out of the classes')
     .option('--no-classes', 'keep only the schemas')
+    .addOption(
+      new Option('--remove <kinds>', 'take imported kinds out again')
+        .argParser(kindList)
+        .conflicts(['kinds', 'package']),
+    )
     .addHelpText('after', EXAMPLES)
-    .action(async (sources: string[], flags: Flags) => {
-      const { importKinds } = await import('../../importer/index.js');
+    .action(async (sources: string[], flags: Flags, command) => {
+      const { importKinds, removeKinds } = await import('../../importer/index.js');
+      const { describeImport, describeRemoval } = await import('../../importer/summary.js');
       const { printWarnings, startProgress } = await import('../output.js');
-      const { count } = await import('../../findings/text.js');
-      const progress = startProgress(io);
-      const { kinds, files, findings } = await importKinds(
-        {
-          ...flags,
-          sources,
-          kinds: flags.kinds?.flatMap((list) => list.trim().split(/[\s,]+/)) ?? [],
-          packages: flags.package ?? [],
-          onProgress: (text) => progress.update(text),
-        },
-        io,
-      ).finally(() => progress.done());
-
-      printWarnings(io, findings);
-      const changes = Object.entries(files).filter(([, names]) => names.length > 0);
-      for (const [change, names] of changes) {
-        const modules = names.filter((name) => name.endsWith('.ts'));
-        for (const name of modules) io.stdout.write(`${change.padEnd(8)}${join(flags.output, name)}\n`);
+      if (flags.remove) {
+        if (sources.length > 0) command.error('error: --remove takes no source; separate its kinds with commas');
+        io.stdout.write(describeRemoval(removeKinds(flags.remove, flags.output, io.cwd), flags.output));
+        return;
       }
-      const outcome = changes.map(([change, names]) => `${count(names.length, 'file')} ${change}`).join(', ');
-      io.stdout.write(`Imported ${count(kinds.length, 'kind')} into ${flags.output}: ${outcome || 'no change'}.\n`);
+      const progress = startProgress(io);
+      const options = { ...flags, sources, kinds: flags.kinds ?? [], packages: flags.package ?? [] };
+      const result = await importKinds({ ...options, onProgress: (text) => progress.update(text) }, io).finally(() =>
+        progress.done(),
+      );
+      printWarnings(io, result.findings);
+      io.stdout.write(describeImport(result, flags.output));
     });
 };

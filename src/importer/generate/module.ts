@@ -63,7 +63,9 @@ function printClass({ kind, version, exports }: KindClass, names: Names): string
   const fields = types.declare(without(root, 'status'), { name: `${name}Fields`, prefix: name, place: version.name });
   const statusType = status
     ? types.typeOf(status, { name: `${name}Status`, place: placeBelow(version.name, 'status') })
-    : `${keepsUnknownFields(root) ? 'Readonly<Record<string, unknown>>' : 'Record<never, never>'}`;
+    : keepsUnknownFields(root)
+      ? 'Readonly<Record<string, unknown>>'
+      : 'Record<never, never>';
 
   const comment = docComment('', [kind.descriptions.get(version.name)], {
     deprecated: version.deprecated ? String(version.deprecationWarning ?? `${apiVersion} is deprecated.`) : undefined,

@@ -1,8 +1,6 @@
 /** What generated code refers to, and what compilers put into a CommonJS module. */
-const IN_USE = new Set([
-  ...['Construct', 'KindDefinition', 'Resource', 'ResourceProps'],
-  ...['Function', 'Infinity', 'NaN', 'Object', 'Promise', 'Readonly', 'Record', 'Reflect', 'Symbol'],
-]);
+const IN_USE =
+  /^(Construct|KindDefinition|Resource|ResourceProps|Readonly|Record|Function|Object|Promise|Reflect|Symbol)$/;
 
 /** `max_size` → `MaxSize`, `caURL` → `CaURL`, `v1beta1` → `V1Beta1`. Only type names are made so, never keys. */
 export function pascalCase(text: string): string {
@@ -28,6 +26,6 @@ export class Names {
 
   /** The name to declare an export under: a kind called `Object` must not hide the global. */
   local(exported: string): string {
-    return IN_USE.has(exported) ? `${exported}_` : exported;
+    return IN_USE.test(exported) ? `${exported}_` : exported;
   }
 }

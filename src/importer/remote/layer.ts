@@ -23,7 +23,7 @@ export async function packageFileIn(layer: Buffer): Promise<Uint8Array | 'delete
 
   let found: Uint8Array | 'deleted' | undefined;
   for await (const entry of entries) {
-    const { name, type, size = 0 } = entry.header;
+    const { name, type, size } = entry.header;
     const path = posix.join('/', name);
     if (WHITEOUTS.includes(path)) found ??= 'deleted';
     if (path !== FILE) entry.resume();

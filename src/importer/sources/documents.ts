@@ -1,6 +1,4 @@
-import { InputError } from '../../findings/errors.js';
 import type { Finding } from '../../findings/finding.js';
-import { count } from '../../findings/text.js';
 import type { Document } from '../../manifests/index.js';
 import { valueAt } from '../../model/json.js';
 import type { Crd } from '../../model/objects.js';
@@ -12,7 +10,7 @@ import type { LoadedSource } from './source.js';
 export function crdsIn(
   documents: readonly Document[],
   shown: string,
-): Pick<LoadedSource, 'crds' | 'fileOf' | 'findings'> {
+): Pick<LoadedSource, 'crds' | 'others' | 'fileOf' | 'findings'> {
   const files = new Map<Crd, string>();
   const findings: Finding[] = [];
   const others: string[] = [];
@@ -26,14 +24,5 @@ export function crdsIn(
   }
   const openApi = documents.filter(({ value }) => isOpenApi(value));
   for (const crd of crdsFromOpenApi(openApi)) files.set(crd, shown);
-  if (files.size > 0) return { crds: [...files.keys()], fileOf: (crd) => files.get(crd) ?? shown, findings };
-
-  const kinds = [...new Set(others)].slice(0, 5).join(', ');
-  throw new InputError({
-    code: 'no-crds',
-    file: shown,
-    message: 'There is no kind to import here.',
-    found: others.length > 0 ? `${count(others.length, 'document')}: ${kinds}` : 'no definition of a kind',
-    expected: 'CustomResourceDefinitions, or an OpenAPI v3 document of an API server (/openapi/v3/apis/GROUP/VERSION)',
-  });
+  return { crds: [...files.keys()], others, fileOf: (crd) => files.get(crd) ?? shown, findings };
 }

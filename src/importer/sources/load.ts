@@ -1,5 +1,7 @@
 import { resolve, sep } from 'node:path';
 import type { Io } from '../../cli/io.js';
+import { InputError } from '../../findings/errors.js';
+import { count } from '../../findings/text.js';
 import type { Finding } from '../../findings/finding.js';
 import { listFiles, parseDocuments, readDocuments, readFiles, type Document } from '../../manifests/index.js';
 import { crdsIn } from './documents.js';
@@ -8,6 +10,7 @@ import { STDIN, type LoadedSource, type Source } from './source.js';
 interface Context {
   readonly io: Pick<Io, 'cwd' | 'env' | 'stdin'>;
   readonly output: string;
+  readonly repeat: boolean;
   readonly onProgress?: (text: string) => void;
 }
 
@@ -20,20 +23,38 @@ interface Content {
 /** Reads every source before anything is written, so that one bad source changes nothing. */
 export async function loadSources(sources: readonly Source[], context: Context): Promise<LoadedSource[]> {
   const loaded: LoadedSource[] = [];
-  for (const source of new Map(sources.map((each) => [each.recorded, each])).values()) {
+  for (const source of new Map(
+    sources.map((each) => [each.recorded === STDIN ? each.shown : each.recorded, each]),
+  ).values()) {
     const shown = source.shown === STDIN ? 'standard input' : source.shown;
     context.onProgress?.(`Reading ${shown}`);
     const { documents, digest, findings = [] } = await contentOf(source, context);
     const found = crdsIn(documents, shown);
-    loaded.push({ ...found, shown, recorded: source.recorded, digest, findings: [...findings, ...found.findings] });
+    const each = { ...found, shown, recorded: source.recorded, digest, findings: [...findings, ...found.findings] };
+    // `crds/*.yaml` also names the kustomization beside the CRDs.
+    const besideCrds = !context.repeat && source.type === 'path' && found.others.length > 0;
+    if (found.crds.length === 0 && !besideCrds) throw noCrds(each);
+    loaded.push(each);
   }
+  if (loaded[0] && loaded.every(({ crds }) => crds.length === 0)) throw noCrds(loaded[0]);
   return loaded;
+}
+
+function noCrds({ shown, others }: LoadedSource): InputError {
+  const kinds = [...new Set(others)].slice(0, 5).join(', ');
+  return new InputError({
+    code: 'no-crds',
+    file: shown,
+    message: 'There is no kind to import here.',
+    found: others.length > 0 ? `${count(others.length, 'document')}: ${kinds}` : 'no definition of a kind',
+    expected: 'CustomResourceDefinitions, or an OpenAPI v3 document of an API server (/openapi/v3/apis/GROUP/VERSION)',
+  });
 }
 
 async function contentOf(source: Source, { io, output }: Context): Promise<Content> {
   switch (source.type) {
     case 'path': {
-      if (source.recorded === STDIN) return { documents: await readDocuments([STDIN], io) };
+      if (source.shown === STDIN) return { documents: await readDocuments([STDIN], io) };
       // A folder around the output would otherwise bring the last import back in.
       const inOutput = (path: string): boolean => (resolve(io.cwd, path) + sep).startsWith(output + sep);
       const files = listFiles([source.shown], io.cwd).filter((file) => inOutput(source.shown) || !inOutput(file));

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../findings/errors.js';
 import type { Finding } from '../../findings/finding.js';
@@ -23,6 +23,8 @@ export type Source = Named &
 
 export interface LoadedSource extends Named {
   readonly crds: readonly Crd[];
+  /** The kinds of the documents that define no kind. */
+  readonly others: readonly string[];
   /** Only a package has one. */
   readonly digest?: string;
   readonly findings: readonly Finding[];
@@ -60,6 +62,8 @@ export function recordedSource(recorded: string, cwd: string, output: string): S
 }
 
 function recordedPath(path: string, output: string): string {
+  // What a pipe gave, such as that of `<(command)`, cannot be read again.
+  if (/^\/dev\/(fd\/|stdin$)/.test(path) || statSync(path).isFIFO()) return STDIN;
   const from = relative(output, path);
   // On another Windows drive there is no relative path. The leading dot tells a path from a package.
   return isAbsolute(from) ? from : (from.startsWith('..') ? from : `./${from}`).replaceAll(sep, '/');
