@@ -1,0 +1,107 @@
+import { type Library, parsed } from './library.js';
+import { Comparable } from './values.js';
+
+const NANO = 1_000_000_000n;
+const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
+const QUANTITY = /^([-+]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?\d{1,3}))?$/;
+const NUMBER = '(0|[1-9]\\d*)';
+const WORD = '(?:0|[1-9]\\d*|\\d*[A-Za-z-][\\dA-Za-z-]*)';
+const SEMVER = new RegExp(
+  `^${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:-(${WORD}(?:\\.${WORD})*))?(?:\\+[\\dA-Za-z-]+(?:\\.[\\dA-Za-z-]+)*)?$`,
+);
+
+const order = <T>(left: T, right: T): number => (left < right ? -1 : left > right ? 1 : 0);
+
+export class Quantity extends Comparable {
+  constructor(readonly nanos: bigint) {
+    super();
+  }
+
+  compare(other: Quantity): number {
+    return order(this.nanos, other.nanos);
+  }
+
+  get isInteger(): boolean {
+    return this.nanos % NANO === 0n && BigInt.asIntN(64, this.nanos / NANO) === this.nanos / NANO;
+  }
+}
+
+function parseQuantity(text: string): Quantity | undefined {
+  const match = text === '' ? null : QUANTITY.exec(text);
+  if (!match) return undefined;
+  const [, sign, whole = '', fraction = '', binary, decimal = '', exponent = '0'] = match;
+  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binary ? 'KMGTPE'.indexOf(binary) + 1 : 0);
+  const shift = DECIMAL_SUFFIXES.indexOf(decimal) * 3 + Number(exponent) - fraction.length;
+  const scale = 10n ** BigInt(Math.abs(shift));
+  // What is finer than a billionth is rounded up.
+  const nanos = shift >= 0 ? digits * scale : (digits + scale - 1n) / scale;
+  return new Quantity(sign === '-' ? -nanos : nanos);
+}
+
+export class Semver extends Comparable {
+  constructor(
+    readonly numbers: readonly bigint[],
+    readonly prerelease: readonly string[],
+  ) {
+    super();
+  }
+
+  compare(other: Semver): number {
+    const [mine, theirs] = [this.prerelease, other.prerelease];
+    const numbers = this.numbers.map((number, at) => order(number, other.numbers[at])).find(Boolean);
+    if (mine.length === 0 || theirs.length === 0) return numbers ?? order(theirs.length, mine.length);
+    const words = mine.slice(0, theirs.length).map((word, at) => orderWords(word, theirs[at] ?? ''));
+    return numbers ?? words.find(Boolean) ?? order(mine.length, theirs.length);
+  }
+}
+
+function orderWords(left: string, right: string): number {
+  const [isLeftNumber, isRightNumber] = [left, right].map((word) => /^\d+$/.test(word));
+  if (isLeftNumber && isRightNumber) return order(BigInt(left), BigInt(right));
+  return order(isRightNumber, isLeftNumber) || order(left, right);
+}
+
+function parseSemver(text: string, normalize = false): Semver | undefined {
+  const lenient = (): string => {
+    const short = text
+      .replace(/^v/, '')
+      .replace(/^\d+(\.\d+)?$/, (numbers, minor) => `${numbers}${minor ? '.0' : '.0.0'}`);
+    return short.replace(/^0*(\d+)\.0*(\d+)\.0*(?=\d)/, '$1.$2.');
+  };
+  const match = SEMVER.exec(normalize ? lenient() : text);
+  return match ? new Semver(match.slice(1, 4).map(BigInt), match[4]?.split('.') ?? []) : undefined;
+}
+
+function comparisons(type: string): Library {
+  return {
+    [`${type}.compareTo(${type}): int`]: (left: Comparable, right: Comparable) => BigInt(left.compare(right)),
+    [`${type}.isLessThan(${type}): bool`]: (left: Comparable, right: Comparable) => left.compare(right) < 0,
+    [`${type}.isGreaterThan(${type}): bool`]: (left: Comparable, right: Comparable) => left.compare(right) > 0,
+  };
+}
+
+const isSemver = (text: string, normalize?: boolean): boolean => parseSemver(text, normalize) !== undefined;
+const semver = (text: string, normalize?: boolean): Semver => parsed(parseSemver(text, normalize), text, 'a version');
+
+export const AMOUNTS: Library = {
+  'isQuantity(string): bool': (text: string) => parseQuantity(text) !== undefined,
+  'quantity(string): Quantity': (text: string) => parsed(parseQuantity(text), text, 'a quantity'),
+  'sign(Quantity): int': ({ nanos }: Quantity) => BigInt(order(nanos, 0n)),
+  'Quantity.isInteger(): bool': (amount: Quantity) => amount.isInteger,
+  'Quantity.asInteger(): int': (amount: Quantity) =>
+    parsed(amount.isInteger ? amount.nanos / NANO : undefined, `${amount.nanos}n`, 'an integer'),
+  'Quantity.asApproximateFloat(): double': ({ nanos }: Quantity) => Number(nanos) / 1e9,
+  'Quantity.add(Quantity): Quantity': (left: Quantity, right: Quantity) => new Quantity(left.nanos + right.nanos),
+  'Quantity.add(int): Quantity': (left: Quantity, right: bigint) => new Quantity(left.nanos + right * NANO),
+  'Quantity.sub(Quantity): Quantity': (left: Quantity, right: Quantity) => new Quantity(left.nanos - right.nanos),
+  'Quantity.sub(int): Quantity': (left: Quantity, right: bigint) => new Quantity(left.nanos - right * NANO),
+  ...comparisons('Quantity'),
+  'isSemver(string): bool': isSemver,
+  'isSemver(string, bool): bool': isSemver,
+  'semver(string): Semver': semver,
+  'semver(string, bool): Semver': semver,
+  'Semver.major(): int': ({ numbers }: Semver) => numbers[0],
+  'Semver.minor(): int': ({ numbers }: Semver) => numbers[1],
+  'Semver.patch(): int': ({ numbers }: Semver) => numbers[2],
+  ...comparisons('Semver'),
+};

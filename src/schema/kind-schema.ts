@@ -1,0 +1,38 @@
+import type { Crd } from '../model/objects.js';
+import type { OpenApiSchema } from '../model/openapi.js';
+
+/** One served version of a kind. */
+export interface KindSchema {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+  readonly statusSubresource: boolean;
+  readonly schema: OpenApiSchema;
+  readonly crd: Crd;
+}
+
+const ANYTHING: OpenApiSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+
+const BUILT_IN_GROUPS =
+  /^([^.]*|(admissionregistration|certificates|coordination|discovery|networking|node|rbac\.authorization|scheduling|storage)\.k8s\.io)$/;
+
+/** Whether the API server itself serves the group, and no CRD. */
+export function isBuiltInGroup(group: string): boolean {
+  return BUILT_IN_GROUPS.test(group);
+}
+
+export function kindSchemasOf(crd: Crd): KindSchema[] {
+  const { group, names, scope, versions } = crd.spec;
+  return versions
+    .filter((version) => version.served)
+    .map((version) => ({
+      apiVersion: group === '' ? version.name : `${group}/${version.name}`,
+      kind: names.kind,
+      plural: names.plural,
+      namespaced: scope === 'Namespaced',
+      statusSubresource: version.subresources?.status !== undefined,
+      schema: version.schema?.openAPIV3Schema ?? ANYTHING,
+      crd,
+    }));
+}
