@@ -1,0 +1,55 @@
+import type { Manifest } from '../model/objects.js';
+import { subjectOf } from './managed.js';
+import { digest, fromBase64, groupKindOf, mapOf, nameOf, textOf } from './objects.js';
+import { placeholder } from './placeholders.js';
+import type { LoadedPlatform } from './platform.js';
+import type { Live, Report, State } from './state.js';
+
+/** Where a provider takes a key's value from, if not from the status field of the same name. */
+const SOURCES = new Map([
+  ['host', ['address', 'fqdn', 'hostname']],
+  ['endpoint', ['fqdn']],
+  ['privateIP', ['privateIpAddress']],
+  ['publicIP', ['publicIpAddress']],
+  ['username', ['administratorLogin', 'masterUsername']],
+]);
+
+export function writesConnectionSecret(object: Manifest): boolean {
+  return textOf(mapOf(mapOf(object.spec).writeConnectionSecretToRef).name) !== '';
+}
+
+/** The content of the Secret that a managed resource writes, if it names one and its keys are known. */
+export function connectionDetailsOf(
+  platform: LoadedPlatform,
+  state: State,
+  { stored }: Live,
+  report: Report,
+): Record<string, string> | undefined {
+  const keys = platform.factsOf(stored.apiVersion, stored.kind).connectionKeys;
+  if (!keys?.length || !writesConnectionSecret(stored)) return undefined;
+  const observed = mapOf(report.status?.atProvider);
+  const valueOf = (key: string): string => {
+    if (/password|auth_token/.test(key)) return passwordOf(platform, state, stored);
+    const field = key.replace(/^attribute\./, '').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    const value = [field, ...(SOURCES.get(key) ?? [])]
+      .map((name) => observed[name])
+      .find((found) => found !== undefined);
+    if (typeof value === 'string' || typeof value === 'number') return String(value);
+    return placeholder(key, subjectOf(stored, nameOf(stored), report.cloudKey ?? ''));
+  };
+  return Object.fromEntries(keys.map((key) => [key, valueOf(key)]));
+}
+
+/** From the Secret that the resource refers to. A generated one goes with the managed resource, not with the cloud's. */
+function passwordOf(platform: LoadedPlatform, state: State, stored: Manifest): string {
+  const parameters = Object.entries(mapOf(mapOf(stored.spec).forProvider));
+  const reference = mapOf(parameters.find(([field]) => /(password|token)SecretRef$/i.test(field))?.[1]);
+  const secret = [...Array.from(state.resources.values(), (live) => live.stored), ...platform.environment].find(
+    (object) => object.kind === 'Secret' && groupKindOf(object) === 'Secret.' && nameOf(object) === reference.name,
+  );
+  const key = textOf(reference.key);
+  const supplied = textOf(mapOf(secret?.stringData)[key]) || fromBase64(mapOf(secret?.data)[key] ?? '');
+  return (
+    supplied || `password-${digest(`${textOf(mapOf(stored.metadata).uid)}/${textOf(reference.name)}`).slice(0, 16)}`
+  );
+}

@@ -1,0 +1,83 @@
+// The RunFunctionRequest as JSON. Protobuf leaves out empty maps and lists, and so does this.
+import type { JsonObject } from '../model/json.js';
+import type { Manifest, PipelineStep } from '../model/objects.js';
+import { stripped } from './documents.js';
+import { hasLabels, mapOf, nameOf, namespaceOf, textOf } from './objects.js';
+import type { Emitted, Outcome, PipelineRun } from './pipeline-state.js';
+import { Fatal, type Live } from './state.js';
+
+const ENTRIES = new WeakMap<Live, JsonObject>();
+
+/** `.observed.resources.<key>`. */
+export function observedEntry(live: Live): JsonObject {
+  let entry = ENTRIES.get(live);
+  if (!entry) ENTRIES.set(live, (entry = withDetails({ resource: live.object }, live.connectionDetails)));
+  return entry;
+}
+
+export function functionInput(run: PipelineRun, step: PipelineStep, before: Outcome, required: JsonObject): JsonObject {
+  const { request, resources, connectionDetails } = run.state;
+  const observed = { composite: withDetails({ resource: request }, connectionDetails) };
+  const input: JsonObject = {
+    meta: { tag: 'simulated' },
+    observed: resources.size > 0 ? { ...observed, resources: entries(resources, observedEntry) } : observed,
+    desired: desiredState(run, step, before),
+    input: step.input ?? {},
+    context: before.context,
+    ...credentials(run, step),
+  };
+  return Object.keys(required).length > 0 ? { ...input, requiredResources: required, extraResources: required } : input;
+}
+
+function desiredState({ runs }: PipelineRun, step: PipelineStep, before: Outcome): JsonObject {
+  if (runs.every((earlier) => earlier.step === step.step)) return {};
+  const readiness = (ready = 'Unspecified'): JsonObject =>
+    ready === 'Unspecified' ? {} : { ready: `READY_${ready.toUpperCase()}` };
+  const resource: JsonObject = before.status ? { status: before.status } : {};
+  const composite = withDetails({ resource, ...readiness(before.ready) }, before.connectionDetails);
+  const entry = ({ document, ready }: Emitted): JsonObject => ({ resource: stripped(document), ...readiness(ready) });
+  return before.resources.size > 0 ? { composite, resources: entries(before.resources, entry) } : { composite };
+}
+
+function credentials(run: PipelineRun, step: PipelineStep): JsonObject | undefined {
+  if (!('credentials' in step) || !Array.isArray(step.credentials)) return undefined;
+  const found = step.credentials.map(mapOf).flatMap(({ name, source, secretRef }) => {
+    if (source !== 'Secret') return [];
+    const [secret] = lookUp(run, { apiVersion: 'v1', kind: 'Secret', ...mapOf(secretRef) });
+    if (secret) return [[textOf(name), { credentialData: { data: mapOf(secret.data) } }] as const];
+    const message = `Step "${step.step}" takes its credentials from Secret "${textOf(mapOf(secretRef).name)}", which the environment lacks.`;
+    throw new Fatal('credentials-missing', message);
+  });
+  return { credentials: Object.fromEntries(found) };
+}
+
+/** `.requiredResources.<name>`. A missing object is no error: the entry has no items. */
+export function requiredEntry(run: PipelineRun, selector: JsonObject): JsonObject {
+  const items = lookUp(run, selector).map((resource) => ({ resource }));
+  return items.length > 0 ? { items } : {};
+}
+
+function lookUp(
+  { world, state }: PipelineRun,
+  { apiVersion, kind, name, namespace, matchLabels }: JsonObject,
+): Manifest[] {
+  const path = (object: Manifest): string => `${namespaceOf(object)}/${nameOf(object)}`;
+  const matches = (object: Manifest): boolean => {
+    // The API server serves an object in every version of its kind, and EnvironmentConfigs have had several.
+    if (object.kind !== kind || object.apiVersion.replace(/[^/]*$/, '') !== textOf(apiVersion).replace(/[^/]*$/, ''))
+      return false;
+    if (name) return nameOf(object) === name && (!namespaceOf(object) || namespaceOf(object) === namespace);
+    return hasLabels(object, mapOf(matchLabels)) && (!namespace || namespaceOf(object) === namespace);
+  };
+  const found = world.platform.environment.filter(matches);
+  for (const live of state.resources.values()) if (matches(live.object)) found.push(live.object);
+  return found.sort((left, right) => (path(left) < path(right) ? -1 : 1));
+}
+
+function withDetails(entry: JsonObject, connectionDetails: Readonly<Record<string, string>> | undefined): JsonObject {
+  return connectionDetails && Object.keys(connectionDetails).length > 0 ? { ...entry, connectionDetails } : entry;
+}
+
+function entries<T>(map: ReadonlyMap<string, T>, entry: (value: T) => JsonObject): JsonObject {
+  return Object.fromEntries(Array.from(map, ([key, value]) => [key, entry(value)]));
+}

@@ -1,0 +1,117 @@
+// One step of function-go-templating.
+import { messageOf } from '../findings/errors.js';
+import { parseTemplate, TemplateError } from '../gotemplate/index.js';
+import { jsonEqual, valueAt, type JsonObject } from '../model/json.js';
+import type { PipelineStep } from '../model/objects.js';
+import { interpret, type StepOutcome } from './documents.js';
+import { functionInput, requiredEntry } from './function-input.js';
+import { locateMissingKeys } from './missing-reads.js';
+import { digest, EPOCH, listOf, mapOf, mapValues, textOf } from './objects.js';
+import { decodeOutput } from './output-stream.js';
+import type { Outcome, PipelineRun } from './pipeline-state.js';
+import { Fatal, type TemplateRun } from './state.js';
+
+const INPUT_FIELDS = new Set('apiVersion kind metadata delims source inline fileSystem environment options'.split(' '));
+const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
+const EXTRA_RESOURCES_KEY = 'apiextensions.crossplane.io/extra-resources';
+/** Crossplane runs a step again while it asks for other resources, up to this many times. */
+const REQUIREMENT_ROUNDS = 5;
+const RECONCILE_INTERVAL_MS = 60_000;
+
+export function runGoTemplating(run: PipelineRun, step: PipelineStep, before: Outcome): Outcome {
+  const stated = Object.fromEntries(
+    (step.requirements?.requiredResources ?? []).map((selector) => [
+      selector.requirementName,
+      requiredEntry(run, { ...selector }),
+    ]),
+  );
+  let asked: JsonObject = {};
+  let { context } = before;
+  for (let round = 0; round <= REQUIREMENT_ROUNDS; round++) {
+    const extra = mapValues(asked, (selector) => requiredEntry(run, extraSelector(mapOf(selector))));
+    const earlierWarnings = run.warnings.length;
+    const outcome = runOnce(run, step, { ...before, context }, { ...stated, ...extra });
+    if (jsonEqual(outcome.requirements, asked)) return outcome;
+    run.warnings.length = earlierWarnings;
+    ({ requirements: asked, context } = outcome);
+  }
+  throw new Fatal('template-failed', `requirements didn't stabilize after ${REQUIREMENT_ROUNDS} iterations`);
+}
+
+function extraSelector({ matchName, namespace = '', ...rest }: JsonObject): JsonObject {
+  // With labels the function drops the namespace.
+  return matchName ? { ...rest, name: matchName, namespace } : { ...rest, name: '' };
+}
+
+function runOnce(run: PipelineRun, step: PipelineStep, before: Outcome, required: JsonObject): StepOutcome {
+  const settings = step.input ?? {};
+  const call: TemplateRun = {
+    step: step.step,
+    template: templateOf(settings, before.context),
+    options: listOf(settings.options).map(textOf),
+    ...(settings.delims !== undefined && { delims: mapValues(mapOf(settings.delims), textOf) }),
+    input: functionInput(run, step, before, required),
+  };
+  let output: string | undefined;
+  try {
+    output = run.world.engine ? run.world.engine(call) : execute(run, step, call);
+  } catch (error) {
+    if (!run.world.engine && !(error instanceof TemplateError)) throw error;
+    const unsupported = error instanceof TemplateError && error.kind === 'unsupported';
+    throw new Fatal(unsupported ? 'unsupported-function' : 'template-failed', messageOf(error));
+  } finally {
+    run.runs.push({ ...call, output });
+  }
+  const outcome = interpret(decodeOutput(output, run.warnings), before, run);
+  if (Object.keys(required).length === 0) return outcome;
+  const known = { ...mapOf(before.context[EXTRA_RESOURCES_KEY]), ...required };
+  return { ...outcome, context: { ...outcome.context, [EXTRA_RESOURCES_KEY]: known } };
+}
+
+function templateOf(settings: JsonObject, context: JsonObject): string {
+  const unknown = Object.keys(settings).find((field) => !INPUT_FIELDS.has(field));
+  if (unknown !== undefined) throw new Fatal('invalid-step', `cannot get Function input: unknown field "${unknown}"`);
+  if (settings.source === 'Environment') {
+    const key = textOf(mapOf(settings.environment).key);
+    const template = valueAt(context, [ENVIRONMENT_KEY, key]);
+    if (typeof template === 'string') return template;
+    throw new Fatal('invalid-step', `cannot read the template from the environment: it has no text at "${key}"`);
+  }
+  if (settings.source !== 'Inline')
+    throw new Fatal('invalid-step', `invalid source: ${JSON.stringify(settings.source)}`);
+  const { template, templates } = mapOf(settings.inline);
+  if (textOf(template) === '' && listOf(templates).length === 0) {
+    throw new Fatal('invalid-step', 'inline.template or inline.templates should be provided');
+  }
+  return textOf(template) || listOf(templates).map(textOf).join('\n---\n');
+}
+
+const PARSED = new WeakMap<PipelineStep, { text: string; template: ReturnType<typeof parseTemplate> }>();
+
+function execute({ world, state, runs }: PipelineRun, step: PipelineStep, call: TemplateRun): string {
+  let parsed = PARSED.get(step);
+  if (parsed?.text !== call.template) {
+    parsed = {
+      text: call.template,
+      template: parseTemplate(call.template, { delims: call.delims, options: call.options }),
+    };
+    PARSED.set(step, parsed);
+  }
+  // Both move with each reconcile, so output that depends on them never looks stable.
+  return parsed.template.execute(call.input, {
+    random: seededRandom(`${textOf(mapOf(state.request.metadata).uid)}/${state.reconciles}/${runs.length}`),
+    now: () => Date.parse(EPOCH) + state.reconciles * RECONCILE_INTERVAL_MS,
+    onMissingKey: world.onMissingKey && locateMissingKeys(state, world.onMissingKey),
+  });
+}
+
+function seededRandom(seed: string): () => number {
+  let unused = '';
+  let block = 0;
+  return () => {
+    if (unused === '') unused = digest(`${seed}/${block++}`);
+    const value = Number.parseInt(unused.slice(0, 8), 16) / 2 ** 32;
+    unused = unused.slice(8);
+    return value;
+  };
+}

@@ -1,0 +1,12 @@
+export { Cloud, cloudNameOf, orphansOnDelete, type CloudResource } from './cloud.js';
+export { conditionsOf } from './conditions.js';
+export type { Key } from './edits.js';
+export { LoadedPlatform, type PlatformParts } from './platform.js';
+export { selectComposition, type Selection } from './selection.js';
+export { Simulation, type Convergence, type SimulationOptions } from './simulation.js';
+export type { Condition, Desired, Fatal, Live, Override, Reconcile, TemplateRun, Warning } from './state.js';
+export { unsupportedParts } from './steps.js';
+export type { Teardown } from './teardown.js';
+export { isUsage } from './usages.js';
+export type { MissingRead, TemplateEngine } from './world.js';
+export { family, findingsOf, unstableFinding } from './outcome-findings.js';

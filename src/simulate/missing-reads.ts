@@ -1,0 +1,44 @@
+import type { FieldPath } from '../model/json.js';
+import { observedEntry } from './function-input.js';
+import type { State } from './state.js';
+import type { MissingRead } from './world.js';
+
+type Paths = Map<object, FieldPath>;
+
+const PATHS = new WeakMap<object, Paths>();
+
+function pathsIn(root: object): Paths {
+  const known = PATHS.get(root);
+  if (known) return known;
+  const paths: Paths = new Map();
+  const visit = (node: unknown, path: FieldPath): void => {
+    if (typeof node !== 'object' || node === null) return;
+    if (Array.isArray(node)) node.forEach((item, at) => visit(item, [...path, at]));
+    else {
+      paths.set(node, path);
+      for (const [key, value] of Object.entries(node)) if (typeof value === 'object') visit(value, [...path, key]);
+    }
+  };
+  visit(root, []);
+  PATHS.set(root, paths);
+  return paths;
+}
+
+/** The engine knows only which map lacks a key. This finds the observed object that holds the map. */
+export function locateMissingKeys(
+  { request, resources }: State,
+  report: (read: MissingRead) => void,
+): (map: object, key: string, below: readonly string[]) => void {
+  return (map, missing, below) => {
+    const inRequest = pathsIn(request).get(map);
+    if (inRequest) return report({ key: '', object: request, path: [...inRequest, missing, ...below] });
+    for (const [key, live] of resources) {
+      const found = pathsIn(observedEntry(live)).get(map);
+      if (!found) continue;
+      const path = [...found, missing, ...below];
+      if (path[0] === 'resource') report({ key, object: live.object, path: path.slice(1) });
+      else if (path[0] === 'connectionDetails') report({ key, object: live.object, path });
+      return;
+    }
+  };
+}

@@ -1,0 +1,71 @@
+import { InputError } from '../findings/errors.js';
+import { RESOURCE_KEY_ANNOTATION } from '../model/crossplane.js';
+import type { Manifest } from '../model/objects.js';
+import { liveOf, withSecretData } from './live.js';
+import { annotationsOf, describe, fromBase64, groupKindOf, listOf, mapOf, mapValues, merged } from './objects.js';
+import { nameOf, namespaceOf, textOf } from './objects.js';
+import type { Live, State } from './state.js';
+
+/**
+ * A state in which these objects are what exists. Beside composed resources they can be the request itself, for its
+ * UID and status, and the connection Secrets that the resources name.
+ */
+export function withObserved(state: State, objects: readonly Manifest[]): State {
+  let { request } = state;
+  const isRequest = (object: Record<string, unknown>, name: unknown): boolean =>
+    object.kind === request.kind && name === nameOf(request);
+  const secretOf = (object: Manifest): Manifest | undefined => {
+    const { name, namespace = namespaceOf(object) } = mapOf(mapOf(object.spec).writeConnectionSecretToRef);
+    return objects.find(
+      (other) =>
+        groupKindOf(other) === 'Secret.' &&
+        nameOf(other) === name &&
+        ['', namespace || namespaceOf(other)].includes(namespaceOf(other)),
+    );
+  };
+  const secrets = new Set(objects.map(secretOf));
+  const resources = new Map<string, Live>();
+  for (const object of objects) {
+    const key = textOf(annotationsOf(object)[RESOURCE_KEY_ANNOTATION]);
+    const controller = listOf(mapOf(object.metadata).ownerReferences)
+      .map(mapOf)
+      .find((owner) => owner.controller === true);
+    if (isRequest(object, nameOf(object)) && key === '') {
+      request = asObserved(request, object);
+    } else if (key === '') {
+      if (secrets.has(object)) continue;
+      throw refusal(
+        object,
+        `has no annotation ${RESOURCE_KEY_ANNOTATION}`,
+        "Add that annotation, with the resource's key.",
+      );
+    } else if (controller && !isRequest(controller, controller.name)) {
+      // It belongs to a nested request, which is reconciled on its own.
+      if (objects.some((other) => other.kind === controller.kind && nameOf(other) === controller.name)) continue;
+      const owner = `${textOf(controller.kind)} ${textOf(controller.name)}`;
+      throw refusal(object, `belongs to ${owner}, not to ${describe(request)}`, 'Remove it, or its ownerReferences.');
+    } else if (resources.has(key)) {
+      throw refusal(object, `repeats the key "${key}"`, 'Keep one resource for each key.');
+    } else {
+      resources.set(key, observedLive(object, secretOf(object)));
+    }
+  }
+  return { ...state, request, resources, nested: new Map() };
+}
+
+function observedLive(object: Manifest, secret: Manifest | undefined): Live {
+  const { status, ...rest } = object;
+  const desired = rest as Manifest;
+  const connectionDetails = secret && mapValues(mapOf(withSecretData(secret).data), fromBase64);
+  const report = { answers: desired, status: status ? mapOf(status) : undefined, connectionDetails };
+  return liveOf(desired, withSecretData(desired), report, undefined);
+}
+
+function asObserved(request: Manifest, { metadata, status }: Manifest): Manifest {
+  const { uid } = mapOf(metadata);
+  return merged(request, { ...(uid && { metadata: { uid } }), ...(status && { status }) }) as Manifest;
+}
+
+function refusal(object: Manifest, problem: string, fix: string): InputError {
+  return new InputError({ code: 'invalid-observed', message: `The observed ${describe(object)} ${problem}.`, fix });
+}

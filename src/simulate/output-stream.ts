@@ -1,0 +1,125 @@
+// Reads a template's output as Kubernetes' YAML-or-JSON decoder does, traps included.
+import { isReportedError, messageOf } from '../findings/errors.js';
+import { parseDocuments } from '../manifests/index.js';
+import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { Fatal, type Warning } from './state.js';
+
+const LOOK_AHEAD = 1024;
+const CACHED_DOCUMENTS = 2000;
+
+/** By their text. Most documents repeat from one reconcile to the next, and then stay the same object. */
+const JSON_DOCUMENTS = new Map<string, Json>();
+const YAML_DOCUMENTS = new Map<string, Json>();
+
+export function decodeOutput(output: string, warnings: Warning[]): JsonObject[] {
+  const values: Json[] = [];
+  const first = output.search(/\S/);
+  if (first >= 0 && first < LOOK_AHEAD && output[first] === '{') {
+    const stop = readJson(output, values);
+    // Only the first two documents can still turn the stream into YAML.
+    if (stop !== undefined && values.length > 1) {
+      const found = JSON.stringify(output.slice(stop, stop + 60).trim());
+      throw undecodable(`document ${values.length + 1} of a JSON stream is not JSON, near ${found}`);
+    }
+    if (stop !== undefined) readYaml(output.slice(stop).replace(/^[^\S\n]*\n?/, ''), values, warnings);
+  } else {
+    readYaml(output, values, warnings);
+  }
+  return values.filter((value) => value !== null).map(asObject);
+}
+
+/** Returns where the JSON ends, unless that is the end of the text. */
+function readJson(text: string, values: Json[]): number | undefined {
+  for (let at = 0, start = 0; ; start = at) {
+    while (start < text.length && ' \n\r\t'.includes(text.charAt(start))) start++;
+    if (start === text.length) return undefined;
+    const lineEnd = text.indexOf('\n', start);
+    let source = text.slice(start, lineEnd < 0 ? undefined : lineEnd);
+    let value = JSON_DOCUMENTS.get(source);
+    if (value === undefined) {
+      source = text.startsWith('null', start) ? 'null' : text.slice(start, endOfFlow(text, start));
+      try {
+        value = JSON_DOCUMENTS.get(source) ?? remember(JSON_DOCUMENTS, source, JSON.parse(source) as Json);
+      } catch {
+        return at;
+      }
+    }
+    values.push(value);
+    at = start + source.length;
+  }
+}
+
+/** The end of the bracketed value that starts at `start`. */
+function endOfFlow(text: string, start: number): number {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    const char = text[at];
+    if (char === '"') {
+      for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
+    } else if (char === '{' || char === '[') depth++;
+    else if ((char === '}' || char === ']') && --depth <= 0) return at + 1;
+  }
+  return text.length;
+}
+
+function readYaml(text: string, values: Json[], warnings: Warning[]): void {
+  const parts = text.split(/(?<=^|\n)---([^\n]*)(?:\n|$)/);
+  for (const [at, part] of parts.entries()) {
+    if (at % 2 === 0) {
+      const source = firstNode(part, warnings);
+      values.push(YAML_DOCUMENTS.get(source) ?? remember(YAML_DOCUMENTS, source, parseYaml(source, values.length + 1)));
+    } else if (!/^\s*(#|$)/.test(part)) {
+      throw undecodable(`invalid YAML document separator: ---${part.slice(0, 60)}`);
+    }
+  }
+}
+
+/** YAML ends a document after a `{…}` at its root or at `...`, and the decoder never asks for what follows. */
+function firstNode(document: string, warnings: Warning[]): string {
+  const start = document.search(/^[ \t]*[^\s#]/m);
+  if (start < 0) return '';
+  const isFlow = document.slice(start).trimStart().startsWith('{');
+  const end = isFlow ? endOfFlow(document, start) : document.search(/^\.\.\.(\s|$)/m);
+  const rest = end < 0 ? '' : document.slice(end);
+  // A colon makes the braces a key, and a quote shows that the braces were miscounted.
+  if (!/^[ \t]*(?!\.\.\.\s*$)[^\s#]/m.test(rest) || /^[ \t]*:/.test(rest) || miscounted(document, end, isFlow)) {
+    return document;
+  }
+  warnings.push({
+    code: 'output-dropped',
+    message: `The output is read as YAML, where only the first object of a document counts. Dropped without an error: ${JSON.stringify(rest.trim().slice(0, 60))}…`,
+  });
+  return document.slice(0, end);
+}
+
+function miscounted(document: string, end: number, isFlow: boolean): boolean {
+  const outsideStrings = document.slice(document.indexOf('{'), end).replace(/"(?:[^"\\]|\\.)*"/g, '');
+  return isFlow && outsideStrings.split("'").length % 2 === 0;
+}
+
+function parseYaml(source: string, position: number): Json {
+  try {
+    // The comment keeps the reader from taking flow YAML for JSON.
+    return parseDocuments(`#\n${source}`, 'output')[0]?.value ?? null;
+  } catch (error) {
+    const finding = isReportedError(error) ? error.findings[0] : undefined;
+    const line = source.split('\n')[(finding?.line ?? 0) - 2]?.trim().slice(0, 80);
+    const near = line ? `, near ${JSON.stringify(line)}` : '';
+    throw undecodable(`YAML document ${position}${near}: ${finding?.message ?? messageOf(error)}`);
+  }
+}
+
+function remember(cache: Map<string, Json>, source: string, value: Json): Json {
+  if (cache.size >= CACHED_DOCUMENTS) cache.clear();
+  cache.set(source, value);
+  return value;
+}
+
+function asObject(value: Json): JsonObject {
+  if (isJsonObject(value) && typeof value.kind === 'string' && value.kind !== '') return value;
+  throw undecodable(`${JSON.stringify(value).slice(0, 120)} is no object with a kind`);
+}
+
+function undecodable(reason: string): Fatal {
+  return new Fatal('invalid-output', `cannot decode manifest: ${reason}`);
+}

@@ -1,0 +1,26 @@
+import type { FieldPath } from '../model/json.js';
+import type { Manifest } from '../model/objects.js';
+import type { LoadedPlatform } from './platform.js';
+import type { TemplateRun } from './state.js';
+
+/** Executes a template and returns its output. It throws where the template fails. */
+export type TemplateEngine = (run: TemplateRun) => string;
+
+/** A template read something that an observed object lacks. */
+export interface MissingRead {
+  /** The composed resource's key; empty for the request. */
+  readonly key: string;
+  readonly object: Manifest;
+  /** From the object's root, or `connectionDetails` and a key. */
+  readonly path: FieldPath;
+}
+
+/** The control plane around a request. */
+export interface World {
+  readonly platform: LoadedPlatform;
+  /** Every platform installed so far, the present one last. */
+  readonly history: readonly LoadedPlatform[];
+  readonly cluster: string;
+  readonly engine?: TemplateEngine;
+  readonly onMissingKey?: (read: MissingRead) => void;
+}
