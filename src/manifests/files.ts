@@ -31,7 +31,7 @@ export function listFiles(paths: readonly string[], cwd: string, pattern: RegExp
       const wanted = pattern.test(entry.name);
       if (entry.isFile() && !wanted) continue;
       const child = join(path, entry.name);
-      const hidden = entry.name.startsWith('.') || entry.name === 'node_modules';
+      const hidden = isHidden(entry.name);
       // A broken link matters only if it should have been a manifest.
       const found = wanted && !hidden ? statOf(child, cwd) : statIfAny(resolve(cwd, child));
       if (found && (found.isDirectory() ? !hidden : wanted && found.isFile())) visit(child, found);
@@ -39,6 +39,15 @@ export function listFiles(paths: readonly string[], cwd: string, pattern: RegExp
   };
   for (const path of paths) visit(path, statOf(path, cwd));
   return files;
+}
+
+/** Whether `listFiles` finds the file at this path below a folder. */
+export function isManifestPath(path: string): boolean {
+  return MANIFEST_FILE.test(path) && !path.split('/').slice(0, -1).some(isHidden);
+}
+
+export function isHidden(folder: string): boolean {
+  return folder.startsWith('.') || folder === 'node_modules';
 }
 
 export function readBytes(file: string, cwd: string): Uint8Array {

@@ -2,7 +2,7 @@ export { compositionsOf, distFromDocuments, distFromTexts, productName, readDist
 export type { Dist } from './dist.js';
 export { isManifest, parseDocuments, type Document, type Located } from './documents.js';
 export type { Position } from './events.js';
-export { listFiles, readBytes, readDocuments, readFiles } from './files.js';
+export { isManifestPath, listFiles, readBytes, readDocuments, readFiles } from './files.js';
 export { LIMITS } from './limits.js';
 export { printYaml } from './print.js';
 export { resolvePlainScalar } from './scalars.js';

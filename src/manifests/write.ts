@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { dirname, isAbsolute, join, posix } from 'node:path';
 import { InputError, messageOf } from '../findings/errors.js';
+import { isHidden } from './files.js';
 
 export interface WriteOptions {
   /** Whether an existing file is the caller's, and so is removed when it is not written again. @default none is */
@@ -65,7 +66,7 @@ function sameContent(existing: Buffer, content: string | Uint8Array): boolean {
 function filesBelow(folder: string, prefix: string): string[] {
   return fs.readdirSync(join(folder, prefix), { withFileTypes: true }).flatMap((entry) => {
     if (entry.isFile()) return [prefix + entry.name];
-    const enter = entry.isDirectory() && !entry.name.startsWith('.') && entry.name !== 'node_modules';
+    const enter = entry.isDirectory() && !isHidden(entry.name);
     return enter ? filesBelow(folder, `${prefix}${entry.name}/`) : [];
   });
 }
