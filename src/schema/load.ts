@@ -17,7 +17,8 @@ export function loadSchemas({ cwd, crds = [], xrds }: SchemaOptions): Promise<Sc
   return Promise.resolve(new SchemaRegistry({ imports, crds: crds.flatMap((path) => readCrds(path, cwd)), xrds }));
 }
 
-function readCrds(path: string, cwd: string): Crd[] {
+/** The CRDs in a file or folder. */
+export function readCrds(path: string, cwd: string): Crd[] {
   const documents = readFiles([path], cwd).filter(
     ({ value }) => isManifest(value) && value.kind === 'CustomResourceDefinition',
   );

@@ -1,0 +1,78 @@
+import type { Finding } from '../findings/finding.js';
+import { isJsonObject, jsonEqual, type JsonObject, valueAt } from '../model/json.js';
+import { versionOf } from '../model/objects.js';
+import { admit, type KindSchema, type Problem } from '../schema/index.js';
+import { show } from '../schema/problem.js';
+
+export type Remark = Problem & { readonly severity?: Finding['severity'] };
+
+/** What etcd takes in one write, unless a cluster raises it. */
+const LARGEST_OBJECT = 1.5 * 1024 * 1024;
+const MOST_PROBLEMS = 100;
+
+/** What the API server would say to a new request. Argo CD writes with server-side apply, and so does this. */
+export function checkRequest(kind: KindSchema, request: JsonObject): Remark[] {
+  const { object, problems } = admit(kind, request, { apply: true });
+  return [
+    ...limited(withoutEchoes(problems)),
+    ...generatedName(request),
+    ...tooLarge(object),
+    ...cautions(kind, request).map((caution): Remark => ({ ...caution, severity: 'warning' })),
+  ];
+}
+
+/** A misspelt required field is one mistake, not an unknown field and a missing one. */
+function withoutEchoes(problems: readonly Problem[]): readonly Problem[] {
+  if (problems.length < 2) return problems;
+  const meant = new Set(
+    problems
+      .filter(({ code }) => code === 'unknown-field')
+      .map(({ path, suggestion }) => JSON.stringify([...path.slice(0, -1), suggestion])),
+  );
+  return problems.filter(({ code, path }) => code !== 'missing-field' || !meant.has(JSON.stringify(path)));
+}
+
+function limited(problems: readonly Problem[]): readonly Problem[] {
+  if (problems.length <= MOST_PROBLEMS) return problems;
+  const message = `The request has ${problems.length} problems; only the first ${MOST_PROBLEMS} are shown.`;
+  return [...problems.slice(0, MOST_PROBLEMS), { code: 'too-many-findings', path: [], message }];
+}
+
+function generatedName({ metadata }: JsonObject): Problem[] {
+  if (!isJsonObject(metadata) || metadata.name || !metadata.generateName) return [];
+  const message = 'A request is applied by its name, so generateName is not enough.';
+  return [{ code: 'missing-field', path: ['metadata', 'name'], message, found: 'nothing', expected: 'a name' }];
+}
+
+function tooLarge(object: JsonObject): Problem[] {
+  const bytes = Buffer.byteLength(JSON.stringify(object));
+  if (bytes <= LARGEST_OBJECT) return [];
+  const message = 'The request is too large for a cluster to store.';
+  return [
+    { code: 'too-large', path: [], message, found: `${bytes} bytes`, expected: `at most ${LARGEST_OBJECT} bytes` },
+  ];
+}
+
+/** What the server accepts, but with a warning or by dropping a part. */
+function cautions(
+  { kind, apiVersion, crd, namespaced, statusSubresource }: KindSchema,
+  request: JsonObject,
+): Problem[] {
+  const found: Problem[] = [];
+  const version = crd.spec.versions.find(({ name }) => name === versionOf(apiVersion));
+  if (version?.deprecated) {
+    const message = version.deprecationWarning ?? `${kind} of ${apiVersion} is deprecated.`;
+    found.push({ code: 'deprecated-version', path: ['apiVersion'], message });
+  }
+  const path = ['metadata', 'namespace'];
+  const namespace = valueAt(request, path);
+  if (!namespaced && namespace) {
+    const message = `${kind} is cluster-scoped, so the API server drops its namespace.`;
+    found.push({ code: 'ignored-field', path, message, found: show(namespace), fix: 'Remove it.' });
+  }
+  if (statusSubresource && request.status && !jsonEqual(request.status, {})) {
+    const message = 'The cluster writes the status; the API server drops this one.';
+    found.push({ code: 'ignored-field', path: ['status'], message, fix: 'Remove it.' });
+  }
+  return found;
+}
