@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { FindingsError } from '../findings/errors.js';
 import { hasErrors, type Finding } from '../findings/finding.js';
 import type { Xrd } from '../model/objects.js';
+import { withoutEchoes } from './check/echoes.js';
+import { checkProps } from './check/props.js';
+import { checkXrd } from './check/xrd.js';
 import type { AnyContract, Contract, NoStatus, ObjectSchema } from './contract.js';
 import { deepFreeze } from './plain-data.js';
 import type { ContractProps } from './props.js';
@@ -13,9 +16,15 @@ export function defineContract<
   Status extends ObjectSchema = NoStatus,
   const ConnectionKey extends string = never,
 >(props: ContractProps<Spec, Status, ConnectionKey>): Contract<Spec, NoInfer<Status>, NoInfer<ConnectionKey>> {
-  const findings: Finding[] = [];
+  const findings = checkProps(props);
+  if (findings.length > 0) throw new FindingsError(findings);
   const xrd = deepFreeze(buildXrd(props, findings));
-  if (hasErrors(findings)) throw new FindingsError(findings);
+  const isKnown = ({ code, field }: Finding): boolean =>
+    props.knownFaults?.some((fault) => fault.code === code && fault.field === field) ?? false;
+  for (const finding of withoutEchoes(checkXrd(xrd), findings)) {
+    findings.push(isKnown(finding) ? { ...finding, severity: 'warning' } : finding);
+  }
+  if (hasErrors(findings)) throw new FindingsError(findings.filter(({ severity }) => severity === 'error'));
   const parts = xrd.spec.versions.find((version) => version.referenceable)?.schema?.openAPIV3Schema.properties;
   return Object.freeze({
     group: props.group,

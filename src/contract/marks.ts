@@ -6,7 +6,7 @@ import { isZodSchema, type ZodSchema } from './zod/definition.js';
 export type RuleOptions = Readonly<Omit<CelRule, 'rule'>>;
 
 export type Mark =
-  | { readonly kind: 'rule'; readonly rule: CelRule }
+  | { readonly kind: 'rule'; readonly rules: readonly unknown[] }
   | { readonly kind: 'immutable' | 'growOnly'; readonly message: string | undefined }
   | { readonly kind: 'classes'; readonly meanings: Readonly<Record<string, string>> };
 
@@ -35,9 +35,12 @@ export function classes<const Meanings extends Readonly<Record<string, string>>>
 }
 
 /** Adds a CEL rule, in which `self` is the value. A rule that reads `oldSelf` is checked on updates only. */
-export function rule<Schema extends ZodSchema>(schema: Schema, cel: string, message?: string | RuleOptions): Schema {
+export function rule<Schema extends ZodSchema>(schema: Schema, cel: string, message?: string | RuleOptions): Schema;
+/** Adds several CEL rules. */
+export function rule<Schema extends ZodSchema>(schema: Schema, rules: readonly CelRule[]): Schema;
+export function rule(schema: ZodSchema, cel: string | readonly CelRule[], message?: string | RuleOptions): ZodSchema {
   const options = typeof message === 'string' ? { message } : message;
-  return withMark(schema, { kind: 'rule', rule: { rule: cel, ...options } });
+  return withMark(schema, { kind: 'rule', rules: Array.isArray(cel) ? cel : [{ rule: cel, ...options }] });
 }
 
 /** The field cannot be changed, added or removed once the request exists. */

@@ -24,6 +24,11 @@ export class Place {
     return new Place(this.findings, this.where, `${this.field}[*]`, `${this.name}[*]`);
   }
 
+  /** How many findings there are so far, anywhere. */
+  get reported(): number {
+    return this.findings.length;
+  }
+
   report(problem: Problem): void {
     this.findings.push({ severity: 'error', where: this.where, field: this.field, ...problem });
   }

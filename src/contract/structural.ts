@@ -1,6 +1,10 @@
 import type { Finding } from '../findings/finding.js';
 import type { OpenApiSchema } from '../model/openapi.js';
+import { checkBehaviour } from './check/behaviour.js';
+import { withoutEchoes } from './check/echoes.js';
+import { checkStructure } from './check/structure.js';
 import type { AnyContract } from './contract.js';
+import { Place } from './place.js';
 import { convertRoot, type ConversionOptions } from './zod/convert.js';
 
 /** The structural schema of any zod object, and all that is wrong with it. */
@@ -10,7 +14,10 @@ export function toStructuralSchema(
 ): { schema: OpenApiSchema; findings: Finding[] } {
   const findings: Finding[] = [];
   const schema = convertRoot(source, options, findings);
-  return { schema, findings };
+  const faults: Finding[] = [];
+  const place = new Place(faults, options.where, options.field);
+  if (checkStructure(schema, place)) checkBehaviour(schema, place);
+  return { schema, findings: [...findings, ...withoutEchoes(faults, findings)] };
 }
 
 /** The status fields that a variant must set: those that the contract makes neither optional nor defaulted. */

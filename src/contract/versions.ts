@@ -1,14 +1,10 @@
 import type { Finding } from '../findings/finding.js';
-import { schemaAtJsonPath } from './json-path.js';
 import type { PrinterColumn, XrdVersion } from '../model/objects.js';
 import type { OpenApiSchema } from '../model/openapi.js';
+import { versionLabel } from './check/xrd.js';
+import { schemaAtJsonPath } from './json-path.js';
 import type { Column, ContractProps, VersionProps } from './props.js';
 import { convertRoot } from './zod/convert.js';
-
-/** How findings name a version. The referenceable one goes by the kind alone. */
-export function versionLabel(kind: string, version: { name: string; referenceable: boolean }): string[] {
-  return version.referenceable ? [kind] : [kind, version.name];
-}
 
 export function buildVersions(props: ContractProps, findings: Finding[]): XrdVersion[] {
   const listed = (props.versions ?? []).map((entry): VersionProps =>

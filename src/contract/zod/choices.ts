@@ -76,3 +76,17 @@ function mergeOptions(options: readonly Converted[], place: Place): Converted | 
 function saysOnly(schema: OpenApiSchema, keywords: RegExp): boolean {
   return Object.keys(schema).every((keyword) => keyword === 'type' || keywords.test(keyword));
 }
+
+/** zod keeps an enum in an object, and JavaScript moves keys such as '10' in front of '9.6'. */
+export function restoreOrder(schema: OpenApiSchema, place: Place): void {
+  const names = schema.enum?.filter((name) => typeof name === 'string') ?? [];
+  const whole = names.filter((name) => /^(0|[1-9]\d*)$/.test(name));
+  if (whole.length === 0 || whole.length === names.length) return;
+  if (names.every((name) => /^\d+(\.\d+)*$/.test(name))) {
+    const key = (name: unknown): string => String(name).replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+    schema.enum?.sort((left, right) => (key(left) < key(right) ? -1 : 1));
+    return;
+  }
+  const message = 'JavaScript has put the whole numbers of this enum first, so growOnly() cannot know your order.';
+  place.report({ code: 'misplaced-mark', message, fix: "Use z.literal(['none', '1', '2']), which keeps it." });
+}

@@ -1,7 +1,7 @@
 import type { CelRule, OpenApiSchema } from '../../model/openapi.js';
 import type { Place } from '../place.js';
 import { applyLength } from './bounds.js';
-import { defaultsItself, fillDefault } from './defaults.js';
+import { impliedDefault } from './defaults.js';
 import { definitionOf, type Check, type Converted, type DefinitionOf, type Guard, type Walk } from './definition.js';
 import { addRule, withGuards } from './transitions.js';
 import { refuse, refuseCheck } from './unsupported.js';
@@ -31,7 +31,8 @@ function convertFields(fields: readonly (readonly [string, unknown])[], place: P
   const guards: Guard[] = [];
   const properties = fields.map(([name, field]): [string, OpenApiSchema] => {
     const { schema, presence, guards: inner = [] } = walk.convert(field, place.property(name));
-    if (presence === undefined && !walk.isStatus && defaultsItself(schema)) schema.default = fillDefault(schema, {});
+    const implied = presence === undefined && !walk.isStatus ? impliedDefault(schema) : undefined;
+    if (implied !== undefined) schema.default = implied;
     const hasDefault = schema.default !== undefined;
     if (!walk.isStatus && (presence === 'stated' || (presence === undefined && !hasDefault))) required.push(name);
     const canVanish = (presence === 'optional' && !hasDefault) || schema.nullable === true;

@@ -5,11 +5,11 @@ import type { OpenApiSchema } from '../../model/openapi.js';
 import { marksOf, type Mark } from '../marks.js';
 import { Place } from '../place.js';
 import { convertNumber } from './bounds.js';
-import { convertUnion, convertValues, makeNullable } from './choices.js';
+import { convertUnion, convertValues, makeNullable, restoreOrder } from './choices.js';
 import { convertArray, convertObject, convertRecord } from './containers.js';
 import { fillDefault, readDefault } from './defaults.js';
 import { checksOf, definitionOf, isZodSchema, type Converted, type Walk, type ZodSchema } from './definition.js';
-import { applyMetadata } from './metadata.js';
+import { applyMetadata, requireListKeys } from './metadata.js';
 import { convertString } from './strings.js';
 import { applyMarks, withGuards } from './transitions.js';
 import { refuse, refuseCheck, refuseType } from './unsupported.js';
@@ -46,10 +46,6 @@ export function convertRoot(source: unknown, options: ConversionOptions, finding
   if (converted.schema.type !== 'object' && findings.length === before) {
     place.report({ code: 'not-an-object', message: `${options.field} must be a z.object().` });
   }
-  if (converted.guards?.some(({ steps }) => steps.length === 0)) {
-    const message = `The whole of ${options.field} cannot be immutable: Crossplane itself writes to it.`;
-    place.report({ code: 'misplaced-mark', message, fix: 'Wrap each field in immutable().' });
-  }
   return withGuards(converted);
 }
 
@@ -78,8 +74,10 @@ function convertField(source: unknown, place: Place, walk: Walk): Converted {
     marks.push(...marksOf(layer));
     Object.assign(metadata, z.globalRegistry.get(layer));
   }
+  if (definitionOf(core).type === 'enum' && marks.some(({ kind }) => kind === 'growOnly')) restoreOrder(schema, place);
   guards = [...guards, ...applyMarks(schema, marks, place, walk)];
   applyMetadata(schema, metadata, place);
+  if (walk.isStatus) requireListKeys(schema);
   if (fallback !== undefined) schema.default = fillDefault(schema, fallback);
   for (const mark of marks) if (mark.kind === 'classes') addMeanings(schema, mark.meanings, place);
   return { schema, presence, guards };

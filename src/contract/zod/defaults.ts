@@ -1,5 +1,8 @@
-import { jsonEqual, type Json } from '../../model/json.js';
+import { jsonEqual, valueAt, type Json } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
+import { applyDefaults } from '../../schema/index.js';
+import { defaultProblems } from '../check/behaviour.js';
+import { isWellFormed } from '../check/structure.js';
 import type { Place } from '../place.js';
 import { copyJson } from '../plain-data.js';
 
@@ -13,12 +16,24 @@ export function readDefault(definition: { readonly defaultValue: unknown }, plac
   return undefined;
 }
 
-/** Whether an object can be left out: nothing in it must be written, and something in it has a default. */
-export function defaultsItself(schema: OpenApiSchema): boolean {
-  const hasDefaults = Object.values(schema.properties ?? {}).some((field) => field.default !== undefined);
-  return hasDefaults && schema.default === undefined && schema.required === undefined;
+/** The default of an object that can be left out: nothing in it must be written, and something in it has a default. */
+export function impliedDefault(schema: OpenApiSchema): Json | undefined {
+  const hasDefaults = Object.values(schema.properties ?? {}).some((field) => valueAt(field, ['default']) !== undefined);
+  if (!hasDefaults || schema.default !== undefined || schema.required !== undefined) return undefined;
+  return validForm(schema, {});
 }
 
-export function fillDefault(_schema: OpenApiSchema, value: Json): Json {
-  return value;
+export function fillDefault(schema: OpenApiSchema, value: Json): Json {
+  return validForm(schema, value) ?? value;
+}
+
+/**
+ * The API server checks a default before it applies the defaults inside it, so `{}` fails a rule that reads them.
+ * Such a default is written out in full.
+ */
+function validForm(schema: OpenApiSchema, value: Json): Json | undefined {
+  // Validators are kept for each schema object, and this one is not finished.
+  const snapshot = typeof value === 'object' ? structuredClone(schema) : undefined;
+  if (!snapshot || !isWellFormed(snapshot)) return value;
+  return [value, applyDefaults(snapshot, value)].find((form) => defaultProblems(snapshot, form).length === 0);
 }

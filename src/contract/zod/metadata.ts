@@ -9,6 +9,8 @@ const ADDITIVE = new Set(['required', 'allOf', 'x-kubernetes-validations']);
 export function applyMetadata(schema: OpenApiSchema, metadata: Readonly<Record<string, unknown>>, place: Place): void {
   const keywords = schema as Record<string, unknown>;
   for (const [keyword, given] of Object.entries(metadata)) {
+    // Only so can `airframe adopt` restate a faulty field that has no type.
+    if (keyword === 'x-kubernetes-preserve-unknown-fields' && given === undefined) delete keywords[keyword];
     // `id` is zod's own name for a schema.
     if (keyword === 'id' || given === undefined) continue;
     const value = given === null ? null : copyJson(given);
@@ -29,11 +31,10 @@ export function applyMetadata(schema: OpenApiSchema, metadata: Readonly<Record<s
       });
     }
   }
-  requireListKeys(schema);
 }
 
 /** The API server wants each key of a keyed list to be required or to have a default, in a status too. */
-function requireListKeys({ items, 'x-kubernetes-list-map-keys': keys }: OpenApiSchema): void {
+export function requireListKeys({ items, 'x-kubernetes-list-map-keys': keys }: OpenApiSchema): void {
   if (!Array.isArray(keys) || !items?.properties) return;
   for (const key of keys) {
     const isFilled = items.required?.includes(key) || items.properties[key]?.default !== undefined;

@@ -1,5 +1,6 @@
 import { orderRule } from '../../model/classes.js';
 import type { CelRule, OpenApiSchema } from '../../model/openapi.js';
+import { celFieldName } from '../../schema/index.js';
 import type { Mark } from '../marks.js';
 import type { Place } from '../place.js';
 import { copyJson } from '../plain-data.js';
@@ -18,12 +19,13 @@ export function applyMarks(schema: OpenApiSchema, marks: readonly Mark[], place:
   for (const mark of marks) {
     if (mark.kind === 'classes') continue;
     if (mark.kind === 'rule') {
-      addRule(schema, (copyJson(mark.rule) ?? {}) as unknown as CelRule);
+      // Their form is checked later, with the whole schema.
+      for (const rule of mark.rules) addRule(schema, (copyJson(rule) ?? {}) as unknown as CelRule);
     } else if (walk.isStatus) {
       const message = `${mark.kind}() has no place in a status: a refused status stops every reconcile.`;
       place.report({ code: 'misplaced-mark', message, fix: 'Remove it.' });
     } else {
-      const rule = mark.kind === 'immutable' ? unchanged(place) : growth(schema, marks, place);
+      const rule = mark.kind === 'immutable' ? unchanged(place) : growth(schema, place);
       if (!rule) continue;
       addRule(schema, { ...rule, message: mark.message ?? rule.message });
       guards.push({ kind: mark.kind, steps: [], canVanish: false, place });
@@ -36,7 +38,7 @@ function unchanged(place: Place): CelRule {
   return { rule: UNCHANGED, message: `${place.name} is immutable` };
 }
 
-function growth(schema: OpenApiSchema, marks: readonly Mark[], place: Place): CelRule | undefined {
+function growth(schema: OpenApiSchema, place: Place): CelRule | undefined {
   if (schema.type === 'integer' || schema.type === 'number') {
     return { rule: NOT_SMALLER, message: `${place.name} can only grow` };
   }
@@ -54,7 +56,12 @@ function growth(schema: OpenApiSchema, marks: readonly Mark[], place: Place): Ce
 export function withGuards({ schema, guards = [] }: Converted): OpenApiSchema {
   for (const { kind, steps, canVanish, place } of guards) {
     if (!canVanish) continue;
-    const names = steps.map((step) => step);
+    const names = steps.flatMap((step) => celFieldName(step) ?? []);
+    if (names.length < steps.length) {
+      const message = `${kind}() cannot protect this field from removal, because CEL cannot name it.`;
+      place.report({ code: 'misplaced-mark', message, fix: 'Use a name of letters and digits, or make it required.' });
+      continue;
+    }
     const [now, before] = [isPresent('self', names), isPresent('oldSelf', names)];
     const [rule, problem] =
       kind === 'immutable'
