@@ -70,7 +70,7 @@ function composeOne(
   if (apiVersion === '') throw new Fatal('invalid-output', `Composed resource "${key}" has no apiVersion.`);
 
   // What is observed keeps its name and namespace, whatever the template says now.
-  const named = live ? live.desired : document;
+  const named = live && nameOf(live.desired) !== '' ? live.desired : document;
   const [own, wanted] = [namespaceOf(request), namespaceOf(named)];
   warnings.push(...checkScope(world.platform, request, key, { apiVersion, kind }, wanted));
 

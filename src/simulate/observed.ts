@@ -1,19 +1,24 @@
 import { InputError } from '../findings/errors.js';
-import { RESOURCE_KEY_ANNOTATION } from '../model/crossplane.js';
+import { COMPOSITE_LABEL, RESOURCE_KEY_ANNOTATION } from '../model/crossplane.js';
+import type { JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { liveOf, withSecretData } from './live.js';
 import { annotationsOf, describe, fromBase64, groupKindOf, listOf, mapOf, mapValues, merged } from './objects.js';
-import { nameOf, namespaceOf, textOf } from './objects.js';
+import { labelsOf, nameOf, namespaceOf, textOf } from './objects.js';
 import type { Live, State } from './state.js';
 
 /**
  * A state in which these objects are what exists. Beside composed resources they can be the request itself, for its
  * UID and status, and the connection Secrets that the resources name.
  */
-export function withObserved(state: State, objects: readonly Manifest[]): State {
+export function withObserved(state: State, objects: readonly Manifest[], file?: string): State {
+  const refusal = (object: Manifest, problem: string, fix: string): InputError =>
+    new InputError({ code: 'invalid-observed', file, message: `The observed ${describe(object)} ${problem}.`, fix });
   let { request } = state;
-  const isRequest = (object: Record<string, unknown>, name: unknown): boolean =>
-    object.kind === request.kind && name === nameOf(request);
+  // A claim does not say what its composite resource is called.
+  const isClaim = state.stated.kind !== request.kind;
+  const isRequest = (object: JsonObject, name: unknown): boolean =>
+    object.kind === request.kind && (isClaim || name === nameOf(request));
   const secretOf = (object: Manifest): Manifest | undefined => {
     const { name, namespace = namespaceOf(object) } = mapOf(mapOf(object.spec).writeConnectionSecretToRef);
     return objects.find(
@@ -57,15 +62,12 @@ function observedLive(object: Manifest, secret: Manifest | undefined): Live {
   const { status, ...rest } = object;
   const desired = rest as Manifest;
   const connectionDetails = secret && mapValues(mapOf(withSecretData(secret).data), fromBase64);
-  const report = { answers: desired, status: status ? mapOf(status) : undefined, connectionDetails };
+  const report = { answers: desired, fromCluster: true, status: status ? mapOf(status) : undefined, connectionDetails };
   return liveOf(desired, withSecretData(desired), report, undefined);
 }
 
 function asObserved(request: Manifest, { metadata, status }: Manifest): Manifest {
-  const { uid } = mapOf(metadata);
-  return merged(request, { ...(uid && { metadata: { uid } }), ...(status && { status }) }) as Manifest;
-}
-
-function refusal(object: Manifest, problem: string, fix: string): InputError {
-  return new InputError({ code: 'invalid-observed', message: `The observed ${describe(object)} ${problem}.`, fix });
+  const { uid, name = '' } = mapOf(metadata);
+  const labels = { ...labelsOf(request), [COMPOSITE_LABEL]: mapOf(mapOf(metadata).labels)[COMPOSITE_LABEL] ?? name };
+  return merged(request, { metadata: { name, labels, ...(uid && { uid }) }, ...(status && { status }) }) as Manifest;
 }

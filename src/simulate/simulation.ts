@@ -114,8 +114,8 @@ export class Simulation {
     );
   }
 
-  fork(): Simulation {
-    return new Simulation(this.#world, this.#moment);
+  fork(hooks?: Pick<SimulationOptions, 'engine' | 'onMissingKey'>): Simulation {
+    return new Simulation(hooks ? { ...this.#world, ...hooks } : this.#world, this.#moment);
   }
 
   /** Crossplane's turn: it runs the pipeline, deletes and applies. */
@@ -178,8 +178,8 @@ export class Simulation {
   }
 
   /** These objects, as read from a cluster, are what exists. */
-  observe(objects: readonly Manifest[]): this {
-    return this.#change(withObserved(this.#moment.state, objects));
+  observe(objects: readonly Manifest[], file?: string): this {
+    return this.#change(withObserved(this.#moment.state, objects, file));
   }
 
   /** Applies a new manifest of the request. */

@@ -18,6 +18,8 @@ export interface Report {
   readonly externalName?: string;
   /** Its entry in the cloud. */
   readonly cloudKey?: string;
+  /** Read from a cluster, so `answers` also holds fields that Crossplane did not write. */
+  readonly fromCluster?: boolean;
   /** Why a nested request could not be made or updated. */
   readonly refusal?: string;
   /** Free-form values that were made up because the template reads them. */

@@ -1,0 +1,102 @@
+import { FindingsError, InputError } from '../findings/errors.js';
+import type { Finding } from '../findings/finding.js';
+import { readDocuments, type Located } from '../manifests/index.js';
+import type { Manifest } from '../model/objects.js';
+import { findingsOf, Simulation, unstableFinding, type LoadedPlatform, type Reconcile } from '../simulate/index.js';
+import { loadPlatform, manifestsOf, type PlatformSources } from '../simulate/load.js';
+import { describe } from '../simulate/objects.js';
+import { theRequest } from './request.js';
+import { composedResources, schemaWarnings } from './resources.js';
+import { tell, type StoryStep } from './story.js';
+
+export { formatStory } from './story-text.js';
+
+export interface RenderOptions extends PlatformSources {
+  readonly stdin: AsyncIterable<Uint8Array | string>;
+  readonly variant?: string;
+  /** The file of what exists. With it there is one reconcile, and no provider runs. */
+  readonly observed?: string;
+  readonly steps?: boolean;
+  readonly includeStatus?: boolean;
+}
+
+export interface Rendering {
+  readonly title: string;
+  readonly composition?: string;
+  /** With its status and conditions. */
+  readonly request: Manifest;
+  readonly resources: readonly Manifest[];
+  readonly steps?: readonly StoryStep[];
+  readonly findings: readonly Finding[];
+}
+
+/** What the request in `file` becomes. */
+export async function render(file: string, options: RenderOptions): Promise<Rendering> {
+  const { observed, variant } = options;
+  if (file === '-' && observed === '-') {
+    throw new InputError({
+      code: 'invalid-usage',
+      message: 'Only one of the request and --observed can be standard input.',
+    });
+  }
+  const platform = await loadPlatform(options);
+  if (platform.xrds.length === 0) {
+    const fix = 'Run `airframe synth`, or name the folder with --dist.';
+    throw new InputError({ code: 'no-products', file: options.dist, message: 'There is no XRD here.', fix });
+  }
+  const { request, warnings } = theRequest(
+    platform,
+    await readDocuments([file], options),
+    file === '-' ? '<stdin>' : file,
+  );
+  const start = started(platform, request, variant);
+  if (observed !== undefined) start.observe(manifestsOf(await readDocuments([observed], options)), observed);
+
+  const simulation = start.fork();
+  const { stable, steps } =
+    observed === undefined ? simulation.converge() : { stable: true, steps: [simulation.reconcile()] };
+  const composition = simulation.composition?.metadata.name;
+  const outcome = [...findingsOf(simulation, steps), ...(stable ? [] : [unstableFinding(simulation, steps.length)])];
+  const remarks = observed === undefined ? neverReady(simulation, outcome) : steps.flatMap(deletions);
+  return {
+    title: `${describe(simulation.request)}${composition === undefined ? '' : `, by Composition ${composition}`}`,
+    composition,
+    request: simulation.request,
+    resources: simulation.last?.fatal ? [] : composedResources(simulation, options.includeStatus ?? false),
+    steps: options.steps ? tell(start, { steps }, observed === undefined) : undefined,
+    findings: [...warnings, ...outcome, ...schemaWarnings(simulation, observed === undefined), ...remarks],
+  };
+}
+
+function started(platform: LoadedPlatform, request: Located<Manifest>, variant: string | undefined): Simulation {
+  try {
+    return new Simulation(platform, request.value, { variant });
+  } catch (error) {
+    const [finding] = error instanceof FindingsError ? error.findings : [];
+    if (finding?.code === 'unknown-variant') throw new InputError({ ...finding, where: ['--variant'] });
+    if (finding?.code !== 'ambiguous-composition' || variant !== undefined) throw error;
+    throw new FindingsError([
+      { ...finding, ...request.locate(), fix: 'Choose one with --variant, or give the XRD a default.' },
+    ]);
+  }
+}
+
+function neverReady({ ready, last }: Simulation, outcome: readonly Finding[]): Finding[] {
+  if (ready || outcome.length > 0) return [];
+  const reasons = (last?.conditions ?? []).flatMap(({ status, message }) =>
+    status !== 'True' && message ? [message] : [],
+  );
+  return [
+    {
+      code: 'never-ready',
+      severity: 'warning',
+      message: ['The output is stable, but the request is not Ready.', ...reasons].join(' '),
+    },
+  ];
+}
+
+function deletions({ deleted }: Reconcile): Finding[] {
+  if (deleted.length === 0) return [];
+  const message = `This reconcile deletes ${deleted.map((key) => `"${key}"`).join(', ')}: observed, but no longer emitted.`;
+  return [{ code: 'resource-deleted', severity: 'warning', message }];
+}
