@@ -1,0 +1,74 @@
+import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../catalog/protection.js';
+import type { CompiledProduct } from '../../model/platform.js';
+import { isNamespaced, requestResource } from '../products.js';
+import type { Settings } from '../settings.js';
+import { KEEP } from '../sync.js';
+import { crossplaneUser, GARBAGE_COLLECTOR, literal, specField, userIn, type AdmissionPolicy } from './admission.js';
+import { TEAM_LABEL } from './roles.js';
+
+const lifted = (root: string): string =>
+  `${root}.metadata.?annotations[?${literal(ALLOW_DELETION_ANNOTATION)}].orValue("") == "true"`;
+const owners = (root: string): string => `${root}.metadata.?ownerReferences.orValue([])`;
+const LIFT = `First set the annotation ${ALLOW_DELETION_ANNOTATION}: "true" on it, in a reviewed change.`;
+
+export function protection(product: CompiledProduct, settings: Settings): AdmissionPolicy[] {
+  const { metadata, spec } = product.xrd;
+  const { kind } = spec.names;
+  const conditions = protectedWhen(product.xrd);
+  if (conditions.length === 0) return [];
+  const matches = (root: string): string =>
+    conditions
+      .map(({ path, values }) => `${specField(root, path)}.orValue(dyn(null)) in ${literal(values)}`)
+      .join(' || ');
+  const reason = conditions.map(({ path, values }) => `spec.${path.join('.')} is ${values.map(literal).join(' or ')}`);
+  const why = `This ${kind} is protected, as ${reason.join(', or ')}.`;
+
+  const request: AdmissionPolicy = {
+    name: `protect.${metadata.name}`,
+    resources: [requestResource(product)],
+    operations: ['UPDATE', 'DELETE'],
+    exempt: [
+      // A nested request follows its parent. Crossplane deletes any other only when the XRD goes, and is refused then.
+      `(${userIn([crossplaneUser(settings), ...GARBAGE_COLLECTOR])} && size(${owners('oldObject')}) > 0)`,
+      'has(oldObject.metadata.deletionTimestamp)',
+    ],
+    variables: {
+      guarded: `(${matches('oldObject')}) && !(${lifted('oldObject')})`,
+      stays: `variables.guarded && object != null && !(${lifted('object')})`,
+    },
+    validations: [
+      { expression: '!variables.guarded || object != null', message: `${why} It cannot be deleted. ${LIFT}` },
+      {
+        expression: `!variables.stays || ${matches('object')}`,
+        message: `${why} This change would end the protection. ${LIFT}`,
+      },
+      {
+        // An owner that does not exist would have the garbage collector delete it.
+        expression: `!variables.stays || ${owners('object')} == ${owners('oldObject')}`,
+        message: `${why} Its ownerReferences cannot change. ${LIFT}`,
+      },
+    ],
+    // A product that leaves Git stays in the cluster, and so must its protection.
+    syncOptions: KEEP,
+  };
+  if (!isNamespaced(product)) return [request];
+
+  // Refusing the namespace controller comes too late: by then it is deleting what the request composed.
+  const version = spec.versions.find(({ referenceable }) => referenceable)?.name ?? '';
+  const holds = `This namespace holds a protected ${kind}`;
+  const namespace: AdmissionPolicy = {
+    name: `protect-namespace.${metadata.name}`,
+    resources: [{ group: '', plural: 'namespaces' }],
+    operations: ['DELETE'],
+    namespaceSelector: { matchExpressions: [{ key: TEAM_LABEL, operator: 'Exists' }] },
+    forEach: { apiVersion: `${spec.group}/${version}`, kind },
+    validations: [
+      {
+        expression: `!(${matches('params')}) || ${lifted('params')} ||\nhas(params.metadata.deletionTimestamp) || size(${owners('params')}) > 0`,
+        message: `${holds}. ${LIFT}`,
+        messageExpression: `${literal(`${holds}, `)} + params.metadata.name + ${literal(`. ${LIFT}`)}`,
+      },
+    ],
+  };
+  return [request, namespace];
+}

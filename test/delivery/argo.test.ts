@@ -1,0 +1,84 @@
+import { describe, expect, it } from 'vitest';
+import { controlPlane, KINDS, product, REPO } from './fixtures.js';
+
+const products = [product('Store', { aws: [KINDS.rds] })];
+const teams = {
+  maps: { namespaces: { maps: {}, tiles: {} } },
+  mail: { namespaces: { mail: {} }, repoUrl: 'git@x.org:m.git' },
+};
+const named = (objects: any[], name: string) => objects.find(({ metadata }) => metadata.name === name);
+
+describe('Argo CD', () => {
+  it("reads a cluster's revision from the main branch, and the platform from that revision", () => {
+    const environments = { staging: { targetRevision: 'main' }, production: { targetRevision: 'v1.4.0' } };
+    const applications = controlPlane(products, { environments, branch: 'trunk' }).ofKind('Application');
+    expect(named(applications, 'airframe-production.bootstrap').spec.source).toEqual({
+      repoURL: REPO,
+      path: 'dist',
+      targetRevision: 'trunk',
+      directory: { include: 'bootstrap-production.k8s.yaml' },
+    });
+    const revisions = (name: string) => named(applications, name).spec.sources.map((one) => one.targetRevision);
+    expect([revisions('airframe-staging'), revisions('airframe-production')]).toEqual([
+      ['main', 'main'],
+      ['v1.4.0', 'v1.4.0'],
+    ]);
+  });
+
+  it("admits only product kinds, from the team's repository, into its namespaces", () => {
+    const plane = controlPlane(products, { teams });
+    const server = 'https://kubernetes.default.svc';
+    expect(named(plane.ofKind('AppProject'), 'maps.staging').spec).toEqual({
+      sourceRepos: [REPO],
+      destinations: ['maps', 'tiles'].map((namespace) => ({ server, namespace })),
+      namespaceResourceWhitelist: [{ group: 'shop.example.org', kind: 'Store' }],
+    });
+    expect(named(plane.ofKind('Application'), 'mail.staging').spec).toMatchObject({
+      project: 'mail.staging',
+      destination: { server, namespace: 'mail' },
+      source: { repoURL: 'git@x.org:m.git', path: 'requests/mail/staging', targetRevision: 'HEAD' },
+      syncPolicy: { automated: { prune: true, allowEmpty: true } },
+    });
+  });
+
+  it('admits nothing for a team while there is no product', () => {
+    const { spec } = named(controlPlane([], { teams }).ofKind('AppProject'), 'maps.staging');
+    expect(spec.namespaceResourceBlacklist).toEqual([{ group: '*', kind: '*' }]);
+  });
+
+  it('writes no empty list or false flag, which Argo CD would drop and then see as drift', () => {
+    const { all } = controlPlane(products, { teams });
+    const argo = all.filter(({ apiVersion }) => apiVersion.startsWith('argoproj.io/'));
+    expect(argo).toHaveLength(7);
+    expect(JSON.stringify(argo)).not.toMatch(/:(\[\]|\{\}|false|null)/);
+  });
+});
+
+describe('settings', () => {
+  it.each([
+    [{ environments: {} }, /environments.*at least one/s],
+    [{ environments: { Prod: { targetRevision: 'x' } } }, /environments.Prod.*lower-case/s],
+    [{ repoUrl: 'https://me:hunter2@git.example.org/p.git' }, /repoUrl.*no credential/s],
+    [{ repoUrl: 'https://git.example.org/*' }, /one repository/],
+    [{ path: '../dist' }, /inside the repository/],
+    [{ teams: { a: { namespaces: { 'maps-*': {} } } } }, /namespaces.*lower-case/s],
+    [{ teams: { a: { namespaces: { argocd: {} } } } }, /belongs to Argo CD/],
+    [{ teams: { a: { namespaces: { x: {} } }, b: { namespaces: { x: {} } } } }, /belongs to the team a/],
+    [{ policies: { gitonly: true } }, /gitonly/],
+    [{ registry: { mirror: 'https://mirror.example.org' } }, /no scheme/],
+    [{ policies: { classLimits: { a: { namespaceLabels: { a: 'b' }, allow: { size: ['smal'] } } } } }, /mean "small"/],
+    [{ policies: { classLimits: { a: { namespaceLabels: { a: 'b' }, allow: { seize: ['small'] } } } } }, /spec.seize/],
+    [
+      {
+        policies: { classLimits: { a: { namespaceLabels: { a: 'b' }, allow: { size: ['small'] }, kinds: ['Stor'] } } },
+      },
+      /mean "Store"/,
+    ],
+  ])('refuses %j', (props: any, message) => {
+    expect(() => controlPlane(products, props)).toThrow(message);
+  });
+
+  it('turns no policy on by itself', () => {
+    expect(controlPlane(products).ofKind('ValidatingAdmissionPolicy')).toEqual([]);
+  });
+});
