@@ -33,7 +33,7 @@ export class Run {
   site: Site = { line: 1 };
   /** The latest absence, kept only for `onMissingKey`. */
   absence: Absence | undefined = undefined;
-  /** The caller's object behind each copied map, when the run works on a copy of the data. */
+  /** The caller's object behind each copy of one, kept only for `onMissingKey`. */
   originals: Map<object, object> | undefined = undefined;
 
   constructor(

@@ -1,10 +1,10 @@
 import { TemplateError } from '../error.js';
-import { run } from '../run.js';
+import { run, type Absence } from '../run.js';
 import type { Command, Operand, Pipeline } from '../syntax/nodes.js';
 import { makeFloat, makeInt } from '../values/numbers.js';
 import type { Value } from '../values/value.js';
 import { compileCall, type Argument } from './calls.js';
-import { compileChain } from './fields.js';
+import { compileChain, type Chain } from './fields.js';
 import type { Expression, Scope } from './scope.js';
 
 /** Go finds these mistakes only when it comes to them, so a branch that is not taken may hold one. */
@@ -26,6 +26,17 @@ function soleOperand(operand: Operand): Operand | undefined {
   return args.length === 0 ? head : undefined;
 }
 
+/** When such a pipeline gives a missing value, the run's latest absence is the reason. */
+function isRead({ commands }: Pipeline): boolean {
+  const { head } = commands.at(-1)!;
+  return head.type === 'fields' || (head.type === 'function' && head.name === 'index');
+}
+
+function absenceBehind(base: Operand, variable: number | undefined): Chain['absence'] {
+  if (variable !== undefined) return (frame) => frame[variable + 1] as Absence | undefined;
+  return base.type === 'pipeline' && isRead(base) ? () => run.absence : () => undefined;
+}
+
 function compileFields(fields: Extract<Operand, { type: 'fields' }>, args: Expression[], scope: Scope): Expression {
   const keys: string[] = [];
   const lenient: boolean[] = [];
@@ -39,9 +50,9 @@ function compileFields(fields: Extract<Operand, { type: 'fields' }>, args: Expre
   }
   const variable = base.type === 'variable' ? scope.find(base.name) : undefined;
   const from = base.type === 'dot' ? scope.dot : (variable ?? compileOperand(base, fields.line, scope));
-  const absenceSlot = variable === undefined ? undefined : variable + 1;
+  const absence = absenceBehind(base, variable);
   scope.operands += keys.length;
-  return compileChain({ from, absenceSlot, keys, lenient, args, line: fields.line, missingKey: scope.missingKey });
+  return compileChain({ from, absence, keys, lenient, args, line: fields.line, missingKey: scope.missingKey });
 }
 
 function compileOperand(operand: Operand, line: number, scope: Scope): Expression {
@@ -120,10 +131,10 @@ export function compilePipeline(pipeline: Pipeline, scope: Scope): Expression {
   if (typeof targets === 'function') return (frame) => (evaluate(frame), targets());
   const slot = targets[0];
   if (slot === undefined) return evaluate;
+  const reads = isRead(pipeline);
   return (frame) => {
-    run.absence = undefined;
     const value = (frame[slot] = evaluate(frame));
-    if (value === undefined) frame[slot + 1] = run.absence;
+    if (value === undefined) frame[slot + 1] = reads ? run.absence : undefined;
     return value;
   };
 }

@@ -1,5 +1,5 @@
 import { TemplateError } from '../error.js';
-import { run, type Absence, type Site } from '../run.js';
+import { run, type Absence } from '../run.js';
 import { Dict } from '../values/dict.js';
 import { lookUp, reportAbsence, reportMissing, zeroValue } from '../values/maps.js';
 import { Boxed, isMap, Struct, typeOf, type Value } from '../values/value.js';
@@ -9,8 +9,8 @@ import type { Expression, Frame, MissingKey } from './scope.js';
 export interface Chain {
   /** Where it starts: the slot of a variable, or any other expression. */
   readonly from: number | Expression;
-  /** The slot that says which absence a missing start came from. */
-  readonly absenceSlot: number | undefined;
+  /** Which absence a missing start came from. */
+  readonly absence: (frame: Frame) => Absence | undefined;
   readonly keys: readonly string[];
   /** For each key, whether a parenthesis closes before it. That turns nil into a missing value. */
   readonly lenient: readonly boolean[];
@@ -33,7 +33,7 @@ function readField(chain: Chain, at: number, receiver: Value, frame: Frame): Val
   if (receiver === null) return fail(`nil pointer evaluating interface {}.${key}`);
   if (receiver instanceof Struct) {
     const values = args.map((arg) => arg(frame));
-    run.site = { line: chain.line } satisfies Site;
+    run.site = { line: chain.line };
     return receiver.member(key, values);
   }
   if (!isMap(receiver)) return fail(`can't evaluate field ${key} in type ${typeOf(receiver)}`);
@@ -46,7 +46,7 @@ function readField(chain: Chain, at: number, receiver: Value, frame: Frame): Val
 }
 
 function readCarefully(chain: Chain, start: Value, frame: Frame): Value {
-  const absence = chain.absenceSlot === undefined ? run.absence : (frame[chain.absenceSlot] as Absence | undefined);
+  const absence = chain.absence(frame);
   run.absence = undefined;
   if (start === undefined && absence) reportAbsence({ ...absence, below: [...absence.below, ...chain.keys] });
   let value = start;
@@ -57,10 +57,7 @@ function readCarefully(chain: Chain, start: Value, frame: Frame): Value {
 export function compileChain(chain: Chain): Expression {
   const { from, keys } = chain;
   const start: Expression = typeof from === 'number' ? (frame) => frame[from] : from;
-  const carefully: Expression = (frame) => {
-    run.absence = undefined;
-    return readCarefully(chain, start(frame), frame);
-  };
+  const carefully: Expression = (frame) => readCarefully(chain, start(frame), frame);
   // A key such as `constructor` would find what every object inherits.
   if (chain.args.length > 0 || keys.some((key) => key in Object.prototype)) return carefully;
   const missingIsNil = chain.missingKey === 'default';

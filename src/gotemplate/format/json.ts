@@ -50,7 +50,7 @@ export class JsonWriter {
   private members(keys: readonly string[] | undefined, values: readonly Value[], depth: number): string {
     if (values.length === 0) return keys ? '{}' : '[]';
     if (depth > DEEPEST) refuse('json: unsupported value: encountered a cycle');
-    spend(values.length);
+    spend(20 + values.length);
     const indent = this.style.indents ? `\n${'  '.repeat(depth + 1)}` : '';
     const comma = indent ? `,${indent}` : ',';
     let text = (keys ? '{' : '[') + indent;

@@ -22,8 +22,9 @@ function formatScalar(value: Value, directive: Directive): string | undefined {
   if (value instanceof NamedString) return formatString(value.value, directive);
   if (typeof value === 'boolean') return 'tv'.includes(directive.verb) ? pad(String(value), directive) : undefined;
   if (value instanceof Struct) {
-    const plain = directive.verb === 'v' && !/[+#]/.test(directive.flags);
-    if (plain || (directive.verb === 's' && typeof value.json() === 'string')) return pad(value.text(), directive);
+    const plain = directive.verb === 'v' && !directive.flags && !directive.width && directive.precision === undefined;
+    const isText = !Array.isArray(value.json()) && 'vsqxX'.includes(directive.verb) && !directive.flags.includes('#');
+    if (plain || isText) return formatString(value.text(), directive);
     return unsupported(`%${directive.flags}${directive.verb} of a ${value.type}`);
   }
   const integer = integerOf(value);

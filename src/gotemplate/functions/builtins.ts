@@ -1,11 +1,11 @@
 import { refuse } from '../error.js';
 import { print, printf, show } from '../format/printf.js';
 import { hex, isPrintable } from '../format/quote.js';
+import { run, spend } from '../run.js';
 import { byteLength, toBytes } from '../values/bytes.js';
 import { equals, lessThan } from '../values/compare.js';
 import { lookUp, ordered, reportMissing, zeroValue } from '../values/maps.js';
 import { integerOf } from '../values/numbers.js';
-import { spend } from '../run.js';
 import { Int, isMap, isNil, NamedString, typeOf, type Value } from '../values/value.js';
 import { cheap, fixed, variadic, type Library } from './signature.js';
 
@@ -19,6 +19,7 @@ function position(index: Value, length: number): number {
 
 function index(from: Value, ...keys: Value[]): Value {
   if (isNil(from)) refuse('index of untyped nil');
+  run.absence = undefined;
   let item = unnamed(from);
   for (let at = 0; at < keys.length; at++) {
     const key = keys[at];

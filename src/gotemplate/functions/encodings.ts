@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { orElse, refuse } from '../error.js';
+import { orElse, refuse, unsupported } from '../error.js';
 import { JsonWriter } from '../format/json.js';
+import { spend } from '../run.js';
 import { fromBytes, toBytes, withoutStrayBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { makeFloat } from '../values/numbers.js';
@@ -26,6 +27,28 @@ function decodeBase64(text: string): string {
   const fault = base64Fault(text);
   // sprig returns the error as the value.
   return fault === -1 ? fromBytes(Buffer.from(text, 'base64')) : `illegal base64 data at input byte ${fault}`;
+}
+
+const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
+
+/** Cuts a run of `from`-bit numbers into `to`-bit numbers; the last is filled up with zeros. */
+function regroup(numbers: Iterable<number>, from: number, to: number): number[] {
+  const bits = Array.from(numbers, (number) => number.toString(2).padStart(from, '0')).join('');
+  spend(bits.length);
+  return Array.from({ length: Math.ceil(bits.length / to) }, (_, at) =>
+    parseInt(bits.slice(at * to, (at + 1) * to).padEnd(to, '0'), 2),
+  );
+}
+
+function encodeBase32(text: string): string {
+  const digits = regroup(toBytes(text), 8, 5).map((digit) => BASE32[digit]);
+  return digits.join('').padEnd(Math.ceil(digits.length / 8) * 8, '=');
+}
+
+function decodeBase32(text: string): string {
+  const digits = Array.from(text.replaceAll('=', ''), (digit) => BASE32.indexOf(digit));
+  const decoded = fromBytes(Buffer.from(regroup(digits, 5, 8).slice(0, (digits.length * 5) >> 3)));
+  return encodeBase32(decoded) === text ? decoded : unsupported('text that is not canonical base32');
 }
 
 function fromParsed(value: unknown): Value {
@@ -65,6 +88,8 @@ const raw = new JsonWriter({ escapesHtml: false, indents: false });
 export const encodings: Library = {
   b64enc: fixed(['string'], (text) => toBytes(text).toString('base64')),
   b64dec: fixed(['string'], decodeBase64),
+  b32enc: fixed(['string'], encodeBase32),
+  b32dec: fixed(['string'], decodeBase32),
   sha1sum: digest('sha1'),
   sha256sum: digest('sha256'),
   sha512sum: digest('sha512'),

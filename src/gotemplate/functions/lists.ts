@@ -1,4 +1,4 @@
-import { refuse } from '../error.js';
+import { refuse, unsupported } from '../error.js';
 import { toText } from '../format/printf.js';
 import { checkListSize, checkTextSize } from '../limits.js';
 import { compareStrings, mendBytes } from '../values/bytes.js';
@@ -31,7 +31,7 @@ function slice(value: Value, ...bounds: Value[]): Value {
 
 function chunk(size: number, value: Value): Value {
   const list = items(value);
-  if (size < 1) refuse('the size of a chunk must be at least 1');
+  if (size < 1) unsupported('a chunk size below 1');
   const chunks = Array.from({ length: Math.ceil(list.length / size) }, (_, at) =>
     list.slice(at * size, (at + 1) * size),
   );

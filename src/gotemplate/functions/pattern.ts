@@ -1,7 +1,8 @@
 import type * as Re2 from 're2js';
 import { messageOf } from '../../findings/errors.js';
-import { refuse } from '../error.js';
+import { refuse, unsupported } from '../error.js';
 import { spend } from '../run.js';
+import { hasStrayBytes } from '../values/bytes.js';
 import { lazily } from './lazy.js';
 
 export interface Match {
@@ -32,10 +33,13 @@ function nativePattern(source: string): Pattern {
 }
 
 function re2Pattern(source: string): Pattern {
+  if (hasStrayBytes(source)) refuse('error parsing regexp: invalid UTF-8');
   let compiled: Re2.RE2JS;
   try {
     compiled = re2().RE2JS.compile(source);
   } catch (error) {
+    // Go allows what re2js refuses here.
+    if (messageOf(error).includes('duplicate capture group')) unsupported('a pattern with two groups of one name');
     refuse(messageOf(error));
   }
   const names = new Map(Object.entries(compiled.namedGroups() as Record<string, number>));

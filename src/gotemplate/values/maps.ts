@@ -1,4 +1,4 @@
-import { refuse } from '../error.js';
+import { refuse, unsupported } from '../error.js';
 import { run, spend, type Absence } from '../run.js';
 import { compareStrings } from './bytes.js';
 import { Dict } from './dict.js';
@@ -55,7 +55,7 @@ export function reportMissing(map: GoMap, key: string, below: readonly string[] 
 }
 
 function copyItems(items: readonly Value[], originals: Map<object, object> | undefined): Value[] {
-  spend(items.length + 1);
+  spend(20 + items.length);
   const copies = items.slice();
   for (let at = 0; at < copies.length; at++) {
     const item = copies[at];
@@ -71,7 +71,9 @@ export function deepCopy(value: Value, originals?: Map<object, object>): Value {
     if (originals?.has(value)) originals.set(copy, originals.get(value)!);
     return copy;
   }
-  if (typeof value !== 'object' || value === null || value instanceof Boxed) return value;
+  if (typeof value !== 'object' || value === null) return value;
+  // Go's copy loses the private fields behind a pointer.
+  if (value instanceof Boxed) return value.kind === 'ptr' ? unsupported(`a copy of a ${value.type}`) : value;
   if (Array.isArray(value)) {
     const list: List = value;
     return list.nil ? nilList(list.type) : typedList(copyItems(list, originals), list.type);

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/template"
 
+	"airframe.test/go-engine/common"
 	"github.com/Masterminds/sprig/v3"
 	"gopkg.in/yaml.v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,21 +17,6 @@ import (
 )
 
 const maxIncludeDepth = 1000
-
-// Named types, as in Crossplane: sprig's string functions refuse them.
-type (
-	ConditionType   string
-	ConditionReason string
-)
-
-type Condition struct {
-	Type               ConditionType          `json:"type"`
-	Status             metav1.ConditionStatus `json:"status"`
-	LastTransitionTime metav1.Time            `json:"lastTransitionTime"`
-	Reason             ConditionReason        `json:"reason"`
-	Message            string                 `json:"message,omitempty"`
-	ObservedGeneration int64                  `json:"observedGeneration,omitempty"`
-}
 
 // copyAt reads the first of the paths that leads to a T. The function's helpers copy through JSON too.
 func copyAt[T any](root map[string]any, paths ...[]string) T {
@@ -77,16 +63,16 @@ func functions(root *template.Template) template.FuncMap {
 		"setResourceNameAnnotation": func(key string) string {
 			return "gotemplating.fn.crossplane.io/composition-resource-name: " + key
 		},
-		"getResourceCondition": func(wanted string, from map[string]any) Condition {
+		"getResourceCondition": func(wanted string, from map[string]any) common.Condition {
 			type status struct {
-				Conditions []Condition `json:"conditions"`
+				Conditions []common.Condition `json:"conditions"`
 			}
 			for _, condition := range copyAt[status](from, path("resource", "status"), path("status")).Conditions {
 				if string(condition.Type) == wanted {
 					return condition
 				}
 			}
-			return Condition{Type: ConditionType(wanted), Status: metav1.ConditionUnknown}
+			return common.Condition{Type: common.ConditionType(wanted), Status: metav1.ConditionUnknown}
 		},
 		"getCompositeResource": func(request map[string]any) map[string]any {
 			return copyAt[map[string]any](request, path("observed", "composite", "resource"))

@@ -11,6 +11,7 @@ import (
 	"os"
 	"strings"
 	"text/template"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	k8sjson "k8s.io/apimachinery/pkg/util/json"
@@ -105,6 +106,8 @@ func run(j job) answer {
 }
 
 func main() {
+	// The function's image has no time zone.
+	time.Local = time.UTC
 	jobs, answers := json.NewDecoder(bufio.NewReader(os.Stdin)), json.NewEncoder(os.Stdout)
 	for jobs.More() {
 		var j job

@@ -48,7 +48,8 @@ async function go(...args: string[]): Promise<string> {
 /** The path of the program, which is built once for each version of its source and of Go. */
 export async function buildGoEngine(): Promise<string> {
   const hash = createHash('sha256').update(await go('version'));
-  for (const name of readdirSync(SOURCE).sort()) hash.update(readFileSync(join(SOURCE, name)));
+  const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' }).filter((name) => name.includes('.'));
+  for (const name of files.sort()) hash.update(readFileSync(join(SOURCE, name)));
   const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'airframe-tests');
   const program = join(cache, `go-engine-${hash.digest('hex').slice(0, 16)}`);
   if (existsSync(program)) return program;
