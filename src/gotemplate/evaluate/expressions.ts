@@ -134,7 +134,7 @@ export function compilePipeline(pipeline: Pipeline, scope: Scope): Expression {
   const reads = isRead(pipeline);
   return (frame) => {
     const value = (frame[slot] = evaluate(frame));
-    if (value === undefined) frame[slot + 1] = reads ? run.absence : undefined;
+    if (value === undefined) (frame as unknown[])[slot + 1] = reads ? run.absence : undefined;
     return value;
   };
 }

@@ -31,8 +31,10 @@ export async function expectSameAsGo(jobs: readonly GoJob[]) {
     jobs.map(async (job) => {
       const ours = interpret(job);
       // What passes our limits may never end in Go.
-      if (typeof ours !== 'string' && (ours.kind === 'unsupported' || ours.kind === 'limit'))
-        return void counts.refused++;
+      if (typeof ours !== 'string' && (ours.kind === 'unsupported' || ours.kind === 'limit')) {
+        counts.refused++;
+        return;
+      }
       const { output, error } = await go.run(job);
       const stage = /executing|is an incomplete|no such template/.test(error ?? '') ? 'execution' : 'parse';
       const same =
@@ -43,7 +45,7 @@ export async function expectSameAsGo(jobs: readonly GoJob[]) {
       else {
         const shown = typeof ours === 'string' ? JSON.stringify(ours) : ours.message;
         differences.push(
-          `${job.template} ${job.options ?? ''}\n  ours: ${shown}\n  Go:   ${error ?? JSON.stringify(output)}`,
+          `${job.template} ${job.options?.join() ?? ''}\n  ours: ${shown}\n  Go:   ${error ?? JSON.stringify(output)}`,
         );
       }
     }),
