@@ -35,3 +35,8 @@ export const CONNECTION_KEY = 'connection';
 export function connectionSecretSuffix(kind: string): string {
   return `-${kind.toLowerCase()}-connection`;
 }
+
+/** The comment on the first line of a file in `dist/`. `airframe synth` removes no file that lacks its own. */
+export function writtenMark(chart: string): string {
+  return `Airframe writes ${chart}: edit the TypeScript, not this file.`;
+}

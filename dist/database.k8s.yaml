@@ -1,0 +1,1511 @@
+apiVersion: apiextensions.crossplane.io/v2 # Airframe writes database: edit the TypeScript, not this file.
+kind: CompositeResourceDefinition
+metadata:
+  name: databases.platform.example.org
+  annotations:
+    airframe/connection-keys: host,port,database,username,password,sslmode
+    airframe/protected-when: '{"availability":["production"]}'
+spec:
+  group: platform.example.org
+  names:
+    kind: Database
+    plural: databases
+  scope: Namespaced
+  versions:
+    - name: v1alpha1
+      served: true
+      referenceable: true
+      additionalPrinterColumns:
+        - name: SIZE
+          type: string
+          jsonPath: .spec.size
+        - name: AVAILABILITY
+          type: string
+          jsonPath: .spec.availability
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: A private, encrypted PostgreSQL database with backups.
+          properties:
+            spec:
+              type: object
+              properties:
+                size:
+                  type: string
+                  enum:
+                    - small
+                    - medium
+                    - large
+                  x-kubernetes-validations:
+                    - rule: '{"small": 0, "medium": 1, "large": 2}[self] >= {"small": 0, "medium": 1, "large": 2}[oldSelf]'
+                      message: "size can only grow: small < medium < large"
+                  description: |-
+                    Storage grows with use, and cannot shrink. A change restarts the server.
+
+                    - small: About 4 GiB of memory and 32 GiB of storage.
+                    - medium: 2 CPUs, 8 GiB of memory and 128 GiB of storage.
+                    - large: 4 CPUs, 16 GiB of memory and 256 GiB of storage.
+                availability:
+                  type: string
+                  enum:
+                    - development
+                    - standard
+                    - production
+                  default: standard
+                  description: |-
+                    - development: One zone, and backups for at least a day. Deleted with the request.
+                    - standard: One zone, and backups for at least 7 days. Deleted with the request.
+                    - production: A standby in a second zone, and backups for 30 days. Protected, and kept when the request goes.
+                databaseName:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z][a-z0-9_]*$
+                  x-kubernetes-validations:
+                    - rule: "!(self in ['postgres', 'template0', 'template1', 'rdsadmin', 'azure_maintenance', 'azure_sys', 'cloudsqladmin'])"
+                      message: is the name of a system database
+                    - rule: self == oldSelf
+                      message: databaseName is immutable
+                  description: The database inside the server.
+                  default: app
+                postgresVersion:
+                  type: string
+                  enum:
+                    - "16"
+                    - "17"
+                  x-kubernetes-validations:
+                    - rule: '{"16": 0, "17": 1}[self] >= {"16": 0, "17": 1}[oldSelf]'
+                      message: "postgresVersion can only grow: 16 < 17"
+                  description: The major version. Raising it upgrades in place, with downtime.
+                  default: "17"
+                passwordVersion:
+                  type: integer
+                  minimum: 1
+                  maximum: 9999
+                  x-kubernetes-validations:
+                    - rule: self >= oldSelf
+                      message: passwordVersion can only grow
+                  description: Raise it to get a new password.
+                  default: 1
+                restoreFrom:
+                  type: object
+                  properties:
+                    database:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                      description: A Database in this namespace.
+                    time:
+                      type: string
+                      maxLength: 20
+                      pattern: ^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$
+                      description: In UTC, such as 2030-01-31T09:30:00Z.
+                  required:
+                    - database
+                    - time
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: restoreFrom is immutable
+                  description: Start as a copy of another database as it was then. Give the same databaseName and postgresVersion.
+              required:
+                - size
+              x-kubernetes-validations:
+                - rule: has(self.restoreFrom) == has(oldSelf.restoreFrom)
+                  message: "spec.restoreFrom is immutable: it cannot be added or removed"
+            status:
+              type: object
+              properties:
+                host:
+                  type: string
+                  description: Reachable from the private network only.
+                port:
+                  type: integer
+  defaultCompositionRef:
+    name: aws.databases.platform.example.org
+  defaultCompositionRevisionSelector:
+    matchLabels:
+      airframe/channel: stable
+---
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: aws.databases.platform.example.org
+  labels:
+    airframe/variant: aws
+    airframe/channel: stable
+  annotations:
+    airframe/environments: '{"aws":{"type":"object","properties":{"cluster":{"type":"string","minLength":1,"description":"Goes into every cloud name, so that clusters cannot collide. It must never change."},"existing":{"type":"object","additionalProperties":{"type":"object","properties":{"name":{"type":"string","minLength":1},"ids":{"type":"object","additionalProperties":{"type":"string","minLength":1}}},"required":["name"]},"description":"What to adopt, by \"Kind/namespace/request\": its name in the cloud, and by key the ids that the cloud assigned."},"region":{"type":"string","minLength":1},"vpcId":{"type":"string","minLength":1},"subnetIds":{"type":"array","items":{"type":"string","minLength":1},"minItems":2,"description":"Private subnets in two or more zones."},"clientSecurityGroupId":{"type":"string","minLength":1,"description":"The security group of the workloads that may connect."},"alarmTopicArn":{"type":"string","minLength":1}},"required":["cluster","region","vpcId","subnetIds","clientSecurityGroupId","alarmTopicArn"]}}'
+spec:
+  compositeTypeRef:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Database
+  mode: Pipeline
+  pipeline:
+    - step: compose
+      functionRef:
+        name: function-go-templating
+      requirements:
+        requiredResources:
+          - requirementName: aws
+            apiVersion: apiextensions.crossplane.io/v1beta1
+            kind: EnvironmentConfig
+            name: aws
+      input:
+        apiVersion: gotemplating.fn.crossplane.io/v1beta1
+        kind: GoTemplate
+        source: Inline
+        options:
+          - missingkey=default
+        inline:
+          template: |
+            {{- $xr := $.observed.composite.resource }}
+            {{- $spec := $xr.spec }}
+            {{- $absent := (dict).absent }}
+            {{- $blank := list nil "" }}
+            {{- $plan := list }}
+            {{- $waitsFor := list }}
+            {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
+              "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
+            {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
+            {{- if eq $spec.passwordVersion nil }}{{ fail "The request has no spec.passwordVersion." }}{{ end }}
+            {{- if eq $spec.postgresVersion nil }}{{ fail "The request has no spec.postgresVersion." }}{{ end }}
+            {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
+            {{- $aws_environment := (first (or ((or $.requiredResources dict).aws).items list)).resource }}
+            {{- if not $aws_environment }}{{ fail "The EnvironmentConfig aws does not exist." }}{{ end }}
+            {{- $aws_environment = $aws_environment.data }}
+            {{- if not (and (kindIs "string" $aws_environment.alarmTopicArn) $aws_environment.alarmTopicArn) }}{{ fail "EnvironmentConfig aws: data.alarmTopicArn must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $aws_environment.clientSecurityGroupId) $aws_environment.clientSecurityGroupId) }}{{ fail "EnvironmentConfig aws: data.clientSecurityGroupId must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $aws_environment.cluster) $aws_environment.cluster) }}{{ fail "EnvironmentConfig aws: data.cluster must be text, and not empty." }}{{ end }}
+            {{- if ne $aws_environment.existing nil }}
+              {{- if not (kindIs "map" $aws_environment.existing) }}{{ fail "EnvironmentConfig aws: data.existing must be a map." }}{{ end }}
+              {{- range $aws_item := $aws_environment.existing }}
+                {{- if not (kindIs "map" $aws_item) }}{{ fail "EnvironmentConfig aws: data.existing[*] must be a map." }}{{ end }}
+                {{- if not (and (kindIs "string" $aws_item.name) $aws_item.name) }}{{ fail "EnvironmentConfig aws: data.existing[*].name must be text, and not empty." }}{{ end }}
+                {{- if ne $aws_item.ids nil }}
+                  {{- if not (kindIs "map" $aws_item.ids) }}{{ fail "EnvironmentConfig aws: data.existing[*].ids must be a map." }}{{ end }}
+                  {{- range $aws_item2 := $aws_item.ids }}
+                    {{- if not (and (kindIs "string" $aws_item2) $aws_item2) }}{{ fail "EnvironmentConfig aws: data.existing[*].ids[*] must be text, and not empty." }}{{ end }}
+                  {{- end }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- if not (and (kindIs "string" $aws_environment.region) $aws_environment.region) }}{{ fail "EnvironmentConfig aws: data.region must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "slice" $aws_environment.subnetIds) (ge (len $aws_environment.subnetIds) 2)) }}{{ fail "EnvironmentConfig aws: data.subnetIds must be a list of at least 2 items." }}{{ end }}
+            {{- range $aws_item3 := $aws_environment.subnetIds }}
+              {{- if not (and (kindIs "string" $aws_item3) $aws_item3) }}{{ fail "EnvironmentConfig aws: data.subnetIds[*] must be text, and not empty." }}{{ end }}
+            {{- end }}
+            {{- if not (and (kindIs "string" $aws_environment.vpcId) $aws_environment.vpcId) }}{{ fail "EnvironmentConfig aws: data.vpcId must be text, and not empty." }}{{ end }}
+
+            {{- /* What the cluster holds */}}
+            {{- $subnets := dict "request" $request "key" "subnets" }}
+            {{- template "ready-condition" $subnets }}
+            {{- $firewall := dict "request" $request "key" "firewall" }}
+            {{- template "ready-condition" $firewall }}
+            {{- $ingress := dict "request" $request "key" "ingress" }}
+            {{- template "ready-condition" $ingress }}
+            {{- $tls16 := dict "request" $request "key" "tls-16" }}
+            {{- template "ready-condition" $tls16 }}
+            {{- $tls17 := dict "request" $request "key" "tls-17" }}
+            {{- template "ready-condition" $tls17 }}
+            {{- $server := dict "request" $request "key" "server" }}
+            {{- template "ready-condition" $server }}
+            {{- $alarm := dict "request" $request "key" "alarm" }}
+            {{- template "ready-condition" $alarm }}
+            {{- $connection := dict "request" $request "key" "connection" }}
+            {{- $_ := set $connection "name" (printf "%s-database-connection" ($xr.metadata).name) }}
+            {{- template "exists" $connection }}
+
+            {{- /* subnets */}}
+            {{- $waitsFor = list }}
+            {{- $subnets_crossplaneIoExternalName := $absent }}
+            {{- if ne $aws_environment.existing nil }}{{ $subnets_crossplaneIoExternalName = index $aws_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
+            {{- $existing := $subnets_crossplaneIoExternalName }}
+            {{- $subnets_crossplaneIoExternalName2 := $absent }}
+            {{- if ne $existing.name nil }}
+              {{- $subnets_crossplaneIoExternalName2 = $existing.name }}
+            {{- else }}
+              {{- $cloudName := print
+                (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace ($xr.metadata).name)) "-" | trunc 50 | trimSuffix "-")
+                "-"
+                (list
+                  $aws_environment.cluster
+                  "platform.example.org/Database"
+                  ($xr.metadata).namespace
+                  ($xr.metadata).name
+                  "" | mustToJson | sha256sum | trunc 12) }}
+              {{- $subnets_crossplaneIoExternalName2 = $cloudName }}
+            {{- end }}
+            {{- $name := $subnets_crossplaneIoExternalName2 }}
+            {{- $tags := dict
+              "managed-by" "airframe"
+              "product" "database"
+              "namespace" ($xr.metadata).namespace
+              "request" (replace "." "_" ($xr.metadata).name) }}
+            {{- $policies := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
+            {{- $desired := dict
+              "apiVersion" "rds.aws.m.upbound.io/v1beta1"
+              "kind" "SubnetGroup"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
+              "spec" (dict
+                "forProvider" (dict
+                  "region" $aws_environment.region
+                  "subnetIds" $aws_environment.subnetIds
+                  "tags" $tags)
+                "managementPolicies" $policies) }}
+            {{- $plan = append $plan (dict "self" $subnets "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* firewall */}}
+            {{- $waitsFor = list }}
+            {{- $firewall_crossplaneIoExternalName := ($existing.ids).firewall }}
+            {{- $firewall_annotations := dict "crossplane.io/external-name" $firewall_crossplaneIoExternalName }}
+            {{- template "omitAbsent" $firewall_annotations }}
+            {{- $firewall_metadata := dict "annotations" (or $firewall_annotations $absent) }}
+            {{- template "omitAbsent" $firewall_metadata }}
+            {{- $desired := dict
+              "apiVersion" "ec2.aws.m.upbound.io/v1beta1"
+              "kind" "SecurityGroup"
+              "metadata" (or $firewall_metadata $absent)
+              "spec" (dict
+                "forProvider" (dict
+                  "description" "PostgreSQL"
+                  "name" $name
+                  "region" $aws_environment.region
+                  "tags" $tags
+                  "vpcId" $aws_environment.vpcId)
+                "managementPolicies" $policies) }}
+            {{- template "omitAbsent" $desired }}
+            {{- $plan = append $plan (dict "self" $firewall "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* ingress */}}
+            {{- $waitsFor = list }}
+            {{- $ingress_crossplaneIoExternalName := ($existing.ids).ingress }}
+            {{- $ingress_annotations := dict "crossplane.io/external-name" $ingress_crossplaneIoExternalName }}
+            {{- template "omitAbsent" $ingress_annotations }}
+            {{- $ingress_metadata := dict "annotations" (or $ingress_annotations $absent) }}
+            {{- template "omitAbsent" $ingress_metadata }}
+            {{- $ingress_securityGroupId := (($ingress.resource.spec).forProvider).securityGroupId }}
+            {{- $ingress_securityGroupId_read := (($firewall.resource.status).atProvider).id }}
+            {{- if not (has $ingress_securityGroupId_read $blank) }}
+              {{- $ingress_securityGroupId = $ingress_securityGroupId_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $firewall.key }}
+            {{- end }}
+            {{- $desired := dict
+              "apiVersion" "ec2.aws.m.upbound.io/v1beta1"
+              "kind" "SecurityGroupIngressRule"
+              "metadata" (or $ingress_metadata $absent)
+              "spec" (dict
+                "forProvider" (dict
+                  "fromPort" 5432
+                  "ipProtocol" "tcp"
+                  "referencedSecurityGroupId" $aws_environment.clientSecurityGroupId
+                  "region" $aws_environment.region
+                  "securityGroupId" $ingress_securityGroupId
+                  "tags" $tags
+                  "toPort" 5432)
+                "managementPolicies" $policies) }}
+            {{- template "omitAbsent" $desired }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $ingress "desired" $desired "waitsFor" $waitsFor "uses" (list $firewall)) }}
+
+            {{- /* tls16 */}}
+            {{- $waitsFor = list }}
+            {{- $desired := dict
+              "apiVersion" "rds.aws.m.upbound.io/v1beta1"
+              "kind" "ParameterGroup"
+              "metadata" (dict
+                "annotations" (dict "crossplane.io/external-name" (printf "%s-16" $name)))
+              "spec" (dict
+                "forProvider" (dict
+                  "description" "Requires TLS"
+                  "family" "postgres16"
+                  "parameter" (list
+                    (dict
+                      "applyMethod" "pending-reboot"
+                      "name" "rds.force_ssl"
+                      "value" "1"))
+                  "region" $aws_environment.region
+                  "tags" $tags)
+                "managementPolicies" $policies) }}
+            {{- $plan = append $plan (dict "self" $tls16 "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* tls17 */}}
+            {{- $waitsFor = list }}
+            {{- $desired := dict
+              "apiVersion" "rds.aws.m.upbound.io/v1beta1"
+              "kind" "ParameterGroup"
+              "metadata" (dict
+                "annotations" (dict "crossplane.io/external-name" (printf "%s-17" $name)))
+              "spec" (dict
+                "forProvider" (dict
+                  "description" "Requires TLS"
+                  "family" "postgres17"
+                  "parameter" (list
+                    (dict
+                      "applyMethod" "pending-reboot"
+                      "name" "rds.force_ssl"
+                      "value" "1"))
+                  "region" $aws_environment.region
+                  "tags" $tags)
+                "managementPolicies" $policies) }}
+            {{- $plan = append $plan (dict "self" $tls17 "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* server */}}
+            {{- $waitsFor = list }}
+            {{- $server_crossplaneIoExternalName := ($existing.ids).server }}
+            {{- $server_annotations := dict "crossplane.io/external-name" $server_crossplaneIoExternalName }}
+            {{- template "omitAbsent" $server_annotations }}
+            {{- $server_metadata := dict "annotations" (or $server_annotations $absent) }}
+            {{- template "omitAbsent" $server_metadata }}
+            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
+            {{- $server_dbSubnetGroupName := (($server.resource.spec).forProvider).dbSubnetGroupName }}
+            {{- $server_dbSubnetGroupName_read := (($subnets.resource.status).atProvider).id }}
+            {{- if not (has $server_dbSubnetGroupName_read $blank) }}
+              {{- $server_dbSubnetGroupName = $server_dbSubnetGroupName_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $subnets.key }}
+            {{- end }}
+            {{- $server_parameterGroupName := (($server.resource.spec).forProvider).parameterGroupName }}
+            {{- $server_parameterGroupName_waits := len $waitsFor }}
+            {{- if not (has $spec.postgresVersion (list "16" "17")) }}{{ fail (printf "No case matches %s = %q." "spec.postgresVersion" $spec.postgresVersion) }}{{ end }}
+            {{- $server_parameterGroupName2 := $absent }}
+            {{- if eq $spec.postgresVersion "16" }}
+              {{- $server_parameterGroupName_read := (($tls16.resource.status).atProvider).id }}
+              {{- if not (has $server_parameterGroupName_read $blank) }}
+                {{- $server_parameterGroupName2 = $server_parameterGroupName_read }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $tls16.key }}
+              {{- end }}
+            {{- end }}
+            {{- if eq $spec.postgresVersion "17" }}
+              {{- $server_parameterGroupName_read2 := (($tls17.resource.status).atProvider).id }}
+              {{- if not (has $server_parameterGroupName_read2 $blank) }}
+                {{- $server_parameterGroupName2 = $server_parameterGroupName_read2 }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $tls17.key }}
+              {{- end }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $server_parameterGroupName_waits }}{{ $server_parameterGroupName = $server_parameterGroupName2 }}{{ end }}
+            {{- $server_restoreToPointInTime2 := $absent }}
+            {{- if ne $spec.restoreFrom nil }}
+              {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+              {{- $server_sourceDbInstanceIdentifier := $absent }}
+              {{- if ne $aws_environment.existing nil }}{{ $server_sourceDbInstanceIdentifier = index $aws_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
+              {{- $existing2 := $server_sourceDbInstanceIdentifier }}
+              {{- $server_sourceDbInstanceIdentifier2 := $absent }}
+              {{- if ne $existing2.name nil }}
+                {{- $server_sourceDbInstanceIdentifier2 = $existing2.name }}
+              {{- else }}
+                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+                {{- $cloudName2 := print
+                  (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace $spec.restoreFrom.database)) "-" | trunc 50 | trimSuffix "-")
+                  "-"
+                  (list
+                    $aws_environment.cluster
+                    "platform.example.org/Database"
+                    ($xr.metadata).namespace
+                    $spec.restoreFrom.database
+                    "" | mustToJson | sha256sum | trunc 12) }}
+                {{- $server_sourceDbInstanceIdentifier2 = $cloudName2 }}
+              {{- end }}
+              {{- $name2 := $server_sourceDbInstanceIdentifier2 }}
+              {{- $server_restoreToPointInTime := dict
+                "sourceDbInstanceIdentifier" $name2
+                "restoreTime" $spec.restoreFrom.time }}
+              {{- template "omitAbsent" $server_restoreToPointInTime }}
+              {{- $server_restoreToPointInTime2 = $server_restoreToPointInTime }}
+            {{- end }}
+            {{- $server_vpcSecurityGroupIds := (($server.resource.spec).forProvider).vpcSecurityGroupIds }}
+            {{- $server_vpcSecurityGroupIds_read := (($firewall.resource.status).atProvider).id }}
+            {{- if not (has $server_vpcSecurityGroupIds_read $blank) }}
+              {{- $server_vpcSecurityGroupIds = list $server_vpcSecurityGroupIds_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $firewall.key }}
+            {{- end }}
+            {{- $desired := dict
+              "apiVersion" "rds.aws.m.upbound.io/v1beta1"
+              "kind" "Instance"
+              "metadata" (or $server_metadata $absent)
+              "spec" (dict
+                "forProvider" (dict
+                  "allocatedStorage" (index (dict
+                    "small" 32
+                    "medium" 128
+                    "large" 256) $spec.size)
+                  "allowMajorVersionUpgrade" true
+                  "applyImmediately" true
+                  "autoGeneratePassword" true
+                  "autoMinorVersionUpgrade" true
+                  "backupRetentionPeriod" (index (dict
+                    "development" 1
+                    "standard" 7
+                    "production" 30) $spec.availability)
+                  "copyTagsToSnapshot" true
+                  "dbName" (ternary $absent $spec.databaseName (ne $spec.restoreFrom nil))
+                  "dbSubnetGroupName" $server_dbSubnetGroupName
+                  "deleteAutomatedBackups" (not (eq $spec.availability "production"))
+                  "deletionProtection" (eq $spec.availability "production")
+                  "engine" "postgres"
+                  "engineVersion" $spec.postgresVersion
+                  "finalSnapshotIdentifier" (printf "%s-final" $name)
+                  "identifier" $name
+                  "instanceClass" (index (dict
+                    "small" "db.t4g.medium"
+                    "medium" "db.m7g.large"
+                    "large" "db.m7g.xlarge") $spec.size)
+                  "maxAllocatedStorage" 399
+                  "multiAz" (eq $spec.availability "production")
+                  "parameterGroupName" $server_parameterGroupName
+                  "passwordSecretRef" (dict
+                    "key" "password"
+                    "name" (printf "%s-database-password-%s" ($xr.metadata).name (mustToJson $spec.passwordVersion)))
+                  "port" 5432
+                  "publiclyAccessible" false
+                  "region" $aws_environment.region
+                  "restoreToPointInTime" $server_restoreToPointInTime2
+                  "skipFinalSnapshot" (index (dict
+                    "development" true
+                    "standard" false
+                    "production" false) $spec.availability)
+                  "storageEncrypted" true
+                  "storageType" "gp3"
+                  "tags" $tags
+                  "username" (ternary $absent "appowner" (ne $spec.restoreFrom nil))
+                  "vpcSecurityGroupIds" $server_vpcSecurityGroupIds)
+                "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))
+                "managementPolicies" $policies) }}
+            {{- template "omitAbsent" $desired }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $subnets $firewall $tls16 $tls17)) }}
+
+            {{- /* alarm */}}
+            {{- $waitsFor = list }}
+            {{- $desired := dict
+              "apiVersion" "cloudwatch.aws.m.upbound.io/v1beta1"
+              "kind" "MetricAlarm"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
+              "spec" (dict
+                "forProvider" (dict
+                  "alarmActions" (list $aws_environment.alarmTopicArn)
+                  "alarmDescription" "CPU above 80% for 15 minutes"
+                  "comparisonOperator" "GreaterThanThreshold"
+                  "dimensions" (dict "DBInstanceIdentifier" $name)
+                  "evaluationPeriods" 3
+                  "metricName" "CPUUtilization"
+                  "namespace" "AWS/RDS"
+                  "period" 300
+                  "region" $aws_environment.region
+                  "statistic" "Average"
+                  "tags" $tags
+                  "threshold" 80)
+                "managementPolicies" $policies) }}
+            {{- $plan = append $plan (dict "self" $alarm "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* connection */}}
+            {{- $waitsFor = list }}
+            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host_read := (($server.resource.status).atProvider).address }}
+            {{- if not (has $connection_host_read $blank) }}
+              {{- $connection_host = b64enc $connection_host_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password_read := $server.connection.password }}
+            {{- if not (has $connection_password_read $blank) }}
+              {{- $connection_password = $connection_password_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $desired := dict
+              "apiVersion" "v1"
+              "kind" "Secret"
+              "data" (dict
+                "host" $connection_host
+                "port" (b64enc "5432")
+                "database" (b64enc $spec.databaseName)
+                "username" (b64enc "appowner")
+                "password" $connection_password
+                "sslmode" (b64enc "require")) }}
+            {{- template "omitAbsent" $desired.data }}
+            {{- $plan = append $plan (dict "self" $connection "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* The status of the request */}}
+            {{- $waitsFor = list }}
+            {{- $status_host := ($xr.status).host }}
+            {{- $status_host_read := (($server.resource.status).atProvider).address }}
+            {{- if ne $status_host_read nil }}
+              {{- $status_host = $status_host_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $status := dict
+              "host" $status_host
+              "port" 5432 }}
+            {{- template "omitAbsent" $status }}
+
+            {{- /* The output: JSON objects and nothing else */}}
+            {{- range $step := $plan }}
+              {{- template "emit" $step }}
+            {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "usage" dict "by" $step.self "of" $used }}
+              {{- end }}
+            {{- end }}
+            {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
+
+            {{- /* The rest is the same in every Composition */}}
+            {{- define "observe" }}
+              {{- $observed := index .request.observed .key }}
+              {{- $resource := or $observed.resource dict }}
+              {{- $conditions := dict }}
+              {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
+              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $_ := set . "resource" $resource }}
+              {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
+              {{- $_ := set . "conditions" $conditions }}
+              {{- $synced := $conditions.Synced }}
+              {{- if eq $synced.status "False" }}{{ $_ := set . "error" (or $synced.message $synced.reason "not synced") }}{{ end }}
+              {{- $stale := and $synced.observedGeneration (lt (float64 $synced.observedGeneration) (float64 ($resource.metadata).generation)) }}
+              {{- $_ := set . "settled" (not (or (not $resource) $stale ($resource.metadata).deletionTimestamp)) }}
+            {{- end }}
+            {{- define "exists" }}
+              {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error)) }}
+            {{- end }}
+            {{- define "ready-condition" }}
+              {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "omitAbsent" }}
+              {{- range $key, $value := . }}{{ if eq $value nil }}{{ $_ := unset $ $key }}{{ end }}{{ end }}
+            {{- end }}
+            {{- define "emit" }}
+              {{- $self := .self }}
+              {{- $request := $self.request }}
+              {{- if hasKey $request.keys $self.key }}{{ fail (printf "Two resources have the key %q." $self.key) }}{{ end }}
+              {{- $_ := set $request.keys $self.key true }}
+              {{- if .retired }}
+              {{- else if $self.error }}
+                {{- $error := splitList ". To see the full error" $self.error | first | trunc 600 }}
+                {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
+              {{- else if .waitsFor }}
+                {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+              {{- else if not $self.ready }}
+                {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
+              {{- end }}
+              {{- if or $self.resource (not .waitsFor) }}
+                {{- $metadata := or .desired.metadata dict }}
+                {{- $annotations := dict }}
+                {{- range $key, $value := $metadata.annotations }}{{ $_ := set $annotations $key $value }}{{ end }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/composition-resource-name" $self.key }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/ready" (ternary "True" "False" (or (eq .retired true) $self.ready)) }}
+                {{- $_ := set .desired "metadata" (set (set $metadata "name" $self.name) "annotations" $annotations) }}
+                {{- $_ := set $self "desired" .desired }}
+                {{- mustToJson .desired }}{{ "\n" }}
+              {{- end }}
+            {{- end }}
+            {{- define "usage" }}
+              {{- $key := printf "usage:%s:%s" .by.key .of.key }}
+              {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
+                {{- $self := dict "request" .by.request "key" $key }}
+                {{- template "ready-condition" $self }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "spec" (dict
+                  "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
+                  "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
+                  "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired }}
+              {{- end }}
+            {{- end }}
+            {{- define "report" }}
+              {{- $waiting := .request.waiting }}
+              {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+              {{- $condition := dict "type" "ResourcesReady" "status" "True" "reason" "Available" "message" "All resources are ready." }}
+              {{- if .request.failing }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Failed" "message" (join "; " .request.failing | trunc 2000) }}
+              {{- else if $waiting }}
+                {{- $message := printf "Waiting for %s." (join ", " $waiting | trunc 2000) }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Waiting" "message" $message }}
+              {{- end }}
+              {{- $own := dict "apiVersion" .xr.apiVersion "kind" .xr.kind
+                "metadata" (dict "annotations" (dict "gotemplating.fn.crossplane.io/ready" $condition.status)) }}
+              {{- with .status }}{{ $_ := set $own "status" . }}{{ end }}
+              {{- mustToJson $own }}{{ "\n" }}
+              {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ClaimConditions" "conditions" (list $condition)) }}{{ "\n" }}
+            {{- end -}}
+---
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: azure.databases.platform.example.org
+  labels:
+    airframe/variant: azure
+    airframe/channel: stable
+  annotations:
+    airframe/environments: '{"azure":{"type":"object","properties":{"cluster":{"type":"string","minLength":1,"description":"Goes into every cloud name, so that clusters cannot collide. It must never change."},"existing":{"type":"object","additionalProperties":{"type":"object","properties":{"name":{"type":"string","minLength":1},"ids":{"type":"object","additionalProperties":{"type":"string","minLength":1}}},"required":["name"]},"description":"What to adopt, by \"Kind/namespace/request\": its name in the cloud, and by key the ids that the cloud assigned."},"subscriptionId":{"type":"string","minLength":1},"resourceGroup":{"type":"string","minLength":1},"location":{"type":"string","minLength":1,"description":"A region with availability zones."},"zone":{"type":"string","minLength":1},"standbyZone":{"type":"string","minLength":1},"postgresSubnetId":{"type":"string","minLength":1,"description":"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall."},"postgresDnsZoneId":{"type":"string","minLength":1,"description":"A linked private zone whose name ends in .postgres.database.azure.com."},"actionGroupId":{"type":"string","minLength":1}},"required":["cluster","subscriptionId","resourceGroup","location","zone","standbyZone","postgresSubnetId","postgresDnsZoneId","actionGroupId"]}}'
+spec:
+  compositeTypeRef:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Database
+  mode: Pipeline
+  pipeline:
+    - step: compose
+      functionRef:
+        name: function-go-templating
+      requirements:
+        requiredResources:
+          - requirementName: azure
+            apiVersion: apiextensions.crossplane.io/v1beta1
+            kind: EnvironmentConfig
+            name: azure
+      input:
+        apiVersion: gotemplating.fn.crossplane.io/v1beta1
+        kind: GoTemplate
+        source: Inline
+        options:
+          - missingkey=default
+        inline:
+          template: |
+            {{- $xr := $.observed.composite.resource }}
+            {{- $spec := $xr.spec }}
+            {{- $absent := (dict).absent }}
+            {{- $blank := list nil "" }}
+            {{- $plan := list }}
+            {{- $waitsFor := list }}
+            {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
+              "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
+            {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
+            {{- if eq $spec.passwordVersion nil }}{{ fail "The request has no spec.passwordVersion." }}{{ end }}
+            {{- if eq $spec.postgresVersion nil }}{{ fail "The request has no spec.postgresVersion." }}{{ end }}
+            {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
+            {{- $azure_environment := (first (or ((or $.requiredResources dict).azure).items list)).resource }}
+            {{- if not $azure_environment }}{{ fail "The EnvironmentConfig azure does not exist." }}{{ end }}
+            {{- $azure_environment = $azure_environment.data }}
+            {{- if not (and (kindIs "string" $azure_environment.actionGroupId) $azure_environment.actionGroupId) }}{{ fail "EnvironmentConfig azure: data.actionGroupId must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $azure_environment.cluster) $azure_environment.cluster) }}{{ fail "EnvironmentConfig azure: data.cluster must be text, and not empty." }}{{ end }}
+            {{- if ne $azure_environment.existing nil }}
+              {{- if not (kindIs "map" $azure_environment.existing) }}{{ fail "EnvironmentConfig azure: data.existing must be a map." }}{{ end }}
+              {{- range $azure_item := $azure_environment.existing }}
+                {{- if not (kindIs "map" $azure_item) }}{{ fail "EnvironmentConfig azure: data.existing[*] must be a map." }}{{ end }}
+                {{- if not (and (kindIs "string" $azure_item.name) $azure_item.name) }}{{ fail "EnvironmentConfig azure: data.existing[*].name must be text, and not empty." }}{{ end }}
+                {{- if ne $azure_item.ids nil }}
+                  {{- if not (kindIs "map" $azure_item.ids) }}{{ fail "EnvironmentConfig azure: data.existing[*].ids must be a map." }}{{ end }}
+                  {{- range $azure_item2 := $azure_item.ids }}
+                    {{- if not (and (kindIs "string" $azure_item2) $azure_item2) }}{{ fail "EnvironmentConfig azure: data.existing[*].ids[*] must be text, and not empty." }}{{ end }}
+                  {{- end }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- if not (and (kindIs "string" $azure_environment.location) $azure_environment.location) }}{{ fail "EnvironmentConfig azure: data.location must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $azure_environment.postgresDnsZoneId) $azure_environment.postgresDnsZoneId) }}{{ fail "EnvironmentConfig azure: data.postgresDnsZoneId must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $azure_environment.postgresSubnetId) $azure_environment.postgresSubnetId) }}{{ fail "EnvironmentConfig azure: data.postgresSubnetId must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $azure_environment.resourceGroup) $azure_environment.resourceGroup) }}{{ fail "EnvironmentConfig azure: data.resourceGroup must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $azure_environment.standbyZone) $azure_environment.standbyZone) }}{{ fail "EnvironmentConfig azure: data.standbyZone must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $azure_environment.subscriptionId) $azure_environment.subscriptionId) }}{{ fail "EnvironmentConfig azure: data.subscriptionId must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $azure_environment.zone) $azure_environment.zone) }}{{ fail "EnvironmentConfig azure: data.zone must be text, and not empty." }}{{ end }}
+
+            {{- /* What the cluster holds */}}
+            {{- $server := dict "request" $request "key" "server" }}
+            {{- template "ready-condition" $server }}
+            {{- $database := dict "request" $request "key" "database" }}
+            {{- template "ready-condition" $database }}
+            {{- $productionLock := dict "request" $request "key" "production/lock" }}
+            {{- template "ready-condition" $productionLock }}
+            {{- $alarm := dict "request" $request "key" "alarm" }}
+            {{- template "ready-condition" $alarm }}
+            {{- $connection := dict "request" $request "key" "connection" }}
+            {{- $_ := set $connection "name" (printf "%s-database-connection" ($xr.metadata).name) }}
+            {{- template "exists" $connection }}
+
+            {{- /* server */}}
+            {{- $waitsFor = list }}
+            {{- $server_crossplaneIoExternalName := $absent }}
+            {{- if ne $azure_environment.existing nil }}{{ $server_crossplaneIoExternalName = index $azure_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
+            {{- $existing := $server_crossplaneIoExternalName }}
+            {{- $server_crossplaneIoExternalName2 := $absent }}
+            {{- if ne $existing.name nil }}
+              {{- $server_crossplaneIoExternalName2 = $existing.name }}
+            {{- else }}
+              {{- $cloudName := print
+                (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace ($xr.metadata).name)) "-" | trunc 50 | trimSuffix "-")
+                "-"
+                (list
+                  $azure_environment.cluster
+                  "platform.example.org/Database"
+                  ($xr.metadata).namespace
+                  ($xr.metadata).name
+                  "" | mustToJson | sha256sum | trunc 12) }}
+              {{- $server_crossplaneIoExternalName2 = $cloudName }}
+            {{- end }}
+            {{- $name := $server_crossplaneIoExternalName2 }}
+            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
+            {{- $server_skuName := $absent }}
+            {{- if eq $spec.availability "production" }}
+              {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+              {{- $server_skuName = index (dict
+                "small" "GP_Standard_D2ds_v5"
+                "medium" "GP_Standard_D2ds_v5"
+                "large" "GP_Standard_D4ds_v5") $spec.size }}
+            {{- else }}
+              {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+              {{- $server_skuName = index (dict
+                "small" "B_Standard_B2s"
+                "medium" "GP_Standard_D2ds_v5"
+                "large" "GP_Standard_D4ds_v5") $spec.size }}
+            {{- end }}
+            {{- $server_sourceServerId3 := $absent }}
+            {{- if ne $spec.restoreFrom nil }}
+              {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+              {{- $server_sourceServerId := $absent }}
+              {{- if ne $azure_environment.existing nil }}{{ $server_sourceServerId = index $azure_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
+              {{- $existing2 := $server_sourceServerId }}
+              {{- $server_sourceServerId2 := $absent }}
+              {{- if ne $existing2.name nil }}
+                {{- $server_sourceServerId2 = $existing2.name }}
+              {{- else }}
+                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+                {{- $cloudName2 := print
+                  (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace $spec.restoreFrom.database)) "-" | trunc 50 | trimSuffix "-")
+                  "-"
+                  (list
+                    $azure_environment.cluster
+                    "platform.example.org/Database"
+                    ($xr.metadata).namespace
+                    $spec.restoreFrom.database
+                    "" | mustToJson | sha256sum | trunc 12) }}
+                {{- $server_sourceServerId2 = $cloudName2 }}
+              {{- end }}
+              {{- $name2 := $server_sourceServerId2 }}
+              {{- $server_sourceServerId3 = printf "/subscriptions/%s/resourceGroups/%s/providers/Microsoft.DBforPostgreSQL/flexibleServers/%s" $azure_environment.subscriptionId $azure_environment.resourceGroup $name2 }}
+            {{- end }}
+            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+            {{- $server_storageMb := index (dict
+              "small" 32768
+              "medium" 131072
+              "large" 262144) $spec.size }}
+            {{- $server_storageMb2 := (($server.resource.status).atProvider).storageMb }}
+            {{- $server_storageMb3 := (($server.resource.spec).forProvider).storageMb }}
+            {{- $storageMb := maxf $server_storageMb (ternary $server_storageMb2 $server_storageMb (ne $server_storageMb2 nil)) (ternary $server_storageMb3 $server_storageMb (ne $server_storageMb3 nil)) }}
+            {{- if not (has (mustToJson $storageMb) (list
+              "32768"
+              "65536"
+              "131072"
+              "262144"
+              "524288"
+              "1048576"
+              "2097152"
+              "4193280"
+              "4194304"
+              "8388608"
+              "16777216"
+              "33553408")) }}{{ fail (printf "No case matches %s = %q." "a value" (mustToJson $storageMb)) }}{{ end }}
+            {{- $tags := dict
+              "managed-by" "airframe"
+              "product" "database"
+              "namespace" ($xr.metadata).namespace
+              "request" (replace "." "_" ($xr.metadata).name) }}
+            {{- $desired := dict
+              "apiVersion" "dbforpostgresql.azure.m.upbound.io/v1beta1"
+              "kind" "FlexibleServer"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
+              "spec" (dict
+                "forProvider" (dict
+                  "administratorLogin" "appowner"
+                  "administratorPasswordSecretRef" (dict
+                    "key" "password"
+                    "name" (printf "%s-database-password-%s" ($xr.metadata).name (mustToJson $spec.passwordVersion)))
+                  "autoGeneratePassword" true
+                  "autoGrowEnabled" true
+                  "backupRetentionDays" (index (dict
+                    "development" 7
+                    "standard" 14
+                    "production" 30) $spec.availability)
+                  "createMode" (ternary "PointInTimeRestore" $absent (ne $spec.restoreFrom nil))
+                  "delegatedSubnetId" $azure_environment.postgresSubnetId
+                  "geoRedundantBackupEnabled" false
+                  "highAvailability" (ternary (dict "mode" "ZoneRedundant") $absent (eq $spec.availability "production"))
+                  "location" $azure_environment.location
+                  "pointInTimeRestoreTimeInUtc" $spec.restoreFrom.time
+                  "privateDnsZoneId" $azure_environment.postgresDnsZoneId
+                  "publicNetworkAccessEnabled" false
+                  "resourceGroupName" $azure_environment.resourceGroup
+                  "skuName" $server_skuName
+                  "sourceServerId" $server_sourceServerId3
+                  "storageMb" $storageMb
+                  "storageTier" (index (dict
+                    "32768" "P4"
+                    "65536" "P6"
+                    "131072" "P10"
+                    "262144" "P15"
+                    "524288" "P20"
+                    "1048576" "P30"
+                    "2097152" "P40"
+                    "4193280" "P50"
+                    "4194304" "P50"
+                    "8388608" "P60"
+                    "16777216" "P70"
+                    "33553408" "P80") (mustToJson $storageMb))
+                  "tags" $tags
+                  "version" $spec.postgresVersion)
+                "initProvider" (dict
+                  "highAvailability" (ternary (dict "standbyAvailabilityZone" $azure_environment.standbyZone) $absent (eq $spec.availability "production"))
+                  "zone" $azure_environment.zone)
+                "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))
+                "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- template "omitAbsent" $desired.spec.initProvider }}
+            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* database */}}
+            {{- $waitsFor = list }}
+            {{- $database_serverId := (($database.resource.spec).forProvider).serverId }}
+            {{- $database_serverId_read := (($server.resource.status).atProvider).id }}
+            {{- if not (has $database_serverId_read $blank) }}
+              {{- $database_serverId = $database_serverId_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $desired := dict
+              "apiVersion" "dbforpostgresql.azure.m.upbound.io/v1beta1"
+              "kind" "FlexibleServerDatabase"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $spec.databaseName))
+              "spec" (dict
+                "forProvider" (dict
+                  "charset" "UTF8"
+                  "collation" "en_US.utf8"
+                  "serverId" $database_serverId)
+                "managementPolicies" (list "Observe" "Create" "Update" "LateInitialize")) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $database "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
+
+            {{- /* productionLock */}}
+            {{- if eq $spec.availability "production" }}
+              {{- $waitsFor = list }}
+              {{- $productionLock_crossplaneIoExternalName := index (or $existing.ids dict) "production/lock" }}
+              {{- $productionLock_annotations := dict "crossplane.io/external-name" $productionLock_crossplaneIoExternalName }}
+              {{- template "omitAbsent" $productionLock_annotations }}
+              {{- $productionLock_metadata := dict "annotations" (or $productionLock_annotations $absent) }}
+              {{- template "omitAbsent" $productionLock_metadata }}
+              {{- $productionLock_scope := (($productionLock.resource.spec).forProvider).scope }}
+              {{- $productionLock_scope_read := (($server.resource.status).atProvider).id }}
+              {{- if not (has $productionLock_scope_read $blank) }}
+                {{- $productionLock_scope = $productionLock_scope_read }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $server.key }}
+              {{- end }}
+              {{- $policies := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
+              {{- $desired := dict
+                "apiVersion" "authorization.azure.m.upbound.io/v1beta1"
+                "kind" "ManagementLock"
+                "metadata" (or $productionLock_metadata $absent)
+                "spec" (dict
+                  "forProvider" (dict
+                    "lockLevel" "CanNotDelete"
+                    "name" "production"
+                    "scope" $productionLock_scope)
+                  "managementPolicies" $policies) }}
+              {{- template "omitAbsent" $desired }}
+              {{- template "omitAbsent" $desired.spec.forProvider }}
+              {{- $plan = append $plan (dict "self" $productionLock "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
+            {{- end }}
+
+            {{- /* alarm */}}
+            {{- $waitsFor = list }}
+            {{- $alarm_scopes := (($alarm.resource.spec).forProvider).scopes }}
+            {{- $alarm_scopes_read := (($server.resource.status).atProvider).id }}
+            {{- if not (has $alarm_scopes_read $blank) }}
+              {{- $alarm_scopes = list $alarm_scopes_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $policies2 := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
+            {{- $desired := dict
+              "apiVersion" "insights.azure.m.upbound.io/v1beta1"
+              "kind" "MonitorMetricAlert"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
+              "spec" (dict
+                "forProvider" (dict
+                  "action" (list (dict "actionGroupId" $azure_environment.actionGroupId))
+                  "criteria" (list
+                    (dict
+                      "aggregation" "Average"
+                      "metricName" "cpu_percent"
+                      "metricNamespace" "Microsoft.DBforPostgreSQL/flexibleServers"
+                      "operator" "GreaterThan"
+                      "threshold" 80))
+                  "description" "CPU above 80% for 15 minutes"
+                  "frequency" "PT5M"
+                  "resourceGroupName" $azure_environment.resourceGroup
+                  "scopes" $alarm_scopes
+                  "tags" $tags
+                  "windowSize" "PT15M")
+                "managementPolicies" $policies2) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $alarm "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
+
+            {{- /* connection */}}
+            {{- $waitsFor = list }}
+            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host_read := (($server.resource.status).atProvider).fqdn }}
+            {{- if not (has $connection_host_read $blank) }}
+              {{- $connection_host = b64enc $connection_host_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password_read := $server.connection.password }}
+            {{- if not (has $connection_password_read $blank) }}
+              {{- $connection_password = $connection_password_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $desired := dict
+              "apiVersion" "v1"
+              "kind" "Secret"
+              "data" (dict
+                "host" $connection_host
+                "port" (b64enc "5432")
+                "database" (b64enc $spec.databaseName)
+                "username" (b64enc "appowner")
+                "password" $connection_password
+                "sslmode" (b64enc "require")) }}
+            {{- template "omitAbsent" $desired.data }}
+            {{- $plan = append $plan (dict "self" $connection "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* The status of the request */}}
+            {{- $waitsFor = list }}
+            {{- $status_host := ($xr.status).host }}
+            {{- $status_host_read := (($server.resource.status).atProvider).fqdn }}
+            {{- if ne $status_host_read nil }}
+              {{- $status_host = $status_host_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $status := dict
+              "host" $status_host
+              "port" 5432 }}
+            {{- template "omitAbsent" $status }}
+
+            {{- /* The output: JSON objects and nothing else */}}
+            {{- range $step := $plan }}
+              {{- template "emit" $step }}
+            {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "usage" dict "by" $step.self "of" $used }}
+              {{- end }}
+            {{- end }}
+            {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
+
+            {{- /* The rest is the same in every Composition */}}
+            {{- define "observe" }}
+              {{- $observed := index .request.observed .key }}
+              {{- $resource := or $observed.resource dict }}
+              {{- $conditions := dict }}
+              {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
+              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $_ := set . "resource" $resource }}
+              {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
+              {{- $_ := set . "conditions" $conditions }}
+              {{- $synced := $conditions.Synced }}
+              {{- if eq $synced.status "False" }}{{ $_ := set . "error" (or $synced.message $synced.reason "not synced") }}{{ end }}
+              {{- $stale := and $synced.observedGeneration (lt (float64 $synced.observedGeneration) (float64 ($resource.metadata).generation)) }}
+              {{- $_ := set . "settled" (not (or (not $resource) $stale ($resource.metadata).deletionTimestamp)) }}
+            {{- end }}
+            {{- define "exists" }}
+              {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error)) }}
+            {{- end }}
+            {{- define "ready-condition" }}
+              {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "omitAbsent" }}
+              {{- range $key, $value := . }}{{ if eq $value nil }}{{ $_ := unset $ $key }}{{ end }}{{ end }}
+            {{- end }}
+            {{- define "emit" }}
+              {{- $self := .self }}
+              {{- $request := $self.request }}
+              {{- if hasKey $request.keys $self.key }}{{ fail (printf "Two resources have the key %q." $self.key) }}{{ end }}
+              {{- $_ := set $request.keys $self.key true }}
+              {{- if .retired }}
+              {{- else if $self.error }}
+                {{- $error := splitList ". To see the full error" $self.error | first | trunc 600 }}
+                {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
+              {{- else if .waitsFor }}
+                {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+              {{- else if not $self.ready }}
+                {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
+              {{- end }}
+              {{- if or $self.resource (not .waitsFor) }}
+                {{- $metadata := or .desired.metadata dict }}
+                {{- $annotations := dict }}
+                {{- range $key, $value := $metadata.annotations }}{{ $_ := set $annotations $key $value }}{{ end }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/composition-resource-name" $self.key }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/ready" (ternary "True" "False" (or (eq .retired true) $self.ready)) }}
+                {{- $_ := set .desired "metadata" (set (set $metadata "name" $self.name) "annotations" $annotations) }}
+                {{- $_ := set $self "desired" .desired }}
+                {{- mustToJson .desired }}{{ "\n" }}
+              {{- end }}
+            {{- end }}
+            {{- define "usage" }}
+              {{- $key := printf "usage:%s:%s" .by.key .of.key }}
+              {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
+                {{- $self := dict "request" .by.request "key" $key }}
+                {{- template "ready-condition" $self }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "spec" (dict
+                  "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
+                  "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
+                  "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired }}
+              {{- end }}
+            {{- end }}
+            {{- define "report" }}
+              {{- $waiting := .request.waiting }}
+              {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+              {{- $condition := dict "type" "ResourcesReady" "status" "True" "reason" "Available" "message" "All resources are ready." }}
+              {{- if .request.failing }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Failed" "message" (join "; " .request.failing | trunc 2000) }}
+              {{- else if $waiting }}
+                {{- $message := printf "Waiting for %s." (join ", " $waiting | trunc 2000) }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Waiting" "message" $message }}
+              {{- end }}
+              {{- $own := dict "apiVersion" .xr.apiVersion "kind" .xr.kind
+                "metadata" (dict "annotations" (dict "gotemplating.fn.crossplane.io/ready" $condition.status)) }}
+              {{- with .status }}{{ $_ := set $own "status" . }}{{ end }}
+              {{- mustToJson $own }}{{ "\n" }}
+              {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ClaimConditions" "conditions" (list $condition)) }}{{ "\n" }}
+            {{- end -}}
+---
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: gcp.databases.platform.example.org
+  labels:
+    airframe/variant: gcp
+    airframe/channel: stable
+  annotations:
+    airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
+spec:
+  compositeTypeRef:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Database
+  mode: Pipeline
+  pipeline:
+    - step: compose
+      functionRef:
+        name: function-go-templating
+      requirements:
+        requiredResources:
+          - requirementName: gcp
+            apiVersion: apiextensions.crossplane.io/v1beta1
+            kind: EnvironmentConfig
+            name: gcp
+      input:
+        apiVersion: gotemplating.fn.crossplane.io/v1beta1
+        kind: GoTemplate
+        source: Inline
+        options:
+          - missingkey=default
+        inline:
+          template: |
+            {{- $xr := $.observed.composite.resource }}
+            {{- $spec := $xr.spec }}
+            {{- $absent := (dict).absent }}
+            {{- $blank := list nil "" }}
+            {{- $plan := list }}
+            {{- $waitsFor := list }}
+            {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
+              "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
+            {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
+            {{- if eq $spec.passwordVersion nil }}{{ fail "The request has no spec.passwordVersion." }}{{ end }}
+            {{- if eq $spec.postgresVersion nil }}{{ fail "The request has no spec.postgresVersion." }}{{ end }}
+            {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
+            {{- $gcp_environment := (first (or ((or $.requiredResources dict).gcp).items list)).resource }}
+            {{- if not $gcp_environment }}{{ fail "The EnvironmentConfig gcp does not exist." }}{{ end }}
+            {{- $gcp_environment = $gcp_environment.data }}
+            {{- if not (and (kindIs "string" $gcp_environment.cluster) $gcp_environment.cluster) }}{{ fail "EnvironmentConfig gcp: data.cluster must be text, and not empty." }}{{ end }}
+            {{- if ne $gcp_environment.existing nil }}
+              {{- if not (kindIs "map" $gcp_environment.existing) }}{{ fail "EnvironmentConfig gcp: data.existing must be a map." }}{{ end }}
+              {{- range $gcp_item := $gcp_environment.existing }}
+                {{- if not (kindIs "map" $gcp_item) }}{{ fail "EnvironmentConfig gcp: data.existing[*] must be a map." }}{{ end }}
+                {{- if not (and (kindIs "string" $gcp_item.name) $gcp_item.name) }}{{ fail "EnvironmentConfig gcp: data.existing[*].name must be text, and not empty." }}{{ end }}
+                {{- if ne $gcp_item.ids nil }}
+                  {{- if not (kindIs "map" $gcp_item.ids) }}{{ fail "EnvironmentConfig gcp: data.existing[*].ids must be a map." }}{{ end }}
+                  {{- range $gcp_item2 := $gcp_item.ids }}
+                    {{- if not (and (kindIs "string" $gcp_item2) $gcp_item2) }}{{ fail "EnvironmentConfig gcp: data.existing[*].ids[*] must be text, and not empty." }}{{ end }}
+                  {{- end }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- if not (and (kindIs "string" $gcp_environment.network) $gcp_environment.network) }}{{ fail "EnvironmentConfig gcp: data.network must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "slice" $gcp_environment.notificationChannels) $gcp_environment.notificationChannels) }}{{ fail "EnvironmentConfig gcp: data.notificationChannels must be a list, and not empty." }}{{ end }}
+            {{- range $gcp_item3 := $gcp_environment.notificationChannels }}
+              {{- if not (and (kindIs "string" $gcp_item3) $gcp_item3) }}{{ fail "EnvironmentConfig gcp: data.notificationChannels[*] must be text, and not empty." }}{{ end }}
+            {{- end }}
+            {{- if not (and (kindIs "string" $gcp_environment.project) $gcp_environment.project) }}{{ fail "EnvironmentConfig gcp: data.project must be text, and not empty." }}{{ end }}
+            {{- if not (and (kindIs "string" $gcp_environment.region) $gcp_environment.region) }}{{ fail "EnvironmentConfig gcp: data.region must be text, and not empty." }}{{ end }}
+
+            {{- /* What the cluster holds */}}
+            {{- $server := dict "request" $request "key" "server" }}
+            {{- template "ready-condition" $server }}
+            {{- $database := dict "request" $request "key" "database" }}
+            {{- template "ready-condition" $database }}
+            {{- $password := dict "request" $request "key" "password" }}
+            {{- template "exists" $password }}
+            {{- $user := dict "request" $request "key" "user" }}
+            {{- template "ready-condition" $user }}
+            {{- $alarm := dict "request" $request "key" "alarm" }}
+            {{- template "ready-condition" $alarm }}
+            {{- $connection := dict "request" $request "key" "connection" }}
+            {{- $_ := set $connection "name" (printf "%s-database-connection" ($xr.metadata).name) }}
+            {{- template "exists" $connection }}
+
+            {{- /* server */}}
+            {{- $waitsFor = list }}
+            {{- $server_crossplaneIoExternalName := $absent }}
+            {{- if ne $gcp_environment.existing nil }}{{ $server_crossplaneIoExternalName = index $gcp_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
+            {{- $existing := $server_crossplaneIoExternalName }}
+            {{- $server_crossplaneIoExternalName2 := $absent }}
+            {{- if ne $existing.name nil }}
+              {{- $server_crossplaneIoExternalName2 = $existing.name }}
+            {{- else }}
+              {{- $cloudName := print
+                (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace ($xr.metadata).name)) "-" | trunc 54 | trimSuffix "-")
+                "-"
+                (list
+                  $gcp_environment.cluster
+                  "platform.example.org/Database"
+                  ($xr.metadata).namespace
+                  ($xr.metadata).name
+                  "" | mustToJson | sha256sum | trunc 12) }}
+              {{- $server_crossplaneIoExternalName2 = $cloudName }}
+            {{- end }}
+            {{- $name := $server_crossplaneIoExternalName2 }}
+            {{- $server_clone2 := $absent }}
+            {{- if ne $spec.restoreFrom nil }}
+              {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+              {{- $server_sourceInstanceName := $absent }}
+              {{- if ne $gcp_environment.existing nil }}{{ $server_sourceInstanceName = index $gcp_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
+              {{- $existing2 := $server_sourceInstanceName }}
+              {{- $server_sourceInstanceName2 := $absent }}
+              {{- if ne $existing2.name nil }}
+                {{- $server_sourceInstanceName2 = $existing2.name }}
+              {{- else }}
+                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
+                {{- $cloudName2 := print
+                  (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace $spec.restoreFrom.database)) "-" | trunc 54 | trimSuffix "-")
+                  "-"
+                  (list
+                    $gcp_environment.cluster
+                    "platform.example.org/Database"
+                    ($xr.metadata).namespace
+                    $spec.restoreFrom.database
+                    "" | mustToJson | sha256sum | trunc 12) }}
+                {{- $server_sourceInstanceName2 = $cloudName2 }}
+              {{- end }}
+              {{- $name2 := $server_sourceInstanceName2 }}
+              {{- $server_clone := dict
+                "sourceInstanceName" $name2
+                "pointInTime" $spec.restoreFrom.time }}
+              {{- template "omitAbsent" $server_clone }}
+              {{- $server_clone2 = $server_clone }}
+            {{- end }}
+            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
+            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+            {{- $server_diskSize := index (dict
+              "small" 32
+              "medium" 128
+              "large" 256) $spec.size }}
+            {{- $server_diskSize2 := ((($server.resource.status).atProvider).settings).diskSize }}
+            {{- $server_diskSize3 := ((($server.resource.spec).forProvider).settings).diskSize }}
+            {{- $tags := dict
+              "managed-by" "airframe"
+              "product" "database"
+              "namespace" ($xr.metadata).namespace
+              "request" (replace "." "_" ($xr.metadata).name) }}
+            {{- $desired := dict
+              "apiVersion" "sql.gcp.m.upbound.io/v1beta1"
+              "kind" "DatabaseInstance"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
+              "spec" (dict
+                "forProvider" (dict
+                  "clone" $server_clone2
+                  "databaseVersion" (printf "POSTGRES_%s" $spec.postgresVersion)
+                  "deletionProtection" (eq $spec.availability "production")
+                  "project" $gcp_environment.project
+                  "region" $gcp_environment.region
+                  "settings" (dict
+                    "availabilityType" (index (dict
+                      "development" "ZONAL"
+                      "standard" "ZONAL"
+                      "production" "REGIONAL") $spec.availability)
+                    "backupConfiguration" (dict
+                      "backupRetentionSettings" (dict
+                        "retainedBackups" (index (dict
+                          "development" 7
+                          "standard" 7
+                          "production" 30) $spec.availability)
+                        "retentionUnit" "COUNT")
+                      "enabled" true
+                      "pointInTimeRecoveryEnabled" (index (dict
+                        "development" false
+                        "standard" true
+                        "production" true) $spec.availability))
+                    "deletionProtectionEnabled" (eq $spec.availability "production")
+                    "diskAutoresize" true
+                    "diskSize" (maxf $server_diskSize (ternary $server_diskSize2 $server_diskSize (ne $server_diskSize2 nil)) (ternary $server_diskSize3 $server_diskSize (ne $server_diskSize3 nil)))
+                    "diskType" "PD_SSD"
+                    "edition" "ENTERPRISE"
+                    "ipConfiguration" (dict
+                      "ipv4Enabled" false
+                      "privateNetwork" $gcp_environment.network
+                      "sslMode" "ENCRYPTED_ONLY")
+                    "retainBackupsOnDelete" (eq $spec.availability "production")
+                    "tier" (index (dict
+                      "small" "db-custom-1-3840"
+                      "medium" "db-custom-2-8192"
+                      "large" "db-custom-4-16384") $spec.size)
+                    "userLabels" $tags))
+                "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* database */}}
+            {{- $waitsFor = list }}
+            {{- if not $server.ready }}{{ $waitsFor = append $waitsFor $server.key }}{{ end }}
+            {{- $desired := dict
+              "apiVersion" "sql.gcp.m.upbound.io/v1beta1"
+              "kind" "Database"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $spec.databaseName))
+              "spec" (dict
+                "forProvider" (dict
+                  "instance" $name
+                  "project" $gcp_environment.project)
+                "managementPolicies" (list "Observe" "Create" "Update" "LateInitialize")) }}
+            {{- $plan = append $plan (dict "self" $database "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
+
+            {{- /* password */}}
+            {{- $waitsFor = list }}
+            {{- $password_password := index (or ($password.resource.metadata).annotations dict) "airframe/password-version" }}
+            {{- $password_password3 := $absent }}
+            {{- if and (ne ($password.resource.data).password nil) (eq (mustToJson (ternary $password_password (mustToJson $spec.passwordVersion) (ne $password_password nil))) (mustToJson (mustToJson $spec.passwordVersion))) }}
+              {{- $password_password3 = ($password.resource.data).password }}
+            {{- else }}
+              {{- $password_password2 := printf "%sAa1" (randAlphaNum 29) }}
+              {{- $password_password3 = b64enc $password_password2 }}
+            {{- end }}
+            {{- $password_data := dict "password" $password_password3 }}
+            {{- template "omitAbsent" $password_data }}
+            {{- $desired := dict
+              "apiVersion" "v1"
+              "kind" "Secret"
+              "metadata" (dict
+                "annotations" (dict "airframe/password-version" (mustToJson $spec.passwordVersion)))
+              "data" (or $password_data $absent) }}
+            {{- template "omitAbsent" $desired }}
+            {{- $plan = append $plan (dict "self" $password "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* user */}}
+            {{- $waitsFor = list }}
+            {{- if not $server.ready }}{{ $waitsFor = append $waitsFor $server.key }}{{ end }}
+            {{- if not $password.ready }}{{ $waitsFor = append $waitsFor $password.key }}{{ end }}
+            {{- $desired := dict
+              "apiVersion" "sql.gcp.m.upbound.io/v1beta1"
+              "kind" "User"
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" "appowner"))
+              "spec" (dict
+                "forProvider" (dict
+                  "instance" $name
+                  "passwordSecretRef" (dict
+                    "key" "password"
+                    "name" $password.name)
+                  "project" $gcp_environment.project)
+                "managementPolicies" (list "Observe" "Create" "Update" "LateInitialize")
+                "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))) }}
+            {{- $plan = append $plan (dict "self" $user "desired" $desired "waitsFor" $waitsFor "uses" (list $server $password)) }}
+
+            {{- /* alarm */}}
+            {{- $waitsFor = list }}
+            {{- $alarm_crossplaneIoExternalName := ($existing.ids).alarm }}
+            {{- $alarm_annotations := dict "crossplane.io/external-name" $alarm_crossplaneIoExternalName }}
+            {{- template "omitAbsent" $alarm_annotations }}
+            {{- $alarm_metadata := dict "annotations" (or $alarm_annotations $absent) }}
+            {{- template "omitAbsent" $alarm_metadata }}
+            {{- $policies := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
+            {{- $desired := dict
+              "apiVersion" "monitoring.gcp.m.upbound.io/v1beta1"
+              "kind" "AlertPolicy"
+              "metadata" (or $alarm_metadata $absent)
+              "spec" (dict
+                "forProvider" (dict
+                  "combiner" "OR"
+                  "conditions" (list
+                    (dict
+                      "conditionThreshold" (dict
+                        "aggregations" (list
+                          (dict
+                            "alignmentPeriod" "300s"
+                            "perSeriesAligner" "ALIGN_MEAN"))
+                        "comparison" "COMPARISON_GT"
+                        "duration" "900s"
+                        "filter" (printf "metric.type=\"cloudsql.googleapis.com/database/cpu/utilization\" AND resource.type=\"cloudsql_database\" AND resource.label.database_id=\"%s:%s\"" $gcp_environment.project $name)
+                        "thresholdValue" 0.8)
+                      "displayName" "CPU above 80% for 15 minutes"))
+                  "displayName" (printf "%s CPU" $name)
+                  "notificationChannels" $gcp_environment.notificationChannels
+                  "project" $gcp_environment.project
+                  "userLabels" $tags)
+                "managementPolicies" $policies) }}
+            {{- template "omitAbsent" $desired }}
+            {{- $plan = append $plan (dict "self" $alarm "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* connection */}}
+            {{- $waitsFor = list }}
+            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host_read := (($server.resource.status).atProvider).privateIpAddress }}
+            {{- if not (has $connection_host_read $blank) }}
+              {{- $connection_host = b64enc $connection_host_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password_read := $user.connection.password }}
+            {{- if not (has $connection_password_read $blank) }}
+              {{- $connection_password = $connection_password_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $user.key }}
+            {{- end }}
+            {{- $desired := dict
+              "apiVersion" "v1"
+              "kind" "Secret"
+              "data" (dict
+                "host" $connection_host
+                "port" (b64enc "5432")
+                "database" (b64enc $spec.databaseName)
+                "username" (b64enc "appowner")
+                "password" $connection_password
+                "sslmode" (b64enc "require")) }}
+            {{- template "omitAbsent" $desired.data }}
+            {{- $plan = append $plan (dict "self" $connection "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* The status of the request */}}
+            {{- $waitsFor = list }}
+            {{- $status_host := ($xr.status).host }}
+            {{- $status_host_read := (($server.resource.status).atProvider).privateIpAddress }}
+            {{- if ne $status_host_read nil }}
+              {{- $status_host = $status_host_read }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $server.key }}
+            {{- end }}
+            {{- $status := dict
+              "host" $status_host
+              "port" 5432 }}
+            {{- template "omitAbsent" $status }}
+
+            {{- /* The output: JSON objects and nothing else */}}
+            {{- range $step := $plan }}
+              {{- template "emit" $step }}
+            {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "usage" dict "by" $step.self "of" $used }}
+              {{- end }}
+            {{- end }}
+            {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
+
+            {{- /* The rest is the same in every Composition */}}
+            {{- define "observe" }}
+              {{- $observed := index .request.observed .key }}
+              {{- $resource := or $observed.resource dict }}
+              {{- $conditions := dict }}
+              {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
+              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $_ := set . "resource" $resource }}
+              {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
+              {{- $_ := set . "conditions" $conditions }}
+              {{- $synced := $conditions.Synced }}
+              {{- if eq $synced.status "False" }}{{ $_ := set . "error" (or $synced.message $synced.reason "not synced") }}{{ end }}
+              {{- $stale := and $synced.observedGeneration (lt (float64 $synced.observedGeneration) (float64 ($resource.metadata).generation)) }}
+              {{- $_ := set . "settled" (not (or (not $resource) $stale ($resource.metadata).deletionTimestamp)) }}
+            {{- end }}
+            {{- define "exists" }}
+              {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error)) }}
+            {{- end }}
+            {{- define "ready-condition" }}
+              {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "omitAbsent" }}
+              {{- range $key, $value := . }}{{ if eq $value nil }}{{ $_ := unset $ $key }}{{ end }}{{ end }}
+            {{- end }}
+            {{- define "emit" }}
+              {{- $self := .self }}
+              {{- $request := $self.request }}
+              {{- if hasKey $request.keys $self.key }}{{ fail (printf "Two resources have the key %q." $self.key) }}{{ end }}
+              {{- $_ := set $request.keys $self.key true }}
+              {{- if .retired }}
+              {{- else if $self.error }}
+                {{- $error := splitList ". To see the full error" $self.error | first | trunc 600 }}
+                {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
+              {{- else if .waitsFor }}
+                {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+              {{- else if not $self.ready }}
+                {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
+              {{- end }}
+              {{- if or $self.resource (not .waitsFor) }}
+                {{- $metadata := or .desired.metadata dict }}
+                {{- $annotations := dict }}
+                {{- range $key, $value := $metadata.annotations }}{{ $_ := set $annotations $key $value }}{{ end }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/composition-resource-name" $self.key }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/ready" (ternary "True" "False" (or (eq .retired true) $self.ready)) }}
+                {{- $_ := set .desired "metadata" (set (set $metadata "name" $self.name) "annotations" $annotations) }}
+                {{- $_ := set $self "desired" .desired }}
+                {{- mustToJson .desired }}{{ "\n" }}
+              {{- end }}
+            {{- end }}
+            {{- define "usage" }}
+              {{- $key := printf "usage:%s:%s" .by.key .of.key }}
+              {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
+                {{- $self := dict "request" .by.request "key" $key }}
+                {{- template "ready-condition" $self }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "spec" (dict
+                  "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
+                  "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
+                  "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired }}
+              {{- end }}
+            {{- end }}
+            {{- define "report" }}
+              {{- $waiting := .request.waiting }}
+              {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+              {{- $condition := dict "type" "ResourcesReady" "status" "True" "reason" "Available" "message" "All resources are ready." }}
+              {{- if .request.failing }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Failed" "message" (join "; " .request.failing | trunc 2000) }}
+              {{- else if $waiting }}
+                {{- $message := printf "Waiting for %s." (join ", " $waiting | trunc 2000) }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Waiting" "message" $message }}
+              {{- end }}
+              {{- $own := dict "apiVersion" .xr.apiVersion "kind" .xr.kind
+                "metadata" (dict "annotations" (dict "gotemplating.fn.crossplane.io/ready" $condition.status)) }}
+              {{- with .status }}{{ $_ := set $own "status" . }}{{ end }}
+              {{- mustToJson $own }}{{ "\n" }}
+              {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ClaimConditions" "conditions" (list $condition)) }}{{ "\n" }}
+            {{- end -}}

@@ -1,0 +1,38 @@
+# What the foundation of one cluster made. render, verify and diff read this file; every value in it is made up.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: aws
+data:
+  cluster: example
+  region: eu-west-1
+  vpcId: vpc-0a1b2c3d4e5f60718
+  subnetIds: [subnet-0a1b2c3d4e5f60711, subnet-0a1b2c3d4e5f60722]
+  clientSecurityGroupId: sg-0a1b2c3d4e5f60733
+  alarmTopicArn: arn:aws:sns:eu-west-1:111122223333:alarms
+---
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: azure
+data:
+  cluster: example
+  subscriptionId: 00000000-0000-0000-0000-000000000000
+  resourceGroup: platform
+  location: westeurope
+  zone: "1"
+  standbyZone: "2"
+  postgresSubnetId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Network/virtualNetworks/main/subnets/postgres
+  postgresDnsZoneId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Network/privateDnsZones/example.postgres.database.azure.com
+  actionGroupId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Insights/actionGroups/alarms
+---
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: gcp
+data:
+  cluster: example
+  project: example-platform
+  region: europe-west1
+  network: projects/example-platform/global/networks/main
+  notificationChannels: [projects/example-platform/notificationChannels/1234567890]

@@ -1,0 +1,148 @@
+import {
+  current,
+  eq,
+  isPresent,
+  match,
+  max,
+  named,
+  required,
+  text,
+  Variant,
+  when,
+  When,
+  type Product,
+} from 'cdk8s-airframe';
+import * as authorization from '../../imports/authorization.azure.m.upbound.io.js';
+import * as postgres from '../../imports/dbforpostgresql.azure.m.upbound.io.js';
+import * as insights from '../../imports/insights.azure.m.upbound.io.js';
+import { azure } from '../environments.js';
+import { cloudIdentity } from '../identity.js';
+import type { contract } from './contract.js';
+import { generatedPasswordRef, LOGIN, providerSecretRef, publish } from './publish.js';
+
+// A burstable SKU cannot have a standby.
+const SIZES = {
+  small: { sku: 'B_Standard_B2s', skuWithStandby: 'GP_Standard_D2ds_v5', storageMb: 32768 },
+  medium: { sku: 'GP_Standard_D2ds_v5', skuWithStandby: 'GP_Standard_D2ds_v5', storageMb: 131072 },
+  large: { sku: 'GP_Standard_D4ds_v5', skuWithStandby: 'GP_Standard_D4ds_v5', storageMb: 262144 },
+};
+
+const BACKUP_DAYS = { development: 7, standard: 14, production: 30 };
+
+// Every size that a disk can grow to, and the lowest tier that Azure accepts for it.
+const STORAGE_TIERS: Record<number, string> = {
+  32768: 'P4',
+  65536: 'P6',
+  131072: 'P10',
+  262144: 'P15',
+  524288: 'P20',
+  1048576: 'P30',
+  2097152: 'P40',
+  4193280: 'P50',
+  4194304: 'P50',
+  8388608: 'P60',
+  16777216: 'P70',
+  33553408: 'P80',
+};
+
+export class AzureDatabase extends Variant<typeof contract> {
+  constructor(product: Product<typeof contract>) {
+    super(product, 'azure');
+    const { spec, tags } = this;
+    const environment = this.environment(azure);
+    const { resourceGroup: resourceGroupName } = environment;
+    const { name, idOf } = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment);
+    const size = match(spec.size, SIZES);
+    const production = eq(spec.availability, 'production');
+    const restored = isPresent(spec.restoreFrom);
+    const source = required(spec.restoreFrom.database, 'restoreFrom names no database.');
+    const sourceName = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment, source).name;
+    // The disk grows by itself, and asking for less than it has is refused.
+    const now = current(postgres.FlexibleServer);
+    const storageMb = named(
+      'storageMb',
+      max(size.storageMb, now.status.atProvider.storageMb, now.spec.forProvider.storageMb),
+    );
+
+    const server = new postgres.FlexibleServer(this, 'server', {
+      metadata: { externalName: name },
+      spec: {
+        // A failover swaps the zones. They hold for creation only, which needs LateInitialize to be off.
+        managementPolicies: ['Observe', 'Create', 'Update', 'Delete'],
+        initProvider: {
+          zone: environment.zone,
+          highAvailability: when(production, { standbyAvailabilityZone: environment.standbyZone }),
+        },
+        forProvider: {
+          location: environment.location,
+          resourceGroupName,
+          version: spec.postgresVersion,
+          skuName: when(production, size.skuWithStandby, size.sku),
+          storageMb,
+          storageTier: match(storageMb, STORAGE_TIERS),
+          autoGrowEnabled: true,
+          highAvailability: when(production, { mode: 'ZoneRedundant' }),
+          publicNetworkAccessEnabled: false,
+          delegatedSubnetId: environment.postgresSubnetId,
+          privateDnsZoneId: environment.postgresDnsZoneId,
+          administratorLogin: LOGIN,
+          autoGeneratePassword: true,
+          administratorPasswordSecretRef: generatedPasswordRef(this),
+          backupRetentionDays: match(spec.availability, BACKUP_DAYS),
+          // It cannot change later, so it cannot follow the class.
+          geoRedundantBackupEnabled: false,
+          createMode: when(restored, 'PointInTimeRestore'),
+          pointInTimeRestoreTimeInUtc: spec.restoreFrom.time,
+          sourceServerId: when(
+            restored,
+            text`/subscriptions/${environment.subscriptionId}/resourceGroups/${resourceGroupName}/providers/Microsoft.DBforPostgreSQL/flexibleServers/${sourceName}`,
+          ),
+          tags,
+        },
+        writeConnectionSecretToRef: providerSecretRef(this),
+      },
+    });
+    const serverId = server.status.atProvider.id;
+
+    new postgres.FlexibleServerDatabase(this, 'database', {
+      metadata: { externalName: spec.databaseName },
+      spec: {
+        // It goes with its server. Deleting it by itself would drop the data.
+        managementPolicies: ['Observe', 'Create', 'Update', 'LateInitialize'],
+        forProvider: { serverId, charset: 'UTF8', collation: 'en_US.utf8' },
+      },
+    });
+
+    new authorization.ManagementLock(new When(this, 'production', production), 'lock', {
+      metadata: { externalName: idOf('production/lock') },
+      spec: { forProvider: { name: 'production', scope: serverId, lockLevel: 'CanNotDelete' } },
+    });
+
+    new insights.MonitorMetricAlert(this, 'alarm', {
+      metadata: { externalName: name },
+      spec: {
+        forProvider: {
+          resourceGroupName,
+          description: 'CPU above 80% for 15 minutes',
+          scopes: [serverId],
+          frequency: 'PT5M',
+          windowSize: 'PT15M',
+          criteria: [
+            {
+              metricNamespace: 'Microsoft.DBforPostgreSQL/flexibleServers',
+              metricName: 'cpu_percent',
+              aggregation: 'Average',
+              operator: 'GreaterThan',
+              threshold: 80,
+            },
+          ],
+          action: [{ actionGroupId: environment.actionGroupId }],
+          tags,
+        },
+      },
+    });
+
+    this.retainWhen(production);
+    publish(this, server.status.atProvider.fqdn, server.connection('password'));
+  }
+}

@@ -1,0 +1,71 @@
+import { classes, defineContract, growOnly, immutable, rule } from 'cdk8s-airframe';
+import { z } from 'zod';
+
+const SYSTEM_DATABASES = [
+  'postgres',
+  'template0',
+  'template1',
+  'rdsadmin',
+  'azure_maintenance',
+  'azure_sys',
+  'cloudsqladmin',
+];
+
+export const contract = defineContract({
+  group: 'platform.example.org',
+  kind: 'Database',
+  version: 'v1alpha1',
+  description: 'A private, encrypted PostgreSQL database with backups.',
+  spec: z.object({
+    size: growOnly(
+      classes({
+        small: 'About 4 GiB of memory and 32 GiB of storage.',
+        medium: '2 CPUs, 8 GiB of memory and 128 GiB of storage.',
+        large: '4 CPUs, 16 GiB of memory and 256 GiB of storage.',
+      }),
+    ).describe('Storage grows with use, and cannot shrink. A change restarts the server.'),
+    availability: classes({
+      development: 'One zone, and backups for at least a day. Deleted with the request.',
+      standard: 'One zone, and backups for at least 7 days. Deleted with the request.',
+      production: 'A standby in a second zone, and backups for 30 days. Protected, and kept when the request goes.',
+    }).default('standard'),
+    databaseName: immutable(
+      rule(
+        z
+          .string()
+          .max(63)
+          .regex(/^[a-z][a-z0-9_]*$/),
+        `!(self in ['${SYSTEM_DATABASES.join("', '")}'])`,
+        'is the name of a system database',
+      ),
+    )
+      .default('app')
+      .describe('The database inside the server.'),
+    postgresVersion: growOnly(z.enum(['16', '17']))
+      .default('17')
+      .describe('The major version. Raising it upgrades in place, with downtime.'),
+    passwordVersion: growOnly(z.int().min(1).max(9999)).default(1).describe('Raise it to get a new password.'),
+    restoreFrom: immutable(
+      z.object({
+        database: z
+          .string()
+          .max(63)
+          .regex(/^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/)
+          .describe('A Database in this namespace.'),
+        time: z
+          .string()
+          .max(20)
+          .regex(/^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/)
+          .describe('In UTC, such as 2030-01-31T09:30:00Z.'),
+      }),
+    )
+      .optional()
+      .describe('Start as a copy of another database as it was then. Give the same databaseName and postgresVersion.'),
+  }),
+  status: z.object({ host: z.string().describe('Reachable from the private network only.'), port: z.int() }),
+  connection: ['host', 'port', 'database', 'username', 'password', 'sslmode'],
+  columns: [
+    { name: 'SIZE', jsonPath: '.spec.size' },
+    { name: 'AVAILABILITY', jsonPath: '.spec.availability' },
+  ],
+});

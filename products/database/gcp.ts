@@ -1,0 +1,128 @@
+import {
+  current,
+  eq,
+  isPresent,
+  match,
+  max,
+  Password,
+  required,
+  text,
+  Variant,
+  when,
+  type Product,
+} from 'cdk8s-airframe';
+import * as monitoring from '../../imports/monitoring.gcp.m.upbound.io.js';
+import * as sql from '../../imports/sql.gcp.m.upbound.io.js';
+import { gcp } from '../environments.js';
+import { cloudIdentity } from '../identity.js';
+import type { contract } from './contract.js';
+import { LOGIN, providerSecretRef, publish } from './publish.js';
+
+const SIZES = {
+  small: { tier: 'db-custom-1-3840', diskGb: 32 },
+  medium: { tier: 'db-custom-2-8192', diskGb: 128 },
+  large: { tier: 'db-custom-4-16384', diskGb: 256 },
+};
+
+const AVAILABILITY = {
+  development: { type: 'ZONAL', backups: 7, pointInTime: false },
+  standard: { type: 'ZONAL', backups: 7, pointInTime: true },
+  production: { type: 'REGIONAL', backups: 30, pointInTime: true },
+};
+
+// The database and its user go with their server. Deleting the one drops the data, and the other is refused.
+const NEVER_DELETED = ['Observe', 'Create', 'Update', 'LateInitialize'] as const;
+
+export class GcpDatabase extends Variant<typeof contract> {
+  constructor(product: Product<typeof contract>) {
+    super(product, 'gcp');
+    const { spec, tags } = this;
+    const environment = this.environment(gcp);
+    const { project } = environment;
+    const { name, idOf } = cloudIdentity(this, 'Database', sql.DatabaseInstance, environment);
+    const size = match(spec.size, SIZES);
+    const availability = match(spec.availability, AVAILABILITY);
+    const production = eq(spec.availability, 'production');
+    const source = required(spec.restoreFrom.database, 'restoreFrom names no database.');
+    const now = current(sql.DatabaseInstance);
+
+    const server = new sql.DatabaseInstance(this, 'server', {
+      metadata: { externalName: name },
+      spec: {
+        // LateInitialize would pin the zone and the maintenance version, which a failover and an upgrade change.
+        managementPolicies: ['Observe', 'Create', 'Update', 'Delete'],
+        forProvider: {
+          project,
+          region: environment.region,
+          databaseVersion: text`POSTGRES_${spec.postgresVersion}`,
+          deletionProtection: production,
+          clone: when(isPresent(spec.restoreFrom), {
+            sourceInstanceName: cloudIdentity(this, 'Database', sql.DatabaseInstance, environment, source).name,
+            pointInTime: spec.restoreFrom.time,
+          }),
+          settings: {
+            edition: 'ENTERPRISE',
+            tier: size.tier,
+            availabilityType: availability.type,
+            diskType: 'PD_SSD',
+            diskAutoresize: true,
+            // The disk grows by itself, and asking for less than it has is refused.
+            diskSize: max(size.diskGb, now.status.atProvider.settings.diskSize, now.spec.forProvider.settings.diskSize),
+            ipConfiguration: { ipv4Enabled: false, privateNetwork: environment.network, sslMode: 'ENCRYPTED_ONLY' },
+            backupConfiguration: {
+              enabled: true,
+              pointInTimeRecoveryEnabled: availability.pointInTime,
+              backupRetentionSettings: { retainedBackups: availability.backups, retentionUnit: 'COUNT' },
+            },
+            deletionProtectionEnabled: production,
+            retainBackupsOnDelete: production,
+            userLabels: tags,
+          },
+        },
+      },
+    });
+
+    new sql.Database(this, 'database', {
+      metadata: { externalName: spec.databaseName },
+      spec: { managementPolicies: NEVER_DELETED, forProvider: { project, instance: name } },
+    }).dependsOn(server);
+
+    const password = new Password(this, 'password', { version: spec.passwordVersion });
+    const user = new sql.User(this, 'user', {
+      metadata: { externalName: LOGIN },
+      spec: {
+        managementPolicies: NEVER_DELETED,
+        forProvider: { project, instance: name, passwordSecretRef: { name: password.name, key: 'password' } },
+        writeConnectionSecretToRef: providerSecretRef(this),
+      },
+    }).dependsOn(server, password);
+
+    new monitoring.AlertPolicy(this, 'alarm', {
+      metadata: { externalName: idOf('alarm') },
+      spec: {
+        forProvider: {
+          project,
+          displayName: text`${name} CPU`,
+          combiner: 'OR',
+          conditions: [
+            {
+              displayName: 'CPU above 80% for 15 minutes',
+              conditionThreshold: {
+                filter: text`metric.type="cloudsql.googleapis.com/database/cpu/utilization" AND resource.type="cloudsql_database" AND resource.label.database_id="${project}:${name}"`,
+                aggregations: [{ alignmentPeriod: '300s', perSeriesAligner: 'ALIGN_MEAN' }],
+                comparison: 'COMPARISON_GT',
+                thresholdValue: 0.8,
+                duration: '900s',
+              },
+            },
+          ],
+          notificationChannels: environment.notificationChannels,
+          userLabels: tags,
+        },
+      },
+    });
+
+    this.retainWhen(production);
+    publish(this, server.status.atProvider.privateIpAddress, user.connection('password'));
+  }
+}

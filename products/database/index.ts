@@ -1,0 +1,14 @@
+import { Product, type Platform } from 'cdk8s-airframe';
+import { AwsDatabase } from './aws.js';
+import { AzureDatabase } from './azure.js';
+import { contract } from './contract.js';
+import { GcpDatabase } from './gcp.js';
+
+export class Database extends Product<typeof contract> {
+  constructor(platform: Platform) {
+    super(platform, 'database', { contract, defaultVariant: 'aws', protectWhen: { availability: ['production'] } });
+    new AwsDatabase(this);
+    new AzureDatabase(this);
+    new GcpDatabase(this);
+  }
+}

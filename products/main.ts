@@ -1,0 +1,8 @@
+import { App } from 'cdk8s';
+import { Platform } from 'cdk8s-airframe';
+import { Database } from './database/index.js';
+
+const app = new App();
+const platform = new Platform(app, 'platform');
+new Database(platform);
+app.synth();

@@ -1,0 +1,83 @@
+import { childrenOf, type Node } from '../../expr/nodes.js';
+import { entryAt } from '../../expr/objects.js';
+import type { Finding } from '../../findings/finding.js';
+import { didYouMean } from '../../findings/suggest.js';
+import { formatPath, type FieldPath } from '../../model/json.js';
+import type { OpenApiSchema } from '../../model/openapi.js';
+import type { Analysis } from '../analysis.js';
+import type { VariantModel } from '../model.js';
+import { errorAt, type Site } from '../sites.js';
+
+/** A field that a requester can set and a variant passes over is a promise that is silently broken. */
+export function checkSpecIsRead(variant: VariantModel, sites: readonly Site[]): Finding[] {
+  const used = [...variant.ignored, ...sites.flatMap(({ node }) => requestPathsIn(node))];
+  const covers = (path: FieldPath, field: FieldPath): boolean =>
+    path.slice(0, field.length).every((step, at) => String(step) === field[at]);
+  return leavesOf(variant.contract.specSchema, ['spec'])
+    .filter((field) => !used.some((path) => covers(path, field)))
+    .map((path) =>
+      errorAt(
+        { where: [variant.path], path },
+        {
+          code: 'unread-field',
+          message: `No resource or status of this variant depends on ${formatPath(path)}.`,
+          fix: `Use it (a JavaScript "if" does not), or declare this.ignore(this.${formatPath(path)}, 'why').`,
+        },
+      ),
+    );
+}
+
+function requestPathsIn(node: Node): FieldPath[] {
+  if (node.op === 'read') return node.source.from === 'request' ? [node.path] : [];
+  // To ask whether an object is there reads none of its fields.
+  const [tested] = node.op === 'call' && node.name === 'isPresent' ? node.args : [];
+  if (tested?.op === 'read') return requestPathsIn(tested).map((path) => [...path, '']);
+  return childrenOf(node).flatMap(requestPathsIn);
+}
+
+function leavesOf(schema: OpenApiSchema, path: FieldPath): FieldPath[] {
+  const fields = Object.entries(schema.properties ?? {});
+  if (fields.length === 0) return path.length > 1 ? [path] : [];
+  return fields.flatMap(([key, field]) => leavesOf(field, [...path, key]));
+}
+
+export function checkStatusIsSet(variant: VariantModel): Finding[] {
+  const missing = (schema: OpenApiSchema | undefined, node: Node | undefined, path: FieldPath): FieldPath[] => {
+    if (node === undefined && path.length > 1) return [path];
+    if (node !== undefined && node.op !== 'object') return [];
+    return Object.entries(schema?.properties ?? {}).flatMap(([key, field]) =>
+      missing(field, node && entryAt(node, [key]), [...path, key]),
+    );
+  };
+  return missing(variant.contract.statusSchema, variant.status, ['status']).map((path) =>
+    errorAt(
+      { where: [variant.path], path },
+      {
+        code: 'missing-status',
+        message: `The contract promises ${formatPath(path)}, and this variant never sets it.`,
+        fix: 'Pass it to this.setStatus({ … }). For an optional field that this variant lacks, pass undefined.',
+      },
+    ),
+  );
+}
+
+export function checkConnectionIsSet(variant: VariantModel, analysis: Analysis): Finding[] {
+  const promised: readonly string[] = variant.contract.connectionKeys;
+  const given = new Map(variant.connection?.values.op === 'object' ? variant.connection.values.entries : []);
+  const error = (key: string, code: string, message: string, fix: string): Finding =>
+    errorAt({ where: [variant.path, 'setConnection'], path: [key] }, { code, message, fix });
+  const lacking = promised.flatMap((key) => {
+    const value = given.get(key);
+    if (value !== undefined && !analysis.describe(value).optional) return [];
+    const message = `The contract promises the connection key ${JSON.stringify(key)}, and this variant ${value ? 'does not always set' : 'never sets'} it.`;
+    return error(key, 'missing-connection-key', message, 'Give it a value in this.setConnection({ … }).');
+  });
+  const extra = [...given.keys()].filter((key) => !promised.includes(key));
+  return [
+    ...lacking,
+    ...extra.map((key) => {
+      const message = `The contract has no connection key ${JSON.stringify(key)}.${didYouMean(key, promised)}`;
+      return error(key, 'unknown-connection-key', message, "Remove it, or add it to the contract's connection.");
+    }),
+  ];
+}

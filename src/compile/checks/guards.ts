@@ -1,0 +1,46 @@
+import { call, childrenOf, literal, type Node, type NodeOf } from '../../expr/nodes.js';
+import type { Site } from '../sites.js';
+
+/** What is certain where a read stands: the conditions that hold, and the items in reach. */
+export interface Certainty {
+  readonly conditions: ReadonlySet<string>;
+  readonly items: ReadonlySet<string>;
+}
+
+/** The parts of a condition that all hold when it does, each as comparable text. */
+export function conjunctsOf(condition: Node): string[] {
+  if (condition.op === 'shared') return conjunctsOf(condition.value);
+  if (condition.op !== 'call') return [JSON.stringify(condition)];
+  if (condition.name === 'and') return condition.args.flatMap(conjunctsOf);
+  const [inner] = condition.args;
+  const twiceNegated = condition.name === 'not' && inner?.op === 'call' && inner.name === 'not';
+  return twiceNegated ? inner.args.flatMap(conjunctsOf) : [JSON.stringify(condition)];
+}
+
+export function visitReads(site: Site, visit: (read: NodeOf<'read'>, certain: Certainty) => void): void {
+  const given = (condition: Node, certain: Certainty): Certainty => ({
+    ...certain,
+    conditions: new Set([...certain.conditions, ...conjunctsOf(condition)]),
+  });
+  const walk = (node: Node, certain: Certainty): void => {
+    if (node.op === 'read') {
+      visit(node, certain);
+    } else if (node.op === 'when') {
+      walk(node.condition, certain);
+      walk(node.value, given(node.condition, certain));
+      walk(node.otherwise, given(call('not', node.condition), certain));
+    } else if (node.op === 'match') {
+      walk(node.subject, certain);
+      for (const [key, row] of node.cases) walk(row, given(call('eq', node.subject, literal(key)), certain));
+    } else if (node.op === 'map' || node.op === 'filter') {
+      walk(node.list, certain);
+      walk(node.body, { ...certain, items: new Set([...certain.items, node.item]) });
+    } else {
+      for (const child of childrenOf(node)) walk(child, certain);
+    }
+  };
+  walk(site.node, {
+    conditions: new Set(site.enclosures.flatMap((each) => (each.kind === 'when' ? conjunctsOf(each.condition) : []))),
+    items: new Set(site.enclosures.flatMap((each) => (each.kind === 'each' ? [each.item] : []))),
+  });
+}

@@ -1,0 +1,24 @@
+import { call, mapEntries, type Node } from '../../expr/nodes.js';
+import { mapResources, type VariantModel } from '../model.js';
+
+/** One label that is not text makes Crossplane drop all of a resource's labels; such an annotation is fatal. */
+export function withMetadataText(variant: VariantModel): VariantModel {
+  return mapResources(variant, (resource) => ({ ...resource, body: inMetadata(resource.body) }));
+}
+
+function inMetadata(body: Node): Node {
+  return changeEntries(body, (metadata, name) =>
+    name === 'metadata'
+      ? changeEntries(metadata, (map, key) => (key === 'labels' || key === 'annotations' ? asText(map) : map))
+      : metadata,
+  );
+}
+
+function asText(map: Node): Node {
+  if (map.op === 'call' && map.name === 'merge') return call('merge', ...map.args.map(asText));
+  return changeEntries(map, (value) => call('text', value));
+}
+
+function changeEntries(node: Node, change: (value: Node, key: string) => Node): Node {
+  return node.op === 'object' ? { ...node, entries: mapEntries(node.entries, change) } : node;
+}

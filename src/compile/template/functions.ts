@@ -1,0 +1,172 @@
+import type { FunctionName, Node } from '../../expr/nodes.js';
+import type { ValueInfo } from '../analysis.js';
+import { bare, invoke, list, present, quote, type Code } from './code.js';
+import type { Writer } from './writer.js';
+
+export interface Operand extends ValueInfo {
+  readonly node: Node;
+  readonly code: Code;
+}
+
+type Print = (args: readonly Operand[], writer: Writer) => Code;
+
+const NO_OPERAND: Operand = { node: { op: 'absent' }, code: 'nil', optional: true };
+const unary =
+  (print: (value: Operand, writer: Writer) => Code): Print =>
+  ([value = NO_OPERAND], writer) =>
+    print(value, writer);
+const binary =
+  (print: (left: Operand, right: Operand, writer: Writer) => Code): Print =>
+  ([left = NO_OPERAND, right = NO_OPERAND], writer) =>
+    print(left, right, writer);
+const direct =
+  (name: string): Print =>
+  (args) =>
+    invoke(name, ...args.map(({ code }) => code));
+
+/** Go would take any value that is not empty for true. */
+export function asTest({ code, optional, schema }: Pick<Operand, 'code' | 'optional' | 'schema'>): Code {
+  return optional || schema?.type !== 'boolean' ? invoke('eq', code, 'true') : code;
+}
+
+/** Numbers go through JSON, because Go prints 1000000.0 as 1e+06. */
+export function asText({ code, schema }: Pick<Operand, 'code' | 'schema'>, writer: Writer): Code {
+  if (schema?.type === 'string') return code;
+  if (/^(-?\d+|true|false)$/.test(code)) return quote(code);
+  if (schema?.type !== undefined) return invoke('mustToJson', code);
+  const value = writer.reusable(code);
+  return invoke('ternary', value, invoke('mustToJson', value), invoke('kindIs', '"string"', value));
+}
+
+/** Go's `eq` fails on lists, and on a whole number against a fraction. */
+function equal(left: Pick<Operand, 'code' | 'schema'>, right: Pick<Operand, 'code' | 'schema'>): Code {
+  const plain = [left, right].every(({ schema }) => schema?.type === 'string' || schema?.type === 'boolean');
+  return invoke('eq', ...[left, right].map(({ code }) => (plain ? code : invoke('mustToJson', code))));
+}
+
+const compare =
+  (name: string): Print =>
+  (args) =>
+    invoke(name, ...args.map(({ code }) => invoke('float64', code)));
+
+/** sprig's plain forms drop fractions, and its `f` forms keep them. */
+function arithmetic(name: string, args: readonly Operand[]): Code {
+  return invoke(
+    args.every(({ schema }) => schema?.type === 'integer') ? name : `${name}f`,
+    ...args.map(({ code }) => code),
+  );
+}
+
+const extreme =
+  (name: string): Print =>
+  ([first = NO_OPERAND, ...others], writer) => {
+    const orFirst = (other: Operand): Operand => {
+      if (!other.optional) return other;
+      const value = writer.reusable(other.code);
+      return { ...other, code: invoke('ternary', value, base.code, present(value)) };
+    };
+    const base = others.some(({ optional }) => optional) ? { ...first, code: writer.reusable(first.code) } : first;
+    return arithmetic(name, [base, ...others.map(orFirst)]);
+  };
+
+const text: Print = (args, writer) => {
+  const fixed = ({ node }: Operand): string | undefined =>
+    node.op === 'literal' && typeof node.value === 'string' ? node.value : undefined;
+  const values = args.filter((arg) => fixed(arg) === undefined).map((arg) => asText(arg, writer));
+  if (values.length === 0) return quote(args.map(fixed).join(''));
+  if (args.length === 1) return values.join('');
+  return invoke('printf', quote(args.map((arg) => fixed(arg)?.replaceAll('%', '%%') ?? '%s').join('')), ...values);
+};
+
+/** Fills a new list or map from `collection`, whose entries `step` gets as variables. */
+function collect(
+  writer: Writer,
+  empty: Code,
+  collection: Code,
+  step: (result: Code, key: Code, value: Code, body: Writer) => void,
+): Code {
+  const result = writer.declare(empty);
+  const [key, value] = [writer.temporary('key'), writer.temporary('value')];
+  step(result, key, value, writer.loop(`${key}, ${value}`, collection));
+  return result;
+}
+
+const HASH_LENGTH = 12;
+
+/** Stored state: a change to this formula renames every cloud resource. */
+const cloudName: Print = ([maxLength = NO_OPERAND, separator = NO_OPERAND, readable = NO_OPERAND, ...identity]) => {
+  const room = Number(maxLength.code) - HASH_LENGTH - (separator.code === '""' ? 0 : 1);
+  const slug = `(regexReplaceAll "[^a-z0-9]+" (lower ${readable.code}) ${separator.code} | trunc ${room} | trimSuffix "-")`;
+  const hash = `(${bare(list(identity.map(({ code }) => code)))} | mustToJson | sha256sum | trunc ${HASH_LENGTH})`;
+  return `(print\n  ${slug}\n  ${separator.code}\n  ${hash.replaceAll('\n', '\n  ')})`;
+};
+
+const orEmpty = ({ code, optional }: Operand): Code => (optional ? invoke('or', code, 'list') : code);
+
+export const FUNCTIONS: Readonly<Record<FunctionName, Print>> = {
+  eq: binary(equal),
+  isPresent: unary(({ code }) => present(code)),
+  not: unary((value) => invoke('not', asTest(value))),
+  and: (args) => invoke('and', ...args.map(asTest)),
+  or: (args) => invoke('or', ...args.map(asTest)),
+  gt: compare('gt'),
+  gte: compare('ge'),
+  lt: compare('lt'),
+  lte: compare('le'),
+  add: (args) => arithmetic('add', args),
+  sub: (args) => arithmetic('sub', args),
+  mul: (args) => arithmetic('mul', args),
+  // A statement of its own, so that it fails only in a branch that is taken.
+  div: (args, writer) => writer.declare(direct('divf')(args, writer)),
+  min: extreme('min'),
+  max: extreme('max'),
+  floor: unary(({ code }) => invoke('int64', invoke('floor', code))),
+  ceil: unary(({ code }) => invoke('int64', invoke('ceil', code))),
+  text,
+  lower: direct('lower'),
+  upper: direct('upper'),
+  replace: ([value, ...rest], writer) => direct('replace')([...rest, value ?? NO_OPERAND], writer),
+  split: binary((value, separator) => invoke('splitList', separator.code, value.code)),
+  join: binary(({ code, schema }, separator, writer) => {
+    if (schema?.items?.type === 'string') return invoke('join', separator.code, code);
+    const texts = collect(writer, 'list', code, (result, _, item, body) => {
+      body.assign(result, invoke('append', result, asText({ code: item, schema: schema?.items }, body)));
+    });
+    return invoke('join', separator.code, texts);
+  }),
+  toJson: direct('mustToJson'),
+  base64: direct('b64enc'),
+  fromBase64: direct('b64dec'),
+  base64Values: unary(({ code }, writer) =>
+    collect(writer, 'dict', code, (result, key, value, body) =>
+      body.action(`$_ := set ${result} ${key} (b64enc ${value})`),
+    ),
+  ),
+  // The letters and the digit meet the rules on password complexity, whatever is drawn.
+  randomPassword: (_, writer) => writer.declare('(printf "%sAa1" (randAlphaNum 29))'),
+  cloudName,
+  at: direct('index'),
+  includes: binary((items, item, writer) => {
+    if (item.schema?.type === 'string') return invoke('has', item.code, orEmpty(items));
+    return collect(writer, 'false', items.code, (found, _, other, body) => {
+      body.branch(equal({ code: other }, item))[0].assign(found, 'true');
+    });
+  }),
+  count: unary((collection) => invoke('len', orEmpty(collection))),
+  // sprig's concat gives null for empty lists.
+  concat: (args) => invoke('or', invoke('concat', ...args.map(orEmpty)), 'list'),
+  without: direct('without'),
+  entries: unary(({ code }, writer) =>
+    collect(writer, 'list', code, (result, key, value, body) => {
+      body.assign(result, `(append ${result} (dict "key" ${key} "value" ${value}))`);
+    }),
+  ),
+  // sprig's merge takes false, 0 and "" for missing.
+  merge: (args, writer) => {
+    const result = writer.declare('dict');
+    const [key, value] = [writer.temporary('key'), writer.temporary('value')];
+    for (const { code } of args) writer.loop(`${key}, ${value}`, code).action(`$_ := set ${result} ${key} ${value}`);
+    return result;
+  },
+  nonEmpty: unary(({ code }) => invoke('or', code, '$absent')),
+};

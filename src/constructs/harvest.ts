@@ -1,0 +1,134 @@
+import { ApiObject, Names } from 'cdk8s';
+import type { Construct, IConstruct } from 'constructs';
+import type { EachEnclosure, ResourceModel } from '../compile/model.js';
+import { errorAt } from '../compile/sites.js';
+import { nodeOf } from '../expr/expr.js';
+import { call, mapChildren, read, type Node } from '../expr/nodes.js';
+import { entryAt, withEntry } from '../expr/objects.js';
+import { holdsToken, nameToken } from '../expr/token-text.js';
+import { isReportedError, messageOf } from '../findings/errors.js';
+import type { Finding } from '../findings/finding.js';
+import { factsOf, type KindFacts } from '../kinds/index.js';
+import { refusal, resourceId } from './brands.js';
+import { declarationsOf, pathWithin } from './declarations.js';
+import { typeOfDefinition, typeOfPlainKind } from './kind-lookup.js';
+import { COMPUTED_MAP } from './resource.js';
+import { ENCLOSURE, wrapperOf } from './scopes.js';
+
+export function resourcesUnder(construct: IConstruct): ApiObject[] {
+  return construct.node.findAll().filter((each) => ApiObject.isApiObject(each));
+}
+
+/** Turns every `ApiObject` under a variant into data. */
+export function harvest(
+  variant: Construct,
+  kinds: readonly KindFacts[],
+): { resources: ResourceModel[]; findings: Finding[] } {
+  const findings = variant.node
+    .findAll()
+    .flatMap((construct) =>
+      construct.node
+        .validate()
+        .map((message) =>
+          errorAt({ where: [variant.node.path, pathWithin(construct)] }, { code: 'invalid-construct', message }),
+        ),
+    );
+  const objects = resourcesUnder(variant);
+  const selectors = selectorsOf(objects);
+  const resources = objects.flatMap((object) => {
+    try {
+      return [toModel(object, variant, selectors, kinds)];
+    } catch (error) {
+      const problems = isReportedError(error)
+        ? error.findings
+        : [{ code: 'invalid-construct', message: messageOf(error) }];
+      findings.push(...problems.map((problem) => errorAt({ where: [variant.node.path, pathWithin(object)] }, problem)));
+      return [];
+    }
+  });
+  return { resources, findings };
+}
+
+function toModel(
+  object: ApiObject,
+  variant: Construct,
+  selectors: ReadonlyMap<string, Node>,
+  kinds: readonly KindFacts[],
+): ResourceModel {
+  const declarations = declarationsOf(variant);
+  const scopes = object.node.scopes.slice(variant.node.scopes.length);
+  const declared = declarations.get(object) ?? {};
+  const facts = factsOf(object.apiVersion, object.kind, kinds);
+  const { apiVersion: _, kind: __, ...fields } = object.toJson() as Record<string, unknown>;
+  const manifest = withComputedMaps(withOwnSelectors(nodeOf(fields), selectors));
+  const name = entryAt(manifest, ['metadata', 'name']);
+  const named = JSON.stringify(name) !== JSON.stringify(nodeOf(nameToken(resourceId(object))));
+  const unnamed = withEntry(manifest, ['metadata', 'name'], undefined);
+  const metadata = entryAt(unnamed, ['metadata']);
+  const model: ResourceModel = {
+    id: resourceId(object),
+    path: pathWithin(object),
+    key: keyOf(scopes, (scope) => declarations.get(scope)?.key),
+    enclosures: scopes.flatMap((scope) => ENCLOSURE.of(scope) ?? []),
+    type: declared.definition ? typeOfDefinition(declared.definition) : typeOfPlainKind(object.apiVersion, object.kind),
+    body:
+      metadata?.op === 'object' && metadata.entries.length === 0
+        ? withEntry(unnamed, ['metadata'], undefined)
+        : unnamed,
+    name: named ? name : undefined,
+    dependsOn: [
+      ...new Set(scopes.flatMap((scope) => scope.node.dependencies.flatMap((target) => dependedOn(target, variant)))),
+    ],
+    readiness: declared.readiness ?? facts.readiness ?? 'ready-condition',
+    readyWhen: declared.readyWhen,
+    retired: scopes.some((scope) => declarations.get(scope)?.retired),
+    connectionKeys: declared.connectionKeys ?? facts.connectionKeys,
+  };
+  return wrapperOf(object)?.wrap(model) ?? model;
+}
+
+function dependedOn(target: IConstruct, variant: Construct): string[] {
+  if (target.node.scopes.includes(variant)) return resourcesUnder(target).map(resourceId);
+  const message = `It depends on ${target.node.path}, which is not under this variant.`;
+  throw refusal([], { code: 'foreign-expression', message, fix: 'Remove the dependency.' });
+}
+
+/** A pinned key replaces the path up to the nearest `Each`, whose item stays part of it. */
+function keyOf(scopes: readonly IConstruct[], pinned: (scope: IConstruct) => string | undefined): ResourceModel['key'] {
+  let key: (string | EachEnclosure)[] = [];
+  for (const scope of scopes) {
+    const [pin, { id }] = [pinned(scope), scope.node];
+    if (holdsToken(id)) {
+      throw refusal([], { code: 'invalid-name', message: 'A construct id cannot be an expression.', fix: 'Use Each.' });
+    }
+    if (pin !== undefined) key = [...key.slice(0, key.findLastIndex((part) => typeof part !== 'string') + 1), pin];
+    else if (id !== 'Resource' || scope !== scopes.at(-1) || scopes.length === 1) key.push(id);
+    const enclosure = ENCLOSURE.of(scope);
+    if (enclosure?.kind === 'each') key.push(enclosure);
+  }
+  return key;
+}
+
+/** cdk8s-plus selects pods by a label made from the construct path, which all requests would share. */
+function selectorsOf(objects: readonly ApiObject[]): Map<string, Node> {
+  return new Map(
+    objects.flatMap((object) => {
+      const owner = object.node.id === 'Resource' ? object.node.scope : undefined;
+      return owner ? [[Names.toLabelValue(owner), read({ from: 'identity', resource: resourceId(object) }, 'id')]] : [];
+    }),
+  );
+}
+
+function withOwnSelectors(node: Node, selectors: ReadonlyMap<string, Node>): Node {
+  if (selectors.size === 0) return node;
+  if (node.op === 'literal') return selectors.get(String(node.value)) ?? node;
+  return mapChildren(node, (child) => withOwnSelectors(child, selectors));
+}
+
+function withComputedMaps(manifest: Node): Node {
+  return ['labels', 'annotations'].reduce((result, name) => {
+    const [map, computed] = [entryAt(result, ['metadata', name]), entryAt(result, ['metadata', name, COMPUTED_MAP])];
+    if (map === undefined || computed === undefined) return result;
+    return withEntry(result, ['metadata', name], call('merge', computed, withEntry(map, [COMPUTED_MAP], undefined)));
+  }, manifest);
+}

@@ -1,0 +1,34 @@
+import type { ResourceType } from '../compile/model.js';
+import type { KindDefinition } from '../model/kind-definition.js';
+import { groupOf } from '../model/objects.js';
+import type { OpenApiSchema } from '../model/openapi.js';
+
+const parsed = new WeakMap<KindDefinition, ResourceType>();
+
+export function typeOfDefinition(definition: KindDefinition): ResourceType {
+  const type = parsed.get(definition) ?? { ...definition, schema: JSON.parse(definition.schema) as OpenApiSchema };
+  parsed.set(definition, type);
+  return type;
+}
+
+const CLUSTER_SCOPED = new Set(
+  `APIService CertificateSigningRequest ClusterRole ClusterRoleBinding CSIDriver CSINode CustomResourceDefinition
+  DeviceClass FlowSchema IngressClass MutatingAdmissionPolicy MutatingAdmissionPolicyBinding MutatingWebhookConfiguration
+  Namespace Node PersistentVolume PriorityClass PriorityLevelConfiguration RuntimeClass StorageClass
+  ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttachment
+  VolumeAttributesClass`.split(/\s+/),
+);
+
+/** For an `ApiObject` that was not imported by Airframe. Its plural follows Kubernetes' own convention. */
+export function typeOfPlainKind(apiVersion: string, kind: string): ResourceType {
+  const group = groupOf(apiVersion);
+  const plural =
+    kind === 'Endpoints'
+      ? 'endpoints'
+      : `${kind
+          .toLowerCase()
+          .replace(/(s|x|ch|sh)$/, '$1e')
+          .replace(/([^aeiou])y$/, '$1ie')}s`;
+  const isKubernetes = !group.includes('.') || (group.endsWith('.k8s.io') && !/^(gateway|snapshot)\./.test(group));
+  return { apiVersion, kind, plural, ...(isKubernetes && { namespaced: !CLUSTER_SCOPED.has(kind) }) };
+}

@@ -1,0 +1,90 @@
+import { apply } from './apply.js';
+import { exprOf, nodeOf } from './expr.js';
+import type { Condition } from './logic.js';
+import { read, type Node } from './nodes.js';
+import { fieldOf } from './objects.js';
+import type { AbsentIn, Expr, Input, Ref, ValueOf } from './types.js';
+
+export type List = Ref<readonly unknown[] | undefined> | readonly unknown[];
+export type ItemOf<L> = NonNullable<ValueOf<L>> extends readonly (infer Item)[] ? Item : never;
+type Dictionary<T> = Readonly<Record<string, T>>;
+
+// The numbers tell nested items apart; none of them reaches the output.
+let items = 0;
+
+/** A name for the items of `list`, and the expression that stands for one of them. */
+export function bindItem<T>(list: Node): [id: string, item: Expr<T>] {
+  const id = String(++items);
+  return [id, exprOf(read({ from: 'item', id, list }))];
+}
+
+function loop<T, R>(op: 'map' | 'filter', input: List, body: (item: Expr<T>) => unknown): Expr<R> {
+  const list = nodeOf(input);
+  const [id, item] = bindItem<T>(list);
+  return exprOf({ op, list, item: id, body: nodeOf(body(item)) });
+}
+
+/** A list of what `change` makes of each item. Absent results are left out. */
+export function map<const L extends List, const R>(
+  list: L,
+  change: (item: Expr<ItemOf<L>>) => R,
+): Expr<NoInfer<readonly NonNullable<ValueOf<R>>[] | AbsentIn<L>>> {
+  return loop('map', list, change);
+}
+
+export function filter<const L extends List>(
+  list: L,
+  keep: (item: Expr<ItemOf<L>>) => Condition,
+): Expr<NoInfer<readonly ItemOf<L>[] | AbsentIn<L>>> {
+  return loop('filter', list, keep);
+}
+
+/** The items of all lists, in order. Absent lists are passed over. */
+export function concat<const Lists extends readonly List[]>(
+  ...lists: Lists
+): Expr<NoInfer<readonly ItemOf<Lists[number]>[]>> {
+  return apply('concat', ...lists);
+}
+
+/** Whether the list holds `item`. An absent list holds nothing. */
+export function includes<T>(list: Ref<readonly T[] | undefined>, item: NoInfer<Input<T>>): Expr<boolean>;
+export function includes<T>(list: readonly NoInfer<Input<T>>[], item: Ref<T>): Expr<boolean>;
+export function includes(list: unknown, item: unknown): Expr<boolean> {
+  return apply('includes', list, item);
+}
+
+/** How many items a list or a map has. An absent one has none. */
+export function count(collection: Ref<readonly unknown[] | Dictionary<unknown> | undefined>): Expr<number> {
+  return apply('count', collection);
+}
+
+/** One item of a list or of a map, or absent. */
+export function at<T>(list: Ref<readonly T[] | undefined>, position: number): Expr<NoInfer<T | undefined>>;
+export function at<T>(map: Ref<Dictionary<T> | undefined>, key: Input<string>): Expr<NoInfer<T | undefined>>;
+export function at(collection: Ref<unknown>, key: number | Input<string>): Expr<unknown> {
+  const step = nodeOf(key);
+  if (step.op !== 'literal' || typeof step.value === 'boolean') return apply('at', collection, key);
+  return exprOf(fieldOf(nodeOf(collection), step.value));
+}
+
+/** A map as a list, sorted by key. */
+export function entries<T extends Dictionary<unknown> | undefined>(
+  map: Ref<T>,
+): Expr<NoInfer<readonly { key: string; value: NonNullable<T>[string] }[] | Extract<T, undefined>>> {
+  return apply('entries', map);
+}
+
+type Merged<Maps> = Maps extends readonly [infer First, ...infer Rest]
+  ? Overlay<NonNullable<ValueOf<First>>, Merged<Rest>>
+  : Record<never, never>;
+
+type Overlay<Under, Over> = string extends keyof Under | keyof Over
+  ? Dictionary<NonNullable<Under[keyof Under] | Over[keyof Over]>>
+  : Omit<Under, keyof Over> & Over;
+
+/** The keys of all maps; of two equal keys the later wins, whole. Absent maps and values are passed over. */
+export function merge<const Maps extends readonly (Ref<object | undefined> | Dictionary<unknown>)[]>(
+  ...maps: Maps
+): Expr<NoInfer<Merged<Maps>>> {
+  return apply('merge', ...maps);
+}

@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join, sep } from 'node:path';
+import type { Io } from '../cli/io.js';
+import { FindingsError } from '../findings/errors.js';
+import { listFiles } from '../manifests/index.js';
+import { findingsOf, type Crash } from './crash.js';
+
+// Always the built file: the app may be plain JavaScript.
+const HOOK = new URL('../../lib/synth/crash-hook.js', import.meta.url).href;
+
+/** Runs the app as `cdk8s synth` does, but into a folder of its own, and returns the files that it wrote. */
+export async function runApp(command: string, io: Io): Promise<Map<string, Uint8Array>> {
+  const scratch = mkdtempSync(join(tmpdir(), 'airframe-synth-'));
+  const [output, crashFile] = [join(scratch, 'output'), join(scratch, 'crash.json')];
+  try {
+    const ending = await run(command, io, { CDK8S_OUTDIR: output, AIRFRAME_CRASH_FILE: crashFile });
+    if (existsSync(crashFile)) {
+      const crash = JSON.parse(readFileSync(crashFile, 'utf8')) as Crash;
+      if (io.env.AIRFRAME_DEBUG) io.stderr.write(`${crash.stack}\n`);
+      throw new FindingsError(findingsOf(crash, realpathSync(io.cwd)));
+    }
+    if (ending !== undefined) throw failure(`The app (${command}) ${ending}.`, 'See its output above.');
+    const names = existsSync(output) ? listFiles(['.'], output, /./) : [];
+    if (names.length === 0) {
+      throw failure(`The app (${command}) wrote nothing.`, 'End it with app.synth(), and give its App no outdir.');
+    }
+    return new Map(names.map((name) => [join(name).replaceAll(sep, '/'), readFileSync(join(output, name))]));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function failure(message: string, fix: string): FindingsError {
+  return new FindingsError([{ code: 'app-failed', severity: 'error', message, fix }]);
+}
+
+/** Resolves to how the command ended, unless it ended well. */
+function run(command: string, io: Io, variables: Readonly<Record<string, string>>): Promise<string | undefined> {
+  const env = {
+    ...io.env,
+    ...variables,
+    CDK8S_RECORD_CONSTRUCT_METADATA: 'false',
+    NODE_OPTIONS: `${io.env.NODE_OPTIONS ?? ''} --import=${HOOK}`,
+    PATH: `${join(io.cwd, 'node_modules', '.bin')}${delimiter}${io.env.PATH ?? ''}`,
+  };
+  const child = spawn(command, { cwd: io.cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding('utf8').on('data', (text: string) => io.stderr.write(text));
+  return new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code, signal) =>
+      resolve(code === 0 ? undefined : signal ? `was ended by ${signal}` : `exited with ${code}`),
+    );
+  });
+}
