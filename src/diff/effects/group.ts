@@ -1,0 +1,77 @@
+import { byCodeUnit, fingerprint } from '../fingerprint.js';
+import { GRADES, type Effect, type Outcome } from '../report.js';
+
+/** With more different values than this, a field's changes are told as one that varies by request. */
+const MOST_VALUES = 6;
+
+export interface Subject {
+  readonly name: string;
+  readonly product: string;
+  readonly variant?: string;
+}
+
+interface Alike {
+  readonly outcome: Outcome;
+  readonly subject: Subject;
+  readonly requests: Set<string>;
+}
+
+/** Gathers equal outcomes as they come, so that no request's state has to be kept. */
+export class EffectGroups {
+  private readonly places = new Map<string, Map<string, Alike>>();
+
+  add(subject: Subject, outcome: Outcome): void {
+    const { grade, risky, key, apiVersion, kind, field, from, to, message } = outcome;
+    const place = JSON.stringify([subject.product, subject.variant, key, apiVersion, kind, field, grade, risky]);
+    const values = JSON.stringify({ from, to, message });
+    const alikes = this.places.get(place) ?? new Map<string, Alike>();
+    const alike = alikes.get(values) ?? { outcome, subject, requests: new Set() };
+    alike.requests.add(subject.name);
+    this.places.set(place, alikes.set(values, alike));
+  }
+
+  /** The gravest first, and in an order that does not depend on how the requests are filed. */
+  effects(): Effect[] {
+    const effects = [...this.places.values()].flatMap((place) => {
+      const alikes = [...place.values()];
+      const single = alikes.filter(({ requests }) => requests.size === 1);
+      if (single.length <= MOST_VALUES) return alikes.map((alike) => toEffect([alike]));
+      return [
+        ...alikes.filter(({ requests }) => requests.size > 1).map((alike) => toEffect([alike])),
+        toEffect(single),
+      ];
+    });
+    const place = ({ product, variant, key, field }: Effect): string => [product, variant, key, field].join('\0');
+    return effects.toSorted(
+      (left, right) =>
+        GRADES.indexOf(left.grade) - GRADES.indexOf(right.grade) ||
+        Number(right.holdsData ?? false) - Number(left.holdsData ?? false) ||
+        byCodeUnit(place(left), place(right)) ||
+        right.requests.length - left.requests.length ||
+        byCodeUnit(left.id, right.id),
+    );
+  }
+}
+
+function toEffect(alikes: readonly Alike[]): Effect {
+  const reached = alikes
+    .flatMap((alike) => [...alike.requests].map((name) => ({ name, ...alike })))
+    .toSorted((left, right) => byCodeUnit(left.name, right.name));
+  const { outcome, subject } = reached[0] as Alike;
+  const { grade, key, kind, field } = outcome;
+  // Our own wording is no part of the id, except where it is all that tells one failure from another.
+  const facts = reached.map(({ name, outcome: { from, to, message } }) => [
+    name,
+    from,
+    to,
+    field === undefined && grade === 'failed' ? message : null,
+  ]);
+  return {
+    id: fingerprint(grade, [subject.product, subject.variant, key, kind, field, facts]),
+    product: subject.product,
+    variant: subject.variant,
+    ...outcome,
+    requests: [...new Set(reached.map(({ name }) => name))],
+    ...(alikes.length > 1 && { varies: true }),
+  };
+}

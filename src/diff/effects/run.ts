@@ -1,0 +1,90 @@
+import { isReportedError } from '../../findings/errors.js';
+import type { Finding } from '../../findings/finding.js';
+import type { Manifest } from '../../model/objects.js';
+import { admit, problemToFinding } from '../../schema/index.js';
+import { Simulation, type LoadedPlatform } from '../../simulate/index.js';
+import { MOST_STEPS } from '../../simulate/simulation.js';
+import type { Revisions } from './revisions.js';
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** A request, run until nothing changes. */
+export interface Run {
+  readonly simulation: Simulation;
+  readonly stable: boolean;
+  /** The keys that some reconcile deleted, also those that came back. */
+  readonly deleted: ReadonlySet<string>;
+}
+
+/** A simulation and those nested in it, each with the prefix of its keys. */
+export function* withNested(simulation: Simulation, prefix = ''): Generator<[Simulation, string]> {
+  yield [simulation, prefix];
+  for (const [key, nested] of simulation.nested) yield* withNested(nested, `${prefix}${key}/`);
+}
+
+export function fatalIn(simulation: Simulation): Failure | undefined {
+  for (const [{ last }, prefix] of withNested(simulation)) {
+    if (!last?.fatal) continue;
+    const message = prefix === '' ? last.fatal.message : `In ${prefix.slice(0, -1)}: ${last.fatal.message}`;
+    return { code: last.fatal.code, message };
+  }
+  return undefined;
+}
+
+/** The Composition of which the request follows a revision that the simulation has not seen. */
+export function unknownRevision(simulation: Simulation): string | undefined {
+  for (const [{ last }] of withNested(simulation)) {
+    if (last?.warnings.some(({ code }) => code === 'revision-assumed')) return last.composition?.metadata.name;
+  }
+  return undefined;
+}
+
+/** Steps one at a time, because a nested request only remembers its last reconcile. */
+export function settle(simulation: Simulation): Run {
+  const deleted = new Set<string>();
+  let stable = false;
+  for (let step = 0; step < MOST_STEPS && !stable; step++) {
+    stable = simulation.converge(1).stable;
+    for (const [{ last }, prefix] of withNested(simulation)) last?.deleted.forEach((key) => deleted.add(prefix + key));
+  }
+  return { simulation, stable, deleted };
+}
+
+/** A request from its creation on, on the revision that its channel has. */
+export function runFromStart(platform: LoadedPlatform, request: Manifest, revisions: Revisions): Run | Failure {
+  return orFailure(() => {
+    const run = settle(new Simulation(platform, request));
+    const name = unknownRevision(run.simulation);
+    for (const earlier of name === undefined ? [] : revisions.before(platform, name)) {
+      const { simulation } = settle(new Simulation(earlier, request));
+      if (unknownRevision(simulation) !== undefined) continue;
+      simulation.usePlatform(platform);
+      return settle(simulation);
+    }
+    return run;
+  });
+}
+
+export function orFailure<T>(work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    if (!isReportedError(error)) throw error;
+    return failureOf(error.findings);
+  }
+}
+
+/** Why the API server would not create the request. */
+export function refusalAsNew({ schemas }: LoadedPlatform, request: Manifest): Failure | undefined {
+  const kind = schemas.find(request.apiVersion, request.kind);
+  const problems = kind ? admit(kind, request).problems : [];
+  return problems.length === 0 ? undefined : failureOf(problems.map((problem) => problemToFinding(problem)));
+}
+
+function failureOf(findings: readonly Finding[]): Failure {
+  const message = findings.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join(' ');
+  return { code: findings[0]?.code ?? 'failed', message };
+}

@@ -1,0 +1,157 @@
+import { formatPath } from '../../model/json.js';
+import type { Composition, Manifest } from '../../model/objects.js';
+import type { Simulation } from '../../simulate/index.js';
+import type { Outcome } from '../report.js';
+import { bindingOutcomes, revisionOutcomes } from './binding.js';
+import type { Context } from './context.js';
+import { changedFields } from './fields.js';
+import type { RequestPair } from './requests.js';
+import { creationOutcomes, removalOutcomes, resourceOutcomes } from './resources.js';
+import type { Revisions } from './revisions.js';
+import { fatalIn, orFailure, refusalAsNew, runFromStart, settle, withNested, type Failure, type Run } from './run.js';
+import { isSecret } from './secrets.js';
+import { failed, withoutLiveState } from './unknown-base.js';
+
+export interface Trace {
+  /** The Composition that the request is bound to, or else will be. */
+  readonly composition?: Composition;
+  readonly outcomes: readonly Outcome[];
+}
+
+/** What the change does to one request: it converges on the base, and goes on from there on the head. */
+export function traceRequest(context: Context, pair: RequestPair, revisions: Revisions): Trace {
+  const create = (request: Manifest): Trace | Failure => {
+    const run = runFromStart(context.head, request, revisions);
+    if (!('simulation' in run)) return run;
+    learnSecrets(context, run.simulation);
+    return (
+      fatalIn(run.simulation) ?? {
+        composition: run.simulation.composition,
+        outcomes: creationOutcomes(context, run.simulation),
+      }
+    );
+  };
+  if (!pair.base) {
+    const creation = create(pair.head);
+    return 'outcomes' in creation ? creation : { outcomes: [failed(context, 'The new request fails', creation)] };
+  }
+  const live = runFromStart(context.base, pair.base, revisions);
+  if (!('simulation' in live)) return withoutLiveState(context, pair, live, create);
+  const { simulation } = live;
+  learnSecrets(context, simulation);
+  const fatal = fatalIn(simulation);
+  if (fatal) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
+  warnIfUnsettled(context, live);
+  return { composition: simulation.composition, outcomes: onHead(context, pair.base, pair, live) };
+}
+
+function onHead(context: Context, before: Manifest, { head: after, derived }: RequestPair, live: Run): Outcome[] {
+  const xrdGoes = context.base.xrdOf(before)?.metadata.name !== context.head.xrdOf(before)?.metadata.name;
+  if (xrdGoes || !after) {
+    const cause = xrdGoes ? 'The XRD is removed, which deletes the request.' : 'The request is removed.';
+    const outcomes = removalOutcomes(context, live.simulation, cause);
+    return outcomes.length > 0 ? outcomes : [{ grade: 'deleted', risky: true, message: cause }];
+  }
+  const simulation = live.simulation.fork();
+  simulation.usePlatform(context.head);
+  const refusal = orFailure(() => void simulation.update(after));
+  // The API server lets an unchanged bad value pass, but the request could not be created again.
+  const problem = refusal ?? refusalAsNew(context.head, after);
+  // A refused request stays as it is stored, and the head still reconciles it. That a derived one is refused is the contract's news.
+  const refused = problem && !derived ? [failed(context, 'The head refuses the request', problem)] : [];
+  const next = settle(simulation);
+  learnSecrets(context, simulation);
+  const fatal = fatalIn(simulation);
+  if (fatal && simulation.last?.fatal) {
+    return problem && fatal.code !== 'composition-missing' ? refused : [...refused, stopped(context, fatal)];
+  }
+  return [
+    ...refused,
+    ...revisionOutcomes(context, live.simulation, simulation),
+    ...(fatal ? [stopped(context, fatal)] : settlingOutcomes(live, next)),
+    ...compareTrees(context, [live.simulation, simulation], [before, refusal ? before : after], '', next.deleted),
+    ...statusOutcomes(context, live.simulation, simulation),
+  ];
+}
+
+function stopped(context: Context, failure: Failure): Outcome {
+  if (failure.code !== 'composition-missing')
+    return failed(context, 'The head fails to render, so nothing is reconciled', failure);
+  const message = `Its Composition is removed or renamed, so Crossplane stops reconciling it. ${failure.message}`;
+  return {
+    grade: 'stranded',
+    risky: true,
+    message,
+    fix: 'Keep the name of a Composition for as long as a request uses it.',
+  };
+}
+
+function compareTrees(
+  context: Context,
+  states: readonly [Simulation, Simulation],
+  requests: readonly [Manifest, Manifest],
+  prefix: string,
+  deleted: ReadonlySet<string>,
+): Outcome[] {
+  const [live, next] = states;
+  const self =
+    prefix === '' ? {} : { key: prefix.slice(0, -1), apiVersion: live.request.apiVersion, kind: live.request.kind };
+  return [
+    ...bindingOutcomes(context, states, requests).map((outcome) => ({ ...self, ...outcome })),
+    ...resourceOutcomes(context, states, prefix, deleted),
+    ...[...live.nested].flatMap(([key, inner]) => {
+      const [successor, from, to] = [
+        next.nested.get(key),
+        live.resources.get(key)?.desired,
+        next.resources.get(key)?.desired,
+      ];
+      if (!from || !to || from.kind !== to.kind) return [];
+      const path = `${prefix}${key}/`;
+      if (context.base.xrdOf(from)?.metadata.name !== context.head.xrdOf(to)?.metadata.name) {
+        return removalOutcomes(context, inner, 'The XRD is removed, which deletes the request.', path);
+      }
+      if (deleted.has(prefix + key))
+        return removalOutcomes(context, inner, 'Its request is deleted and created again.', path);
+      return successor ? compareTrees(context, [inner, successor], [from, to], path, deleted) : [];
+    }),
+  ];
+}
+
+function settlingOutcomes(live: Run, next: Run): Outcome[] {
+  const failure = (message: string): Outcome[] => [{ grade: 'failed', risky: true, message }];
+  if (live.stable && !next.stable) return failure('On the head its resources change on every reconcile.');
+  return live.simulation.ready && !next.simulation.ready
+    ? failure('It is Ready on the base, and never becomes Ready on the head.')
+    : [];
+}
+
+function statusOutcomes({ secrets }: Context, live: Simulation, next: Simulation): Outcome[] {
+  const states = [live, next].map(({ last }) => ({ status: last?.status ?? {} }));
+  return changedFields(states[0], states[1]).map((change) => ({
+    grade: 'updated',
+    risky: false,
+    field: formatPath(change.path),
+    ...secrets.values(change, states),
+  }));
+}
+
+function warnIfUnsettled(context: Context, { simulation, stable }: Run): void {
+  if (stable && simulation.ready) return;
+  const problem = stable
+    ? 'never becomes Ready in the simulator, so what it still withholds is not compared'
+    : 'changes on every reconcile, so some of the reported changes may be chance';
+  context.warn({
+    code: 'base-not-converged',
+    message: `On the base, ${simulation.composition?.metadata.name} ${problem}.`,
+    fix: 'Run `airframe verify` on it; a kind without a schema needs --crds.',
+  });
+}
+
+function learnSecrets({ secrets }: Context, simulation: Simulation): void {
+  for (const [{ resources }] of withNested(simulation)) {
+    for (const { object, connectionDetails } of resources.values()) {
+      secrets.learn(connectionDetails);
+      if (isSecret(object)) secrets.learn(object.data);
+    }
+  }
+}

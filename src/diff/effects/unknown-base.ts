@@ -1,0 +1,57 @@
+import { jsonEqual } from '../../model/json.js';
+import type { Composition, Manifest } from '../../model/objects.js';
+import type { LoadedPlatform } from '../../simulate/index.js';
+import type { Outcome } from '../report.js';
+import { freshChoice } from './binding.js';
+import type { Context } from './context.js';
+import type { RequestPair } from './requests.js';
+import type { Failure } from './run.js';
+import type { Trace } from './trace.js';
+
+export function failed({ secrets }: Context, what: string, { message }: Failure): Outcome {
+  return { grade: 'failed', risky: true, message: `${what}: ${secrets.text(message)}` };
+}
+
+/** What can still be said about a request that does not run on the base. */
+export function withoutLiveState(
+  context: Context,
+  { base: before, head: after }: RequestPair,
+  failure: Failure,
+  create: (request: Manifest) => Trace | Failure,
+): Trace {
+  const why = context.secrets.text(failure.message);
+  if (!after)
+    return {
+      outcomes: [
+        { grade: 'deleted', risky: true, message: `The request is removed. What it composes is unknown: ${why}` },
+      ],
+    };
+  const creation = create(after);
+  const [old, next] = [context.base, context.head].map((platform) => compositionFor(platform, after));
+  if (!('outcomes' in creation)) {
+    if (creation.message !== failure.message || !jsonEqual([before, old], [after, next])) {
+      return { outcomes: [failed(context, 'The request fails on the head, as it did on the base', creation)] };
+    }
+    context.warn({
+      code: 'not-compared',
+      message: `An unchanged ${after.kind} fails on the base and the head alike: ${why}`,
+    });
+    return { outcomes: [] };
+  }
+  if (failure.code.startsWith('unsupported-')) {
+    const message = `What is live is unknown, because Airframe cannot run the base: ${why}`;
+    return {
+      outcomes: [{ grade: 'undecided', risky: true, message, fix: 'Compare the two with `crossplane render`.' }],
+    };
+  }
+  context.warn({
+    code: 'base-failed',
+    message: `A ${after.kind} fails on the base, so its resources count as new: ${why}`,
+  });
+  return creation;
+}
+
+function compositionFor(platform: LoadedPlatform, request: Manifest): Composition | undefined {
+  const name = freshChoice(platform, request);
+  return platform.compositions.find(({ metadata }) => metadata.name === name);
+}

@@ -1,0 +1,150 @@
+// The sentences that every format shares. They are plain text: each format escapes them.
+import type { Finding } from '../../findings/finding.js';
+import { count } from '../../findings/text.js';
+import type { Json } from '../../model/json.js';
+import { HIDDEN } from '../effects/secrets.js';
+import type { ContractChange, Effect, Grade, HeldBack, Judged, Report } from '../report.js';
+
+const LONGEST_VALUE = 120;
+const NAMED_REQUESTS = 5;
+
+const GRADE_LABELS: Partial<Record<Grade, string>> = { updated: 'updated in place', ignored: 'not applied' };
+
+/** A change or an effect, ready to print. */
+export interface Item {
+  readonly id: string;
+  readonly code: string;
+  readonly label: string;
+  readonly where: readonly string[];
+  readonly headline: string;
+  readonly details: readonly string[];
+  readonly fix?: string;
+  readonly witness?: ContractChange['witness'];
+  readonly blocking: boolean;
+  readonly acknowledged?: string;
+}
+
+export function shorten(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+function showValue(value: Json | undefined): string {
+  if (value === undefined) return '(unset)';
+  if (value === HIDDEN) return HIDDEN;
+  // A string goes bare only where it cannot be taken for another type.
+  const bare = typeof value === 'string' && /^[A-Za-z][\w./:@-]*$/.test(value) && !/^(true|false|null)$/.test(value);
+  return bare ? value : JSON.stringify(value);
+}
+
+/** Both values, cut so that the place where they part stays in view. */
+function showValues(from: Json | undefined, to: Json | undefined): string {
+  const [before, after] = [showValue(from), showValue(to)];
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const skip = Math.max(before.length, after.length) > LONGEST_VALUE && same > LONGEST_VALUE / 2 ? same - 20 : 0;
+  return [before, after].map((text) => shorten(skip ? `…${text.slice(skip)}` : text, LONGEST_VALUE)).join(' → ');
+}
+
+function nameSome(requests: readonly string[], source: Report['checked']['source']): string {
+  const plainest = (): string[] => requests.toSorted((left, right) => left.length - right.length).slice(0, 1);
+  const named = source === 'cases' ? plainest() : requests.slice(0, NAMED_REQUESTS);
+  const rest = requests.length - named.length;
+  return `${named.join(', ')}${rest > 0 ? `${source === 'cases' ? ';' : ''} and ${rest} more` : ''}`;
+}
+
+function noun({ checked }: Report): string {
+  return checked.source === 'cases' ? 'derived request' : 'request';
+}
+
+export function contractItems(report: Report): Item[] {
+  return report.contract.map((change) => ({
+    ...change,
+    label: change.verdict,
+    where: [[change.product, change.versions.join(', ')].join(' ').trim(), change.field ?? []].flat(),
+    headline: change.message,
+    details: [],
+  }));
+}
+
+export function effectItems(report: Report): Item[] {
+  return report.effects.map((effect) => ({
+    ...effect,
+    code: effect.grade,
+    label: effectLabel(effect),
+    where: [[effect.product, effect.variant ?? []].flat().join('/'), resourceName(effect) ?? []].flat(),
+    headline: `${whatChanges(effect)} on ${count(effect.requests.length, noun(report))}`,
+    details: [effect.message ?? [], nameSome(effect.requests, report.checked.source)].flat(),
+  }));
+}
+
+function effectLabel({ grade, key }: Effect): string {
+  return grade === 'updated' && key === undefined ? grade : (GRADE_LABELS[grade] ?? grade);
+}
+
+function resourceName({ key, kind, holdsData }: Effect): string | undefined {
+  return key === undefined ? undefined : `${key} (${kind}${holdsData ? ', holds data' : ''})`;
+}
+
+function whatChanges(effect: Effect): string {
+  if (effect.field === undefined) return effectLabel(effect);
+  const field = effect.field.replace(/^spec\.forProvider\./, '');
+  const values = showValues(effect.from, effect.to);
+  return effect.varies ? `${field} changes by request, such as ${values},` : `${field} ${values}`;
+}
+
+export function describeHeldBack({ composition, reason, requests }: HeldBack, report: Report): string {
+  return `${composition}: ${count(requests.length, noun(report))} held back, ${reason} (${nameSome(requests, report.checked.source)})`;
+}
+
+function headlineWithLabel({ label, headline }: Item): string {
+  return headline.startsWith(`${label} `) ? headline : `${label}: ${headline}`;
+}
+
+/** The entries to paste. Quoted so that no text can end the string, a code fence or an HTML element. */
+export function acknowledgementEntry(item: Item): string {
+  const change = `${item.where.join(' › ')}: ${headlineWithLabel(item)}`;
+  return `- id: ${item.id}\n  change: ${inertJson(shorten(change, 300))}\n  reason: ""\n`;
+}
+
+export function inertJson(value: unknown, indent?: number): string {
+  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(/[<>`\x7f-\x9f\u2028\u2029\ufffe\uffff]/g, escape);
+}
+
+export function summarise(report: Report): string {
+  const { contract, effects, checked } = report;
+  const judged: Judged<object>[] = [...contract, ...effects];
+  const blocking = judged.filter((change) => change.blocking).length;
+  const acknowledged = judged.filter((change) => change.acknowledged !== undefined).length;
+  const all = count(checked.count, noun(report));
+  return [
+    contract.length === 0 ? 'No change to any contract.' : `${count(contract.length, 'contract change')}.`,
+    effects.length === 0
+      ? `No effect on ${all}.`
+      : `${count(effects.length, 'effect')} on ${checked.affected} of ${all}.`,
+    acknowledged > 0 ? `${acknowledged} acknowledged.` : [],
+    blocking > 0 ? `${count(blocking, 'change needs', 'changes need')} an acknowledgement.` : [],
+  ]
+    .flat()
+    .join(' ');
+}
+
+export function allItems(report: Report): Item[] {
+  return [...contractItems(report), ...effectItems(report)];
+}
+
+/** The report as findings: an error for each change that blocks, a warning for each that is not applied, and the notes. */
+export function findingsOf(report: Report): Finding[] {
+  const accept = (item: Item): string =>
+    `To accept it, add this to ${report.acknowledgementsFile}, with a reason:\n${acknowledgementEntry(item).trimEnd()}`;
+  const changes = allItems(report)
+    .filter(({ blocking, code }) => blocking || code === 'ignored')
+    .map((item): Finding => ({
+      code: item.code,
+      severity: item.blocking ? 'error' : 'warning',
+      where: item.where,
+      message: [headlineWithLabel(item), ...item.details].join('\n'),
+      fix: item.blocking ? `${item.fix ?? ''} ${accept(item)}`.trim() : item.fix,
+    }));
+  return [...changes, ...report.notes];
+}
