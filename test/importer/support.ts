@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
@@ -46,13 +46,15 @@ export const recordOf = (cwd: string) => JSON.parse(readFileSync(join(cwd, 'impo
 export const kindsOf = (cwd: string) => Object.keys(recordOf(cwd).kinds);
 export const moduleOf = (cwd: string, group = 'example.org') => readFileSync(join(cwd, `imports/${group}.ts`), 'utf8');
 
-/** What the compiler prints. */
+/** What the compiler says about a scratch project. The library's own source is for `npm run typecheck`. */
 export function tsc(cwd: string, ...args: string[]): string {
-  const { stdout, stderr } = spawnSync(join(ROOT, 'node_modules/.bin/tsc'), ['-p', '.', ...args], {
-    cwd,
-    encoding: 'utf8',
-  });
-  return stdout + stderr;
+  const { stdout, stderr } = spawnSync(join(ROOT, 'node_modules/.bin/tsc'), args, { cwd, encoding: 'utf8' });
+  return stdout.replace(/^\.\.\/.*\n( .*\n)*/gm, '') + stderr;
+}
+
+/** Runs a TypeScript file of a scratch project, and returns what it prints. */
+export function tsx(cwd: string, file: string): string {
+  return execFileSync(process.execPath, ['--import', 'tsx', file], { cwd, encoding: 'utf8' });
 }
 
 /** The host and port of a server on loopback that lives until the running test ends. */

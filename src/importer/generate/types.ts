@@ -70,7 +70,8 @@ export class TypeWriter {
       const comment = docComment('  ', [this.descriptions.get(place), site.notes?.get(key)], {
         default: child.default === undefined ? undefined : JSON.stringify(child.default),
       });
-      return `${comment}  readonly ${propertyKey(key)}${required.has(key) ? '' : '?'}: ${type};\n`;
+      const annotation = required.has(key) ? `: ${type}` : `?: ${type}${isInherited(key, place) ? ' | Function' : ''}`;
+      return `${comment}  readonly ${propertyKey(key)}${annotation};\n`;
     });
     if (keepsUnknownFields(schema)) members.push('  readonly [field: string]: unknown;\n');
     const body = `interface ${local} {${members.length > 0 ? '\n' : ''}${members.join('')}}\n`;
@@ -78,6 +79,11 @@ export class TypeWriter {
       local === exported ? `export ${body}` : `${body}export type { ${local} as ${exported} };\n`;
     return local;
   }
+}
+
+/** An object literal that leaves out `constructor` or `toString` still has one. Nobody writes a status. */
+function isInherited(key: string, place: string): boolean {
+  return key !== '__proto__' && key in Object.prototype && place.split('/')[1] !== 'status';
 }
 
 function literalsOf(values: readonly Json[] | undefined): string | undefined {

@@ -1,4 +1,5 @@
 // `npx vitest run --project cluster shipped --update` writes schemas/ and src/builtin/ anew.
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -10,8 +11,11 @@ import { namesOf, selectKinds } from '../../../src/importer/selection.js';
 import { crdsIn } from '../../../src/importer/sources/documents.js';
 import { parseDocuments, readFiles } from '../../../src/manifests/index.js';
 import type { Crd } from '../../../src/model/objects.js';
-import { ROOT } from '../../support/files.js';
-import { type ApiServer, providerCrds, startApiServer } from '../support/index.js';
+import { moduleOf, tsc } from '../../importer/support.js';
+import { airframe } from '../../support/cli.js';
+import { docExample } from '../../support/docs.js';
+import { ROOT, scratchProject } from '../../support/files.js';
+import { type ApiServer, program, providerCrds, startApiServer } from '../support/index.js';
 
 const DOCUMENTS = ['api/v1', 'apis/apps/v1', 'apis/batch/v1'];
 const KUBERNETES = ['ConfigMap', 'Namespace', 'Secret', 'Service', 'ServiceAccount', 'Deployment', 'Job'];
@@ -93,4 +97,15 @@ test('every kind that the server publishes can be imported', async () => {
   expect(spec('clusterroles.rbac.authorization.k8s.io')?.scope).toBe('Cluster');
   expect(spec('customresourcedefinitions.apiextensions.k8s.io')).toBeDefined();
   expect(spec('tokenreviews.authentication.k8s.io')).toBeUndefined();
+});
+
+test("the manual's example imports another built-in kind", async () => {
+  const [kubectl = [], command = []] = docExample('import.md', 'built-in')
+    .split('|')
+    .map((part) => part.trim().split(' ').slice(1));
+  const stdin = execFileSync(program('kubectl'), ['--kubeconfig', server.kubeconfig, ...kubectl]);
+  const cwd = scratchProject();
+  expect(await airframe(command, { cwd, stdin })).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(moduleOf(cwd, 'networking.k8s.io')).toContain('export class NetworkPolicy ');
+  expect(tsc(cwd)).toBe('');
 });
