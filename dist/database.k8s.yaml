@@ -5,6 +5,8 @@ metadata:
   annotations:
     airframe/connection-keys: host,port,database,username,password,sslmode
     airframe/protected-when: '{"availability":["production"]}'
+    argocd.argoproj.io/sync-wave: "-3"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: platform.example.org
   names:
@@ -134,6 +136,8 @@ metadata:
     airframe/channel: stable
   annotations:
     airframe/environments: '{"aws":{"type":"object","properties":{"cluster":{"type":"string","minLength":1,"description":"Goes into every cloud name, so that clusters cannot collide. It must never change."},"existing":{"type":"object","additionalProperties":{"type":"object","properties":{"name":{"type":"string","minLength":1},"ids":{"type":"object","additionalProperties":{"type":"string","minLength":1}}},"required":["name"]},"description":"What to adopt, by \"Kind/namespace/request\": its name in the cloud, and by key the ids that the cloud assigned."},"region":{"type":"string","minLength":1},"vpcId":{"type":"string","minLength":1},"subnetIds":{"type":"array","items":{"type":"string","minLength":1},"minItems":2,"description":"Private subnets in two or more zones."},"clientSecurityGroupId":{"type":"string","minLength":1,"description":"The security group of the workloads that may connect."},"alarmTopicArn":{"type":"string","minLength":1}},"required":["cluster","region","vpcId","subnetIds","clientSecurityGroupId","alarmTopicArn"]}}'
+    argocd.argoproj.io/sync-wave: "-2"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   compositeTypeRef:
     apiVersion: platform.example.org/v1alpha1
@@ -166,35 +170,40 @@ spec:
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
+            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
             {{- if eq $spec.passwordVersion nil }}{{ fail "The request has no spec.passwordVersion." }}{{ end }}
             {{- if eq $spec.postgresVersion nil }}{{ fail "The request has no spec.postgresVersion." }}{{ end }}
+            {{- if not (has $spec.postgresVersion (list "16" "17")) }}{{ fail (printf "No case matches %s = %q." "spec.postgresVersion" $spec.postgresVersion) }}{{ end }}
             {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
-            {{- $aws_environment := (first (or ((or $.requiredResources dict).aws).items list)).resource }}
-            {{- if not $aws_environment }}{{ fail "The EnvironmentConfig aws does not exist." }}{{ end }}
-            {{- $aws_environment = $aws_environment.data }}
-            {{- if not (and (kindIs "string" $aws_environment.alarmTopicArn) $aws_environment.alarmTopicArn) }}{{ fail "EnvironmentConfig aws: data.alarmTopicArn must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $aws_environment.clientSecurityGroupId) $aws_environment.clientSecurityGroupId) }}{{ fail "EnvironmentConfig aws: data.clientSecurityGroupId must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $aws_environment.cluster) $aws_environment.cluster) }}{{ fail "EnvironmentConfig aws: data.cluster must be text, and not empty." }}{{ end }}
-            {{- if ne $aws_environment.existing nil }}
-              {{- if not (kindIs "map" $aws_environment.existing) }}{{ fail "EnvironmentConfig aws: data.existing must be a map." }}{{ end }}
-              {{- range $aws_item := $aws_environment.existing }}
+            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+
+            {{- /* An EnvironmentConfig */}}
+            {{- $aws := (first (or ((or $.requiredResources dict).aws).items list)).resource }}
+            {{- if not $aws }}{{ fail "The EnvironmentConfig aws does not exist." }}{{ end }}
+            {{- $aws = $aws.data }}
+            {{- template "requireText" list $aws.alarmTopicArn "EnvironmentConfig aws: data.alarmTopicArn" }}
+            {{- template "requireText" list $aws.clientSecurityGroupId "EnvironmentConfig aws: data.clientSecurityGroupId" }}
+            {{- template "requireText" list $aws.cluster "EnvironmentConfig aws: data.cluster" }}
+            {{- if ne $aws.existing nil }}
+              {{- if not (kindIs "map" $aws.existing) }}{{ fail "EnvironmentConfig aws: data.existing must be a map." }}{{ end }}
+              {{- range $aws_item := $aws.existing }}
                 {{- if not (kindIs "map" $aws_item) }}{{ fail "EnvironmentConfig aws: data.existing[*] must be a map." }}{{ end }}
-                {{- if not (and (kindIs "string" $aws_item.name) $aws_item.name) }}{{ fail "EnvironmentConfig aws: data.existing[*].name must be text, and not empty." }}{{ end }}
+                {{- template "requireText" list $aws_item.name "EnvironmentConfig aws: data.existing[*].name" }}
                 {{- if ne $aws_item.ids nil }}
                   {{- if not (kindIs "map" $aws_item.ids) }}{{ fail "EnvironmentConfig aws: data.existing[*].ids must be a map." }}{{ end }}
                   {{- range $aws_item2 := $aws_item.ids }}
-                    {{- if not (and (kindIs "string" $aws_item2) $aws_item2) }}{{ fail "EnvironmentConfig aws: data.existing[*].ids[*] must be text, and not empty." }}{{ end }}
+                    {{- template "requireText" list $aws_item2 "EnvironmentConfig aws: data.existing[*].ids[*]" }}
                   {{- end }}
                 {{- end }}
               {{- end }}
             {{- end }}
-            {{- if not (and (kindIs "string" $aws_environment.region) $aws_environment.region) }}{{ fail "EnvironmentConfig aws: data.region must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "slice" $aws_environment.subnetIds) (ge (len $aws_environment.subnetIds) 2)) }}{{ fail "EnvironmentConfig aws: data.subnetIds must be a list of at least 2 items." }}{{ end }}
-            {{- range $aws_item3 := $aws_environment.subnetIds }}
-              {{- if not (and (kindIs "string" $aws_item3) $aws_item3) }}{{ fail "EnvironmentConfig aws: data.subnetIds[*] must be text, and not empty." }}{{ end }}
+            {{- template "requireText" list $aws.region "EnvironmentConfig aws: data.region" }}
+            {{- if not (and (kindIs "slice" $aws.subnetIds) (ge (len $aws.subnetIds) 2)) }}{{ fail "EnvironmentConfig aws: data.subnetIds must be a list of at least 2 items." }}{{ end }}
+            {{- range $aws_item3 := $aws.subnetIds }}
+              {{- template "requireText" list $aws_item3 "EnvironmentConfig aws: data.subnetIds[*]" }}
             {{- end }}
-            {{- if not (and (kindIs "string" $aws_environment.vpcId) $aws_environment.vpcId) }}{{ fail "EnvironmentConfig aws: data.vpcId must be text, and not empty." }}{{ end }}
+            {{- template "requireText" list $aws.vpcId "EnvironmentConfig aws: data.vpcId" }}
 
             {{- /* What the cluster holds */}}
             {{- $subnets := dict "request" $request "key" "subnets" }}
@@ -217,25 +226,18 @@ spec:
 
             {{- /* subnets */}}
             {{- $waitsFor = list }}
-            {{- $subnets_crossplaneIoExternalName := $absent }}
-            {{- if ne $aws_environment.existing nil }}{{ $subnets_crossplaneIoExternalName = index $aws_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
-            {{- $existing := $subnets_crossplaneIoExternalName }}
-            {{- $subnets_crossplaneIoExternalName2 := $absent }}
+            {{- $existing := $absent }}
+            {{- if ne $aws.existing nil }}{{ $existing = index $aws.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
+            {{- $name := $absent }}
             {{- if ne $existing.name nil }}
-              {{- $subnets_crossplaneIoExternalName2 = $existing.name }}
+              {{- $name = $existing.name }}
             {{- else }}
               {{- $cloudName := print
                 (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace ($xr.metadata).name)) "-" | trunc 50 | trimSuffix "-")
                 "-"
-                (list
-                  $aws_environment.cluster
-                  "platform.example.org/Database"
-                  ($xr.metadata).namespace
-                  ($xr.metadata).name
-                  "" | mustToJson | sha256sum | trunc 12) }}
-              {{- $subnets_crossplaneIoExternalName2 = $cloudName }}
+                (list $aws.cluster "platform.example.org/Database" ($xr.metadata).namespace ($xr.metadata).name "" | mustToJson | sha256sum | trunc 12) }}
+              {{- $name = $cloudName }}
             {{- end }}
-            {{- $name := $subnets_crossplaneIoExternalName2 }}
             {{- $tags := dict
               "managed-by" "airframe"
               "product" "database"
@@ -248,41 +250,34 @@ spec:
               "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
               "spec" (dict
                 "forProvider" (dict
-                  "region" $aws_environment.region
-                  "subnetIds" $aws_environment.subnetIds
+                  "region" $aws.region
+                  "subnetIds" $aws.subnetIds
                   "tags" $tags)
                 "managementPolicies" $policies) }}
             {{- $plan = append $plan (dict "self" $subnets "desired" $desired "waitsFor" $waitsFor) }}
 
             {{- /* firewall */}}
             {{- $waitsFor = list }}
-            {{- $firewall_crossplaneIoExternalName := ($existing.ids).firewall }}
-            {{- $firewall_annotations := dict "crossplane.io/external-name" $firewall_crossplaneIoExternalName }}
-            {{- template "omitAbsent" $firewall_annotations }}
-            {{- $firewall_metadata := dict "annotations" (or $firewall_annotations $absent) }}
-            {{- template "omitAbsent" $firewall_metadata }}
+            {{- $firewall_externalName := ($existing.ids).firewall }}
             {{- $desired := dict
               "apiVersion" "ec2.aws.m.upbound.io/v1beta1"
               "kind" "SecurityGroup"
-              "metadata" (or $firewall_metadata $absent)
+              "metadata" (dict
+                "annotations" (dict "crossplane.io/external-name" $firewall_externalName))
               "spec" (dict
                 "forProvider" (dict
                   "description" "PostgreSQL"
                   "name" $name
-                  "region" $aws_environment.region
+                  "region" $aws.region
                   "tags" $tags
-                  "vpcId" $aws_environment.vpcId)
+                  "vpcId" $aws.vpcId)
                 "managementPolicies" $policies) }}
-            {{- template "omitAbsent" $desired }}
+            {{- template "omitAbsent" $desired.metadata.annotations }}
             {{- $plan = append $plan (dict "self" $firewall "desired" $desired "waitsFor" $waitsFor) }}
 
             {{- /* ingress */}}
             {{- $waitsFor = list }}
-            {{- $ingress_crossplaneIoExternalName := ($existing.ids).ingress }}
-            {{- $ingress_annotations := dict "crossplane.io/external-name" $ingress_crossplaneIoExternalName }}
-            {{- template "omitAbsent" $ingress_annotations }}
-            {{- $ingress_metadata := dict "annotations" (or $ingress_annotations $absent) }}
-            {{- template "omitAbsent" $ingress_metadata }}
+            {{- $ingress_externalName := ($existing.ids).ingress }}
             {{- $ingress_securityGroupId := (($ingress.resource.spec).forProvider).securityGroupId }}
             {{- $ingress_securityGroupId_read := (($firewall.resource.status).atProvider).id }}
             {{- if not (has $ingress_securityGroupId_read $blank) }}
@@ -293,18 +288,19 @@ spec:
             {{- $desired := dict
               "apiVersion" "ec2.aws.m.upbound.io/v1beta1"
               "kind" "SecurityGroupIngressRule"
-              "metadata" (or $ingress_metadata $absent)
+              "metadata" (dict
+                "annotations" (dict "crossplane.io/external-name" $ingress_externalName))
               "spec" (dict
                 "forProvider" (dict
                   "fromPort" 5432
                   "ipProtocol" "tcp"
-                  "referencedSecurityGroupId" $aws_environment.clientSecurityGroupId
-                  "region" $aws_environment.region
+                  "referencedSecurityGroupId" $aws.clientSecurityGroupId
+                  "region" $aws.region
                   "securityGroupId" $ingress_securityGroupId
                   "tags" $tags
                   "toPort" 5432)
                 "managementPolicies" $policies) }}
-            {{- template "omitAbsent" $desired }}
+            {{- template "omitAbsent" $desired.metadata.annotations }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- $plan = append $plan (dict "self" $ingress "desired" $desired "waitsFor" $waitsFor "uses" (list $firewall)) }}
 
@@ -324,7 +320,7 @@ spec:
                       "applyMethod" "pending-reboot"
                       "name" "rds.force_ssl"
                       "value" "1"))
-                  "region" $aws_environment.region
+                  "region" $aws.region
                   "tags" $tags)
                 "managementPolicies" $policies) }}
             {{- $plan = append $plan (dict "self" $tls16 "desired" $desired "waitsFor" $waitsFor) }}
@@ -345,20 +341,14 @@ spec:
                       "applyMethod" "pending-reboot"
                       "name" "rds.force_ssl"
                       "value" "1"))
-                  "region" $aws_environment.region
+                  "region" $aws.region
                   "tags" $tags)
                 "managementPolicies" $policies) }}
             {{- $plan = append $plan (dict "self" $tls17 "desired" $desired "waitsFor" $waitsFor) }}
 
             {{- /* server */}}
             {{- $waitsFor = list }}
-            {{- $server_crossplaneIoExternalName := ($existing.ids).server }}
-            {{- $server_annotations := dict "crossplane.io/external-name" $server_crossplaneIoExternalName }}
-            {{- template "omitAbsent" $server_annotations }}
-            {{- $server_metadata := dict "annotations" (or $server_annotations $absent) }}
-            {{- template "omitAbsent" $server_metadata }}
-            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
-            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
+            {{- $server_externalName := ($existing.ids).server }}
             {{- $server_dbSubnetGroupName := (($server.resource.spec).forProvider).dbSubnetGroupName }}
             {{- $server_dbSubnetGroupName_read := (($subnets.resource.status).atProvider).id }}
             {{- if not (has $server_dbSubnetGroupName_read $blank) }}
@@ -368,7 +358,6 @@ spec:
             {{- end }}
             {{- $server_parameterGroupName := (($server.resource.spec).forProvider).parameterGroupName }}
             {{- $server_parameterGroupName_waits := len $waitsFor }}
-            {{- if not (has $spec.postgresVersion (list "16" "17")) }}{{ fail (printf "No case matches %s = %q." "spec.postgresVersion" $spec.postgresVersion) }}{{ end }}
             {{- $server_parameterGroupName2 := $absent }}
             {{- if eq $spec.postgresVersion "16" }}
               {{- $server_parameterGroupName_read := (($tls16.resource.status).atProvider).id }}
@@ -390,27 +379,18 @@ spec:
             {{- $server_restoreToPointInTime2 := $absent }}
             {{- if ne $spec.restoreFrom nil }}
               {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
-              {{- $server_sourceDbInstanceIdentifier := $absent }}
-              {{- if ne $aws_environment.existing nil }}{{ $server_sourceDbInstanceIdentifier = index $aws_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
-              {{- $existing2 := $server_sourceDbInstanceIdentifier }}
-              {{- $server_sourceDbInstanceIdentifier2 := $absent }}
+              {{- $existing2 := $absent }}
+              {{- if ne $aws.existing nil }}{{ $existing2 = index $aws.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
+              {{- $name2 := $absent }}
               {{- if ne $existing2.name nil }}
-                {{- $server_sourceDbInstanceIdentifier2 = $existing2.name }}
+                {{- $name2 = $existing2.name }}
               {{- else }}
-                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
-                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
                 {{- $cloudName2 := print
                   (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace $spec.restoreFrom.database)) "-" | trunc 50 | trimSuffix "-")
                   "-"
-                  (list
-                    $aws_environment.cluster
-                    "platform.example.org/Database"
-                    ($xr.metadata).namespace
-                    $spec.restoreFrom.database
-                    "" | mustToJson | sha256sum | trunc 12) }}
-                {{- $server_sourceDbInstanceIdentifier2 = $cloudName2 }}
+                  (list $aws.cluster "platform.example.org/Database" ($xr.metadata).namespace $spec.restoreFrom.database "" | mustToJson | sha256sum | trunc 12) }}
+                {{- $name2 = $cloudName2 }}
               {{- end }}
-              {{- $name2 := $server_sourceDbInstanceIdentifier2 }}
               {{- $server_restoreToPointInTime := dict
                 "sourceDbInstanceIdentifier" $name2
                 "restoreTime" $spec.restoreFrom.time }}
@@ -427,7 +407,8 @@ spec:
             {{- $desired := dict
               "apiVersion" "rds.aws.m.upbound.io/v1beta1"
               "kind" "Instance"
-              "metadata" (or $server_metadata $absent)
+              "metadata" (dict
+                "annotations" (dict "crossplane.io/external-name" $server_externalName))
               "spec" (dict
                 "forProvider" (dict
                   "allocatedStorage" (index (dict
@@ -463,7 +444,7 @@ spec:
                     "name" (printf "%s-database-password-%s" ($xr.metadata).name (mustToJson $spec.passwordVersion)))
                   "port" 5432
                   "publiclyAccessible" false
-                  "region" $aws_environment.region
+                  "region" $aws.region
                   "restoreToPointInTime" $server_restoreToPointInTime2
                   "skipFinalSnapshot" (index (dict
                     "development" true
@@ -476,7 +457,7 @@ spec:
                   "vpcSecurityGroupIds" $server_vpcSecurityGroupIds)
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))
                 "managementPolicies" $policies) }}
-            {{- template "omitAbsent" $desired }}
+            {{- template "omitAbsent" $desired.metadata.annotations }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $subnets $firewall $tls16 $tls17)) }}
 
@@ -488,7 +469,7 @@ spec:
               "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
               "spec" (dict
                 "forProvider" (dict
-                  "alarmActions" (list $aws_environment.alarmTopicArn)
+                  "alarmActions" (list $aws.alarmTopicArn)
                   "alarmDescription" "CPU above 80% for 15 minutes"
                   "comparisonOperator" "GreaterThanThreshold"
                   "dimensions" (dict "DBInstanceIdentifier" $name)
@@ -496,7 +477,7 @@ spec:
                   "metricName" "CPUUtilization"
                   "namespace" "AWS/RDS"
                   "period" 300
-                  "region" $aws_environment.region
+                  "region" $aws.region
                   "statistic" "Average"
                   "tags" $tags
                   "threshold" 80)
@@ -611,6 +592,9 @@ spec:
                 {{- mustToJson .desired }}{{ "\n" }}
               {{- end }}
             {{- end }}
+            {{- define "requireText" }}
+              {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}
               {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
@@ -649,6 +633,8 @@ metadata:
     airframe/channel: stable
   annotations:
     airframe/environments: '{"azure":{"type":"object","properties":{"cluster":{"type":"string","minLength":1,"description":"Goes into every cloud name, so that clusters cannot collide. It must never change."},"existing":{"type":"object","additionalProperties":{"type":"object","properties":{"name":{"type":"string","minLength":1},"ids":{"type":"object","additionalProperties":{"type":"string","minLength":1}}},"required":["name"]},"description":"What to adopt, by \"Kind/namespace/request\": its name in the cloud, and by key the ids that the cloud assigned."},"subscriptionId":{"type":"string","minLength":1},"resourceGroup":{"type":"string","minLength":1},"location":{"type":"string","minLength":1,"description":"A region with availability zones."},"zone":{"type":"string","minLength":1},"standbyZone":{"type":"string","minLength":1},"postgresSubnetId":{"type":"string","minLength":1,"description":"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall."},"postgresDnsZoneId":{"type":"string","minLength":1,"description":"A linked private zone whose name ends in .postgres.database.azure.com."},"actionGroupId":{"type":"string","minLength":1}},"required":["cluster","subscriptionId","resourceGroup","location","zone","standbyZone","postgresSubnetId","postgresDnsZoneId","actionGroupId"]}}'
+    argocd.argoproj.io/sync-wave: "-2"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   compositeTypeRef:
     apiVersion: platform.example.org/v1alpha1
@@ -681,35 +667,40 @@ spec:
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
+            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
             {{- if eq $spec.passwordVersion nil }}{{ fail "The request has no spec.passwordVersion." }}{{ end }}
             {{- if eq $spec.postgresVersion nil }}{{ fail "The request has no spec.postgresVersion." }}{{ end }}
+            {{- if not (has $spec.postgresVersion (list "16" "17")) }}{{ fail (printf "No case matches %s = %q." "spec.postgresVersion" $spec.postgresVersion) }}{{ end }}
             {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
-            {{- $azure_environment := (first (or ((or $.requiredResources dict).azure).items list)).resource }}
-            {{- if not $azure_environment }}{{ fail "The EnvironmentConfig azure does not exist." }}{{ end }}
-            {{- $azure_environment = $azure_environment.data }}
-            {{- if not (and (kindIs "string" $azure_environment.actionGroupId) $azure_environment.actionGroupId) }}{{ fail "EnvironmentConfig azure: data.actionGroupId must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $azure_environment.cluster) $azure_environment.cluster) }}{{ fail "EnvironmentConfig azure: data.cluster must be text, and not empty." }}{{ end }}
-            {{- if ne $azure_environment.existing nil }}
-              {{- if not (kindIs "map" $azure_environment.existing) }}{{ fail "EnvironmentConfig azure: data.existing must be a map." }}{{ end }}
-              {{- range $azure_item := $azure_environment.existing }}
+            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+
+            {{- /* An EnvironmentConfig */}}
+            {{- $azure := (first (or ((or $.requiredResources dict).azure).items list)).resource }}
+            {{- if not $azure }}{{ fail "The EnvironmentConfig azure does not exist." }}{{ end }}
+            {{- $azure = $azure.data }}
+            {{- template "requireText" list $azure.actionGroupId "EnvironmentConfig azure: data.actionGroupId" }}
+            {{- template "requireText" list $azure.cluster "EnvironmentConfig azure: data.cluster" }}
+            {{- if ne $azure.existing nil }}
+              {{- if not (kindIs "map" $azure.existing) }}{{ fail "EnvironmentConfig azure: data.existing must be a map." }}{{ end }}
+              {{- range $azure_item := $azure.existing }}
                 {{- if not (kindIs "map" $azure_item) }}{{ fail "EnvironmentConfig azure: data.existing[*] must be a map." }}{{ end }}
-                {{- if not (and (kindIs "string" $azure_item.name) $azure_item.name) }}{{ fail "EnvironmentConfig azure: data.existing[*].name must be text, and not empty." }}{{ end }}
+                {{- template "requireText" list $azure_item.name "EnvironmentConfig azure: data.existing[*].name" }}
                 {{- if ne $azure_item.ids nil }}
                   {{- if not (kindIs "map" $azure_item.ids) }}{{ fail "EnvironmentConfig azure: data.existing[*].ids must be a map." }}{{ end }}
                   {{- range $azure_item2 := $azure_item.ids }}
-                    {{- if not (and (kindIs "string" $azure_item2) $azure_item2) }}{{ fail "EnvironmentConfig azure: data.existing[*].ids[*] must be text, and not empty." }}{{ end }}
+                    {{- template "requireText" list $azure_item2 "EnvironmentConfig azure: data.existing[*].ids[*]" }}
                   {{- end }}
                 {{- end }}
               {{- end }}
             {{- end }}
-            {{- if not (and (kindIs "string" $azure_environment.location) $azure_environment.location) }}{{ fail "EnvironmentConfig azure: data.location must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $azure_environment.postgresDnsZoneId) $azure_environment.postgresDnsZoneId) }}{{ fail "EnvironmentConfig azure: data.postgresDnsZoneId must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $azure_environment.postgresSubnetId) $azure_environment.postgresSubnetId) }}{{ fail "EnvironmentConfig azure: data.postgresSubnetId must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $azure_environment.resourceGroup) $azure_environment.resourceGroup) }}{{ fail "EnvironmentConfig azure: data.resourceGroup must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $azure_environment.standbyZone) $azure_environment.standbyZone) }}{{ fail "EnvironmentConfig azure: data.standbyZone must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $azure_environment.subscriptionId) $azure_environment.subscriptionId) }}{{ fail "EnvironmentConfig azure: data.subscriptionId must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $azure_environment.zone) $azure_environment.zone) }}{{ fail "EnvironmentConfig azure: data.zone must be text, and not empty." }}{{ end }}
+            {{- template "requireText" list $azure.location "EnvironmentConfig azure: data.location" }}
+            {{- template "requireText" list $azure.postgresDnsZoneId "EnvironmentConfig azure: data.postgresDnsZoneId" }}
+            {{- template "requireText" list $azure.postgresSubnetId "EnvironmentConfig azure: data.postgresSubnetId" }}
+            {{- template "requireText" list $azure.resourceGroup "EnvironmentConfig azure: data.resourceGroup" }}
+            {{- template "requireText" list $azure.standbyZone "EnvironmentConfig azure: data.standbyZone" }}
+            {{- template "requireText" list $azure.subscriptionId "EnvironmentConfig azure: data.subscriptionId" }}
+            {{- template "requireText" list $azure.zone "EnvironmentConfig azure: data.zone" }}
 
             {{- /* What the cluster holds */}}
             {{- $server := dict "request" $request "key" "server" }}
@@ -726,87 +717,43 @@ spec:
 
             {{- /* server */}}
             {{- $waitsFor = list }}
-            {{- $server_crossplaneIoExternalName := $absent }}
-            {{- if ne $azure_environment.existing nil }}{{ $server_crossplaneIoExternalName = index $azure_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
-            {{- $existing := $server_crossplaneIoExternalName }}
-            {{- $server_crossplaneIoExternalName2 := $absent }}
+            {{- $existing := $absent }}
+            {{- if ne $azure.existing nil }}{{ $existing = index $azure.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
+            {{- $name := $absent }}
             {{- if ne $existing.name nil }}
-              {{- $server_crossplaneIoExternalName2 = $existing.name }}
+              {{- $name = $existing.name }}
             {{- else }}
               {{- $cloudName := print
                 (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace ($xr.metadata).name)) "-" | trunc 50 | trimSuffix "-")
                 "-"
-                (list
-                  $azure_environment.cluster
-                  "platform.example.org/Database"
-                  ($xr.metadata).namespace
-                  ($xr.metadata).name
-                  "" | mustToJson | sha256sum | trunc 12) }}
-              {{- $server_crossplaneIoExternalName2 = $cloudName }}
+                (list $azure.cluster "platform.example.org/Database" ($xr.metadata).namespace ($xr.metadata).name "" | mustToJson | sha256sum | trunc 12) }}
+              {{- $name = $cloudName }}
             {{- end }}
-            {{- $name := $server_crossplaneIoExternalName2 }}
-            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
-            {{- $server_skuName := $absent }}
-            {{- if eq $spec.availability "production" }}
-              {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
-              {{- $server_skuName = index (dict
-                "small" "GP_Standard_D2ds_v5"
-                "medium" "GP_Standard_D2ds_v5"
-                "large" "GP_Standard_D4ds_v5") $spec.size }}
-            {{- else }}
-              {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
-              {{- $server_skuName = index (dict
-                "small" "B_Standard_B2s"
-                "medium" "GP_Standard_D2ds_v5"
-                "large" "GP_Standard_D4ds_v5") $spec.size }}
-            {{- end }}
-            {{- $server_sourceServerId3 := $absent }}
+            {{- $server_sourceServerId := $absent }}
             {{- if ne $spec.restoreFrom nil }}
               {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
-              {{- $server_sourceServerId := $absent }}
-              {{- if ne $azure_environment.existing nil }}{{ $server_sourceServerId = index $azure_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
-              {{- $existing2 := $server_sourceServerId }}
-              {{- $server_sourceServerId2 := $absent }}
+              {{- $existing2 := $absent }}
+              {{- if ne $azure.existing nil }}{{ $existing2 = index $azure.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
+              {{- $name2 := $absent }}
               {{- if ne $existing2.name nil }}
-                {{- $server_sourceServerId2 = $existing2.name }}
+                {{- $name2 = $existing2.name }}
               {{- else }}
-                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
-                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
                 {{- $cloudName2 := print
                   (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace $spec.restoreFrom.database)) "-" | trunc 50 | trimSuffix "-")
                   "-"
-                  (list
-                    $azure_environment.cluster
-                    "platform.example.org/Database"
-                    ($xr.metadata).namespace
-                    $spec.restoreFrom.database
-                    "" | mustToJson | sha256sum | trunc 12) }}
-                {{- $server_sourceServerId2 = $cloudName2 }}
+                  (list $azure.cluster "platform.example.org/Database" ($xr.metadata).namespace $spec.restoreFrom.database "" | mustToJson | sha256sum | trunc 12) }}
+                {{- $name2 = $cloudName2 }}
               {{- end }}
-              {{- $name2 := $server_sourceServerId2 }}
-              {{- $server_sourceServerId3 = printf "/subscriptions/%s/resourceGroups/%s/providers/Microsoft.DBforPostgreSQL/flexibleServers/%s" $azure_environment.subscriptionId $azure_environment.resourceGroup $name2 }}
+              {{- $server_sourceServerId = printf "/subscriptions/%s/resourceGroups/%s/providers/Microsoft.DBforPostgreSQL/flexibleServers/%s" $azure.subscriptionId $azure.resourceGroup $name2 }}
             {{- end }}
-            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
-            {{- $server_storageMb := index (dict
+            {{- $storageMb := index (dict
               "small" 32768
               "medium" 131072
               "large" 262144) $spec.size }}
-            {{- $server_storageMb2 := (($server.resource.status).atProvider).storageMb }}
-            {{- $server_storageMb3 := (($server.resource.spec).forProvider).storageMb }}
-            {{- $storageMb := maxf $server_storageMb (ternary $server_storageMb2 $server_storageMb (ne $server_storageMb2 nil)) (ternary $server_storageMb3 $server_storageMb (ne $server_storageMb3 nil)) }}
-            {{- if not (has (mustToJson $storageMb) (list
-              "32768"
-              "65536"
-              "131072"
-              "262144"
-              "524288"
-              "1048576"
-              "2097152"
-              "4193280"
-              "4194304"
-              "8388608"
-              "16777216"
-              "33553408")) }}{{ fail (printf "No case matches %s = %q." "a value" (mustToJson $storageMb)) }}{{ end }}
+            {{- $storageMb2 := (($server.resource.status).atProvider).storageMb }}
+            {{- $storageMb3 := (($server.resource.spec).forProvider).storageMb }}
+            {{- $storageMb4 := maxf $storageMb (ternary $storageMb2 $storageMb (ne $storageMb2 nil)) (ternary $storageMb3 $storageMb (ne $storageMb3 nil)) }}
+            {{- if not (has (mustToJson $storageMb4) (list "32768" "65536" "131072" "262144" "524288" "1048576" "2097152" "4193280" "4194304" "8388608" "16777216" "33553408")) }}{{ fail (printf "No case matches %s = %q." "storageMb" (mustToJson $storageMb4)) }}{{ end }}
             {{- $tags := dict
               "managed-by" "airframe"
               "product" "database"
@@ -829,17 +776,23 @@ spec:
                     "standard" 14
                     "production" 30) $spec.availability)
                   "createMode" (ternary "PointInTimeRestore" $absent (ne $spec.restoreFrom nil))
-                  "delegatedSubnetId" $azure_environment.postgresSubnetId
+                  "delegatedSubnetId" $azure.postgresSubnetId
                   "geoRedundantBackupEnabled" false
                   "highAvailability" (ternary (dict "mode" "ZoneRedundant") $absent (eq $spec.availability "production"))
-                  "location" $azure_environment.location
+                  "location" $azure.location
                   "pointInTimeRestoreTimeInUtc" $spec.restoreFrom.time
-                  "privateDnsZoneId" $azure_environment.postgresDnsZoneId
+                  "privateDnsZoneId" $azure.postgresDnsZoneId
                   "publicNetworkAccessEnabled" false
-                  "resourceGroupName" $azure_environment.resourceGroup
-                  "skuName" $server_skuName
-                  "sourceServerId" $server_sourceServerId3
-                  "storageMb" $storageMb
+                  "resourceGroupName" $azure.resourceGroup
+                  "skuName" (ternary (index (dict
+                    "small" "GP_Standard_D2ds_v5"
+                    "medium" "GP_Standard_D2ds_v5"
+                    "large" "GP_Standard_D4ds_v5") $spec.size) (index (dict
+                    "small" "B_Standard_B2s"
+                    "medium" "GP_Standard_D2ds_v5"
+                    "large" "GP_Standard_D4ds_v5") $spec.size) (eq $spec.availability "production"))
+                  "sourceServerId" $server_sourceServerId
+                  "storageMb" $storageMb4
                   "storageTier" (index (dict
                     "32768" "P4"
                     "65536" "P6"
@@ -852,12 +805,12 @@ spec:
                     "4194304" "P50"
                     "8388608" "P60"
                     "16777216" "P70"
-                    "33553408" "P80") (mustToJson $storageMb))
+                    "33553408" "P80") (mustToJson $storageMb4))
                   "tags" $tags
                   "version" $spec.postgresVersion)
                 "initProvider" (dict
-                  "highAvailability" (ternary (dict "standbyAvailabilityZone" $azure_environment.standbyZone) $absent (eq $spec.availability "production"))
-                  "zone" $azure_environment.zone)
+                  "highAvailability" (ternary (dict "standbyAvailabilityZone" $azure.standbyZone) $absent (eq $spec.availability "production"))
+                  "zone" $azure.zone)
                 "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
@@ -889,11 +842,7 @@ spec:
             {{- /* productionLock */}}
             {{- if eq $spec.availability "production" }}
               {{- $waitsFor = list }}
-              {{- $productionLock_crossplaneIoExternalName := index (or $existing.ids dict) "production/lock" }}
-              {{- $productionLock_annotations := dict "crossplane.io/external-name" $productionLock_crossplaneIoExternalName }}
-              {{- template "omitAbsent" $productionLock_annotations }}
-              {{- $productionLock_metadata := dict "annotations" (or $productionLock_annotations $absent) }}
-              {{- template "omitAbsent" $productionLock_metadata }}
+              {{- $productionLock_externalName := index (or $existing.ids dict) "production/lock" }}
               {{- $productionLock_scope := (($productionLock.resource.spec).forProvider).scope }}
               {{- $productionLock_scope_read := (($server.resource.status).atProvider).id }}
               {{- if not (has $productionLock_scope_read $blank) }}
@@ -905,14 +854,15 @@ spec:
               {{- $desired := dict
                 "apiVersion" "authorization.azure.m.upbound.io/v1beta1"
                 "kind" "ManagementLock"
-                "metadata" (or $productionLock_metadata $absent)
+                "metadata" (dict
+                  "annotations" (dict "crossplane.io/external-name" $productionLock_externalName))
                 "spec" (dict
                   "forProvider" (dict
                     "lockLevel" "CanNotDelete"
                     "name" "production"
                     "scope" $productionLock_scope)
                   "managementPolicies" $policies) }}
-              {{- template "omitAbsent" $desired }}
+              {{- template "omitAbsent" $desired.metadata.annotations }}
               {{- template "omitAbsent" $desired.spec.forProvider }}
               {{- $plan = append $plan (dict "self" $productionLock "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
             {{- end }}
@@ -933,7 +883,7 @@ spec:
               "metadata" (dict "annotations" (dict "crossplane.io/external-name" $name))
               "spec" (dict
                 "forProvider" (dict
-                  "action" (list (dict "actionGroupId" $azure_environment.actionGroupId))
+                  "action" (list (dict "actionGroupId" $azure.actionGroupId))
                   "criteria" (list
                     (dict
                       "aggregation" "Average"
@@ -943,7 +893,7 @@ spec:
                       "threshold" 80))
                   "description" "CPU above 80% for 15 minutes"
                   "frequency" "PT5M"
-                  "resourceGroupName" $azure_environment.resourceGroup
+                  "resourceGroupName" $azure.resourceGroup
                   "scopes" $alarm_scopes
                   "tags" $tags
                   "windowSize" "PT15M")
@@ -1059,6 +1009,9 @@ spec:
                 {{- mustToJson .desired }}{{ "\n" }}
               {{- end }}
             {{- end }}
+            {{- define "requireText" }}
+              {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}
               {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
@@ -1097,6 +1050,8 @@ metadata:
     airframe/channel: stable
   annotations:
     airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
+    argocd.argoproj.io/sync-wave: "-2"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   compositeTypeRef:
     apiVersion: platform.example.org/v1alpha1
@@ -1129,34 +1084,39 @@ spec:
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
+            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
             {{- if eq $spec.passwordVersion nil }}{{ fail "The request has no spec.passwordVersion." }}{{ end }}
             {{- if eq $spec.postgresVersion nil }}{{ fail "The request has no spec.postgresVersion." }}{{ end }}
+            {{- if not (has $spec.postgresVersion (list "16" "17")) }}{{ fail (printf "No case matches %s = %q." "spec.postgresVersion" $spec.postgresVersion) }}{{ end }}
             {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
-            {{- $gcp_environment := (first (or ((or $.requiredResources dict).gcp).items list)).resource }}
-            {{- if not $gcp_environment }}{{ fail "The EnvironmentConfig gcp does not exist." }}{{ end }}
-            {{- $gcp_environment = $gcp_environment.data }}
-            {{- if not (and (kindIs "string" $gcp_environment.cluster) $gcp_environment.cluster) }}{{ fail "EnvironmentConfig gcp: data.cluster must be text, and not empty." }}{{ end }}
-            {{- if ne $gcp_environment.existing nil }}
-              {{- if not (kindIs "map" $gcp_environment.existing) }}{{ fail "EnvironmentConfig gcp: data.existing must be a map." }}{{ end }}
-              {{- range $gcp_item := $gcp_environment.existing }}
+            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+
+            {{- /* An EnvironmentConfig */}}
+            {{- $gcp := (first (or ((or $.requiredResources dict).gcp).items list)).resource }}
+            {{- if not $gcp }}{{ fail "The EnvironmentConfig gcp does not exist." }}{{ end }}
+            {{- $gcp = $gcp.data }}
+            {{- template "requireText" list $gcp.cluster "EnvironmentConfig gcp: data.cluster" }}
+            {{- if ne $gcp.existing nil }}
+              {{- if not (kindIs "map" $gcp.existing) }}{{ fail "EnvironmentConfig gcp: data.existing must be a map." }}{{ end }}
+              {{- range $gcp_item := $gcp.existing }}
                 {{- if not (kindIs "map" $gcp_item) }}{{ fail "EnvironmentConfig gcp: data.existing[*] must be a map." }}{{ end }}
-                {{- if not (and (kindIs "string" $gcp_item.name) $gcp_item.name) }}{{ fail "EnvironmentConfig gcp: data.existing[*].name must be text, and not empty." }}{{ end }}
+                {{- template "requireText" list $gcp_item.name "EnvironmentConfig gcp: data.existing[*].name" }}
                 {{- if ne $gcp_item.ids nil }}
                   {{- if not (kindIs "map" $gcp_item.ids) }}{{ fail "EnvironmentConfig gcp: data.existing[*].ids must be a map." }}{{ end }}
                   {{- range $gcp_item2 := $gcp_item.ids }}
-                    {{- if not (and (kindIs "string" $gcp_item2) $gcp_item2) }}{{ fail "EnvironmentConfig gcp: data.existing[*].ids[*] must be text, and not empty." }}{{ end }}
+                    {{- template "requireText" list $gcp_item2 "EnvironmentConfig gcp: data.existing[*].ids[*]" }}
                   {{- end }}
                 {{- end }}
               {{- end }}
             {{- end }}
-            {{- if not (and (kindIs "string" $gcp_environment.network) $gcp_environment.network) }}{{ fail "EnvironmentConfig gcp: data.network must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "slice" $gcp_environment.notificationChannels) $gcp_environment.notificationChannels) }}{{ fail "EnvironmentConfig gcp: data.notificationChannels must be a list, and not empty." }}{{ end }}
-            {{- range $gcp_item3 := $gcp_environment.notificationChannels }}
-              {{- if not (and (kindIs "string" $gcp_item3) $gcp_item3) }}{{ fail "EnvironmentConfig gcp: data.notificationChannels[*] must be text, and not empty." }}{{ end }}
+            {{- template "requireText" list $gcp.network "EnvironmentConfig gcp: data.network" }}
+            {{- if not (and (kindIs "slice" $gcp.notificationChannels) $gcp.notificationChannels) }}{{ fail "EnvironmentConfig gcp: data.notificationChannels must be a list, and not empty." }}{{ end }}
+            {{- range $gcp_item3 := $gcp.notificationChannels }}
+              {{- template "requireText" list $gcp_item3 "EnvironmentConfig gcp: data.notificationChannels[*]" }}
             {{- end }}
-            {{- if not (and (kindIs "string" $gcp_environment.project) $gcp_environment.project) }}{{ fail "EnvironmentConfig gcp: data.project must be text, and not empty." }}{{ end }}
-            {{- if not (and (kindIs "string" $gcp_environment.region) $gcp_environment.region) }}{{ fail "EnvironmentConfig gcp: data.region must be text, and not empty." }}{{ end }}
+            {{- template "requireText" list $gcp.project "EnvironmentConfig gcp: data.project" }}
+            {{- template "requireText" list $gcp.region "EnvironmentConfig gcp: data.region" }}
 
             {{- /* What the cluster holds */}}
             {{- $server := dict "request" $request "key" "server" }}
@@ -1175,57 +1135,39 @@ spec:
 
             {{- /* server */}}
             {{- $waitsFor = list }}
-            {{- $server_crossplaneIoExternalName := $absent }}
-            {{- if ne $gcp_environment.existing nil }}{{ $server_crossplaneIoExternalName = index $gcp_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
-            {{- $existing := $server_crossplaneIoExternalName }}
-            {{- $server_crossplaneIoExternalName2 := $absent }}
+            {{- $existing := $absent }}
+            {{- if ne $gcp.existing nil }}{{ $existing = index $gcp.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
+            {{- $name := $absent }}
             {{- if ne $existing.name nil }}
-              {{- $server_crossplaneIoExternalName2 = $existing.name }}
+              {{- $name = $existing.name }}
             {{- else }}
               {{- $cloudName := print
                 (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace ($xr.metadata).name)) "-" | trunc 54 | trimSuffix "-")
                 "-"
-                (list
-                  $gcp_environment.cluster
-                  "platform.example.org/Database"
-                  ($xr.metadata).namespace
-                  ($xr.metadata).name
-                  "" | mustToJson | sha256sum | trunc 12) }}
-              {{- $server_crossplaneIoExternalName2 = $cloudName }}
+                (list $gcp.cluster "platform.example.org/Database" ($xr.metadata).namespace ($xr.metadata).name "" | mustToJson | sha256sum | trunc 12) }}
+              {{- $name = $cloudName }}
             {{- end }}
-            {{- $name := $server_crossplaneIoExternalName2 }}
             {{- $server_clone2 := $absent }}
             {{- if ne $spec.restoreFrom nil }}
               {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
-              {{- $server_sourceInstanceName := $absent }}
-              {{- if ne $gcp_environment.existing nil }}{{ $server_sourceInstanceName = index $gcp_environment.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
-              {{- $existing2 := $server_sourceInstanceName }}
-              {{- $server_sourceInstanceName2 := $absent }}
+              {{- $existing2 := $absent }}
+              {{- if ne $gcp.existing nil }}{{ $existing2 = index $gcp.existing (printf "Database/%s/%s" ($xr.metadata).namespace $spec.restoreFrom.database) }}{{ end }}
+              {{- $name2 := $absent }}
               {{- if ne $existing2.name nil }}
-                {{- $server_sourceInstanceName2 = $existing2.name }}
+                {{- $name2 = $existing2.name }}
               {{- else }}
-                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
-                {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
                 {{- $cloudName2 := print
                   (regexReplaceAll "[^a-z0-9]+" (lower (printf "af-%s-%s" ($xr.metadata).namespace $spec.restoreFrom.database)) "-" | trunc 54 | trimSuffix "-")
                   "-"
-                  (list
-                    $gcp_environment.cluster
-                    "platform.example.org/Database"
-                    ($xr.metadata).namespace
-                    $spec.restoreFrom.database
-                    "" | mustToJson | sha256sum | trunc 12) }}
-                {{- $server_sourceInstanceName2 = $cloudName2 }}
+                  (list $gcp.cluster "platform.example.org/Database" ($xr.metadata).namespace $spec.restoreFrom.database "" | mustToJson | sha256sum | trunc 12) }}
+                {{- $name2 = $cloudName2 }}
               {{- end }}
-              {{- $name2 := $server_sourceInstanceName2 }}
               {{- $server_clone := dict
                 "sourceInstanceName" $name2
                 "pointInTime" $spec.restoreFrom.time }}
               {{- template "omitAbsent" $server_clone }}
               {{- $server_clone2 = $server_clone }}
             {{- end }}
-            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
-            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
             {{- $server_diskSize := index (dict
               "small" 32
               "medium" 128
@@ -1246,8 +1188,8 @@ spec:
                   "clone" $server_clone2
                   "databaseVersion" (printf "POSTGRES_%s" $spec.postgresVersion)
                   "deletionProtection" (eq $spec.availability "production")
-                  "project" $gcp_environment.project
-                  "region" $gcp_environment.region
+                  "project" $gcp.project
+                  "region" $gcp.region
                   "settings" (dict
                     "availabilityType" (index (dict
                       "development" "ZONAL"
@@ -1272,7 +1214,7 @@ spec:
                     "edition" "ENTERPRISE"
                     "ipConfiguration" (dict
                       "ipv4Enabled" false
-                      "privateNetwork" $gcp_environment.network
+                      "privateNetwork" $gcp.network
                       "sslMode" "ENCRYPTED_ONLY")
                     "retainBackupsOnDelete" (eq $spec.availability "production")
                     "tier" (index (dict
@@ -1294,28 +1236,28 @@ spec:
               "spec" (dict
                 "forProvider" (dict
                   "instance" $name
-                  "project" $gcp_environment.project)
+                  "project" $gcp.project)
                 "managementPolicies" (list "Observe" "Create" "Update" "LateInitialize")) }}
             {{- $plan = append $plan (dict "self" $database "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
 
             {{- /* password */}}
             {{- $waitsFor = list }}
-            {{- $password_password := index (or ($password.resource.metadata).annotations dict) "airframe/password-version" }}
-            {{- $password_password3 := $absent }}
-            {{- if and (ne ($password.resource.data).password nil) (eq (mustToJson (ternary $password_password (mustToJson $spec.passwordVersion) (ne $password_password nil))) (mustToJson (mustToJson $spec.passwordVersion))) }}
-              {{- $password_password3 = ($password.resource.data).password }}
+            {{- $password_data := index (or ($password.resource.metadata).annotations dict) "airframe/password-version" }}
+            {{- $password_data3 := $absent }}
+            {{- if and (ne ($password.resource.data).password nil) (eq (mustToJson (ternary $password_data (mustToJson $spec.passwordVersion) (ne $password_data nil))) (mustToJson (mustToJson $spec.passwordVersion))) }}
+              {{- $password_data3 = ($password.resource.data).password }}
             {{- else }}
-              {{- $password_password2 := printf "%sAa1" (randAlphaNum 29) }}
-              {{- $password_password3 = b64enc $password_password2 }}
+              {{- $password_data2 := printf "%sAa1" (randAlphaNum 29) }}
+              {{- $password_data3 = b64enc $password_data2 }}
             {{- end }}
-            {{- $password_data := dict "password" $password_password3 }}
-            {{- template "omitAbsent" $password_data }}
+            {{- $password_data4 := dict "password" $password_data3 }}
+            {{- template "omitAbsent" $password_data4 }}
             {{- $desired := dict
               "apiVersion" "v1"
               "kind" "Secret"
               "metadata" (dict
                 "annotations" (dict "airframe/password-version" (mustToJson $spec.passwordVersion)))
-              "data" (or $password_data $absent) }}
+              "data" (or $password_data4 $absent) }}
             {{- template "omitAbsent" $desired }}
             {{- $plan = append $plan (dict "self" $password "desired" $desired "waitsFor" $waitsFor) }}
 
@@ -1333,23 +1275,19 @@ spec:
                   "passwordSecretRef" (dict
                     "key" "password"
                     "name" $password.name)
-                  "project" $gcp_environment.project)
+                  "project" $gcp.project)
                 "managementPolicies" (list "Observe" "Create" "Update" "LateInitialize")
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))) }}
             {{- $plan = append $plan (dict "self" $user "desired" $desired "waitsFor" $waitsFor "uses" (list $server $password)) }}
 
             {{- /* alarm */}}
             {{- $waitsFor = list }}
-            {{- $alarm_crossplaneIoExternalName := ($existing.ids).alarm }}
-            {{- $alarm_annotations := dict "crossplane.io/external-name" $alarm_crossplaneIoExternalName }}
-            {{- template "omitAbsent" $alarm_annotations }}
-            {{- $alarm_metadata := dict "annotations" (or $alarm_annotations $absent) }}
-            {{- template "omitAbsent" $alarm_metadata }}
+            {{- $alarm_externalName := ($existing.ids).alarm }}
             {{- $policies := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
             {{- $desired := dict
               "apiVersion" "monitoring.gcp.m.upbound.io/v1beta1"
               "kind" "AlertPolicy"
-              "metadata" (or $alarm_metadata $absent)
+              "metadata" (dict "annotations" (dict "crossplane.io/external-name" $alarm_externalName))
               "spec" (dict
                 "forProvider" (dict
                   "combiner" "OR"
@@ -1362,15 +1300,15 @@ spec:
                             "perSeriesAligner" "ALIGN_MEAN"))
                         "comparison" "COMPARISON_GT"
                         "duration" "900s"
-                        "filter" (printf "metric.type=\"cloudsql.googleapis.com/database/cpu/utilization\" AND resource.type=\"cloudsql_database\" AND resource.label.database_id=\"%s:%s\"" $gcp_environment.project $name)
+                        "filter" (printf "metric.type=\"cloudsql.googleapis.com/database/cpu/utilization\" AND resource.type=\"cloudsql_database\" AND resource.label.database_id=\"%s:%s\"" $gcp.project $name)
                         "thresholdValue" 0.8)
                       "displayName" "CPU above 80% for 15 minutes"))
                   "displayName" (printf "%s CPU" $name)
-                  "notificationChannels" $gcp_environment.notificationChannels
-                  "project" $gcp_environment.project
+                  "notificationChannels" $gcp.notificationChannels
+                  "project" $gcp.project
                   "userLabels" $tags)
                 "managementPolicies" $policies) }}
-            {{- template "omitAbsent" $desired }}
+            {{- template "omitAbsent" $desired.metadata.annotations }}
             {{- $plan = append $plan (dict "self" $alarm "desired" $desired "waitsFor" $waitsFor) }}
 
             {{- /* connection */}}
@@ -1480,6 +1418,9 @@ spec:
                 {{- $_ := set $self "desired" .desired }}
                 {{- mustToJson .desired }}{{ "\n" }}
               {{- end }}
+            {{- end }}
+            {{- define "requireText" }}
+              {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
             {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}

@@ -1,5 +1,6 @@
 // Every name here is a promise to users: it keeps working in every later release.
 export * from './contract/index.js';
+export * from './delivery/index.js';
 export * from './expr/index.js';
 export type { CloudNameOptions } from './constructs/cloud-name.js';
 export { Environment } from './constructs/environment.js';

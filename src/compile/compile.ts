@@ -15,6 +15,7 @@ import { withConnectionSecret } from './passes/connection.js';
 import { withoutEmptyMaps } from './passes/empty-maps.js';
 import { withHeldFields } from './passes/held-fields.js';
 import { withMetadataText } from './passes/metadata-text.js';
+import { withReadinessMarks } from './passes/readiness-mark.js';
 import { withRetention } from './passes/retention.js';
 import { withSecretData } from './passes/secret-data.js';
 import { errorAt, sitesOf } from './sites.js';
@@ -31,7 +32,7 @@ export interface Compilation {
 }
 
 export function compileVariant(written: VariantModel, identity: CompositionIdentity): Compilation {
-  const complete = withMetadataText(withSecretData(withConnectionSecret(written)));
+  const complete = withMetadataText(withReadinessMarks(withSecretData(withConnectionSecret(written))));
   const analysis = new Analysis(complete);
   const findings = check(complete, analysis);
   if (hasErrors(findings)) return { findings };

@@ -1,8 +1,14 @@
 import type { Compilation } from '../compile/compile.js';
 import { toXrd, type AnyContract, type SpecOf } from '../contract/index.js';
+import { requiredStatusKeys } from '../contract/structural.js';
 import type { Finding } from '../findings/finding.js';
 import { didYouMean } from '../findings/suggest.js';
-import { CHANNEL_LABEL, PROTECTED_WHEN_ANNOTATION, STABLE_CHANNEL } from '../model/conventions.js';
+import {
+  CHANNEL_LABEL,
+  OPTIONAL_STATUS_ANNOTATION,
+  PROTECTED_WHEN_ANNOTATION,
+  STABLE_CHANNEL,
+} from '../model/conventions.js';
 import type { Json } from '../model/json.js';
 import type { Xrd } from '../model/objects.js';
 import { requireDnsLabel } from './brands.js';
@@ -65,6 +71,10 @@ function compileProduct<C extends AnyContract>(
   const xrd = toXrd(props.contract);
   selectDefault(xrd, props.defaultVariant, entries, report);
   xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
+  const promised = requiredStatusKeys(props.contract);
+  const optional = Object.keys(props.contract.statusSchema.properties ?? {}).filter((key) => !promised.includes(key));
+  if (optional.length > 0)
+    xrd.metadata.annotations = { ...xrd.metadata.annotations, [OPTIONAL_STATUS_ANNOTATION]: optional.join(',') };
   if (props.protectWhen) {
     const protectWhen = props.protectWhen as Readonly<Record<string, readonly Json[] | undefined>>;
     const fields = props.contract.specSchema.properties ?? {};

@@ -1,8 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { AnyContract } from '../contract/index.js';
-import { isPlainObject, nodeOf } from '../expr/expr.js';
-import type { Node } from '../expr/nodes.js';
 import type { KindDefinition } from '../model/kind-definition.js';
 import { refusal } from './brands.js';
 import type { Product } from './product.js';
@@ -45,10 +43,4 @@ export function ownResource(variant: IConstruct, construct: IConstruct, kind?: K
     message: `${construct.node.path} is not a ${kind?.kind ?? 'resource'} of this variant.`,
     fix: 'Pass a resource, or a cdk8s-plus construct, that this variant created.',
   });
-}
-
-/** In a status, an explicit `undefined` says that this variant has no such value, which differs from forgetting it. */
-export function keepUndefined(value: unknown): Node {
-  if (!isPlainObject(value)) return nodeOf(value);
-  return { op: 'object', entries: Object.entries(value).map(([key, field]) => [key, keepUndefined(field)]) };
 }

@@ -20,7 +20,7 @@ import { harvest } from './harvest.js';
 import type { Product } from './product.js';
 import { observedStatus, type ResourceClass } from './resource.js';
 import { ownershipTags, type Owner } from './tags.js';
-import { compositionNameOf, keepUndefined, ownResource } from './variant-rules.js';
+import { compositionNameOf, ownResource } from './variant-rules.js';
 
 export interface VariantProps {
   /**
@@ -110,10 +110,8 @@ export class Variant<C extends AnyContract> extends Chart {
     return exprOf(cloudNameOf(this.#owner, kind, options, { where: [this.node.path], kinds }));
   }
 
-  setStatus(status: {
-    readonly [K in keyof StatusOf<C>]-?: Input<StatusOf<C>[K]> | Extract<StatusOf<C>[K], undefined>;
-  }): void {
-    this.#setOnce('status', 'setStatus', keepUndefined(status));
+  setStatus(status: { readonly [K in keyof StatusOf<C>]: Input<StatusOf<C>[K]> }): void {
+    this.#setOnce('status', 'setStatus', nodeOf(status));
   }
 
   /** Fills the connection Secret, `<request>-<kind>-connection`. A cluster-scoped product says in which namespace. */

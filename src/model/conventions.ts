@@ -40,3 +40,9 @@ export function connectionSecretSuffix(kind: string): string {
 export function writtenMark(chart: string): string {
   return `Airframe writes ${chart}: edit the TypeScript, not this file.`;
 }
+
+/** XRD annotation: the status keys that a variant may leave out, separated by commas. */
+export const OPTIONAL_STATUS_ANNOTATION = 'airframe/optional-status';
+
+/** Composed resource annotation: `custom` where the variant replaced the readiness rule of the kind. */
+export const READINESS_ANNOTATION = 'airframe/readiness';

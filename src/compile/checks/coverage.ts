@@ -1,5 +1,6 @@
+import { requiredStatusKeys } from '../../contract/structural.js';
 import { childrenOf, type Node } from '../../expr/nodes.js';
-import { entryAt } from '../../expr/objects.js';
+import { EMPTY, entryAt } from '../../expr/objects.js';
 import type { Finding } from '../../findings/finding.js';
 import { didYouMean } from '../../findings/suggest.js';
 import { formatPath, type FieldPath } from '../../model/json.js';
@@ -42,23 +43,22 @@ function leavesOf(schema: OpenApiSchema, path: FieldPath): FieldPath[] {
 }
 
 export function checkStatusIsSet(variant: VariantModel): Finding[] {
-  const missing = (schema: OpenApiSchema | undefined, node: Node | undefined, path: FieldPath): FieldPath[] => {
-    if (node === undefined && path.length > 1) return [path];
-    if (node !== undefined && node.op !== 'object') return [];
-    return Object.entries(schema?.properties ?? {}).flatMap(([key, field]) =>
-      missing(field, node && entryAt(node, [key]), [...path, key]),
-    );
-  };
-  return missing(variant.contract.statusSchema, variant.status, ['status']).map((path) =>
-    errorAt(
-      { where: [variant.path], path },
-      {
-        code: 'missing-status',
-        message: `The contract promises ${formatPath(path)}, and this variant never sets it.`,
-        fix: 'Pass it to this.setStatus({ … }). For an optional field that this variant lacks, pass undefined.',
-      },
-    ),
+  const { status = EMPTY } = variant;
+  const missing = requiredStatusKeys(variant.contract).filter(
+    (key) => status.op === 'object' && !entryAt(status, [key]),
   );
+  return missing
+    .map((key) => ['status', key])
+    .map((path) =>
+      errorAt(
+        { where: [variant.path], path },
+        {
+          code: 'missing-status',
+          message: `The contract promises ${formatPath(path)}, and this variant never sets it.`,
+          fix: 'Pass it to this.setStatus({ … }).',
+        },
+      ),
+    );
 }
 
 export function checkConnectionIsSet(variant: VariantModel, analysis: Analysis): Finding[] {

@@ -1,7 +1,8 @@
 import { call, mapChildren, mapEntries, type Node } from '../../expr/nodes.js';
+import { entryAt, withEntry } from '../../expr/objects.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import type { Analysis } from '../analysis.js';
-import { mapResources, type VariantModel } from '../model.js';
+import { mapResources, type ResourceModel, type VariantModel } from '../model.js';
 import { namedField, valuesOf } from '../schema-paths.js';
 
 /**
@@ -26,10 +27,18 @@ export function withoutEmptyMaps(variant: VariantModel, analysis: Analysis): Var
     const cleaned = within(value, parent && (namedField(parent, key) ?? valuesOf(parent)));
     return parent?.required?.includes(key) || !canTurnEmpty(cleaned, analysis) ? cleaned : call('nonEmpty', cleaned);
   };
-  const cleaned = mapResources(variant, (resource) => ({
-    ...resource,
-    body: within(resource.body, resource.type.schema),
-  }));
+  // The metadata of a composed resource always gets a name and annotations.
+  const body = ({ body: node, type }: ResourceModel): Node => {
+    const labels = entryAt(node, ['metadata', 'labels']);
+    const metadata = entryAt(withEntry(node, ['metadata', 'labels'], labels && field(labels, 'labels', undefined)), [
+      'metadata',
+    ]);
+    const rest = within(withEntry(node, ['metadata'], undefined), type.schema);
+    return metadata && rest.op === 'object'
+      ? { op: 'object', entries: [['metadata', metadata], ...rest.entries] }
+      : rest;
+  };
+  const cleaned = mapResources(variant, (resource) => ({ ...resource, body: body(resource) }));
   return { ...cleaned, status: variant.status && within(variant.status, variant.contract.statusSchema) };
 }
 

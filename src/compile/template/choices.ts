@@ -1,7 +1,7 @@
 import type { Node, NodeOf } from '../../expr/nodes.js';
 import { formatPath } from '../../model/json.js';
 import { canBePending } from '../analysis.js';
-import { ABSENT_CODE, access, dict, invoke, list, present, quote, type Code } from './code.js';
+import { ABSENT_CODE, access, dict, invoke, present, quote, type Code } from './code.js';
 import { asTest, asText } from './functions.js';
 import { printOperand, printValue, type Context } from './values.js';
 import type { Statement, Writer } from './writer.js';
@@ -66,20 +66,26 @@ export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: W
   );
 }
 
+/** A request can be newer than the Composition revision that it runs on. */
+export function requireCase(key: Code, cases: readonly string[], label: string, writer: Writer): void {
+  writer.once(JSON.stringify([key, cases.toSorted()]), () => {
+    const [unmatched] = writer.branch(`(not (has ${key} (list ${cases.map(quote).join(' ')})))`);
+    unmatched.action(`fail (printf "No case matches %s = %q." ${quote(label)} ${key})`);
+    return key;
+  });
+}
+
 export function matchValue({ subject, cases }: NodeOf<'match'>, writer: Writer, context: Context): Code {
   const operand = printOperand(subject, writer, context);
   const value = writer.reusable(operand.code);
   const lookUp = (here: Writer): Code => {
     const key = asText({ ...operand, code: value }, here);
-    const keys = list(cases.map(([name]) => quote(name)));
-    // A request can be newer than the Composition revision that it runs on.
-    here.once(`match ${key} ${keys}`, () => {
-      const label = subject.op === 'read' ? formatPath(subject.path) : 'a value';
-      here
-        .branch(`(not (has ${key} ${keys}))`)[0]
-        .action(`fail (printf "No case matches %s = %q." ${quote(label)} ${key})`);
-      return key;
-    });
+    requireCase(
+      key,
+      cases.map(([name]) => name),
+      subject.op === 'read' ? formatPath(subject.path) : subject.op === 'shared' ? subject.name : 'a value',
+      here,
+    );
     const rows = cases.map(([name, row]) => [name, printBranch(row, here, context)] as const);
     if (rows.every(([, row]) => row.statements.length === 0)) {
       return invoke('index', dict(rows.map(([name, row]) => [name, row.code])), key);

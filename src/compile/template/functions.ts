@@ -1,6 +1,6 @@
 import type { FunctionName, Node } from '../../expr/nodes.js';
 import type { ValueInfo } from '../analysis.js';
-import { bare, invoke, list, present, quote, type Code } from './code.js';
+import { invoke, present, quote, type Code } from './code.js';
 import type { Writer } from './writer.js';
 
 export interface Operand extends ValueInfo {
@@ -97,8 +97,8 @@ const HASH_LENGTH = 12;
 const cloudName: Print = ([maxLength = NO_OPERAND, separator = NO_OPERAND, readable = NO_OPERAND, ...identity]) => {
   const room = Number(maxLength.code) - HASH_LENGTH - (separator.code === '""' ? 0 : 1);
   const slug = `(regexReplaceAll "[^a-z0-9]+" (lower ${readable.code}) ${separator.code} | trunc ${room} | trimSuffix "-")`;
-  const hash = `(${bare(list(identity.map(({ code }) => code)))} | mustToJson | sha256sum | trunc ${HASH_LENGTH})`;
-  return `(print\n  ${slug}\n  ${separator.code}\n  ${hash.replaceAll('\n', '\n  ')})`;
+  const hash = `(list ${identity.map(({ code }) => code).join(' ')} | mustToJson | sha256sum | trunc ${HASH_LENGTH})`;
+  return `(print\n  ${slug}\n  ${separator.code}\n  ${hash})`;
 };
 
 const orEmpty = ({ code, optional }: Operand): Code => (optional ? invoke('or', code, 'list') : code);

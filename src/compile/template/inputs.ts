@@ -4,6 +4,7 @@ import type { OpenApiSchema, SchemaType } from '../../model/openapi.js';
 import type { VariantModel } from '../model.js';
 import { follow, valuesOf } from '../schema-paths.js';
 import { sitesOf } from '../sites.js';
+import { requireCase } from './choices.js';
 import { access, invoke, list, present, quote, type Code } from './code.js';
 import type { Context } from './values.js';
 import type { Writer } from './writer.js';
@@ -27,14 +28,18 @@ export function writeInputs(inputs: ReadonlyMap<string, FieldPath[]>, writer: Wr
     if (name === '') {
       // The API server guarantees these, but not for a request that was stored before the field was required.
       for (const [root, ...path] of paths) {
-        if (root !== 'spec' || path.length === 0 || follow(variant.contract.specSchema, path).optional) continue;
-        const message = `The request has no ${formatPath(['spec', ...path])}.`;
-        writer.branch(invoke('eq', access('$spec', path, true), 'nil'))[0].action(`fail ${quote(message)}`);
+        const { schema, optional } = follow(variant.contract.specSchema, path);
+        if (root !== 'spec' || path.length === 0 || optional) continue;
+        const [value, label] = [access('$spec', path, true), formatPath(['spec', ...path])];
+        writer.branch(invoke('eq', value, 'nil'))[0].action(`fail ${quote(`The request has no ${label}.`)}`);
+        const classes = schema?.enum?.filter((each) => typeof each === 'string') ?? [];
+        if (classes.length > 0) requireCase(value, classes, label, writer);
       }
       continue;
     }
+    writer.comment('An EnvironmentConfig');
     const found = access('(or $.requiredResources dict)', [name, 'items', 0, 'resource'], true);
-    const environment = writer.declare(found, context.variables.fresh(name, 'environment'));
+    const environment = writer.declare(found, context.variables.fresh(name));
     writer
       .branch(invoke('not', environment))[0]
       .action(`fail ${quote(`The EnvironmentConfig ${name} does not exist.`)}`);
@@ -47,6 +52,11 @@ export function writeInputs(inputs: ReadonlyMap<string, FieldPath[]>, writer: Wr
     }
   }
 }
+
+export const REQUIRE_TEXT = `
+{{- define "requireText" }}
+  {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+{{- end }}`;
 
 const GO_KINDS: Readonly<Record<SchemaType, readonly [description: string, ...kinds: string[]]>> = {
   string: ['text', 'string'],
@@ -69,6 +79,7 @@ function expect(code: Code, schema: OpenApiSchema | undefined, optional: boolean
   const hasKind = isKind.length === 1 ? isKind.join('') : invoke('or', ...isKind);
   if (least > 1 && schema.type === 'array')
     must(`(and ${hasKind} (ge (len ${code}) ${least}))`, `a list of at least ${least} items`);
+  else if (least > 0 && schema.type === 'string') writer.action(`template "requireText" list ${code} ${quote(label)}`);
   else if (least > 0) must(invoke('and', hasKind, code), `${description}, and not empty`);
   else must(hasKind, description);
   if (schema.pattern !== undefined) must(invoke('regexMatch', quote(schema.pattern), code), `like ${schema.pattern}`);

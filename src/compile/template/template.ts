@@ -4,7 +4,7 @@ import { Analysis } from '../analysis.js';
 import { usedBy } from '../edges.js';
 import { isNamespaced, type VariantModel } from '../model.js';
 import { quote } from './code.js';
-import { writeInputs } from './inputs.js';
+import { REQUIRE_TEXT, writeInputs } from './inputs.js';
 import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
 import { printStatements } from './print.js';
 import { OBSERVE, READINESS } from './readiness.js';
@@ -52,6 +52,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   const rules = new Set(variant.resources.map(({ readiness }) => readiness));
   if (hasUsages) rules.add('ready-condition');
   const definitions = [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
+  if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);
   if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
   return `${printStatements(statements)}${SHARED_PART}${definitions.join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;

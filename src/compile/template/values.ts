@@ -53,14 +53,15 @@ export function printValue(node: Node, writer: Writer, context: Context): Code {
       return loopValue(node, writer, context);
     case 'held':
       return heldValue(node, writer, context);
-    case 'required': {
-      const value = writer.reusable(printValue(node.value, writer, context));
-      writer.branch(invoke('eq', value, 'nil'))[0].action(`fail ${quote(node.message)}`);
-      return value;
-    }
+    case 'required':
+      return writer.once(sharingKey(node, context), () => {
+        const value = writer.reusable(printValue(node.value, writer, context));
+        writer.branch(invoke('eq', value, 'nil'))[0].action(`fail ${quote(node.message)}`);
+        return value;
+      });
     case 'shared':
       return writer.once(sharingKey(node, context), () =>
-        writer.declare(printValue(node.value, writer, context), context.variables.fresh(node.name)),
+        writer.named([node.name], () => writer.reusable(printValue(node.value, writer, context))),
       );
   }
 }
@@ -82,9 +83,14 @@ export function printStructure(root: Node, writer: Writer, context: Context, var
     if (node.op === 'object') {
       const entries = node.entries.filter(([, value]) => value.op !== 'absent');
       if (entries.some(([, value]) => canBeAbsent(value))) sparse.push(path);
-      return dict(
-        entries.map(([key, value]) => [key, writer.named([context.owner, key], () => print(value, [...path, key]))]),
-      );
+      const field = ([key, value]: (typeof entries)[number]): [string, Code] => {
+        const word = key.slice(key.lastIndexOf('/') + 1);
+        return [
+          key,
+          writer.named(variable === undefined ? undefined : [context.owner, word], () => print(value, [...path, key])),
+        ];
+      };
+      return dict(entries.map(field));
     }
     if (node.op !== 'list') return printValue(node, writer, context);
     const items = list(node.items.map((item) => printValue(item, writer, context)));

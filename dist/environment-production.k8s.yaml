@@ -1,0 +1,265 @@
+apiVersion: pkg.crossplane.io/v1beta1 # Airframe writes environment-production: edit the TypeScript, not this file.
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-family-aws
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-family-aws
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::222222222222:role/crossplane
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-family-azure
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-family-azure
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-family-gcp
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-family-gcp
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-production.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-aws-cloudwatch
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-aws-cloudwatch
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::222222222222:role/crossplane
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-aws-ec2
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-aws-ec2
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::222222222222:role/crossplane
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-aws-rds
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-aws-rds
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::222222222222:role/crossplane
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-azure-authorization
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-azure-authorization
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-azure-dbforpostgresql
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-azure-dbforpostgresql
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-azure-insights
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-azure-insights
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-gcp-monitoring
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gcp-monitoring
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-production.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-gcp-sql
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gcp-sql
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-production.iam.gserviceaccount.com
+---
+apiVersion: aws.m.upbound.io/v1beta1
+kind: ClusterProviderConfig
+metadata:
+  name: default
+  annotations:
+    argocd.argoproj.io/sync-wave: "-3"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,SkipDryRunOnMissingResource=true
+spec:
+  credentials:
+    source: IRSA
+---
+apiVersion: azure.m.upbound.io/v1beta1
+kind: ClusterProviderConfig
+metadata:
+  name: default
+  annotations:
+    argocd.argoproj.io/sync-wave: "-3"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,SkipDryRunOnMissingResource=true
+spec:
+  credentials:
+    source: OIDCTokenFile
+  clientID: 22222222-0000-0000-0000-000000000002
+  tenantID: 00000000-0000-0000-0000-000000000000
+  subscriptionID: 22222222-0000-0000-0000-000000000001
+---
+apiVersion: gcp.m.upbound.io/v1beta1
+kind: ClusterProviderConfig
+metadata:
+  name: default
+  annotations:
+    argocd.argoproj.io/sync-wave: "-3"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,SkipDryRunOnMissingResource=true
+spec:
+  projectID: example-production
+  credentials:
+    source: InjectedIdentity
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AppProject
+metadata:
+  name: maps.production
+  namespace: argocd
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
+spec:
+  sourceRepos:
+    - https://git.example.org/maps/requests.git
+  destinations:
+    - server: https://kubernetes.default.svc
+      namespace: maps
+    - server: https://kubernetes.default.svc
+      namespace: maps-sandbox
+  namespaceResourceWhitelist:
+    - group: platform.example.org
+      kind: Database
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: maps.production
+  namespace: argocd
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
+    argocd.argoproj.io/compare-options: ServerSideDiff=true
+spec:
+  project: maps.production
+  destination:
+    server: https://kubernetes.default.svc
+  source:
+    repoURL: https://git.example.org/maps/requests.git
+    path: environments/production
+    targetRevision: HEAD
+    directory:
+      recurse: true
+      include: "{*.yaml,*.yml}"
+  syncPolicy:
+    automated:
+      prune: true
+      selfHeal: true
+      allowEmpty: true
+    syncOptions:
+      - ServerSideApply=true
+      - Delete=false
+      - SkipDryRunOnMissingResource=true
+    retry:
+      limit: 20
+      refresh: true
+      backoff:
+        duration: 10s
+        factor: 2
+        maxDuration: 3m
