@@ -2,7 +2,14 @@ import { FindingsError, InputError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { readDocuments, type Located } from '../manifests/index.js';
 import type { Manifest } from '../model/objects.js';
-import { findingsOf, Simulation, unstableFinding, type LoadedPlatform, type Reconcile } from '../simulate/index.js';
+import {
+  family,
+  findingsOf,
+  Simulation,
+  unstableFinding,
+  type LoadedPlatform,
+  type Reconcile,
+} from '../simulate/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../simulate/load.js';
 import { describe } from '../simulate/objects.js';
 import { theRequest } from './request.js';
@@ -62,7 +69,7 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     title: `${describe(simulation.request)}${composition === undefined ? '' : `, by Composition ${composition}`}`,
     composition,
     request: simulation.request,
-    resources: simulation.last?.fatal ? [] : composedResources(simulation, options.includeStatus ?? false),
+    resources: stable && !hasFailed(simulation) ? composedResources(simulation, options.includeStatus ?? false) : [],
     steps: options.steps ? tell(start, { steps }, observed === undefined) : undefined,
     findings: [...warnings, ...outcome, ...schemaWarnings(simulation, observed === undefined), ...remarks],
   };
@@ -79,6 +86,14 @@ function started(platform: LoadedPlatform, request: Located<Manifest>, variant: 
       { ...finding, ...request.locate(), fix: 'Choose one with --variant, or give the XRD a default.' },
     ]);
   }
+}
+
+/** Half of a tree must not reach a pipe as if it were the whole. */
+function hasFailed(root: Simulation): boolean {
+  return family(root).some(
+    ({ simulation: { last, resources } }) =>
+      last?.fatal ?? [...resources.values()].some(({ report }) => report?.refusal),
+  );
 }
 
 function neverReady({ ready, last }: Simulation, outcome: readonly Finding[]): Finding[] {

@@ -29,61 +29,69 @@ export function tell(start: Simulation, { steps }: Pick<Convergence, 'steps'>, w
     const before = simulation.fork();
     if (withProviders) simulation.step();
     else simulation.reconcile();
-    return { step, events: eventsOf(before, simulation, '', withProviders) };
+    return { step, events: eventsOf(before, simulation, [], withProviders) };
   });
-  const appears = (key: string): number =>
-    told.findIndex(({ events }) => events.some((event) => event.action === 'create' && event.key === key));
-  const story = told.map(({ step: { status = {}, conditions, ready }, events }, at): StoryStep => {
-    const later = told
-      .slice(at + 1)
-      .flatMap((next) => next.events.filter(({ action, key }) => action === 'create' && appears(key) > at));
-    // What appeared before this step has reported by now.
-    const waits = later.flatMap(({ key, kind, needs = [] }): Event[] => {
-      const missing = needs.filter((need) => appears(need.key) >= at);
-      const isNested = told.some(
-        (other, when) =>
-          when >= at &&
-          other.events.some((event) => event.action === 'create' && key.startsWith(`${event.key}/`) && event.nests),
-      );
-      return isNested ? [] : [{ action: 'wait', key, kind, needs: missing.length > 0 ? missing : needs }];
+  const births = new Map<string, { at: number; event: Told }>();
+  for (const [at, { events }] of told.entries()) {
+    for (const event of events)
+      if (event.action === 'create' && !births.has(event.key)) births.set(event.key, { at, event });
+  }
+  const bornAt = (key: string): number => births.get(key)?.at ?? -1;
+  const story = told.map(({ step: { status = {}, conditions, ready }, events }, now): StoryStep => {
+    // A nested request's resources wait only once that request exists.
+    const waiting = [...births.values()].filter(({ at, event }) => at > now && bornAt(event.owner) < now);
+    const waits = waiting.map(({ event: { key, kind, needs = [] } }): Event => {
+      // What appeared before this step has reported by now.
+      const missing = needs.filter((need) => bornAt(need.key) >= now);
+      return { action: 'wait', key, kind, needs: missing.length > 0 ? missing : needs };
     });
-    return { events: [...events.map(({ nests: _, ...event }) => event), ...waits], status, conditions, ready };
+    const happened = events.map(({ action, key, kind, needs, fields }): Event => ({
+      action,
+      key,
+      kind,
+      needs,
+      fields,
+    }));
+    return { events: [...happened, ...waits], status, conditions, ready };
   });
   // The last step of a convergence only shows that nothing changes any more.
   const last = story.at(-1);
   return last?.events.length === 0 && jsonEqual(last, { ...story.at(-2), events: [] }) ? story.slice(0, -1) : story;
 }
 
+interface Told extends Event {
+  /** The key of the nested request that composes it; empty at the top. */
+  readonly owner: string;
+}
+
 function eventsOf(
   before: Simulation | undefined,
   after: Simulation,
-  prefix: string,
+  outer: readonly string[],
   withProviders: boolean,
-): (Event & { nests?: boolean })[] {
+): Told[] {
+  const fullKey = (key: string): string => [...outer, key].join('/');
   const step = after.last;
   if (!step || step === before?.last) return [];
   const prepared = before?.fork();
   if (withProviders) prepared?.provide();
   const needs = prepared ? needsOf(prepared, step.created) : new Map<string, Need[]>();
-  const event = (action: Event['action'], key: string): Event => {
+  const event = (action: Event['action'], key: string): Told => {
     const kind = (step.desired.get(key)?.manifest ?? step.observed.get(key)?.desired)?.kind ?? '';
-    return { action, key: `${prefix}${key}`, kind };
+    return { action, key: fullKey(key), kind, owner: outer.join('/') };
   };
   const earlier = before?.nested;
   return [
     ...step.deleted.map((key) => event('delete', key)),
     ...step.created.map((key) => ({
       ...event('create', key),
-      needs: (needs.get(key) ?? []).map((need) => ({ ...need, key: `${prefix}${need.key}` })),
-      nests: after.platform.xrdOf(step.desired.get(key)?.manifest ?? { apiVersion: '', kind: '' }) !== undefined,
+      needs: (needs.get(key) ?? []).map((need) => ({ ...need, key: fullKey(need.key) })),
     })),
     ...step.updated.flatMap((key) => {
       const fields = changedFields(step, key);
       return fields.length > 0 ? [{ ...event('update', key), fields }] : [];
     }),
-    ...[...after.nested].flatMap(([key, child]) =>
-      eventsOf(earlier?.get(key), child, `${prefix}${key}/`, withProviders),
-    ),
+    ...[...after.nested].flatMap(([key, child]) => eventsOf(earlier?.get(key), child, [...outer, key], withProviders)),
   ];
 }
 

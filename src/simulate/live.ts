@@ -13,7 +13,7 @@ import type { Fault, Live, Report } from './state.js';
 /** The object that the API server keeps after Crossplane has applied `desired`. */
 export function storedObject(platform: LoadedPlatform, request: Manifest, desired: Manifest, old?: Manifest): Manifest {
   const schema = platform.schemas.find(desired.apiVersion, desired.kind)?.schema;
-  const object = withSecretData(schema ? (applyDefaults(schema, desired) as Manifest) : desired);
+  const object = withSecretData(schema ? { ...desired, ...mapOf(applyDefaults(schema, desired)) } : desired);
   const owner = textOf(mapOf(request.metadata).uid);
   const { apiVersion, kind } = request;
   return {

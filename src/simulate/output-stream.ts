@@ -1,10 +1,12 @@
 // Reads a template's output as Kubernetes' YAML-or-JSON decoder does, traps included.
 import { isReportedError, messageOf } from '../findings/errors.js';
-import { parseDocuments } from '../manifests/index.js';
+import { ParsedChunk } from '../manifests/events.js';
+import { buildValues } from '../manifests/values.js';
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
 import { Fatal, type Warning } from './state.js';
 
 const LOOK_AHEAD = 1024;
+const UNPRINTABLE = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
 const CACHED_DOCUMENTS = 2000;
 
 /** By their text. Most documents repeat from one reconcile to the next, and then stay the same object. */
@@ -56,6 +58,8 @@ function endOfFlow(text: string, start: number): number {
     const char = text[at];
     if (char === '"') {
       for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
+    } else if (char === "'" && /[\s'{[,]/.test(text.charAt(at - 1))) {
+      at = Math.max(at, text.indexOf("'", at + 1));
     } else if (char === '{' || char === '[') depth++;
     else if ((char === '}' || char === ']') && --depth <= 0) return at + 1;
   }
@@ -81,10 +85,8 @@ function firstNode(document: string, warnings: Warning[]): string {
   const isFlow = document.slice(start).trimStart().startsWith('{');
   const end = isFlow ? endOfFlow(document, start) : document.search(/^\.\.\.(\s|$)/m);
   const rest = end < 0 ? '' : document.slice(end);
-  // A colon makes the braces a key, and a quote shows that the braces were miscounted.
-  if (!/^[ \t]*(?!\.\.\.\s*$)[^\s#]/m.test(rest) || /^[ \t]*:/.test(rest) || miscounted(document, end, isFlow)) {
-    return document;
-  }
+  // A colon makes the braces a key.
+  if (!/^[ \t]*(?!\.\.\.\s*$)[^\s#]/m.test(rest) || /^[ \t]*:/.test(rest)) return document;
   warnings.push({
     code: 'output-dropped',
     message: `The output is read as YAML, where only the first object of a document counts. Dropped without an error: ${JSON.stringify(rest.trim().slice(0, 60))}…`,
@@ -92,18 +94,14 @@ function firstNode(document: string, warnings: Warning[]): string {
   return document.slice(0, end);
 }
 
-function miscounted(document: string, end: number, isFlow: boolean): boolean {
-  const outsideStrings = document.slice(document.indexOf('{'), end).replace(/"(?:[^"\\]|\\.)*"/g, '');
-  return isFlow && outsideStrings.split("'").length % 2 === 0;
-}
-
 function parseYaml(source: string, position: number): Json {
+  if (UNPRINTABLE.test(source)) throw undecodable(`YAML document ${position}: control characters are not allowed`);
   try {
-    // The comment keeps the reader from taking flow YAML for JSON.
-    return parseDocuments(`#\n${source}`, 'output')[0]?.value ?? null;
+    const chunk = new ParsedChunk({ text: source.replaceAll('\r\n', '\n'), line: 1 }, 'output');
+    return buildValues(chunk, { values: 0, characters: 0 })[0]?.value ?? null;
   } catch (error) {
     const finding = isReportedError(error) ? error.findings[0] : undefined;
-    const line = source.split('\n')[(finding?.line ?? 0) - 2]?.trim().slice(0, 80);
+    const line = source.split('\n')[(finding?.line ?? 0) - 1]?.trim().slice(0, 80);
     const near = line ? `, near ${JSON.stringify(line)}` : '';
     throw undecodable(`YAML document ${position}${near}: ${finding?.message ?? messageOf(error)}`);
   }

@@ -1,31 +1,21 @@
 // Everything but Crossplane's composite controller takes its turn: providers, Kubernetes, and nested requests.
-import { isReportedError } from '../findings/errors.js';
 import { isManaged } from '../kinds/index.js';
 import { jsonEqual, type JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { builtinStatus } from './builtin-status.js';
-import { AVAILABLE, generationOf, SYNCED, unsynced, withConditions } from './conditions.js';
+import { AVAILABLE, generationOf, SYNCED, withConditions } from './conditions.js';
 import { connectionDetailsOf, writesConnectionSecret } from './connection-details.js';
 import { fillFreeForm } from './free-form.js';
 import { liveOf } from './live.js';
 import { provideManaged } from './managed.js';
-import { fromBase64, groupKindOf, mapOf, mapValues, nameOf, namespaceOf, textOf } from './objects.js';
+import { nestedReport, nestedRequest, type Nesting } from './nested.js';
+import { groupKindOf, mapOf, nameOf, namespaceOf } from './objects.js';
 import { filled } from './placeholders.js';
 import type { LoadedPlatform } from './platform.js';
 import { reconcile, type Moment, type Reconciled } from './reconcile.js';
-import { createRequest, updateRequest } from './request.js';
-import { initialState, type Live, type Report, type State } from './state.js';
+import type { Live, State } from './state.js';
 import { endOf, isUsage } from './usages.js';
 import type { World } from './world.js';
-
-const DEEPEST_NESTING = 8;
-const MOST_NESTED_REQUESTS = 500;
-
-/** How far one step has gone into nested requests. Crossplane itself sets no bound. */
-interface Nesting {
-  readonly depth: number;
-  readonly seen: { count: number };
-}
 
 export function step(world: World, moment: Moment, nesting?: Nesting): Reconciled {
   return reconcile(world, provide(world, moment, nesting));
@@ -41,10 +31,15 @@ export function provide(world: World, moment: Moment, nesting: Nesting = { depth
     const { desired, stored } = live;
     let { report } = live;
     if (platform.xrdOf(stored)) {
-      const turn = nestedTurn(world, live, state.nested.get(key), cloud, nesting);
-      if (turn.state) (nested ??= new Map(state.nested)).set(key, turn.state);
-      cloud = turn.cloud;
-      if (!jsonEqual(turn.report, report)) ({ report } = turn);
+      const child = state.nested.get(key);
+      const admitted = nestedRequest(world, desired, child, nesting);
+      if ('refusal' in admitted) report = nestedReport(live, child, admitted.refusal);
+      else {
+        const after = nestedStep(world, { state: admitted, cloud }, nesting);
+        if (after.state !== child) (nested ??= new Map(state.nested)).set(key, after.state);
+        ({ cloud } = after);
+        report = nestedReport(live, after.state);
+      }
     } else if (isManaged(stored)) {
       if (report?.answers !== desired) ({ report, cloud } = provideManaged(platform, state.request, live, cloud));
       // The password can change without the resource, in the Secret that it refers to.
@@ -63,6 +58,16 @@ export function provide(world: World, moment: Moment, nesting: Nesting = { depth
   const next =
     resources || nested ? { ...state, resources: resources ?? state.resources, nested: nested ?? state.nested } : state;
   return { state: fillFreeForm(world, next, resources !== undefined), cloud };
+}
+
+/** A nested request that has converged and was not touched since would only repeat itself. */
+const SETTLED = new WeakMap<State, World>();
+
+function nestedStep(world: World, before: Moment, { depth, seen }: Nesting): Moment {
+  if (SETTLED.get(before.state) === world && before.state.nested.size === 0) return before;
+  const after = step(world, before, { depth: depth + 1, seen });
+  if (isUnchanged(before.state, after.state)) SETTLED.set(after.state, world);
+  return after;
 }
 
 function statusOf(platform: LoadedPlatform, object: Manifest, { resources }: State): JsonObject | undefined {
@@ -88,53 +93,6 @@ function statusOf(platform: LoadedPlatform, object: Manifest, { resources }: Sta
   const subject = { name: nameOf(object), seed: `${groupKindOf(object)} ${namespaceOf(object)}/${nameOf(object)}` };
   const status = filled(schema, subject, schema.properties ? { observedGeneration: generationOf(object) } : {});
   return !schema.properties || schema.properties.conditions ? ready(status) : status;
-}
-
-function nestedTurn(
-  world: World,
-  live: Live,
-  child: State | undefined,
-  cloud: Moment['cloud'],
-  { depth, seen }: Nesting,
-): Partial<Moment> & Pick<Moment, 'cloud'> & { report: Report } {
-  const { desired } = live;
-  const refused = (message: string): { report: Report; cloud: Moment['cloud'] } => {
-    return {
-      cloud,
-      report: {
-        answers: desired,
-        status: withConditions(mapOf(child?.request.status), [unsynced(message)]),
-        refusal: message,
-      },
-    };
-  };
-  if (depth >= DEEPEST_NESTING) return refused(`Requests nest more than ${DEEPEST_NESTING} deep.`);
-  if (++seen.count > MOST_NESTED_REQUESTS)
-    return refused(`More than ${MOST_NESTED_REQUESTS} requests are nested in one.`);
-  let state: State;
-  try {
-    if (!child) state = initialState(desired, createRequest(world, desired));
-    else if (child.stated === desired) state = child;
-    else state = { ...child, stated: desired, request: updateRequest(world, child.request, child.stated, desired) };
-  } catch (error) {
-    if (!isReportedError(error)) throw error;
-    return refused(error.findings.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join(' '));
-  }
-  const after = step(world, { state, cloud }, { depth: depth + 1, seen });
-  const report = {
-    answers: desired,
-    status: mapOf(after.state.request.status),
-    connectionDetails: publishedBy(after.state),
-  };
-  return { ...after, report };
-}
-
-/** A nested request offers the Secret that its own `writeConnectionSecretToRef` names. */
-function publishedBy({ request, resources, connectionDetails }: State): Record<string, string> | undefined {
-  if (connectionDetails) return mapValues(connectionDetails, fromBase64);
-  const name = textOf(mapOf(mapOf(request.spec).writeConnectionSecretToRef).name);
-  const secret = [...resources.values()].find(({ stored }) => stored.kind === 'Secret' && nameOf(stored) === name);
-  return secret && mapValues(mapOf(secret.stored.data), fromBase64);
 }
 
 /** Whether a step changed nothing, in nested requests too. */

@@ -1,8 +1,9 @@
 import { FindingsError, InputError } from '../findings/errors.js';
 import { didYouMean } from '../findings/suggest.js';
 import { CONNECTION_KEY } from '../model/conventions.js';
-import { formatPath, valueAt, type FieldPath, type JsonObject } from '../model/json.js';
+import { formatPath, jsonEqual, valueAt, type FieldPath, type JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
+import { builtinStatus } from '../simulate/builtin-status.js';
 import { conditionsOf, family, unstableFinding } from '../simulate/index.js';
 import type {
   Cloud,
@@ -97,11 +98,11 @@ export class Stepper implements Simulation {
   }
 
   fail(key: Key, message?: string): this {
-    return this.#at(key, () => this.#core.fail(key, message));
+    return this.#troubling(key, () => this.#core.fail(key, message));
   }
 
   unready(key: Key): this {
-    return this.#at(key, () => this.#core.unready(key));
+    return this.#troubling(key, () => this.#core.unready(key));
   }
 
   lose(key: Key, path: string | FieldPath): this {
@@ -165,6 +166,16 @@ export class Stepper implements Simulation {
 
   #at(key: Key, act: () => unknown): this {
     this.#find(key, false);
+    act();
+    return this;
+  }
+
+  #troubling(key: Key, act: () => unknown): this {
+    const object = this.#find(key, false)?.object;
+    if (object && builtinStatus(object) && jsonEqual(builtinStatus(object), builtinStatus(object, {}))) {
+      const message = `"${String(key)}" is a ${object.kind} that is ready as soon as it exists, and cannot fail.`;
+      throw new InputError({ code: 'no-effect', message, fix: 'Use `vanish` to take it away.' });
+    }
     act();
     return this;
   }

@@ -44,11 +44,9 @@ export const registerRender: RegisterCommand = (program, io) => {
       const { printFindings, printWarnings } = await import('../output.js');
       const { title, findings, ...result } = await render(file, { ...options, cwd: io.cwd, stdin: io.stdin });
       if (options.format === 'json') return printFindings(io, 'json', findings, { json: result });
-      const failed = hasErrors(findings);
-      // Resources that come with an error are not what the template meant, and must not reach a pipe.
-      const manifests = [...(options.includeRequest ? [result.request] : []), ...(failed ? [] : result.resources)];
+      const manifests = options.includeRequest ? [result.request, ...result.resources] : result.resources;
       io.stdout.write(result.steps ? formatStory(title, result.steps) : printYaml(manifests));
       printWarnings(io, findings);
-      if (failed) io.exitCode = 1;
+      if (hasErrors(findings)) io.exitCode = 1;
     });
 };

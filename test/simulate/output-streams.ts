@@ -1,0 +1,33 @@
+const [a, b, c] = ['A', 'B', 'C'].map((kind) => `{"apiVersion":"v1","kind":"${kind}"}`);
+
+/** A template's output, and the kinds that the function reads from it; undefined where that is fatal. */
+export const STREAMS: [name: string, output: string, kinds: string[] | undefined][] = [
+  ['nothing', '', []],
+  ['blank lines', ' \n\n', []],
+  ['JSON lines', `${a}\n${b}\n${c}\n`, ['A', 'B', 'C']],
+  ['JSON without gaps', `${a}${b}${c}`, ['A', 'B', 'C']],
+  ['JSON over several lines', `{\n"kind": "A",\n"data": {"x": "}\\"{"}\n}\n${b}`, ['A', 'B']],
+  ['a null among JSON', `${a} null ${b}`, ['A', 'B']],
+  ['a comment before JSON', `# note\n${a}\n${b}\n`, ['A']],
+  ['blanks that fill the look-ahead', `${' '.repeat(1024)}${a}\n${b}\n`, ['A']],
+  ['blanks that just fit the look-ahead', `${' '.repeat(1023)}${a}\n${b}\n`, ['A', 'B']],
+  ['a separator after the first object', `${a}\n---\n${b}\n${c}\n`, ['A', 'B']],
+  ['a separator after the second object', `${a}\n${b}\n---\n${c}\n`, undefined],
+  ['flow YAML that looks like JSON', '{kind: A}\n---\n{kind: B}\n', ['A', 'B']],
+  ['a brace in single quotes', "{kind: A, data: {x: '}'}}\n", ['A']],
+  ['cut-off JSON', `${a}\n${b}\n{"kind":`, undefined],
+  ['empty YAML documents', '---\n\n---\n# note\n---\nkind: A\n---\n', ['A']],
+  ['CRLF', 'kind: A\r\n---\r\nkind: B\r\n', ['A', 'B']],
+  ['a comment after a separator', 'kind: A\n--- # next\nkind: B\n', ['A', 'B']],
+  ['text after a separator', 'kind: A\n---kind: B\n', undefined],
+  ['a repeated YAML key', 'kind: A\nkind: B\n', ['B']],
+  ['the end of a YAML document', 'kind: A\n...\nkind: B\n', ['A']],
+  ['YAML 1.1 words', 'kind: A\ndata: { a: yes, b: 012, c: 1e3, d: 2031-04-05, e: ~, f: 1_000 }\n', ['A']],
+  ['a List', 'kind: List\nitems:\n- kind: A\n', ['List']],
+  ['no kind', 'apiVersion: v1\n', undefined],
+  ['a scalar', 'hello\n', undefined],
+  ['a list', '- kind: A\n', undefined],
+  ['broken YAML', 'kind: A\n  data: [\n', undefined],
+  ['a control character in JSON', '{"kind":"A","data":"\u007f\u0085"}\n', ['A']],
+  ['a control character in YAML', '#\n{"kind":"A","data":"\u007f"}\n', undefined],
+];
