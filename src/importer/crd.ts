@@ -10,6 +10,8 @@ const APPROVAL = 'api-approved.kubernetes.io';
 const LABEL = /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const KIND = new RegExp(LABEL.source, 'i');
 const GROUP = /^(?=.{0,253}$)([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$/;
+/** Every type below a field repeats the field's path in its name. */
+const LONGEST_PATH = 2000;
 const TYPES: readonly Json[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
 
 export type Locate = (path: FieldPath) => Pick<Finding, 'file' | 'line' | 'column'>;
@@ -34,7 +36,7 @@ export function checkedCrd(value: Json, locate: Locate): Crd {
       code: 'invalid-crd',
       ...locate(path),
       field: formatPath(path),
-      message: 'This is not a CustomResourceDefinition that an API server would accept.',
+      message: 'This CustomResourceDefinition cannot be imported.',
       found: found === undefined ? 'nothing' : JSON.stringify(found).slice(0, 80),
       expected,
       fix: 'Correct the file, or import the CRD as a cluster serves it: kubectl get crd NAME -o yaml | airframe import -',
@@ -83,6 +85,9 @@ export function checkedCrd(value: Json, locate: Locate): Crd {
 
 function checkSchema(schema: Json | undefined, path: FieldPath, refuse: Refuse): void {
   if (!isJsonObject(schema)) return refuse(path, schema, 'a schema');
+  if (path.join('.').length > LONGEST_PATH) {
+    return refuse(path.slice(0, 5), `…${path.join('.').slice(-70)}`, `paths of at most ${LONGEST_PATH} characters`);
+  }
   for (const [keyword, value] of Object.entries(schema)) {
     // The API server reads a keyword with no value as absent.
     if (value === null) delete schema[keyword];

@@ -36,6 +36,16 @@ export function packageChooser(
   };
 }
 
+/** Of the packages that a source installs beside its CRDs, the one that is named after a group. */
+export function installedFor(group: string, installed: readonly string[]): string | undefined {
+  const { own, family } = namesFor(group);
+  const references = installed.flatMap((text) => parseReference(text) ?? []);
+  const named = [own, family, ...group.split('.').map((label) => `provider-${label}`)].flatMap((name) =>
+    references.filter((reference) => nameOf(reference) === name),
+  );
+  return packageChooser(named.slice(0, 1).map(formatReference), [group])(group);
+}
+
 /** The version of an `earlier` package that the flags ask for, if they name it or its family. */
 export function upgradeOf(earlier: string, group: string, flags: readonly string[]): string | undefined {
   const isSame = (reference: string): boolean => withoutVersion(reference) === withoutVersion(earlier);

@@ -3,7 +3,7 @@ import type { Finding } from '../findings/finding.js';
 import { jsonEqual } from '../model/json.js';
 import type { Crd } from '../model/objects.js';
 import { groupOfCrd } from './crd.js';
-import { packageChooser, upgradeOf } from './packages.js';
+import { installedFor, packageChooser, upgradeOf } from './packages.js';
 import type { ImportRecord, RecordedKind, RecordedSource } from './record.js';
 import { withoutVersion } from './reference.js';
 import { namesOf, selectKinds } from './selection.js';
@@ -140,7 +140,7 @@ function packageFinder(
       const unchanged = before?.source === source.recorded ? before.package : undefined;
       return (onlyPackages && asked ? byFlag(group) : undefined) ?? unchanged ?? source.recorded;
     }
-    const recorded = before?.package ?? packageOfGroup(earlier, group);
+    const recorded = installedFor(group, source.installed) ?? before?.package ?? packageOfGroup(earlier, group);
     return (asked ? byFlag(group) : recorded && upgradeOf(recorded, group, packages)) ?? recorded;
   };
 }

@@ -14,7 +14,7 @@ export function importWarnings(
   flags: readonly string[],
 ): Finding[] {
   return [
-    ...missingPackages(plan),
+    ...missingPackages(earlier, plan),
     ...(flags.length === 0 ? doubtfulPackages(earlier, plan, changed) : unusedFlags(plan, flags)),
     ...mixedVersions(plan),
     ...movedTags(earlier, plan),
@@ -26,11 +26,14 @@ function listed(names: readonly string[]): string {
   return names.length > 5 ? `${names.slice(0, 5).join(', ')} and ${names.length - 5} more` : names.join(', ');
 }
 
-function missingPackages({ fresh, record }: Plan): Warning[] {
+function missingPackages(earlier: ImportRecord, { fresh, record }: Plan): Warning[] {
   const groups = [...fresh].flatMap(([name, { spec }]) => {
     const kind = record.kinds.get(name);
     const builtIn = !spec.group.includes('.') || spec.group.endsWith('.k8s.io');
-    return kind?.classes && kind.package === undefined && !builtIn ? spec.group : [];
+    // An operator's kinds never get a package, so they are mentioned once.
+    const matters =
+      !earlier.kinds.has(name) || (Array.isArray(spec.names.categories) && spec.names.categories.includes('managed'));
+    return kind?.classes && kind.package === undefined && !builtIn && matters ? spec.group : [];
   });
   if (groups.length === 0) return [];
   return [

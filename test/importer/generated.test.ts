@@ -78,13 +78,13 @@ test('each kind of schema has its type', async () => {
 });
 
 const HOSTILE = [
-  ...['*/ throw 1; /*', '**//', '@ts-expect-error', 'a\n@deprecated', '${x}`', "'", '"', '\\', '\\"', "\\'", '\\u{'],
-  ...['\u2028', '\r', '\0', '\u202e', '😀', '', ' ', '1', '1a', '-', 'é', 'new', 'class', 'readonly', 'get'],
-  ...['__proto__', 'constructor', 'toString', 'description', 'properties', 'a/b', '*', 'a', 'A', 'a_', 'a.b', 'aB'],
-];
+  ['*/ throw 1; /*', '**//', '@ts-expect-error', 'a\n@deprecated', '${x}`', "'", '"', '\\', '\\"', "\\'", '\\u{'],
+  ['\u2028', '\r', '\0', '\u202e', '😀', '', ' ', '1', '1a', '-', 'é', 'new', 'class', 'readonly', 'get'],
+  ['__proto__', 'constructor', 'toString', 'description', 'properties', 'a/b', '*', 'a', 'A', 'a_', 'a.b', 'aB'],
+].flat();
 const KINDS = [
-  ...['Object', 'Record', 'Readonly', 'Resource', 'ResourceProps', 'Construct', 'KindDefinition', 'Array', 'Symbol'],
-  ...[
+  ['Object', 'Record', 'Readonly', 'Resource', 'ResourceProps', 'Construct', 'KindDefinition', 'Array', 'Symbol'],
+  [
     'Promise',
     'String',
     'Error',
@@ -97,7 +97,7 @@ const KINDS = [
     'WidgetFields',
     'WidgetV1',
   ],
-];
+].flat();
 
 test.each(['module', 'commonjs'])(
   'hostile names and text compile and stay text in a project of type %s',

@@ -130,6 +130,27 @@ describe('packages', () => {
     expect(packages()).toEqual([undefined, undefined, `${AT}-aws-rds:v1`, `${AT}-gcp-sql:v3`]);
   });
 
+  test('Provider objects beside the CRDs name the packages of their own groups', async () => {
+    const providers = ['aws-rds:v3', 'family-aws:v2', 'helm:v1', 'other:v1'].map((name) => ({
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'Provider',
+      spec: { package: `${AT}-${name}` },
+    }));
+    const { run, packages } = project({
+      'd/a.yaml': clouds,
+      'd/b.yaml': yaml(crd('B', { group: 'helm.m.crossplane.io' }), ...providers),
+    });
+    await run('d');
+    expect(packages()).toEqual([
+      `${AT}-family-aws:v2`,
+      `${AT}-aws-ec2:v2`,
+      `${AT}-aws-rds:v3`,
+      undefined,
+      `${AT}-helm:v1`,
+    ]);
+    expect((await run()).stderr).toBe('');
+  });
+
   test('two that could both be meant are refused, and one that serves nothing is reported', async () => {
     const { run } = project({ 'a.yaml': yaml(widget) });
     expect((await run('a.yaml', '--package', `${AT}-a:v1`, '--package', `${AT}-b:v1`)).exitCode).toBe(2);

@@ -124,6 +124,7 @@ test.each([
   ['no schema', changed({ versions: [{ name: 'v1', served: true }] }), ['a.yaml'], /openAPIV3Schema/],
   ['an unknown type', withSpec(object({ a: { type: 'int' } })), ['a.yaml'], /properties\.a\.type.*found: "int"/s],
   ['a reference', withSpec({ $ref: '#/x' }), ['a.yaml'], /cannot hold references/],
+  ['an endless path', withSpec(object({ ['a'.repeat(3000)]: text })), ['a.yaml'], /at most 2000 characters/],
   ['a tuple', withSpec({ type: 'array', items: [text] }), ['a.yaml'], /spec\.items/],
   ['two definitions', `${yaml(widget)}---\n${withSpec(text)}`, ['a.yaml'], /two different definitions of widgets/],
   ['a file as the output', yaml(widget), ['a.yaml', '--output', 'a.yaml'], /not a folder/],

@@ -10,7 +10,7 @@ import type { LoadedSource } from './source.js';
 export function crdsIn(
   documents: readonly Document[],
   shown: string,
-): Pick<LoadedSource, 'crds' | 'others' | 'fileOf' | 'findings'> {
+): Pick<LoadedSource, 'crds' | 'others' | 'installed' | 'fileOf' | 'findings'> {
   const files = new Map<Crd, string>();
   const findings: Finding[] = [];
   const others: string[] = [];
@@ -24,5 +24,9 @@ export function crdsIn(
   }
   const openApi = documents.filter(({ value }) => isOpenApi(value));
   for (const crd of crdsFromOpenApi(openApi)) files.set(crd, shown);
-  return { crds: [...files.keys()], others, fileOf: (crd) => files.get(crd) ?? shown, findings };
+  const installed = documents.flatMap(({ value }) => {
+    const reference = valueAt(value, ['spec', 'package']);
+    return valueAt(value, ['kind']) === 'Provider' && typeof reference === 'string' ? reference : [];
+  });
+  return { crds: [...files.keys()], others, installed, fileOf: (crd) => files.get(crd) ?? shown, findings };
 }

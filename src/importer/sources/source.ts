@@ -25,6 +25,8 @@ export interface LoadedSource extends Named {
   readonly crds: readonly Crd[];
   /** The kinds of the documents that define no kind. */
   readonly others: readonly string[];
+  /** The packages of the Provider objects among the documents. */
+  readonly installed: readonly string[];
   /** Only a package has one. */
   readonly digest?: string;
   readonly findings: readonly Finding[];
