@@ -1,7 +1,7 @@
 import { InputError } from '../../findings/errors.js';
 import { isJsonObject, jsonEqual, valueAt, type Json, type JsonObject } from '../../model/json.js';
 
-/** References can multiply a small document. The largest built-in kind, CronJob, has about 1,500 fields. */
+/** References can multiply a small document. */
 const MOST_FIELDS = 100_000;
 const DEEPEST = 64;
 const FREE_FORM = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
