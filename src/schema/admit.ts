@@ -1,12 +1,14 @@
-import { formatPath, isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { formatPath, isJsonObject, type Json, type JsonObject, valueAt } from '../model/json.js';
 import type { OpenApiSchema } from '../model/openapi.js';
-import { checkEmptiedMaps } from './emptied-maps.js';
-import { isBuiltInGroup, type KindSchema } from './kind-schema.js';
-import { checkMetadata, METADATA } from './metadata.js';
-import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, type NameRule, PATH_SEGMENT } from './names.js';
-import { nodeOf, type SchemaNode } from './node.js';
+import { builtInNames, checkDataKeys, isBuiltIn } from './built-in.js';
+import type { KindSchema } from './kind-schema.js';
+import { checkMergeable } from './mergeable.js';
+import { checkMetadata, MERGED_METADATA, METADATA } from './metadata.js';
+import { DNS_SUBDOMAIN } from './names.js';
+import { nodeOf } from './node.js';
 import { Normalizer } from './normalize.js';
 import type { Problem } from './problem.js';
+import { Reapply } from './reapply.js';
 import { Validator } from './validator.js';
 import { Walk } from './walk.js';
 
@@ -15,6 +17,8 @@ export interface AdmitOptions {
   readonly old?: JsonObject;
   /** Server-side apply, which refuses null and an emptied map. Otherwise a create or update with strict fields. */
   readonly apply?: boolean;
+  /** What the same writer applied last. Without it, the writer is taken to own all of `old` but its defaults. */
+  readonly lastApplied?: JsonObject;
   /** Writes only the status of `old`. */
   readonly subresource?: 'status';
 }
@@ -29,21 +33,34 @@ export interface Admission {
 /** What the API server makes of an object that is written to it. */
 export function admit(kind: KindSchema, input: JsonObject, options: AdmitOptions = {}): Admission {
   const root = nodeOf(kind.schema);
-  const builtIn = isBuiltInGroup(kind.crd.spec.group);
+  const builtIn = isBuiltIn(kind);
   const walk = new Walk({ owner: kind.kind, apply: options.apply, builtIn });
   // The server applies today's defaults to a stored object when it reads it.
   const old = options.old && new Normalizer(new Walk()).object(root, options.old, true);
-  const sent = new Normalizer(walk).object(root, input, true);
+  const merged = options.apply && !builtIn ? reapplied(kind, input, options, walk) : input;
+  const sent = new Normalizer(walk).object(root, merged, true);
   const object = withScope(kind, withStatus(kind, sent, old, options.subresource));
-  if (options.apply && old && !builtIn) {
-    checkEmptiedMaps(root, withStatus(kind, { ...input, metadata: null }, old, options.subresource), old, walk);
+  if (options.apply) {
+    if (sent.status !== object.status) checkMergeable(root.field('status'), sent.status, 'status', walk);
+    const finalizers = valueAt(sent, ['metadata', 'finalizers']);
+    if (finalizers) checkMergeable(MERGED_METADATA, { finalizers }, 'metadata', walk);
   }
-  const found = [
+  if (builtIn) checkDataKeys(kind, object, walk);
+  const problems = distinct([
+    ...walk.problems,
     ...checkIdentity(kind, object, builtIn, walk),
     ...new Validator(walk).run(root, object, old),
-    ...(options.apply && sent.status !== object.status ? droppedStatusTypes(root, sent.status, walk) : []),
-  ];
-  return { object, problems: distinct([...walk.problems, ...found]) };
+  ]);
+  return { object, problems };
+}
+
+function reapplied(kind: KindSchema, input: JsonObject, options: AdmitOptions, walk: Walk): JsonObject {
+  const { old, lastApplied, subresource } = options;
+  if (!old) return input;
+  const { metadata: _, status, ...body } = lastApplied ?? old;
+  const written: JsonObject = status === undefined ? {} : { status };
+  const earlier = !kind.statusSubresource ? { ...body, ...written } : subresource === 'status' ? written : body;
+  return new Reapply(walk, lastApplied !== undefined).object(nodeOf(kind.schema), input, earlier) ?? input;
 }
 
 /** With a status subresource, each write changes either the status or the rest. */
@@ -80,20 +97,7 @@ function checkIdentity(kind: KindSchema, object: JsonObject, builtIn: boolean, {
   return [...walk.problems, ...new Validator(new Walk(options, ['metadata'])).run(METADATA, metadata)];
 }
 
-function builtInNames({ kind, crd }: KindSchema): NameRule {
-  if (crd.spec.group === 'rbac.authorization.k8s.io') return PATH_SEGMENT;
-  if (kind === 'Service') return DNS_1035_LABEL;
-  return kind === 'Namespace' || kind === 'StatefulSet' ? DNS_LABEL : DNS_SUBDOMAIN;
-}
-
-/** Server-side apply reads a status by its types before it drops it. */
-function droppedStatusTypes(root: SchemaNode, status: Json | undefined, { options }: Walk): Problem[] {
-  const node = root.field('status');
-  if (!node || status === undefined) return [];
-  return new Validator(new Walk(options, ['status'])).run(node, status).filter(({ code }) => code === 'wrong-type');
-}
-
-/** A schema may restate a part of `metadata`, and then both find the same fault. */
+/** Several checks look at `metadata`, and may find the same fault. */
 function distinct(problems: Problem[]): Problem[] {
   if (problems.length < 2) return problems;
   return [...new Map(problems.map((problem) => [`${formatPath(problem.path)} ${problem.message}`, problem])).values()];

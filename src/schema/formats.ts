@@ -1,5 +1,4 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { DNS_LABEL, DNS_SUBDOMAIN } from './names.js';
 import { parseRequestUri } from './url.js';
 
 export interface Format {
@@ -120,8 +119,6 @@ const FORMATS = new Map<string, Format>(
     isbn: { example: '978-0321751041', test: (text) => isIsbn10(text) || isIsbn13(text) },
     isbn10: { example: '0321751043', test: isIsbn10 },
     isbn13: { example: '978-0321751041', test: isIsbn13 },
-    k8slongname: { example: 'db.example.org', test: DNS_SUBDOMAIN.test },
-    k8sshortname: { example: 'my-name', test: DNS_LABEL.test },
     mac: { example: '00:00:5e:00:53:01', test: isMac },
     rgbcolor: like(new RegExp(String.raw`^rgb\(${BYTE},${BYTE},${BYTE}\)$`), 'rgb(0, 128, 255)'),
     ssn: like(/^\d{3}[- ]\d\d[- ]\d{4}$/, '000-12-3456'),

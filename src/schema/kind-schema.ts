@@ -14,14 +14,6 @@ export interface KindSchema {
 
 const ANYTHING: OpenApiSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
-const BUILT_IN_GROUPS =
-  /^([^.]*|(admissionregistration|certificates|coordination|discovery|networking|node|rbac\.authorization|scheduling|storage)\.k8s\.io)$/;
-
-/** Whether the API server itself serves the group, and no CRD. */
-export function isBuiltInGroup(group: string): boolean {
-  return BUILT_IN_GROUPS.test(group);
-}
-
 export function kindSchemasOf(crd: Crd): KindSchema[] {
   const { group, names, scope, versions } = crd.spec;
   return versions

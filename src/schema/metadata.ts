@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { isJsonObject, type Json, jsonEqual, type JsonObject } from '../model/json.js';
 import type { OpenApiSchema } from '../model/openapi.js';
 import {
   DNS_1035_LABEL,
@@ -55,6 +55,22 @@ export const METADATA = nodeOf({
     managedFields: { type: 'array', items: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
   },
 });
+
+/** Only server-side apply minds a repeated finalizer. */
+export const MERGED_METADATA = nodeOf({
+  properties: { finalizers: { type: 'array', items: TEXT, 'x-kubernetes-list-type': 'set' } },
+});
+
+/** Metadata passes through a Go struct, which does not write what is empty. */
+export function withoutEmptyFields(metadata: Json): Json {
+  if (!isJsonObject(metadata)) return metadata;
+  const isEmpty = (name: string): boolean => {
+    const [value, type] = [metadata[name], METADATA.field(name)?.type];
+    return type === 'string' ? value === '' : jsonEqual(value, type === 'array' ? [] : {});
+  };
+  if (!Object.keys(metadata).some(isEmpty)) return metadata;
+  return Object.fromEntries(Object.entries(metadata).filter(([name]) => !isEmpty(name)));
+}
 
 /** Checks what the types of `METADATA` leave open. The walk stands at the object that has the metadata. */
 export function checkMetadata(metadata: JsonObject, names: NameRule, walk: Walk): void {

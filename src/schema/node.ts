@@ -35,7 +35,9 @@ export class SchemaNode {
     this.listType = schema['x-kubernetes-list-type'] ?? 'atomic';
     this.hasDefault = (schema.default ?? null) !== null;
     this.constrained = Object.keys(schema).some((keyword) => /^(enum|format|pattern|min|max|multipleOf)/.test(keyword));
-    this.hasAlternatives = (schema.allOf ?? schema.anyOf ?? schema.oneOf ?? schema.not) !== undefined;
+    // Beside int-or-string, an anyOf of bare types only restates it.
+    const narrows = schema.anyOf?.some((alternative) => Object.keys(alternative).join() !== 'type');
+    this.hasAlternatives = narrows === true || (schema.allOf ?? schema.oneOf ?? schema.not) !== undefined;
     this.required = schema.required ?? NONE;
     this.rules = schema['x-kubernetes-validations'] ?? NONE;
     this.items = schema.items ? nodeOf(schema.items) : undefined;

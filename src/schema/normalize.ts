@@ -1,6 +1,6 @@
 import { closest, didYouMean } from '../findings/suggest.js';
 import { formatPath, type Json, type JsonObject } from '../model/json.js';
-import { METADATA } from './metadata.js';
+import { METADATA, withoutEmptyFields } from './metadata.js';
 import { type SchemaNode, UNTYPED } from './node.js';
 import { type Defect, MOST_LISTED, oneOf, show } from './problem.js';
 import type { Walk } from './walk.js';
@@ -56,7 +56,7 @@ export class Normalizer {
       return undefined;
     }
     if (typeof value !== 'object') return value;
-    if (value === null && !child.nullable && !child.hasDefault && !this.#keepsNull) return undefined;
+    if (value === null && !child.nullable && !child.hasDefault && !(this.#keepsNull && child.type)) return undefined;
     return this.#below(node, key, child, value);
   }
 
@@ -65,7 +65,7 @@ export class Normalizer {
     this.#keepsNull = false;
     const result = this.#below(parent, 'metadata', METADATA, value);
     this.#keepsNull = keepsNull;
-    return result;
+    return withoutEmptyFields(result);
   }
 
   #below(parent: SchemaNode, key: string, node: SchemaNode, value: Json): Json {

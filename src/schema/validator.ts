@@ -108,7 +108,7 @@ export class Validator {
   }
 }
 
-function reportDuplicates(node: SchemaNode, list: readonly Json[], walk: Walk): void {
+export function reportDuplicates(node: SchemaNode, list: readonly Json[], walk: Walk): void {
   const keys = node.listType === 'map' ? node.schema['x-kubernetes-list-map-keys'] : undefined;
   const firstAt = new Map<string, number>();
   list.forEach((item, at) => {

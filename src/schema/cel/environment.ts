@@ -4,7 +4,7 @@ import type { Library } from './library.js';
 import { LISTS } from './lists.js';
 import { CIDR, IP, NETWORK, Url } from './network.js';
 import { NamedFormat, STRINGS } from './strings.js';
-import { celEqual, entriesOf, fromCel, includes, parseDuration } from './values.js';
+import { celEqual, entriesOf, includes, merged, parseDuration, parseTimestamp } from './values.js';
 
 /** cel-js lets no function be replaced, so ours have names of their own, and rules are rewritten to call those. */
 export const PREFIX = 'k8s_';
@@ -14,6 +14,9 @@ const KUBERNETES: Library = {
   ...LISTS,
   ...NETWORK,
   ...AMOUNTS,
+  'timestamp(string): google.protobuf.Timestamp': parseTimestamp,
+  'timestamp(int): google.protobuf.Timestamp': (seconds: bigint) => new Date(Number(seconds) * 1000),
+  'timestamp(google.protobuf.Timestamp): google.protobuf.Timestamp': (time: Date) => time,
   'duration(string): google.protobuf.Duration': parseDuration,
   'duration(google.protobuf.Duration): google.protobuf.Duration': (duration: unknown) => duration,
 };
@@ -21,18 +24,8 @@ const KUBERNETES: Library = {
 /** What rewritten rules need besides. */
 const HELPERS: Library = {
   'pairs(dyn): list<list<dyn>>': (range: unknown[]) => entriesOf(range) ?? range.map((item, at) => [BigInt(at), item]),
+  'merged(dyn, dyn): dyn': merged,
   'toMap(list): map': (pairs: [unknown, unknown][]) => new Map(pairs),
-};
-
-/** Overloads that cel-js lacks, of functions that it has. */
-const CONVERSIONS: Library = {
-  ...Object.fromEntries(
-    ['IP', 'CIDR', 'google.protobuf.Timestamp', 'google.protobuf.Duration'].map((type) => [
-      `string(${type}): string`,
-      fromCel,
-    ]),
-  ),
-  'timestamp(google.protobuf.Timestamp): google.protobuf.Timestamp': (time: Date) => time,
 };
 
 const NAME = /\w+(?=\()/;
@@ -88,7 +81,6 @@ export function environment(): Environment {
   for (const [signature, handler] of Object.entries({ ...KUBERNETES, ...HELPERS })) {
     register(signature.replace(NAME, `${PREFIX}$&`), handler);
   }
-  for (const [signature, handler] of Object.entries(CONVERSIONS)) register(signature, handler);
   for (const [name, operate] of Object.entries(OPERATORS))
     register(`${PREFIX}${name}(ast, ast): bool`, operatorMacro(operate));
   return (shared = cel);

@@ -38,7 +38,8 @@ export class Rewriter {
       case 'list':
         return `[${node.args.map(print).join(', ')}]`;
       case 'map':
-        return `{${node.args.map(([key, value]) => `${print(key)}: ${print(value)}`).join(', ')}}`;
+        // cel-js makes a plain object of a literal, which loses int keys and "constructor".
+        return `${PREFIX}toMap([${node.args.map((pair) => `[${pair.map((part) => `dyn(${print(part)})`).join(', ')}]`).join(', ')}])`;
       case '?:':
         return `(${print(node.args[0])} ? ${print(node.args[1])} : ${print(node.args[2])})`;
       case '!_':
@@ -48,6 +49,8 @@ export class Rewriter {
         return this.#call(...node.args);
       case 'rcall':
         return this.#method(...node.args);
+      case '+':
+        return this.#sum(node.args);
       default:
         return this.#binary(node.op, print(node.args[0]), print(node.args[1]));
     }
@@ -55,6 +58,13 @@ export class Rewriter {
 
   #select([object, spelling]: readonly [ASTNode, string], dot: string): string {
     return `${this.#print(object)}${dot}${unifiedSpelling(spelling)}`;
+  }
+
+  #sum(operands: readonly ASTNode[]): string {
+    const [left, right] = operands.map(this.#print);
+    if (operands.some(({ op }) => op === 'value')) return `(${left} + ${right})`;
+    const first = `${PREFIX}first`;
+    return `cel.bind(${first}, ${left}, ${PREFIX}merged(${first}, ${first} + ${right}))`;
   }
 
   #binary(operator: string, left: string, right: string): string {

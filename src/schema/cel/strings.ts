@@ -11,6 +11,7 @@ import {
 } from '../names.js';
 import { compilePattern, matchesPattern } from '../pattern.js';
 import { type Library, Unsupported } from './library.js';
+import { fromCel } from './values.js';
 
 // CEL counts code points where JavaScript counts UTF-16 units, and its patterns are RE2.
 
@@ -63,6 +64,16 @@ function toInt(text: string): bigint {
   throw new Error(`${JSON.stringify(text)} is not an integer`);
 }
 
+function toText(value: unknown): string {
+  if (value instanceof Uint8Array) return new TextDecoder('utf-8', { fatal: true }).decode(value);
+  if (typeof value === 'number' && value !== 0 && (Math.abs(value) >= 1e6 || Math.abs(value) < 1e-4)) {
+    return value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2');
+  }
+  const plain = typeof value === 'bigint' ? value : fromCel(value);
+  if (typeof plain === 'object' && plain !== null) throw new Error('no such overload: string() of a list or map');
+  return String(plain);
+}
+
 export class NamedFormat {
   constructor(readonly rule: NameRule) {}
 }
@@ -109,6 +120,7 @@ export const STRINGS: Library = {
   'string.upperAscii(): string': (text: string) => text.replace(/[a-z]+/g, (letters) => letters.toUpperCase()),
   'string.format(list): string': format,
   'strings_quote(string): string': (text: string) => JSON.stringify(text),
+  'string(dyn): string': toText,
   'int(string): int': toInt,
   'int(int): int': (value: bigint) => value,
   'int(uint): int': (value: { value: bigint }) => toInt(String(value.value)),

@@ -1,12 +1,13 @@
 import { Optional } from '@marcbachmann/cel-js';
 import { Duration, evaluate } from '@marcbachmann/cel-js/evaluator';
 import type { Json } from '../../model/json.js';
-import { GO_DURATION, spelledDuration } from '../formats.js';
+import { identityOf } from '../correlation.js';
+import { formatNamed, GO_DURATION, spelledDuration } from '../formats.js';
 import type { SchemaNode } from '../node.js';
 import { celKey } from './field-names.js';
 
-/** Sets and keyed lists, which are equal in any order. */
-const unordered = new WeakSet<unknown[]>();
+/** Sets and keyed lists, which are equal in any order, and their schemas. */
+const unordered = new WeakMap<unknown[], SchemaNode>();
 const keys = new Map<string, string>();
 
 /** A value as rules see it. Without a schema, whole numbers are ints. Objects become Maps, which inherit no keys. */
@@ -16,7 +17,7 @@ export function toCel(node: SchemaNode | undefined, value: Json): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {
     const list = value.map((item) => toCel(node?.items, item));
-    if (node && node.listType !== 'atomic') unordered.add(list);
+    if (node && node.listType !== 'atomic') unordered.set(list, node);
     return list;
   }
   const map = new Map<string, unknown>();
@@ -48,6 +49,12 @@ export function parseDuration(text: string): Duration {
   return evaluate('duration(text)', { text: text.replace(/^[-+]?0$/, '0s').replaceAll('μ', 'µ') }) as Duration;
 }
 
+export function parseTimestamp(text: string): Date {
+  const time = new Date(text);
+  if (formatNamed('date-time')?.test(text) && !Number.isNaN(time.getTime())) return time;
+  throw new Error(`${JSON.stringify(text)} is not a timestamp`);
+}
+
 export function fromCel(value: unknown): Json {
   if (value instanceof Optional) return value.hasValue() ? fromCel(value.value()) : null;
   if (typeof value === 'bigint') return Number(value);
@@ -67,6 +74,15 @@ export function entriesOf(value: unknown): [unknown, unknown][] | undefined {
   return isPlain ? Object.entries(value) : undefined;
 }
 
+/** The sum of a list and another, as the first one's type has it: a set unites, and a keyed list merges. */
+export function merged(left: unknown, sum: unknown): unknown {
+  const node = Array.isArray(left) ? unordered.get(left) : undefined;
+  if (!node || !Array.isArray(sum)) return sum;
+  const union = [...new Map(sum.map((item: unknown) => [identityOf(node, fromCel(item)), item])).values()];
+  unordered.set(union, node);
+  return union;
+}
+
 /** A library type whose values are ordered among themselves. */
 export abstract class Comparable {
   abstract compare(other: this): number;
@@ -78,9 +94,7 @@ export function celEqual(left: unknown, right: unknown): boolean {
   if (Array.isArray(left)) {
     if (!Array.isArray(right) || left.length !== right.length) return false;
     if (left.every((item, at) => celEqual(item, right[at]))) return true;
-    return (
-      unordered.has(left) && right.every((item) => includes(left, item)) && left.every((item) => includes(right, item))
-    );
+    return unordered.has(left) && right.every((item) => includes(left, item));
   }
   const [entries, others] = [entriesOf(left), entriesOf(right)];
   if (entries && others) {
