@@ -1,9 +1,9 @@
-import { EVENT_ID, getScalarValue, parseEvents, YAMLException, type Event } from 'js-yaml';
+import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, type Event } from 'js-yaml';
 import { InputError } from '../findings/errors.js';
 import type { FieldPath } from '../model/json.js';
 import { LIMITS, mebibytes } from './limits.js';
 import { resolvePlainScalar } from './scalars.js';
-import { countLines, type Chunk } from './split.js';
+import { lineStarts, type Chunk } from './split.js';
 
 export interface Position {
   readonly file: string;
@@ -18,6 +18,8 @@ const MENDING_BUDGET = 20_000_000;
 export class ParsedChunk {
   readonly events: readonly Event[];
   text: string;
+  private readonly children = new Map<number, Map<string | number, number>>();
+  private lines: { readonly of: string; readonly starts: readonly number[] } | undefined;
 
   constructor(
     private readonly chunk: Chunk,
@@ -32,8 +34,15 @@ export class ParsedChunk {
   }
 
   position(offset: number): Position {
-    const lineStart = offset === 0 ? 0 : this.text.lastIndexOf('\n', offset - 1) + 1;
-    return { file: this.file, line: this.chunk.line + countLines(this.text, offset), column: offset - lineStart + 1 };
+    if (this.lines?.of !== this.text) this.lines = { of: this.text, starts: lineStarts(this.text) };
+    const { starts } = this.lines;
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return { file: this.file, line: this.chunk.line + low, column: offset - (starts[low] ?? 0) + 1 };
   }
 
   positionOf(at: number): Position {
@@ -49,7 +58,7 @@ export class ParsedChunk {
   locate(root: number, path: FieldPath): Position {
     let [node, shown] = [root, root];
     for (const step of path) {
-      const child = this.child(node, step);
+      const child = this.childrenOf(node).get(step);
       if (child === undefined) break;
       shown = child;
       node = this.events[node]?.type === EVENT_ID.MAPPING ? this.after(child) : child;
@@ -57,17 +66,19 @@ export class ParsedChunk {
     return this.positionOf(shown);
   }
 
-  private child(node: number, step: string | number): number | undefined {
+  /** Where each key or item of a node starts. */
+  private childrenOf(node: number): ReadonlyMap<string | number, number> {
+    let found = this.children.get(node);
+    if (found) return found;
+    this.children.set(node, (found = new Map()));
     const type = this.events[node]?.type;
-    if (type !== EVENT_ID.MAPPING && type !== EVENT_ID.SEQUENCE) return undefined;
-    let found: number | undefined;
+    if (type !== EVENT_ID.MAPPING && type !== EVENT_ID.SEQUENCE) return found;
     for (let at = node + 1, index = 0; this.events[at]?.type !== EVENT_ID.POP; at = this.after(at), index++) {
       const event = this.events[at];
-      if (type === EVENT_ID.SEQUENCE) {
-        if (index === step) return at;
-      } else if (index % 2 === 0 && event?.type === EVENT_ID.SCALAR) {
+      if (type === EVENT_ID.SEQUENCE) found.set(index, at);
+      else if (index % 2 === 0 && event?.type === EVENT_ID.SCALAR) {
         const key = getScalarValue(this.text, event);
-        if (key === step || (found === undefined && String(resolvePlainScalar(key)) === step)) found = at;
+        found.set(event.style === SCALAR_STYLE.PLAIN ? String(resolvePlainScalar(key)) : key, at);
       }
     }
     return found;

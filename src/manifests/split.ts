@@ -13,15 +13,15 @@ export function splitStream(text: string): Chunk[] {
   let line = 1;
   return starts.map((start, at) => {
     const chunk = { text: clean.slice(start, starts[at + 1]), line };
-    line += countLines(chunk.text, chunk.text.length);
+    line += lineStarts(chunk.text).length - 1;
     return chunk;
   });
 }
 
-export function countLines(text: string, end: number): number {
-  let lines = 0;
-  for (let at = text.indexOf('\n'); at !== -1 && at < end; at = text.indexOf('\n', at + 1)) lines++;
-  return lines;
+export function lineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return starts;
 }
 
 function yamlStarts(text: string): number[] {

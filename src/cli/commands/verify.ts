@@ -1,3 +1,44 @@
+import { InvalidArgumentError } from 'commander';
+import type { VerifyArguments } from '../../verify/index.js';
 import type { RegisterCommand } from '../io.js';
+import { collect, crdsOption, distOption, environmentOption, formatOption } from '../options.js';
 
-export const registerVerify: RegisterCommand = () => undefined;
+const HELP = `
+Cases come from each contract. Each runs on each variant through its life: creation, late and lost status values,
+failing resources, and every allowed update. Nothing reaches a cluster or a cloud.
+Exit 0: no errors. 1: errors. 2: wrong usage, or input that cannot be read.
+
+Examples:
+  airframe verify
+  airframe verify --product database --variant gcp
+  airframe verify --dist compositions --crds crds --format github`;
+
+export const registerVerify: RegisterCommand = (program, io) => {
+  program
+    .command('verify')
+    .description("Check every class, variant and lifecycle step against the providers' CRDs and your policies.")
+    .option('--product <product>', 'check only this product; can be repeated', collect)
+    .option('--variant <variant>', 'check only this variant; can be repeated', collect)
+    .option(
+      '--policies <path>',
+      'a file of policies, or a folder with policies.ts files; can be repeated (default: products)',
+      (path: string, earlier: string[] | false | undefined) => collect(path, earlier || []),
+    )
+    .option('--no-policies', 'check no policies')
+    .option(
+      '--max-cases <count>',
+      'the most combinations per product, past which pairs are checked (default: 128)',
+      positive,
+    )
+    .addOption(distOption())
+    .addOption(crdsOption())
+    .addOption(environmentOption())
+    .addOption(formatOption())
+    .addHelpText('after', HELP)
+    .action(async (options: VerifyArguments) => (await import('../../verify/index.js')).runVerify(options, io));
+};
+
+function positive(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 1 to 999999.');
+  return Number(text);
+}

@@ -1,0 +1,49 @@
+import { formatTable, type Colors } from '../cli/output.js';
+import { count, printable } from '../findings/text.js';
+import type { CheckedVariant, Verification, VerifyFinding } from './verify.js';
+
+const NOTES = {
+  exhaustive: '',
+  classes: 'every combination of classes; optional fields pairwise',
+  pairwise: 'pairwise',
+};
+
+/** The table of what was checked, and the verdict. */
+export function summaryOf({ findings, checked }: Verification, limit: number, { bold, green, red }: Colors): string {
+  const result = ({ cases, failed }: CheckedVariant): string =>
+    cases === 0 ? (failed ? red : String)('not run') : failed ? red('failed') : green('ok');
+  const rows = checked.map((row) => [
+    printable(row.product),
+    printable(row.variant),
+    ...[row.cases, row.reconciles, row.policies].map(String),
+    result(row),
+  ]);
+  const notes = checked
+    .filter(({ coverage, cases }) => coverage !== 'exhaustive' && cases > 0)
+    .map(
+      ({ product, coverage }) =>
+        `${printable(product)} has more than ${limit} combinations (--max-cases). Checked: ${NOTES[coverage]}.`,
+    );
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const warnings = findings.length - errors;
+  const run = checked.filter(({ cases }) => cases > 0);
+  const total = run.reduce((sum, { cases }) => sum + cases, 0);
+  const verdict = [
+    errors > 0 ? red(count(errors, 'error')) : green('no errors'),
+    ...(warnings > 0 ? [count(warnings, 'warning')] : []),
+  ];
+  const table = formatTable([['PRODUCT', 'VARIANT', 'CASES', 'RECONCILES', 'POLICIES', 'RESULT'].map(bold), ...rows]);
+  const last = `Checked ${count(total, 'case')} on ${count(run.length, 'variant')}: ${verdict.join(', ')}.`;
+  return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), last].join('\n');
+}
+
+/** A finding with the command that replays its case. `flags` are those that say where the platform is. */
+export function withReplay(finding: VerifyFinding, flags: readonly string[]): VerifyFinding & { replay?: string } {
+  if (!finding.request) return finding;
+  const words = ['airframe', 'render', '-', ...flags].map(quoted).join(' ');
+  return { ...finding, replay: `printf %s ${quoted(JSON.stringify(finding.request))} | ${words}` };
+}
+
+function quoted(word: string): string {
+  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
