@@ -7,8 +7,9 @@ import type { Operand } from '../syntax/nodes.js';
 import { ANY_MAP, Dict, nilMap } from '../values/dict.js';
 import { floatOf } from '../values/numbers.js';
 import { Int, isMap, typeOf, type Value } from '../values/value.js';
+import { isMemorable, Memo } from './memo.js';
 import type { Expression, Frame } from './scope.js';
-import { shortcut } from './shortcuts.js';
+import { setLiteral, shortcut } from './shortcuts.js';
 
 export interface Argument {
   /** Absent for the value that is piped in. */
@@ -39,8 +40,7 @@ function compileArgument({ operand, evaluate }: Argument, type: Parameter, site:
   }
   const convert = CONVERSIONS[type];
   const expected = type === 'map' ? ANY_MAP : type;
-  return (frame) => {
-    const value = evaluate(frame);
+  const checked = (value: Value): unknown => {
     const converted = convert(value);
     if (converted !== undefined) return converted;
     const reason =
@@ -48,6 +48,14 @@ function compileArgument({ operand, evaluate }: Argument, type: Parameter, site:
         ? `invalid value; expected ${expected}`
         : `wrong type for value; expected ${expected}; got ${typeOf(value)}`;
     throw new TemplateError('execution', site.line, reason, site.calling);
+  };
+  return (frame) => {
+    const value = evaluate(frame);
+    if (
+      typeof value === 'string' ? type === 'string' : type === 'map' && value instanceof Dict && value.type === ANY_MAP
+    )
+      return value;
+    return checked(value);
   };
 }
 
@@ -65,8 +73,10 @@ function weighed<T>(value: T): T {
   return value;
 }
 
+const isFixed = ({ operand }: Argument): boolean => operand?.type === 'constant' || operand?.type === 'number';
+
 export function compileCall(name: string, args: readonly Argument[], line: number): Expression {
-  const { parameters, rest, call, cheap } = FUNCTIONS.get(name)!;
+  const { parameters, rest, call, cheap, pure } = FUNCTIONS.get(name)!;
   const site: Site = { line, calling: name };
   if (args.length < parameters.length || (!rest && args.length > parameters.length)) {
     const reason = `wrong number of args for ${name}: want ${rest ? 'at least ' : ''}${parameters.length} got ${args.length}`;
@@ -78,20 +88,31 @@ export function compileCall(name: string, args: readonly Argument[], line: numbe
   if (quick) return quick;
 
   const compiled = args.map((argument, at) => compileArgument(argument, parameters[at] ?? rest!, site));
-  const [first, second] = compiled;
-  if (cheap && first && second && compiled.length === 2) {
+  const [first, second, third] = compiled;
+  const setter = name === 'set' ? setLiteral(first as Expression, args[1]!, args[2]!, site) : undefined;
+  if (setter) return setter;
+  if (cheap && first && compiled.length <= 3) {
     return (frame) => {
       const a = first(frame);
-      const b = second(frame);
+      const b = second?.(frame);
+      const c = third?.(frame);
       run.site = site;
-      return call(a, b) ?? undefined;
+      return (third ? call(a, b, c) : second ? call(a, b) : call(a)) ?? undefined;
     };
   }
+
+  const varying = [...args.keys()].filter((at) => !isFixed(args[at]!));
+  const blank: unknown[] = compiled.map(() => null);
+  const memo = pure ? new Memo(varying) : undefined;
   return (frame) => {
-    const values = compiled.map((argument) => argument(frame));
+    const values = blank.slice();
+    for (let at = 0; at < compiled.length; at++) values[at] = compiled[at]!(frame);
+    const entry = memo?.entry(values);
+    if (entry?.result !== undefined) return entry.result;
     run.site = site;
-    if (cheap) return call(...values) ?? undefined;
-    for (const value of values) weighed(value);
-    return weighed(call(...values)) ?? undefined;
+    if (!cheap) for (let at = 0; at < values.length; at++) weighed(values[at]);
+    const result = weighed(call(...values)) ?? undefined;
+    if (entry && isMemorable(result)) entry.result = result;
+    return result;
   };
 }

@@ -5,7 +5,7 @@ import { makeFloat, makeInt } from '../values/numbers.js';
 import type { Value } from '../values/value.js';
 import { compileCall, type Argument } from './calls.js';
 import { compileChain, type Chain } from './fields.js';
-import type { Expression, Scope } from './scope.js';
+import type { Expression, Frame, Scope } from './scope.js';
 
 /** Go finds these mistakes only when it comes to them, so a branch that is not taken may hold one. */
 export function failing(line: number, reason: string): () => never {
@@ -37,7 +37,12 @@ function absenceBehind(base: Operand, variable: number | undefined): Chain['abse
   return base.type === 'pipeline' && isRead(base) ? () => run.absence : () => undefined;
 }
 
-function compileFields(fields: Extract<Operand, { type: 'fields' }>, args: Expression[], scope: Scope): Expression {
+/** `args` are given when the fields are a command, and not an argument. */
+function compileFields(
+  fields: Extract<Operand, { type: 'fields' }>,
+  args: Expression[] | undefined,
+  scope: Scope,
+): Expression {
   const keys: string[] = [];
   const lenient: boolean[] = [];
   let base: Operand = fields;
@@ -52,7 +57,16 @@ function compileFields(fields: Extract<Operand, { type: 'fields' }>, args: Expre
   const from = base.type === 'dot' ? scope.dot : (variable ?? compileOperand(base, fields.line, scope));
   const absence = absenceBehind(base, variable);
   scope.operands += keys.length;
-  return compileChain({ from, absence, keys, lenient, args, line: fields.line, missingKey: scope.missingKey });
+  return compileChain({
+    from,
+    absence,
+    keys,
+    lenient,
+    args: args ?? [],
+    nil: args ? undefined : null,
+    line: fields.line,
+    missingKey: scope.missingKey,
+  });
 }
 
 function compileOperand(operand: Operand, line: number, scope: Scope): Expression {
@@ -76,7 +90,7 @@ function compileOperand(operand: Operand, line: number, scope: Scope): Expressio
     case 'function':
       return compileCall(operand.name, [], line);
     case 'fields':
-      return compileFields(operand, [], scope);
+      return compileFields(operand, undefined, scope);
     case 'pipeline':
       return compilePipeline(operand, scope);
   }
@@ -87,17 +101,14 @@ function compileCommand({ head, args, line }: Command, piped: Argument | undefin
   if (piped) given.push(piped);
   if (head.type === 'function') return compileCall(head.name, given, line);
   if (head.type === 'nil') return failing(line, 'nil is not a command');
-  let evaluate: Expression;
   if (head.type === 'fields') {
-    evaluate = compileFields(
-      head,
-      given.map((argument) => argument.evaluate),
-      scope,
-    );
-  } else if (given.length > 0) return failing(line, "can't give argument to non-function");
-  else evaluate = compileOperand(head, line, scope);
+    const methodArgs = given.map((argument) => argument.evaluate);
+    return compileFields(head, methodArgs, scope);
+  }
+  if (given.length > 0) return failing(line, "can't give argument to non-function");
+  const evaluate = compileOperand(head, line, scope);
   // Between commands, nil becomes a missing value.
-  return head.type === 'constant' || head.type === 'number' ? evaluate : (frame) => evaluate(frame) ?? undefined;
+  return head.type === 'variable' || head.type === 'dot' ? (frame) => evaluate(frame) ?? undefined : evaluate;
 }
 
 /** The commands of a pipeline, without its declarations. */
@@ -110,9 +121,9 @@ export function compileCommands({ commands }: Pipeline, scope: Scope): Expressio
   scope.operands += rest.length;
   return (frame) => {
     let value = first(frame);
-    for (const stage of rest) {
+    for (let at = 0; at < rest.length; at++) {
       frame[slot] = value;
-      value = stage(frame);
+      value = rest[at]!(frame);
     }
     return value;
   };
@@ -125,16 +136,23 @@ export function compileTargets({ variables, assigns, line }: Pipeline, scope: Sc
   return variables.map((name) => (assigns ? scope.find(name)! : scope.declare(name)));
 }
 
-export function compilePipeline(pipeline: Pipeline, scope: Scope): Expression {
+/** `$x := …` or `$x = …`. */
+export function compileAssignment(pipeline: Pipeline, scope: Scope): (frame: Frame) => void {
   const evaluate = compileCommands(pipeline, scope);
   const targets = compileTargets(pipeline, scope);
   if (typeof targets === 'function') return (frame) => (evaluate(frame), targets());
-  const slot = targets[0];
-  if (slot === undefined) return evaluate;
+  const slot = targets[0]!;
   const reads = isRead(pipeline);
   return (frame) => {
     const value = (frame[slot] = evaluate(frame));
     if (value === undefined) (frame as unknown[])[slot + 1] = reads ? run.absence : undefined;
-    return value;
   };
+}
+
+export function compilePipeline(pipeline: Pipeline, scope: Scope): Expression {
+  const [variable] = pipeline.variables;
+  if (variable === undefined) return compileCommands(pipeline, scope);
+  const assign = compileAssignment(pipeline, scope);
+  const slot = scope.find(variable) ?? 0;
+  return (frame) => (assign(frame), frame[slot]);
 }

@@ -14,7 +14,8 @@ export class Scope {
   slots = 1;
   /** Operands compiled so far: the price of a loop's body is known from the difference. */
   operands = 0;
-  private readonly variables: [name: string, slot: number][] = [['$', this.allocate()]];
+  private readonly names = ['$'];
+  private readonly places = [this.allocate()];
 
   constructor(readonly missingKey: MissingKey) {}
 
@@ -25,21 +26,22 @@ export class Scope {
 
   declare(name: string): number {
     const slot = this.allocate();
-    this.variables.push([name, slot]);
+    this.names.push(name);
+    this.places.push(slot);
     return slot;
   }
 
   find(name: string): number | undefined {
-    return this.variables.findLast(([known]) => known === name)?.[1];
+    return this.places[this.names.lastIndexOf(name)];
   }
 
   /** Variables declared by `compile` end with it. */
   block<T>(compile: () => T, dot = this.dot): T {
-    const outer = { dot: this.dot, known: this.variables.length };
+    const outer = { dot: this.dot, known: this.names.length };
     this.dot = dot;
     const result = compile();
     this.dot = outer.dot;
-    this.variables.length = outer.known;
+    this.names.length = this.places.length = outer.known;
     return result;
   }
 }

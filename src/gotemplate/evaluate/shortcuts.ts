@@ -2,8 +2,10 @@
 import { run, type Site } from '../run.js';
 import { compareStrings } from '../values/bytes.js';
 import { equals, equalsNil } from '../values/compare.js';
-import { Dict } from '../values/dict.js';
-import { isTrue, kindOf, type Value } from '../values/value.js';
+import { Dict, LiteralKey } from '../values/dict.js';
+import { writable } from '../values/maps.js';
+import { Shape } from '../values/shape.js';
+import { isTrue, kindOf, type GoMap, type Value } from '../values/value.js';
 import type { Argument } from './calls.js';
 import type { Expression, Frame } from './scope.js';
 
@@ -14,6 +16,13 @@ function literalText({ operand }: Argument): string | undefined {
 function lazy(args: readonly Argument[], stopsAt: boolean): Expression {
   const leading = args.map((argument) => argument.evaluate);
   const last = leading.pop()!;
+  const [only] = leading;
+  if (only && leading.length === 1) {
+    return (frame) => {
+      const value = only(frame);
+      return (isTrue(value) === stopsAt ? value : last(frame)) ?? undefined;
+    };
+  }
   return (frame) => {
     for (let at = 0; at < leading.length; at++) {
       const value = leading[at]!(frame);
@@ -25,6 +34,7 @@ function lazy(args: readonly Argument[], stopsAt: boolean): Expression {
 
 /** Fills an array in the order of the arguments. Constants stand in it beforehand. */
 function filler(args: readonly Argument[], places: readonly number[]): (frame: Frame) => Value[] {
+  if (args.length === 0) return () => [];
   const blank: Value[] = args.map(() => null);
   const computed: Expression[] = [];
   const targets: number[] = [];
@@ -52,7 +62,27 @@ function dict(args: readonly Argument[]): Expression | undefined {
     args.filter((_, at) => at % 2 === 1),
     given.map((key) => places.get(key)!),
   );
-  return (frame) => new Dict(keys, fill(frame));
+  const shape = Shape.lasting(keys);
+  return (frame) => new Dict(shape, fill(frame));
+}
+
+/** `set` with a literal key. `target` gives the map, with its type checked. */
+export function setLiteral(
+  target: Expression,
+  key: Argument,
+  { evaluate }: Argument,
+  site: Site,
+): Expression | undefined {
+  const name = literalText(key);
+  if (name === undefined) return undefined;
+  const literal = new LiteralKey(name);
+  return (frame) => {
+    const map = target(frame) as GoMap;
+    const value = evaluate(frame);
+    run.site = site;
+    literal.set(writable(map), value);
+    return map;
+  };
 }
 
 function equality(left: Argument, right: Argument, expected: boolean, site: Site): Expression {

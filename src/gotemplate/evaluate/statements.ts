@@ -6,7 +6,7 @@ import type { Branch, Node, Pipeline } from '../syntax/nodes.js';
 import { ordered } from '../values/maps.js';
 import { integerOf, makeInt } from '../values/numbers.js';
 import { Int, isMap, isTrue, type Value } from '../values/value.js';
-import { compileCommands, compilePipeline, compileTargets } from './expressions.js';
+import { compileAssignment, compileCommands, compilePipeline, compileTargets } from './expressions.js';
 import { Scope, type Frame, type MissingKey } from './scope.js';
 
 /** How a statement ends, when it is not by running on. */
@@ -23,8 +23,8 @@ function write(text: string): void {
 }
 
 function compileAction(pipeline: Pipeline, scope: Scope): Statement {
-  const evaluate = compilePipeline(pipeline, scope);
-  if (pipeline.variables.length > 0) return (frame) => void evaluate(frame);
+  if (pipeline.variables.length > 0) return compileAssignment(pipeline, scope);
+  const evaluate = compileCommands(pipeline, scope);
   const site: Site = { line: pipeline.line };
   return (frame) => {
     const value = evaluate(frame);
@@ -66,7 +66,7 @@ function compileRange({ pipeline, body, otherwise }: Branch, scope: Scope): Stat
     else if (isMap(over)) {
       // The loop sees the map as it was at the start, whatever its body sets and unsets.
       const map = ordered(over);
-      keys = map.sharedKeys();
+      keys = map.shape.shared().keys;
       count = (items = map.values.slice()).length;
       spend(count >> 3);
     } else if (over !== undefined) {

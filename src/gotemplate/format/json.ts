@@ -4,6 +4,7 @@ import { spend } from '../run.js';
 import { mendBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { ordered } from '../values/maps.js';
+import { Shape } from '../values/shape.js';
 import { Boxed, Int, NamedString, Struct, WholeFloat, type List, type Value } from '../values/value.js';
 import { bytesOf, show } from './printf.js';
 import { hex } from './quote.js';
@@ -24,42 +25,51 @@ function jsonFloat(value: number): string {
   return Object.is(value, -0) ? '-0' : String(value);
 }
 
-// Templates print the same few hundred keys over and over.
-const LABELS = new Map<string, string>();
-const MOST_LABELS = 10_000;
+// Templates print the same few hundred strings over and over.
+const MOST_REMEMBERED = 5000;
+const LONGEST_REMEMBERED = 256;
 
 /** Go's encoding/json: sorted keys, and `<`, `>` and `&` escaped unless that is turned off. */
 export class JsonWriter {
+  private readonly quoted = new Map<string, string>();
+
   constructor(private readonly style: { readonly escapesHtml: boolean; readonly indents: boolean }) {}
 
   private string(text: string): string {
-    return NEEDS_CARE.test(text) ? quoteCarefully(text, this.style.escapesHtml) : `"${text}"`;
-  }
-
-  private label(key: string): string {
-    if (this.style.indents || !this.style.escapesHtml) return `${this.string(key)}:${this.style.indents ? ' ' : ''}`;
-    let label = LABELS.get(key);
-    if (label === undefined) {
-      label = `${this.string(key)}:`;
-      if (LABELS.size >= MOST_LABELS) LABELS.clear();
-      if (key.length <= 256) LABELS.set(key, label);
+    let quoted = this.quoted.get(text);
+    if (quoted === undefined) {
+      quoted = NEEDS_CARE.test(text) ? quoteCarefully(text, this.style.escapesHtml) : JSON.stringify(text);
+      if (this.quoted.size >= MOST_REMEMBERED) this.quoted.clear();
+      if (text.length <= LONGEST_REMEMBERED) this.quoted.set(text, quoted);
     }
-    return label;
+    return quoted;
   }
 
-  private members(keys: readonly string[] | undefined, values: readonly Value[], depth: number): string {
-    if (values.length === 0) return keys ? '{}' : '[]';
+  /** What comes before each value of a map. */
+  private labels(shape: Shape, indent: string): readonly string[] {
+    const lasts = shape.isLasting && this.style.escapesHtml && !indent;
+    if (lasts && shape.labels) return shape.labels;
+    // Joined, each is one flat string.
+    const labels = shape.keys.map((key, at) =>
+      [at ? ',' : '{', indent, this.string(key), indent ? ': ' : ':'].join(''),
+    );
+    if (lasts) shape.labels = labels;
+    return labels;
+  }
+
+  private members(shape: Shape | undefined, values: readonly Value[], depth: number): string {
+    if (values.length === 0) return shape ? '{}' : '[]';
     if (depth > DEEPEST) refuse('json: unsupported value: encountered a cycle');
     spend(20 + values.length);
     const indent = this.style.indents ? `\n${'  '.repeat(depth + 1)}` : '';
-    const comma = indent ? `,${indent}` : ',';
-    let text = (keys ? '{' : '[') + indent;
+    const labels = shape && this.labels(shape, indent);
+    let text = '';
     for (let at = 0; at < values.length; at++) {
-      if (at > 0) text += comma;
-      if (keys) text += this.label(keys[at]!);
-      checkTextSize((text += this.write(values[at], depth + 1)).length);
+      const value = values[at];
+      text += labels ? labels[at] : (at ? ',' : '[') + indent;
+      checkTextSize((text += typeof value === 'string' ? this.string(value) : this.write(value, depth + 1)).length);
     }
-    return text + (indent && indent.slice(0, -2)) + (keys ? '}' : ']');
+    return text + (indent && indent.slice(0, -2)) + (shape ? '}' : ']');
   }
 
   private boxed(value: Boxed, depth: number): string {
@@ -69,7 +79,7 @@ export class JsonWriter {
     const json = (value as Struct).json();
     if (!Array.isArray(json)) return this.write(json);
     return this.members(
-      json.map(([key]) => key),
+      new Shape(json.map(([key]) => key)),
       json.map(([, member]) => member),
       depth,
     );
@@ -77,7 +87,7 @@ export class JsonWriter {
 
   write(value: Value, depth = 0): string {
     if (typeof value === 'string') return this.string(value);
-    if (value instanceof Dict) return value.nil ? 'null' : this.members(value.keys, value.values, depth);
+    if (value instanceof Dict) return value.nil ? 'null' : this.members(value.shape, value.values, depth);
     if (typeof value === 'number') return jsonFloat(value + 0);
     if (typeof value !== 'object' || value === null)
       return value === true ? 'true' : value === false ? 'false' : 'null';

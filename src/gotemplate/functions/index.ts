@@ -12,7 +12,7 @@ import { paths } from './paths.js';
 import { random } from './random.js';
 import { regex } from './regex.js';
 import { semver } from './semver.js';
-import { variadic, type GoFunction } from './signature.js';
+import { allPure, variadic, type GoFunction } from './signature.js';
 import { strings } from './strings.js';
 import { words } from './words.js';
 
@@ -23,21 +23,14 @@ export const UNSUPPORTED: readonly string[] = [
 ].flatMap((names) => names.split(' '));
 
 const LIBRARIES = [
-  builtins,
-  crossplane,
+  ...[builtins, encodings, letterCase, paths, regex, semver, strings, words].map(allPure),
   arithmetic,
+  crossplane,
   dates,
   dicts,
-  encodings,
-  letterCase,
   lists,
   logic,
-  paths,
   random,
-  regex,
-  semver,
-  strings,
-  words,
 ];
 
 export const FUNCTIONS: ReadonlyMap<string, GoFunction> = new Map([

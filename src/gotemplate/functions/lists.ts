@@ -57,7 +57,11 @@ function join(separator: string, value: Value): string {
 }
 
 const list = variadic([], 'any', (...values) => values.map((value) => value ?? null));
-const append = fixed(['any', 'any'], (to, item) => [...items(to), item ?? null]);
+const append = fixed(['any', 'any'], (to, item) => {
+  const longer = items(to).slice();
+  longer.push(item ?? null);
+  return longer;
+});
 
 export const lists: Library = {
   list,

@@ -11,6 +11,8 @@ export interface Token {
   readonly spaced: boolean;
 }
 
+// Most templates never need the second, which is slow to compile.
+const ASCII_NAME = /\w*/y;
 const NAME = /[\p{L}\p{Nd}_]*/uy;
 const STRING = /"[^"\\\n]*(?:\\[^\n][^"\\\n]*)*"|`[^`]*`/y;
 const CHARACTER = /'[^'\\\n]*(?:\\[^\n][^'\\\n]*)*'/y;
@@ -52,7 +54,8 @@ export function tokenize(source: string, left: string, right: string): Token[] {
     return to;
   }
   function name(type: TokenType, from: number): void {
-    const to = endOf(NAME, from);
+    let to = endOf(ASCII_NAME, from);
+    if (source.charCodeAt(to) > 0x7f) to = endOf(NAME, to);
     const next = source.charAt(to);
     const ends = isSpace(next) || '.,|:()'.includes(next) || source.startsWith(right, to);
     if (!ends || to === at) fail(`bad character ${JSON.stringify(next)}`);
@@ -71,17 +74,19 @@ export function tokenize(source: string, left: string, right: string): Token[] {
     else if (char === ':') emit('symbol', source.charAt(at + 1) === '=' ? at + 2 : fail('expected :='));
     else if (char === "'") quoted('character', CHARACTER);
     else if (isDigit(char) || char === '.' || char === '+' || char === '-')
-      emit('number', endOf(NAME, endOf(NUMBER, at)));
+      emit('number', endOf(ASCII_NAME, endOf(NUMBER, at)));
     else name('word', at);
   }
   function action(): void {
     emit('open', at);
     const opened = line;
     for (;;) {
-      const closed = pastClose(at);
-      if (closed !== -1) return emit('close', closed);
-      if (at >= source.length) throw new TemplateError('parse', opened, 'unclosed action');
+      // Of a run of white space, only the last character can start a right delimiter.
+      while (isSpace(source.charAt(at)) && isSpace(source.charAt(at + 1))) at++;
       const char = source.charAt(at);
+      const closed = char === right[0] || source.charAt(at + 1) === '-' ? pastClose(at) : -1;
+      if (closed !== -1) return emit('close', closed);
+      if (!char) throw new TemplateError('parse', opened, 'unclosed action');
       if (isSpace(char)) {
         spaced = true;
         advance(at + 1);

@@ -1,21 +1,13 @@
-import { spend } from '../run.js';
 import { compareStrings } from './bytes.js';
+import { Shape, type Change } from './shape.js';
 import type { Value } from './value.js';
 
 export const ANY_MAP = 'map[string]interface {}';
 
-// Up to this many keys, a scan beats a binary search.
-const SHORT = 24;
-
-/**
- * A map that a template made. The keys are kept in order, because Go sorts them for `range` and JSON,
- * and are shared until one is added or removed: a `dict` with literal keys costs one array of values.
- */
+/** A map that a template made: a shape, and a value for each of its keys. */
 export class Dict {
-  private ownsKeys = false;
-
   constructor(
-    public keys: readonly string[] = [],
+    public shape: Shape = new Shape([]),
     public values: Value[] = [],
     readonly type: string = ANY_MAP,
     /** Go's nil map: it reads as empty, prints as null and cannot be written to. */
@@ -25,64 +17,73 @@ export class Dict {
   static of(entries: Iterable<readonly [string, Value]>, type?: string): Dict {
     const map = new Map(entries);
     const keys = [...map.keys()].sort(compareStrings);
-    return new Dict(
-      keys,
-      keys.map((key) => map.get(key) ?? null),
-      type,
-    );
+    const values = keys.map((key) => map.get(key) ?? null);
+    return new Dict(new Shape(keys), values, type);
   }
 
-  /** The position of the first key that is not before `key`. */
-  private place(key: string): number {
-    let [low, high] = [0, this.keys.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (compareStrings(this.keys[middle]!, key) < 0) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-
-  private find(key: string): number {
-    const { keys } = this;
-    if (keys.length <= SHORT) return keys.indexOf(key);
-    const at = this.place(key);
-    return keys[at] === key ? at : -1;
-  }
-
-  private writableKeys(moved: number): string[] {
-    spend((this.ownsKeys ? moved : this.keys.length) >> 7);
-    if (!this.ownsKeys) this.keys = this.keys.slice();
-    this.ownsKeys = true;
-    return this.keys as string[];
-  }
-
-  /** The keys, which no later change to this map will touch. */
-  sharedKeys(): readonly string[] {
-    this.ownsKeys = false;
-    return this.keys;
+  get keys(): readonly string[] {
+    return this.shape.keys;
   }
 
   get(key: string): Value {
-    const at = this.find(key);
+    const at = this.shape.find(key);
     return at === -1 ? undefined : this.values[at];
   }
 
   set(key: string, value: Value): void {
-    const at = this.place(key);
-    if (this.keys[at] === key) this.values[at] = value ?? null;
+    const found = this.shape.find(key);
+    if (found !== -1) this.values[found] = value ?? null;
     else {
-      this.writableKeys(this.keys.length - at).splice(at, 0, key);
-      this.values.splice(at, 0, value ?? null);
+      const { shape, at } = this.shape.toggle(key);
+      this.insert(shape, at, value);
     }
   }
 
+  /** Takes on a shape that has one more key, at `at`. */
+  insert(shape: Shape, at: number, value: Value): void {
+    const { values } = this;
+    this.shape = shape;
+    // Quicker than `splice`, which allocates its result.
+    for (let from = values.push(null) - 1; from > at; from--) values[from] = values[from - 1];
+    values[at] = value ?? null;
+  }
+
   delete(key: string): void {
-    const at = this.find(key);
-    if (at === -1) return;
-    this.writableKeys(this.keys.length - at).splice(at, 1);
+    if (this.shape.find(key) === -1) return;
+    const { shape, at } = this.shape.toggle(key);
+    this.shape = shape;
     this.values.splice(at, 1);
   }
 }
 
-export const nilMap = (type?: string): Dict => new Dict([], [], type, true);
+export const nilMap = (type?: string): Dict => new Dict(undefined, [], type, true);
+
+/** A key that stands in the template's text. It remembers where it was in the last shape that it met. */
+export class LiteralKey {
+  private shape: Shape | undefined = undefined;
+  private at = -1;
+  private grown: Change | undefined = undefined;
+
+  constructor(readonly name: string) {}
+
+  private meet(shape: Shape): void {
+    this.shape = shape.isLasting ? shape : undefined;
+    this.at = shape.find(this.name);
+    this.grown = undefined;
+  }
+
+  get(map: Dict): Value {
+    if (map.shape !== this.shape) this.meet(map.shape);
+    return this.at === -1 ? undefined : map.values[this.at];
+  }
+
+  set(map: Dict, value: Value): void {
+    if (map.shape !== this.shape) this.meet(map.shape);
+    if (this.at !== -1) map.values[this.at] = value ?? null;
+    else {
+      const change = this.grown ?? map.shape.toggle(this.name);
+      if (change.shape.isLasting) this.grown = change;
+      map.insert(change.shape, change.at, value);
+    }
+  }
+}

@@ -2,6 +2,7 @@ import { refuse, unsupported } from '../error.js';
 import { run, spend, type Absence } from '../run.js';
 import { compareStrings } from './bytes.js';
 import { Dict } from './dict.js';
+import { Shape } from './shape.js';
 import { Boxed, nilList, typedList, type GoMap, type List, type Value } from './value.js';
 
 /** Thrown at a write to the caller's data; the template then starts again on a copy. */
@@ -20,7 +21,7 @@ export function ordered(map: GoMap): Dict {
   spend(keys.length);
   if (keys.length > 1) keys.sort(compareStrings);
   return new Dict(
-    keys,
+    new Shape(keys),
     keys.map((key) => map[key]),
   );
 }
@@ -67,7 +68,7 @@ function copyItems(items: readonly Value[], originals: Map<object, object> | und
 /** `originals` is told which of the caller's objects each copied map stands for. */
 export function deepCopy(value: Value, originals?: Map<object, object>): Value {
   if (value instanceof Dict) {
-    const copy = new Dict(value.sharedKeys(), copyItems(value.values, originals), value.type, value.nil);
+    const copy = new Dict(value.shape.shared(), copyItems(value.values, originals), value.type, value.nil);
     if (originals?.has(value)) originals.set(copy, originals.get(value)!);
     return copy;
   }
