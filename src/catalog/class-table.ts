@@ -8,7 +8,7 @@ const LONGEST_VALUE = 120;
 /** A row for each field of a composed resource that differs among the outcomes: the key, the field, then its values. */
 export function differences(outcomes: readonly Outcome[]): string[][] {
   const keys = new Set(outcomes.flatMap(({ resources }) => [...resources.keys()]));
-  return [...keys].flatMap((key) => {
+  const rows = [...keys].flatMap((key) => {
     const manifests = outcomes.map(({ resources }) => resources.get(key)?.manifest);
     const cell = (at: number, known: string): string => (outcomes[at]?.failure === undefined ? known : 'unknown');
     const exists = manifests.some((manifest, at) => !manifest && outcomes[at]?.failure === undefined)
@@ -28,6 +28,13 @@ export function differences(outcomes: readonly Outcome[]): string[][] {
       ]),
     ];
   });
+  // Retention changes every resource alike, which is one fact.
+  const keysByChange = new Map<string, string[]>();
+  for (const [key = '', ...change] of rows) {
+    const id = JSON.stringify(change);
+    keysByChange.set(id, [...(keysByChange.get(id) ?? []), key]);
+  }
+  return [...keysByChange].map(([change, alike]) => [alike.join(', '), ...(JSON.parse(change) as string[])]);
 }
 
 /** The simulator's secrets are made up, but they would look like real ones on a page. */

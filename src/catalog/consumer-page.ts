@@ -76,7 +76,7 @@ function connection({ xrd }: Offer): string {
 
 function deletion({ xrd }: Offer): string {
   const conditions = protectedWhen(xrd).map(
-    ({ path, values }) => `${code(path.join('.'))} is ${values.map(value).join(' or ')}`,
+    ({ field, values }) => `${code(field)} is ${values.map(value).join(' or ')}`,
   );
   if (conditions.length === 0) return '';
   return (

@@ -71,7 +71,7 @@ function describeRule({ rule, message }: CelRule): string {
   if (rule === 'self >= oldSelf') return 'Can only grow.';
   const order = readOrderRule(rule);
   if (order) return `Can only move on: ${order.map(value).join(' → ')}.`;
-  return message === undefined ? `Must meet ${code(rule)}.` : text(message.replace(/\.?$/, '.'));
+  return message === undefined ? `Must meet ${code(rule)}.` : `A rule can refuse it: “${text(message)}”`;
 }
 
 function range(least: number | undefined, most: number | undefined, what: string): string[] {

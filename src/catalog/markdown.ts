@@ -14,7 +14,7 @@ export function text(raw: string): string {
 
 /** A code span, unless the text could end the span or its table cell. */
 export function code(raw: string): string {
-  return /^$|[`|<\p{Cc}]/u.test(raw) ? text(JSON.stringify(raw).slice(1, -1) || '""') : `\`${raw}\``;
+  return /^$|[`<\p{Cc}]|\\\|/u.test(raw) ? text(raw || '""') : `\`${raw}\``;
 }
 
 /** A value as one would write it in a request. A string is quoted if it could be read as something else. */
@@ -32,7 +32,9 @@ export function fenced(language: string, content: string): string {
 /** Cells are Markdown already. No rows give no table. */
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
   if (rows.length === 0) return '';
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  // A bar ends a cell even inside a code span.
+  const line = (row: readonly string[]): string => row.map((cell) => cell.replace(/(?<!\\)\|/g, '\\|')).join(' | ');
+  return [head, head.map(() => '---'), ...rows].map((row) => `| ${line(row)} |`).join('\n');
 }
 
 /** A heading and its blocks, or nothing if they are all empty. */

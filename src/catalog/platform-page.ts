@@ -22,9 +22,11 @@ interface Series {
 
 export function platformPage(offer: Offer, platform: LoadedPlatform, warnings: Finding[]): string {
   const { name, xrd, example } = offer;
-  const requests = casesOf(xrd, { version: offer.version.name }).cases.map(({ request }) => request);
+  const compositions = platform.compositionsOf(xrd);
+  const { cases = [] } = compositions.length > 0 ? casesOf(xrd, { version: offer.version.name }) : {};
+  const requests = cases.map(({ request }) => request);
   const series = seriesOf(offer, example ? [example, ...requests] : requests);
-  const variants = platform.compositionsOf(xrd).map((composition) => {
+  const variants = compositions.map((composition) => {
     const run = (request: Manifest): Outcome => outcomeOf(platform, composition, request);
     const byClass = series.map(({ classes }) => classes.map(({ request }) => run(request)));
     return { composition, byClass, all: [...requests.map(run), ...byClass.flat()] };

@@ -7,8 +7,8 @@ import type { Xrd } from '../model/objects.js';
 export const ALLOW_DELETION_ANNOTATION = 'airframe/allow-deletion';
 
 export interface ProtectedValues {
-  /** Below `spec`. */
-  readonly path: readonly string[];
+  /** A key of `spec`. */
+  readonly field: string;
   readonly values: readonly Json[];
 }
 
@@ -32,6 +32,6 @@ export function protectedWhen({ metadata }: Xrd): ProtectedValues[] {
   if (!isJsonObject(fields)) throw unreadable;
   return Object.entries(fields).flatMap(([field, values]) => {
     if (!Array.isArray(values)) throw unreadable;
-    return values.length > 0 ? { path: field.split('.'), values } : [];
+    return values.length > 0 ? { field, values } : [];
   });
 }

@@ -2,7 +2,9 @@ import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ManifestChart } from '../constructs/manifest-chart.js';
 import type { Platform } from '../constructs/platform.js';
+import { formatFindings } from '../findings/text.js';
 import { groupOf, type Manifest } from '../model/objects.js';
+import { unprotectedParents } from './authority/protection.js';
 import { checkFileNames, fileIds } from './files.js';
 import { controlPlaneManifests } from './manifests.js';
 import type { ControlPlaneProps } from './props.js';
@@ -23,7 +25,10 @@ export class ControlPlane extends Construct {
       checkFileNames(root, fileIds(settings));
       const objects = root.node.findAll().filter((node) => ApiObject.isApiObject(node));
       const ownKinds = objects.map(({ apiVersion, kind }) => ({ group: groupOf(apiVersion), kind }));
-      return controlPlaneManifests(platform._compiledProducts(), settings, ownKinds);
+      const products = platform._compiledProducts();
+      const warnings = settings.policies?.protectRequests ? unprotectedParents(products) : [];
+      if (warnings.length > 0) console.warn(formatFindings(warnings));
+      return controlPlaneManifests(products, settings, ownKinds);
     };
     for (const id of fileIds(settings)) new ManifestChart(this, id, () => (files ??= derive()).get(id) ?? []);
   }

@@ -37,40 +37,34 @@ const repoPath = text.refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), 'Expe
 
 const secretRef = z.strictObject({ namespace: dnsLabel(63), name: objectName, key: text });
 const fromSecret = { source: z.literal('Secret'), secretRef };
-const configOf = (
-  provider: string,
-  shared: z.ZodRawShape,
-  ...sources: [z.ZodRawShape, ...z.ZodRawShape[]]
-): z.ZodObject => {
-  const [first, ...rest] = sources.map((source) =>
-    z.strictObject({ provider: z.literal(provider), name: objectName.optional(), ...shared, ...source }),
-  );
-  return z.discriminatedUnion('source', [first!, ...rest]) as unknown as z.ZodObject;
-};
+const name = objectName.optional();
+const aws = { provider: z.literal('aws'), name, assumeRoleArn: text.optional() };
+const azure = { provider: z.literal('azure'), name };
+const gcp = { provider: z.literal('gcp'), name, projectId: text };
 const providerConfig = z.discriminatedUnion('provider', [
-  configOf(
-    'aws',
-    { assumeRoleArn: text.optional() },
-    { source: z.literal('IRSA'), roleArn: text },
-    { source: z.literal('PodIdentity') },
-    fromSecret,
-  ),
-  configOf(
-    'azure',
-    {},
-    { source: z.literal('OIDCTokenFile'), clientId: text, tenantId: text, subscriptionId: text },
-    fromSecret,
-  ),
-  configOf(
-    'gcp',
-    { projectId: text },
-    { source: z.literal('InjectedIdentity'), serviceAccount: text.optional() },
-    fromSecret,
-  ),
-  configOf('kubernetes', {}, fromSecret),
+  z.discriminatedUnion('source', [
+    z.strictObject({ ...aws, source: z.literal('IRSA'), roleArn: text }),
+    z.strictObject({ ...aws, source: z.literal('PodIdentity') }),
+    z.strictObject({ ...aws, ...fromSecret }),
+  ]),
+  z.discriminatedUnion('source', [
+    z.strictObject({
+      ...azure,
+      source: z.literal('OIDCTokenFile'),
+      clientId: text,
+      tenantId: text,
+      subscriptionId: text,
+    }),
+    z.strictObject({ ...azure, ...fromSecret }),
+  ]),
+  z.discriminatedUnion('source', [
+    z.strictObject({ ...gcp, source: z.literal('InjectedIdentity'), serviceAccount: text.optional() }),
+    z.strictObject({ ...gcp, ...fromSecret }),
+  ]),
+  z.strictObject({ provider: z.literal('kubernetes'), name, ...fromSecret }),
   z.strictObject({
     provider: z.literal('opentofu'),
-    name: objectName.optional(),
+    name,
     backend: z.strictObject({
       type: z
         .string()

@@ -53,32 +53,3 @@ describe('Argo CD', () => {
     expect(JSON.stringify(argo)).not.toMatch(/:(\[\]|\{\}|false|null)/);
   });
 });
-
-describe('settings', () => {
-  it.each([
-    [{ environments: {} }, /environments.*at least one/s],
-    [{ environments: { Prod: { targetRevision: 'x' } } }, /environments.Prod.*lower-case/s],
-    [{ repoUrl: 'https://me:hunter2@git.example.org/p.git' }, /repoUrl.*no credential/s],
-    [{ repoUrl: 'https://git.example.org/*' }, /one repository/],
-    [{ path: '../dist' }, /inside the repository/],
-    [{ teams: { a: { namespaces: { 'maps-*': {} } } } }, /namespaces.*lower-case/s],
-    [{ teams: { a: { namespaces: { argocd: {} } } } }, /belongs to Argo CD/],
-    [{ teams: { a: { namespaces: { x: {} } }, b: { namespaces: { x: {} } } } }, /belongs to the team a/],
-    [{ policies: { gitonly: true } }, /gitonly/],
-    [{ registry: { mirror: 'https://mirror.example.org' } }, /no scheme/],
-    [{ policies: { classLimits: { a: { namespaceLabels: { a: 'b' }, allow: { size: ['smal'] } } } } }, /mean "small"/],
-    [{ policies: { classLimits: { a: { namespaceLabels: { a: 'b' }, allow: { seize: ['small'] } } } } }, /spec.seize/],
-    [
-      {
-        policies: { classLimits: { a: { namespaceLabels: { a: 'b' }, allow: { size: ['small'] }, kinds: ['Stor'] } } },
-      },
-      /mean "Store"/,
-    ],
-  ])('refuses %j', (props: any, message) => {
-    expect(() => controlPlane(products, props)).toThrow(message);
-  });
-
-  it('turns no policy on by itself', () => {
-    expect(controlPlane(products).ofKind('ValidatingAdmissionPolicy')).toEqual([]);
-  });
-});

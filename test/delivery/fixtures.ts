@@ -30,7 +30,7 @@ const SPEC: OpenApiSchema = {
   properties: {
     size: { type: 'string', enum: ['small', 'large'], default: 'small' },
     'up-time': { type: 'string', enum: ['best-effort', 'production', 'critical'] },
-    backup: { type: 'object', properties: { locked: { type: 'boolean' } } },
+    'backup.locked': { type: 'boolean' },
   },
 };
 

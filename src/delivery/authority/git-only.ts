@@ -1,5 +1,4 @@
 import type { CompiledProduct } from '../../model/platform.js';
-import { requestResource } from '../products.js';
 import type { Settings } from '../settings.js';
 import {
   breakGlass,
@@ -15,7 +14,10 @@ export function gitOnly(products: readonly CompiledProduct[], settings: Settings
   return {
     name: 'git-only',
     resources: products
-      .map(requestResource)
+      // A v1 claim is a request too: Crossplane would write the composite resource for it.
+      .flatMap(({ xrd: { spec } }) =>
+        [spec.names, spec.claimNames ?? []].flat().map(({ plural }) => ({ group: spec.group, plural })),
+      )
       .flatMap(({ group, plural }) => ['', '/scale', '/status'].map((part) => ({ group, plural: plural + part }))),
     operations: ['CREATE', 'UPDATE', 'DELETE'],
     exempt: [userIn([crossplaneUser(settings), ...GARBAGE_COLLECTOR, NAMESPACE_CONTROLLER]), ...breakGlass(settings)],

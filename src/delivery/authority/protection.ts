@@ -1,4 +1,7 @@
 import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../catalog/protection.js';
+import type { Finding } from '../../findings/finding.js';
+import { PROTECTED_WHEN_ANNOTATION } from '../../model/conventions.js';
+import { groupOf } from '../../model/objects.js';
 import type { CompiledProduct } from '../../model/platform.js';
 import { isNamespaced, requestResource } from '../products.js';
 import type { Settings } from '../settings.js';
@@ -18,9 +21,9 @@ export function protection(product: CompiledProduct, settings: Settings): Admiss
   if (conditions.length === 0) return [];
   const matches = (root: string): string =>
     conditions
-      .map(({ path, values }) => `${specField(root, path)}.orValue(dyn(null)) in ${literal(values)}`)
+      .map(({ field, values }) => `${specField(root, [field])}.orValue(dyn(null)) in ${literal(values)}`)
       .join(' || ');
-  const reason = conditions.map(({ path, values }) => `spec.${path.join('.')} is ${values.map(literal).join(' or ')}`);
+  const reason = conditions.map(({ field, values }) => `spec.${field} is ${values.map(literal).join(' or ')}`);
   const why = `This ${kind} is protected, as ${reason.join(', or ')}.`;
 
   const request: AdmissionPolicy = {
@@ -71,4 +74,25 @@ export function protection(product: CompiledProduct, settings: Settings): Admiss
     ],
   };
   return [request, namespace];
+}
+
+/** A nested request follows its parent, so only the parent's own protection keeps it. */
+export function unprotectedParents(products: readonly CompiledProduct[]): Finding[] {
+  const guarded = products.map(({ xrd }) => xrd).filter((xrd) => protectedWhen(xrd).length > 0);
+  return products.flatMap(({ name, xrd, variants }): Finding[] => {
+    const kinds = variants.flatMap((variant) => variant.kinds);
+    const nested = guarded.find(({ spec }) =>
+      kinds.some(({ apiVersion, kind }) => groupOf(apiVersion) === spec.group && kind === spec.names.kind),
+    );
+    if (!nested || xrd.metadata.annotations?.[PROTECTED_WHEN_ANNOTATION] !== undefined) return [];
+    return [
+      {
+        code: 'unprotected-parent',
+        severity: 'warning',
+        where: [name],
+        message: `Deleting a ${xrd.spec.names.kind} deletes its ${nested.spec.names.kind}, even a protected one.`,
+        fix: 'Give this product a protectWhen of its own, or protectWhen: {} if it needs none.',
+      },
+    ];
+  });
 }

@@ -244,7 +244,7 @@ describe('lockVariant', () => {
 });
 
 describe('protectRequests', () => {
-  it.each([PRODUCTION, { 'up-time': 'critical' }, { backup: { locked: true } }])(
+  it.each([PRODUCTION, { 'up-time': 'critical' }, { 'backup.locked': true }])(
     'protects %j until lifted',
     async (spec) => {
       const object = await live(request(spec));
