@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { versionDifferences } from '../contract/check/conversion.js';
+import { withoutEchoes } from '../contract/check/echoes.js';
 import { isWellFormed } from '../contract/check/structure.js';
 import { checkXrd } from '../contract/check/xrd.js';
 import { Place } from '../contract/place.js';
@@ -21,7 +22,7 @@ export function faultsOf(outline: Outline): Finding[] {
   };
   const listed = Array.isArray(outline.versions) ? outline.versions : [];
   const versions = listed.map((entry) => (isJsonObject(entry) ? withZod(entry) : entry));
-  return checkXrd(buildXrd({ ...withZod(outline), versions } as object as ContractProps, []));
+  return withoutEchoes(checkXrd(buildXrd({ ...withZod(outline), versions } as object as ContractProps, [])), []);
 }
 
 /** Differences between versions that `defineContract` allows, and that still deserve a look. */

@@ -31,11 +31,7 @@ export function fieldCode(schema: OpenApiSchema, site: Site): Code {
   const type = typeCode(keywords, { ...site, canVanish });
   const isFixed = !canVanish && !site.isStatus && site.names.length > 1;
   const code = withRules(type, keywords.take('x-kubernetes-validations') ?? [], schema, isFixed, uses);
-  // .nullable() would add null to an enum.
-  const isNullable =
-    schema.nullable === true &&
-    (!schema.enum || (!keywords.peek('enum') && Array.isArray(schema.enum) && schema.enum.includes(null)));
-  const calls: Code[] = isNullable && keywords.take('nullable') ? ['.nullable()'] : [];
+  const calls: Code[] = schema.nullable === true && keywords.take('nullable') ? ['.nullable()'] : [];
   const fallback = hasTypedDefault(schema)
     ? keywords.method('default', holdsObjects(schema) ? '.prefault' : '.default')
     : [];

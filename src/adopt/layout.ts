@@ -63,7 +63,7 @@ export function data(value: unknown): Code {
 /** On one line. A block counts as too long for any. */
 export function flat(code: Code): string {
   if (typeof code === 'string') return code;
-  if (code.kind === 'text') return stringLiteral(code.text);
+  if (code.kind === 'text') return quoted(code.text);
   if (code.kind === 'member') return code.value === code.key ? code.key : `${code.key}: ${flat(code.value)}`;
   if (code.kind === 'chain') return [code.head, ...code.calls].map(flat).join('');
   const pad = code.isBlock ? ' '.repeat(WIDTH) : code.open.endsWith('{') && code.items.length > 0 ? ' ' : '';
@@ -78,7 +78,7 @@ export function print(code: Code, indent: string, column: number): string {
   switch (code.kind) {
     case 'text':
       return wrap(code.text, Math.max(WIDTH - column - 8, 40))
-        .map(stringLiteral)
+        .map(quoted)
         .join(` +\n${inner}`);
     case 'member':
       return `${code.key}: ${print(code.value, indent, column + code.key.length + 2)}`;
@@ -95,6 +95,12 @@ export function print(code: Code, indent: string, column: number): string {
       return head + code.calls.map((part) => `\n${inner}${print(part, inner, inner.length)}`).join('');
     }
   }
+}
+
+/** In double quotes where that saves escapes, as in CEL rules. */
+function quoted(text: string): string {
+  const literal = stringLiteral(text);
+  return text.includes("'") && !text.includes('"') ? `"${literal.slice(1, -1).replaceAll("\\'", "'")}"` : literal;
 }
 
 /** Pieces that end after a line break or a space. */

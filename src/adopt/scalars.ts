@@ -7,9 +7,8 @@ import { call, chain, data, object, type Code } from './layout.js';
 
 /** An enum as `classes()`, `z.enum()` or `z.literal()`, where that gives the same list back. */
 export function enumCode(keywords: Keywords, uses: Set<string>): Code | undefined {
-  const { type, nullable } = keywords.schema;
-  const all = keywords.peek('enum') ?? [];
-  const values = nullable === true && all.at(-1) === null ? all.slice(0, -1) : all;
+  const { type } = keywords.schema;
+  const values = keywords.peek('enum') ?? [];
   const isScalar = type === 'string' || type === 'integer' || type === 'boolean';
   const isExact = (value: Json): boolean =>
     isScalar && hasType(value, type) && (type !== 'integer' || Number.isSafeInteger(value));

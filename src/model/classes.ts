@@ -20,7 +20,7 @@ export function describeClasses({ description, classes }: DescribedClasses): str
 
 /** The classes of a field whose description ends in one entry for each value of its enum, in the same order. */
 export function readClasses(schema: OpenApiSchema): DescribedClasses | undefined {
-  const names = schema.enum?.filter((value) => value !== null) ?? [];
+  const names = schema.enum ?? [];
   if (names.length === 0 || !names.every((name) => typeof name === 'string')) return undefined;
   const text = schema.description ?? '';
   // The list holds no empty line, since further lines are indented.

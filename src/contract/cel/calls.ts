@@ -5,12 +5,22 @@ import { SIGNATURES } from './signatures.js';
 import { DYN, substitute, typeName, unify, type CelType } from './types.js';
 import { CelError, sizeAtPath, sizeOfType, type Estimate } from './value.js';
 
+const TAKES_NULL = new Set(['==', '!=', '?:', 'in', 'dyn', 'type', '.orValue']);
+const KEY_TYPES = new Set<string | undefined>(['int', 'uint', 'bool', 'string', 'dyn']);
+
 /** Types and prices an operator, a function, or a method (whose name starts with a dot). */
 export function estimateCall(name: string, given: readonly Estimate[], self: CelType): Estimate {
   const overloads = overloadsOf(name, given);
-  checkLiterals(name, given);
+  // The API server works out conversions and indexes of constants at once, and so sees through dyn().
+  const isFolded = CONVERSIONS.has(name) || name.startsWith('[');
+  const revealed = isFolded ? given.map((part) => part.disguised ?? part) : given;
+  if (isFolded) overloadsOf(name, revealed);
+  checkLiterals(name, revealed);
   const [only] = overloads;
   const isCertain = overloads.every(({ result }) => typeName(result) === typeName(only?.result ?? DYN));
+  if (!isCertain && given.some(({ type }) => typeName(type).includes('nothing'))) {
+    throw new CelError('The type of an empty list or map is not known here.');
+  }
   const type = only && isCertain ? only.result : DYN;
   const [first, second, third] = given;
   if (name === '?:' && first && second && third) {
@@ -24,8 +34,9 @@ export function estimateCall(name: string, given: readonly Estimate[], self: Cel
     return { type, cost, path, size: first.entry?.value ?? sizeAtPath(self, path) ?? sizeOfType(type) };
   }
   const sizes = prices.flatMap((price) => price.size ?? []);
+  const disguised = name === 'dyn' ? (first?.disguised ?? first) : undefined;
   const entry = name === '+' && first && second ? widerEntry(first, second) : undefined;
-  return { type, cost, size: sizes.length > 0 ? Math.max(...sizes) : sizeOfType(type), entry };
+  return { type, cost, size: sizes.length > 0 ? Math.max(...sizes) : sizeOfType(type), entry, disguised };
 }
 
 function widerEntry({ entry: left }: Estimate, { entry: right }: Estimate): Estimate['entry'] {
@@ -45,7 +56,9 @@ function overloadsOf(name: string, given: readonly Estimate[]): { parameters: re
       parameters.length === given.length && parameters.every((type, at) => unify(type, given[at]?.type ?? DYN, bound));
     return fits ? [{ parameters, result: substitute(result, bound) }] : [];
   });
-  if (overloads.length > 0) return overloads;
+  const misusesNull = !TAKES_NULL.has(name) && given.some(({ type }) => type.name === 'null');
+  const hasOddKey = name.startsWith('[') && !KEY_TYPES.has(given[1]?.type.name);
+  if (overloads.length > 0 && !misusesNull && !hasOddKey) return overloads;
   const types = given.map(({ type }) => typeName(type));
   const advice =
     types.includes('int') && types.includes('double')
@@ -56,7 +69,7 @@ function overloadsOf(name: string, given: readonly Estimate[]): { parameters: re
   throw new CelError(`"${name.replace(/^\.|_$/, '')}" does not apply to (${types.join(', ')}).${advice}`);
 }
 
-const CONVERSIONS = new Set(['int', 'uint', 'double', 'bool', 'duration', 'timestamp']);
+const CONVERSIONS = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'duration', 'timestamp']);
 const PATTERN_USERS = new Set(['matches', '.matches', '.find', '.findAll']);
 
 /** The API server compiles literal patterns, formats and conversions together with the rule. */

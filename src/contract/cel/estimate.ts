@@ -5,7 +5,7 @@ import { celFieldName } from '../../schema/index.js';
 import { estimateCall } from './calls.js';
 import { estimateMacro, type Scope } from './macros.js';
 import { SIGNATURES } from './signatures.js';
-import { BOOL, DYN, listOf, mapOf, optionalOf, STRING, typeName, unify, type CelType } from './types.js';
+import { BOOL, DYN, listOf, mapOf, NOTHING, optionalOf, STRING, typeName, unify, type CelType } from './types.js';
 import { CelError, sizeAtPath, sizeOfType, type Estimate } from './value.js';
 
 const TYPE_NAMES = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type']);
@@ -35,6 +35,7 @@ export function compileCel(expression: string, self: CelType, optionalOldSelf = 
     estimate(node, inner) {
       const result = estimateNode(node, inner);
       readsOldSelf ||= result === oldSelf;
+      if (/^(optional<)*nothing/.test(typeName(result.type))) throw new CelError('It reads from an empty list or map.');
       return result;
     },
   };
@@ -113,7 +114,7 @@ function select(from: Estimate, name: string, isOptional: boolean, self: CelType
 
 function fieldType(owner: CelType, name: string): CelType {
   if (owner.name === 'dyn') return DYN;
-  if (owner.name === 'map') return owner.of?.[1] ?? DYN;
+  if (owner.name === 'map' && unify(STRING, owner.of?.[0] ?? DYN)) return owner.of?.[1] ?? DYN;
   if (!owner.fields) throw new CelError(`A value of type ${typeName(owner)} has no field ${JSON.stringify(name)}.`);
   const escaped = celFieldName(name) === `__${name}__` ? `__${name}__` : name;
   const field = owner.fields.get(name) ?? owner.fields.get(escaped);
@@ -144,7 +145,7 @@ const totalCost = (parts: readonly Estimate[]): number => parts.reduce((sum, { c
 const largest = (parts: readonly Estimate[]): number => parts.reduce((most, { size }) => Math.max(most, size), 0);
 
 function commonType(parts: readonly Estimate[]): CelType {
-  const first = parts[0]?.type ?? DYN;
+  const first = parts[0]?.type ?? NOTHING;
   const odd = parts.find(({ type }) => typeName(type) !== typeName(first) || !unify(first, type));
   if (!odd) return first;
   throw new CelError(`A literal list or map cannot mix ${typeName(first)} and ${typeName(odd.type)}.`);

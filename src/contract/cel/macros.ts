@@ -1,5 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { BOOL, DYN, INT, listOf, mapOf, optionalOf, typeName, unify, type CelType } from './types.js';
+import { BOOL, DYN, INT, listOf, mapOf, NOTHING, optionalOf, typeName, unify, type CelType } from './types.js';
 import { CelError, sizeAtPath, sizeOfType, times, type Estimate } from './value.js';
 
 export interface Scope {
@@ -49,7 +49,7 @@ export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], s
 }
 
 function entryOf(macro: string, { type, path = [], entry }: Estimate, self: CelType): [Estimate, Estimate] {
-  if (!['list', 'map', 'dyn'].includes(type.name)) {
+  if (!['list', 'map', 'dyn'].includes(type.name) || type.of?.[0] === NOTHING) {
     throw new CelError(`${macro}() needs a list or a map, not ${typeName(type)}.`);
   }
   const variable = (of: CelType, step: string, known = Infinity): Estimate => {

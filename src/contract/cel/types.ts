@@ -14,6 +14,8 @@ export interface CelType {
 }
 
 export const DYN: CelType = { name: 'dyn' };
+/** What an empty literal list or map holds. */
+export const NOTHING: CelType = { name: 'nothing' };
 export const BOOL: CelType = { name: 'bool' };
 export const INT: CelType = { name: 'int' };
 export const STRING: CelType = { name: 'string' };
@@ -97,10 +99,11 @@ const NULLABLE = new Set(['null', 'object', 'optional', 'duration', 'timestamp']
 export function unify(wanted: CelType, given: CelType, bound = new Map<string, CelType>()): boolean {
   if (wanted.name === 'A' || wanted.name === 'B') {
     const earlier = bound.get(wanted.name);
-    if (!earlier || given.name === 'dyn' || earlier.name === 'null') bound.set(wanted.name, given);
+    if (!earlier || typeName(given).includes('dyn') || /null|nothing/.test(typeName(earlier)))
+      bound.set(wanted.name, given);
     return !earlier || unify(earlier, given);
   }
-  if (wanted.name === 'dyn' || given.name === 'dyn') return true;
+  if ([wanted, given].some(({ name }) => name === 'dyn' || name === 'nothing')) return true;
   if (wanted.name === 'null' || given.name === 'null') return NULLABLE.has(wanted.name) && NULLABLE.has(given.name);
   if (wanted.name !== given.name || wanted.fields !== given.fields) return false;
   return (wanted.of ?? []).every((part, at) => unify(part, given.of?.[at] ?? DYN, bound));

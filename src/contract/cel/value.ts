@@ -13,6 +13,8 @@ export interface Estimate {
   readonly entry?: { readonly key: number; readonly value: number };
   /** The value, when it is written in the rule. */
   readonly literal?: unknown;
+  /** What `dyn()` was called on. */
+  readonly disguised?: Estimate;
 }
 
 /** Why the API server would not compile a rule. */

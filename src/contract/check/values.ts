@@ -44,7 +44,13 @@ export function checkValues(schema: OpenApiSchema, place: Place): boolean {
   const stranger = type && schema.enum?.find((value) => value !== null && !hasType(value, type));
   if (stranger !== undefined) {
     const message = `The enum value ${JSON.stringify(stranger)} is not of the type ${type}, so it can never be chosen.`;
-    place.report({ code: 'invalid-enum', message });
+    const fix =
+      type === 'string' ? 'Quote it: YAML reads a bare off, yes or 1.0 as a boolean or a number.' : 'Remove it.';
+    place.report({ code: 'invalid-enum', message, fix });
+  }
+  if (schema.enum && schema.nullable) {
+    const message = 'The API server refuses null for an enum, even a nullable one.';
+    place.report({ code: 'invalid-enum', message, fix: 'Use .optional() instead of .nullable().' });
   }
   const error = pattern === undefined ? undefined : patternError(pattern);
   if (error === undefined) return true;

@@ -10,8 +10,8 @@ const ONE_TYPE =
 
 /** An enum, from the values of `z.enum()` or `z.literal()`. */
 export function convertValues(values: readonly unknown[], place: Place): Converted {
-  const present = [...new Set(values)].filter((value) => value !== undefined);
-  const types = new Set(present.filter((value) => value !== null).map(typeOfValue));
+  const present = [...new Set(values)].filter((value) => value !== undefined && value !== null);
+  const types = new Set(present.map(typeOfValue));
   if (types.has('number')) types.delete('integer');
   const [type] = types;
   const isIntOrString = types.size === 2 && types.has('integer') && types.has('string');
@@ -23,7 +23,7 @@ export function convertValues(values: readonly unknown[], place: Place): Convert
   const schema: OpenApiSchema = {
     ...(isIntOrString ? { 'x-kubernetes-int-or-string': true } : { type }),
     enum: present as Json[],
-    ...(present.includes(null) && { nullable: true }),
+    ...(values.includes(null) && { nullable: true }),
   };
   return { schema, presence: values.includes(undefined) ? 'optional' : undefined };
 }
@@ -33,12 +33,6 @@ function typeOfValue(value: unknown): OpenApiSchema['type'] {
   if (typeof value === 'boolean') return 'boolean';
   if (Number.isSafeInteger(value)) return 'integer';
   return Number.isFinite(value) ? 'number' : undefined;
-}
-
-export function makeNullable(schema: OpenApiSchema): void {
-  schema.nullable = true;
-  // The API server checks null against the enum too.
-  if (schema.enum && !schema.enum.includes(null)) schema.enum.push(null);
 }
 
 export function convertUnion(definition: DefinitionOf<'union'>, place: Place, walk: Walk): Converted {
@@ -51,14 +45,14 @@ export function convertUnion(definition: DefinitionOf<'union'>, place: Place, wa
     refuse(place, 'this union', ONE_TYPE);
     return { schema: {} };
   }
-  if (types.includes('null')) makeNullable(merged.schema);
+  if (types.includes('null')) merged.schema.nullable = true;
   const isOptional = types.includes('undefined') || options.some(({ presence }) => presence === 'optional');
   return isOptional ? { ...merged, presence: 'optional' } : merged;
 }
 
 function mergeOptions(options: readonly Converted[], place: Place): Converted | undefined {
   const schemas = options.map(({ schema }) => schema);
-  if (schemas.every((schema) => schema.enum && saysOnly(schema, /^(enum|nullable)$/))) {
+  if (schemas.every((schema) => schema.enum && saysOnly(schema, /^enum$/))) {
     return convertValues(
       schemas.flatMap((schema) => schema.enum ?? []),
       place,

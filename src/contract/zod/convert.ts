@@ -5,7 +5,7 @@ import type { OpenApiSchema } from '../../model/openapi.js';
 import { marksOf, type Mark } from '../marks.js';
 import { Place } from '../place.js';
 import { convertNumber } from './bounds.js';
-import { convertUnion, convertValues, makeNullable, restoreOrder } from './choices.js';
+import { convertUnion, convertValues, restoreOrder } from './choices.js';
 import { convertArray, convertObject, convertRecord } from './containers.js';
 import { fillDefault, readDefault } from './defaults.js';
 import { checksOf, definitionOf, isZodSchema, type Converted, type Walk, type ZodSchema } from './definition.js';
@@ -27,10 +27,14 @@ export interface ConversionOptions {
 export function convertRoot(source: unknown, options: ConversionOptions, findings: Finding[]): OpenApiSchema {
   const place = new Place(findings, options.where, options.field);
   const ancestors: unknown[] = [];
+  let isEndless = false;
   const walk: Walk = {
     isStatus: options.isStatus ?? false,
     convert(schema, at) {
-      if (ancestors.includes(schema) || ancestors.length > DEEPEST_NESTING) {
+      // A function that makes a new schema for each level would otherwise be followed down every branch.
+      if (isEndless) return { schema: { type: 'object' } };
+      isEndless = ancestors.length > DEEPEST_NESTING;
+      if (isEndless || ancestors.includes(schema)) {
         const feature = `a schema that contains itself, or is more than ${DEEPEST_NESTING} levels deep`;
         refuse(at, feature, 'Write the levels out, or use z.unknown() for a free-form value.');
         return { schema: {} };
@@ -67,7 +71,7 @@ function convertField(source: unknown, place: Place, walk: Walk): Converted {
     if (layer !== core) for (const check of checksOf(layer)) refuseCheck(place, check);
     if (definition.type === 'optional') presence = 'optional';
     else if (definition.type === 'nonoptional') presence = 'stated';
-    else if (definition.type === 'nullable') makeNullable(schema);
+    else if (definition.type === 'nullable') schema.nullable = true;
     else if (definition.type === 'default' || definition.type === 'prefault') {
       [fallback, presence] = [readDefault(definition, place), 'optional'];
     }
@@ -103,7 +107,8 @@ function convertType(source: ZodSchema, place: Place, walk: Walk): Converted {
   if (definition.type === 'string') return { schema: convertString(checks, place) };
   if (definition.type === 'number') return { schema: convertNumber(checks, place) };
   if (definition.type === 'array') return convertArray(definition.element, checks, place, walk);
-  if (definition.type !== 'custom') for (const check of checks) refuseCheck(place, check);
+  if (definition.type !== 'custom' && definition.type !== 'bigint')
+    for (const check of checks) refuseCheck(place, check);
   switch (definition.type) {
     case 'boolean':
       return { schema: { type: 'boolean' } };

@@ -1,6 +1,6 @@
 import { jsonEqual, valueAt, type Json } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import { applyDefaults } from '../../schema/index.js';
+import { applyDefaults, checkValue } from '../../schema/index.js';
 import { defaultProblems } from '../check/behaviour.js';
 import { isWellFormed } from '../check/structure.js';
 import type { Place } from '../place.js';
@@ -35,5 +35,7 @@ function validForm(schema: OpenApiSchema, value: Json): Json | undefined {
   // Validators are kept for each schema object, and this one is not finished.
   const snapshot = typeof value === 'object' ? structuredClone(schema) : undefined;
   if (!snapshot || !isWellFormed(snapshot)) return value;
+  // Filling in also prunes, which would hide a misspelt field.
+  if (checkValue(snapshot, value).length > 0) return undefined;
   return [value, applyDefaults(snapshot, value)].find((form) => defaultProblems(snapshot, form).length === 0);
 }
