@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { sampleRequest } from '../../src/cases/index.js';
-import { isUsage, LoadedPlatform, Simulation } from '../../src/simulate/index.js';
+import { LoadedPlatform, Simulation } from '../../src/simulate/index.js';
 import { loadPlatform } from '../../src/simulate/load.js';
 import { ROOT } from '../support/files.js';
 import { DIST } from './dist.js';
@@ -13,6 +13,14 @@ function health(object) {
   return runHealth(scripts[`resource.customizations.health.${object.apiVersion.split('/')[0]}_${object.kind}`], object);
 }
 const messageOf = (request, type: string) => request.status.conditions.find((one) => one.type === type).message;
+
+/** The key of a resource that a provider manages, within a nested request if need be. */
+function managedKey(simulation: Simulation): string[] {
+  const [key] = [...simulation.resources].find(([, { desired }]) => 'forProvider' in Object(desired.spec)) ?? [];
+  if (key !== undefined) return [key];
+  const [outer, nested] = [...simulation.nested][0]!;
+  return [outer, ...managedKey(nested)];
+}
 
 const variants = platform.xrds.flatMap((xrd) =>
   platform.compositionsOf(xrd).map((composition) => ({ xrd, composition, variant: composition.metadata.name })),
@@ -40,10 +48,7 @@ describe.each(variants)('the health of a request on $variant', ({ xrd, compositi
 
   it("is Degraded with a failing resource's error, and then recovers", () => {
     const simulation = converged();
-    const [key] = [...simulation.resources].find(
-      ([, { desired, object }]) => !isUsage(desired) && JSON.stringify(object.status ?? {}).includes('Synced'),
-    )!;
-    simulation.fail(key, 'quota "exceeded" ]] é').converge();
+    simulation.fail(managedKey(simulation), 'quota "exceeded" ]] é').converge();
     expect(health(simulation.request)).toEqual({
       status: 'Degraded',
       message: expect.stringContaining('quota "exceeded" ]] é'),
