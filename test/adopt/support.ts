@@ -5,7 +5,7 @@ import { ROOT } from '../support/files.js';
 /** An XRD without the differences that no program can see: blanks, empty lists, and the order of `required`. */
 export function normalised(xrd: any): unknown {
   const copy = JSON.parse(JSON.stringify(xrd), (key, value) => {
-    if (key === 'required' && Array.isArray(value)) return value.length === 0 ? undefined : value.toSorted();
+    if (key === 'required' && Array.isArray(value)) return value.length === 0 ? undefined : value.map(String).sort();
     return (key === 'properties' && Object.keys(value).length === 0) || key === 'creationTimestamp' ? undefined : value;
   });
   if (copy.apiVersion.endsWith('/v2')) copy.spec.scope ??= 'Namespaced';

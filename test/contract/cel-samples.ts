@@ -115,22 +115,7 @@ export const COSTLY = [
 
 const ATOMS = [
   ...Object.keys(SUBJECT.properties!).flatMap((name) => (name === 'x-y' ? [] : [`self.${name}`])),
-  ...[
-    '1',
-    '1.5',
-    '2u',
-    "'a'",
-    'true',
-    'null',
-    '[]',
-    '{}',
-    "['a']",
-    '[1]',
-    "{'a': 1}",
-    'oldSelf.o',
-    'self.?s',
-    'self.?o',
-  ],
+  ...`1 | 1.5 | 2u | 'a' | true | null | [] | {} | ['a'] | [1] | {'a': 1} | oldSelf.o | self.?s | self.?o`.split(' | '),
 ];
 
 const FORMS = `

@@ -220,6 +220,6 @@ describe('versions', () => {
   });
 
   test("a shared schema's mistake is reported once", () => {
-    expect(findingsOf(z.object({ a: z.date(), then: z.int() }), { versions: ['v2', 'v3'] })).toHaveLength(2);
+    expect(findingsOf(z.object({ a: z.date(), crossplane: z.int() }), { versions: ['v2', 'v3'] })).toHaveLength(2);
   });
 });

@@ -44,40 +44,11 @@ test.each([
   expect(schemaOf(field)).toEqual(schema);
 });
 
-const SAMPLES = [
-  ...[
-    '',
-    'a',
-    'A',
-    'a@example.org',
-    'a@b',
-    'example.org',
-    '-a.org',
-    '10.0.0.1',
-    '10.0.0.256',
-    '10.0.0.0/8',
-    '::1',
-    '::/0',
-  ],
-  ...[
-    'https://example.org/a?b',
-    'ftp://example.org',
-    '/path',
-    '2031-04-05',
-    '2031-02-30',
-    '2031-04-05T06:07:08Z',
-    '06:07',
-  ],
-  ...[
-    '2031-04-05T06:07:08+02:00',
-    '2031-04-05T06:07',
-    'YQ==',
-    'YQ=',
-    'YWJj',
-    '123e4567-e89b-42d3-a456-426614174000',
-    '+4912345678',
-  ],
-];
+// The leading space gives the empty string.
+const SAMPLES =
+  ` a A a@example.org a@b example.org -a.org 10.0.0.1 10.0.0.256 10.0.0.0/8 ::1 ::/0 https://example.org/a?b
+  ftp://example.org /path 2031-04-05 2031-02-30 2031-04-05T06:07:08Z 06:07 2031-04-05T06:07:08+02:00 2031-04-05T06:07
+  YQ== YQ= YWJj 123e4567-e89b-42d3-a456-426614174000 +4912345678`.split(/\s+/);
 
 test.each(
   Object.entries({
