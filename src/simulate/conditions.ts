@@ -32,9 +32,11 @@ export function isTrue(object: JsonObject, type: string): boolean {
 export function withConditions(status: JsonObject, conditions: readonly Condition[], generation?: number): JsonObject {
   const byType = new Map(listOf(status.conditions).map((entry) => [mapOf(entry).type, entry]));
   for (const condition of conditions) {
-    const entry: JsonObject = { ...condition, lastTransitionTime: EPOCH };
+    const { type, status: truth, reason, message } = condition;
+    const entry: JsonObject = { type, status: truth, reason, lastTransitionTime: EPOCH };
+    if (message !== undefined) entry.message = message;
     if (generation !== undefined) entry.observedGeneration = generation;
-    byType.set(condition.type, entry);
+    byType.set(type, entry);
   }
   return { ...status, conditions: [...byType.values()] };
 }

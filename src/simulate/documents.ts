@@ -14,16 +14,27 @@ export interface StepOutcome extends Outcome {
   readonly requirements: JsonObject;
 }
 
+type Draft = { -readonly [Field in keyof StepOutcome]: StepOutcome[Field] };
+
 export function interpret(documents: readonly JsonObject[], before: Outcome, run: PipelineRun): StepOutcome {
   const { request } = run.state;
   const resources = new Map<string, Emitted>(before.resources);
   // The request's readiness is the one thing that a step does not inherit.
-  let outcome: StepOutcome = { ...before, resources, ready: undefined, requirements: {} };
+  const { status, connectionDetails, context, conditions } = before;
+  const outcome: Draft = {
+    resources,
+    status,
+    ready: undefined,
+    connectionDetails,
+    context,
+    conditions,
+    requirements: {},
+  };
   const seen = new Set<string>();
   for (const document of documents) {
     const annotations = checkedAnnotations(document);
     if (document.apiVersion === metaApiVersion) {
-      outcome = withMetaDocument(outcome, document, before.context);
+      Object.assign(outcome, metaChanges(outcome, document, context));
       continue;
     }
     const ready = readinessOf(annotations[readyAnnotation]);
@@ -36,7 +47,8 @@ export function interpret(documents: readonly JsonObject[], before: Outcome, run
       seen.add(key);
       resources.set(key, { document, ready: ready ?? 'Unspecified' });
     } else if (document.apiVersion === request.apiVersion && document.kind === request.kind) {
-      outcome = { ...outcome, status: withStatus(outcome.status, document.status), ready: ready ?? outcome.ready };
+      outcome.status = withStatus(outcome.status, document.status);
+      outcome.ready = ready ?? outcome.ready;
     } else {
       throw invalid(`"${textOf(document.kind)}" template is missing required "${keyAnnotation}" annotation`);
     }
@@ -69,34 +81,31 @@ function withStatus(earlier: JsonObject | undefined, status: Json | undefined): 
   return earlier ? merged(earlier, map) : map;
 }
 
-function withMetaDocument(outcome: StepOutcome, document: JsonObject, context: JsonObject): StepOutcome {
+function metaChanges(outcome: StepOutcome, document: JsonObject, context: JsonObject): Partial<StepOutcome> {
   switch (document.kind) {
     case 'CompositeConnectionDetails': {
       const data = mapOf(document.data);
       // One value that is no string loses them all.
-      if (Object.values(data).some((value) => typeof value !== 'string')) return outcome;
-      return { ...outcome, connectionDetails: { ...outcome.connectionDetails, ...mapValues(data, textOf) } };
+      if (Object.values(data).some((value) => typeof value !== 'string')) return {};
+      return { connectionDetails: { ...outcome.connectionDetails, ...mapValues(data, textOf) } };
     }
     case 'ClaimConditions': {
       if (document.conditions !== null && !Array.isArray(document.conditions))
         throw invalid('ClaimConditions needs a list of conditions');
       const conditions = listOf(document.conditions).map(toCondition);
       const kept = conditions.filter((condition) => !DROPPED_CONDITIONS.has(condition.type));
-      return { ...outcome, conditions: [...outcome.conditions, ...kept] };
+      return { conditions: [...outcome.conditions, ...kept] };
     }
     case 'Context':
       // Each document merges into the step's incoming context, not into what an earlier document made.
-      return {
-        ...outcome,
-        context: { ...outcome.context, ...merged(context, mapField(document.data, 'Context data')) },
-      };
+      return { context: { ...outcome.context, ...merged(context, mapField(document.data, 'Context data')) } };
     case 'ExtraResources': {
       const added = mapField(document.requirements, 'ExtraResources requirements');
       const twice = Object.keys(added).find(
         (name) => Object.hasOwn(outcome.requirements, name) && !mapOf(outcome.requirements[name]).namespace,
       );
       if (twice !== undefined) throw invalid(`duplicate extra resource key "${twice}"`);
-      return { ...outcome, requirements: { ...outcome.requirements, ...added } };
+      return { requirements: { ...outcome.requirements, ...added } };
     }
     default:
       throw invalid(

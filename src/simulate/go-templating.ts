@@ -1,7 +1,7 @@
 // One step of function-go-templating.
 import { messageOf } from '../findings/errors.js';
 import { parseTemplate, TemplateError } from '../gotemplate/index.js';
-import { jsonEqual, valueAt, type JsonObject } from '../model/json.js';
+import { jsonEqual, valueAt, type Json, type JsonObject } from '../model/json.js';
 import type { PipelineStep } from '../model/objects.js';
 import { interpret, type StepOutcome } from './documents.js';
 import { functionInput, requiredEntry } from './function-input.js';
@@ -88,7 +88,8 @@ function templateOf(settings: JsonObject, context: JsonObject): string {
 
 const PARSED = new WeakMap<PipelineStep, { text: string; template: ReturnType<typeof parseTemplate> }>();
 
-function execute({ world, state, runs }: PipelineRun, step: PipelineStep, call: TemplateRun): string {
+function execute(run: PipelineRun, step: PipelineStep, call: TemplateRun): string {
+  const { world, state, runs } = run;
   let parsed = PARSED.get(step);
   if (parsed?.text !== call.template) {
     parsed = {
@@ -97,12 +98,31 @@ function execute({ world, state, runs }: PipelineRun, step: PipelineStep, call: 
     };
     PARSED.set(step, parsed);
   }
+  const onImpure = (): void => void (run.volatile = true);
+  const observed = mapOf(call.input.observed);
+  const resource = watchingStatus(state.request, onImpure);
+  const input = { ...call.input, observed: { ...observed, composite: { ...mapOf(observed.composite), resource } } };
   // Both move with each reconcile, so output that depends on them never looks stable.
-  return parsed.template.execute(call.input, {
+  return parsed.template.execute(input, {
     random: seededRandom(`${textOf(mapOf(state.request.metadata).uid)}/${state.reconciles}/${runs.length}`),
     now: () => Date.parse(EPOCH) + state.reconciles * RECONCILE_INTERVAL_MS,
-    onMissingKey: world.onMissingKey && locateMissingKeys(state, world.onMissingKey),
+    onImpure,
+    onMissingKey: world.onMissingKey && locateMissingKeys(state, resource, world.onMissingKey),
   });
+}
+
+/** Few templates read their own request's status. For the rest, a reconcile that changes only that is the last one. */
+function watchingStatus(request: JsonObject, onRead: () => void): JsonObject {
+  const { status } = request;
+  if (status === undefined) {
+    onRead();
+    return request;
+  }
+  const get = (): Json => {
+    onRead();
+    return status;
+  };
+  return Object.defineProperty({ ...request }, 'status', { get, enumerable: true });
 }
 
 function seededRandom(seed: string): () => number {

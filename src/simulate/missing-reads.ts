@@ -27,10 +27,11 @@ function pathsIn(root: object): Paths {
 /** The engine knows only which map lacks a key. This finds the observed object that holds the map. */
 export function locateMissingKeys(
   { request, resources }: State,
+  seenRequest: object,
   report: (read: MissingRead) => void,
 ): (map: object, key: string, below: readonly string[]) => void {
   return (map, missing, below) => {
-    const inRequest = pathsIn(request).get(map);
+    const inRequest = map === seenRequest ? [] : pathsIn(request).get(map);
     if (inRequest) return report({ key: '', object: request, path: [...inRequest, missing, ...below] });
     for (const [key, live] of resources) {
       const found = pathsIn(observedEntry(live)).get(map);

@@ -19,14 +19,16 @@ export function withObserved(state: State, objects: readonly Manifest[], file?: 
   const isClaim = state.stated.kind !== request.kind;
   const isRequest = (object: JsonObject, name: unknown): boolean =>
     object.kind === request.kind && (isClaim || name === nameOf(request));
+  const byName = new Map<unknown, Manifest[]>();
+  for (const object of objects) byName.set(nameOf(object), [...(byName.get(nameOf(object)) ?? []), object]);
   const secretOf = (object: Manifest): Manifest | undefined => {
     const { name, namespace = namespaceOf(object) } = mapOf(mapOf(object.spec).writeConnectionSecretToRef);
-    return objects.find(
-      (other) =>
-        groupKindOf(other) === 'Secret.' &&
-        nameOf(other) === name &&
-        ['', namespace || namespaceOf(other)].includes(namespaceOf(other)),
-    );
+    return byName
+      .get(name)
+      ?.find(
+        (other) =>
+          groupKindOf(other) === 'Secret.' && ['', namespace || namespaceOf(other)].includes(namespaceOf(other)),
+      );
   };
   const secrets = new Set(objects.map(secretOf));
   const resources = new Map<string, Live>();
@@ -46,7 +48,7 @@ export function withObserved(state: State, objects: readonly Manifest[], file?: 
       );
     } else if (controller && !isRequest(controller, controller.name)) {
       // It belongs to a nested request, which is reconciled on its own.
-      if (objects.some((other) => other.kind === controller.kind && nameOf(other) === controller.name)) continue;
+      if (byName.get(controller.name)?.some(({ kind }) => kind === controller.kind)) continue;
       const owner = `${textOf(controller.kind)} ${textOf(controller.name)}`;
       throw refusal(object, `belongs to ${owner}, not to ${describe(request)}`, 'Remove it, or its ownerReferences.');
     } else if (resources.has(key)) {

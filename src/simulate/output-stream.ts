@@ -38,16 +38,23 @@ function readJson(text: string, values: Json[]): number | undefined {
     const lineEnd = text.indexOf('\n', start);
     let source = text.slice(start, lineEnd < 0 ? undefined : lineEnd);
     let value = JSON_DOCUMENTS.get(source);
+    // Nearly always the line is one document, and need not be scanned for its end.
+    if (value === undefined && source.endsWith('}') && !source.includes('}{')) value = parseJson(source);
     if (value === undefined) {
       source = text.startsWith('null', start) ? 'null' : text.slice(start, endOfFlow(text, start));
-      try {
-        value = JSON_DOCUMENTS.get(source) ?? remember(JSON_DOCUMENTS, source, JSON.parse(source) as Json);
-      } catch {
-        return at;
-      }
+      value = JSON_DOCUMENTS.get(source) ?? parseJson(source);
     }
+    if (value === undefined) return at;
     values.push(value);
     at = start + source.length;
+  }
+}
+
+function parseJson(source: string): Json | undefined {
+  try {
+    return remember(JSON_DOCUMENTS, source, JSON.parse(source) as Json);
+  } catch {
+    return undefined;
   }
 }
 

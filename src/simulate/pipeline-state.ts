@@ -26,4 +26,6 @@ export interface PipelineRun {
   readonly state: State;
   readonly warnings: Warning[];
   readonly runs: TemplateRun[];
+  /** A template read the request's status, the clock or a random number, so the next run may differ. */
+  volatile?: boolean;
 }

@@ -35,8 +35,8 @@ export function provide(world: World, moment: Moment, nesting: Nesting = { depth
       const admitted = nestedRequest(world, desired, child, nesting);
       if ('refusal' in admitted) report = nestedReport(live, child, admitted.refusal);
       else {
-        const after = nestedStep(world, { state: admitted, cloud }, nesting);
-        if (after.state !== child) (nested ??= new Map(state.nested)).set(key, after.state);
+        const after = step(world, { state: admitted, cloud }, { ...nesting, depth: nesting.depth + 1 });
+        (nested ??= new Map(state.nested)).set(key, after.state);
         ({ cloud } = after);
         report = nestedReport(live, after.state);
       }
@@ -58,16 +58,6 @@ export function provide(world: World, moment: Moment, nesting: Nesting = { depth
   const next =
     resources || nested ? { ...state, resources: resources ?? state.resources, nested: nested ?? state.nested } : state;
   return { state: fillFreeForm(world, next, resources !== undefined), cloud };
-}
-
-/** A nested request that has converged and was not touched since would only repeat itself. */
-const SETTLED = new WeakMap<State, World>();
-
-function nestedStep(world: World, before: Moment, { depth, seen }: Nesting): Moment {
-  if (SETTLED.get(before.state) === world && before.state.nested.size === 0) return before;
-  const after = step(world, before, { depth: depth + 1, seen });
-  if (isUnchanged(before.state, after.state)) SETTLED.set(after.state, world);
-  return after;
 }
 
 function statusOf(platform: LoadedPlatform, object: Manifest, { resources }: State): JsonObject | undefined {

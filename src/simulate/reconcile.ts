@@ -16,7 +16,7 @@ import {
 } from './conditions.js';
 import { liveOf, storedObject } from './live.js';
 import { isLegacy, withMachinery } from './machinery.js';
-import { annotationsOf, groupKindOf, mapOf, nameOf, namespaceOf } from './objects.js';
+import { annotationsOf, groupKindOf, listOf, mapOf, nameOf, namespaceOf } from './objects.js';
 import { runPipeline } from './pipeline.js';
 import type { Outcome, PipelineRun } from './pipeline-state.js';
 import { Fatal, type Condition, type Desired, type Live, type Reconcile, type State } from './state.js';
@@ -40,6 +40,10 @@ const UNDETERMINED = 'A fatal error occurred before the status of this condition
 const NAMES_SHOWN = 3;
 
 export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
+  const { last, repeats } = state;
+  if (last && repeats?.world === world && repeats.request === state.request && repeats.resources === state.resources) {
+    return { state: { ...state, last, reconciles: state.reconciles + 1 }, cloud };
+  }
   let run: PipelineRun = { world, state, warnings: [], runs: [] };
   if (annotationsOf(state.request)['crossplane.io/paused'] === 'true') {
     run.warnings.push({
@@ -54,7 +58,7 @@ export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
     if (!xrd) throw new Fatal('xrd-missing', `No XRD defines ${state.request.kind} any more.`);
     const bound = bind(world, xrd, state.request, run.warnings);
     ({ composition } = bound);
-    if (bound.request !== state.request) run = { ...run, state: { ...state, request: bound.request } };
+    if (bound.request !== state.request) run = { ...run, state: { ...state, request: bound.request }, volatile: true };
     const outcome = runPipeline(run, composition);
     return applied(run, cloud, xrd, composition, outcome);
   } catch (fatal) {
@@ -105,19 +109,24 @@ function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composi
   const kept = ([key]: [string, State]): boolean => desired.has(key) && !abandoned.includes(key);
 
   const recorded = left || created.length > 0 ? withReferences(xrd, state.request, desired) : state.request;
-  const { conditions = [] } = mapOf(recorded.status);
+  // A condition that the template writes straight into the status never replaces one that is there.
+  const conditions = [...listOf(outcome.status?.conditions), ...listOf(mapOf(recorded.status).conditions)];
   const request = withStatus(recorded, { ...outcome.status, conditions }, [
     SYNCED,
     readiness(outcome, desired),
     ...outcome.conditions,
   ]);
+  const changed = left || created.length + updated.length > 0;
+  const connectionDetails =
+    isLegacy(xrd) && mapOf(request.spec).writeConnectionSecretToRef ? outcome.connectionDetails : undefined;
+  const settled = !changed && !run.volatile && !world.engine && jsonEqual(connectionDetails, state.connectionDetails);
   const next: State = {
     ...state,
-    resources: left || created.length + updated.length > 0 ? resources : state.resources,
+    resources: changed ? resources : state.resources,
     deleted: left ? [...state.deleted, ...deleted] : state.deleted,
     nested: left ? new Map([...state.nested].filter(kept)) : state.nested,
-    connectionDetails:
-      isLegacy(xrd) && mapOf(request.spec).writeConnectionSecretToRef ? outcome.connectionDetails : undefined,
+    connectionDetails,
+    repeats: settled ? { world, request, resources: state.resources } : undefined,
   };
   const changes = { composition, desired, created, updated, deleted, abandoned, status: outcome.status };
   return { state: concluded(run, request, changes, next), cloud };
@@ -173,6 +182,23 @@ function concluded(
   next = state,
 ): Reconciled['state'] {
   const [ready, conditions] = [isTrue(request, 'Ready'), conditionsOf(request)];
-  const last = { ...changes, request, ready, observed: state.resources, conditions, warnings, runs };
+  const { composition, fatal, desired, created, updated, deleted, abandoned, status } = changes;
+  const observed = state.resources;
+  const last = {
+    request,
+    composition,
+    ready,
+    fatal,
+    desired,
+    observed,
+    created,
+    updated,
+    deleted,
+    abandoned,
+    status,
+    conditions,
+    warnings,
+    runs,
+  };
   return { ...next, request, last, reconciles: state.reconciles + 1 };
 }

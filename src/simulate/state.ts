@@ -136,10 +136,23 @@ export interface State {
   /** Every key that a reconcile has deleted so far. */
   readonly deleted: readonly string[];
   readonly last?: Reconcile;
+  /** While these are the same objects, a reconcile would only repeat `last`. */
+  readonly repeats?: { readonly world: object; readonly request: Manifest; readonly resources: object };
   /** The spec and platform for which the template's free-form reads were last filled. */
   readonly probed?: { readonly stated: Manifest; readonly platform: object };
 }
 
 export function initialState(stated: Manifest, request: Manifest): State {
-  return { stated, request, resources: new Map(), nested: new Map(), faults: new Map(), reconciles: 0, deleted: [] };
+  // Every field from the start, so that all states have one shape and are quick to copy.
+  const unset = { connectionDetails: undefined, last: undefined, repeats: undefined, probed: undefined };
+  return {
+    ...unset,
+    stated,
+    request,
+    resources: new Map(),
+    nested: new Map(),
+    faults: new Map(),
+    reconciles: 0,
+    deleted: [],
+  };
 }

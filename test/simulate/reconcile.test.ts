@@ -213,6 +213,16 @@ describe('Crossplane', () => {
     expect([...simulation.resources.keys()]).toEqual(['a']);
   });
 
+  test('runs the template again when it reads its own request’s status, and only then', () => {
+    const own = '.observed.composite.resource.status';
+    const counting = converged(simulate(statusDoc(`{ value: {{ min 5 (add1 ${own}.value) }} }`)));
+    expect(statusOf(counting).value).toBe(5);
+    const plain = converged(simulate(doc('a')));
+    const { last } = plain;
+    expect(plain.step()).toBe(last);
+    expect(plain.vanish('a').step().created).toEqual(['a']);
+  });
+
   test('never settles on output that is random or timed', () => {
     for (const value of ['randAlphaNum 8', 'now | unixEpoch']) {
       expect(simulate(doc('a', 'v1 ConfigMap', `data: { a: "{{ ${value} }}" }`)).converge().stable).toBe(false);
