@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Finding } from '../findings/finding.js';
+import type { LoadedPlatform } from '../simulate/index.js';
 import { Acknowledgements, parseAcknowledgements } from './acknowledgements.js';
 import type { Base } from './base/base.js';
-import { openBase } from './base/open.js';
+import { openBase, type Surroundings } from './base/open.js';
 import { compareContracts } from './contract/compare.js';
 import { blastRadius } from './effects/blast-radius.js';
 import { derivePairs } from './effects/derived.js';
 import { pairRequests, type RequestPair } from './effects/requests.js';
-import { Revisions } from './effects/revisions.js';
+import { traceAll } from './effects/trace-all.js';
 import { loadPlatforms } from './platforms.js';
 import type { ContractChange, Report } from './report.js';
 import { readSides, type Sides } from './sides.js';
-import type { LoadedPlatform } from '../simulate/index.js';
 
 export interface DiffOptions {
   /** A Git revision or a folder. */
@@ -23,11 +23,6 @@ export interface DiffOptions {
   readonly crds: readonly string[];
   readonly environment?: string;
   readonly acknowledgements: string;
-}
-
-export interface Surroundings {
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
 }
 
 /** What the work tree does to the contracts and the live requests of the base. */
@@ -46,7 +41,8 @@ export async function diff(
     : derivePairs(platforms.base, platforms.head);
 
   const changes = compareContracts(platforms.base.xrds, platforms.head.xrds);
-  const radius = blastRadius(platforms, pairs, new Revisions(platforms.base, () => base.earlierDists()), onProgress);
+  const origin = { base: base.commit ?? base.name, dist: options.dist, crds: options.crds, cwd, env: { ...env } };
+  const radius = blastRadius(await traceAll({ platforms, base, origin }, pairs, onProgress));
   const contract = changes.map((change) => acknowledgements.judge(change, change.verdict !== 'safe'));
   const effects = radius.effects.map((effect) => acknowledgements.judge(effect, effect.risky));
   return {

@@ -18,6 +18,17 @@ interface Sources {
   readonly environment?: string;
 }
 
+/** What a control plane has installed, as plain data. */
+export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environment'>;
+
+export function installedOn({ xrds, compositions, environment }: LoadedPlatform): Installed {
+  return { xrds, compositions, environment };
+}
+
+export async function platformOf(installed: Installed, crds: readonly string[], cwd: string): Promise<LoadedPlatform> {
+  return new LoadedPlatform({ ...installed, schemas: await loadSchemas({ cwd, crds, xrds: installed.xrds }) });
+}
+
 /** Both control planes. The providers' schemas are the head's on both sides. */
 export async function loadPlatforms(
   base: Base,
@@ -28,16 +39,11 @@ export async function loadPlatforms(
   if (!existsSync(resolve(cwd, dist))) readDist(dist, cwd);
   const files = readPath(dist, cwd);
   const environments = readEnvironments(base, environment, cwd);
-  const load = async (documents: readonly Document[], configs: readonly Document[]): Promise<LoadedPlatform> => {
+  const load = (documents: readonly Document[], configs: readonly Document[]): Promise<LoadedPlatform> => {
     const found = distFromDocuments(documents);
     const xrds = found.xrds.map(({ value }) => value);
     const compositions = found.compositions.map(({ value }) => value);
-    return new LoadedPlatform({
-      xrds,
-      compositions,
-      schemas: await loadSchemas({ cwd, crds, xrds }),
-      environment: manifestsOf(configs),
-    });
+    return platformOf({ xrds, compositions, environment: manifestsOf(configs) }, crds, cwd);
   };
   const platforms = {
     base: await load(

@@ -6,12 +6,13 @@ import { folderBase } from './folder-base.js';
 import { gitBase } from './git-base.js';
 import { Repository } from './repository.js';
 
+export interface Surroundings {
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
 /** The base that `--base` names: a folder, or a Git revision. */
-export function openBase(
-  name: string,
-  dist: string,
-  { cwd, env }: { readonly cwd: string; readonly env: Readonly<Record<string, string | undefined>> },
-): Base {
+export function openBase(name: string, dist: string, { cwd, env }: Surroundings): Base {
   const onDisk = name !== '' && existsSync(resolve(cwd, name));
   if (!onDisk && (name === '' || name.startsWith('-'))) {
     throw new InputError({

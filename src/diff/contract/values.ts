@@ -91,6 +91,7 @@ function* objects(schema: OpenApiSchema, clues: Clues, start: JsonObject, depth:
       .slice(0, MOST.combinations);
   }
   yield* combinations;
+  for (const name of Object.keys(start)) yield withField(start, name, undefined);
   const others = otherKeys(schema);
   if (others) {
     const values = [...firstOf(variations(others, clues, undefined, depth + 1), MOST.perField)];

@@ -1,4 +1,4 @@
-import { sampleRequest } from '../../cases/index.js';
+import { casesOf, sampleRequest } from '../../cases/index.js';
 import { isJsonObject, jsonEqual, type Json, type JsonObject } from '../../model/json.js';
 import type { Manifest, Xrd } from '../../model/objects.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
@@ -17,7 +17,7 @@ import { firstOf, place, variations } from './values.js';
 import { contractSchemas, liveVersions, type VersionedDifference } from './versions.js';
 
 /** Values tried for one difference; pairs of values where a rule compares with the old one. */
-const TRIES = { values: 600, pairs: 24, requests: 20 };
+const TRIES = { values: 600, pairs: 24, requests: 20, derived: 200 };
 /** A request shows these by its mere existence. */
 const UNKNOWN_AFTERWARDS = ['product-removed', 'version-removed', 'group-changed', 'names-changed'];
 
@@ -29,6 +29,8 @@ export function witnessFinder(
   const schemas = contractSchemas(base);
   const [before, after] = [new SchemaRegistry({ xrds: [base] }), new SchemaRegistry({ xrds: head ? [head] : [] })];
   const { group, names } = base.spec;
+  const seedOf = once((version) => sampleRequest(base, { version }));
+  const derivedOf = once((version) => casesOf(base, { version }).cases.map(({ request }) => request));
 
   return ({ code, probe, versions, path }) => {
     const version = versions?.base ?? liveVersions(base).find(({ served }) => served)?.name ?? '';
@@ -36,7 +38,7 @@ export function witnessFinder(
     const baseKind = before.find(`${group}/${version}`, names.kind);
     if (!root || !baseKind || path?.[0] === 'status') return undefined;
     const headKind = after.find(`${group}/${versions?.head ?? version}`, names.kind);
-    const seed = sampleRequest(base, { version });
+    const seed = seedOf(version);
     if (!seed) return undefined;
 
     const judge = (request: Manifest, previous?: Manifest): Witness | undefined => {
@@ -56,15 +58,26 @@ export function witnessFinder(
     };
 
     if (!probe) return UNKNOWN_AFTERWARDS.includes(code) && !headKind ? judge(seed) : undefined;
-    let start: Json | undefined;
-    place(root, seed, probe.path, (current) => (start = current));
-    const requestWith = (value: Json): Manifest => place(root, seed, probe.path, () => value) as Manifest;
-    for (const [value, old] of firstOf(showing(probe, start), TRIES.requests)) {
-      const witness = judge(requestWith(value), old === undefined ? undefined : requestWith(old));
-      if (witness) return witness;
-    }
-    return undefined;
+    const near = (from: Manifest, limit: number): Witness | undefined => {
+      let start: Json | undefined;
+      place(root, from, probe.path, (current) => (start = current));
+      const requestWith = (value: Json): Manifest => place(root, from, probe.path, () => value) as Manifest;
+      for (const [value, old] of firstOf(showing(probe, start, limit), TRIES.requests)) {
+        const witness = judge(requestWith(value), old === undefined ? undefined : requestWith(old));
+        if (witness) return witness;
+      }
+      return undefined;
+    };
+    let witness = near(seed, TRIES.values);
+    // Rules further up may allow a value only in company, which one of the derived requests may have.
+    for (const request of witness ? [] : derivedOf(version).slice(0, TRIES.derived)) witness ??= near(request, 1);
+    return witness;
   };
+}
+
+function once<T>(make: (version: string) => T): (version: string) => T {
+  const made = new Map<string, T>();
+  return (version) => (made.has(version) ? made : made.set(version, make(version))).get(version) as T;
 }
 
 /** A rule that we cannot evaluate shows nothing. */
@@ -73,8 +86,12 @@ function isCertain({ code }: Problem): boolean {
 }
 
 /** Values of the probed node that its one difference affects, each with the old value where that matters. */
-function* showing({ before, after }: Probe, start: Json | undefined): Generator<[value: Json, old?: Json]> {
-  const values = firstOf(variations(before, cluesIn(after ?? {}), start), TRIES.values);
+function* showing(
+  { before, after }: Probe,
+  start: Json | undefined,
+  limit: number,
+): Generator<[value: Json, old?: Json]> {
+  const values = firstOf(variations(before, cluesIn(after ?? {}), start), limit);
   const refuses = (schema: OpenApiSchema, value: Json, old?: Json): boolean =>
     checkValue(schema, value, { old }).some(isCertain);
   const tried: Json[] = [];

@@ -1,5 +1,6 @@
 import { isReportedError } from '../../findings/errors.js';
 import type { Finding } from '../../findings/finding.js';
+import { jsonEqual, type Json } from '../../model/json.js';
 import type { Manifest } from '../../model/objects.js';
 import { admit, problemToFinding } from '../../schema/index.js';
 import { Simulation, type LoadedPlatform } from '../../simulate/index.js';
@@ -47,10 +48,21 @@ export function settle(simulation: Simulation): Run {
   const deleted = new Set<string>();
   let stable = false;
   for (let step = 0; step < MOST_STEPS && !stable; step++) {
-    stable = simulation.converge(1).stable;
+    const { status } = simulation.request;
+    stable = simulation.converge(1).stable || isAtRest(simulation, status);
     for (const [{ last }, prefix] of withNested(simulation)) last?.deleted.forEach((key) => deleted.add(prefix + key));
   }
   return { simulation, stable, deleted };
+}
+
+/** Whether the next reconcile would see what the last one saw. It saves running the template to find that out. */
+function isAtRest(simulation: Simulation, earlierStatus: Json | undefined): boolean {
+  const { last, resources, request } = simulation;
+  if (last?.observed !== resources || !jsonEqual(request.status, earlierStatus) || simulation.nested.size > 0)
+    return false;
+  const next = simulation.fork();
+  next.provide();
+  return next.resources === resources && next.nested.size === 0;
 }
 
 /** A request from its creation on, on the revision that its channel has. */
@@ -80,7 +92,8 @@ export function orFailure<T>(work: () => T): T | Failure {
 /** Why the API server would not create the request. */
 export function refusalAsNew({ schemas }: LoadedPlatform, request: Manifest): Failure | undefined {
   const kind = schemas.find(request.apiVersion, request.kind);
-  const problems = kind ? admit(kind, request).problems : [];
+  if (!kind) return { code: 'unknown-version', message: `${request.kind} is not served as ${request.apiVersion}.` };
+  const { problems } = admit(kind, request);
   return problems.length === 0 ? undefined : failureOf(problems.map((problem) => problemToFinding(problem)));
 }
 

@@ -1,4 +1,4 @@
-import { formatPath } from '../../model/json.js';
+import { formatPath, jsonEqual } from '../../model/json.js';
 import type { Composition, Manifest } from '../../model/objects.js';
 import type { Simulation } from '../../simulate/index.js';
 import type { Outcome } from '../report.js';
@@ -54,10 +54,10 @@ function onHead(context: Context, before: Manifest, { head: after, derived }: Re
   }
   const simulation = live.simulation.fork();
   simulation.usePlatform(context.head);
-  const refusal = orFailure(() => void simulation.update(after));
+  const refusal = jsonEqual(before, after) ? undefined : orFailure(() => void simulation.update(after));
   // The API server lets an unchanged bad value pass, but the request could not be created again.
   const problem = refusal ?? refusalAsNew(context.head, after);
-  // A refused request stays as it is stored, and the head still reconciles it. That a derived one is refused is the contract's news.
+  // A refused request stays as it is stored, and is still reconciled. A derived one only repeats a contract change.
   const refused = problem && !derived ? [failed(context, 'The head refuses the request', problem)] : [];
   const next = settle(simulation);
   learnSecrets(context, simulation);
