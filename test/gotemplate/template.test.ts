@@ -141,8 +141,8 @@ const doubling = (start: string, step: string, use = '') =>
   `{{ $x := ${start} }}{{ range 60 }}{{ $x = ${step} }}{{ end }}${use}`;
 
 test.each([
-  ['{{ range 9999999999 }}{{ end }}', '20,000,000 steps'],
-  ['{{ $l := until 1000 }}{{ range $l }}{{ range $l }}{{ range $l }}{{ end }}{{ end }}{{ end }}', 'steps'],
+  ['{{ range 9999999999 }}{{ $_ := and 0 1 2 3 4 5 6 7 8 9 }}{{ end }}', '20,000,000 steps'],
+  ['{{ $l := until 1000 }}{{ range $l }}{{ range $l }}{{ $_ := rest $l }}{{ end }}{{ end }}', 'steps'],
   ['{{ define "t" }}{{ template "t" }}{{ end }}{{ template "t" }}', '500 nested template calls'],
   ['{{ define "t" }}{{ include "t" . }}{{ end }}{{ include "t" . }}', '500 nested template calls'],
   ['{{ $s := repeat 1000000 "a" }}{{ range 100 }}{{ $s }}{{ end }}', '16,777,216 characters'],

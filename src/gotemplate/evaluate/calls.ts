@@ -4,6 +4,7 @@ import type { Parameter } from '../functions/signature.js';
 import { checkListSize, checkTextSize } from '../limits.js';
 import { run, spend, type Site } from '../run.js';
 import type { Operand } from '../syntax/nodes.js';
+import { isAscii } from '../values/bytes.js';
 import { ANY_MAP, Dict, nilMap } from '../values/dict.js';
 import { floatOf } from '../values/numbers.js';
 import { Int, isMap, typeOf, type Value } from '../values/value.js';
@@ -64,7 +65,8 @@ function weighed<T>(value: T): T {
   if (typeof value === 'string') {
     if (value.length > 64) {
       checkTextSize(value.length);
-      spend(value.length >> 3);
+      // Long text outside ASCII is worked on character by character.
+      spend(value.length > 4096 && !isAscii(value) ? value.length : value.length >> 3);
     }
   } else if (Array.isArray(value) && value.length > 64) {
     checkListSize(value.length);

@@ -43,14 +43,14 @@ function compileFields(
   args: Expression[] | undefined,
   scope: Scope,
 ): Expression {
-  const keys: string[] = [];
-  const lenient: boolean[] = [];
+  let keys: string[] = [];
+  let lenient: boolean[] = [];
   let base: Operand = fields;
   while (base.type === 'fields') {
     const inner = soleOperand(base.of);
     const flattens: boolean = inner?.type === 'fields' || inner?.type === 'variable' || inner?.type === 'dot';
-    keys.unshift(...base.keys);
-    lenient.unshift(...base.keys.map((_, at) => at === 0 && flattens));
+    keys = base.keys.concat(keys);
+    lenient = base.keys.map((_, at) => at === 0 && flattens).concat(lenient);
     base = flattens ? inner! : base.of;
   }
   const variable = base.type === 'variable' ? scope.find(base.name) : undefined;

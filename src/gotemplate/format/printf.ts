@@ -28,6 +28,9 @@ function formatScalar(value: Value, directive: Directive): string | undefined {
     return unsupported(`%${directive.flags}${directive.verb} of a ${value.type}`);
   }
   const integer = integerOf(value);
+  if (directive.verb === 'v' && directive.flags.includes('#') && kindOf(value).startsWith('uint')) {
+    return formatInteger(integer!, { ...directive, verb: 'x', flags: directive.flags.replaceAll('+', '') });
+  }
   return integer === undefined ? formatFloat64(floatOf(value)!, directive) : formatInteger(integer, directive);
 }
 

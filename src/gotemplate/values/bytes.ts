@@ -3,7 +3,8 @@
 import { isUtf8 } from 'node:buffer';
 
 const STRAY_BYTE = /[\udc80-\udcff]/u;
-const STRAY_BYTES = /([\udc80-\udcff])/gu;
+const STRAY_BYTES = /[\udc80-\udcff]/gu;
+const STRAY_PAIR = /[\udcc2-\udcf4][\udc80-\udcbf]/;
 const SURROGATE = /[\udc80-\udcff]/;
 const NOT_ASCII = /[\u0080-\uffff]/;
 
@@ -15,26 +16,38 @@ export const byteCharacter = (byte: number): string => String.fromCharCode(byte 
 
 export function toBytes(text: string): Buffer {
   if (!hasStrayBytes(text)) return Buffer.from(text);
-  const parts = text.split(STRAY_BYTES);
-  return Buffer.concat(parts.map((part, at) => (at % 2 ? Buffer.of(part.charCodeAt(0) & 0xff) : Buffer.from(part))));
+  const bytes = Buffer.alloc(3 * text.length);
+  let size = 0;
+  for (const character of text) {
+    const code = character.charCodeAt(0);
+    if (code < 0x80 || (code >= 0xdc80 && code <= 0xdcff)) bytes[size++] = code & 0xff;
+    else size += bytes.write(character, size);
+  }
+  return bytes.subarray(0, size);
+}
+
+/** How many bytes the character at `at` has, or 0 if a character of several bytes does not start there. */
+function characterSize(bytes: Buffer, at: number): number {
+  const lead = bytes[at]!;
+  if (lead < 0xc2 || (bytes[at + 1] ?? 0) >> 6 !== 2) return 0;
+  const size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  return isUtf8(bytes.subarray(at, at + size)) ? size : 0;
 }
 
 export function fromBytes(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   let text = '';
   for (let at = 0; at < bytes.length;) {
-    const lead = bytes[at]!;
-    const character = bytes.subarray(at, at + (lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2));
-    const whole = lead >= 0xc2 && isUtf8(character);
-    text += whole ? character.toString() : byteCharacter(lead);
-    at += whole ? character.length : 1;
+    const size = characterSize(bytes, at);
+    text += size ? bytes.toString('utf8', at, at + size) : byteCharacter(bytes[at]!);
+    at += size || 1;
   }
   return text;
 }
 
 /** Joins stray bytes that have come to stand together as a character. */
 export function mendBytes(text: string): string {
-  return hasStrayBytes(text) ? fromBytes(toBytes(text)) : text;
+  return STRAY_PAIR.test(text) ? fromBytes(toBytes(text)) : text;
 }
 
 /** What Go sees when it reads the string rune by rune. */

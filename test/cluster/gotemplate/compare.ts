@@ -15,8 +15,12 @@ afterAll(() => go.stop());
 
 function interpret({ template, request, options, delims }: GoJob): string | TemplateError {
   try {
+    const parsed = parseTemplate(template, { options, delims });
+    const output = parsed.execute(request ?? {});
+    // A second run meets what the first has remembered, and the hook takes other paths.
+    if (parsed.execute(request ?? {}, { onMissingKey() {} }) !== output) throw new Error('The second run differs.');
     // JSON cannot carry a stray byte back from Go, so both sides show one as U+FFFD.
-    return withoutStrayBytes(parseTemplate(template, { options, delims }).execute(request ?? {}));
+    return withoutStrayBytes(output);
   } catch (error) {
     if (error instanceof TemplateError) return error;
     throw new Error(`The interpreter crashed on ${template}`, { cause: error });

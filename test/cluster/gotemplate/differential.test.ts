@@ -81,6 +81,23 @@ describe('the interpreter and the Go engine agree', () => {
       return { template: `{{ ${name} .a .b .c | toJson }} {{ toJson . }}`, request: { a: map(), b: map(), c: map() } };
     }));
 
+  test('on maps that grow, shrink and are copied', () =>
+    holds(300, 1, (random) => {
+      const step = (): string => {
+        const map = random.pick(['$a', '$b']);
+        const key = random.pick(['"a"', '"b"', '"7"', '(print .)', '(mul . 7 | print)']);
+        return random.pick([
+          `{{ $_ := set ${map} ${key} . }}`,
+          `{{ $_ := set ${map} ${key} . }}`,
+          `{{ $_ := unset ${map} ${key} }}`,
+          `{{ ${map}.a }}{{ ${map}.b }}{{ len ${map} }}`,
+          `{{ if eq . ${random.below(50)} }}{{ ${map} = ${random.pick(['deepCopy $a', '$a', 'dict "b" 1', 'dict'])} }}{{ end }}`,
+          `{{ if eq . ${random.below(50)} }}{{ range $k, $v := ${map} }}{{ $_ := set $a (print $k "x") 0 }}{{ $v }}{{ end }}{{ end }}`,
+        ]);
+      };
+      return `{{ $a := dict "a" 0 }}{{ $b := .o }}{{ range 50 }}${random.several(9, step).join('')}{{ end }}{{ toJson (list $a $b) }}`;
+    }));
+
   test('on YAML and JSON', () => {
     const pieces = [
       ...Array.from('aZ_09 \n\n:#-?\'"\\<é😀\t\r\x7f\x85\ufeff~.'),

@@ -102,7 +102,9 @@ export class Generator {
   }
 
   leaf(type: keyof typeof POOLS = 'any'): string {
-    return this.pick(this.pick(POOLS[this.below(25) === 0 ? 'any' : type]));
+    const leaf = this.pick(this.pick(POOLS[this.below(25) === 0 ? 'any' : type]));
+    // As a count, such a number only makes the test slow.
+    return type === 'int' && /^(1e6|21600000)/.test(leaf) ? '7' : leaf;
   }
 
   call(name: string, depth: number): string {
