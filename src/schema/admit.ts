@@ -37,7 +37,7 @@ export function admit(kind: KindSchema, input: JsonObject, options: AdmitOptions
   const walk = new Walk({ owner: kind.kind, apply: options.apply, builtIn });
   // The server applies today's defaults to a stored object when it reads it.
   const old = options.old && new Normalizer(new Walk()).object(root, options.old, true);
-  const merged = options.apply && !builtIn ? reapplied(kind, input, options, walk) : input;
+  const merged = old && options.apply && !builtIn ? reapplied(kind, input, { ...options, old }, walk) : input;
   const sent = new Normalizer(walk).object(root, merged, true);
   const object = withScope(kind, withStatus(kind, sent, old, options.subresource));
   if (options.apply) {
@@ -54,13 +54,17 @@ export function admit(kind: KindSchema, input: JsonObject, options: AdmitOptions
   return { object, problems };
 }
 
-function reapplied(kind: KindSchema, input: JsonObject, options: AdmitOptions, walk: Walk): JsonObject {
+function reapplied(
+  kind: KindSchema,
+  input: JsonObject,
+  options: AdmitOptions & { old: JsonObject },
+  walk: Walk,
+): JsonObject {
   const { old, lastApplied, subresource } = options;
-  if (!old) return input;
-  const { metadata: _, status, ...body } = lastApplied ?? old;
+  const { metadata: _, status, ...body } = old;
   const written: JsonObject = status === undefined ? {} : { status };
-  const earlier = !kind.statusSubresource ? { ...body, ...written } : subresource === 'status' ? written : body;
-  return new Reapply(walk, lastApplied !== undefined).object(nodeOf(kind.schema), input, earlier) ?? input;
+  const stored = !kind.statusSubresource ? { ...body, ...written } : subresource === 'status' ? written : body;
+  return new Reapply(walk, lastApplied !== undefined).object(nodeOf(kind.schema), input, stored, lastApplied ?? old);
 }
 
 /** With a status subresource, each write changes either the status or the rest. */

@@ -5,66 +5,49 @@ import { subjectOf } from './problem.js';
 import type { Walk } from './walk.js';
 
 /**
- * Server-side apply removes what its writer sent before and no longer sends. An object that this empties is left as
- * null, which takes its default or is refused. An emptied set or keyed list goes, with a parent that holds nothing else.
+ * Merges a value into a stored one as server-side apply does: what the writer sent before and no longer sends is
+ * removed, and the rest stays. An object that this empties is left as null, which takes its default or is refused.
  */
 export class Reapply {
   constructor(
     private readonly walk: Walk,
-    /** Whether the earlier value is as it was sent. In a stored one, what equals its default is taken to be one. */
-    private readonly isAsSent: boolean,
+    /** Whether the writer's last value is known. If not, the stored one stands in, less what equals its default. */
+    private readonly knowsLast: boolean,
   ) {}
 
-  /** What is left of `value`. */
-  object(node: SchemaNode, value: JsonObject, earlier: JsonObject): JsonObject | null {
-    if (node.schema['x-kubernetes-map-type'] === 'atomic') return value;
-    const keys = Object.keys(value);
-    if (keys.length === 0) return this.#emptied(node, earlier);
+  object(node: SchemaNode, value: JsonObject, stored: JsonObject, last: Json | undefined): JsonObject {
     let result = value;
-    for (const key of keys) {
-      const part = value[key];
-      if (typeof part !== 'object' || !Object.hasOwn(earlier, key)) continue;
-      const left = this.#below(key, node.child(key), part, earlier[key]);
-      if (left === part) continue;
-      if (result === value) result = { ...value };
-      if (left === undefined) delete result[key];
-      else result[key] = left;
+    for (const key of Object.keys(stored)) {
+      const sent = Object.hasOwn(value, key) ? value[key] : undefined;
+      if (sent !== undefined && typeof sent !== 'object') continue;
+      const [child, before, lastPart] = [node.child(key), stored[key], valueAt(last, [key])];
+      const isOwned = claims(child, lastPart) && (this.knowsLast || !jsonEqual(before, child?.schema.default));
+      let merged = sent === undefined ? before : this.#below(key, child, sent, before, lastPart);
+      if (isOwned && !(claims(child, sent) && claims(child, merged))) merged = undefined;
+      if (merged === sent) continue;
+      result = { ...result, [key]: merged ?? null };
+      if (merged === undefined) delete result[key];
     }
     return result;
   }
 
-  #list(node: SchemaNode, list: Json[], earlier: Json[]): Json[] {
-    const before = predecessors(node, earlier);
-    return before ? list.map((item, at) => this.#below(at, node.items, item, before(item)) ?? item) : list;
-  }
-
-  #below(
-    step: string | number,
-    node: SchemaNode | undefined,
-    value: Json,
-    earlier: Json | undefined,
-  ): Json | undefined {
-    if (!node || value === earlier) return value;
-    if (earlier !== undefined && claimsNothing(node, value) && !claimsNothing(node, earlier)) return undefined;
-    if (value === null) return isJsonObject(earlier) && this.#keepsDefault(node, earlier) ? {} : null;
-    let left: Json = value;
+  #below(step: string | number, node: SchemaNode | undefined, value: Json, stored?: Json, last?: Json): Json {
+    if (!node || value === stored || node.schema['x-kubernetes-map-type'] === 'atomic') return value;
     this.walk.path.push(step);
-    if (Array.isArray(value) && Array.isArray(earlier)) left = this.#list(node, value, earlier);
-    else if (isJsonObject(value) && isJsonObject(earlier)) left = this.object(node, value, earlier);
+    let merged = value;
+    if (Array.isArray(value)) {
+      const [storedItem, lastItem] = [predecessors(node, stored), predecessors(node, last)];
+      if (storedItem)
+        merged = value.map((item, at) => this.#below(at, node.items, item, storedItem(item), lastItem?.(item)));
+    } else if (typeof value === 'object' && isJsonObject(stored) && !isEmpty(stored)) {
+      merged = this.object(node, value ?? {}, stored, last);
+      if (isEmpty(merged)) merged = value && this.#emptied(node);
+    }
     this.walk.path.pop();
-    return left;
+    return merged;
   }
 
-  /** A default that the server filled in belongs to no writer, and so stays. */
-  #keepsDefault(node: SchemaNode, earlier: JsonObject): boolean {
-    const isServers = (key: string): boolean =>
-      !Object.hasOwn(earlier, key) ||
-      (!this.isAsSent && jsonEqual(valueAt(earlier, [key]), node.field(key)?.schema.default));
-    return node.schema['x-kubernetes-map-type'] !== 'atomic' && node.defaultedFields.some(isServers);
-  }
-
-  #emptied(node: SchemaNode, earlier: JsonObject): JsonObject | null {
-    if (Object.keys(earlier).length === 0 || this.#keepsDefault(node, earlier)) return {};
+  #emptied(node: SchemaNode): JsonObject | null {
     if (node.nullable || node.hasDefault || !node.type) return null;
     this.walk.report({
       code: 'emptied-map',
@@ -77,10 +60,12 @@ export class Reapply {
   }
 }
 
-/** A writer comes to own leaves and empty objects, but not an empty set or keyed list. */
-function claimsNothing(node: SchemaNode | undefined, value: Json | undefined): boolean {
-  if (!node || typeof value !== 'object' || value === null) return false;
-  if (Array.isArray(value)) return value.length === 0 && node.listType !== 'atomic';
+const isEmpty = (object: JsonObject): boolean => Object.keys(object).length === 0;
+
+/** Whether a writer comes to own anything by sending this. An empty set or keyed list gives it nothing. */
+function claims(node: SchemaNode | undefined, value: Json | undefined): boolean {
+  if (!node || typeof value !== 'object' || value === null) return value !== undefined;
+  if (Array.isArray(value)) return value.length > 0 || node.listType === 'atomic';
   const keys = node.schema['x-kubernetes-map-type'] === 'atomic' ? [] : Object.keys(value);
-  return keys.length > 0 && keys.every((key) => claimsNothing(node.field(key), value[key]));
+  return keys.length === 0 || keys.some((key) => claims(node.field(key), value[key]));
 }

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { closest, didYouMean } from '../findings/suggest.js';
+import { isManifest } from '../manifests/index.js';
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
 import { type Crd, groupOf, versionOf, type Xrd } from '../model/objects.js';
 import { claimCrdFromXrd, crdFromXrd, type KindSchema, kindSchemasOf, type Problem } from '../schema/index.js';
@@ -30,11 +31,27 @@ export class KnownKinds {
 
   recognize(value: Json): Recognition {
     if (Array.isArray(value)) return this.#bareList(value);
-    if (!isJsonObject(value)) return undefined;
+    if (!isJsonObject(value)) return this.#garbled(value);
     const kind = this.#served.find((served) => served.kind === value.kind && served.apiVersion === value.apiVersion);
     if (kind) return { kind };
     const problem = this.#misnamed(value);
-    return problem && { problem };
+    return problem ? { problem } : this.#garbled(value);
+  }
+
+  /** A `//` comment or a missing space leaves valid YAML, in which `apiVersion` is only a part of some text. */
+  #garbled(value: Json): Recognition {
+    if (isManifest(value)) return undefined;
+    const texts = isJsonObject(value)
+      ? Object.entries(value).map(([key, part]) => `${key}: ${show(part)}`)
+      : [show(value)];
+    const found = texts.find(
+      (text) =>
+        /^(?!apiVersion: )[^:]*apiVersion/.test(text) && [...this.#groups].some((group) => text.includes(`${group}/`)),
+    );
+    if (found === undefined) return undefined;
+    const message = 'This looks like a request, but does not read as an object with an apiVersion.';
+    const fix = 'Start comments with "#", and put a space after each ":".';
+    return { problem: { code: 'not-an-object', path: [], message, found, expected: 'an object', fix } };
   }
 
   #bareList(items: readonly Json[]): Recognition {

@@ -9,8 +9,8 @@ export interface Trial {
   value: Json | undefined;
   /** The codes of the problems; none when it is accepted. */
   codes: string[];
-  /** The accepted value, where it differs. */
-  becomes?: Json | 'absent';
+  /** The accepted value, where it differs, or `absent`. */
+  becomes?: Json;
   old?: Json;
   apply?: boolean;
 }
@@ -245,6 +245,11 @@ const DEFAULTS = [
 
 const EMPTIED = [
   of(
+    'what the writer never owned',
+    object({ a: object({ b: INT, c: INT }, { default: { b: 1 } }), d: set(TEXT), e: INT }),
+    ok({ a: { c: 2 } }, { apply, old: { d: [], e: 1 }, becomes: { a: { b: 1, c: 2 }, d: [] } }),
+  ),
+  of(
     'an emptied map',
     map(TEXT),
     ok({}, { apply }),
@@ -279,6 +284,7 @@ const EMPTIED = [
     object({ a: set(TEXT), b: INT }),
     ok({ a: [] }, { apply }),
     ok({ a: [] }, { apply, old: { b: 1 }, becomes: 'absent' }),
+    ok({}, { apply, old: { a: [], b: 1 }, becomes: 'absent' }),
   ),
   of(
     'an emptied map in a list',

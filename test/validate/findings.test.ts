@@ -104,8 +104,12 @@ test('a request that a missing separator hides is not passed over', async () => 
   });
 });
 
-test('a bare list of requests is not passed over', async () => {
-  expect((await validate(`- ${queue().replaceAll('\n', '\n  ')}`)).codes).toEqual(['not-an-object']);
+test.each([
+  `- ${queue().replaceAll('\n', '\n  ')}`,
+  '// jobs {"apiVersion": "platform.example.org/v1"}',
+  'apiVersion:platform.example.org/v1\nkind:Queue',
+])('a request that does not read as an object is not passed over %#', async (text) => {
+  expect((await validate(text)).codes).toEqual(['not-an-object']);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type JsonObject, jsonEqual } from '../../../src/model/json.js';
+import { type JsonObject, jsonEqual, valueAt } from '../../../src/model/json.js';
 import type { Crd } from '../../../src/model/objects.js';
 import {
   admit,
@@ -41,7 +41,7 @@ class Comparison {
 
   async write(kind: KindSchema, object: JsonObject, options: AdmitOptions, dryRun = true): Promise<Answer> {
     const verb = options.apply ? 'apply' : options.old ? 'update' : 'create';
-    const resourceVersion = verb === 'update' ? (options.old?.metadata as JsonObject).resourceVersion : undefined;
+    const resourceVersion = verb === 'update' ? valueAt(options.old, ['metadata', 'resourceVersion']) : undefined;
     const sent = { ...object, metadata: { ...(object.metadata as JsonObject), resourceVersion } };
     const answer = await server[verb](sent, { dryRun, subresource: options.subresource });
     const ours = admit(kind, object, options);
