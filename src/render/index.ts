@@ -64,7 +64,8 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     observed === undefined ? simulation.converge() : { stable: true, steps: [simulation.reconcile()] };
   const composition = simulation.composition?.metadata.name;
   const outcome = [...findingsOf(simulation, steps), ...(stable ? [] : [unstableFinding(simulation, steps.length)])];
-  const remarks = observed === undefined ? neverReady(simulation, outcome) : steps.flatMap(deletions);
+  const remarks =
+    observed === undefined ? neverReady(simulation, outcome) : steps.flatMap((step) => observations(step, observed));
   return {
     title: `${describe(simulation.request)}${composition === undefined ? '' : `, by Composition ${composition}`}`,
     composition,
@@ -81,10 +82,10 @@ function started(platform: LoadedPlatform, request: Located<Manifest>, variant: 
   } catch (error) {
     const [finding] = error instanceof FindingsError ? error.findings : [];
     if (finding?.code === 'unknown-variant') throw new InputError({ ...finding, where: ['--variant'] });
-    if (finding?.code !== 'ambiguous-composition' || variant !== undefined) throw error;
-    throw new FindingsError([
-      { ...finding, ...request.locate(), fix: 'Choose one with --variant, or give the XRD a default.' },
-    ]);
+    if (!finding?.code.includes('composition') || variant !== undefined) throw error;
+    const fix =
+      finding.code === 'ambiguous-composition' ? 'Choose one with --variant, or give the XRD a default.' : finding.fix;
+    throw new FindingsError([{ ...finding, ...request.locate(['spec', 'crossplane']), fix }]);
   }
 }
 
@@ -110,7 +111,11 @@ function neverReady({ ready, last }: Simulation, outcome: readonly Finding[]): F
   ];
 }
 
-function deletions({ deleted }: Reconcile): Finding[] {
+function observations({ observed, deleted }: Reconcile, file: string): Finding[] {
+  if (observed.size === 0) {
+    const message = 'There is no composed resource here, so this is a first reconcile.';
+    return [{ code: 'nothing-observed', severity: 'warning', file, message }];
+  }
   if (deleted.length === 0) return [];
   const message = `This reconcile deletes ${deleted.map((key) => `"${key}"`).join(', ')}: observed, but no longer emitted.`;
   return [{ code: 'resource-deleted', severity: 'warning', message }];

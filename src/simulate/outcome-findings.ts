@@ -1,7 +1,7 @@
 import type { Finding } from '../findings/finding.js';
-import { describe } from './objects.js';
+import { describe, mapOf } from './objects.js';
 import type { Simulation } from './simulation.js';
-import type { Reconcile, Warning } from './state.js';
+import type { Fatal, Reconcile, Warning } from './state.js';
 
 /** The others lose something that the template asked for, which Crossplane allows and we do not. */
 const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed']);
@@ -21,9 +21,7 @@ export function findingsOf(root: Simulation, earlier: readonly Reconcile[] = [])
     const where = [describe(root.stated), ...keys];
     const warnings = [...(keys.length === 0 ? earlier : []), last].flatMap((reconcile) => reconcile?.warnings ?? []);
     return [
-      ...(last?.fatal
-        ? [{ code: last.fatal.code, severity: 'error', where, message: last.fatal.message } as const]
-        : []),
+      ...(last?.fatal ? [fatalFinding(last, last.fatal, where)] : []),
       ...warnings.map(({ code, message }): Finding => ({
         code,
         severity: HARMLESS.has(code) ? 'warning' : 'error',
@@ -39,6 +37,13 @@ export function findingsOf(root: Simulation, earlier: readonly Reconcile[] = [])
     ];
   });
   return [...new Map(findings.map((finding) => [`${finding.code} ${finding.message}`, finding])).values()];
+}
+
+function fatalFinding({ runs }: Reconcile, { code, message }: Fatal, where: readonly string[]): Finding {
+  const required = Object.entries(mapOf(runs.at(-1)?.input.requiredResources));
+  const absent = required.flatMap(([name, entry]) => (mapOf(entry).items ? [] : [`"${name}"`]));
+  const fix = `The step requires ${absent.join(', ')}, which the environment lacks. Add it, or name another environment file.`;
+  return { code, severity: 'error', where, message, ...(absent.length > 0 && { fix }) };
 }
 
 export function unstableFinding(root: Simulation, steps: number): Finding {

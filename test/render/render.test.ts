@@ -112,7 +112,8 @@ describe('--steps', () => {
 
 describe('--observed', () => {
   test('runs one reconcile, with no provider', async () => {
-    expect(keysOf((await render(['--observed', file()])).stdout)).toEqual(['firewall']);
+    const { stdout, stderr } = await render(['--observed', file()]);
+    expect([keysOf(stdout), stderr]).toEqual([['firewall'], expect.stringContaining('first reconcile')]);
   });
 
   test('takes back --include-status, connection details too, and finds nothing to change', async () => {
@@ -152,6 +153,19 @@ describe('--observed', () => {
 });
 
 describe('refusals', () => {
+  test('come as annotations for GitHub, with the place of the choice that matches nothing', async () => {
+    const chosen = request({ crossplane: { compositionRef: { name: 'gone' } } }, 'Store');
+    const { exitCode, stderr } = await render([], chosen);
+    expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/^<stdin>:7:3.*\n.*is named "gone"/)]);
+    const { stdout } = await renderTemplate('{{ fail "no network" }}', ['--format', 'github']);
+    expect(stdout).toMatch(/^::error .*no network/);
+  });
+
+  test('a template that fails without its environment says where to give one', async () => {
+    const { stderr } = await airframe(['render', 'examples/requests/database.yaml', '--environment', file()]);
+    expect(stderr).toMatch(/fix: The step requires .* which the environment lacks/);
+  });
+
   test('an invalid request gets the findings of validate', async () => {
     const stdin = printYaml([request({ storag: 1, keep: 'yes' }, 'Store')]);
     const [rendered, validated] = await Promise.all(

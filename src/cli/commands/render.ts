@@ -1,5 +1,5 @@
 import type { RegisterCommand } from '../io.js';
-import { crdsOption, distOption, environmentOption, formatOption } from '../options.js';
+import { crdsOption, distOption, environmentOption, formatOption, type Format } from '../options.js';
 
 interface Options {
   readonly dist: string;
@@ -10,7 +10,7 @@ interface Options {
   readonly steps?: boolean;
   readonly includeRequest?: boolean;
   readonly includeStatus?: boolean;
-  readonly format: 'text' | 'json';
+  readonly format: Format;
 }
 
 const HELP = `
@@ -35,15 +35,21 @@ export const registerRender: RegisterCommand = (program, io) => {
     .addOption(distOption())
     .addOption(crdsOption())
     .addOption(environmentOption())
-    .addOption(formatOption(['text', 'json']))
+    .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(async (file: string, options: Options) => {
       const { formatStory, render } = await import('../../render/index.js');
       const { hasErrors } = await import('../../findings/finding.js');
+      const { count } = await import('../../findings/text.js');
       const { printYaml } = await import('../../manifests/index.js');
       const { printFindings, printWarnings } = await import('../output.js');
       const { title, findings, ...result } = await render(file, { ...options, cwd: io.cwd, stdin: io.stdin });
       if (options.format === 'json') return printFindings(io, 'json', findings, { json: result });
+      if (options.format === 'github') {
+        return printFindings(io, 'github', findings, {
+          summary: `${title}: ${count(result.resources.length, 'resource')}.`,
+        });
+      }
       const manifests = options.includeRequest ? [result.request, ...result.resources] : result.resources;
       io.stdout.write(result.steps ? formatStory(title, result.steps) : printYaml(manifests));
       printWarnings(io, findings);
