@@ -1242,22 +1242,22 @@ spec:
 
             {{- /* password */}}
             {{- $waitsFor = list }}
-            {{- $password_data := index (or ($password.resource.metadata).annotations dict) "airframe/password-version" }}
-            {{- $password_data3 := $absent }}
-            {{- if and (ne ($password.resource.data).password nil) (eq (mustToJson (ternary $password_data (mustToJson $spec.passwordVersion) (ne $password_data nil))) (mustToJson (mustToJson $spec.passwordVersion))) }}
-              {{- $password_data3 = ($password.resource.data).password }}
+            {{- $password_password := index (or ($password.resource.metadata).annotations dict) "airframe/password-version" }}
+            {{- $password_password3 := $absent }}
+            {{- if and (ne ($password.resource.data).password nil) (eq (mustToJson (ternary $password_password (mustToJson $spec.passwordVersion) (ne $password_password nil))) (mustToJson (mustToJson $spec.passwordVersion))) }}
+              {{- $password_password3 = ($password.resource.data).password }}
             {{- else }}
-              {{- $password_data2 := printf "%sAa1" (randAlphaNum 29) }}
-              {{- $password_data3 = b64enc $password_data2 }}
+              {{- $password_password2 := printf "%sAa1" (randAlphaNum 29) }}
+              {{- $password_password3 = b64enc $password_password2 }}
             {{- end }}
-            {{- $password_data4 := dict "password" $password_data3 }}
-            {{- template "omitAbsent" $password_data4 }}
+            {{- $password_data := dict "password" $password_password3 }}
+            {{- template "omitAbsent" $password_data }}
             {{- $desired := dict
               "apiVersion" "v1"
               "kind" "Secret"
               "metadata" (dict
                 "annotations" (dict "airframe/password-version" (mustToJson $spec.passwordVersion)))
-              "data" (or $password_data4 $absent) }}
+              "data" (or $password_data $absent) }}
             {{- template "omitAbsent" $desired }}
             {{- $plan = append $plan (dict "self" $password "desired" $desired "waitsFor" $waitsFor) }}
 

@@ -14,6 +14,7 @@ import { declarationsOf, pathWithin } from './declarations.js';
 import { typeOfDefinition, typeOfPlainKind } from './kind-lookup.js';
 import { COMPUTED_MAP } from './resource.js';
 import { ENCLOSURE, wrapperOf } from './scopes.js';
+import { serialise } from './serialise.js';
 
 export function resourcesUnder(construct: IConstruct): ApiObject[] {
   return construct.node.findAll().filter((each) => ApiObject.isApiObject(each));
@@ -59,7 +60,7 @@ function toModel(
   const scopes = object.node.scopes.slice(variant.node.scopes.length);
   const declared = declarations.get(object) ?? {};
   const facts = factsOf(object.apiVersion, object.kind, kinds);
-  const { apiVersion: _, kind: __, ...fields } = object.toJson() as Record<string, unknown>;
+  const { apiVersion: _, kind: __, ...fields } = serialise(object);
   const manifest = withComputedMaps(withOwnSelectors(nodeOf(fields), selectors));
   const name = entryAt(manifest, ['metadata', 'name']);
   const named = JSON.stringify(name) !== JSON.stringify(nodeOf(nameToken(resourceId(object))));

@@ -85,10 +85,7 @@ export function printStructure(root: Node, writer: Writer, context: Context, var
       if (entries.some(([, value]) => canBeAbsent(value))) sparse.push(path);
       const field = ([key, value]: (typeof entries)[number]): [string, Code] => {
         const word = key.slice(key.lastIndexOf('/') + 1);
-        return [
-          key,
-          writer.named(variable === undefined ? undefined : [context.owner, word], () => print(value, [...path, key])),
-        ];
+        return [key, writer.named([context.owner, word], () => print(value, [...path, key]))];
       };
       return dict(entries.map(field));
     }

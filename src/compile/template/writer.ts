@@ -81,9 +81,9 @@ export class Writer {
   }
 
   /** Names the temporary variables that `write` declares after `words`. */
-  named<T>(words: readonly string[] | undefined, write: () => T): T {
+  named<T>(words: readonly string[], write: () => T): T {
     const before = this.prefix;
-    this.prefix = words ?? before;
+    this.prefix = words;
     const result = write();
     this.prefix = before;
     return result;

@@ -1,0 +1,11 @@
+import { useEngine } from '../../compile/support.js';
+import { goTemplateEngine } from '../support/template-engine.js';
+
+useEngine(await goTemplateEngine());
+
+// The compiler's own suites, with every template run by Go.
+await import('../../compile/expressions.test.js');
+await import('../../compile/waiting.test.js');
+await import('../../compile/identity.test.js');
+await import('../../compile/environment.test.js');
+await import('../../compile/output.test.js');
