@@ -3,7 +3,8 @@ import type { Finding } from '../findings/finding.js';
 import { didYouMean } from '../findings/suggest.js';
 import { count } from '../findings/text.js';
 import type { Document } from '../manifests/index.js';
-import { isJsonObject, type FieldPath, type Json } from '../model/json.js';
+import { isJsonObject, valueAt, type FieldPath, type Json } from '../model/json.js';
+import { textOf } from '../simulate/objects.js';
 import type { Judged } from './report.js';
 
 const KEYS = ['id', 'change', 'reason'];
@@ -43,7 +44,7 @@ export class Acknowledgements {
   /** An entry that the base holds too was written for an earlier change. It approves no repeat of that change. */
   constructor(
     private readonly entries: readonly Acknowledgement[],
-    private readonly atBase: readonly Acknowledgement[],
+    private readonly atBase: readonly Document[],
   ) {}
 
   judge<T extends { readonly id: string }>(change: T, needed: boolean): Judged<T> {
@@ -105,6 +106,10 @@ export class Acknowledgements {
   }
 
   private isMerged({ id, reason }: Acknowledgement): boolean {
-    return this.atBase.some((old) => old.id === id && old.reason === reason);
+    // The base's file is not checked: a fault in it must not block the change that mends it.
+    const text = (entry: Json, key: string): string => textOf(valueAt(entry, [key])).trim();
+    return this.atBase.some(({ value }) =>
+      [value].flat().some((old) => text(old, 'id') === id && text(old, 'reason') === reason),
+    );
   }
 }

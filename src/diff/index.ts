@@ -76,18 +76,18 @@ function readRequests(
   const warnings = read.flatMap(({ path, recorded, base: before }): Finding[] => {
     if (recorded && (before.length > 0 || platforms.base.xrds.length === 0)) return [];
     const message = recorded
-      ? `${base.name} has no ${path}, so all its requests count as new.`
+      ? `${base.name} has no request in ${path}, so all of them count as new.`
       : `${base.name} has no record of ${path}, so its requests count as live and unchanged.`;
     return [{ code: 'requests-not-in-base', severity: 'warning', message }];
   });
-  return { pairs, findings: [...warnings, ...findings] };
+  return { pairs, findings: [...read.flatMap((sides) => sides.warnings), ...warnings, ...findings] };
 }
 
 function readAcknowledgements(base: Base, file: string, cwd: string): Acknowledgements {
   // A file that is yet to be written holds no entry, and approves nothing.
   if (!existsSync(resolve(cwd, file))) return new Acknowledgements([], []);
   const { base: before, head, recorded } = readSides(base, file, cwd);
-  return new Acknowledgements(parseAcknowledgements(head), recorded ? parseAcknowledgements(before) : []);
+  return new Acknowledgements(parseAcknowledgements(head), recorded ? before : []);
 }
 
 function storageWarning({ code, product }: ContractChange): Finding[] {

@@ -64,14 +64,22 @@ export async function loadPlatforms(
   return {
     platforms,
     digests: { base: digestOf(base.dist), head: digestOf(files) },
-    warnings: platforms.base.xrds.length === 0 ? [{ code: 'empty-base', severity: 'warning', message }] : [],
+    warnings: [
+      ...environments.warnings,
+      ...(platforms.base.xrds.length === 0 ? [{ code: 'empty-base', severity: 'warning' as const, message }] : []),
+    ],
   };
 }
 
-function readEnvironments(base: Base, file: string | undefined, cwd: string): Sides<Document[]> {
+function readEnvironments(
+  base: Base,
+  file: string | undefined,
+  cwd: string,
+): Sides<Document[]> & { warnings: readonly Finding[] } {
   const path = file ?? DEFAULT_ENVIRONMENT;
-  if (file === undefined && !existsSync(resolve(cwd, path)) && !base.read(path)?.length) return { base: [], head: [] };
+  if (file === undefined && !existsSync(resolve(cwd, path)) && !base.read(path)?.length)
+    return { base: [], head: [], warnings: [] };
   const sides = readSides(base, path, cwd);
   // A file that is new to Git describes a cluster that was there before.
-  return sides.base.length === 0 ? { base: sides.head, head: sides.head } : sides;
+  return sides.base.length === 0 ? { ...sides, base: sides.head } : sides;
 }

@@ -200,6 +200,42 @@ describe('request files', () => {
     expect(result).toMatchObject({ lines: ['undecided ×1'], exitCode: 1 });
   });
 
+  it('shows what a changed default will do', async () => {
+    const larger = xrd();
+    larger.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.size.default = 'large';
+    const requests = [request('a'), request('b', { size: 'small' })];
+    expect((await diffOf({ requests }, { dist: [larger, composition()] })).effects).toMatchObject([
+      { from: 't.small', to: 't.large', requests: ['team/a'], message: expect.stringContaining('new default') },
+    ]);
+  });
+
+  it('fails on a request that cannot be run, once a Composition that it may use changes', async () => {
+    const dist = (template: string) => [
+      xrd({}, { defaultCompositionRef: undefined }),
+      composition(template),
+      composition('', { variant: 'two' }),
+    ];
+    const other = [xrd({}, { kind: 'Site' })];
+    expect(await diffOf({ dist: dist(server()) }, { dist: dist('') })).toMatchObject({
+      lines: ['failed ×1'],
+      exitCode: 1,
+    });
+    expect(await diffOf({ dist: dist('') }, { dist: [...dist(''), ...other] })).toMatchObject({
+      codes: ['not-compared'],
+      exitCode: 0,
+    });
+  });
+
+  it('lets a change mend a file that is broken in the base', async () => {
+    const broken = { files: { 'requests/b.yaml': 'a: [', 'acknowledgements.yaml': '- x' } };
+    const mended = { files: { 'requests/b.yaml': printYaml([request('b')]), 'acknowledgements.yaml': '' } };
+    expect(await diffOf(broken, mended)).toMatchObject({
+      lines: ['created server ×1'],
+      codes: ['unreadable-base'],
+      exitCode: 0,
+    });
+  });
+
   it('sees through a pause', async () => {
     const paused = request('a');
     paused.metadata.annotations = { 'crossplane.io/paused': 'true' };

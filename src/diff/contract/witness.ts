@@ -1,5 +1,5 @@
 import { casesOf, sampleRequest } from '../../cases/index.js';
-import { isJsonObject, jsonEqual, type Json, type JsonObject } from '../../model/json.js';
+import { formatPath, isJsonObject, jsonEqual, type Json, type JsonObject } from '../../model/json.js';
 import type { Manifest, Xrd } from '../../model/objects.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import {
@@ -10,9 +10,10 @@ import {
   SchemaRegistry,
   type Problem,
 } from '../../schema/index.js';
+import { changedFields } from '../fields.js';
 import type { Witness } from '../report.js';
 import { cluesIn } from './clues.js';
-import type { Probe } from './difference.js';
+import { quote, type Probe } from './difference.js';
 import { firstOf, place, variations } from './values.js';
 import { contractSchemas, liveVersions, type VersionedDifference } from './versions.js';
 
@@ -53,8 +54,13 @@ export function witnessFinder(
       const problem =
         problems.find((one) => one.path.length === path?.length && one.path.at(-1) === path.at(-1)) ?? problems[0];
       if (problem) return { request, previous, outcome: `It is now refused: ${problem.message}` };
-      if (jsonEqual(admitted.object.spec, now.object.spec)) return undefined;
-      return { request, outcome: 'It is still admitted, but is stored with other values.' };
+      const [moved] = changedFields(admitted.object.spec, now.object.spec, ['spec']);
+      return (
+        moved && {
+          request,
+          outcome: `It now gets ${quote(moved.to)} for ${formatPath(moved.path)}, in place of ${quote(moved.from)}.`,
+        }
+      );
     };
 
     if (!probe) return UNKNOWN_AFTERWARDS.includes(code) && !headKind ? judge(seed) : undefined;

@@ -1,7 +1,7 @@
 import { InputError } from '../../findings/errors.js';
 import type { Finding } from '../../findings/finding.js';
 import { isManifest, type Document, type Located } from '../../manifests/index.js';
-import { valueAt } from '../../model/json.js';
+import { jsonEqual, valueAt } from '../../model/json.js';
 import { groupOf, type Manifest } from '../../model/objects.js';
 import type { LoadedPlatform } from '../../simulate/index.js';
 import { withValue } from '../../simulate/objects.js';
@@ -28,7 +28,8 @@ export function pairRequests(
       const identity = `${request.value.kind}.${groupOf(request.value.apiVersion)} ${nameOf(request.value)}`;
       const first = requests.get(identity)?.locate();
       request.findings.forEach(report);
-      if (first) {
+      // A file can lie under two of the given paths.
+      if (first && !jsonEqual(first, request.locate())) {
         const message = `The ${request.value.kind} ${nameOf(request.value)} is also defined at ${first.file}:${first.line}.`;
         report({
           code: 'duplicate-request',

@@ -10,6 +10,8 @@ import type { Revisions } from './revisions.js';
 export interface Failure {
   readonly code: string;
   readonly message: string;
+  /** A request that this one composes has failed. */
+  readonly nested?: boolean;
 }
 
 /** A request, run until nothing changes. */
@@ -30,7 +32,7 @@ export function fatalIn(simulation: Simulation): Failure | undefined {
   for (const [{ last }, prefix] of withNested(simulation)) {
     if (!last?.fatal) continue;
     const message = prefix === '' ? last.fatal.message : `In ${prefix.slice(0, -1)}: ${last.fatal.message}`;
-    return { code: last.fatal.code, message };
+    return { code: last.fatal.code, message, nested: prefix !== '' };
   }
   return undefined;
 }
@@ -95,6 +97,13 @@ export function refusalAsNew({ schemas }: LoadedPlatform, request: Manifest): Fa
   if (!kind) return { code: 'unknown-version', message: `${request.kind} is not served as ${request.apiVersion}.` };
   const { problems } = admit(kind, request);
   return problems.length === 0 ? undefined : failureOf(problems.map((problem) => problemToFinding(problem)));
+}
+
+/** The request with its defaults, if it is valid. */
+export function defaulted({ schemas }: LoadedPlatform, request: Manifest): Manifest | undefined {
+  const kind = schemas.find(request.apiVersion, request.kind);
+  const admission = kind && admit(kind, request);
+  return admission?.problems.length === 0 ? (admission.object as Manifest) : undefined;
 }
 
 function failureOf(findings: readonly Finding[]): Failure {

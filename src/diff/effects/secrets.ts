@@ -1,5 +1,5 @@
 import { isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../model/json.js';
-import type { FieldChange } from './fields.js';
+import type { FieldChange } from '../fields.js';
 
 export const HIDDEN = '(hidden)';
 const SECRET_NAME = /(password|passwd|secret|token|credentials?|(private|access|api|secret)[_.-]?key)$/i;

@@ -1,15 +1,26 @@
-import { formatPath, jsonEqual } from '../../model/json.js';
+import { jsonEqual } from '../../model/json.js';
 import type { Composition, Manifest } from '../../model/objects.js';
 import type { Simulation } from '../../simulate/index.js';
 import type { Outcome } from '../report.js';
-import { bindingOutcomes, revisionOutcomes } from './binding.js';
+import { revisionOutcomes } from './binding.js';
 import type { Context } from './context.js';
-import { changedFields } from './fields.js';
+import { changedFields } from '../fields.js';
 import type { RequestPair } from './requests.js';
-import { creationOutcomes, removalOutcomes, resourceOutcomes } from './resources.js';
+import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
-import { fatalIn, orFailure, refusalAsNew, runFromStart, settle, withNested, type Failure, type Run } from './run.js';
+import {
+  defaulted,
+  fatalIn,
+  orFailure,
+  refusalAsNew,
+  runFromStart,
+  settle,
+  withNested,
+  type Failure,
+  type Run,
+} from './run.js';
 import { isSecret } from './secrets.js';
+import { compareTrees, statusOutcomes } from './states.js';
 import { failed, withoutLiveState } from './unknown-base.js';
 
 export interface Trace {
@@ -42,7 +53,30 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   const fatal = fatalIn(simulation);
   if (fatal) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
   warnIfUnsettled(context, live);
-  return { composition: simulation.composition, outcomes: onHead(context, pair.base, pair, live) };
+  const outcomes = onHead(context, pair.base, pair, live);
+  const later = withNewDefaults(context, pair.base, pair, live).filter(
+    (outcome) => !outcomes.some((now) => jsonEqual(now, outcome)),
+  );
+  return { composition: simulation.composition, outcomes: [...outcomes, ...later.map(onceReplaced)] };
+}
+
+/** The API server stores a default when it first fills it in. A changed one arrives when the request is replaced. */
+function withNewDefaults(context: Context, before: Manifest, pair: RequestPair, live: Run): Outcome[] {
+  if (!pair.head || jsonEqual(context.base.xrdOf(before)?.spec.versions, context.head.xrdOf(before)?.spec.versions))
+    return [];
+  const [old, unmoved, moved] = [
+    defaulted(context.base, before),
+    defaulted(context.base, pair.head),
+    defaulted(context.head, pair.head),
+  ];
+  if (!old || !unmoved || !moved || changedFields(unmoved, moved).every(({ from }) => from === undefined)) return [];
+  const simulation = live.simulation.fork().update(old, { admitted: true });
+  return onHead(context, old, { ...pair, base: old, head: moved }, { ...live, simulation });
+}
+
+function onceReplaced(outcome: Outcome): Outcome {
+  const when = 'This comes with the new default, which a stored request takes when it is replaced.';
+  return { ...outcome, message: `${outcome.message ?? ''} ${when}`.trim() };
 }
 
 function onHead(context: Context, before: Manifest, { head: after, derived }: RequestPair, live: Run): Outcome[] {
@@ -86,53 +120,12 @@ function stopped(context: Context, failure: Failure): Outcome {
   };
 }
 
-function compareTrees(
-  context: Context,
-  states: readonly [Simulation, Simulation],
-  requests: readonly [Manifest, Manifest],
-  prefix: string,
-  deleted: ReadonlySet<string>,
-): Outcome[] {
-  const [live, next] = states;
-  const self =
-    prefix === '' ? {} : { key: prefix.slice(0, -1), apiVersion: live.request.apiVersion, kind: live.request.kind };
-  return [
-    ...bindingOutcomes(context, states, requests).map((outcome) => ({ ...self, ...outcome })),
-    ...resourceOutcomes(context, states, prefix, deleted),
-    ...[...live.nested].flatMap(([key, inner]) => {
-      const [successor, from, to] = [
-        next.nested.get(key),
-        live.resources.get(key)?.desired,
-        next.resources.get(key)?.desired,
-      ];
-      if (!from || !to || from.kind !== to.kind) return [];
-      const path = `${prefix}${key}/`;
-      if (context.base.xrdOf(from)?.metadata.name !== context.head.xrdOf(to)?.metadata.name) {
-        return removalOutcomes(context, inner, 'The XRD is removed, which deletes the request.', path);
-      }
-      if (deleted.has(prefix + key))
-        return removalOutcomes(context, inner, 'Its request is deleted and created again.', path);
-      return successor ? compareTrees(context, [inner, successor], [from, to], path, deleted) : [];
-    }),
-  ];
-}
-
 function settlingOutcomes(live: Run, next: Run): Outcome[] {
   const failure = (message: string): Outcome[] => [{ grade: 'failed', risky: true, message }];
   if (live.stable && !next.stable) return failure('On the head its resources change on every reconcile.');
   return live.simulation.ready && !next.simulation.ready
     ? failure('It is Ready on the base, and never becomes Ready on the head.')
     : [];
-}
-
-function statusOutcomes({ secrets }: Context, live: Simulation, next: Simulation): Outcome[] {
-  const states = [live, next].map(({ last }) => ({ status: last?.status ?? {} }));
-  return changedFields(states[0], states[1]).map((change) => ({
-    grade: 'updated',
-    risky: false,
-    field: formatPath(change.path),
-    ...secrets.values(change, states),
-  }));
 }
 
 function warnIfUnsettled(context: Context, { simulation, stable }: Run): void {

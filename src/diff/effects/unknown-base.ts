@@ -27,7 +27,7 @@ export function withoutLiveState(
       ],
     };
   const creation = create(after);
-  const [old, next] = [context.base, context.head].map((platform) => compositionFor(platform, after));
+  const [old, next] = [context.base, context.head].map((platform) => involved(platform, after, failure));
   if (!('outcomes' in creation)) {
     if (creation.message !== failure.message || !jsonEqual([before, old], [after, next])) {
       return { outcomes: [failed(context, 'The request fails on the head, as it did on the base', creation)] };
@@ -44,14 +44,14 @@ export function withoutLiveState(
       outcomes: [{ grade: 'undecided', risky: true, message, fix: 'Compare the two with `crossplane render`.' }],
     };
   }
-  context.warn({
-    code: 'base-failed',
-    message: `A ${after.kind} fails on the base, so its resources count as new: ${why}`,
-  });
+  const message = `A ${after.kind} fails on the base, so its resources count as new: ${why}`;
+  if (context.base.xrdOf(after)) context.warn({ code: 'base-failed', message });
   return creation;
 }
 
-function compositionFor(platform: LoadedPlatform, request: Manifest): Composition | undefined {
-  const name = freshChoice(platform, request);
-  return platform.compositions.find(({ metadata }) => metadata.name === name);
+/** The Compositions that a failing request may depend on. */
+function involved(platform: LoadedPlatform, request: Manifest, { nested }: Failure): readonly Composition[] {
+  if (nested) return platform.compositions;
+  const [xrd, name] = [platform.xrdOf(request), freshChoice(platform, request)];
+  return xrd ? platform.compositionsOf(xrd).filter(({ metadata }) => name === undefined || metadata.name === name) : [];
 }

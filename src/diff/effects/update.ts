@@ -8,7 +8,7 @@ import { orphansOnDelete, type Live, type LoadedPlatform } from '../../simulate/
 import { withSecretData } from '../../simulate/live.js';
 import type { Outcome } from '../report.js';
 import type { Context } from './context.js';
-import { changedFields, type FieldChange } from './fields.js';
+import { changedFields, type FieldChange } from '../fields.js';
 import { isSecret } from './secrets.js';
 
 const RETIRED: FieldPath = ['metadata', 'annotations', RETIRED_ANNOTATION];

@@ -18,6 +18,8 @@ export interface Item {
   readonly where: readonly string[];
   readonly headline: string;
   readonly details: readonly string[];
+  /** Some of the requests that an effect reaches. */
+  readonly reach?: string;
   readonly fix?: string;
   readonly witness?: ContractChange['witness'];
   readonly blocking: boolean;
@@ -72,8 +74,12 @@ export function effectItems(report: Report): Item[] {
     code: effect.grade,
     label: effectLabel(effect),
     where: [[effect.product, effect.variant ?? []].flat().join('/'), resourceName(effect) ?? []].flat(),
-    headline: `${whatChanges(effect)} on ${count(effect.requests.length, noun(report))}`,
-    details: [effect.message ?? [], nameSome(effect.requests, report.checked.source)].flat(),
+    headline: `${whatChanges(effect)} on ${count(effect.requests.length, noun(report))}`.trim(),
+    details:
+      effect.message === undefined
+        ? []
+        : [effect.varies && effect.field === undefined ? `For the first of them: ${effect.message}` : effect.message],
+    reach: nameSome(effect.requests, report.checked.source),
   }));
 }
 
@@ -86,7 +92,7 @@ function resourceName({ key, kind, holdsData }: Effect): string | undefined {
 }
 
 function whatChanges(effect: Effect): string {
-  if (effect.field === undefined) return effectLabel(effect);
+  if (effect.field === undefined) return '';
   const field = effect.field.replace(/^spec\.forProvider\./, '');
   const values = showValues(effect.from, effect.to);
   return effect.varies ? `${field} changes by request, such as ${values},` : `${field} ${values}`;
@@ -96,13 +102,20 @@ export function describeHeldBack({ composition, reason, requests }: HeldBack, re
   return `${composition}: ${count(requests.length, noun(report))} held back, ${reason} (${nameSome(requests, report.checked.source)})`;
 }
 
-function headlineWithLabel({ label, headline }: Item): string {
-  return headline.startsWith(`${label} `) ? headline : `${label}: ${headline}`;
+/** What follows the label on an item's first line. */
+export function title({ where, headline }: Item): string {
+  return `${where.join(' › ')}${headline.startsWith('on ') ? '' : ':'} ${headline}`;
+}
+
+/** What follows the title, up to the witness. */
+export function explanation({ details, reach, fix, acknowledged }: Item): string[] {
+  const last = acknowledged === undefined ? fix && `fix: ${fix}` : `acknowledged: ${acknowledged}`;
+  return [...details, reach, last].filter((line) => line !== undefined);
 }
 
 /** The entries to paste. Quoted so that no text can end the string, a code fence or an HTML element. */
 export function acknowledgementEntry(item: Item): string {
-  const change = `${item.where.join(' › ')}: ${headlineWithLabel(item)}`;
+  const change = `${item.label}: ${title(item)}${item.reach === undefined ? '' : ` (${item.reach})`}`;
   return `- id: ${item.id}\n  change: ${inertJson(shorten(change, 300))}\n  reason: ""\n`;
 }
 
@@ -142,8 +155,7 @@ export function findingsOf(report: Report): Finding[] {
     .map((item): Finding => ({
       code: item.code,
       severity: item.blocking ? 'error' : 'warning',
-      where: item.where,
-      message: [headlineWithLabel(item), ...item.details].join('\n'),
+      message: [`${item.label}: ${title(item)}`, ...item.details, item.reach ?? []].flat().join('\n'),
       fix: item.blocking ? `${item.fix ?? ''} ${accept(item)}`.trim() : item.fix,
     }));
   return [...changes, ...report.notes];

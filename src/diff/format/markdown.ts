@@ -7,7 +7,9 @@ import {
   describeHeldBack,
   inertJson,
   shorten,
+  explanation,
   summarise,
+  title,
   type Item,
 } from './describe.js';
 
@@ -69,7 +71,7 @@ function fit(budget: number, blocks: readonly Block[]): string {
     const next = `${block.section === blocks[at - 1]?.section ? '' : `\n### ${block.section}\n\n`}${block.text}`;
     bytes += Buffer.byteLength(next);
     if (bytes > budget) {
-      return `${text}\n**Truncated:** ${count(blocks.length - at, 'more entry does', 'more entries do')} not fit in a comment. The text and JSON formats hold everything.\n`;
+      return `${text}\n**Truncated:** ${count(blocks.length - at, 'more entry does', 'more entries do')} not fit in a comment. The text and JSON formats list them all.\n`;
     }
     text += next;
   }
@@ -77,12 +79,7 @@ function fit(budget: number, blocks: readonly Block[]): string {
 }
 
 function formatItem(item: Item): string {
-  const lines = [
-    `**${item.label}** ${escape(item.where.join(' › '))}`,
-    ...[item.headline, ...item.details].map(escape),
-    ...(item.fix !== undefined && item.acknowledged === undefined ? [`Fix: ${escape(item.fix)}`] : []),
-    ...(item.acknowledged === undefined ? [] : [`Reason: ${escape(item.acknowledged)}`]),
-  ];
+  const lines = [`**${item.label}** ${escape(title(item))}`, ...explanation(item).map(escape)];
   return `- ${lines.join('\\\n  ')}\n${item.witness ? formatWitness(item.witness) : ''}`;
 }
 
@@ -92,8 +89,8 @@ function formatWitness({ request, previous, outcome }: Witness): string {
   // JSON is YAML too, and can spell every character that would end the block.
   const text = /[<>`]/.test(yaml) ? manifests.map((manifest) => `${inertJson(manifest, 2)}\n`).join('---\n') : yaml;
   if (text.length > LONGEST_WITNESS) return '';
-  const title = previous ? 'An update that shows it' : 'A request that shows it';
-  const details = `<details><summary>${title}</summary>\n\n${fenced(text)}\n${escape(outcome)}\n\n</details>`;
+  const summary = previous ? 'An update that shows it' : 'A request that shows it';
+  const details = `<details><summary>${summary}</summary>\n\n${fenced(text)}\n${escape(outcome)}\n\n</details>`;
   return `${details.replace(/^(?=.)/gm, '  ')}\n\n`;
 }
 

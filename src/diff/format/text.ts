@@ -7,7 +7,9 @@ import {
   contractItems,
   describeHeldBack,
   effectItems,
+  explanation,
   summarise,
+  title,
   type Item,
 } from './describe.js';
 
@@ -15,8 +17,8 @@ type Paint = (text: string) => string;
 export type Palette = Readonly<Record<'bold' | 'red' | 'yellow' | 'green' | 'dim', Paint>>;
 
 export function formatText(report: Report, colors: Palette): string {
-  const section = (title: string, blocks: readonly string[]): string[] =>
-    blocks.length === 0 ? [] : [colors.bold(title), ...blocks];
+  const section = (heading: string, blocks: readonly string[]): string[] =>
+    blocks.length === 0 ? [] : [colors.bold(heading), ...blocks];
   const show = (item: Item): string => formatItem(item, colors);
   const entries = allItems(report)
     .filter(({ blocking }) => blocking)
@@ -44,14 +46,8 @@ function formatItem(item: Item, colors: Palette): string {
     : item.acknowledged === undefined && item.code !== 'ignored'
       ? colors.green
       : colors.yellow;
-  const lines = [
-    item.headline,
-    ...item.details,
-    ...(item.witness ? witnessLines(item.witness) : []),
-    ...(item.fix !== undefined && item.acknowledged === undefined ? [`fix: ${item.fix}`] : []),
-    ...(item.acknowledged === undefined ? [] : [`acknowledged: ${item.acknowledged}`]),
-  ];
-  return `  ${paint(item.label)}  ${printable(item.where.join(' › '))}\n${indent(printable(lines.join('\n')), 4)}`;
+  const lines = [title(item), ...explanation(item), ...(item.witness ? witnessLines(item.witness) : [])];
+  return `  ${paint(item.label)}  ${indent(printable(lines.join('\n')), 4).trimStart()}`;
 }
 
 function witnessLines({ request, previous, outcome }: Witness): string[] {

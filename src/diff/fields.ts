@@ -1,4 +1,4 @@
-import { isJsonObject, jsonEqual, valueAt, type FieldPath, type Json } from '../../model/json.js';
+import { isJsonObject, jsonEqual, valueAt, type FieldPath, type Json } from '../model/json.js';
 
 export interface FieldChange {
   readonly path: FieldPath;
