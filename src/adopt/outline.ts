@@ -111,6 +111,7 @@ function entryOf(version: JsonObject, path: FieldPath, leaveOut: LeaveOut): Json
   const rootPath = [...path, 'schema', 'openAPIV3Schema'];
   const tidied = tidySchema(withoutBlanks(valueAt(schema, ['openAPIV3Schema'])), rootPath, leaveOut);
   const { type, description, properties, 'x-kubernetes-validations': rules, ...root } = tidied;
+  if (properties !== undefined && !isJsonObject(properties)) leaveOut([...rootPath, 'properties'], 'It is not a map.');
   const { spec, status, ...others } = withoutBlanks(properties);
   const maxLength = valueAt(others, ['metadata', 'properties', 'name', 'maxLength']);
   const isNameLimit = jsonEqual(others.metadata, {

@@ -1,3 +1,4 @@
+import { isJsonObject } from '../model/json.js';
 import type { OpenApiSchema } from '../model/openapi.js';
 
 /** The field that a column's path names: `missing` if there is none, `unknown` past plain steps or our own schema. */
@@ -8,7 +9,7 @@ export function schemaAtJsonPath(root: OpenApiSchema, jsonPath: string): OpenApi
     const field = Object.hasOwn(schema.properties ?? {}, name)
       ? schema.properties?.[name]
       : schema.additionalProperties;
-    if (typeof field !== 'object')
+    if (!isJsonObject(field))
       return field === true || schema['x-kubernetes-preserve-unknown-fields'] ? 'unknown' : 'missing';
     schema = field;
   }

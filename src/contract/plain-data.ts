@@ -3,16 +3,16 @@ import type { Json } from '../model/json.js';
 const DEEPEST = 200;
 
 /** A deep copy without undefined members; undefined when the value is not JSON, as a Date, NaN or a cycle is not. */
-export function copyJson(value: unknown, depth = 0): Json | undefined {
+export function copyJson(value: unknown, levels = DEEPEST): Json | undefined {
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
-  if (depth > DEEPEST) return undefined;
+  if (levels === 0) return undefined;
   const isList = Array.isArray(value);
   if (!isList && Object.prototype.toString.call(value) !== '[object Object]') return undefined;
   const entries: [string, Json][] = [];
   for (const [key, member] of Object.entries(value as object)) {
     if (member === undefined && !isList) continue;
-    const copy = copyJson(member, depth + 1);
+    const copy = copyJson(member, levels - 1);
     if (copy === undefined) return undefined;
     entries.push([key, copy]);
   }

@@ -34,5 +34,6 @@ export function buildXrd(props: ContractProps, findings: Finding[]): Xrd {
       versions: buildVersions(props, findings),
     },
   };
-  return copyJson(manifest) as unknown as Xrd;
+  // Each part has been checked to be JSON of a bounded depth.
+  return copyJson(manifest, Infinity) as unknown as Xrd;
 }

@@ -1,21 +1,19 @@
 import { CONNECTION_KEYS_ANNOTATION } from '../../model/conventions.js';
 import type { KindNames, Xrd } from '../../model/objects.js';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from '../../schema/names.js';
 import type { Place } from '../place.js';
 
-const LABEL = /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/;
-const DOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+$/;
 const RESERVED_GROUP = /(^|\.)(k8s|kubernetes)\.io$|^(apiextensions|pkg|protection|ops|secrets)\.crossplane\.io$/;
-const LABEL_VALUE = /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/;
 
 export function checkLabel(name: string, place: Place, anyCase = false): void {
-  if (LABEL.test(anyCase ? name.toLowerCase() : name)) return;
-  const expected = `up to 63 ${anyCase ? '' : 'lower-case '}letters, digits and hyphens, starting with a letter`;
+  if (DNS_1035_LABEL.test(anyCase ? name.toLowerCase() : name)) return;
+  const expected = anyCase ? DNS_1035_LABEL.expected.replace('lowercase ', '') : DNS_1035_LABEL.expected;
   place.report({ code: 'invalid-name', message: `Kubernetes refuses the name ${JSON.stringify(name)}.`, expected });
 }
 
 export function checkNames({ metadata, spec }: Xrd, root: Place): void {
   const { group, names, claimNames } = spec;
-  if (!DOMAIN.test(group) || `${names.plural}.${group}`.length > 253) {
+  if (!DNS_SUBDOMAIN.test(group) || !group.includes('.') || `${names.plural}.${group}`.length > 253) {
     const expected = 'a domain in lower case, such as platform.example.org; with the plural, up to 253 characters';
     root
       .property('group')
@@ -67,10 +65,7 @@ function checkKindNames(names: KindNames, place: Place): void {
 }
 
 function checkMetadata({ labels = {}, annotations = {} }: NonNullable<Xrd['spec']['metadata']>, place: Place): void {
-  const isKey = (key: string): boolean => {
-    const [, prefix = 'a', name = ''] = /^(?:(.{1,253})\/)?(.*)$/.exec(key) ?? [];
-    return DOMAIN.test(`${prefix}.a`) && name !== '' && LABEL_VALUE.test(name);
-  };
+  const isKey = QUALIFIED_NAME.test;
   const wrong = [
     ...Object.entries(labels).flatMap(([key, value]) =>
       isKey(key) && LABEL_VALUE.test(value) ? [] : [['labels', key]],
@@ -78,8 +73,7 @@ function checkMetadata({ labels = {}, annotations = {} }: NonNullable<Xrd['spec'
     ...Object.keys(annotations).flatMap((key) => (isKey(key.toLowerCase()) ? [] : [['annotations', key]])),
   ];
   for (const [member = '', key = ''] of wrong) {
-    const expected =
-      "a key such as example.org/name; a name or a label's value has up to 63 letters, digits, '-', '_' and '.'";
+    const expected = `a key, and a label's value, of ${LABEL_VALUE.expected}; a key may have a prefix such as "example.org/"`;
     place
       .property(member)
       .report({ code: 'invalid-name', message: `Kubernetes refuses the entry ${JSON.stringify(key)}.`, expected });

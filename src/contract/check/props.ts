@@ -27,6 +27,14 @@ const names = {
   categories: texts.optional(),
 };
 
+const ownSetting = z.undefined('This has a setting of its own: spec, status or rules.').optional();
+const rule = settings({
+  rule: text,
+  ...z
+    .object({ message: text, messageExpression: text, reason: text, fieldPath: text, optionalOldSelf: z.boolean() })
+    .partial().shape,
+});
+
 const versionSettings = z.object({
   description: text,
   columns: z.array(
@@ -39,10 +47,15 @@ const versionSettings = z.object({
       priority: z.int32().optional(),
     }),
   ),
-  rules: z.array(json),
+  rules: z.array(rule),
   maxNameLength: z.int().min(1),
   subresources: json,
-  root: json,
+  root: z
+    .object({
+      properties: z.object({ spec: ownSetting, status: ownSetting }).catchall(z.json()).optional(),
+      'x-kubernetes-validations': ownSetting,
+    })
+    .catchall(z.json()),
 });
 
 const version = settings({

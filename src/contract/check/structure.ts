@@ -48,7 +48,9 @@ function structuralProblem(schema: OpenApiSchema): string | undefined {
   const { type, properties = {}, additionalProperties } = schema;
   const isFreeForm = schema['x-kubernetes-preserve-unknown-fields'] === true;
   const hasFields = Object.keys(properties).length > 0;
-  if (schema['x-kubernetes-int-or-string'] && isFreeForm) return 'A field is either int-or-string or free-form.';
+  if (schema['x-kubernetes-int-or-string'] && (isFreeForm || !['integer', 'string', undefined].includes(type))) {
+    return 'An int-or-string field can be neither free-form nor of another type.';
+  }
   if (type === undefined && !isFreeForm && !schema['x-kubernetes-int-or-string']) return 'The field has no type.';
   if (type === 'array' && !schema.items) return 'The list does not say what its items are.';
   if (type === undefined && (schema['x-kubernetes-list-type'] ?? schema['x-kubernetes-map-type'])) {
@@ -76,10 +78,11 @@ const NOT_IN_ALTERNATIVES =
 /** allOf, anyOf, oneOf and not may only narrow values. The one exception spells out int-or-string. */
 function checkAlternatives(schema: OpenApiSchema, place: Place, isNested = false): boolean {
   const { allOf = [], anyOf = [], oneOf = [], not } = schema;
+  const isIntOrString = !isNested && schema['x-kubernetes-int-or-string'] === true;
   const [first, ...others] = allOf;
   const parts = [
-    ...(!isNested && jsonEqual(first, { anyOf: INT_OR_STRING }) ? others : allOf),
-    ...(!isNested && jsonEqual(anyOf, INT_OR_STRING) ? [] : anyOf),
+    ...(isIntOrString && jsonEqual(first, { anyOf: INT_OR_STRING }) ? others : allOf),
+    ...(isIntOrString && jsonEqual(anyOf, INT_OR_STRING) ? [] : anyOf),
     ...oneOf,
     ...(not ? [not] : []),
   ];

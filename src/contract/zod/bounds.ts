@@ -57,3 +57,12 @@ function lowerMaximum(schema: OpenApiSchema, value: number, exclusive: boolean):
   if (exclusive) schema.exclusiveMaximum = true;
   else delete schema.exclusiveMaximum;
 }
+
+/** JSON has no NaN, which is what a bound computed from a missing setting comes to. */
+export function dropUnwritableBounds(schema: OpenApiSchema, place: Place): void {
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (typeof value !== 'number' || Number.isFinite(value)) continue;
+    place.report({ code: 'invalid-bounds', message: `The ${keyword} is ${value}.`, expected: 'a finite number' });
+    delete schema[keyword as keyof OpenApiSchema];
+  }
+}

@@ -4,7 +4,7 @@ import { describeClasses } from '../../model/classes.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import { marksOf, type Mark } from '../marks.js';
 import { Place } from '../place.js';
-import { convertNumber } from './bounds.js';
+import { convertNumber, dropUnwritableBounds } from './bounds.js';
 import { convertUnion, convertValues, restoreOrder } from './choices.js';
 import { convertArray, convertObject, convertRecord } from './containers.js';
 import { fillDefault, readDefault } from './defaults.js';
@@ -63,6 +63,7 @@ function convertField(source: unknown, place: Place, walk: Walk): Converted {
     return { schema: {} };
   }
   let { schema, presence, guards = [] } = convertType(core, place, walk);
+  dropUnwritableBounds(schema, place);
   const marks: Mark[] = [];
   const metadata: Record<string, unknown> = {};
   let fallback;
