@@ -22,8 +22,10 @@ export class Reapply {
       if (sent !== undefined && typeof sent !== 'object') continue;
       const [child, before, lastPart] = [node.child(key), stored[key], valueAt(last, [key])];
       const isOwned = claims(child, lastPart) && (this.knowsLast || !jsonEqual(before, child?.schema.default));
-      let merged = sent === undefined ? before : this.#below(key, child, sent, before, lastPart);
-      if (isOwned && !(claims(child, sent) && claims(child, merged))) merged = undefined;
+      let merged: Json | undefined;
+      if (!isOwned || claims(child, sent))
+        merged = sent === undefined ? before : this.#below(key, child, sent, before, lastPart);
+      if (isOwned && !claims(child, merged)) merged = undefined;
       if (merged === sent) continue;
       result = { ...result, [key]: merged ?? null };
       if (merged === undefined) delete result[key];

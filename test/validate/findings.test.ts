@@ -106,7 +106,7 @@ test('a request that a missing separator hides is not passed over', async () => 
 
 test.each([
   `- ${queue().replaceAll('\n', '\n  ')}`,
-  '// jobs {"apiVersion": "platform.example.org/v1"}',
+  '// jobs\n{"apiVersion":"platform.example.org/v1"}',
   'apiVersion:platform.example.org/v1\nkind:Queue',
 ])('a request that does not read as an object is not passed over %#', async (text) => {
   expect((await validate(text)).codes).toEqual(['not-an-object']);
