@@ -123,6 +123,7 @@ spec:
                   type: integer
   defaultCompositionRef:
     name: aws.databases.platform.example.org
+  defaultCompositeDeletePolicy: Background
   defaultCompositionRevisionSelector:
     matchLabels:
       airframe/channel: stable

@@ -70,6 +70,8 @@ function compileProduct<C extends AnyContract>(
   };
   const xrd = toXrd(props.contract);
   selectDefault(xrd, props.defaultVariant, entries, report);
+  // The stored form of an XRD has this default, and a second apply without it would count as a change.
+  xrd.spec.defaultCompositeDeletePolicy ??= 'Background';
   xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
   const promised = requiredStatusKeys(props.contract);
   const optional = Object.keys(props.contract.statusSchema.properties ?? {}).filter((key) => !promised.includes(key));

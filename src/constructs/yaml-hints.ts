@@ -13,14 +13,15 @@ export function forYaml(manifest: object, comment: string | undefined): object {
 }
 
 // cdk8s writes YAML 1.1 and leaves these bare, and Kubernetes or a YAML 1.2 reader takes them for something else.
-const MISREAD = /^(=|<<|[-+]?0[oOXB][\da-fA-F_]+|[-+]?[\d_.]+[eE][-+]?[\d_]+|[-+]_[\d_.]+)$/;
+const MISREAD = /^(=|[-+]?0[oOXB][\da-fA-F_]+|[-+]?[\d_.]+[eE][-+]?[\d_]+|[-+]_[\d_.]+)$/;
 // YAML 1.1 takes these for line breaks or refuses them, and the serialiser escapes none of them.
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/;
 
 /** A copy that shares nothing, or cdk8s would write anchors, and in which misread words carry their quotes. */
 function quoted(value: unknown): unknown {
   if (typeof value === 'string') {
-    if (UNPRINTABLE.test(value)) return escapedText(value);
+    // As a key, the serialiser writes << bare even when told to quote it.
+    if (value === '<<' || UNPRINTABLE.test(value)) return escapedText(value);
     return MISREAD.test(value) ? Object.assign(new Scalar(value), { type: Scalar.QUOTE_DOUBLE }) : value;
   }
   if (Array.isArray(value)) return value.map(quoted);

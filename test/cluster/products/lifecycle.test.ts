@@ -4,13 +4,16 @@ import { readClasses } from '../../../src/model/classes.js';
 import { admit, crdFromXrd } from '../../../src/schema/index.js';
 import { Simulation, type SimulationOptions } from '../../../src/simulate/index.js';
 import { loadPlatform } from '../../../src/simulate/load.js';
-import { HOSTILE, load, request, synthesise, thing } from '../../compile/support.js';
+import { HOSTILE as ALL_HOSTILE, load, request, synthesise, thing } from '../../compile/support.js';
 import { ROOT } from '../../support/files.js';
 import { goTemplateEngine } from '../support/template-engine.js';
 import { crdsFor, providerCrds, startApiServer, type ApiServer } from '../support/index.js';
 import { z } from 'zod';
 import { ConfigMap } from 'cdk8s-airframe/kubernetes';
 import { join, text } from 'cdk8s-airframe';
+
+// The API server reads every server-side apply as YAML, which refuses raw control characters, whoever sends them.
+const HOSTILE = ALL_HOSTILE.map((word) => word.replace(/[\u007f-\u009f\ufffe]/g, ''));
 
 const platform = await loadPlatform({ cwd: ROOT });
 const dist = readDist('dist', ROOT);
