@@ -12,8 +12,8 @@ import { z } from 'zod';
 import { ConfigMap } from 'cdk8s-airframe/kubernetes';
 import { join, text } from 'cdk8s-airframe';
 
-// The API server reads every server-side apply as YAML, which refuses raw control characters, whoever sends them.
-const HOSTILE = ALL_HOSTILE.map((word) => word.replace(/[\u007f-\u009f\ufffe]/g, ''));
+// The API server reads every server-side apply as YAML, which refuses or folds raw control characters, whoever sends them.
+const HOSTILE = ALL_HOSTILE.map((word) => word.replace(/[\u007f-\u009f\u2028\ufffe]/g, ''));
 
 const platform = await loadPlatform({ cwd: ROOT });
 const dist = readDist('dist', ROOT);
