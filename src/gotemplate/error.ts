@@ -39,13 +39,3 @@ export function refuse(reason: string): never {
 export function unsupported(what: string): never {
   throw new Fault(`${what} is not supported by Airframe's template interpreter`, 'unsupported');
 }
-
-/** For the sprig functions that swallow their errors. Our own refusals still come through. */
-export function orElse<T>(attempt: () => T, fallback: T): T {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof Fault && error.kind === 'execution') return fallback;
-    throw error;
-  }
-}

@@ -7,7 +7,7 @@ export const LIMITS = {
   nesting: 250,
   /** `template` and `include` inside one another. */
   calls: 500,
-  /** Work in one run: a step is about one operand, one list item or eight ASCII characters. */
+  /** Work in one run: a step is about one operand or list item, and functions charge by their size. */
   steps: 20_000_000,
   /** Characters of the output, and of any one string. */
   text: 16 * 1024 * 1024,

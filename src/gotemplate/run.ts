@@ -1,3 +1,4 @@
+import { Fault } from './error.js';
 import { exceeded, LIMITS } from './limits.js';
 import type { Value } from './values/value.js';
 
@@ -73,4 +74,15 @@ export function shuffled<T>(items: readonly T[]): T[] {
     [result[at], result[other]] = [result[other] as T, result[at] as T];
   }
   return result;
+}
+
+/** For the sprig functions that swallow their errors. Our own refusals still come through. */
+export function orElse<T>(attempt: () => T, fallback: T): T {
+  try {
+    return attempt();
+  } catch (error) {
+    if (!(error instanceof Fault) || error.kind !== 'execution') throw error;
+    spend(500);
+    return fallback;
+  }
 }

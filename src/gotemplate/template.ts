@@ -43,7 +43,9 @@ function located(error: unknown): unknown {
   const { line, calling } = run.site;
   if (error instanceof Fault) return new TemplateError(error.kind, line, error.message, calling);
   if (!(error instanceof RangeError)) return error;
-  const reason = /call stack/.test(error.message) ? 'templates or values nest too deeply' : 'a value grew too large';
+  const reason = /call stack/.test(error.message)
+    ? 'templates or values nest too deeply, or a call has too many arguments'
+    : 'a value grew too large';
   return new TemplateError('limit', line, `exceeded a limit: ${reason}`, calling);
 }
 

@@ -67,6 +67,7 @@ export const EXAMPLES: [string, string][] = [
   ['{{ printf "%05d|%-4s|%.2f|%q|%x|%d" 42 "é" 0.125 "a\\n" "hi" "s" }}', '00042|é   |0.12|"a\\n"|6869|%!d(string=s)'],
   ['{{ len "é😀" }} {{ trunc 3 "éé" | toJson }} {{ b64dec "/w==" | b64enc }}', '6 "é\\ufffd" /w=='],
   ['{{ printf "%v %#v" (index "a" 0) (index "a" 0) }}', '97 0x61'],
+  ['{{ (getResourceCondition "Ready" .absent).Status | index | typeOf }}', 'v1.ConditionStatus'],
   ['{{ b64dec "a!" }}', 'illegal base64 data at input byte 1'],
   [
     '{{ dict "b" "<&>" "10" nil "9" (concat list) "\\U0001F600" 1 "\\uFFFD" 2 | toJson }}',

@@ -147,6 +147,8 @@ test.each([
   ['{{ define "t" }}{{ include "t" . }}{{ end }}{{ include "t" . }}', '500 nested template calls'],
   ['{{ $s := repeat 1000000 "a" }}{{ range 100 }}{{ $s }}{{ end }}', '16,777,216 characters'],
   ['{{ $s := repeat 1000000 "a" }}{{ range 100000 }}{{ $_ := sha1sum $s }}{{ end }}', 'steps'],
+  ['{{ regexReplaceAll "a*b|a" (repeat 1000000 "b") "x" }}', 'steps'],
+  ['{{ snakecase (repeat 1000000 "aB") }}', 'steps'],
   ['{{ until 2000000000 }}', '1,000,000 items'],
   ['{{ seq 2000000000 }}', 'items'],
   ['{{ randAlpha 2000000000 }}', 'items'],

@@ -112,6 +112,7 @@ export function compileCall(name: string, args: readonly Argument[], line: numbe
     const entry = memo?.entry(values);
     if (entry?.result !== undefined) return entry.result;
     run.site = site;
+    spend(10);
     if (!cheap) for (let at = 0; at < values.length; at++) weighed(values[at]);
     const result = weighed(call(...values)) ?? undefined;
     if (entry && isMemorable(result)) entry.result = result;

@@ -1,3 +1,4 @@
+import { Variables } from '../syntax/variables.js';
 import type { Value } from '../values/value.js';
 
 export type MissingKey = 'default' | 'zero' | 'error';
@@ -14,8 +15,7 @@ export class Scope {
   slots = 1;
   /** Operands compiled so far: the price of a loop's body is known from the difference. */
   operands = 0;
-  private readonly names = ['$'];
-  private readonly places = [this.allocate()];
+  private readonly variables = new Variables(this.allocate());
 
   constructor(readonly missingKey: MissingKey) {}
 
@@ -26,22 +26,20 @@ export class Scope {
 
   declare(name: string): number {
     const slot = this.allocate();
-    this.names.push(name);
-    this.places.push(slot);
+    this.variables.declare(name, slot);
     return slot;
   }
 
   find(name: string): number | undefined {
-    return this.places[this.names.lastIndexOf(name)];
+    return this.variables.find(name);
   }
 
   /** Variables declared by `compile` end with it. */
   block<T>(compile: () => T, dot = this.dot): T {
-    const outer = { dot: this.dot, known: this.names.length };
+    const outer = this.dot;
     this.dot = dot;
-    const result = compile();
-    this.dot = outer.dot;
-    this.names.length = this.places.length = outer.known;
+    const result = this.variables.block(compile);
+    this.dot = outer;
     return result;
   }
 }

@@ -20,7 +20,7 @@ function position(index: Value, length: number): number {
 function index(from: Value, ...keys: Value[]): Value {
   if (isNil(from)) refuse('index of untyped nil');
   run.absence = undefined;
-  let item = unnamed(from);
+  let item = keys.length > 0 ? unnamed(from) : from;
   for (let at = 0; at < keys.length; at++) {
     const key = keys[at];
     if (isMap(item)) {

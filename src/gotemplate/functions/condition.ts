@@ -1,5 +1,6 @@
-import { orElse, refuse, unsupported } from '../error.js';
+import { refuse, unsupported } from '../error.js';
 import { show } from '../format/printf.js';
+import { orElse } from '../run.js';
 import { Dict } from '../values/dict.js';
 import { entriesOf } from '../values/maps.js';
 import { RFC3339, Time, ZERO_TIME } from '../values/time.js';

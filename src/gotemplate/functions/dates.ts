@@ -1,5 +1,5 @@
-import { orElse, refuse, unsupported } from '../error.js';
-import { run } from '../run.js';
+import { refuse, unsupported } from '../error.js';
+import { orElse, run } from '../run.js';
 import { integerOf } from '../values/numbers.js';
 import { parseTimestamp, RFC3339, SECOND, Time, ZERO_TIME } from '../values/time.js';
 import { typeOf, type Struct, type Value } from '../values/value.js';

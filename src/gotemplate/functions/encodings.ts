@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { orElse, refuse, unsupported } from '../error.js';
+import { refuse, unsupported } from '../error.js';
 import { JsonWriter } from '../format/json.js';
-import { spend } from '../run.js';
+import { orElse, spend } from '../run.js';
 import { fromBytes, toBytes, withoutStrayBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { makeFloat } from '../values/numbers.js';

@@ -1,3 +1,4 @@
+import { spend } from '../run.js';
 import { isAscii, withoutStrayBytes } from '../values/bytes.js';
 import { fixed, type Library } from './signature.js';
 import { isSpace } from './strings.js';
@@ -12,6 +13,7 @@ const lowerRune = (character: string): string =>
   character === 'İ' ? 'i' : oneToOne(character, character.toLowerCase());
 
 function mapRunes(text: string, map: (character: string, previous: string) => string): string {
+  spend(2 * text.length);
   return Array.from(withoutStrayBytes(text))
     .map((character, at, all) => map(character, all[at - 1] ?? ' '))
     .join('');

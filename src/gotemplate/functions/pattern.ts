@@ -34,6 +34,7 @@ function nativePattern(source: string): Pattern {
 
 function re2Pattern(source: string): Pattern {
   if (hasStrayBytes(source)) refuse('error parsing regexp: invalid UTF-8');
+  spend(1000 + 20 * source.length);
   let compiled: Re2.RE2JS;
   try {
     compiled = re2().RE2JS.compile(source);
@@ -42,12 +43,14 @@ function re2Pattern(source: string): Pattern {
     if (messageOf(error).includes('duplicate capture group')) unsupported('a pattern with two groups of one name');
     refuse(messageOf(error));
   }
+  // With unbounded repetition, each search may read to the end of the text before it settles on a short match.
+  const readsAhead = /[*+]|,\}/.test(source);
   const names = new Map(Object.entries(compiled.namedGroups() as Record<string, number>));
   return (text) => {
     const matcher = compiled.matcher(text);
     spend(text.length * (1 + (source.length >> 3)));
     return (from) => {
-      spend(10);
+      spend(20 + (readsAhead ? (text.length - from) >> 2 : 0));
       if (!matcher.find(from)) return undefined;
       const groups = Array.from({ length: compiled.groupCount() + 1 }, (_, at) => matcher.group(at));
       const group = (name: string): string =>

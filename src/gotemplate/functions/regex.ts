@@ -1,6 +1,5 @@
-import { orElse } from '../error.js';
 import { checkTextSize } from '../limits.js';
-import { spend } from '../run.js';
+import { orElse, spend } from '../run.js';
 import { nilList, stringList, type Value } from '../values/value.js';
 import { compilePattern, type Match } from './pattern.js';
 import { fixed, withMust, type Library } from './signature.js';

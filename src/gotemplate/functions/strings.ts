@@ -2,6 +2,7 @@ import { refuse } from '../error.js';
 import { show, toText } from '../format/printf.js';
 import { quote } from '../format/quote.js';
 import { checkListSize, checkTextSize } from '../limits.js';
+import { spend } from '../run.js';
 import { byteLength, mendBytes, sliceBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { isNil, stringList, type Value } from '../values/value.js';
@@ -10,10 +11,12 @@ import { fixed, variadic, type GoFunction, type Library } from './signature.js';
 export const isSpace = (character: string): boolean => /^\p{White_Space}$/u.test(character);
 
 function trimWhere(text: string, unwanted: (character: string) => boolean): string {
-  const characters = Array.from(text);
-  const start = characters.findIndex((character) => !unwanted(character));
-  if (start === -1) return '';
-  return characters.slice(start, characters.findLastIndex((character) => !unwanted(character)) + 1).join('');
+  const sizeAt = (at: number): number => ((text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1);
+  let [start, end] = [0, text.length];
+  while (start < end && unwanted(text.slice(start, start + sizeAt(start)))) start += sizeAt(start);
+  while (start < end && unwanted(text.slice(end - sizeAt(end - 2), end))) end -= sizeAt(end - 2);
+  spend(text.length - end + start);
+  return text.slice(start, end);
 }
 
 function truncate(size: number, text: string): string {
@@ -37,6 +40,7 @@ function repeat(count: number, text: string): string {
 function split(separator: string, text: string, most = -1): string[] {
   const parts = separator ? text.split(separator) : Array.from(text);
   checkListSize(parts.length);
+  spend(2 * parts.length);
   if (most < 0 || parts.length <= most) return parts;
   return most === 0 ? [] : [...parts.slice(0, most - 1), parts.slice(most - 1).join(separator)];
 }
@@ -44,6 +48,7 @@ function split(separator: string, text: string, most = -1): string[] {
 function replace(old: string, replacement: string, text: string): string {
   const parts = old ? text.split(old) : ['', ...Array.from(text), ''];
   checkTextSize(parts.length * replacement.length);
+  spend(parts.length);
   return !old && !text ? replacement : mendBytes(parts.join(replacement));
 }
 

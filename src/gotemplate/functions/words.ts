@@ -1,10 +1,14 @@
 import { unsupported } from '../error.js';
 import { checkTextSize } from '../limits.js';
+import { spend } from '../run.js';
 import { isAscii } from '../values/bytes.js';
 import { fixed, type GoFunction, type Library } from './signature.js';
 
 /** The libraries behind these functions treat other text in ways that differ from one to the next, and some garble it. */
-const ascii = (text: string): string => (isAscii(text) ? text : unsupported('text outside ASCII in this function'));
+function ascii(text: string): string {
+  spend(20 * text.length);
+  return isAscii(text) ? text : unsupported('text outside ASCII in this function');
+}
 
 const ofAscii = (convert: (text: string) => string): GoFunction => fixed(['string'], (text) => convert(ascii(text)));
 

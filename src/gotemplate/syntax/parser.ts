@@ -3,6 +3,7 @@ import { LIMITS } from '../limits.js';
 import { tokenize } from './lexer.js';
 import type { Branch, Node } from './nodes.js';
 import { PipelineParser } from './pipeline-parser.js';
+import { Variables } from './variables.js';
 
 const isBlank = (nodes: readonly Node[]): boolean => nodes.every((node) => node.type === 'text' && !node.text.trim());
 
@@ -60,7 +61,7 @@ class Parser extends PipelineParser {
 
   private definition(name: string): void {
     const { variables, loops } = this;
-    this.variables = ['$'];
+    this.variables = new Variables(true);
     this.loops = 0;
     const nodes = this.list();
     this.end('define clause');
@@ -86,7 +87,7 @@ class Parser extends PipelineParser {
       case 'with':
       case 'range':
         this.at++;
-        return this.branch(word);
+        return this.variables.block(() => this.branch(word));
       case 'break':
       case 'continue':
         this.at++;
@@ -112,7 +113,6 @@ class Parser extends PipelineParser {
   }
 
   private branch(type: Branch['type']): Branch {
-    const known = this.variables.length;
     const pipeline = this.pipeline(type);
     if (type === 'range') this.loops++;
     const body = this.list();
@@ -125,7 +125,6 @@ class Parser extends PipelineParser {
       otherwise = this.list();
       this.end(`the ${type} of line ${pipeline.line}`);
     }
-    this.variables.length = known;
     return { type, pipeline, body, otherwise };
   }
 }

@@ -5,6 +5,7 @@ import { LIMITS } from '../limits.js';
 import type { Token } from './lexer.js';
 import { characterLiteral, numberLiteral, unquote } from './literals.js';
 import type { Command, Operand, Pipeline } from './nodes.js';
+import { Variables } from './variables.js';
 
 const DOT: Operand = { type: 'dot' };
 const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
@@ -22,7 +23,7 @@ function interned(text: string): string {
 /** Reads what stands inside one action. */
 export class PipelineParser {
   protected at = 0;
-  protected variables = ['$'];
+  protected variables = new Variables(true);
   private depth = 0;
 
   constructor(private readonly tokens: readonly Token[]) {}
@@ -82,7 +83,7 @@ export class PipelineParser {
       if (context !== 'range' || variables.length > 1) this.fail(`too many declarations in ${context}`);
       if (this.peek().type !== 'variable') this.fail('range can only initialize variables');
     }
-    this.variables.push(...variables);
+    for (const name of variables) this.variables.declare(name, true);
     const commands: Command[] = [];
     while (!this.atEnd()) commands.push(this.command());
     if ((this.next().type === 'symbol') !== parenthesized) {
@@ -123,7 +124,7 @@ export class PipelineParser {
     const { type, text } = token;
     if (type === 'string') return { type: 'constant', value: this.string(token) };
     if (type === 'variable') {
-      if (this.variables.lastIndexOf(text) === -1) this.fail(`undefined variable "${text}"`);
+      if (!this.variables.find(text)) this.fail(`undefined variable "${text}"`);
       return { type: 'variable', name: text };
     }
     if (type === 'number' || type === 'character') {

@@ -11,7 +11,10 @@ type Basic =
   | { readonly kind: 'bool' | 'integer' | 'float'; readonly value: number | bigint };
 
 function basic(value: Value): Basic | undefined {
-  if (typeof value === 'string') return { kind: 'string', value };
+  if (typeof value === 'string') {
+    spend(value.length >> 6);
+    return { kind: 'string', value };
+  }
   if (typeof value === 'boolean') return { kind: 'bool', value: Number(value) };
   if (value instanceof NamedString) return { kind: 'string', value: value.value };
   const integer = integerOf(value);
@@ -32,7 +35,7 @@ export function equalsNil(value: Value): boolean {
 
 /** The built-in `eq`. */
 export function equals(left: Value, right: Value): boolean {
-  if (typeof left === 'string' && typeof right === 'string') return left === right;
+  if (typeof left === 'string' && typeof right === 'string' && left.length < 256) return left === right;
   if (isNil(left)) return equalsNil(right);
   if (isNil(right)) return equalsNil(left);
   const a = basic(left);
@@ -61,7 +64,7 @@ function sameItems(left: readonly Value[], right: readonly Value[]): boolean {
 
 /** Go's reflect.DeepEqual, to which an int and an int64 always differ. */
 export function deepEqual(left: Value, right: Value): boolean {
-  spend(1);
+  spend(typeof left === 'string' ? 1 + (left.length >> 6) : 1);
   if (left === right) return true;
   if (typeof left === 'string' || typeOf(left) !== typeOf(right) || equalsNil(left) !== equalsNil(right)) return false;
   if (Array.isArray(left)) return sameItems(left, right as Value[]);

@@ -1,4 +1,5 @@
 import { unsupported } from '../error.js';
+import { spend } from '../run.js';
 import { makeInt } from './numbers.js';
 import { Struct, type Value } from './value.js';
 
@@ -65,6 +66,7 @@ export class Time extends Struct {
   format(layout: string): string {
     const date = new Date(Number(this.seconds) * 1000);
     if (!(date.getUTCFullYear() >= 0)) unsupported('a time this far from today');
+    spend(200 + layout.length);
     const fields = layoutFields(date);
     return layout.replace(LAYOUT, (part) => {
       if (part.startsWith('Z')) return 'Z';

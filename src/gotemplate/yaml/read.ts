@@ -18,7 +18,7 @@ function eventsOf(text: string): JsYaml.Event[] {
   if (/[\x85\u2028\u2029]/.test(text)) unsupported('a Unicode line break in YAML');
   // go-yaml counts these indents in its own way.
   if (/^\s*[|>][+-]?\d|[|>][+-]?\n[ \n]*\t/.test(text)) unsupported('a YAML block that starts with white space');
-  spend(text.length >> 1);
+  spend(100 + 4 * text.length);
   try {
     return parseEvents(text, { maxDepth: DEEPEST });
   } catch (error) {

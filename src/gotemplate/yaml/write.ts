@@ -71,7 +71,7 @@ function node(value: Value, indent: number): string {
   else lines = [scalar(value, indent || 4)];
   const size = lines.reduce((sum, line) => sum + line.length + indent, 0);
   checkTextSize(size);
-  spend(4 + (size >> 4));
+  spend(20 + (size >> 4));
   return lines.length === 0 ? (members ? '{}' : '[]') : lines.join(`\n${' '.repeat(indent)}`);
 }
 
