@@ -36,7 +36,7 @@ function reportChoice(choices: readonly Json[], value: Json, walk: Walk): void {
 }
 
 function checkLength(length: number, min: number | undefined, max: number | undefined, unit: string, walk: Walk): void {
-  const limit = min !== undefined && length < min ? min : max !== undefined && length > max ? max : undefined;
+  const limit = min != null && length < min ? min : max != null && length > max ? max : undefined;
   if (limit === undefined) return;
   const isShort = length < limit;
   const fault =
@@ -55,7 +55,7 @@ function checkString({ minLength, maxLength, pattern, format }: OpenApiSchema, t
     checkLength(codePoints, minLength, maxLength, 'character', walk);
   }
   if (pattern) checkPattern(pattern, text, walk);
-  const known = format === undefined ? undefined : formatNamed(format);
+  const known = format ? formatNamed(format) : undefined;
   if (!known || known.test(text) || (walk.options.builtIn && text === '')) return;
   walk.report({
     code: 'wrong-format',
@@ -80,13 +80,13 @@ function checkNumber(schema: OpenApiSchema, value: number, walk: Walk): void {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
   const refuse = (fault: string, expected: string): void =>
     walk.report({ code: 'out-of-range', message: `${subjectOf(walk.path)} ${fault}.`, found: show(value), expected });
-  if (minimum !== undefined && (exclusiveMinimum ? value <= minimum : value < minimum)) {
+  if (minimum != null && (exclusiveMinimum ? value <= minimum : value < minimum)) {
     refuse('is too small', `${exclusiveMinimum ? 'more than' : 'at least'} ${minimum}`);
   }
-  if (maximum !== undefined && (exclusiveMaximum ? value >= maximum : value > maximum)) {
+  if (maximum != null && (exclusiveMaximum ? value >= maximum : value > maximum)) {
     refuse('is too large', `${exclusiveMaximum ? 'less than' : 'at most'} ${maximum}`);
   }
-  if (multipleOf !== undefined && !isMultiple(value, multipleOf)) {
+  if (multipleOf != null && !isMultiple(value, multipleOf)) {
     refuse(`is not a multiple of ${multipleOf}`, `a multiple of ${multipleOf}`);
   }
   if (walk.options.builtIn && schema.format === 'int32' && (value | 0) !== value) {

@@ -1,4 +1,4 @@
-export { type Admission, admit, type AdmitOptions, applyDefaults, checkValue } from './admit.js';
+export { admit, type AdmitOptions, applyDefaults, checkValue } from './admit.js';
 export { celFieldName } from './cel/field-names.js';
 export { evaluateCel, isTransitionRule } from './cel/program.js';
 export { claimCrdFromXrd, crdFromXrd, scopeOf } from './derive.js';

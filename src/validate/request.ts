@@ -15,7 +15,7 @@ export function checkRequest(kind: KindSchema, request: JsonObject): Remark[] {
   const { object, problems } = admit(kind, request, { apply: true });
   return [
     ...limited(withoutEchoes(problems)),
-    ...generatedName(request),
+    ...unappliable(request),
     ...tooLarge(object),
     ...cautions(kind, request).map((caution): Remark => ({ ...caution, severity: 'warning' })),
   ];
@@ -38,10 +38,24 @@ function limited(problems: readonly Problem[]): readonly Problem[] {
   return [...problems.slice(0, MOST_PROBLEMS), { code: 'too-many-findings', path: [], message }];
 }
 
-function generatedName({ metadata }: JsonObject): Problem[] {
-  if (!isJsonObject(metadata) || metadata.name || !metadata.generateName) return [];
-  const message = 'A request is applied by its name, so generateName is not enough.';
-  return [{ code: 'missing-field', path: ['metadata', 'name'], message, found: 'nothing', expected: 'a name' }];
+/** Metadata that suits a create or an export, but not an apply. */
+function unappliable({ metadata }: JsonObject): Remark[] {
+  if (!isJsonObject(metadata)) return [];
+  const remarks: Remark[] = [];
+  if (!metadata.name && metadata.generateName) {
+    const message = 'A request is applied by its name, so generateName is not enough.';
+    remarks.push({ code: 'missing-field', path: ['metadata', 'name'], message, found: 'nothing', expected: 'a name' });
+  }
+  const exported = { code: 'exported-field', fix: 'Remove it.' };
+  if (metadata.managedFields) {
+    const message = 'Server-side apply refuses an object that has managedFields.';
+    remarks.push({ ...exported, path: ['metadata', 'managedFields'], message });
+  }
+  if (metadata.uid) {
+    const message = 'With a uid, the request can update the object that it was exported from, but cannot be created.';
+    remarks.push({ ...exported, severity: 'warning', path: ['metadata', 'uid'], message });
+  }
+  return remarks;
 }
 
 function tooLarge(object: JsonObject): Problem[] {

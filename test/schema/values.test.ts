@@ -54,6 +54,11 @@ test.each(['(?=a)', String.raw`(a)\1`, String.raw`\u0041`, 'a{1001}', '[^]'])('R
   expect(checkValue({ type: 'string', pattern }, 'a')).toMatchObject([{ code: 'invalid-rule' }]);
 });
 
+test('a keyword that is left blank in a hand-written schema does not count', () => {
+  const blank: any = { format: null, maxLength: null, minimum: null, maximum: null, multipleOf: null, enum: null };
+  expect([checkValue(blank, 'a'), checkValue(blank, 1), checkValue(blank, -1)].flat()).toEqual([]);
+});
+
 test('schemaAt', () => {
   const text: OpenApiSchema = { type: 'string' };
   const schema: OpenApiSchema = {

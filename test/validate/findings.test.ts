@@ -55,6 +55,7 @@ describe('one mistake is one finding', () => {
     ['name: jobs', 'name: 12', { code: 'wrong-type', field: 'metadata.name' }],
     ['name: jobs', 'labels: {}', { code: 'missing-field', field: 'metadata.name' }],
     ['name: jobs', 'generateName: jobs-', { code: 'missing-field', field: 'metadata.name' }],
+    ['namespace: maps', 'managedFields: []', { code: 'exported-field', line: 5 }],
     ['namespace: maps', 'namespace: a.b', { code: 'invalid-metadata', line: 5 }],
     ['spec:\n  size: small', '', { code: 'missing-field', field: 'spec' }],
   ])('%s as %s', async (right, wrong, finding) => {
@@ -114,6 +115,7 @@ test.each([
 
 test.each([
   [queue().replace('/v1', '/v1beta1'), 'deprecated-version'],
+  [queue().replace('namespace: maps', 'uid: a1'), 'exported-field'],
   [`${queue()}status: { conditions: [] }`, 'ignored-field'],
   [queue('size: small\ncrossplane: { compositionRef: { name: gcp } }'), 'composition-missing'],
   [

@@ -14,7 +14,7 @@ import { caseObject, CASES, CASES_CRD } from '../../schema/cases.js';
 import { ERRING_RULES, FALSE_RULES, RULES_CRD, RULES_OBJECT, rulesIn } from '../../schema/cel-cases.js';
 import { METADATA_CASES } from '../../schema/metadata-cases.js';
 import { type Answer, type ApiServer, crdsFor, providerCrds, startApiServer } from '../support/index.js';
-import { providerExamples, xrds } from './corpus.js';
+import { isForeign, providerExamples, xrds } from './corpus.js';
 import { Mutator } from './mutations.js';
 
 /** Raise AIRFRAME_ROUNDS, or change AIRFRAME_SEED, for a longer hunt. */
@@ -180,12 +180,16 @@ test('requests and their mutations get the same verdict and the same defaults', 
     const { ok, message } = await server.create(crd, { dryRun: true });
     if (ok) crds.push(crd);
     // Nothing checks an XRD's schema on the way into a cluster, and a few published ones are not valid.
-    else if (/^x\d+\./.test(crd.spec.group)) console.error(`Left out: ${message.slice(0, 250)}`);
+    else if (isForeign(crd)) console.error(`Left out: ${message.slice(0, 250)}`);
     else throw new Error(message);
   }
   await server.installCrds(crds);
+  // Our own products are explored from more than one start.
+  const kinds = crds
+    .flatMap(storedVersion)
+    .flatMap((kind) => Array<KindSchema>(isForeign(kind.crd) ? 1 : 5).fill(kind));
   await exploreAll(
-    crds.flatMap(storedVersion).map((kind) => [kind, undefined]),
+    kinds.map((kind) => [kind, undefined]),
     `Requests of ${crds.length} kinds`,
   );
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isManifest, readDist, readFiles } from '../../../src/manifests/index.js';
-import type { Manifest, Xrd } from '../../../src/model/objects.js';
+import type { Crd, Manifest, Xrd } from '../../../src/model/objects.js';
 import { ROOT, SHARED } from '../../support/files.js';
 
 /** Upstream's examples of provider kinds. Without them the test mutates only values that it samples itself. */
@@ -22,4 +22,8 @@ export function xrds(): Xrd[] {
     return { ...xrd, metadata: { name: `${spec.names.plural}.${group}` }, spec: { ...spec, group } };
   });
   return [...readDist('dist', ROOT).xrds.map(({ value }) => value), ...foreign];
+}
+
+export function isForeign({ spec }: Crd): boolean {
+  return /^x\d+\./.test(spec.group);
 }
