@@ -9,3 +9,4 @@ await import('../../compile/waiting.test.js');
 await import('../../compile/identity.test.js');
 await import('../../compile/environment.test.js');
 await import('../../compile/output.test.js');
+await import('../../compile/random-trees.test.js');
