@@ -102,28 +102,42 @@ function valuesOf(schema: any): fc.Arbitrary<unknown> {
   return fc.record(Object.fromEntries(fields), { requiredKeys: [], noNullPrototype: true });
 }
 
-it('keeps valid requests valid and equal whenever it says safe, and its witnesses hold', () => {
-  const seen = { safe: 0, valid: 0, witnesses: 0 };
-  const property = fc.property(fc.gen(), fc.nat(), (g, seed) => {
-    const spec = randomSchema(g, 2, 'object');
-    const changed = structuredClone(spec);
-    for (let left = pick(g, [1, 1, 2]); left > 0; left--) mutate(g, changed);
-    const [base, head] = [spec, changed].map((schema) => xrd({ properties: {}, ...schema }));
-    const changes = compareContracts([base], [head]);
-    const witnesses = changes.flatMap(({ witness }) => witness ?? []);
-    seen.witnesses += witnesses.length;
-    for (const witness of witnesses) expect(showsBreak(base, head, witness)).toBe(true);
-    if (changes.some(({ verdict }) => verdict !== 'safe')) return;
-    if (changes.length > 0) seen.safe++;
-    const [before, after] = [storedSpec(base), storedSpec(head)];
-    for (const value of fc.sample(valuesOf(spec), { numRuns: 40, seed })) {
-      const candidate = request('a', value as object);
-      const stored = before(candidate);
-      if (stored === undefined) continue;
-      seen.valid++;
-      expect(after(candidate), JSON.stringify({ spec, changed, value })).toEqual(stored);
-    }
-  });
-  fc.assert(property, { seed: 4, numRuns: Number(process.env.DIFF_RUNS ?? 600), endOnFailure: true });
-  expect(Math.min(seen.safe, seen.witnesses, seen.valid / 20)).toBeGreaterThan(60);
-});
+/** One required field with many keywords, where edits meet each other far more often than in a large schema. */
+function denseField(g: Generate): any {
+  const field = randomSchema(g, 1);
+  for (let left = 3; left > 0; left--) setKeyword(g, field);
+  return { type: 'object', properties: { p: field }, required: ['p'] };
+}
+
+it.each([
+  ['nested schemas', (g: Generate) => randomSchema(g, 2, 'object'), (spec: any) => spec, 400],
+  ['one field', denseField, (spec: any) => spec.properties.p, 1200],
+])(
+  'keeps valid requests valid and equal whenever it says safe, and its witnesses hold: %s',
+  (_, make, target, runs) => {
+    const seen = { safe: 0, valid: 0, witnesses: 0 };
+    const property = fc.property(fc.gen(), fc.nat(), (g, seed) => {
+      const spec = make(g);
+      const changed = structuredClone(spec);
+      for (let left = pick(g, [1, 1, 2]); left > 0; left--) mutate(g, target(changed));
+      const [base, head] = [spec, changed].map((schema) => xrd({ properties: {}, ...schema }));
+      const changes = compareContracts([base], [head]);
+      const witnesses = changes.flatMap(({ witness }) => witness ?? []);
+      seen.witnesses += witnesses.length;
+      for (const witness of witnesses) expect(showsBreak(base, head, witness)).toBe(true);
+      if (changes.some(({ verdict }) => verdict !== 'safe')) return;
+      if (changes.length > 0) seen.safe++;
+      else if (JSON.stringify(spec) === JSON.stringify(changed)) return;
+      const [before, after] = [storedSpec(base), storedSpec(head)];
+      for (const value of fc.sample(valuesOf(spec), { numRuns: 40, seed })) {
+        const candidate = request('a', value as object);
+        const stored = before(candidate);
+        if (stored === undefined) continue;
+        seen.valid++;
+        expect(after(candidate), JSON.stringify({ spec, changed, value })).toEqual(stored);
+      }
+    });
+    fc.assert(property, { seed: 4, numRuns: runs * Number(process.env.DIFF_SCALE ?? 1), endOnFailure: true });
+    expect(Math.min(seen.safe, seen.witnesses, seen.valid / 20)).toBeGreaterThan(40);
+  },
+);

@@ -99,6 +99,8 @@ describe('a field', () => {
       { ...COUNT, ...rules('self >= 2') },
       { ...COUNT, ...rules('self >= 1') },
     ],
+    [TEXT, { ...TEXT, $ref: '#/name' }],
+    [TEXT, { ...TEXT, enum: 5 }],
   ])('is undecided from %j', (from, to) => {
     expect(compare(withField(from), withField(to))).toMatchObject([
       { verdict: 'undecided', message: expect.stringContaining('cannot decide') },
@@ -141,7 +143,7 @@ describe('a field', () => {
   it.each([
     [
       { ...TEXT, enum: ['a', 'b'] },
-      { ...TEXT, enum: ['b', 'a'], minLength: 0, nullable: false },
+      { ...TEXT, enum: ['b', 'a'], minLength: 0, maxLength: null, nullable: false },
     ],
     [
       { ...COUNT, minimum: 0, exclusiveMinimum: true },

@@ -16,7 +16,9 @@ function without<T>(values: readonly T[], others: readonly T[]): T[] {
 }
 
 function compareEnum(pair: NodePair): Difference[] {
-  const [from, to] = [pair.base, pair.head].map((schema) => (schema.enum?.length ? schema.enum : undefined));
+  const [from, to] = [pair.base, pair.head].map((schema) =>
+    Array.isArray(schema.enum) && schema.enum.length > 0 ? schema.enum : undefined,
+  );
   if (!to)
     return from
       ? [inKeywords(pair, ['enum'], 'enum-removed', 'safe', 'The values are no longer limited to a list.')]

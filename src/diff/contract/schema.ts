@@ -1,4 +1,4 @@
-import { jsonEqual } from '../../model/json.js';
+import { jsonEqual, valueAt } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import { compareBounds } from './bounds.js';
 import { compareConstraints } from './constraints.js';
@@ -7,12 +7,14 @@ import { compareRules } from './rules.js';
 
 const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
 const FREE_FORM: OpenApiSchema = { [PRESERVE]: true, nullable: true };
+const UNSUPPORTED = ['$ref', '$schema', 'id', 'definitions', 'dependencies', 'patternProperties', 'additionalItems'];
 const WORDING = ['title', 'description', 'example', 'externalDocs'] as const;
 
 /** Every difference between two structural schemas, from the outside in. */
-export function compareSchemas(pair: NodePair): Difference[] {
+export function compareSchemas(written: NodePair): Difference[] {
+  if (jsonEqual(written.base, written.head)) return [];
+  const pair = { path: written.path, base: withoutNulls(written.base), head: withoutNulls(written.head) };
   const { base, head } = pair;
-  if (jsonEqual(base, head)) return [];
   if (typeName(base) !== typeName(head)) {
     const message = `The type changed from ${typeName(base)} to ${typeName(head)}.`;
     const probe = { path: pair.path, before: base, after: head };
@@ -22,6 +24,7 @@ export function compareSchemas(pair: NodePair): Difference[] {
   return [
     compareWording,
     compareMarks,
+    compareRefused,
     compareBounds,
     compareConstraints,
     compareRules,
@@ -29,6 +32,24 @@ export function compareSchemas(pair: NodePair): Difference[] {
     compareOtherKeys,
     compareItems,
   ].flatMap((compare) => compare(pair));
+}
+
+/** A keyword that YAML leaves empty is not set. */
+function withoutNulls(schema: OpenApiSchema): OpenApiSchema {
+  const entries: [string, unknown][] = Object.entries(schema);
+  return entries.some(([, value]) => value === null)
+    ? Object.fromEntries(entries.filter(([, value]) => value !== null))
+    : schema;
+}
+
+function compareRefused({ path, base, head }: NodePair): Difference[] {
+  const refused = [...UNSUPPORTED, ...(Array.isArray(head.enum) ? [] : ['enum'])];
+  return refused
+    .filter((keyword) => Object.hasOwn(head, keyword) && !jsonEqual(valueAt(base, [keyword]), valueAt(head, [keyword])))
+    .map((keyword) => {
+      const message = `The API server refuses a CRD with this ${keyword}: ${quote(valueAt(head, [keyword]))}.`;
+      return { code: 'invalid-schema', verdict: 'undecided', message, path };
+    });
 }
 
 function typeName(schema: OpenApiSchema): string {

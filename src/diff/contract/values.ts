@@ -37,7 +37,7 @@ function* candidates(schema: OpenApiSchema, clues: Clues, start: Json | undefine
   if (start !== undefined) yield start;
   if (schema.nullable && depth === 0) yield null;
   if (depth > MOST.depth) return;
-  if (schema.enum) yield* schema.enum;
+  if (Array.isArray(schema.enum)) yield* schema.enum;
   else if (schema.type === 'object') yield* objects(schema, clues, isJsonObject(start) ? start : {}, depth);
   else if (schema.type === 'array') yield* lists(schema, clues, depth);
   else yield* scalarsOf(schema, clues, start);
