@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import type { Io } from './io.js';
-import { run } from './program.js';
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -17,5 +16,15 @@ const io: Io = {
   stderr: process.stderr,
   exitCode: 0,
 };
-await run(process.argv.slice(2), io);
+const args = process.argv.slice(2);
+const help = args.length === 1 && (args[0] === '--help' || args[0] === '-h') ? builtHelp() : undefined;
+if (help === undefined) await (await import('./program.js')).run(args, io);
+else io.stdout.write(help);
 process.exitCode = io.exitCode;
+
+/** The build saves what the program prints, because loading the commands takes longer than starting Node. */
+function builtHelp(): string | undefined {
+  const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
+  const file = new URL('help.txt', import.meta.url);
+  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+}

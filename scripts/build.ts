@@ -1,0 +1,25 @@
+// Compiles beside lib/ and then brings lib/ in line, so that it keeps no stale file and works during the build.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve, sep } from 'node:path';
+import { listFiles, writeFolder } from '../src/manifests/index.js';
+
+const ROOT = resolve(import.meta.dirname, '..');
+const COMMAND = 'cli/main.js';
+
+const built = mkdtempSync(join(tmpdir(), 'airframe-build-'));
+try {
+  const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--outDir', built];
+  process.exitCode = spawnSync(process.execPath, tsc, { cwd: ROOT, stdio: 'inherit' }).status ?? 1;
+  if (existsSync(join(built, COMMAND))) {
+    const names = listFiles(['.'], built, /./).map((name) => join(name).replaceAll(sep, '/'));
+    const files = new Map(names.map((name) => [name, readFileSync(join(built, name))]));
+    const source = ['--import', 'tsx', 'src/cli/main.ts', '--help'];
+    files.set('cli/help.txt', execFileSync(process.execPath, source, { cwd: ROOT }));
+    writeFolder(join(ROOT, 'lib'), files, { owns: () => true });
+    chmodSync(join(ROOT, 'lib', COMMAND), 0o755);
+  }
+} finally {
+  rmSync(built, { recursive: true, force: true });
+}
