@@ -236,6 +236,13 @@ describe('request files', () => {
     });
   });
 
+  it.each([request('a', { size: 'huge' }), request('a', {}, 'store')])(
+    'fails on an invalid request that is not new: %j',
+    async (invalid) => {
+      expect(await diffOf({ requests: [invalid] }, {})).toMatchObject({ lines: ['failed ×1'], exitCode: 1 });
+    },
+  );
+
   it('sees through a pause', async () => {
     const paused = request('a');
     paused.metadata.annotations = { 'crossplane.io/paused': 'true' };

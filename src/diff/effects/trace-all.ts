@@ -8,6 +8,7 @@ import type { Surroundings } from '../base/open.js';
 import { installedOn, type Installed } from '../platforms.js';
 import type { Sides } from '../sides.js';
 import type { RequestPair } from './requests.js';
+import { refusalAsNew } from './run.js';
 import { tracer, traceShare, type Traced } from './tracer.js';
 
 const HELPER = new URL('./trace-worker.js', import.meta.url);
@@ -41,9 +42,9 @@ export async function traceAll(
   onProgress: (text: string) => void,
 ): Promise<Traced[]> {
   const installed = { base: installedOn(platforms.base), head: installedOn(platforms.head) };
-  const pairs = jsonEqual(installed.base, installed.head)
-    ? all.filter((pair) => !jsonEqual(pair.base, pair.head))
-    : all;
+  const isIdle = ({ base: before, head: after }: RequestPair): boolean =>
+    after !== undefined && jsonEqual(before, after) && !refusalAsNew(platforms.head, after);
+  const pairs = jsonEqual(installed.base, installed.head) ? all.filter((pair) => !isIdle(pair)) : all;
   const trace = tracer(platforms, () => base.earlierDists());
   const next = new Int32Array(new SharedArrayBuffer(4));
   const workerData: Assignment = { origin, installed, pairs, next };

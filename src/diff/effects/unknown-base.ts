@@ -5,7 +5,7 @@ import type { Outcome } from '../report.js';
 import { freshChoice } from './binding.js';
 import type { Context } from './context.js';
 import type { RequestPair } from './requests.js';
-import type { Failure } from './run.js';
+import { refusalAsNew, type Failure } from './run.js';
 import type { Trace } from './trace.js';
 
 export function failed({ secrets }: Context, what: string, { message }: Failure): Outcome {
@@ -29,7 +29,8 @@ export function withoutLiveState(
   const creation = create(after);
   const [old, next] = [context.base, context.head].map((platform) => involved(platform, after, failure));
   if (!('outcomes' in creation)) {
-    if (creation.message !== failure.message || !jsonEqual([before, old], [after, next])) {
+    const unchanged = creation.message === failure.message && jsonEqual([before, old], [after, next]);
+    if (!unchanged || refusalAsNew(context.head, after)) {
       return { outcomes: [failed(context, 'The request fails on the head, as it did on the base', creation)] };
     }
     context.warn({
