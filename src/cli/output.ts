@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import { hasErrors, type Finding } from '../findings/finding.js';
-import { formatAnnotation, withoutCommands } from '../findings/github.js';
-import { formatFindings, printable } from '../findings/text.js';
+import { formatAnnotation, replayLine, withoutCommands } from '../findings/github.js';
+import { formatFinding, printable, type TextStyle } from '../findings/text.js';
 import type { Io, Stream } from './io.js';
 import type { Format } from './options.js';
 
@@ -44,10 +44,11 @@ export function printWarnings(io: Io, findings: readonly Finding[]): void {
 }
 
 function styled(findings: readonly Finding[], { bold, dim, red, yellow }: Colors): string {
-  return formatFindings(findings, {
+  const style: TextStyle = {
     heading: (text, severity) => (text === '' ? '' : bold((severity === 'error' ? red : yellow)(text))),
     label: dim,
-  });
+  };
+  return findings.map((finding) => formatFinding(finding, style) + replayLine(finding, dim('replay:'))).join('\n\n');
 }
 
 function write(stream: Stream, parts: readonly string[], separator: string): void {

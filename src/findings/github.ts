@@ -1,8 +1,16 @@
 import type { Finding } from './finding.js';
 import { formatFinding, printable } from './text.js';
 
+/** A finding with the command that shows it again. */
+export type Replayable = Finding & { readonly replay?: string };
+
+/** The line that follows such a finding, or nothing. */
+export function replayLine({ replay }: Replayable, label = 'replay:'): string {
+  return replay === undefined ? '' : `\n  ${label} ${printable(replay)}`;
+}
+
 /** A finding as a workflow command, which GitHub shows as an annotation. */
-export function formatAnnotation(finding: Finding): string {
+export function formatAnnotation(finding: Replayable): string {
   const { file, line, column, ...rest } = finding;
   const place = file === undefined || file === '<stdin>' ? {} : { file, line, col: column };
   const properties = Object.entries({ ...place, title: finding.code })
@@ -10,7 +18,7 @@ export function formatAnnotation(finding: Finding): string {
     .map(([name, value]) => `${name}=${escapeProperty(String(value))}`);
   // The command carries the severity, so the text does not repeat it.
   const text = formatFinding({ ...('file' in place ? rest : finding), severity: 'error' });
-  return `::${finding.severity} ${properties.join(',')}::${escapeData(text)}`;
+  return `::${finding.severity} ${properties.join(',')}::${escapeData(text + replayLine(finding))}`;
 }
 
 /** Text for a workflow's log, in which no line can pass for a command. */

@@ -95,14 +95,21 @@ export class ParsedChunk {
   }
 
   private parse(): Event[] {
+    let [opened, lastMended] = [0, -1];
     for (let spent = 0; ; spent += this.text.length) {
       try {
         return parseEvents(this.text, { maxDepth: LIMITS.depth });
       } catch (error) {
         if (!(error instanceof YAMLException)) throw error;
         const offset = error.mark?.position ?? 0;
-        if (error.reason !== 'deficient indentation' || spent > MENDING_BUDGET || !this.indent(offset)) {
-          throw syntaxError(error.reason, this.position(offset));
+        const position = this.position(offset);
+        if (error.reason !== 'deficient indentation') throw syntaxError(error.reason, position);
+        // A run of such lines starts just below the line that opened the quote or bracket.
+        if (position.line > lastMended + 1) opened = position.line - 1;
+        lastMended = position.line;
+        if (spent > MENDING_BUDGET || !this.indent(offset)) {
+          const reason = 'a quote or bracket is never closed, or too many lines inside one lack their indentation';
+          throw syntaxError(reason, { ...position, line: opened, column: 1 });
         }
       }
     }

@@ -1,20 +1,21 @@
-import type { Case } from '../cases/index.js';
 import type { Space } from '../cases/space.js';
-import { isJsonObject, valueAt, type Json } from '../model/json.js';
+import { isJsonObject, valueAt, type Json, type JsonObject } from '../model/json.js';
 
-/** Matches, as whole words, the request's name and the texts in its lists and maps: what keys of items are made of. */
-export function valuesInCollections({ axes }: Space, { admitted }: Case): RegExp {
+/** Matches, as whole words, the requests' names and the texts in their lists and maps: what keys of items are made of. */
+export function valuesInCollections({ axes }: Space, requests: readonly JsonObject[]): RegExp {
   const texts = new Set<string>();
   const collect = (value: Json | undefined): void => {
     if (typeof value === 'string') texts.add(value);
     else if (typeof value === 'object' && value !== null) Object.values(value).forEach(collect);
   };
-  collect(admitted.metadata);
-  for (const { path } of axes) {
-    const at = path.findIndex((step) => step === 0 || step === '*');
-    const collection = at === -1 ? undefined : valueAt(admitted, path.slice(0, at));
-    collect(collection);
-    if (isJsonObject(collection)) collect(Object.keys(collection));
+  for (const request of requests) {
+    collect(request.metadata);
+    for (const { path } of axes) {
+      const at = path.findIndex((step) => step === 0 || step === '*');
+      const collection = at === -1 ? undefined : valueAt(request, path.slice(0, at));
+      collect(collection);
+      if (isJsonObject(collection)) collect(Object.keys(collection));
+    }
   }
   // A template may swap punctuation for hyphens.
   const words = [...texts]

@@ -5,17 +5,25 @@ import { checkNothingDropped } from './checks/changes.js';
 import { checkNames } from './checks/names.js';
 import { checkPolicies } from './checks/policies.js';
 import { checkMisses } from './checks/reads.js';
-import { checkConnection, noteStatus } from './checks/results.js';
+import { checkConnection, noteResults } from './checks/results.js';
 import { checkRepeatable } from './checks/stability.js';
 import { probe } from './probe.js';
-import { readsOf, tryFaults, tryLateValues, tryWithoutEnvironment } from './steps/faults.js';
+import { tryFaults, tryWithoutEnvironment } from './steps/faults.js';
+import { tryLateValues } from './steps/late-values.js';
+import { targetsOf } from './steps/targets.js';
 import { tryTwins } from './steps/twins.js';
 import { tryUpdates } from './steps/updates.js';
 import { Trial, type Member, type Memory, type Subject } from './trial.js';
 import { checkReady, settle } from './watch.js';
 
-/** Takes one case through its life on one variant. A step that fails ends it, where later ones would only echo that. */
-export function live(subject: Subject, memory: Memory, given: Case): Trial {
+/** Up to this many cases times resources, every case is tried in full. */
+const SMALL_VARIANT = 100;
+
+/**
+ * Takes one case through its life on one variant. A step that fails ends it, where later ones would only echo that.
+ * A case that is not tried in full has its faults all at once, and the first reconcile of each update.
+ */
+export function live(subject: Subject, memory: Memory, given: Case, isLeading: boolean): Trial {
   const trial = new Trial(subject, memory, given);
   const simulation = new Simulation(subject.platform, given.admitted, {
     variant: subject.composition.metadata.name,
@@ -24,7 +32,8 @@ export function live(subject: Subject, memory: Memory, given: Case): Trial {
   const history: Simulation[] = [];
   const settled = settle(trial, simulation, checkNothingDropped, () => history.push(simulation.fork()));
   // Some branches run only while nothing exists yet.
-  if (history[1]) examine(trial, { keys: [], simulation: history[1] }, false);
+  if (history[1] && memory.isFirst(`start ${history[1].last?.created.join()}`))
+    examine(trial, { keys: [], simulation: history[1] }, false);
   const members = family(simulation);
   const [reads = []] = members.map((member) => examine(trial, member, settled));
   for (const key of simulation.resources.keys()) memory.composedKeys.add(trial.pattern(key));
@@ -32,18 +41,22 @@ export function live(subject: Subject, memory: Memory, given: Case): Trial {
 
   for (const member of members) checkNames(trial, member);
   tryTwins(trial, simulation);
-  if (!checkReady(trial, simulation)) return trial;
-  memory.firstReady ??= given;
-  noteStatus(memory.filledStatus, simulation.request.status);
-  for (const member of members) {
-    if (!trial.has('unknown-read')) checkConnection(trial, member);
-    checkPolicies(trial, member);
+  if (checkReady(trial, simulation)) {
+    noteResults(trial, simulation);
+    for (const member of members) {
+      if (!trial.has('unknown-read')) checkConnection(trial, member);
+      checkPolicies(trial, member);
+    }
   }
 
-  const values = readsOf(simulation, reads);
-  tryLateValues(trial, history, simulation, values);
-  tryFaults(trial, simulation, values);
-  tryWithoutEnvironment(trial, simulation);
+  const targets = targetsOf(trial, simulation, reads);
+  // The resources, and the values read from them, that no earlier case had together.
+  const shape = new Set(targets.map(({ key, reads: paths }) => `${trial.pattern(key)} ${paths.join(' ')}`));
+  const inFull = memory.isFirst([...shape].join()) || isLeading || subject.cases * targets.length <= SMALL_VARIANT;
+  trial.isPartial = !inFull;
+  tryLateValues(trial, history, simulation, inFull ? targets : []);
+  tryFaults(trial, simulation, targets, inFull);
+  if (inFull) tryWithoutEnvironment(trial, simulation);
   tryUpdates(trial, simulation);
   return trial;
 }

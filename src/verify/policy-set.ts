@@ -55,11 +55,11 @@ export class PolicySet {
   }
 
   /** Policies that found nothing to check. Only a whole, clean run shows that one never does. */
-  idle({ compositions }: LoadedPlatform, isConclusive: boolean): Finding[] {
+  idle(isConclusive: boolean): Finding[] {
     return (this.isBorrowed ? [] : this.loaded).flatMap((loaded) => {
       const uses = [...(this.uses.get(loaded.policy) ?? [])];
       const blind = uses.filter(([, looked]) => !looked).map(([variant]) => variant);
-      if (blind.length === uses.length && isConclusive && compositions.length > 0) {
+      if (blind.length === uses.length && isConclusive) {
         const why = uses.length === 0 ? 'Its `when` holds for no case.' : 'No case composes a kind that it names.';
         return [unused(loaded, 'error', `It checks nothing, so it cannot fail. ${why}`)];
       }

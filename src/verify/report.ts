@@ -1,4 +1,5 @@
 import { formatTable, type Colors } from '../cli/output.js';
+import type { Replayable } from '../findings/github.js';
 import { count, printable } from '../findings/text.js';
 import type { CheckedVariant, Verification, VerifyFinding } from './verify.js';
 
@@ -15,7 +16,7 @@ export function summaryOf({ findings, checked }: Verification, limit: number, { 
   const rows = checked.map((row) => [
     printable(row.product),
     printable(row.variant),
-    ...[row.cases, row.reconciles, row.policies].map(String),
+    ...[row.cases, row.inFull, row.reconciles, row.policies].map(String),
     result(row),
   ]);
   const notes = checked
@@ -24,6 +25,9 @@ export function summaryOf({ findings, checked }: Verification, limit: number, { 
       ({ product, coverage }) =>
         `${printable(product)} has more than ${limit} combinations (--max-cases). Checked: ${NOTES[coverage]}.`,
     );
+  if (checked.some(({ cases, inFull }) => inFull < cases)) {
+    notes.push('Cases not in full had their faults on all resources at once. --thorough tries each by itself.');
+  }
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;
   const run = checked.filter(({ cases }) => cases > 0);
@@ -32,13 +36,16 @@ export function summaryOf({ findings, checked }: Verification, limit: number, { 
     errors > 0 ? red(count(errors, 'error')) : green('no errors'),
     ...(warnings > 0 ? [count(warnings, 'warning')] : []),
   ];
-  const table = formatTable([['PRODUCT', 'VARIANT', 'CASES', 'RECONCILES', 'POLICIES', 'RESULT'].map(bold), ...rows]);
+  const table = formatTable([
+    ['PRODUCT', 'VARIANT', 'CASES', 'IN FULL', 'RECONCILES', 'POLICIES', 'RESULT'].map(bold),
+    ...rows,
+  ]);
   const last = `Checked ${count(total, 'case')} on ${count(run.length, 'variant')}: ${verdict.join(', ')}.`;
   return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), last].join('\n');
 }
 
 /** A finding with the command that replays its case. `flags` are those that say where the platform is. */
-export function withReplay(finding: VerifyFinding, flags: readonly string[]): VerifyFinding & { replay?: string } {
+export function withReplay(finding: VerifyFinding, flags: readonly string[]): Replayable {
   if (!finding.request) return finding;
   const words = ['airframe', 'render', '-', ...flags].map(quoted).join(' ');
   return { ...finding, replay: `printf %s ${quoted(JSON.stringify(finding.request))} | ${words}` };

@@ -23,6 +23,7 @@ export interface VerifyArguments {
   /** False for `--no-policies`. */
   readonly policies?: readonly string[] | false;
   readonly maxCases?: number;
+  readonly thorough?: boolean;
 }
 
 /** `airframe verify`. */
@@ -53,7 +54,7 @@ export async function runVerify(given: VerifyArguments, io: Io): Promise<void> {
   const progress = startProgress(io);
   let result: Verification;
   try {
-    const filter = { products: given.product, variants: given.variant };
+    const filter = { products: given.product, variants: given.variant, thorough: given.thorough };
     result = verify(platform, dist, { ...filter, policies, maxCases, onProgress: (text) => progress.update(text) });
   } finally {
     progress.done();

@@ -18,6 +18,7 @@ export interface Subject {
   /** `database/aws`. */
   readonly name: string;
   readonly space: RequestSpace;
+  readonly cases: number;
   /** The product has too many classes to try every combination. */
   readonly isPairwise: boolean;
   readonly policies: (composition: Composition) => readonly Policy[];
@@ -32,6 +33,8 @@ export class Memory {
   /** Keys of resources that the template looked for in a converged request, with the first case that did. */
   readonly soughtKeys = new Map<string, Case>();
   readonly filledStatus = new Set<string>();
+  /** The connection Secret's keys, with the first case of each that no case has filled. */
+  readonly emptyKeys = new Map<string, { readonly key?: string; readonly given: Case } | undefined>();
   /** The policies that applied to a case, and whether they then looked at anything. */
   readonly appliedPolicies = new Map<Policy, boolean>();
   firstReady: Case | undefined;
@@ -73,7 +76,9 @@ export class Trial {
   /** What is being done to the request, after it first converged. */
   step: { readonly label: string; readonly update?: Manifest } | undefined;
   reconciles = 0;
-  private items: RegExp | undefined;
+  /** Other cases are tried in full in its place. */
+  isPartial = false;
+  private items: { readonly update: Manifest | undefined; readonly pattern: RegExp } | undefined;
 
   constructor(
     readonly subject: Subject,
@@ -104,7 +109,11 @@ export class Trial {
 
   /** Text without what differs between the items of a list: `clients/10.0.0.0/rule` gives `clients/…/rule`. */
   pattern(text: string): string {
-    this.items ??= valuesInCollections(this.subject.space, this.given);
-    return text.replace(this.items, '…').replace(/…[\d…]*|(?<![A-Za-z])\d+/g, '…');
+    const update = this.step?.update;
+    if (!this.items || this.items.update !== update) {
+      const requests = [this.given.admitted, ...(update ? [update] : [])];
+      this.items = { update, pattern: valuesInCollections(this.subject.space, requests) };
+    }
+    return text.replace(this.items.pattern, '…').replace(/…[\d…]*|(?<![A-Za-z])\d+/g, '…');
   }
 }

@@ -14,6 +14,7 @@ export interface Witnessed extends Sighting {
 export interface VariantResult {
   readonly causes: ReadonlyMap<string, Witnessed>;
   readonly reconciles: number;
+  readonly inFull: number;
   readonly appliedPolicies: ReadonlyMap<Policy, boolean>;
 }
 
@@ -23,7 +24,12 @@ const SHRINK_BUDGET = 150;
 /** What a missing value turns into further on. */
 const ECHOES_OF_A_READ = new Set(['no-value', 'null-value', 'value-dropped']);
 
-export function verifyVariant(subject: Subject, cases: readonly Case[], onCase: (done: number) => void): VariantResult {
+export function verifyVariant(
+  subject: Subject,
+  cases: readonly Case[],
+  leading: ReadonlySet<Case>,
+  onCase: (done: number) => void,
+): VariantResult {
   const memory = new Memory();
   const causes = new Map<string, Witnessed>();
   const keep = ({ sightings, given }: Trial): void => {
@@ -33,19 +39,20 @@ export function verifyVariant(subject: Subject, cases: readonly Case[], onCase: 
       if (!known || (known.update && !sighting.update)) causes.set(id, { ...sighting, given });
     }
   };
-  let reconciles = 0;
+  let [reconciles, inFull] = [0, 0];
   for (const [at, given] of cases.entries()) {
     onCase(at);
-    const trial = live(subject, memory, given);
+    const trial = live(subject, memory, given, leading.has(given));
     reconciles += trial.reconciles;
+    inFull += Number(!trial.isPartial);
     keep(trial);
   }
   shrink(subject, causes);
   const hasRead = (): boolean => [...causes.values()].some(({ finding }) => finding.code === 'unknown-read');
-  misspeltKeys(subject, memory).forEach(keep);
+  [...misspeltKeys(subject, memory), ...(hasRead() ? [] : emptyKeys(subject, memory))].forEach(keep);
   if (memory.firstReady) keep(unfilled(subject, memory, memory.firstReady, hasRead()));
   for (const [id, { finding }] of hasRead() ? causes : []) if (ECHOES_OF_A_READ.has(finding.code)) causes.delete(id);
-  return { causes, reconciles, appliedPolicies: memory.appliedPolicies };
+  return { causes, reconciles, inFull, appliedPolicies: memory.appliedPolicies };
 }
 
 /** Takes each choice out of a case for as long as the cause still shows. */
@@ -58,7 +65,7 @@ function shrink(subject: Subject, causes: Map<string, Witnessed>): void {
       if (best.given.picks[axis.index] === 0) continue;
       const picks = space.with(best.given.picks, axis, 0);
       if (!space.isValid(picks) || (trials.size >= SHRINK_BUDGET && !trials.has(picks.join()))) continue;
-      const trial = trials.get(picks.join()) ?? live(subject, new Memory(), caseOf(space, picks));
+      const trial = trials.get(picks.join()) ?? live(subject, new Memory(), caseOf(space, picks), true);
       trials.set(picks.join(), trial);
       const sighting = trial.sightings.get(id);
       if (sighting && (best.update || !sighting.update)) best = { ...sighting, given: trial.given };
@@ -77,6 +84,16 @@ function misspeltKeys(subject: Subject, memory: Memory): Trial[] {
       trial.report({ code: 'unknown-key', severity: 'warning', message, cause: key });
     }
     return trial;
+  });
+}
+
+function emptyKeys(subject: Subject, memory: Memory): Trial[] {
+  return [...memory.emptyKeys].flatMap(([name, empty]) => {
+    if (!empty) return [];
+    const trial = new Trial(subject, memory, empty.given);
+    const message = `The key "${name}" of this Secret is empty in every case.`;
+    trial.report({ code: 'connection-key-unfilled', key: empty.key, path: ['data', name], message });
+    return [trial];
   });
 }
 

@@ -1,4 +1,5 @@
 import { casesOf, type CaseSet, type Coverage } from '../cases/index.js';
+import { leadingCases } from '../cases/leading.js';
 import { hasErrors, type Finding } from '../findings/finding.js';
 import { productName, variantName, type Dist, type Located } from '../manifests/index.js';
 import type { Composition, Manifest, Xrd } from '../model/objects.js';
@@ -12,6 +13,8 @@ export interface VerifyOptions extends Filter {
   readonly policies?: PolicySet;
   /** The most combinations to try for one product before falling back on pairs. */
   readonly maxCases?: number;
+  /** Tries every case in full, however many there are. */
+  readonly thorough?: boolean;
   readonly onProgress?: (text: string) => void;
 }
 
@@ -27,6 +30,8 @@ export interface CheckedVariant {
   readonly variant: string;
   /** 0 if it could not be run. */
   readonly cases: number;
+  /** The cases that had each fault on each resource by itself. */
+  readonly inFull: number;
   readonly coverage: Coverage;
   readonly reconciles: number;
   readonly policies: number;
@@ -40,7 +45,7 @@ export interface Verification {
 
 /** Runs every case of every product on each of its variants. */
 export function verify(platform: LoadedPlatform, dist: Dist, options: VerifyOptions = {}): Verification {
-  const { policies = new PolicySet([]), onProgress } = options;
+  const { policies = new PolicySet([]), thorough = false, onProgress } = options;
   const isWhole = (options.products ?? []).length + (options.variants ?? []).length === 0;
   const { xrds, compositions, schemas } = platform;
   const bare = new LoadedPlatform({ xrds, compositions, schemas });
@@ -62,12 +67,23 @@ export function verify(platform: LoadedPlatform, dist: Dist, options: VerifyOpti
       const isShadowed = obstacles[0]?.code === 'composition-enforced';
       general.push(...obstacles.map((it) => (isShadowed ? { ...it, severity: 'warning' as const } : it)));
       if (hasErrors(obstacles) || !space || cases.length === 0) {
-        checked.push({ ...row, cases: 0, reconciles: 0, policies: 0, failed: !isShadowed });
+        checked.push({ ...row, cases: 0, inFull: 0, reconciles: 0, policies: 0, failed: !isShadowed });
         continue;
       }
-      const isPairwise = coverage === 'pairwise';
-      const subject = { platform, bare, xrd, composition, name, space, isPairwise, policies: policies.of };
-      const result = verifyVariant(subject, cases, (done) =>
+      const isPairwise = coverage === 'pairwise' && !thorough;
+      const leading = thorough ? new Set(cases) : leadingCases(space, cases);
+      const subject = {
+        platform,
+        bare,
+        xrd,
+        composition,
+        name,
+        space,
+        cases: cases.length,
+        isPairwise,
+        policies: policies.of,
+      };
+      const result = verifyVariant(subject, cases, leading, (done) =>
         onProgress?.(`${name}: case ${done + 1} of ${cases.length}`),
       );
       const found = [...result.causes].map(([id, cause]) => {
@@ -77,13 +93,18 @@ export function verify(platform: LoadedPlatform, dist: Dist, options: VerifyOpti
         return finding;
       });
       policies.note(name, result.appliedPolicies);
-      const counts = { cases: cases.length, reconciles: result.reconciles, policies: result.appliedPolicies.size };
+      const counts = {
+        cases: cases.length,
+        inFull: result.inFull,
+        reconciles: result.reconciles,
+        policies: result.appliedPolicies.size,
+      };
       checked.push({ ...row, ...counts, failed: hasErrors(found) });
     }
   }
   const distinct = new Map(general.map((finding) => [JSON.stringify(finding), finding]));
   const findings = [...distinct.values(), ...[...causes.values()].map(({ finding }) => finding)];
-  return { findings: [...findings, ...policies.idle(platform, isWhole && !hasErrors(findings))], checked };
+  return { findings: [...findings, ...policies.idle(isWhole && !hasErrors(findings))], checked };
 }
 
 function replayable(

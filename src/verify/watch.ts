@@ -57,12 +57,13 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
   const member = family(simulation).findLast((it) => !it.simulation.ready) ?? { keys: [], simulation };
   const { last, resources } = member.simulation;
   const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);
-  const refusal = [...resources.values()].find(({ report }) => report?.refusal !== undefined)?.report?.refusal;
+  const [refused, live] = [...resources].find(([, { report }]) => report?.refusal !== undefined) ?? [];
+  if ([...trial.sightings.values()].some(({ finding }) => finding.where?.at(-1) === refused)) return false;
   const said = last?.conditions.findLast(({ status, message }) => status !== 'True' && message)?.message;
   const symptom = {
     code: 'never-ready',
     message: 'The request settles without becoming Ready, although every provider has done its part.',
-    found: refusal ?? said,
+    found: live?.report?.refusal ?? said,
     fix:
       unready.length > 0
         ? 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.'

@@ -30,6 +30,7 @@ export const registerVerify: RegisterCommand = (program, io) => {
       'the most combinations per product, past which pairs are checked (default: 128)',
       positive,
     )
+    .option('--thorough', 'try each fault on each resource by itself in every case, not only in the leading ones')
     .addOption(distOption())
     .addOption(crdsOption())
     .addOption(environmentOption())

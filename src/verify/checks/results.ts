@@ -54,7 +54,18 @@ export function checkConnection(trial: Trial, member: Member): void {
   }
 }
 
-export function noteStatus(filled: Set<string>, status: Json | undefined, path: FieldPath = ['status']): void {
+/** Notes what a Ready request has filled. Whether something never is shows only after the last case. */
+export function noteResults({ memory, given }: Trial, simulation: Simulation): void {
+  memory.firstReady ??= given;
+  noteStatus(memory.filledStatus, simulation.request.status);
+  const { key, values = {} } = connectionOf(simulation) ?? {};
+  for (const [name, value] of Object.entries(values)) {
+    if (value !== '' || isCompiled(simulation)) memory.emptyKeys.set(name, undefined);
+    else if (!memory.emptyKeys.has(name)) memory.emptyKeys.set(name, { key, given });
+  }
+}
+
+function noteStatus(filled: Set<string>, status: Json | undefined, path: FieldPath = ['status']): void {
   if (isJsonObject(status)) {
     for (const [name, value] of Object.entries(status)) noteStatus(filled, value, [...path, name]);
   }

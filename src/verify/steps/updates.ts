@@ -3,9 +3,9 @@ import { optionLabel } from '../../cases/label.js';
 import type { Manifest } from '../../model/objects.js';
 import { admit } from '../../schema/index.js';
 import type { Simulation } from '../../simulate/index.js';
-import { checkSwaps } from '../checks/changes.js';
+import { checkChanges, checkSwaps } from '../checks/changes.js';
 import type { Trial } from '../trial.js';
-import { checkReady, settle } from '../watch.js';
+import { checkReady, inspect, reportFatal, settle } from '../watch.js';
 
 /**
  * Applies each update of one field that the contract allows. A class changes in every case. Any other field changes
@@ -20,7 +20,7 @@ export function tryUpdates(trial: Trial, converged: Simulation): void {
     const isFirst = trial.memory.isFirst(`update ${axis.index} ${from}`);
     if (!isFirst && (!axis.isClass || trial.subject.isPairwise)) continue;
     for (const [to, { role }] of axis.options.entries()) {
-      if (to === from || role === 'spare') continue;
+      if (to === from || role === 'spare' || (role !== 'main' && axis.options[from]?.role !== 'main')) continue;
       const next = space.with(picks, axis, to);
       const there = updated(trial, converged, picks, next, axis, '');
       // No case starts from such a value.
@@ -44,7 +44,14 @@ function updated(
   if (!admitted) return undefined;
   trial.step = { label: `an update to ${before}${optionLabel(axis, to[axis.index] ?? 0)}`, update };
   const simulation = start.fork().update(admitted, { admitted: true });
-  return settle(trial, simulation, checkSwaps) && checkReady(trial, simulation) ? simulation : undefined;
+  if (trial.isPartial && axis.isClass && simulation.nested.size === 0) {
+    const member = { keys: [], simulation };
+    const reconcile = simulation.reconcile();
+    for (const check of [inspect, checkSwaps, checkChanges, reportFatal]) check(trial, member, reconcile);
+    return undefined;
+  }
+  const settled = settle(trial, simulation, checkSwaps);
+  return settled && (!start.ready || checkReady(trial, simulation)) ? simulation : undefined;
 }
 
 /** The same for every variant of a product. */
