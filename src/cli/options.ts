@@ -10,6 +10,11 @@ export function collect(value: string, earlier: readonly string[] = []): string[
   return [...earlier, value];
 }
 
+/** The parser of a flag that takes names with commas between them, and can be repeated. */
+export function commaList(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.replace(/^[\s,]+|[\s,]+$/g, '').split(/[\s,]+/)];
+}
+
 export function distOption(): Option {
   return new Option('--dist <dir>', 'a folder of XRDs and Compositions').default('dist');
 }

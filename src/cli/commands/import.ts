@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { RegisterCommand } from '../io.js';
-import { collect } from '../options.js';
+import { collect, commaList } from '../options.js';
 
 interface Flags {
   readonly output: string;
@@ -18,10 +18,6 @@ Examples:
   kubectl get crd certificates.cert-manager.io -o yaml | airframe import -
   airframe import`;
 
-function kindList(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...value.replace(/^[\s,]+|[\s,]+$/g, '').split(/[\s,]+/)];
-}
-
 export const registerImport: RegisterCommand = (program, io) => {
   program
     .command('import')
@@ -29,13 +25,13 @@ export const registerImport: RegisterCommand = (program, io) => {
     .description('Turn CRDs into typed classes and schemas. With no source, repeat the recorded imports.')
     .argument('[source...]', 'a file, a folder, an https URL, a Crossplane package, or - for standard input')
     .option('-o, --output <dir>', 'where classes, schemas and the record go', 'imports')
-    .option('--kinds <kinds>', 'only these, separated by commas: Instance, rds/Instance or a CRD name', kindList)
+    .option('--kinds <kinds>', 'only these, separated by commas: Instance, rds/Instance or a CRD name', commaList)
     .option('--package <reference>', 'the package that serves the CRDs, or its provider family (repeatable)', collect)
     .option('--no-descriptions', 'leave the descriptions out of the classes')
     .option('--no-classes', 'keep only the schemas')
     .addOption(
       new Option('--remove <kinds>', 'take imported kinds out again')
-        .argParser(kindList)
+        .argParser(commaList)
         .conflicts(['kinds', 'package']),
     )
     .addHelpText('after', EXAMPLES)

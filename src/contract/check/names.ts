@@ -11,17 +11,19 @@ export function checkLabel(name: string, place: Place, anyCase = false): void {
   place.report({ code: 'invalid-name', message: `Kubernetes refuses the name ${JSON.stringify(name)}.`, expected });
 }
 
-export function checkNames({ metadata, spec }: Xrd, root: Place): void {
-  const { group, names, claimNames } = spec;
-  if (!DNS_SUBDOMAIN.test(group) || !group.includes('.') || `${names.plural}.${group}`.length > 253) {
+export function checkGroup(group: string, plural: string, place: Place): void {
+  if (!DNS_SUBDOMAIN.test(group) || !group.includes('.') || `${plural}.${group}`.length > 253) {
     const expected = 'a domain in lower case, such as platform.example.org; with the plural, up to 253 characters';
-    root
-      .property('group')
-      .report({ code: 'invalid-name', message: `Kubernetes refuses the group ${JSON.stringify(group)}.`, expected });
+    place.report({ code: 'invalid-name', message: `Kubernetes refuses the group ${JSON.stringify(group)}.`, expected });
   } else if (RESERVED_GROUP.test(group)) {
     const message = `The group ${group} belongs to Kubernetes or Crossplane.`;
-    root.property('group').report({ code: 'reserved-name', message, fix: 'Use a domain of your own.' });
+    place.report({ code: 'reserved-name', message, fix: 'Use a domain of your own.' });
   }
+}
+
+export function checkNames({ metadata, spec }: Xrd, root: Place): void {
+  const { group, names, claimNames } = spec;
+  checkGroup(group, names.plural, root.property('group'));
   checkKindNames(names, root);
   const xrd = root.property('xrd');
   if (claimNames) checkKindNames(claimNames, xrd.property('claimNames'));

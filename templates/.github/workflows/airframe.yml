@@ -76,6 +76,24 @@ jobs:
           if-no-files-found: error
           overwrite: true
 
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci
+      - run: npm run --if-present typecheck
+      - run: npm run --if-present lint
+      - run: npm run --if-present test
+
   # The only job that can write, and it runs none of the pull request's code. The token of a fork or of Dependabot
   # cannot comment: there the diff is in the run's summary.
   comment:

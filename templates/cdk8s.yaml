@@ -1,0 +1,3 @@
+language: typescript
+app: node --import tsx products/main.ts
+output: dist

@@ -1,0 +1,31 @@
+import { ControlPlane, type Platform } from 'cdk8s-airframe';
+
+/** What a cluster needs besides the products. Replace the placeholders and the zeros before you apply it. */
+export function addControlPlane(platform: Platform): ControlPlane {
+  return new ControlPlane(platform, {
+    repoUrl: 'https://git.example.org/replace-me/platform.git',
+    environments: {
+      staging: {
+        targetRevision: 'main',
+        providerConfigs: [
+          { provider: 'aws', source: 'IRSA', roleArn: 'arn:aws:iam::000000000000:role/replace-me' },
+          {
+            provider: 'azure',
+            source: 'OIDCTokenFile',
+            tenantId: '00000000-0000-0000-0000-000000000000',
+            subscriptionId: '00000000-0000-0000-0000-000000000000',
+            clientId: '00000000-0000-0000-0000-000000000000',
+          },
+          { provider: 'gcp', source: 'InjectedIdentity', projectId: 'replace-me' },
+          // Where state is kept: any backend that has workspaces and locks.
+          { provider: 'opentofu', backend: { type: 'pg', settings: { schema_name: 'replace-me' } } },
+        ],
+      },
+    },
+    // The version that the types were imported from deletes the working directories of running applies.
+    packages: { 'provider-opentofu': 'v1.1.10' },
+    // This team's requests for staging are the files in requests/maps/staging/.
+    teams: { maps: { namespaces: { maps: {} } } },
+    policies: { gitOnly: true, lockVariant: { chooseVariant: true }, protectRequests: true },
+  });
+}
