@@ -31,6 +31,15 @@ rules:
       - authorization.azure.m.upbound.io
     resources:
       - managementlocks
+      - roleassignments
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - cache.azure.m.upbound.io
+    resources:
+      - managedredis
     verbs:
       - get
       - list
@@ -62,6 +71,15 @@ rules:
       - list
       - watch
   - apiGroups:
+      - elasticache.aws.m.upbound.io
+    resources:
+      - replicationgroups
+      - subnetgroups
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
       - insights.azure.m.upbound.io
     resources:
       - monitormetricalerts
@@ -73,6 +91,14 @@ rules:
       - monitoring.gcp.m.upbound.io
     resources:
       - alertpolicies
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - network.azure.m.upbound.io
+    resources:
+      - privateendpoints
     verbs:
       - get
       - list
@@ -91,6 +117,8 @@ rules:
   - apiGroups:
       - platform.example.org
     resources:
+      - buckets
+      - caches
       - databases
     verbs:
       - get
@@ -115,11 +143,51 @@ rules:
       - list
       - watch
   - apiGroups:
+      - redis.gcp.m.upbound.io
+    resources:
+      - instances
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - s3.aws.m.upbound.io
+    resources:
+      - bucketlifecycleconfigurations
+      - bucketpolicies
+      - bucketpublicaccessblocks
+      - buckets
+      - bucketserversideencryptionconfigurations
+      - bucketversionings
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
       - sql.gcp.m.upbound.io
     resources:
       - databaseinstances
       - databases
       - users
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - storage.azure.m.upbound.io
+    resources:
+      - accounts
+      - containers
+      - managementpolicies
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - storage.gcp.m.upbound.io
+    resources:
+      - bucketiammembers
+      - buckets
     verbs:
       - get
       - list
@@ -135,6 +203,8 @@ rules:
   - apiGroups:
       - platform.example.org
     resources:
+      - buckets
+      - caches
       - databases
     verbs:
       - get
@@ -155,6 +225,8 @@ rules:
   - apiGroups:
       - platform.example.org
     resources:
+      - buckets
+      - caches
       - databases
     verbs:
       - get
@@ -275,6 +347,12 @@ spec:
       - apiGroups:
           - platform.example.org
         resources:
+          - buckets
+          - buckets/scale
+          - buckets/status
+          - caches
+          - caches/scale
+          - caches/status
           - databases
           - databases/scale
           - databases/status
@@ -363,6 +441,128 @@ metadata:
     argocd.argoproj.io/sync-wave: "-6"
 spec:
   policyName: airframe-variant.databases.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-variant.buckets.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - buckets
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !(request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane"] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in ["platform-break-glass"]))
+  variables:
+    - name: now
+      expression: dyn(object).?spec.?crossplane.orValue({})
+    - name: before
+      expression: "oldObject == null ? {} : dyn(oldObject).?spec.?crossplane.orValue({})"
+  validations:
+    - expression: |-
+        !has(variables.before.compositionRef) ||
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector)
+      message: "A live Bucket cannot move to another variant: that would delete its resources. Leave spec.crossplane.compositionRef and compositionSelector as they are, and request a new Bucket."
+    - expression: |-
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector) ||
+        ((!has(variables.now.compositionRef) || variables.now.compositionRef.name in ["aws.buckets.platform.example.org","azure.buckets.platform.example.org","gcp.buckets.platform.example.org"]) &&
+        (!has(variables.now.compositionSelector) || variables.now.compositionSelector.?matchLabels[?"airframe/variant"].orValue("") in ["aws","azure","gcp"]))
+      message: "Choose a variant by the label airframe/variant in spec.crossplane.compositionSelector.matchLabels: aws, azure, gcp."
+    - expression: variables.now.?compositionRevisionRef == variables.before.?compositionRevisionRef && variables.now.?resourceRefs == variables.before.?resourceRefs
+      message: Only Crossplane writes spec.crossplane.compositionRevisionRef and resourceRefs.
+    - expression: |-
+        variables.now.?compositionRevisionSelector == variables.before.?compositionRevisionSelector &&
+        variables.now.?compositionUpdatePolicy.orValue("Automatic") == variables.before.?compositionUpdatePolicy.orValue("Automatic")
+      message: The platform decides when a Bucket is updated, and its airframe/channel. Leave spec.crossplane.compositionRevisionSelector and compositionUpdatePolicy to it.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-variant.buckets.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  policyName: airframe-variant.buckets.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-variant.caches.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - caches
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !(request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane"] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in ["platform-break-glass"]))
+  variables:
+    - name: now
+      expression: dyn(object).?spec.?crossplane.orValue({})
+    - name: before
+      expression: "oldObject == null ? {} : dyn(oldObject).?spec.?crossplane.orValue({})"
+  validations:
+    - expression: |-
+        !has(variables.before.compositionRef) ||
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector)
+      message: "A live Cache cannot move to another variant: that would delete its resources. Leave spec.crossplane.compositionRef and compositionSelector as they are, and request a new Cache."
+    - expression: |-
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector) ||
+        ((!has(variables.now.compositionRef) || variables.now.compositionRef.name in ["aws.caches.platform.example.org","azure.caches.platform.example.org","gcp.caches.platform.example.org"]) &&
+        (!has(variables.now.compositionSelector) || variables.now.compositionSelector.?matchLabels[?"airframe/variant"].orValue("") in ["aws","azure","gcp"]))
+      message: "Choose a variant by the label airframe/variant in spec.crossplane.compositionSelector.matchLabels: aws, azure, gcp."
+    - expression: variables.now.?compositionRevisionRef == variables.before.?compositionRevisionRef && variables.now.?resourceRefs == variables.before.?resourceRefs
+      message: Only Crossplane writes spec.crossplane.compositionRevisionRef and resourceRefs.
+    - expression: |-
+        variables.now.?compositionRevisionSelector == variables.before.?compositionRevisionSelector &&
+        variables.now.?compositionUpdatePolicy.orValue("Automatic") == variables.before.?compositionUpdatePolicy.orValue("Automatic")
+      message: The platform decides when a Cache is updated, and its airframe/channel. Leave spec.crossplane.compositionRevisionSelector and compositionUpdatePolicy to it.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-variant.caches.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  policyName: airframe-variant.caches.platform.example.org
   validationActions:
     - Deny
 ---
@@ -472,6 +672,212 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: airframe-protect.buckets.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - buckets
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !((request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane","system:serviceaccount:kube-system:generic-garbage-collector","system:kube-controller-manager"] && size(oldObject.metadata.?ownerReferences.orValue([])) > 0) ||
+        has(oldObject.metadata.deletionTimestamp))
+  variables:
+    - name: guarded
+      expression: (dyn(oldObject).?spec[?"availability"].orValue(dyn(null)) in ["production"]) && !(oldObject.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+    - name: stays
+      expression: variables.guarded && object != null && !(object.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+  validations:
+    - expression: "!variables.guarded || object != null"
+      message: 'This Bucket is protected, as spec.availability is "production". It cannot be deleted. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: '!variables.stays || dyn(object).?spec[?"availability"].orValue(dyn(null)) in ["production"]'
+      message: 'This Bucket is protected, as spec.availability is "production". This change would end the protection. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: "!variables.stays || object.metadata.?ownerReferences.orValue([]) == oldObject.metadata.?ownerReferences.orValue([])"
+      message: 'This Bucket is protected, as spec.availability is "production". Its ownerReferences cannot change. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect.buckets.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  policyName: airframe-protect.buckets.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect-namespace.buckets.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  failurePolicy: Fail
+  paramKind:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Bucket
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: airframe/team
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        scope: "*"
+  validations:
+    - expression: |-
+        !(dyn(params).?spec[?"availability"].orValue(dyn(null)) in ["production"]) || params.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true" ||
+        has(params.metadata.deletionTimestamp) || size(params.metadata.?ownerReferences.orValue([])) > 0
+      message: 'This namespace holds a protected Bucket. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+      messageExpression: '"This namespace holds a protected Bucket, " + params.metadata.name + ". First set the annotation airframe/allow-deletion: \"true\" on it, in a reviewed change."'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect-namespace.buckets.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  policyName: airframe-protect-namespace.buckets.platform.example.org
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect.caches.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - caches
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !((request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane","system:serviceaccount:kube-system:generic-garbage-collector","system:kube-controller-manager"] && size(oldObject.metadata.?ownerReferences.orValue([])) > 0) ||
+        has(oldObject.metadata.deletionTimestamp))
+  variables:
+    - name: guarded
+      expression: (dyn(oldObject).?spec[?"availability"].orValue(dyn(null)) in ["production"]) && !(oldObject.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+    - name: stays
+      expression: variables.guarded && object != null && !(object.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+  validations:
+    - expression: "!variables.guarded || object != null"
+      message: 'This Cache is protected, as spec.availability is "production". It cannot be deleted. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: '!variables.stays || dyn(object).?spec[?"availability"].orValue(dyn(null)) in ["production"]'
+      message: 'This Cache is protected, as spec.availability is "production". This change would end the protection. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: "!variables.stays || object.metadata.?ownerReferences.orValue([]) == oldObject.metadata.?ownerReferences.orValue([])"
+      message: 'This Cache is protected, as spec.availability is "production". Its ownerReferences cannot change. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect.caches.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  policyName: airframe-protect.caches.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect-namespace.caches.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  failurePolicy: Fail
+  paramKind:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Cache
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: airframe/team
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        scope: "*"
+  validations:
+    - expression: |-
+        !(dyn(params).?spec[?"availability"].orValue(dyn(null)) in ["production"]) || params.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true" ||
+        has(params.metadata.deletionTimestamp) || size(params.metadata.?ownerReferences.orValue([])) > 0
+      message: 'This namespace holds a protected Cache. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+      messageExpression: '"This namespace holds a protected Cache, " + params.metadata.name + ". First set the annotation airframe/allow-deletion: \"true\" on it, in a reviewed change."'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect-namespace.caches.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  policyName: airframe-protect-namespace.caches.platform.example.org
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: airframe-classes.sandbox
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -487,6 +893,8 @@ spec:
       - apiGroups:
           - platform.example.org
         resources:
+          - buckets
+          - caches
           - databases
         apiVersions:
           - "*"
@@ -496,13 +904,13 @@ spec:
         scope: "*"
   validations:
     - expression: |-
-        !(request.kind.kind in ["Database"]) ||
+        !(request.kind.kind in ["Database","Bucket","Cache"]) ||
         !dyn(object).?spec[?"size"].hasValue() ||
         string(dyn(object).?spec[?"size"].value()) in ["small"] ||
         (oldObject != null && dyn(object).?spec[?"size"] == dyn(oldObject).?spec[?"size"])
       message: In a namespace labelled platform.example.org/tier=sandbox, spec.size must be small.
     - expression: |-
-        !(request.kind.kind in ["Database"]) ||
+        !(request.kind.kind in ["Database","Bucket","Cache"]) ||
         !dyn(object).?spec[?"availability"].hasValue() ||
         string(dyn(object).?spec[?"availability"].value()) in ["development","standard"] ||
         (oldObject != null && dyn(object).?spec[?"availability"] == dyn(oldObject).?spec[?"availability"])

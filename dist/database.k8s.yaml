@@ -136,7 +136,7 @@ metadata:
     airframe/variant: aws
     airframe/channel: stable
   annotations:
-    airframe/environments: '{"aws":{"type":"object","properties":{"cluster":{"type":"string","minLength":1,"description":"Goes into every cloud name, so that clusters cannot collide. It must never change."},"existing":{"type":"object","additionalProperties":{"type":"object","properties":{"name":{"type":"string","minLength":1},"ids":{"type":"object","additionalProperties":{"type":"string","minLength":1}}},"required":["name"]},"description":"What to adopt, by \"Kind/namespace/request\": its name in the cloud, and by key the ids that the cloud assigned."},"region":{"type":"string","minLength":1},"vpcId":{"type":"string","minLength":1},"subnetIds":{"type":"array","items":{"type":"string","minLength":1},"minItems":2,"description":"Private subnets in two or more zones."},"clientSecurityGroupId":{"type":"string","minLength":1,"description":"The security group of the workloads that may connect."},"alarmTopicArn":{"type":"string","minLength":1}},"required":["cluster","region","vpcId","subnetIds","clientSecurityGroupId","alarmTopicArn"]}}'
+    airframe/environments: "{\"aws\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"vpcId\":{\"type\":\"string\",\"minLength\":1},\"subnetIds\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":2,\"description\":\"Private subnets in two or more zones.\"},\"clientSecurityGroupId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The security group of the workloads that may connect.\"},\"alarmTopicArn\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the ARN of the IAM role that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"region\",\"vpcId\",\"subnetIds\",\"clientSecurityGroupId\",\"alarmTopicArn\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -350,6 +350,33 @@ spec:
             {{- /* server */}}
             {{- $waitsFor = list }}
             {{- $server_externalName := ($existing.ids).server }}
+            {{- $server_allocatedStorage := (($server.resource.status).atProvider).allocatedStorage }}
+            {{- $server_allocatedStorage2 := $absent }}
+            {{- if ne $server_allocatedStorage nil }}
+              {{- $server_allocatedStorage2 = lt (float64 $server_allocatedStorage) (float64 (index (dict
+                "small" 32
+                "medium" 128
+                "large" 256) $spec.size)) }}
+            {{- end }}
+            {{- $server_allocatedStorage8 := $absent }}
+            {{- if eq $server_allocatedStorage2 true }}
+              {{- $server_allocatedStorage3 := (($server.resource.status).atProvider).allocatedStorage }}
+              {{- $server_allocatedStorage4 := $absent }}
+              {{- if ne $server_allocatedStorage3 nil }}{{ $server_allocatedStorage4 = mulf $server_allocatedStorage3 11 }}{{ end }}
+              {{- $server_allocatedStorage5 := $absent }}
+              {{- if ne $server_allocatedStorage4 nil }}
+                {{- $server_allocatedStorage6 := divf $server_allocatedStorage4 10 }}
+                {{- $server_allocatedStorage5 = $server_allocatedStorage6 }}
+              {{- end }}
+              {{- $server_allocatedStorage7 := $absent }}
+              {{- if ne $server_allocatedStorage5 nil }}{{ $server_allocatedStorage7 = int64 (ceil $server_allocatedStorage5) }}{{ end }}
+              {{- $server_allocatedStorage8 = $server_allocatedStorage7 }}
+            {{- end }}
+            {{- $server_allocatedStorage9 := index (dict
+              "small" 32
+              "medium" 128
+              "large" 256) $spec.size }}
+            {{- $server_allocatedStorage10 := (($server.resource.spec).forProvider).allocatedStorage }}
             {{- $server_dbSubnetGroupName := (($server.resource.spec).forProvider).dbSubnetGroupName }}
             {{- $server_dbSubnetGroupName_read := (($subnets.resource.status).atProvider).id }}
             {{- if not (has $server_dbSubnetGroupName_read $blank) }}
@@ -412,10 +439,7 @@ spec:
                 "annotations" (dict "crossplane.io/external-name" $server_externalName))
               "spec" (dict
                 "forProvider" (dict
-                  "allocatedStorage" (index (dict
-                    "small" 32
-                    "medium" 128
-                    "large" 256) $spec.size)
+                  "allocatedStorage" (maxf $server_allocatedStorage9 (ternary $server_allocatedStorage8 $server_allocatedStorage9 (ne $server_allocatedStorage8 nil)) (ternary $server_allocatedStorage10 $server_allocatedStorage9 (ne $server_allocatedStorage10 nil)))
                   "allowMajorVersionUpgrade" true
                   "applyImmediately" true
                   "autoGeneratePassword" true
@@ -633,7 +657,7 @@ metadata:
     airframe/variant: azure
     airframe/channel: stable
   annotations:
-    airframe/environments: '{"azure":{"type":"object","properties":{"cluster":{"type":"string","minLength":1,"description":"Goes into every cloud name, so that clusters cannot collide. It must never change."},"existing":{"type":"object","additionalProperties":{"type":"object","properties":{"name":{"type":"string","minLength":1},"ids":{"type":"object","additionalProperties":{"type":"string","minLength":1}}},"required":["name"]},"description":"What to adopt, by \"Kind/namespace/request\": its name in the cloud, and by key the ids that the cloud assigned."},"subscriptionId":{"type":"string","minLength":1},"resourceGroup":{"type":"string","minLength":1},"location":{"type":"string","minLength":1,"description":"A region with availability zones."},"zone":{"type":"string","minLength":1},"standbyZone":{"type":"string","minLength":1},"postgresSubnetId":{"type":"string","minLength":1,"description":"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall."},"postgresDnsZoneId":{"type":"string","minLength":1,"description":"A linked private zone whose name ends in .postgres.database.azure.com."},"actionGroupId":{"type":"string","minLength":1}},"required":["cluster","subscriptionId","resourceGroup","location","zone","standbyZone","postgresSubnetId","postgresDnsZoneId","actionGroupId"]}}'
+    airframe/environments: "{\"azure\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"subscriptionId\":{\"type\":\"string\",\"minLength\":1},\"resourceGroup\":{\"type\":\"string\",\"minLength\":1},\"location\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A region with availability zones.\"},\"zone\":{\"type\":\"string\",\"minLength\":1},\"standbyZone\":{\"type\":\"string\",\"minLength\":1},\"postgresSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall.\"},\"postgresDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A linked private zone whose name ends in .postgres.database.azure.com.\"},\"endpointSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"For private endpoints. Its security group is their firewall.\"},\"blobDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.blob.core.windows.net.\"},\"redisDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.redis.azure.net.\"},\"actionGroupId\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the object id of the managed identity or group that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"subscriptionId\",\"resourceGroup\",\"location\",\"zone\",\"standbyZone\",\"postgresSubnetId\",\"postgresDnsZoneId\",\"endpointSubnetId\",\"blobDnsZoneId\",\"redisDnsZoneId\",\"actionGroupId\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -843,7 +867,6 @@ spec:
             {{- /* productionLock */}}
             {{- if eq $spec.availability "production" }}
               {{- $waitsFor = list }}
-              {{- $productionLock_externalName := index (or $existing.ids dict) "production/lock" }}
               {{- $productionLock_scope := (($productionLock.resource.spec).forProvider).scope }}
               {{- $productionLock_scope_read := (($server.resource.status).atProvider).id }}
               {{- if not (has $productionLock_scope_read $blank) }}
@@ -856,14 +879,14 @@ spec:
                 "apiVersion" "authorization.azure.m.upbound.io/v1beta1"
                 "kind" "ManagementLock"
                 "metadata" (dict
-                  "annotations" (dict "crossplane.io/external-name" $productionLock_externalName))
+                  "annotations" (dict
+                    "crossplane.io/external-name" (printf "%s/providers/Microsoft.Authorization/locks/production" (printf "/subscriptions/%s/resourceGroups/%s/providers/Microsoft.DBforPostgreSQL/flexibleServers/%s" $azure.subscriptionId $azure.resourceGroup $name))))
                 "spec" (dict
                   "forProvider" (dict
                     "lockLevel" "CanNotDelete"
                     "name" "production"
                     "scope" $productionLock_scope)
                   "managementPolicies" $policies) }}
-              {{- template "omitAbsent" $desired.metadata.annotations }}
               {{- template "omitAbsent" $desired.spec.forProvider }}
               {{- $plan = append $plan (dict "self" $productionLock "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
             {{- end }}
@@ -1050,7 +1073,7 @@ metadata:
     airframe/variant: gcp
     airframe/channel: stable
   annotations:
-    airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
+    airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the IAM member, such as serviceAccount:…, that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -1301,7 +1324,7 @@ spec:
                             "perSeriesAligner" "ALIGN_MEAN"))
                         "comparison" "COMPARISON_GT"
                         "duration" "900s"
-                        "filter" (printf "metric.type=\"cloudsql.googleapis.com/database/cpu/utilization\" AND resource.type=\"cloudsql_database\" AND resource.label.database_id=\"%s:%s\"" $gcp.project $name)
+                        "filter" (printf "metric.type=\"cloudsql.googleapis.com/database/cpu/utilization\" AND resource.type=\"cloudsql_database\" AND resource.labels.database_id=\"%s\"" (printf "%s:%s" $gcp.project $name))
                         "thresholdValue" 0.8)
                       "displayName" "CPU above 80% for 15 minutes"))
                   "displayName" (printf "%s CPU" $name)

@@ -76,6 +76,20 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-aws-elasticache
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-aws-elasticache
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::222222222222:role/crossplane
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-aws-rds
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -90,6 +104,20 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-aws-s3
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-aws-s3
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::222222222222:role/crossplane
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-azure-authorization
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -98,6 +126,25 @@ spec:
   serviceAccountTemplate:
     metadata:
       name: provider-azure-authorization
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-azure-cache
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-azure-cache
   deploymentTemplate:
     spec:
       selector: {}
@@ -147,6 +194,44 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-azure-network
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-azure-network
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-azure-storage
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-azure-storage
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-gcp-monitoring
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -161,6 +246,20 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-gcp-redis
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gcp-redis
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-production.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-gcp-sql
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -169,6 +268,20 @@ spec:
   serviceAccountTemplate:
     metadata:
       name: provider-gcp-sql
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-production.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-gcp-storage
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gcp-storage
       annotations:
         iam.gke.io/gcp-service-account: crossplane@example-production.iam.gserviceaccount.com
 ---
@@ -227,6 +340,10 @@ spec:
   namespaceResourceWhitelist:
     - group: platform.example.org
       kind: Database
+    - group: platform.example.org
+      kind: Bucket
+    - group: platform.example.org
+      kind: Cache
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application

@@ -6,18 +6,35 @@ metadata:
     argocd.argoproj.io/sync-wave: "-6"
 spec:
   activate:
+    - accounts.storage.azure.m.upbound.io
     - alertpolicies.monitoring.gcp.m.upbound.io
+    - bucketiammembers.storage.gcp.m.upbound.io
+    - bucketlifecycleconfigurations.s3.aws.m.upbound.io
+    - bucketpolicies.s3.aws.m.upbound.io
+    - bucketpublicaccessblocks.s3.aws.m.upbound.io
+    - buckets.s3.aws.m.upbound.io
+    - buckets.storage.gcp.m.upbound.io
+    - bucketserversideencryptionconfigurations.s3.aws.m.upbound.io
+    - bucketversionings.s3.aws.m.upbound.io
+    - containers.storage.azure.m.upbound.io
     - databaseinstances.sql.gcp.m.upbound.io
     - databases.sql.gcp.m.upbound.io
     - flexibleserverdatabases.dbforpostgresql.azure.m.upbound.io
     - flexibleservers.dbforpostgresql.azure.m.upbound.io
     - instances.rds.aws.m.upbound.io
+    - instances.redis.gcp.m.upbound.io
+    - managedredis.cache.azure.m.upbound.io
     - managementlocks.authorization.azure.m.upbound.io
+    - managementpolicies.storage.azure.m.upbound.io
     - metricalarms.cloudwatch.aws.m.upbound.io
     - monitormetricalerts.insights.azure.m.upbound.io
     - parametergroups.rds.aws.m.upbound.io
+    - privateendpoints.network.azure.m.upbound.io
+    - replicationgroups.elasticache.aws.m.upbound.io
+    - roleassignments.authorization.azure.m.upbound.io
     - securitygroupingressrules.ec2.aws.m.upbound.io
     - securitygroups.ec2.aws.m.upbound.io
+    - subnetgroups.elasticache.aws.m.upbound.io
     - subnetgroups.rds.aws.m.upbound.io
     - users.sql.gcp.m.upbound.io
 ---
@@ -107,6 +124,18 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
+  name: provider-aws-elasticache
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-aws-elasticache:v2.6.0
+  runtimeConfigRef:
+    name: provider-aws-elasticache
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
   name: provider-aws-rds
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
@@ -119,6 +148,18 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
+  name: provider-aws-s3
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.6.0
+  runtimeConfigRef:
+    name: provider-aws-s3
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
   name: provider-azure-authorization
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
@@ -127,6 +168,18 @@ spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-azure-authorization:v2.7.0
   runtimeConfigRef:
     name: provider-azure-authorization
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: provider-azure-cache
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-azure-cache:v2.7.0
+  runtimeConfigRef:
+    name: provider-azure-cache
 ---
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
@@ -155,6 +208,30 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
+  name: provider-azure-network
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0
+  runtimeConfigRef:
+    name: provider-azure-network
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: provider-azure-storage
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-azure-storage:v2.7.0
+  runtimeConfigRef:
+    name: provider-azure-storage
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
   name: provider-gcp-monitoring
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
@@ -167,6 +244,18 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
+  name: provider-gcp-redis
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-redis:v3.0.0
+  runtimeConfigRef:
+    name: provider-gcp-redis
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
   name: provider-gcp-sql
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
@@ -175,6 +264,18 @@ spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-sql:v3.0.0
   runtimeConfigRef:
     name: provider-gcp-sql
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: provider-gcp-storage
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-storage:v3.0.0
+  runtimeConfigRef:
+    name: provider-gcp-storage
 ---
 apiVersion: pkg.crossplane.io/v1
 kind: Function

@@ -10,6 +10,8 @@ data:
   subnetIds: [subnet-0a1b2c3d4e5f60711, subnet-0a1b2c3d4e5f60722]
   clientSecurityGroupId: sg-0a1b2c3d4e5f60733
   alarmTopicArn: arn:aws:sns:eu-west-1:111122223333:alarms
+  identities:
+    maps: arn:aws:iam::111122223333:role/maps
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
@@ -24,7 +26,12 @@ data:
   standbyZone: "2"
   postgresSubnetId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Network/virtualNetworks/main/subnets/postgres
   postgresDnsZoneId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Network/privateDnsZones/example.postgres.database.azure.com
+  endpointSubnetId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Network/virtualNetworks/main/subnets/endpoints
+  blobDnsZoneId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Network/privateDnsZones/privatelink.blob.core.windows.net
+  redisDnsZoneId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Network/privateDnsZones/privatelink.redis.azure.net
   actionGroupId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Insights/actionGroups/alarms
+  identities:
+    maps: 00000000-0000-0000-0000-00000000000a
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
@@ -36,3 +43,13 @@ data:
   region: europe-west1
   network: projects/example-platform/global/networks/main
   notificationChannels: [projects/example-platform/notificationChannels/1234567890]
+  identities:
+    maps: serviceAccount:maps@example-platform.iam.gserviceaccount.com
+---
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: modules
+data:
+  cluster: example
+  region: eu-west-1

@@ -14,6 +14,10 @@ const everyCloud = {
     ),
 };
 
+// Here and not in a request: whoever names an identity gives it the data.
+const identities = (what: string): z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodString>> =>
+  z.record(z.string(), id).optional().describe(`By namespace, ${what} that may use the namespace's buckets.`);
+
 export const aws = new Environment(
   'aws',
   z.object({
@@ -23,6 +27,7 @@ export const aws = new Environment(
     subnetIds: z.array(id).min(2).describe('Private subnets in two or more zones.'),
     clientSecurityGroupId: id.describe('The security group of the workloads that may connect.'),
     alarmTopicArn: id,
+    identities: identities('the ARN of the IAM role'),
   }),
 );
 
@@ -39,7 +44,11 @@ export const azure = new Environment(
       'Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall.',
     ),
     postgresDnsZoneId: id.describe('A linked private zone whose name ends in .postgres.database.azure.com.'),
+    endpointSubnetId: id.describe('For private endpoints. Its security group is their firewall.'),
+    blobDnsZoneId: id.describe('The linked private zone privatelink.blob.core.windows.net.'),
+    redisDnsZoneId: id.describe('The linked private zone privatelink.redis.azure.net.'),
     actionGroupId: id,
+    identities: identities('the object id of the managed identity or group'),
   }),
 );
 
@@ -51,7 +60,13 @@ export const gcp = new Environment(
     region: id,
     network: id.describe('The path of a network with private services access.'),
     notificationChannels: z.array(id).min(1),
+    identities: identities('the IAM member, such as serviceAccount:…,'),
   }),
+);
+
+export const modules = new Environment(
+  'modules',
+  z.object({ ...everyCloud, region: id.describe('Where the OpenTofu modules build.') }),
 );
 
 export type Foundation = z.output<z.ZodObject<typeof everyCloud>>;

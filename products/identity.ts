@@ -4,6 +4,19 @@ import type { Foundation } from './environments.js';
 type Kind = Parameters<Variant<AnyContract>['cloudName']>[0];
 type Owner = Pick<Variant<AnyContract>, 'request' | 'cloudName'>;
 
+export interface IdentityOptions {
+  /**
+   * Another request in the same namespace.
+   * @default this request
+   */
+  readonly request?: Input<string>;
+  /**
+   * Fits a generated name to a rule of the service that its length and alphabet do not cover.
+   * @default no change
+   */
+  readonly adjust?: (name: Expr<string>) => Expr<string>;
+}
+
 export interface CloudIdentity {
   readonly name: Expr<string>;
   /** The id that the cloud once assigned to the resource of this key, where the environment adopts one. */
@@ -16,14 +29,15 @@ export function cloudIdentity(
   product: string,
   kind: Kind,
   environment: Pick<Expr<Foundation>, 'cluster' | 'existing'>,
-  request: Input<string> = variant.request.name,
+  { request = variant.request.name, adjust = (name) => name }: IdentityOptions = {},
 ): CloudIdentity {
   const existing = named(
     'existing',
     at(environment.existing, text`${product}/${variant.request.namespace}/${request}`),
   );
+  const generated = adjust(variant.cloudName(kind, { cluster: environment.cluster, request }));
   return {
-    name: named('name', coalesce(existing.name, variant.cloudName(kind, { cluster: environment.cluster, request }))),
+    name: named('name', coalesce(existing.name, generated)),
     idOf: (key) => at(existing.ids, key),
   };
 }

@@ -1,9 +1,26 @@
-import { eq, isPresent, match, not, required, text, Variant, when, type Expr, type Product } from 'cdk8s-airframe';
-import * as cloudwatch from '../../imports/cloudwatch.aws.m.upbound.io.js';
-import * as ec2 from '../../imports/ec2.aws.m.upbound.io.js';
+import {
+  ceil,
+  current,
+  div,
+  eq,
+  isPresent,
+  lt,
+  match,
+  max,
+  mul,
+  not,
+  required,
+  text,
+  Variant,
+  when,
+  type Expr,
+  type Product,
+} from 'cdk8s-airframe';
 import * as rds from '../../imports/rds.aws.m.upbound.io.js';
 import { aws } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
+import { awsAlarm } from '../shared/alarms.js';
+import { awsFirewall } from '../shared/firewall.js';
 import type { contract } from './contract.js';
 import { generatedPasswordRef, LOGIN, PORT, providerSecretRef, publish } from './publish.js';
 
@@ -28,37 +45,24 @@ export class AwsDatabase extends Variant<typeof contract> {
     const { spec, tags } = this;
     const environment = this.environment(aws);
     const { region } = environment;
-    const { name, idOf } = cloudIdentity(this, 'Database', rds.Instance, environment);
+    const identity = cloudIdentity(this, 'Database', rds.Instance, environment);
+    const { name } = identity;
     const size = match(spec.size, SIZES);
     const availability = match(spec.availability, AVAILABILITY);
     const production = eq(spec.availability, 'production');
     const restored = isPresent(spec.restoreFrom);
     const source = required(spec.restoreFrom.database, 'restoreFrom names no database.');
+    // A disk grows by 10% or more. One that has grown by itself may be closer than that to the next class.
+    const now = current(rds.Instance);
+    const disk = now.status.atProvider.allocatedStorage;
+    const smallestStep = when(lt(disk, size.storageGib), ceil(div(mul(disk, 11), 10)));
 
     const subnets = new rds.SubnetGroup(this, 'subnets', {
       metadata: { externalName: name },
       spec: { forProvider: { region, subnetIds: environment.subnetIds, tags } },
     });
 
-    const firewall = new ec2.SecurityGroup(this, 'firewall', {
-      metadata: { externalName: idOf('firewall') },
-      spec: { forProvider: { region, name, description: 'PostgreSQL', vpcId: environment.vpcId, tags } },
-    });
-
-    new ec2.SecurityGroupIngressRule(this, 'ingress', {
-      metadata: { externalName: idOf('ingress') },
-      spec: {
-        forProvider: {
-          region,
-          securityGroupId: firewall.status.atProvider.id,
-          referencedSecurityGroupId: environment.clientSecurityGroupId,
-          ipProtocol: 'tcp',
-          fromPort: PORT,
-          toPort: PORT,
-          tags,
-        },
-      },
-    });
+    const firewallId = awsFirewall(this, { identity, description: 'PostgreSQL', port: PORT });
 
     // A group belongs to one major version for good, so an upgrade needs the next one to be there already.
     const requireTls = (version: string): Expr<string> =>
@@ -76,7 +80,7 @@ export class AwsDatabase extends Variant<typeof contract> {
       }).status.atProvider.id;
 
     const server = new rds.Instance(this, 'server', {
-      metadata: { externalName: idOf('server') },
+      metadata: { externalName: identity.idOf('server') },
       spec: {
         forProvider: {
           region,
@@ -88,20 +92,21 @@ export class AwsDatabase extends Variant<typeof contract> {
           applyImmediately: true,
           instanceClass: size.instanceClass,
           storageType: 'gp3',
-          allocatedStorage: size.storageGib,
+          allocatedStorage: max(size.storageGib, smallestStep, now.spec.forProvider.allocatedStorage),
           maxAllocatedStorage: MAX_STORAGE_GIB,
           storageEncrypted: true,
           multiAz: production,
           publiclyAccessible: false,
           port: PORT,
           dbSubnetGroupName: subnets.status.atProvider.id,
-          vpcSecurityGroupIds: [firewall.status.atProvider.id],
+          vpcSecurityGroupIds: [firewallId],
           parameterGroupName: match(spec.postgresVersion, { 16: requireTls('16'), 17: requireTls('17') }),
           // A restored server brings its database and login along.
           dbName: when(restored, undefined, spec.databaseName),
           username: when(restored, undefined, LOGIN),
           restoreToPointInTime: when(restored, {
-            sourceDbInstanceIdentifier: cloudIdentity(this, 'Database', rds.Instance, environment, source).name,
+            sourceDbInstanceIdentifier: cloudIdentity(this, 'Database', rds.Instance, environment, { request: source })
+              .name,
             restoreTime: spec.restoreFrom.time,
           }),
           autoGeneratePassword: true,
@@ -118,24 +123,13 @@ export class AwsDatabase extends Variant<typeof contract> {
       },
     });
 
-    new cloudwatch.MetricAlarm(this, 'alarm', {
-      metadata: { externalName: name },
-      spec: {
-        forProvider: {
-          region,
-          alarmDescription: 'CPU above 80% for 15 minutes',
-          namespace: 'AWS/RDS',
-          metricName: 'CPUUtilization',
-          dimensions: { DBInstanceIdentifier: name },
-          statistic: 'Average',
-          comparisonOperator: 'GreaterThanThreshold',
-          threshold: 80,
-          period: 300,
-          evaluationPeriods: 3,
-          alarmActions: [environment.alarmTopicArn],
-          tags,
-        },
-      },
+    awsAlarm(this, {
+      identity,
+      description: 'CPU above 80% for 15 minutes',
+      namespace: 'AWS/RDS',
+      metric: 'CPUUtilization',
+      dimensions: { DBInstanceIdentifier: name },
+      threshold: 80,
     });
 
     this.retainWhen(production);

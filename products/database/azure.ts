@@ -10,13 +10,14 @@ import {
   Variant,
   when,
   When,
+  type Expr,
   type Product,
 } from 'cdk8s-airframe';
 import * as authorization from '../../imports/authorization.azure.m.upbound.io.js';
 import * as postgres from '../../imports/dbforpostgresql.azure.m.upbound.io.js';
-import * as insights from '../../imports/insights.azure.m.upbound.io.js';
 import { azure } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
+import { azureAlarm } from '../shared/alarms.js';
 import type { contract } from './contract.js';
 import { generatedPasswordRef, LOGIN, providerSecretRef, publish } from './publish.js';
 
@@ -51,12 +52,14 @@ export class AzureDatabase extends Variant<typeof contract> {
     const { spec, tags } = this;
     const environment = this.environment(azure);
     const { resourceGroup: resourceGroupName } = environment;
-    const { name, idOf } = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment);
+    const identity = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment);
     const size = match(spec.size, SIZES);
     const production = eq(spec.availability, 'production');
     const restored = isPresent(spec.restoreFrom);
     const source = required(spec.restoreFrom.database, 'restoreFrom names no database.');
-    const sourceName = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment, source).name;
+    const sourceName = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment, { request: source }).name;
+    const pathOf = (serverName: Expr<string>): Expr<string> =>
+      text`/subscriptions/${environment.subscriptionId}/resourceGroups/${resourceGroupName}/providers/Microsoft.DBforPostgreSQL/flexibleServers/${serverName}`;
     // The disk grows by itself, and asking for less than it has is refused.
     const now = current(postgres.FlexibleServer);
     const storageMb = named(
@@ -65,7 +68,7 @@ export class AzureDatabase extends Variant<typeof contract> {
     );
 
     const server = new postgres.FlexibleServer(this, 'server', {
-      metadata: { externalName: name },
+      metadata: { externalName: identity.name },
       spec: {
         // A failover swaps the zones. They hold for creation only, which needs LateInitialize to be off.
         managementPolicies: ['Observe', 'Create', 'Update', 'Delete'],
@@ -93,10 +96,7 @@ export class AzureDatabase extends Variant<typeof contract> {
           geoRedundantBackupEnabled: false,
           createMode: when(restored, 'PointInTimeRestore'),
           pointInTimeRestoreTimeInUtc: spec.restoreFrom.time,
-          sourceServerId: when(
-            restored,
-            text`/subscriptions/${environment.subscriptionId}/resourceGroups/${resourceGroupName}/providers/Microsoft.DBforPostgreSQL/flexibleServers/${sourceName}`,
-          ),
+          sourceServerId: when(restored, pathOf(sourceName)),
           tags,
         },
         writeConnectionSecretToRef: providerSecretRef(this),
@@ -114,32 +114,18 @@ export class AzureDatabase extends Variant<typeof contract> {
     });
 
     new authorization.ManagementLock(new When(this, 'production', production), 'lock', {
-      metadata: { externalName: idOf('production/lock') },
+      // Without its id the provider would not adopt a lock that was kept, and Azure refuses a second one.
+      metadata: { externalName: text`${pathOf(identity.name)}/providers/Microsoft.Authorization/locks/production` },
       spec: { forProvider: { name: 'production', scope: serverId, lockLevel: 'CanNotDelete' } },
     });
 
-    new insights.MonitorMetricAlert(this, 'alarm', {
-      metadata: { externalName: name },
-      spec: {
-        forProvider: {
-          resourceGroupName,
-          description: 'CPU above 80% for 15 minutes',
-          scopes: [serverId],
-          frequency: 'PT5M',
-          windowSize: 'PT15M',
-          criteria: [
-            {
-              metricNamespace: 'Microsoft.DBforPostgreSQL/flexibleServers',
-              metricName: 'cpu_percent',
-              aggregation: 'Average',
-              operator: 'GreaterThan',
-              threshold: 80,
-            },
-          ],
-          action: [{ actionGroupId: environment.actionGroupId }],
-          tags,
-        },
-      },
+    azureAlarm(this, {
+      identity,
+      description: 'CPU above 80% for 15 minutes',
+      namespace: 'Microsoft.DBforPostgreSQL/flexibleServers',
+      metric: 'cpu_percent',
+      targetId: serverId,
+      threshold: 80,
     });
 
     this.retainWhen(production);

@@ -1,5 +1,6 @@
-import { classes, defineContract, growOnly, immutable, rule } from 'cdk8s-airframe';
+import { defineContract, growOnly, immutable, rule } from 'cdk8s-airframe';
 import { z } from 'zod';
+import { availabilities, CLASS_COLUMNS, sizes } from '../shared/classes.js';
 
 const SYSTEM_DATABASES = [
   'postgres',
@@ -18,16 +19,16 @@ export const contract = defineContract({
   description: 'A private, encrypted PostgreSQL database with backups.',
   spec: z.object({
     size: growOnly(
-      classes({
+      sizes({
         small: 'About 4 GiB of memory and 32 GiB of storage.',
         medium: '2 CPUs, 8 GiB of memory and 128 GiB of storage.',
         large: '4 CPUs, 16 GiB of memory and 256 GiB of storage.',
       }),
     ).describe('Storage grows with use, and cannot shrink. A change restarts the server.'),
-    availability: classes({
-      development: 'One zone, and backups for at least a day. Deleted with the request.',
-      standard: 'One zone, and backups for at least 7 days. Deleted with the request.',
-      production: 'A standby in a second zone, and backups for 30 days. Protected, and kept when the request goes.',
+    availability: availabilities({
+      development: 'One zone, and backups for at least a day.',
+      standard: 'One zone, and backups for at least 7 days.',
+      production: 'A standby in a second zone, and backups for 30 days.',
     }).default('standard'),
     databaseName: immutable(
       rule(
@@ -64,8 +65,5 @@ export const contract = defineContract({
   }),
   status: z.object({ host: z.string().describe('Reachable from the private network only.'), port: z.int() }),
   connection: ['host', 'port', 'database', 'username', 'password', 'sslmode'],
-  columns: [
-    { name: 'SIZE', jsonPath: '.spec.size' },
-    { name: 'AVAILABILITY', jsonPath: '.spec.availability' },
-  ],
+  columns: CLASS_COLUMNS,
 });

@@ -11,10 +11,10 @@ import {
   when,
   type Product,
 } from 'cdk8s-airframe';
-import * as monitoring from '../../imports/monitoring.gcp.m.upbound.io.js';
 import * as sql from '../../imports/sql.gcp.m.upbound.io.js';
 import { gcp } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
+import { gcpAlarm } from '../shared/alarms.js';
 import type { contract } from './contract.js';
 import { LOGIN, providerSecretRef, publish } from './publish.js';
 
@@ -39,7 +39,8 @@ export class GcpDatabase extends Variant<typeof contract> {
     const { spec, tags } = this;
     const environment = this.environment(gcp);
     const { project } = environment;
-    const { name, idOf } = cloudIdentity(this, 'Database', sql.DatabaseInstance, environment);
+    const identity = cloudIdentity(this, 'Database', sql.DatabaseInstance, environment);
+    const { name } = identity;
     const size = match(spec.size, SIZES);
     const availability = match(spec.availability, AVAILABILITY);
     const production = eq(spec.availability, 'production');
@@ -57,7 +58,8 @@ export class GcpDatabase extends Variant<typeof contract> {
           databaseVersion: text`POSTGRES_${spec.postgresVersion}`,
           deletionProtection: production,
           clone: when(isPresent(spec.restoreFrom), {
-            sourceInstanceName: cloudIdentity(this, 'Database', sql.DatabaseInstance, environment, source).name,
+            sourceInstanceName: cloudIdentity(this, 'Database', sql.DatabaseInstance, environment, { request: source })
+              .name,
             pointInTime: spec.restoreFrom.time,
           }),
           settings: {
@@ -97,29 +99,13 @@ export class GcpDatabase extends Variant<typeof contract> {
       },
     }).dependsOn(server, password);
 
-    new monitoring.AlertPolicy(this, 'alarm', {
-      metadata: { externalName: idOf('alarm') },
-      spec: {
-        forProvider: {
-          project,
-          displayName: text`${name} CPU`,
-          combiner: 'OR',
-          conditions: [
-            {
-              displayName: 'CPU above 80% for 15 minutes',
-              conditionThreshold: {
-                filter: text`metric.type="cloudsql.googleapis.com/database/cpu/utilization" AND resource.type="cloudsql_database" AND resource.label.database_id="${project}:${name}"`,
-                aggregations: [{ alignmentPeriod: '300s', perSeriesAligner: 'ALIGN_MEAN' }],
-                comparison: 'COMPARISON_GT',
-                thresholdValue: 0.8,
-                duration: '900s',
-              },
-            },
-          ],
-          notificationChannels: environment.notificationChannels,
-          userLabels: tags,
-        },
-      },
+    gcpAlarm(this, {
+      identity,
+      subject: 'CPU',
+      description: 'CPU above 80% for 15 minutes',
+      metric: 'cloudsql.googleapis.com/database/cpu/utilization',
+      resource: { type: 'cloudsql_database', label: 'database_id', value: text`${project}:${name}` },
+      threshold: 0.8,
     });
 
     this.retainWhen(production);

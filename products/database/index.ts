@@ -1,4 +1,5 @@
 import { Product, type Platform } from 'cdk8s-airframe';
+import { IN_PRODUCTION } from '../shared/classes.js';
 import { AwsDatabase } from './aws.js';
 import { AzureDatabase } from './azure.js';
 import { contract } from './contract.js';
@@ -6,7 +7,7 @@ import { GcpDatabase } from './gcp.js';
 
 export class Database extends Product<typeof contract> {
   constructor(platform: Platform) {
-    super(platform, 'database', { contract, defaultVariant: 'aws', protectWhen: { availability: ['production'] } });
+    super(platform, 'database', { contract, defaultVariant: 'aws', protectWhen: IN_PRODUCTION });
     new AwsDatabase(this);
     new AzureDatabase(this);
     new GcpDatabase(this);

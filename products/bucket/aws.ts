@@ -1,0 +1,134 @@
+import { eq, isPresent, match, text, toJson, Variant, when, type Expr, type Product } from 'cdk8s-airframe';
+import * as s3 from '../../imports/s3.aws.m.upbound.io.js';
+import { aws } from '../environments.js';
+import { cloudIdentity } from '../identity.js';
+import { awsAlarm } from '../shared/alarms.js';
+import type { contract } from './contract.js';
+import { ALARM_BYTES, ALARM_DESCRIPTION, granteeOf, OLD_VERSION_DAYS, publish } from './promises.js';
+
+// Versioning can never return to Disabled.
+const VERSIONING = { development: 'Suspended', standard: 'Enabled', production: 'Enabled' };
+
+// Nothing that changes the bucket's settings, or deletes an old version.
+const WORKLOAD_ACTIONS = [
+  's3:AbortMultipartUpload',
+  's3:DeleteObject',
+  's3:GetBucketLocation',
+  's3:GetObject',
+  's3:GetObjectVersion',
+  's3:ListBucket',
+  's3:ListBucketMultipartUploads',
+  's3:ListBucketVersions',
+  's3:ListMultipartUploadParts',
+  's3:PutObject',
+];
+
+export class AwsBucket extends Variant<typeof contract> {
+  constructor(product: Product<typeof contract>) {
+    super(product, 'aws');
+    const { spec, tags } = this;
+    const environment = this.environment(aws);
+    const { region } = environment;
+    const identity = cloudIdentity(this, 'Bucket', s3.Bucket, environment);
+    const grantee = granteeOf(this, environment.identities);
+
+    const store = new s3.Bucket(this, 'bucket', {
+      metadata: { externalName: identity.name },
+      spec: { forProvider: { region, forceDestroy: eq(spec.availability, 'development'), tags } },
+    });
+    const { id: bucket, arn } = store.status.atProvider;
+
+    new s3.BucketPublicAccessBlock(this, 'private', {
+      spec: {
+        forProvider: {
+          region,
+          bucket,
+          blockPublicAcls: true,
+          blockPublicPolicy: true,
+          ignorePublicAcls: true,
+          restrictPublicBuckets: true,
+        },
+      },
+    });
+
+    new s3.BucketServerSideEncryptionConfiguration(this, 'encryption', {
+      spec: {
+        forProvider: { region, bucket, rule: [{ applyServerSideEncryptionByDefault: { sseAlgorithm: 'AES256' } }] },
+      },
+    });
+
+    new s3.BucketVersioning(this, 'versioning', {
+      spec: {
+        forProvider: { region, bucket, versioningConfiguration: { status: match(spec.availability, VERSIONING) } },
+      },
+    });
+
+    const everyObject = { status: 'Enabled', filter: [{ prefix: '' }] };
+    new s3.BucketLifecycleConfiguration(this, 'expiry', {
+      spec: {
+        forProvider: {
+          region,
+          bucket,
+          rule: [
+            {
+              id: 'old-versions',
+              ...everyObject,
+              noncurrentVersionExpiration: [{ noncurrentDays: match(spec.availability, OLD_VERSION_DAYS) }],
+              expiration: [{ expiredObjectDeleteMarker: true }],
+              abortIncompleteMultipartUpload: [{ daysAfterInitiation: 7 }],
+            },
+            when(isPresent(spec.expireAfterDays), {
+              id: 'objects',
+              ...everyObject,
+              expiration: [{ days: spec.expireAfterDays }],
+            }),
+          ],
+        },
+      },
+    });
+
+    new s3.BucketPolicy(this, 'access', { spec: { forProvider: { region, bucket, policy: policyOf(arn, grantee) } } });
+
+    awsAlarm(this, {
+      identity,
+      description: ALARM_DESCRIPTION,
+      namespace: 'AWS/S3',
+      metric: 'BucketSizeBytes',
+      dimensions: { BucketName: identity.name, StorageType: 'StandardStorage' },
+      threshold: match(spec.size, ALARM_BYTES),
+      sparse: true,
+    });
+
+    this.retainWhen(eq(spec.availability, 'production'));
+    publish(
+      this,
+      { bucket, endpoint: text`https://s3.${region}.amazonaws.com`, region, url: text`s3://${bucket}` },
+      grantee,
+    );
+  }
+}
+
+function policyOf(arn: Expr<string>, grantee: Expr<string | undefined>): Expr<string> {
+  const Resource = [arn, text`${arn}/*`];
+  const workloads: Expr<object | undefined> = when(isPresent(grantee), {
+    Sid: 'Workloads',
+    Effect: 'Allow',
+    Principal: { AWS: grantee },
+    Action: WORKLOAD_ACTIONS,
+    Resource,
+  });
+  return toJson({
+    Version: '2012-10-17',
+    Statement: [
+      {
+        Sid: 'RequireTls',
+        Effect: 'Deny',
+        Principal: '*',
+        Action: 's3:*',
+        Resource,
+        Condition: { Bool: { 'aws:SecureTransport': 'false' } },
+      },
+      workloads,
+    ],
+  });
+}

@@ -1,0 +1,63 @@
+import { eq, match, ne, Variant, when, type Product } from 'cdk8s-airframe';
+import * as cache from '../../imports/cache.azure.m.upbound.io.js';
+import { azure } from '../environments.js';
+import { cloudIdentity } from '../identity.js';
+import { azureAlarm } from '../shared/alarms.js';
+import { azurePrivateEndpoint } from '../shared/private-endpoint.js';
+import type { contract } from './contract.js';
+import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
+
+// NoCluster, which ordinary clients need, ends at 25 GB.
+const SKUS = { small: 'Balanced_B1', medium: 'Balanced_B5', large: 'Balanced_B10' };
+
+export class AzureCache extends Variant<typeof contract> {
+  constructor(product: Product<typeof contract>) {
+    super(product, 'azure');
+    const { spec, tags } = this;
+    const environment = this.environment(azure);
+    const identity = cloudIdentity(this, 'Cache', cache.ManagedRedis, environment);
+    const production = eq(spec.availability, 'production');
+
+    const server = new cache.ManagedRedis(this, 'server', {
+      metadata: { externalName: identity.name },
+      spec: {
+        forProvider: {
+          location: environment.location,
+          resourceGroupName: environment.resourceGroup,
+          skuName: match(spec.size, SKUS),
+          highAvailabilityEnabled: ne(spec.availability, 'development'),
+          publicNetworkAccess: 'Disabled',
+          defaultDatabase: {
+            clientProtocol: 'Encrypted',
+            clusteringPolicy: 'NoCluster',
+            accessKeysAuthenticationEnabled: true,
+            persistenceRedisDatabaseBackupFrequency: when(production, '12h'),
+          },
+          tags,
+        },
+        writeConnectionSecretToRef: providerSecretRef(this),
+      },
+    });
+    const { id: targetId, hostname, defaultDatabase } = server.status.atProvider;
+
+    azurePrivateEndpoint(this, {
+      name: identity.name,
+      targetId,
+      subresource: 'redisEnterprise',
+      dnsZoneId: environment.redisDnsZoneId,
+    });
+
+    azureAlarm(this, {
+      identity,
+      description: ALARM_DESCRIPTION,
+      namespace: 'Microsoft.Cache/redisEnterprise',
+      metric: 'usedmemorypercentage',
+      targetId,
+      threshold: 80,
+    });
+
+    this.retainWhen(production);
+    const password = server.connection('attribute.default_database.0.primary_access_key');
+    publish(this, { host: hostname, port: defaultDatabase.port, password });
+  }
+}

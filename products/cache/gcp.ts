@@ -1,0 +1,68 @@
+import { eq, join, map, match, text, Variant, type Product } from 'cdk8s-airframe';
+import * as redis from '../../imports/redis.gcp.m.upbound.io.js';
+import { gcp } from '../environments.js';
+import { cloudIdentity } from '../identity.js';
+import { gcpAlarm } from '../shared/alarms.js';
+import type { contract } from './contract.js';
+import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
+
+const MEMORY_GB = { small: 1, medium: 6, large: 12 };
+
+// DISABLED is written out, because a field that is dropped keeps its value.
+const AVAILABILITY = {
+  development: { tier: 'BASIC', persistence: { persistenceMode: 'DISABLED' } },
+  standard: { tier: 'STANDARD_HA', persistence: { persistenceMode: 'DISABLED' } },
+  production: { tier: 'STANDARD_HA', persistence: { persistenceMode: 'RDB', rdbSnapshotPeriod: 'TWELVE_HOURS' } },
+};
+
+export class GcpCache extends Variant<typeof contract> {
+  constructor(product: Product<typeof contract>) {
+    super(product, 'gcp');
+    const { spec, tags } = this;
+    const environment = this.environment(gcp);
+    const { project, region } = environment;
+    const identity = cloudIdentity(this, 'Cache', redis.Instance, environment);
+    const availability = match(spec.availability, AVAILABILITY);
+    const production = eq(spec.availability, 'production');
+
+    const server = new redis.Instance(this, 'server', {
+      metadata: { externalName: identity.name },
+      spec: {
+        forProvider: {
+          project,
+          region,
+          redisVersion: 'REDIS_7_2',
+          memorySizeGb: match(spec.size, MEMORY_GB),
+          tier: availability.tier,
+          persistenceConfig: availability.persistence,
+          authorizedNetwork: environment.network,
+          connectMode: 'PRIVATE_SERVICE_ACCESS',
+          transitEncryptionMode: 'SERVER_AUTHENTICATION',
+          authEnabled: true,
+          deletionProtection: production,
+          labels: tags,
+        },
+        writeConnectionSecretToRef: providerSecretRef(this),
+      },
+    });
+
+    gcpAlarm(this, {
+      identity,
+      subject: 'memory',
+      description: ALARM_DESCRIPTION,
+      metric: 'redis.googleapis.com/stats/memory/system_memory_usage_ratio',
+      resource: {
+        type: 'redis_instance',
+        label: 'instance_id',
+        value: text`projects/${project}/locations/${region}/instances/${identity.name}`,
+      },
+      threshold: 0.8,
+    });
+
+    this.retainWhen(production);
+    const { host, port, serverCaCerts } = server.status.atProvider;
+    // While the instance's own authority is rotated there are several, and clients must trust them all.
+    const certificates = map(serverCaCerts, ({ cert }) => cert);
+    publish(this, { host, port, password: server.connection('attribute.auth_string'), ca: join(certificates, '\n') });
+  }
+}
