@@ -56,7 +56,7 @@ export class Analysis {
       case 'connection':
         return STRING_MAP;
       case 'identity':
-        return objectSchema({ name: STRING, id: STRING });
+        return objectSchema({ name: STRING, key: STRING, id: STRING });
       case 'item':
         return this.describe(source.list).schema?.items;
     }
@@ -97,7 +97,9 @@ export class Analysis {
       case 'field': {
         const parent = this.describe(node.of);
         const { schema, optional } = follow(parent.schema, node.path);
-        return { schema, optional: optional || parent.optional };
+        // Nothing holds a status to the required fields of its schema.
+        const isStatus = node.of.op === 'read' && canBePending(node.of);
+        return { schema, optional: optional || parent.optional || isStatus };
       }
       case 'call': {
         const { gives, strict, optional } = SIGNATURES[node.name];

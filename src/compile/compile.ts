@@ -2,6 +2,7 @@ import { hasErrors, type Finding } from '../findings/finding.js';
 import { USAGE_API_VERSION } from '../model/crossplane.js';
 import type { CompiledVariant, ComposedKind } from '../model/platform.js';
 import { Analysis } from './analysis.js';
+import { checkCommits } from './checks/commits.js';
 import { checkConnectionIsSet, checkSpecIsRead, checkStatusIsSet } from './checks/coverage.js';
 import { checkFields } from './checks/fields.js';
 import { checkKeys, checkNames, checkRetention, checkScopes } from './checks/identity.js';
@@ -65,6 +66,7 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
     ...checkReads(sites, analysis),
     ...checkOperands(variant, sites, analysis),
     ...checkFields(variant, analysis),
+    ...checkCommits(variant, analysis),
     ...checkCycles(variant, analysis),
     ...checkDependencies(variant, analysis),
     ...checkSpecIsRead(variant, sites),

@@ -16,6 +16,8 @@ export interface ResourceType extends ComposedKind {
   /** Unknown for a kind that was not imported and is not one of Kubernetes' own. */
   readonly namespaced?: boolean;
   readonly schema?: OpenApiSchema;
+  /** The API server's own, where `schema` gives types to a part that is free-form there. */
+  readonly storedSchema?: OpenApiSchema;
 }
 
 export interface ResourceModel {
@@ -33,9 +35,11 @@ export interface ResourceModel {
   /** @default one made from the request's name and the key */
   readonly name?: Node;
   readonly dependsOn: readonly string[];
-  readonly readiness: ReadinessRule | 'request';
+  readonly readiness: ReadinessRule | 'request' | 'remote';
   readonly readyWhen?: Node;
   readonly retired?: boolean;
+  /** The revision of the code that it runs, which must be a full SHA. */
+  readonly commit?: Node;
   /** The keys of its connection details, where they are known. */
   readonly connectionKeys?: readonly string[];
 }
@@ -69,4 +73,9 @@ export function keyPattern(resource: ResourceModel): string {
 
 export function mapResources(variant: VariantModel, change: (resource: ResourceModel) => ResourceModel): VariantModel {
   return { ...variant, resources: variant.resources.map(change) };
+}
+
+/** A v1 composite resource has connection details of its own, which Crossplane writes where it or its claim says. */
+export function publishesDetails({ contract, connection }: VariantModel): boolean {
+  return contract.scope === 'LegacyCluster' && connection !== undefined && connection.namespace === undefined;
 }

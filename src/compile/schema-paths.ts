@@ -56,6 +56,13 @@ export function objectSchema(
 export const STRING: OpenApiSchema = { type: 'string' };
 export const STRING_MAP: OpenApiSchema = { type: 'object', additionalProperties: STRING };
 
+/** What a variant may write into a resource's metadata, besides its name. */
+export const METADATA = objectSchema(
+  { namespace: STRING, labels: STRING_MAP, annotations: STRING_MAP, finalizers: { type: 'array', items: STRING } },
+  [],
+);
+export const ANY_KIND: OpenApiSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+
 /** `schema` with another one at `path`. */
 export function withSchemaAt(
   schema: OpenApiSchema | undefined,

@@ -58,6 +58,7 @@ export const SIGNATURES: Readonly<Record<FunctionName, Signature>> = {
   fromBase64: onText,
   randomPassword: onText,
   cloudName: { ...onText, takes: [['integer'], ['string']] },
+  stateName: onText,
   toJson: { ...onText, takes: [undefined] },
   join: { ...onText, takes: [['array'], ['string']] },
   split: { ...onText, gives: () => ({ type: 'array', items: STRING }) },

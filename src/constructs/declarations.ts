@@ -2,11 +2,16 @@ import type { IConstruct } from 'constructs';
 import type { ResourceModel } from '../compile/model.js';
 import type { Node } from '../expr/nodes.js';
 import type { KindDefinition } from '../model/kind-definition.js';
+import type { OpenApiSchema } from '../model/openapi.js';
 import { brand, refusal } from './brands.js';
+import type { Owner } from './tags.js';
 
 /** What a variant says about one of its constructs. */
 export interface Declaration {
   definition?: KindDefinition;
+  /** The definition's schema, with types for a part that is free-form in it. */
+  schema?: OpenApiSchema;
+  commit?: Node;
   readiness?: ResourceModel['readiness'];
   readyWhen?: Node;
   connectionKeys?: readonly string[];
@@ -15,15 +20,25 @@ export interface Declaration {
 }
 
 export const DECLARATIONS = brand<Map<IConstruct, Declaration>>('declarations');
+export const OWNER = brand<Owner>('owner');
 
 export function variantOf(construct: IConstruct): IConstruct | undefined {
   return construct.node.scopes.find((scope) => DECLARATIONS.of(scope) !== undefined);
 }
 
 export function declarationsOf(construct: IConstruct): Map<IConstruct, Declaration> {
+  return fromVariant(construct, DECLARATIONS);
+}
+
+/** The request that composes `construct`. */
+export function ownerOf(construct: IConstruct): Owner {
+  return fromVariant(construct, OWNER);
+}
+
+function fromVariant<T>(construct: IConstruct, stored: ReturnType<typeof brand<T>>): T {
   const variant = variantOf(construct);
-  const declarations = variant && DECLARATIONS.of(variant);
-  if (declarations) return declarations;
+  const value = variant && stored.of(variant);
+  if (value) return value;
   throw refusal([construct.node.path], {
     code: 'outside-variant',
     message: 'This construct is not under a Variant, so no request composes it.',

@@ -17,29 +17,33 @@ export class Environment<Schema extends z.ZodObject> {
   ) {
     const where = [`environment ${name}`];
     requireDnsLabel("An Environment's name", name, where);
-    const converted = toStructuralSchema(schema, { where, field: 'data' });
-    const findings = [...converted.findings, ...defaultsIn(converted.schema, 'data', where)];
-    if (hasErrors(findings)) throw new FindingsError(findings);
-    this._structure = converted.schema;
+    this._structure = withoutDefaults(schema, where, 'data', {
+      message: 'Nothing applies a default to an EnvironmentConfig.',
+      fix: 'Use .optional(), and coalesce in the variant.',
+    });
   }
 }
 
-function defaultsIn(schema: OpenApiSchema | undefined, field: string, where: readonly string[]): Finding[] {
+/** The structure of data that no API server fills in. `refusal` is what to say of a default in it. */
+export function withoutDefaults(
+  source: z.ZodObject,
+  where: readonly string[],
+  root: string,
+  refusal: Pick<Finding, 'message' | 'fix'>,
+): OpenApiSchema {
+  const { schema, findings } = toStructuralSchema(source, { where, field: root });
+  for (const field of defaultsIn(schema, root)) {
+    findings.push({ code: 'unenforceable', severity: 'error', where, field, ...refusal });
+  }
+  if (hasErrors(findings)) throw new FindingsError(findings);
+  return schema;
+}
+
+function defaultsIn(schema: OpenApiSchema | undefined, field: string): string[] {
   if (schema === undefined) return [];
   const inner = [
-    ...Object.entries(schema.properties ?? {}).flatMap(([key, child]) => defaultsIn(child, `${field}.${key}`, where)),
-    ...defaultsIn(schema.items ?? valuesOf(schema), `${field}[*]`, where),
+    ...Object.entries(schema.properties ?? {}).flatMap(([key, child]) => defaultsIn(child, `${field}.${key}`)),
+    ...defaultsIn(schema.items ?? valuesOf(schema), `${field}[*]`),
   ];
-  if (schema.default === undefined || inner.length > 0) return inner;
-  const message = 'Nothing applies a default to an EnvironmentConfig.';
-  return [
-    {
-      code: 'unenforceable',
-      severity: 'error',
-      where,
-      field,
-      message,
-      fix: 'Use .optional(), and coalesce in the variant.',
-    },
-  ];
+  return schema.default === undefined || inner.length > 0 ? inner : [field];
 }

@@ -66,12 +66,15 @@ function toModel(
   const named = JSON.stringify(name) !== JSON.stringify(nodeOf(nameToken(resourceId(object))));
   const unnamed = withEntry(manifest, ['metadata', 'name'], undefined);
   const metadata = entryAt(unnamed, ['metadata']);
+  const type = declared.definition
+    ? typeOfDefinition(declared.definition)
+    : typeOfPlainKind(object.apiVersion, object.kind);
   const model: ResourceModel = {
     id: resourceId(object),
     path: pathWithin(object),
     key: keyOf(scopes, (scope) => declarations.get(scope)?.key),
     enclosures: scopes.flatMap((scope) => ENCLOSURE.of(scope) ?? []),
-    type: declared.definition ? typeOfDefinition(declared.definition) : typeOfPlainKind(object.apiVersion, object.kind),
+    type: declared.schema ? { ...type, schema: declared.schema, storedSchema: type.schema } : type,
     body:
       metadata?.op === 'object' && metadata.entries.length === 0
         ? withEntry(unnamed, ['metadata'], undefined)
@@ -82,6 +85,7 @@ function toModel(
     ],
     readiness: declared.readiness ?? facts.readiness ?? 'ready-condition',
     readyWhen: declared.readyWhen,
+    commit: declared.commit,
     retired: scopes.some((scope) => declarations.get(scope)?.retired),
     connectionKeys: declared.connectionKeys ?? facts.connectionKeys,
   };

@@ -18,7 +18,7 @@ export interface RequestProps<C extends AnyContract> {
   readonly variant?: string;
 }
 
-const SELECTION = objectSchema({ compositionSelector: objectSchema({ matchLabels: STRING_MAP }) }, []);
+const SELECTOR = objectSchema({ matchLabels: STRING_MAP });
 
 /** A request for another product, composed like any resource. Its failure becomes the outer request's. */
 export class Request<C extends AnyContract> extends Resource<{ readonly spec: unknown }, StatusOf<C>> {
@@ -26,9 +26,11 @@ export class Request<C extends AnyContract> extends Resource<{ readonly spec: un
 
   constructor(scope: Construct, id: string, { contract, spec, metadata, variant }: RequestProps<C>) {
     const { apiVersion, kind, plural } = contract;
+    // A v1 composite resource has Crossplane's fields directly in its spec.
+    const selection = [...(contract.scope === 'LegacyCluster' ? [] : ['crossplane']), 'compositionSelector'];
     const schema = objectSchema(
       {
-        spec: withSchemaAt(contract.specSchema, ['crossplane'], SELECTION),
+        spec: withSchemaAt(contract.specSchema, selection, SELECTOR),
         status: contract.statusSchema,
       },
       ['spec'],
@@ -40,7 +42,7 @@ export class Request<C extends AnyContract> extends Resource<{ readonly spec: un
       namespaced: contract.scope === 'Namespaced',
       schema: JSON.stringify(schema),
     };
-    const selector = ['crossplane', 'compositionSelector', 'matchLabels', VARIANT_LABEL];
+    const selector = [...selection, 'matchLabels', VARIANT_LABEL];
     const selected = variant === undefined ? nodeOf(spec) : withEntry(nodeOf(spec), selector, literal(variant));
     super(scope, id, definition, { metadata, spec: exprOf(selected) });
     declare(this, { readiness: 'request' });

@@ -14,7 +14,7 @@ import type { OpenApiSchema } from '../model/openapi.js';
 import type { z } from 'zod';
 import { refusal, requireDnsLabel, resourceId } from './brands.js';
 import { cloudNameOf, type CloudNameOptions, type NameTarget } from './cloud-name.js';
-import { DECLARATIONS, declare } from './declarations.js';
+import { DECLARATIONS, declare, OWNER, ownerOf } from './declarations.js';
 import type { Environment } from './environment.js';
 import { harvest } from './harvest.js';
 import type { Product } from './product.js';
@@ -64,7 +64,6 @@ export class Variant<C extends AnyContract> extends Chart {
   /** Who owns a resource, in a form that all three clouds accept as tags or labels. */
   readonly tags: Expr<Readonly<Record<string, string>>>;
   readonly #product: Product<C>;
-  readonly #owner: Owner;
   readonly #environments = new Map<string, OpenApiSchema>();
   readonly #ignored: FieldPath[] = [];
   readonly #outputs: { -readonly [K in 'status' | 'connection' | 'retainWhen']?: VariantModel[K] } = {};
@@ -81,15 +80,16 @@ export class Variant<C extends AnyContract> extends Chart {
     const from = (...field: FieldPath): Node => read({ from: 'request', variant: path }, ...field);
     DECLARATIONS.set(this, new Map());
     this.#product = product;
-    this.#owner = {
+    const owner: Owner = {
       group,
       kind,
       name: from('metadata', 'name'),
       ...(scope === 'Namespaced' && { namespace: from('metadata', 'namespace') }),
     };
+    OWNER.set(this, owner);
     this.spec = exprOf(from('spec'));
     this.request = exprOf(from('metadata'));
-    this.tags = exprOf(ownershipTags(this.#owner, product._platform._props.tags ?? {}));
+    this.tags = exprOf(ownershipTags(owner, product._platform._props.tags ?? {}));
     product._variants.push({ id, compositionName: name, compile: () => this.#compile(name, channel) });
   }
 
@@ -107,7 +107,7 @@ export class Variant<C extends AnyContract> extends Chart {
   /** A name for the cloud that holds the namespace, the request's name and a hash, and fits the kind's service. */
   cloudName(kind: NameTarget, options: CloudNameOptions = {}): Expr<string> {
     const kinds = this.#product._platform._props.kinds ?? [];
-    return exprOf(cloudNameOf(this.#owner, kind, options, { where: [this.node.path], kinds }));
+    return exprOf(cloudNameOf(ownerOf(this), kind, options, { where: [this.node.path], kinds }));
   }
 
   setStatus(status: { readonly [K in keyof StatusOf<C>]: Input<StatusOf<C>[K]> }): void {

@@ -81,3 +81,15 @@ export function allowEmpty(status: Ref<string>): Expr<string> {
   }
   return exprOf({ ...node, source: { ...node.source, emptyIsValue: true } });
 }
+
+/**
+ * Takes a status field for absent once the object around it is reported without it, as Kubernetes does with a count
+ * of zero. Without this it is waited for, and its last value is held.
+ */
+export function allowAbsent<T>(status: Ref<T>): Expr<NoInfer<T | undefined>> {
+  const node = nodeOf(status);
+  if (node.op !== 'read' || node.source.from !== 'observed') {
+    throw misuse('allowAbsent was given something other than a status field.', 'Wrap the status field itself.');
+  }
+  return exprOf({ op: 'field', of: { ...node, path: node.path.slice(0, -1) }, path: node.path.slice(-1) });
+}

@@ -9,7 +9,7 @@ export type Source =
   | { readonly from: 'connection'; readonly resource: string }
   /** The resource that holds the read, as the cluster holds it. What is missing is absent. */
   | { readonly from: 'current'; readonly kind: string }
-  /** A resource's names, which are known before it exists: `name`, or `id`, the name that Airframe would give it. */
+  /** A resource's names, known before it exists: `name`, `key`, or `id`, the name that Airframe would give it. */
   | { readonly from: 'identity'; readonly resource: string }
   | { readonly from: 'item'; readonly id: string; readonly list: Node };
 
@@ -18,7 +18,7 @@ export type FunctionName =
   | ('add' | 'sub' | 'mul' | 'div' | 'floor' | 'ceil' | 'min' | 'max')
   | ('text' | 'lower' | 'upper' | 'replace' | 'join' | 'split' | 'toJson' | 'base64' | 'fromBase64' | 'base64Values')
   | ('at' | 'includes' | 'count' | 'concat' | 'merge' | 'entries' | 'without' | 'nonEmpty')
-  | ('cloudName' | 'randomPassword');
+  | ('cloudName' | 'stateName' | 'randomPassword');
 
 export type Entries = readonly (readonly [string, Node])[];
 

@@ -62,7 +62,8 @@ export function checkStatusIsSet(variant: VariantModel): Finding[] {
 }
 
 export function checkConnectionIsSet(variant: VariantModel, analysis: Analysis): Finding[] {
-  const promised: readonly string[] = variant.contract.connectionKeys;
+  const { connectionKeys, _xrd } = variant.contract;
+  const promised = [...new Set([...connectionKeys, ...(_xrd.spec.connectionSecretKeys ?? [])])];
   const given = new Map(variant.connection?.values.op === 'object' ? variant.connection.values.entries : []);
   const error = (key: string, code: string, message: string, fix: string): Finding =>
     errorAt({ where: [variant.path, 'setConnection'], path: [key] }, { code, message, fix });

@@ -5,15 +5,9 @@ import type { FieldPath } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import type { Analysis } from '../analysis.js';
 import type { VariantModel } from '../model.js';
-import { isOpen, namedField, objectSchema, STRING, STRING_MAP, valuesOf, withSchemaAt } from '../schema-paths.js';
+import { ANY_KIND, isOpen, METADATA, namedField, valuesOf, withSchemaAt } from '../schema-paths.js';
 import { errorAt, type Problem } from '../sites.js';
 import { TYPE_NAMES } from './operands.js';
-
-const METADATA = objectSchema(
-  { namespace: STRING, labels: STRING_MAP, annotations: STRING_MAP, finalizers: { type: 'array', items: STRING } },
-  [],
-);
-const ANY_KIND: OpenApiSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
 /** Every field exists in its kind and has its type, also where a spread or a cast got it past the type checker. */
 export function checkFields(variant: VariantModel, analysis: Analysis): Finding[] {
@@ -124,7 +118,7 @@ class FieldCheck {
 }
 
 /** The nodes whose value `node` passes on as its own. */
-function branchesOf(node: Node): readonly Node[] | undefined {
+export function branchesOf(node: Node): readonly Node[] | undefined {
   if (node.op === 'when') return [node.value, node.otherwise];
   if (node.op === 'match') return node.cases.map(([, row]) => row);
   if (node.op === 'coalesce') return [node.value, node.fallback];

@@ -5,6 +5,8 @@ import type { Site } from '../sites.js';
 export interface Certainty {
   readonly conditions: ReadonlySet<string>;
   readonly items: ReadonlySet<string>;
+  /** Only whether it is there goes anywhere, and not its value. */
+  readonly isOnlyTested?: boolean;
 }
 
 /** The parts of a condition that all hold when it does, each as comparable text. */
@@ -35,6 +37,8 @@ export function visitReads(site: Site, visit: (read: NodeOf<'read'>, certain: Ce
     } else if (node.op === 'map' || node.op === 'filter') {
       walk(node.list, certain);
       walk(node.body, { ...certain, items: new Set([...certain.items, node.item]) });
+    } else if (node.op === 'call' && node.name === 'isPresent' && node.args[0]?.op === 'read') {
+      visit(node.args[0], { ...certain, isOnlyTested: true });
     } else {
       for (const child of childrenOf(node)) walk(child, certain);
     }

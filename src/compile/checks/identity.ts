@@ -2,7 +2,7 @@ import { entryAt } from '../../expr/objects.js';
 import type { Finding } from '../../findings/finding.js';
 import { factsOf } from '../../kinds/index.js';
 import { CONNECTION_KEY } from '../../model/conventions.js';
-import { isNamespaced, keyPattern, type ResourceModel, type VariantModel } from '../model.js';
+import { isNamespaced, keyPattern, publishesDetails, type ResourceModel, type VariantModel } from '../model.js';
 import { isManaged } from '../passes/retention.js';
 import { errorAt, placeOf } from '../sites.js';
 
@@ -35,6 +35,7 @@ export function checkNames(variant: VariantModel): Finding[] {
 
 export function checkScopes(variant: VariantModel): Finding[] {
   return variant.resources.flatMap((resource) => {
+    if (resource.id === CONNECTION_KEY && publishesDetails(variant)) return [];
     const { kind, namespaced } = resource.type;
     const stated = entryAt(resource.body, ['metadata', 'namespace']) !== undefined;
     const error = (message: string, fix: string): Finding =>

@@ -17,7 +17,9 @@ export function checkReads(sites: readonly Site[], analysis: Analysis): Finding[
   for (const site of sites) {
     visitReads(site, (read, certain) => {
       const problem =
-        outOfReach(read, site, certain, analysis) ?? unknownField(read, analysis) ?? misplaced(read, site, analysis);
+        outOfReach(read, site, certain, analysis) ??
+        unknownField(read, analysis) ??
+        misplaced(read, site, certain, analysis);
       if (problem) findings.push(errorAt(site, problem));
     });
   }
@@ -96,12 +98,16 @@ function unpublished(target: ResourceModel, key: string): Problem | undefined {
   };
 }
 
-function misplaced(read: Read, site: Site, analysis: Analysis): Problem | undefined {
-  if (analysis.isSensitive(read) && !(site.resource && isSecret(site.resource) && site.path[0] === 'data')) {
+function misplaced(read: Read, site: Site, certain: Certainty, analysis: Analysis): Problem | undefined {
+  const isSensitive = !certain.isOnlyTested && analysis.isSensitive(read);
+  if (isSensitive && !(site.resource && isSecret(site.resource) && site.path[0] === 'data')) {
     return {
       code: 'secret-leak',
       message: 'A secret value would be written where everyone who can read the object sees it.',
-      fix: "Put it into a Secret's stringData or into setConnection, and refer to that Secret.",
+      fix:
+        site.resource?.readiness === 'remote'
+          ? 'Under a Remote even a Secret is readable in its Object. Have the target fetch it from a secret store.'
+          : "Put it into a Secret's stringData or into setConnection, and refer to that Secret.",
     };
   }
   if (site.decides !== 'existence' || awaitedResource(read.source) === undefined) return undefined;

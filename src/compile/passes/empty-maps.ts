@@ -33,7 +33,7 @@ export function withoutEmptyMaps(variant: VariantModel, analysis: Analysis): Var
     const metadata = entryAt(withEntry(node, ['metadata', 'labels'], labels && field(labels, 'labels', undefined)), [
       'metadata',
     ]);
-    const rest = within(withEntry(node, ['metadata'], undefined), type.schema);
+    const rest = within(withEntry(node, ['metadata'], undefined), type.storedSchema ?? type.schema);
     return metadata && rest.op === 'object'
       ? { op: 'object', entries: [['metadata', metadata], ...rest.entries] }
       : rest;

@@ -6,7 +6,7 @@ export function withMetadataText(variant: VariantModel): VariantModel {
   return mapResources(variant, (resource) => ({ ...resource, body: inMetadata(resource.body) }));
 }
 
-function inMetadata(body: Node): Node {
+export function inMetadata(body: Node): Node {
   return changeEntries(body, (metadata, name) =>
     name === 'metadata'
       ? changeEntries(metadata, (map, key) => (key === 'labels' || key === 'annotations' ? asText(map) : map))

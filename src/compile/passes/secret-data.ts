@@ -1,19 +1,21 @@
 import { call, mapEntries, type Node } from '../../expr/nodes.js';
 import { EMPTY, entryAt, withEntry } from '../../expr/objects.js';
-import { isSecret, mapResources, type VariantModel } from '../model.js';
+import { isSecret, mapResources, type ResourceModel, type VariantModel } from '../model.js';
 
 /** The API server never shows `stringData` again, so a value written there could not be held or removed. */
 export function withSecretData(variant: VariantModel): VariantModel {
-  return mapResources(variant, (resource) => {
-    const text = entryAt(resource.body, ['stringData']);
-    if (!isSecret(resource) || text === undefined) return resource;
-    const data = entryAt(resource.body, ['data']) ?? EMPTY;
-    const merged =
-      text.op === 'object'
-        ? mapEntries(text.entries, encoded).reduce((all, [key, value]) => withEntry(all, [key], value), data)
-        : call('merge', data, call('base64Values', text));
-    return { ...resource, body: withEntry(withEntry(resource.body, ['stringData'], undefined), ['data'], merged) };
-  });
+  return mapResources(variant, withDataOnly);
+}
+
+export function withDataOnly(resource: ResourceModel): ResourceModel {
+  const text = entryAt(resource.body, ['stringData']);
+  if (!isSecret(resource) || text === undefined) return resource;
+  const data = entryAt(resource.body, ['data']) ?? EMPTY;
+  const merged =
+    text.op === 'object'
+      ? mapEntries(text.entries, encoded).reduce((all, [key, value]) => withEntry(all, [key], value), data)
+      : call('merge', data, call('base64Values', text));
+  return { ...resource, body: withEntry(withEntry(resource.body, ['stringData'], undefined), ['data'], merged) };
 }
 
 function encoded(value: Node): Node {

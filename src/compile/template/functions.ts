@@ -93,12 +93,20 @@ function collect(
 
 const HASH_LENGTH = 12;
 
+const hashOf = (identity: readonly Operand[]): Code =>
+  `(list ${identity.map(({ code }) => code).join(' ')} | mustToJson | sha256sum | trunc ${HASH_LENGTH})`;
+
 /** Stored state: a change to this formula renames every cloud resource. */
 const cloudName: Print = ([maxLength = NO_OPERAND, separator = NO_OPERAND, readable = NO_OPERAND, ...identity]) => {
   const room = Number(maxLength.code) - HASH_LENGTH - (separator.code === '""' ? 0 : 1);
   const slug = `(regexReplaceAll "[^a-z0-9]+" (lower ${readable.code}) ${separator.code} | trunc ${room} | trimSuffix "-")`;
-  const hash = `(list ${identity.map(({ code }) => code).join(' ')} | mustToJson | sha256sum | trunc ${HASH_LENGTH})`;
-  return `(print\n  ${slug}\n  ${separator.code}\n  ${hash})`;
+  return `(print\n  ${slug}\n  ${separator.code}\n  ${hashOf(identity)})`;
+};
+
+/** Stored state too. It is a DNS subdomain of at most 63 characters, which OpenTofu's `kubernetes` backend needs. */
+const stateName: Print = ([readable = NO_OPERAND, ...identity]) => {
+  const slug = `(regexReplaceAll "[^a-z0-9.]+" (lower ${readable.code}) "-" | trunc ${63 - HASH_LENGTH - 1})`;
+  return `(regexReplaceAll "[.-]*[.][.-]*" (print\n  ${slug}\n  "."\n  ${hashOf(identity)}) ".")`;
 };
 
 const orEmpty = ({ code, optional }: Operand): Code => (optional ? invoke('or', code, 'list') : code);
@@ -145,6 +153,7 @@ export const FUNCTIONS: Readonly<Record<FunctionName, Print>> = {
   // The letters and the digit meet the rules on password complexity, whatever is drawn.
   randomPassword: (_, writer) => writer.declare('(printf "%sAa1" (randAlphaNum 29))'),
   cloudName,
+  stateName,
   at: direct('index'),
   includes: binary((items, item, writer) => {
     if (item.schema?.type === 'string') return invoke('has', item.code, orEmpty(items));

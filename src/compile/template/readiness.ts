@@ -46,6 +46,18 @@ const ROLLED_OUT = `
       .map((field) => `\n    (eq (int64 (.resource.status).${field}) (int64 (dig "spec" "replicas" 1 .resource)))`)
       .join('')}`;
 
+/** An Object's readiness query can only say "not yet", so that the remote resource has given up is read from its manifest. */
+const REMOTE = `
+{{- define "remote" }}
+  {{- template "observe" . }}
+  {{- range ((((.resource.status).atProvider).manifest).status).conditions }}
+    {{- if or (eq .reason "ProgressDeadlineExceeded") (and (eq .status "True") (has .type (list "Failed" "ReplicaFailure"))) }}
+      {{- $_ := set $ "error" (or $.error .message .reason "failed") }}
+    {{- end }}
+  {{- end }}
+  {{- $_ := set . "ready" (and .settled (not .error)${isTrue('Ready')}) }}
+{{- end }}`;
+
 export const READINESS: Readonly<Record<ResourceModel['readiness'], string>> = {
   exists: rule('exists', ''),
   'ready-condition': rule('ready-condition', isTrue('Ready')),
@@ -53,6 +65,7 @@ export const READINESS: Readonly<Record<ResourceModel['readiness'], string>> = {
     `eq .reason "${PROGRESS_CONDITION.reasons.failed}"`,
     PROGRESS_CONDITION.type,
   ]),
+  remote: REMOTE,
   'job-completion': rule('job-completion', isTrue('Complete'), ['eq .status "True"', 'Failed']),
   'deployment-rollout': rule(
     'deployment-rollout',

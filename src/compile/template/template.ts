@@ -1,9 +1,11 @@
 import { EMPTY } from '../../expr/objects.js';
+import { CONNECTION_KEY } from '../../model/conventions.js';
 import type { FieldPath } from '../../model/json.js';
 import { Analysis } from '../analysis.js';
 import { usedBy } from '../edges.js';
-import { isNamespaced, type VariantModel } from '../model.js';
+import { isNamespaced, publishesDetails, type VariantModel } from '../model.js';
 import { quote } from './code.js';
+import { writeConnectionDetails } from './connection-details.js';
 import { REQUIRE_TEXT, writeInputs } from './inputs.js';
 import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
 import { printStatements } from './print.js';
@@ -33,11 +35,14 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   const progress = '"observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list';
   writer.declare(`(dict "name" $xr.metadata.name "id" ${id}\n  ${progress})`, '$request');
   writeInputs(inputs, writer, context);
-  writeResources(variant.resources, 0, writer, context);
+  const details = publishesDetails(variant) ? variant.resources.find(({ id }) => id === CONNECTION_KEY) : undefined;
+  const composed = variant.resources.filter((resource) => resource !== details);
+  writeResources(composed, 0, writer, context);
 
   writer.comment('The status of the request');
   writer.assign('$waitsFor', 'list');
   printStructure(variant.status ?? EMPTY, writer, context, '$status');
+  if (details) writeConnectionDetails(details.body, writer, context);
 
   writer.comment('The output: JSON objects and nothing else');
   writer.loop('$step', '$plan').action('template "emit" $step');
@@ -49,7 +54,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   }
   writer.action('template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor');
 
-  const rules = new Set(variant.resources.map(({ readiness }) => readiness));
+  const rules = new Set(composed.map(({ readiness }) => readiness));
   if (hasUsages) rules.add('ready-condition');
   const definitions = [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
   if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);

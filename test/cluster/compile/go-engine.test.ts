@@ -9,4 +9,5 @@ await import('../../compile/waiting.test.js');
 await import('../../compile/identity.test.js');
 await import('../../compile/environment.test.js');
 await import('../../compile/output.test.js');
+await import('../../compile/legacy.test.js');
 await import('../../compile/random-trees.test.js');
