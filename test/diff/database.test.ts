@@ -37,6 +37,14 @@ describe.each(['aws', 'azure', 'gcp'])('the Database on %s', (variant) => {
     expect(result.head.digest).not.toBe(result.base.digest);
   });
 
+  it('reports a refused change once', async () => {
+    const { lines } = await diffOfDatabase(standard, standard, (text) =>
+      text.replace(/"(region|location)" \$\w+\.(region|location)/g, '"$1" "elsewhere"'),
+    );
+    expect(lines).toContainEqual(expect.stringMatching(/^refused server spec.forProvider.(region|location)/));
+    expect(lines.join()).not.toContain('failed');
+  });
+
   it('grows in place', async () => {
     const { effects, exitCode } = await diffOfDatabase(standard, [
       database(variant, { availability: 'standard', size: 'large' }),

@@ -64,6 +64,26 @@ spec:
     expect(result.stderr).toContain('no schema for Thing');
   });
 
+  it('names what only the cloud knows by its source, so that it groups', async () => {
+    const reading = (key: string) =>
+      withTemplate(
+        server() +
+          replica +
+          server({ identifier: 'app', note: `<<${ADDRESS.replace('server', key)} | default "">>` }, { key: 'app' }),
+      );
+    const { effects } = await diffOf(
+      { requests: [request('a'), request('b')], ...reading('server') },
+      reading('replica'),
+    );
+    expect(effects).toMatchObject([
+      {
+        from: '<server status.atProvider.address>',
+        to: '<replica status.atProvider.address>',
+        requests: ['team/a', 'team/b'],
+      },
+    ]);
+  });
+
   it('groups equal effects, and folds those that differ on every request', async () => {
     const requests = Array.from({ length: 16 }, (_, at) => request(`r${at}`, { size: at < 14 ? 'small' : 'large' }));
     const { effects } = await diffOf(

@@ -1,7 +1,7 @@
 import { byCodeUnit, fingerprint } from '../fingerprint.js';
 import { GRADES, type Effect, type Outcome } from '../report.js';
 
-/** With more different values than this, a field's changes are told as one that varies by request. */
+/** Past this many values of single requests, or twice as many shared ones, a field is told to vary by request. */
 const MOST_VALUES = 6;
 
 export interface Subject {
@@ -34,12 +34,11 @@ export class EffectGroups {
   effects(): Effect[] {
     const effects = [...this.places.values()].flatMap((place) => {
       const alikes = [...place.values()];
-      const single = alikes.filter(({ requests }) => requests.size === 1);
-      if (single.length <= MOST_VALUES) return alikes.map((alike) => toEffect([alike]));
-      return [
-        ...alikes.filter(({ requests }) => requests.size > 1).map((alike) => toEffect([alike])),
-        toEffect(single),
-      ];
+      const shared = alikes.filter(({ requests }) => requests.size > 1);
+      const apart = shared.length > 2 * MOST_VALUES ? [] : shared;
+      const rest = alikes.filter((alike) => !apart.includes(alike));
+      if (rest.length <= MOST_VALUES) return alikes.map((alike) => toEffect([alike]));
+      return [...apart.map((alike) => toEffect([alike])), toEffect(rest)];
     });
     const place = ({ product, variant, key, field }: Effect): string => [product, variant, key, field].join('\0');
     return effects.toSorted(

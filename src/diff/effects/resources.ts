@@ -92,7 +92,7 @@ export function resourceOutcomes(
       const successor = fresh.find(([, other]) => sameKind(other.desired, desired))?.[0];
       const fix =
         successor &&
-        `If ${JSON.stringify(successor)} is this resource renamed, keep the old key: a new key is a delete and a create.`;
+        `If ${JSON.stringify(successor)} is this resource renamed, keep the old key with pinKey: a new key is a delete and a create.`;
       return dropped(context, live, key, 'The Composition no longer has this key.', prefix, fix);
     }),
     ...fresh.flatMap(([key, { desired }]) =>

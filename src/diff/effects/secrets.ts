@@ -1,5 +1,8 @@
 import { isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../model/json.js';
+import type { Simulation } from '../../simulate/index.js';
 import type { FieldChange } from '../fields.js';
+import { placeholdersOf } from './placeholders.js';
+import { withNested } from './run.js';
 
 export const HIDDEN = '(hidden)';
 const SECRET_NAME = /(password|passwd|secret|token|credentials?|(private|access|api|secret)[_.-]?key)$/i;
@@ -19,12 +22,26 @@ function holdsSecret(parent: Json | undefined, key: string | number): boolean {
   return typeof name === 'string' && SECRET_NAME.test(name) && typeof parent[key] === 'string';
 }
 
-/** Keeps the secret values of one request out of the report. */
+/** Keeps the secret and the made-up values of one request out of the report. */
 export class Redactor {
   private readonly known = new Set<string>();
+  private readonly states: Simulation[] = [];
+  private placeholders?: ReturnType<typeof placeholdersOf>;
+
+  /** Call it for the base and then the head, once each has settled. */
+  learn(state: Simulation): void {
+    this.states.push(state);
+    this.placeholders = undefined;
+    for (const [{ resources }] of withNested(state)) {
+      for (const { object, connectionDetails } of resources.values()) {
+        this.learnPasswords(connectionDetails);
+        if (isSecret(object)) this.learnPasswords(object.data);
+      }
+    }
+  }
 
   /** Remembers the passwords in the `data` of a Secret, which a template may have copied to anywhere. */
-  learn(data: unknown): void {
+  private learnPasswords(data: unknown): void {
     for (const [key, value] of Object.entries(isJsonObject(data) ? data : {})) {
       if (typeof value !== 'string' || !SECRET_NAME.test(key)) continue;
       const plain = Buffer.from(value, 'base64').toString();
@@ -35,6 +52,9 @@ export class Redactor {
   text(text: string): string {
     let shown = text.replace(URL_PASSWORD, `$1${HIDDEN}`);
     for (const secret of this.known) shown = shown.replaceAll(secret, HIDDEN);
+    if (!/\d/.test(shown)) return shown;
+    this.placeholders ??= placeholdersOf(this.states);
+    for (const [value, name] of this.placeholders) shown = shown.replaceAll(value, () => name);
     return shown;
   }
 

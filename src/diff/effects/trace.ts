@@ -1,6 +1,5 @@
 import { jsonEqual } from '../../model/json.js';
 import type { Composition, Manifest } from '../../model/objects.js';
-import type { Simulation } from '../../simulate/index.js';
 import type { Outcome } from '../report.js';
 import { revisionOutcomes } from './binding.js';
 import type { Context } from './context.js';
@@ -8,18 +7,7 @@ import { changedFields } from '../fields.js';
 import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
-import {
-  defaulted,
-  fatalIn,
-  orFailure,
-  refusalAsNew,
-  runFromStart,
-  settle,
-  withNested,
-  type Failure,
-  type Run,
-} from './run.js';
-import { isSecret } from './secrets.js';
+import { defaulted, fatalIn, orFailure, refusalAsNew, runFromStart, settle, type Failure, type Run } from './run.js';
 import { compareTrees, statusOutcomes } from './states.js';
 import { failed, withoutLiveState } from './unknown-base.js';
 
@@ -34,7 +22,7 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   const create = (request: Manifest): Trace | Failure => {
     const run = runFromStart(context.head, request, revisions);
     if (!('simulation' in run)) return run;
-    learnSecrets(context, run.simulation);
+    context.secrets.learn(run.simulation);
     return (
       fatalIn(run.simulation) ?? {
         composition: run.simulation.composition,
@@ -49,7 +37,7 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   const live = runFromStart(context.base, pair.base, revisions);
   if (!('simulation' in live)) return withoutLiveState(context, pair, live, create);
   const { simulation } = live;
-  learnSecrets(context, simulation);
+  context.secrets.learn(simulation);
   const fatal = fatalIn(simulation);
   if (fatal) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
   warnIfUnsettled(context, live);
@@ -94,16 +82,25 @@ function onHead(context: Context, before: Manifest, { head: after, derived }: Re
   // A refused request stays as it is stored, and is still reconciled. A derived one only repeats a contract change.
   const refused = problem && !derived ? [failed(context, 'The head refuses the request', problem)] : [];
   const next = settle(simulation);
-  learnSecrets(context, simulation);
+  context.secrets.learn(simulation);
   const fatal = fatalIn(simulation);
   if (fatal && simulation.last?.fatal) {
     return problem && fatal.code !== 'composition-missing' ? refused : [...refused, stopped(context, fatal)];
   }
+  const changes = compareTrees(
+    context,
+    [live.simulation, simulation],
+    [before, refusal ? before : after],
+    '',
+    next.deleted,
+  );
+  // A refused change keeps the request from being Ready, and one cause is reported once.
+  const unsettled = changes.some(({ grade }) => grade === 'refused') ? [] : settlingOutcomes(live, next);
   return [
     ...refused,
     ...revisionOutcomes(context, live.simulation, simulation),
-    ...(fatal ? [stopped(context, fatal)] : settlingOutcomes(live, next)),
-    ...compareTrees(context, [live.simulation, simulation], [before, refusal ? before : after], '', next.deleted),
+    ...(fatal ? [stopped(context, fatal)] : unsettled),
+    ...changes,
     ...statusOutcomes(context, live.simulation, simulation),
   ];
 }
@@ -138,13 +135,4 @@ function warnIfUnsettled(context: Context, { simulation, stable }: Run): void {
     message: `On the base, ${simulation.composition?.metadata.name} ${problem}.`,
     fix: 'Run `airframe verify` on it; a kind without a schema needs --crds.',
   });
-}
-
-function learnSecrets({ secrets }: Context, simulation: Simulation): void {
-  for (const [{ resources }] of withNested(simulation)) {
-    for (const { object, connectionDetails } of resources.values()) {
-      secrets.learn(connectionDetails);
-      if (isSecret(object)) secrets.learn(object.data);
-    }
-  }
 }

@@ -32,7 +32,7 @@ export function shorten(text: string, limit: number): string {
 
 function showValue(value: Json | undefined): string {
   if (value === undefined) return '(unset)';
-  if (value === HIDDEN) return HIDDEN;
+  if (value === HIDDEN || (typeof value === 'string' && /^<[^<>\n]+ status\.[^<>\n]+>$/.test(value))) return value;
   // A string goes bare only where it cannot be taken for another type.
   const bare = typeof value === 'string' && /^[A-Za-z][\w./:@-]*$/.test(value) && !/^(true|false|null)$/.test(value);
   return bare ? value : JSON.stringify(value);
@@ -116,7 +116,7 @@ export function explanation({ details, reach, fix, acknowledged }: Item): string
 /** The entries to paste. Quoted so that no text can end the string, a code fence or an HTML element. */
 export function acknowledgementEntry(item: Item): string {
   const change = `${item.label}: ${title(item)}${item.reach === undefined ? '' : ` (${item.reach})`}`;
-  return `- id: ${item.id}\n  change: ${inertJson(shorten(change, 300))}\n  reason: ""\n`;
+  return `- id: ${item.id}\n  change: ${inertJson(shorten(change, 300).replace(/<([^<>]*)>/g, '($1)'))}\n  reason: ""\n`;
 }
 
 export function inertJson(value: unknown, indent?: number): string {
