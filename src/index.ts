@@ -2,6 +2,7 @@
 export * from './contract/index.js';
 export * from './delivery/index.js';
 export * from './expr/index.js';
+export * from './providers/index.js';
 export type { CloudNameOptions } from './constructs/cloud-name.js';
 export { Environment } from './constructs/environment.js';
 export { Password, type PasswordProps } from './constructs/password.js';
