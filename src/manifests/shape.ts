@@ -10,7 +10,10 @@ const TEXT_MAP: Shape = { '*': 'text' };
 const METADATA: Shape = { name: 'text', 'labels?': TEXT_MAP, 'annotations?': TEXT_MAP };
 const NAMES: Shape = { kind: 'text', plural: 'text' };
 
+const BOUNDS = ['imum', 'Length', 'Items', 'Properties'].flatMap((bound) => [`min${bound}?`, `max${bound}?`]);
+
 const SCHEMA: Record<string, Shape> = {
+  ...Object.fromEntries(BOUNDS.map((bound) => [bound, 'a number'])),
   'type?': 'text',
   'pattern?': 'text',
   'required?': ['text'],

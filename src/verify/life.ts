@@ -16,8 +16,8 @@ import { tryUpdates } from './steps/updates.js';
 import { Trial, type Member, type Memory, type Subject } from './trial.js';
 import { checkReady, settle } from './watch.js';
 
-/** Up to this many cases times resources, every case is tried in full. */
-const SMALL_VARIANT = 100;
+/** Up to this many cases times variants times resources, every case is tried in full. */
+const SMALL_PRODUCT = 100;
 
 /**
  * Takes one case through its life on one variant. A step that fails ends it, where later ones would only echo that.
@@ -52,7 +52,7 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   const targets = targetsOf(trial, simulation, reads);
   // The resources, and the values read from them, that no earlier case had together.
   const shape = new Set(targets.map(({ key, reads: paths }) => `${trial.pattern(key)} ${paths.join(' ')}`));
-  const inFull = memory.isFirst([...shape].join()) || isLeading || subject.cases * targets.length <= SMALL_VARIANT;
+  const inFull = memory.isFirst([...shape].join()) || isLeading || subject.trials * targets.length <= SMALL_PRODUCT;
   trial.isPartial = !inFull;
   tryLateValues(trial, history, simulation, inFull ? targets : []);
   tryFaults(trial, simulation, targets, inFull);

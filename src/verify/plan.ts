@@ -3,6 +3,7 @@ import type { Finding } from '../findings/finding.js';
 import { didYouMean } from '../findings/suggest.js';
 import { compositionsOf, productName, variantName, type Dist, type Located } from '../manifests/index.js';
 import type { Composition, Xrd } from '../model/objects.js';
+import { DNS_SUBDOMAIN } from '../schema/names.js';
 import { selectComposition, unsupportedParts, type LoadedPlatform } from '../simulate/index.js';
 import { checkEnvironment } from './environment.js';
 
@@ -66,8 +67,31 @@ export function withoutXrd(dist: Dist): Finding[] {
     });
 }
 
-/** Would a request that names no variant get a Composition? */
 export function productObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): Finding[] {
+  const { group, names } = xrd.value.spec;
+  const expected = `${names.plural}.${group}`;
+  const misnamed = xrd.value.metadata.name !== expected;
+  return [
+    ...(misnamed ? [wrongName(xrd, 'Its CRD takes this name, and so would be refused.', expected)] : []),
+    ...defaultObstacles(platform, xrd),
+  ];
+}
+
+/** A Composition's name becomes a label of its revisions. */
+export function misnamedCompositions(compositions: readonly Located<Composition>[]): Finding[] {
+  const expected = 'at most 63 lower-case letters, digits, "-" and "."';
+  return compositions
+    .filter(({ value: { metadata } }) => metadata.name.length > 63 || !DNS_SUBDOMAIN.test(metadata.name))
+    .map((located) => wrongName(located, 'Crossplane cannot make a revision of a Composition of this name.', expected));
+}
+
+function wrongName(located: Located<Xrd | Composition>, message: string, expected: string): Finding {
+  const found = located.value.metadata.name;
+  return { code: 'invalid-name', severity: 'error', ...located.locate(['metadata', 'name']), message, found, expected };
+}
+
+/** Would a request that names no variant get a Composition? */
+function defaultObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): Finding[] {
   const { enforcedCompositionRef, defaultCompositionRef } = xrd.value.spec;
   const selection = selectComposition(platform, xrd.value, {});
   const mustChoose = !enforcedCompositionRef && !defaultCompositionRef && platform.compositionsOf(xrd.value).length > 0;

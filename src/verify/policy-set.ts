@@ -40,9 +40,10 @@ export class PolicySet {
   /** Policies that name a product or a variant that is not there. */
   misdirected({ xrds, compositions }: LoadedPlatform): Finding[] {
     const kinds = xrds.map((xrd) => xrd.spec.names.kind);
-    return (this.isBorrowed ? [] : this.loaded).flatMap((loaded) => {
+    return (this.isBorrowed ? [] : this.loaded).flatMap((loaded, at, all) => {
       const { kind, variants = [] } = loaded.policy;
       if (kind !== undefined && !kinds.includes(kind)) {
+        if (all.findIndex(({ policy }) => policy.kind === kind) < at) return [];
         return [unused(loaded, 'error', `No XRD defines the kind "${kind}".${didYouMean(kind, kinds)}`)];
       }
       const known = compositions

@@ -18,7 +18,8 @@ export interface Subject {
   /** `database/aws`. */
   readonly name: string;
   readonly space: RequestSpace;
-  readonly cases: number;
+  /** The product's cases times its variants. */
+  readonly trials: number;
   /** The product has too many classes to try every combination. */
   readonly isPairwise: boolean;
   readonly policies: (composition: Composition) => readonly Policy[];

@@ -5,7 +5,7 @@ import { productName, variantName, type Dist, type Located } from '../manifests/
 import type { Composition, Manifest, Xrd } from '../model/objects.js';
 import { LoadedPlatform } from '../simulate/index.js';
 import { withMachinery } from '../simulate/machinery.js';
-import { productObstacles, select, variantObstacles, withoutXrd, type Filter } from './plan.js';
+import { misnamedCompositions, productObstacles, select, variantObstacles, withoutXrd, type Filter } from './plan.js';
 import { PolicySet } from './policy-set.js';
 import { verifyVariant, type Witnessed } from './variant.js';
 
@@ -59,6 +59,7 @@ export function verify(platform: LoadedPlatform, dist: Dist, options: VerifyOpti
     const caseSet = casesOf(xrd, { limit: options.maxCases });
     const { cases, coverage, space } = caseSet;
     general.push(...productObstacles(platform, planned.xrd), ...gapsIn(caseSet, planned.xrd));
+    general.push(...misnamedCompositions(planned.compositions));
     for (const located of planned.compositions) {
       const composition = located.value;
       const row = { product, variant: variantName(composition), coverage };
@@ -79,7 +80,7 @@ export function verify(platform: LoadedPlatform, dist: Dist, options: VerifyOpti
         composition,
         name,
         space,
-        cases: cases.length,
+        trials: cases.length * platform.compositionsOf(xrd).length,
         isPairwise,
         policies: policies.of,
       };

@@ -9,8 +9,8 @@ import { unknownPaths } from '../kinds/paths.js';
 import { ROOT, SHARED } from '../support/files.js';
 import { providerCrds, startApiServer } from './support/index.js';
 
-/** Their schemas are not structural, so no API server serves them. */
-const UNSERVABLE = ['XPayload', 'CompositePostgreSQLInstance'];
+/** Their schemas have faults of their own. */
+const UNSERVABLE = ['XPayload', 'CompositePostgreSQLInstance', 'XVpcSubnet'];
 const CASES_SENT = 25;
 
 const corpus = SHARED ? readFiles([join(SHARED, 'xrds')], ROOT).map(({ value }) => value as unknown as Xrd) : [];

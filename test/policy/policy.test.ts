@@ -93,7 +93,7 @@ describe('files of policies', () => {
   it("the manual's example has sound types, is found by default, and fails a product that breaks it", async () => {
     const cwd = scratchProject({
       'products/database/policies.ts': docExample('policies.md', 'policy'),
-      'products/database/contract.ts': readFileSync(join(ROOT, 'products/database/contract.ts')),
+      'products/database/contract.ts': `export * from ${JSON.stringify(join(ROOT, 'products/database/contract.js'))};`,
       'products/database/wrong.ts': `import { policy } from 'cdk8s-airframe/policy';
 import type { contract } from './contract.js';
 // @ts-expect-error the contract has no such class

@@ -71,6 +71,18 @@ describe('airframe verify', () => {
     expect(await verified([impossible, aws])).toMatchObject({ codes: ['no-cases'], exitCode: 1 });
   });
 
+  it('refuses what the API server or Crossplane would refuse in the XRD and the Composition', async () => {
+    const [definition, aws] = store() as [object, object];
+    expect((await verified([definition, composition('Store', 'a'.repeat(64), TEMPLATE)])).codes).toEqual([
+      'invalid-name',
+    ]);
+    expect((await verified([{ ...definition, metadata: { name: 'stores' } }, aws])).codes).toEqual(['invalid-name']);
+    expect(await verified(store([], { days: { type: 'integer', minimum: '1' } }))).toMatchObject({
+      codes: ['invalid-manifest'],
+      exitCode: 2,
+    });
+  });
+
   it('reports a fault in each item of a list once, for one item', async () => {
     const names = { type: 'array', maxItems: 40, 'x-kubernetes-list-type': 'set', items: { type: 'string' } };
     const template = `{{- range .observed.composite.resource.spec.names }}\n---\n${configMap('{ a: 1 }').replace('settings', 'items/{{ . }}')}{{- end }}`;

@@ -9,62 +9,62 @@ import { Trial } from '../trial.js';
 import { inspect } from '../watch.js';
 import type { Target } from './targets.js';
 
-type Fault = (simulation: Simulation, target: Target) => void;
-
-const losesValues: Fault = (simulation, { key, reads }) => reads.forEach((path) => simulation.lose(key, path));
-const losesStatus: Fault = (simulation, { key }) => simulation.lose(key, ['status']).lose(key, ['connectionDetails']);
-
 /**
  * Lets the resources of a converged request lose their values, turn unready and fail: all at once, and one at a
  * time if `singly` or if that shows something new.
  */
 export function tryFaults(trial: Trial, converged: Simulation, targets: readonly Target[], singly: boolean): void {
   const together = new Trial(trial.subject, trial.memory, trial.given);
-  // A template that fails changes nothing, but it hides what the other faults would do.
-  const failed = !singly && inflict(together, converged, targets, 'every resource').some(({ fatal }) => fatal);
+
+  const isSuspect = !singly && strikeAll(together, converged, targets);
   const isNew = [...together.sightings.keys()].map((id) => trial.memory.isFirst(`sighting ${id}`)).includes(true);
-  for (const target of singly || failed || isNew ? targets : []) {
-    const { key, reads } = target;
-    for (const path of reads.length > 1 ? reads : []) {
-      const label = `${key} loses ${formatPath(path)}`;
-      checkValuesKept(trial, after(trial, label, converged.fork().lose(key, path)));
-    }
-    inflict(trial, converged, [target], key);
-    after(trial, `${key} is not observed`, converged.fork().vanish(key));
+  for (const target of singly || isSuspect || isNew ? targets : []) {
+    strike(trial, converged, target);
   }
   trial.reconciles += together.reconciles;
   for (const [id, sighting] of together.sightings) if (!trial.sightings.has(id)) trial.sightings.set(id, sighting);
 }
 
-/** One reconcile for each kind of fault. */
-function inflict(trial: Trial, converged: Simulation, targets: readonly Target[], who: string): Reconcile[] {
-  const reconciles: Reconcile[] = [];
-  const attempt = (label: string, among: readonly Target[], fault: Fault): Reconcile | undefined => {
-    if (among.length === 0) return undefined;
-    const simulation = converged.fork();
-    for (const target of among) fault(simulation, target);
-    reconciles.push(after(trial, `${who} ${label}`, simulation));
-    return reconciles.at(-1);
-  };
-  const read = targets.filter(({ reads }) => reads.length > 0);
-  const [only, ...more] = read.flatMap(({ reads }) => reads);
-  const lost = attempt(`loses ${only && more.length === 0 ? formatPath(only) : 'its values'}`, read, losesValues);
-  if (lost) checkValuesKept(trial, lost);
-  const reporting = targets.filter(({ live }) => live.object.status !== undefined);
-  attempt('loses its status', reporting, losesStatus);
+/** Returns whether the faults should be tried singly. A template that fails hides what the other faults would do. */
+function strikeAll(trial: Trial, converged: Simulation, targets: readonly Target[]): boolean {
+  const [blank, failing] = [converged.fork(), converged.fork()];
+  for (const target of targets) {
+    if (reports(target)) loseStatus(blank, target);
+    if (canFail(trial, target)) failing.unready(target.key).fail(target.key);
+  }
+  const lost = after(trial, 'every resource loses its status', blank);
+  const failed = after(trial, 'every resource fails', failing);
+  const counts = targets.some((target) => canFail(trial, target) && !hasOwnRule(target));
+  return lost.fatal !== undefined || failed.fatal !== undefined || (counts && failed.ready);
+}
 
-  const { platform } = trial.subject;
-  const fallible = reporting.filter(
-    ({ live: { desired } }) => platform.factsOf(desired.apiVersion, desired.kind).readiness !== 'exists',
-  );
-  const unready = attempt('is not ready', fallible, (simulation, { key }) => simulation.unready(key));
-  const failing = attempt('fails', fallible, (simulation, { key }) => simulation.fail(key));
-  const counted = fallible.find((target) => !hasOwnRule(target));
-  if (counted && unready?.ready === true && !unready.fatal) {
-    trial.step = { label: `${who} is not ready` };
-    reportEarly(trial, counted);
-  } else if (counted && failing?.ready === true && !failing.fatal) reportHidden(trial, counted, isCompiled(converged));
-  return reconciles;
+/** One reconcile for each fault of one resource. */
+function strike(trial: Trial, converged: Simulation, target: Target): void {
+  const { key, reads } = target;
+  for (const path of reads) {
+    checkValuesKept(trial, after(trial, `${key} loses ${formatPath(path)}`, converged.fork().lose(key, path)));
+  }
+  if (reports(target)) after(trial, `${key} loses its status`, loseStatus(converged.fork(), target));
+  after(trial, `${key} is not observed`, converged.fork().vanish(key));
+  if (!canFail(trial, target)) return;
+  const staysReady = ({ ready, fatal }: Reconcile): boolean => ready && !fatal && !hasOwnRule(target);
+  const isIgnored = staysReady(after(trial, `${key} is not ready`, converged.fork().unready(key)));
+  if (isIgnored) reportEarly(trial, target);
+  const isHidden = staysReady(after(trial, `${key} fails`, converged.fork().fail(key)));
+  if (isHidden && !isIgnored) reportHidden(trial, target, isCompiled(converged));
+}
+
+function reports({ live }: Target): boolean {
+  return live.object.status !== undefined;
+}
+
+function canFail({ subject }: Trial, target: Target): boolean {
+  const { apiVersion, kind } = target.live.desired;
+  return reports(target) && subject.platform.factsOf(apiVersion, kind).readiness !== 'exists';
+}
+
+function loseStatus(simulation: Simulation, { key }: Target): Simulation {
+  return simulation.lose(key, ['status']).lose(key, ['connectionDetails']);
 }
 
 function after(trial: Trial, label: string, simulation: Simulation): Reconcile {

@@ -1,8 +1,10 @@
+import type { Json } from '../../model/json.js';
 import type { Manifest } from '../../model/objects.js';
 import { admit } from '../../schema/index.js';
 import { show } from '../../schema/problem.js';
 import { Simulation } from '../../simulate/index.js';
 import { mapOf, nameOf, namespaceOf } from '../../simulate/objects.js';
+import { MOST_STEPS } from '../../simulate/simulation.js';
 import { claimsOf, type Claim } from '../checks/names.js';
 import type { Symptom, Trial } from '../trial.js';
 
@@ -23,14 +25,22 @@ export function tryTwins(trial: Trial, converged: Simulation): void {
   // Most cases take the same names as an earlier one.
   const isNew = (prefix: string, text: (claim: Claim) => string): boolean =>
     own.claims.map((claim) => trial.memory.isFirst(`${prefix} ${text(claim)}`)).includes(true);
-  if (!isNew('twin', ({ id }) => id)) return;
+  if (!isNew('twin', ({ id }) => withoutTexts(id, admitted.spec))) return;
   // Names that differ only at the end also show what a cut makes equal.
-  if (namespace !== '') compare(trial, own, twin(trial, otherEnd(namespace), name));
-  compare(trial, own, twin(trial, namespace, otherEnd(name)));
+  const as = (otherNamespace: string, otherName: string): Twin | undefined =>
+    twin(trial, otherNamespace, otherName, own.claims.length);
+  if (namespace !== '') compare(trial, own, as(otherEnd(namespace), name));
+  compare(trial, own, as(namespace, otherEnd(name)));
   if (namespace !== '' && isNew('joined', ({ key, path }) => `${trial.pattern(key)} ${path.join()}`)) {
-    const [left, right] = [twin(trial, `${namespace}-x`, name), twin(trial, namespace, `x-${name}`)];
+    const [left, right] = [as(`${namespace}-x`, name), as(namespace, `x-${name}`)];
     compare(trial, left, right, { severity: 'warning', code: 'name-ambiguous' });
   }
+}
+
+/** A name that repeats a text of the request is as unique with one text as with another. */
+function withoutTexts(id: string, spec: Json | undefined): string {
+  const name = id.slice(id.lastIndexOf(' ') + 1);
+  return Object.values(mapOf(spec)).includes(name) ? id.slice(0, -name.length) : id;
 }
 
 function otherEnd(name: string): string {
@@ -41,14 +51,19 @@ function titleOf(request: Manifest): string {
   return [namespaceOf(request), nameOf(request)].filter((part) => part !== '').join('/');
 }
 
-function twin(trial: Trial, namespace: string, name: string): Twin | undefined {
+/** It runs until it has as many names as the original. */
+function twin(trial: Trial, namespace: string, name: string, names: number): Twin | undefined {
   const { platform, composition, space } = trial.subject;
   const { admitted } = trial.given;
   const request = { ...admitted, metadata: { ...mapOf(admitted.metadata), name, ...(namespace && { namespace }) } };
   if (admit(space.kind, request).problems.length > 0) return undefined;
   const simulation = new Simulation(platform, request, { variant: composition.metadata.name, admitted: true });
-  trial.reconciles += simulation.converge().steps.length;
-  return { title: titleOf(request), claims: claimsOf(simulation) };
+  for (let steps = 1; ; steps++) {
+    const { stable } = simulation.converge(1);
+    const claims = claimsOf(simulation);
+    trial.reconciles++;
+    if (stable || claims.length >= names || steps === MOST_STEPS) return { title: titleOf(request), claims };
+  }
 }
 
 function compare(trial: Trial, left: Twin | undefined, right: Twin | undefined, kind: Partial<Symptom> = {}): void {

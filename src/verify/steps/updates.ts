@@ -8,17 +8,19 @@ import type { Trial } from '../trial.js';
 import { checkReady, inspect, reportFatal, settle } from '../watch.js';
 
 /**
- * Applies each update of one field that the contract allows. A class changes in every case. Any other field changes
+ * Applies each update of one field that the contract allows. A class changes in each combination of classes. Any other field changes
  * in the first case that holds each of its options, and back again.
  */
 export function tryUpdates(trial: Trial, converged: Simulation): void {
   const { space } = trial.subject;
   const { picks } = trial.given;
+  const classes = picks.filter((_, at) => space.axes[at]?.isClass);
+  const isNewCombination = trial.memory.isFirst(`classes ${classes.join()}`) || !trial.isPartial;
   for (const axis of space.axes) {
     const from = picks[axis.index] ?? 0;
     if (axis.path[0] !== 'spec' || !space.isActive(picks, axis)) continue;
     const isFirst = trial.memory.isFirst(`update ${axis.index} ${from}`);
-    if (!isFirst && (!axis.isClass || trial.subject.isPairwise)) continue;
+    if (!isFirst && (!axis.isClass || !isNewCombination || trial.subject.isPairwise)) continue;
     for (const [to, { role }] of axis.options.entries()) {
       if (to === from || role === 'spare' || (role !== 'main' && axis.options[from]?.role !== 'main')) continue;
       const next = space.with(picks, axis, to);
@@ -44,7 +46,8 @@ function updated(
   if (!admitted) return undefined;
   trial.step = { label: `an update to ${before}${optionLabel(axis, to[axis.index] ?? 0)}`, update };
   const simulation = start.fork().update(admitted, { admitted: true });
-  if (trial.isPartial && axis.isClass && simulation.nested.size === 0) {
+
+  if (axis.isClass && trial.isPartial && simulation.nested.size === 0) {
     const member = { keys: [], simulation };
     const reconcile = simulation.reconcile();
     for (const check of [inspect, checkSwaps, checkChanges, reportFatal]) check(trial, member, reconcile);
