@@ -36,6 +36,8 @@ export class Run {
   absence: Absence | undefined = undefined;
   /** The caller's object behind each copy of one, kept only for `onMissingKey`. */
   originals: Map<object, object> | undefined = undefined;
+  /** The absence that each fallback `dict` took the place of, kept only for `onMissingKey`. */
+  standIns: Map<object, Absence> | undefined = undefined;
 
   constructor(
     readonly options: ExecuteOptions,

@@ -71,7 +71,7 @@ export function parseTemplate(text: string, { delims, options }: ParseOptions = 
   function attempt(data: Value, given: ExecuteOptions, random: () => number): string | undefined {
     return within(new Run(given, random, callTemplate), () => {
       try {
-        if (given.onMissingKey) run.originals = new Map();
+        if (given.onMissingKey) [run.originals, run.standIns] = [new Map(), new Map()];
         const dot = writesToData ? deepCopy(data, run.originals) : data;
         run.steps = 0;
         callTemplate(ROOT_TEMPLATE, dot);

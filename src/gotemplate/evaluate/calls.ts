@@ -2,7 +2,7 @@ import { TemplateError } from '../error.js';
 import { FUNCTIONS } from '../functions/index.js';
 import type { Parameter } from '../functions/signature.js';
 import { checkListSize, checkTextSize } from '../limits.js';
-import { run, spend, type Site } from '../run.js';
+import { run, spend, type Absence, type Site } from '../run.js';
 import type { Operand } from '../syntax/nodes.js';
 import { isAscii } from '../values/bytes.js';
 import { ANY_MAP, Dict, nilMap } from '../values/dict.js';
@@ -16,6 +16,8 @@ export interface Argument {
   /** Absent for the value that is piped in. */
   readonly operand?: Operand;
   readonly evaluate: Expression;
+  /** Which absence a missing value came from. */
+  readonly absence: (frame: Frame) => Absence | undefined;
 }
 
 /** Each gives what the function takes, or undefined for a value of another type. */

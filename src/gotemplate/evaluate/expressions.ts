@@ -1,10 +1,11 @@
 import { TemplateError } from '../error.js';
-import { run, type Absence } from '../run.js';
-import type { Command, Operand, Pipeline } from '../syntax/nodes.js';
+import { run } from '../run.js';
+import { soleOperand, type Command, type Operand, type Pipeline } from '../syntax/nodes.js';
 import { makeFloat, makeInt } from '../values/numbers.js';
 import type { Value } from '../values/value.js';
+import { absenceBehind, absenceOf, compileFallback, isRead } from './absences.js';
 import { compileCall, type Argument } from './calls.js';
-import { compileChain, type Chain } from './fields.js';
+import { compileChain } from './fields.js';
 import type { Expression, Frame, Scope } from './scope.js';
 
 /** Go finds these mistakes only when it comes to them, so a branch that is not taken may hold one. */
@@ -18,24 +19,6 @@ const constant =
   (value: Value): Expression =>
   () =>
     value;
-
-/** The one operand of a pipeline such as `($a.b)`. */
-function soleOperand(operand: Operand): Operand | undefined {
-  if (operand.type !== 'pipeline' || operand.variables.length > 0 || operand.commands.length > 1) return undefined;
-  const { head, args } = operand.commands[0]!;
-  return args.length === 0 ? head : undefined;
-}
-
-/** When such a pipeline gives a missing value, the run's latest absence is the reason. */
-function isRead({ commands }: Pipeline): boolean {
-  const { head } = commands.at(-1)!;
-  return head.type === 'fields' || (head.type === 'function' && head.name === 'index');
-}
-
-function absenceBehind(base: Operand, variable: number | undefined): Chain['absence'] {
-  if (variable !== undefined) return (frame) => frame[variable + 1] as Absence | undefined;
-  return base.type === 'pipeline' && isRead(base) ? () => run.absence : () => undefined;
-}
 
 /** `args` are given when the fields are a command, and not an argument. */
 function compileFields(
@@ -55,7 +38,7 @@ function compileFields(
   }
   const variable = base.type === 'variable' ? scope.find(base.name) : undefined;
   const from = base.type === 'dot' ? scope.dot : (variable ?? compileOperand(base, fields.line, scope));
-  const absence = absenceBehind(base, variable);
+  const absence = absenceBehind(base, scope);
   scope.operands += keys.length;
   return compileChain({
     from,
@@ -97,9 +80,11 @@ function compileOperand(operand: Operand, line: number, scope: Scope): Expressio
 }
 
 function compileCommand({ head, args, line }: Command, piped: Argument | undefined, scope: Scope): Expression {
-  const given = args.map((operand): Argument => ({ operand, evaluate: compileOperand(operand, line, scope) }));
+  const given = args.map((operand): Argument => {
+    return { operand, absence: absenceBehind(operand, scope), evaluate: compileOperand(operand, line, scope) };
+  });
   if (piped) given.push(piped);
-  if (head.type === 'function') return compileCall(head.name, given, line);
+  if (head.type === 'function') return compileFallback(head.name, given, line) ?? compileCall(head.name, given, line);
   if (head.type === 'nil') return failing(line, 'nil is not a command');
   if (head.type === 'fields') {
     const methodArgs = given.map((argument) => argument.evaluate);
@@ -116,8 +101,10 @@ export function compileCommands({ commands }: Pipeline, scope: Scope): Expressio
   const first = compileCommand(commands[0]!, undefined, scope);
   if (commands.length === 1) return first;
   const slot = scope.allocate();
-  const piped: Argument = { evaluate: (frame) => frame[slot] };
-  const rest = commands.slice(1).map((command) => compileCommand(command, piped, scope));
+  const evaluate: Expression = (frame) => frame[slot];
+  const rest = commands
+    .slice(1)
+    .map((command, at) => compileCommand(command, { evaluate, absence: absenceOf(commands[at]!, scope) }, scope));
   scope.operands += rest.length;
   return (frame) => {
     let value = first(frame);
@@ -142,7 +129,7 @@ export function compileAssignment(pipeline: Pipeline, scope: Scope): (frame: Fra
   const targets = compileTargets(pipeline, scope);
   if (typeof targets === 'function') return (frame) => (evaluate(frame), targets());
   const slot = targets[0]!;
-  const reads = isRead(pipeline);
+  const reads = isRead(pipeline.commands.at(-1)!);
   return (frame) => {
     const value = (frame[slot] = evaluate(frame));
     if (value === undefined) (frame as unknown[])[slot + 1] = reads ? run.absence : undefined;

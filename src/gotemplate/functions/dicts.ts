@@ -17,6 +17,7 @@ function dict(...pairs: Value[]): Dict {
 
 function read(map: GoMap, key: string, below?: readonly string[]): Value {
   const value = lookUp(map, key);
+  run.absence = undefined;
   if (value === undefined) reportMissing(map, key, below);
   return value;
 }

@@ -36,3 +36,10 @@ export type Node =
   | { readonly type: 'template'; readonly name: string; readonly pipeline: Pipeline | undefined; readonly line: number }
   | Branch
   | Pipeline;
+
+/** The one operand of a pipeline such as `($a.b)`. */
+export function soleOperand(operand: Operand): Operand | undefined {
+  if (operand.type !== 'pipeline' || operand.variables.length > 0 || operand.commands.length > 1) return undefined;
+  const { head, args } = operand.commands[0]!;
+  return args.length === 0 ? head : undefined;
+}

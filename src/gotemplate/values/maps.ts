@@ -48,11 +48,13 @@ export function reportAbsence(absence: Absence): void {
   run.options.onMissingKey?.(absence.map, absence.key, absence.below);
 }
 
-/** Tells `onMissingKey`, if the map is the caller's. */
+/** Tells `onMissingKey`, if the map is the caller's, or stands in for one that the caller's data lacks. */
 export function reportMissing(map: GoMap, key: string, below: readonly string[] = []): void {
   if (!run.options.onMissingKey) return;
   const original = map instanceof Dict ? run.originals?.get(map) : map;
-  if (original) reportAbsence({ map: original, key, below });
+  if (original) return reportAbsence({ map: original, key, below });
+  const replaced = run.standIns?.get(map);
+  if (replaced) reportAbsence({ ...replaced, below: [...replaced.below, key, ...below] });
 }
 
 function copyItems(items: readonly Value[], originals: Map<object, object> | undefined): Value[] {
