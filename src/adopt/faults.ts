@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { versionDifferences } from '../contract/check/conversion.js';
 import { withoutEchoes } from '../contract/check/echoes.js';
-import { isWellFormed } from '../contract/check/structure.js';
 import { checkXrd } from '../contract/check/xrd.js';
-import { Place } from '../contract/place.js';
 import type { ContractProps } from '../contract/props.js';
 import { buildXrd } from '../contract/xrd.js';
 import type { Finding } from '../findings/finding.js';
-import { isJsonObject, valueAt, type FieldPath, type Json } from '../model/json.js';
+import { isJsonObject, type FieldPath } from '../model/json.js';
 import type { Xrd } from '../model/objects.js';
+import { pathInVersion } from '../schema/structure/locate.js';
+import { isWellFormed } from '../schema/structure/structure.js';
 import type { Outline } from './outline.js';
 
 /** What `defineContract` would find in this outline. */
@@ -65,18 +65,5 @@ export function pathOf({ where, field = '' }: Finding, xrd: Xrd): FieldPath {
   if (first === 'columns') return [...version, 'additionalPrinterColumns'];
   if (first === 'group') return ['spec', first];
   if (Object.hasOwn(xrd.spec.names, first)) return ['spec', 'names', first];
-  const root = [...version, 'schema', 'openAPIV3Schema'];
-  return search(valueAt(xrd, root), new Place([], []), root, field) ?? version;
-}
-
-function search(schema: Json | undefined, place: Place, path: FieldPath, field: string): FieldPath | undefined {
-  if (!isJsonObject(schema) || !field.startsWith(place.field)) return undefined;
-  if (place.field === field) return path;
-  const { properties } = schema;
-  for (const [name, child] of Object.entries(isJsonObject(properties) ? properties : {})) {
-    const found = search(child, place.property(name), [...path, 'properties', name], field);
-    if (found) return found;
-  }
-  const keyword = 'items' in schema ? 'items' : 'additionalProperties';
-  return search(schema[keyword], place.entry(), [...path, keyword], field);
+  return pathInVersion(xrd, at, field);
 }

@@ -1,6 +1,6 @@
 import { defaultProblems } from '../contract/check/behaviour.js';
-import { isWellFormed } from '../contract/check/structure.js';
-import { DEEPEST_NESTING } from '../contract/zod/convert.js';
+import { isWellFormed } from '../schema/structure/structure.js';
+import { DEEPEST_NESTING } from '../contract/zod/layers.js';
 import { jsonEqual } from '../model/json.js';
 import type { OpenApiSchema } from '../model/openapi.js';
 import type { Declarations } from './declarations.js';

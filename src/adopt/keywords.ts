@@ -1,4 +1,4 @@
-import { isKeywordValue } from '../contract/check/keywords.js';
+import { isKeywordValue } from '../schema/structure/keywords.js';
 import type { OpenApiSchema } from '../model/openapi.js';
 import { call, data, object, type Code } from './layout.js';
 

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Io } from '../cli/io.js';
 import type { Format } from '../cli/options.js';
-import { printFindings, printWarnings } from '../cli/output.js';
+import { printWritten } from '../cli/written.js';
 import { InputError } from '../findings/errors.js';
 import { count, printable } from '../findings/text.js';
 import {
@@ -54,8 +54,7 @@ export async function runAdopt(paths: string[], { output, force, format }: Adopt
     `Adopted ${count(xrds.length, 'XRD')}${warnings.length > 0 ? `, with ${count(warnings.length, 'warning')}` : ''}.` +
       (others > 0 ? ` Passed over ${count(others, 'other document')}.` : ''),
   ].join('\n');
-  if (format === 'text') printWarnings(io, warnings);
-  printFindings(io, format, format === 'text' ? [] : warnings, { summary: printable(summary), json: { modules } });
+  printWritten(io, format, warnings, { summary: printable(summary), json: { modules } });
 }
 
 function selectXrds(documents: readonly Document[], paths: readonly string[]): Located<Xrd>[] {

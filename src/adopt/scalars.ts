@@ -1,4 +1,4 @@
-import { hasType } from '../contract/check/values.js';
+import { hasType } from '../schema/structure/values.js';
 import { translateRegex } from '../contract/zod/regex.js';
 import { readClasses } from '../model/classes.js';
 import { jsonEqual, type Json } from '../model/json.js';

@@ -4,6 +4,7 @@ import { InputError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { writeFolder, type FolderChanges } from '../manifests/index.js';
 import { loadPlatform, type PlatformSources } from '../simulate/load.js';
+import { noProducts } from '../validate/definitions.js';
 import { consumerPage, indexPage } from './consumer-page.js';
 import { jsonSchemaOf } from './json-schema.js';
 import { GENERATED } from './markdown.js';
@@ -27,14 +28,7 @@ const OUR_PLACES = /^((platform\/)?[^/]+\.md|schemas\/[^/]+\.schema\.json)$/;
 export async function writeCatalog(options: CatalogOptions): Promise<CatalogResult> {
   const { cwd, dist, output, check = false } = options;
   const platform = await loadPlatform(options);
-  if (platform.xrds.length === 0) {
-    throw new InputError({
-      code: 'no-products',
-      file: dist,
-      message: 'This folder holds no CompositeResourceDefinition.',
-      fix: 'Run `airframe synth`, or name the folder with --dist.',
-    });
-  }
+  if (platform.xrds.length === 0) throw noProducts(dist);
   const findings: Finding[] = [];
   const offers = offersOf(platform, findings);
   const files = new Map([['README.md', indexPage(offers)]]);

@@ -1,11 +1,12 @@
 import { sampleRequest } from '../cases/index.js';
 import type { Finding } from '../findings/finding.js';
 import { productName } from '../manifests/index.js';
-import { isJsonObject, type Json } from '../model/json.js';
+import type { Json } from '../model/json.js';
 import type { Manifest, Xrd, XrdVersion } from '../model/objects.js';
 import type { OpenApiSchema } from '../model/openapi.js';
 import { admit, type KindSchema } from '../schema/index.js';
 import type { LoadedPlatform } from '../simulate/index.js';
+import { withValue } from '../simulate/objects.js';
 
 /** A product as the catalogue shows it. */
 export interface Offer {
@@ -45,12 +46,7 @@ export function offersOf(platform: LoadedPlatform, warnings: Finding[]): Offer[]
 }
 
 export function withSpec(request: Manifest, path: readonly string[], value: Json): Manifest {
-  const put = (parent: Json | undefined, [key, ...rest]: readonly string[]): Json => {
-    if (key === undefined) return value;
-    const fields = isJsonObject(parent) ? parent : {};
-    return { ...fields, [key]: put(Object.hasOwn(fields, key) ? fields[key] : undefined, rest) };
-  };
-  return { ...request, spec: put(request.spec, path) };
+  return withValue(request, ['spec', ...path], value);
 }
 
 export function isValid(kindSchema: KindSchema, request: Manifest): boolean {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FindingsError } from '../findings/errors.js';
 import type { CelRule } from '../model/openapi.js';
-import { isZodSchema, type ZodSchema } from './zod/definition.js';
+import { definitionOf, isZodSchema, type ZodSchema } from './zod/definition.js';
 
 export type RuleOptions = Readonly<Omit<CelRule, 'rule'>>;
 
@@ -17,13 +17,45 @@ export function marksOf(schema: ZodSchema): readonly Mark[] {
   return (schema._zod.def as { [MARKS]?: readonly Mark[] })[MARKS] ?? [];
 }
 
+/** `.merge()` and a spread `.shape` take an object's fields without the object, so each field carries its marks too. */
+export interface Membership {
+  readonly mark: Mark;
+  /** The fields of the marked object. */
+  readonly keys: readonly string[];
+}
+
+const MEMBERSHIPS = Symbol.for('cdk8s-airframe.memberships');
+
+export function membershipsOf(schema: ZodSchema): readonly Membership[] {
+  return (schema._zod.def as { [MEMBERSHIPS]?: readonly Membership[] })[MEMBERSHIPS] ?? [];
+}
+
 function withMark<Schema extends ZodSchema>(schema: Schema, mark: Mark): Schema {
   if (!isZodSchema(schema)) {
     const message = `The first argument of ${mark.kind}() must be a zod 4 schema, such as z.string().`;
     throw new FindingsError([{ code: 'not-a-schema', severity: 'error', message }]);
   }
-  const definition = z.core.util.mergeDefs(schema._zod.def, { [MARKS]: [...marksOf(schema), mark] });
-  return z.core.clone(schema, definition, { parent: true });
+  const definition = definitionOf(schema);
+  const fields = definition.type === 'object' && { shape: withMembership(definition.shape, mark) };
+  return changed(schema, { [MARKS]: [...marksOf(schema), mark], ...fields });
+}
+
+function withMembership(shape: z.core.$ZodShape, mark: Mark): z.core.$ZodShape {
+  const membership: Membership = { mark, keys: Object.keys(shape) };
+  const members = {};
+  for (const key of membership.keys) {
+    // A field can be a getter, for a schema that is defined later.
+    const member = z.core.util.cached(() => {
+      const field = shape[key];
+      return isZodSchema(field) ? changed(field, { [MEMBERSHIPS]: [...membershipsOf(field), membership] }) : field;
+    });
+    Object.defineProperty(members, key, { enumerable: true, configurable: true, get: () => member.value });
+  }
+  return members;
+}
+
+function changed<Schema extends ZodSchema>(schema: Schema, changes: object): Schema {
+  return z.core.clone(schema, z.core.util.mergeDefs(schema._zod.def, changes), { parent: true });
 }
 
 /** An enum whose values each have a meaning, which `kubectl explain` and the catalogue show. List the smallest first. */

@@ -2,9 +2,9 @@ import type { Finding } from '../findings/finding.js';
 import type { OpenApiSchema } from '../model/openapi.js';
 import { checkBehaviour } from './check/behaviour.js';
 import { withoutEchoes } from './check/echoes.js';
-import { checkStructure } from './check/structure.js';
+import { checkStructure } from '../schema/structure/structure.js';
 import type { AnyContract } from './contract.js';
-import { Place } from './place.js';
+import { Place } from '../schema/structure/place.js';
 import { convertRoot, type ConversionOptions } from './zod/convert.js';
 
 /** The structural schema of any zod object, and all that is wrong with it. */

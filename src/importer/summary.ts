@@ -10,12 +10,12 @@ export function describeImport({ kinds, passedOver, files }: ImportResult, outpu
   const examples = `${others.slice(0, 5).join(', ')}${others.length > 5 ? ', …' : ''}`;
   const note = others.length > 0 ? `Passed over ${count(passedOver.length, 'other document')} (${examples}).\n` : '';
   return printable(
-    `${modules(files, output)}${note}Imported ${count(kinds.length, 'kind')} into ${output}: ${totals(files)}.\n`,
+    `${modules(files, output)}${note}Imported ${count(kinds.length, 'kind')} into ${output}: ${totals(files)}.`,
   );
 }
 
 export function describeRemoval(files: FolderChanges, output: string): string {
-  return printable(`${modules(files, output)}Updated ${output}: ${totals(files)}.\n`);
+  return printable(`${modules(files, output)}Updated ${output}: ${totals(files)}.`);
 }
 
 function modules(files: FolderChanges, output: string): string {

@@ -1,5 +1,5 @@
 import { checkGroup } from '../contract/check/names.js';
-import { Place } from '../contract/place.js';
+import { Place } from '../schema/structure/place.js';
 import { InputError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { LABEL_VALUE } from '../schema/names.js';

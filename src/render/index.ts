@@ -2,16 +2,11 @@ import { FindingsError, InputError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { readDocuments, type Located } from '../manifests/index.js';
 import type { Manifest } from '../model/objects.js';
-import {
-  family,
-  findingsOf,
-  Simulation,
-  unstableFinding,
-  type LoadedPlatform,
-  type Reconcile,
-} from '../simulate/index.js';
+import { family, findingsOf, Simulation, unstableFinding, type LoadedPlatform } from '../simulate/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../simulate/load.js';
 import { describe } from '../simulate/objects.js';
+import { noProducts } from '../validate/definitions.js';
+import { neverReady, observations } from './remarks.js';
 import { theRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
 import { tell, type StoryStep } from './story.js';
@@ -47,10 +42,7 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     });
   }
   const platform = await loadPlatform(options);
-  if (platform.xrds.length === 0) {
-    const fix = 'Run `airframe synth`, or name the folder with --dist.';
-    throw new InputError({ code: 'no-products', file: options.dist, message: 'There is no XRD here.', fix });
-  }
+  if (platform.xrds.length === 0) throw noProducts(options.dist);
   const { request, warnings } = theRequest(
     platform,
     await readDocuments([file], options),
@@ -95,28 +87,4 @@ function hasFailed(root: Simulation): boolean {
     ({ simulation: { last, resources } }) =>
       last?.fatal ?? [...resources.values()].some(({ report }) => report?.refusal),
   );
-}
-
-function neverReady({ ready, last }: Simulation, outcome: readonly Finding[]): Finding[] {
-  if (ready || outcome.length > 0) return [];
-  const reasons = (last?.conditions ?? []).flatMap(({ status, message }) =>
-    status !== 'True' && message ? [message] : [],
-  );
-  return [
-    {
-      code: 'never-ready',
-      severity: 'warning',
-      message: ['The output is stable, but the request is not Ready.', ...reasons].join(' '),
-    },
-  ];
-}
-
-function observations({ observed, deleted }: Reconcile, file: string): Finding[] {
-  if (observed.size === 0) {
-    const message = 'There is no composed resource here, so this is a first reconcile.';
-    return [{ code: 'nothing-observed', severity: 'warning', file, message }];
-  }
-  if (deleted.length === 0) return [];
-  const message = `This reconcile deletes ${deleted.map((key) => `"${key}"`).join(', ')}: observed, but no longer emitted.`;
-  return [{ code: 'resource-deleted', severity: 'warning', message }];
 }

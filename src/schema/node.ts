@@ -36,8 +36,9 @@ export class SchemaNode {
     this.hasDefault = (schema.default ?? null) !== null;
     this.constrained = Object.keys(schema).some((keyword) => /^(enum|format|pattern|min|max|multipleOf)/.test(keyword));
     // Beside int-or-string, an anyOf of bare types only restates it.
-    const narrows = schema.anyOf?.some((alternative) => Object.keys(alternative).join() !== 'type');
-    this.hasAlternatives = narrows === true || (schema.allOf ?? schema.oneOf ?? schema.not) !== undefined;
+    const restates = this.type === 'int-or-string' && schema.anyOf?.every((one) => Object.keys(one).join() === 'type');
+    const anyOf = restates ? undefined : schema.anyOf;
+    this.hasAlternatives = (anyOf ?? schema.allOf ?? schema.oneOf ?? schema.not) !== undefined;
     this.required = schema.required ?? NONE;
     this.rules = schema['x-kubernetes-validations'] ?? NONE;
     this.items = schema.items ? nodeOf(schema.items) : undefined;

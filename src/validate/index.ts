@@ -1,8 +1,9 @@
-import { InputError, isReportedError } from '../findings/errors.js';
+import { isReportedError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { count } from '../findings/text.js';
 import { type Document, listFiles, parseDocuments, readBytes, readDist, readDocuments } from '../manifests/index.js';
 import { readCrds } from '../schema/load.js';
+import { noProducts, xrdWarnings } from './definitions.js';
 import { KnownKinds } from './known-kinds.js';
 import { selectionCheck } from './selection.js';
 import { type Counts, Validation } from './validation.js';
@@ -27,11 +28,7 @@ export async function validate(paths: readonly string[], options: ValidateOption
   const { cwd, onProgress } = options;
   const dist = readDist(options.dist, cwd);
   const crds = options.crds.flatMap((path) => readCrds(path, cwd));
-  if (dist.xrds.length + crds.length === 0) {
-    const message = 'There is no XRD here, so nothing says what a request is.';
-    const fix = 'Run `airframe synth`, or name the folder with --dist.';
-    throw new InputError({ code: 'no-products', file: options.dist, message, fix });
-  }
+  if (dist.xrds.length + crds.length === 0) throw noProducts(options.dist);
   const kinds = new KnownKinds(
     dist.xrds.map(({ value }) => value),
     crds,
@@ -46,9 +43,10 @@ export async function validate(paths: readonly string[], options: ValidateOption
       (error.exitCode === 2 ? unreadable : validation.findings).push(...error.findings);
     }
   };
-  const files = listFiles(
+  const files = filesOf(
     paths.filter((path) => path !== '-'),
     cwd,
+    unreadable,
   );
   for (const [done, file] of files.entries()) {
     onProgress?.(`Checked ${done} of ${count(files.length, 'file')}`);
@@ -57,7 +55,29 @@ export async function validate(paths: readonly string[], options: ValidateOption
   if (paths.includes('-')) await check(() => readDocuments(['-'], options));
   const { findings, counts } = validation;
   if (counts.requests + findings.length + unreadable.length === 0) findings.push(noRequests(paths, counts, kinds));
-  return { findings, unreadable, counts };
+  const requested = dist.xrds.filter(({ value }) => validation.isRequested(value));
+  return { findings: [...requested.flatMap(xrdWarnings), ...findings], unreadable, counts };
+}
+
+/** A path that cannot be listed is noted, and does not keep the others from being checked. */
+function filesOf(paths: readonly string[], cwd: string, unreadable: Finding[]): string[] {
+  const attempt = (some: readonly string[], failures: Finding[]): string[] | undefined => {
+    try {
+      return listFiles(some, cwd);
+    } catch (error) {
+      if (!isReportedError(error)) throw error;
+      failures.push(...error.findings);
+      return undefined;
+    }
+  };
+  // They are listed together, so that a file counts once however many paths lead to it.
+  return (
+    attempt(paths, []) ??
+    listFiles(
+      paths.filter((path) => attempt([path], unreadable)),
+      cwd,
+    )
+  );
 }
 
 function noRequests(paths: readonly string[], { skipped }: Counts, kinds: KnownKinds): Finding {

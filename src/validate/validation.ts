@@ -1,6 +1,7 @@
 import { type Finding, hasErrors } from '../findings/finding.js';
 import type { Document } from '../manifests/index.js';
 import { type JsonObject, valueAt } from '../model/json.js';
+import type { Xrd } from '../model/objects.js';
 import { type KindSchema, type Problem, problemToFinding } from '../schema/index.js';
 import { show } from '../schema/problem.js';
 import type { KnownKinds } from './known-kinds.js';
@@ -21,6 +22,7 @@ export class Validation {
   readonly findings: Finding[] = [];
   readonly counts: Counts = { requests: 0, invalid: 0, skipped: 0 };
   readonly #byIdentity = new Map<string, Document['locate']>();
+  readonly #requested = new Set<KindSchema>();
 
   constructor(
     private readonly kinds: KnownKinds,
@@ -46,7 +48,15 @@ export class Validation {
     if (hasErrors(findings)) this.counts.invalid++;
   }
 
+  /** Whether a request or claim of this XRD was among the documents. */
+  isRequested({ spec: { group, names, claimNames } }: Xrd): boolean {
+    return [...this.#requested].some(
+      ({ kind, crd }) => crd.spec.group === group && (kind === names.kind || kind === claimNames?.kind),
+    );
+  }
+
   #check(kind: KindSchema, document: Document): Remark[] {
+    this.#requested.add(kind);
     const request = document.value as JsonObject;
     const remarks = checkRequest(kind, request);
     const isAccepted = remarks.every(({ severity }) => severity === 'warning');

@@ -59,7 +59,7 @@ describe('airframe catalog', () => {
 
   it.each([
     ['no folder', {}, 'no such folder'],
-    ['no XRD', { 'dist/a.yaml': '' }, 'holds no CompositeResourceDefinition'],
+    ['no XRD', { 'dist/a.yaml': '' }, 'no XRD here'],
     ['a broken annotation', distFiles(xrd({}, { annotations: { 'airframe/protected-when': '{' } })), 'cannot be read'],
   ])('stops at %s', async (_, files, message) => {
     expect(await run(scratch(files))).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });

@@ -158,6 +158,29 @@ test('rules survive what zod derives from a schema', () => {
   expect(schemaOf(classes({ a: 'A.', b: 'B.' }).extract(['b'])).description).toBe('- b: B.');
 });
 
+test("an object's rules go where all of its fields go", () => {
+  const plain = z.object({ a: z.int().describe('Kept.').default(1), b: z.int() });
+  const ruled = rule(plain, 'self.a > 0');
+  const other = z.object({ c: z.int() });
+  const rulesOf = (schema: unknown) => schemaOf(schema)['x-kubernetes-validations']?.map((one) => one.rule);
+  for (const derived of [
+    other.merge(ruled),
+    other.merge(ruled).merge(z.object({ d: z.int() })),
+    other.merge(ruled).partial(),
+    other.merge(ruled).extend({ b: z.string() }),
+    other.extend(ruled.shape),
+    z.object({ ...other.shape, ...ruled.shape }),
+  ]) {
+    expect(rulesOf(derived)).toEqual(['self.a > 0']);
+  }
+  expect(rulesOf(rule(other, 'self.c > 0').merge(ruled))).toEqual(['self.c > 0', 'self.a > 0']);
+  expect(rulesOf(other.merge(immutable(plain)))).toEqual(['self == oldSelf']);
+  expect(rulesOf(plain)).toBeUndefined();
+  expect(rulesOf(z.object({ b: ruled.shape.b }))).toBeUndefined();
+  expect(schemaOf(ruled).properties).toEqual(schemaOf(plain).properties);
+  expect(ruled.parse({ b: 2 })).toEqual({ a: 1, b: 2 });
+});
+
 test('marking a schema leaves the original alone', () => {
   const shared = z.string().describe('Kept.');
   const { properties } = contractOf(z.object({ a: immutable(shared), b: shared })).specSchema;

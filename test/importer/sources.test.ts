@@ -136,3 +136,30 @@ test.each([
   expect(existsSync(join(cwd, 'imports'))).toBe(false);
   expect(readdirSync(cwd)).toEqual(['a.yaml']);
 });
+
+test('an XRD is pointed to adopt', async () => {
+  const stdin = yaml({ apiVersion: 'apiextensions.crossplane.io/v2', kind: 'CompositeResourceDefinition' });
+  const { exitCode, stderr } = await airframe(['import', '-'], { cwd: scratch(), stdin });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('`airframe adopt`')]);
+});
+
+test('--format json prints one value, for an import, a removal and a failure', async () => {
+  const { cwd, stdout, stderr } = await imported({ 'a.yaml': yaml(widget) }, ['a.yaml', '--format', 'json']);
+  const files = expect.arrayContaining(['example.org.ts']);
+  expect(JSON.parse(stdout)).toMatchObject({
+    findings: expect.any(Array),
+    kinds: ['widgets.example.org'],
+    added: files,
+  });
+  expect(stderr).toBe('');
+  const json = async (...args: string[]) =>
+    JSON.parse((await airframe(['import', ...args, '--format', 'json'], { cwd })).stdout);
+  expect(await json('--remove', 'Widget')).toMatchObject({ findings: [], removed: files });
+  expect(await json('gone.yaml')).toMatchObject({ findings: [{ severity: 'error', file: 'gone.yaml' }] });
+});
+
+test.each([['import', 'a.yaml'], ['adopt', 'a.yaml'], ['catalog']])('%s refuses an empty --output', async (...args) => {
+  const cwd = scratch({ 'a.yaml': yaml(widget) });
+  const { exitCode, stderr } = await airframe([...args, '--output', ''], { cwd });
+  expect([exitCode, stderr, readdirSync(cwd)]).toEqual([2, expect.stringContaining('Name a folder'), ['a.yaml']]);
+});

@@ -211,3 +211,13 @@ describe('refusals', () => {
     expect(await renderTemplate(template)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(message) });
   });
 });
+
+test('warns of an observed condition whose status is an unquoted True', async () => {
+  const observed = parse((await render(['--include-status'])).stdout);
+  observed[0].status.conditions[0].status = true;
+  const { stdout, exitCode } = await render(['--observed', file(...observed), '--format', 'json']);
+  expect([exitCode, JSON.parse(stdout).findings]).toMatchObject([
+    0,
+    [{ code: 'wrong-type', where: ['firewall'], field: 'status.conditions[0].status' }],
+  ]);
+});

@@ -59,6 +59,14 @@ test('a keyword that is left blank in a hand-written schema does not count', () 
   expect([checkValue(blank, 'a'), checkValue(blank, 1), checkValue(blank, -1)].flat()).toEqual([]);
 });
 
+test('an anyOf of bare types counts, with or without the int-or-string mark', () => {
+  const anyOf = [{ type: 'integer' }, { type: 'string' }] as const;
+  for (const mark of [{}, { 'x-kubernetes-int-or-string': true }]) {
+    const counts = [1, 'a', [1], true, 0.5].map((value) => checkValue({ anyOf: [...anyOf], ...mark }, value).length);
+    expect(counts).toEqual([0, 0, 1, 1, 1]);
+  }
+});
+
 test('schemaAt', () => {
   const text: OpenApiSchema = { type: 'string' };
   const schema: OpenApiSchema = {

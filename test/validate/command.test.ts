@@ -58,13 +58,63 @@ test('a file that cannot be read exits 2, and the others are still checked', asy
   expect(exitCode).toBe(2);
 });
 
+test('so does a path that is not there', async () => {
+  const { stdout, stderr, exitCode } = await airframe(['validate', 'gone', 'r', 'r/b.yaml'], {
+    cwd: project({ 'r/b.yaml': BAD }),
+  });
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/^gone\n {2}There is no such file/)]);
+  expect(stdout).toContain('1 request checked: 1 invalid. 1 file could not be read.');
+});
+
+test('takes the options that a script gives to every command', async () => {
+  const args = ['validate', 'a.yaml', '--dist', 'dist', '--environment', 'environment.yaml'];
+  expect((await airframe(args, { cwd: project({ 'a.yaml': queue() }) })).exitCode).toBe(0);
+});
+
+describe('an XRD whose CRD the API server would refuse', () => {
+  const findingsWith = async (country: string, request = queue()) => {
+    const cwd = scratch({
+      'dist/a.yaml': XRD.replace('country: { type: string }', `country: ${country}`),
+      'a.yaml': request,
+    });
+    return JSON.parse((await airframe(['validate', 'a.yaml', '--format', 'json'], { cwd })).stdout).findings;
+  };
+
+  test.each([
+    ['{ description: Untyped. }', 'has no type'],
+    ['{ type: text }', '"type"'],
+    ['{ type: array }', 'its items'],
+    ['{ type: string, pattern: "(?=a)" }', 'RE2'],
+    ['{ type: array, items: { type: string }, uniqueItems: true }', 'uniqueItems'],
+    ['{ type: array, items: { type: object }, x-kubernetes-list-type: map }', 'list-map-keys'],
+  ])('is named, once for all versions, at %s', async (country, words) => {
+    expect(await findingsWith(country)).toMatchObject([
+      {
+        code: 'invalid-xrd',
+        file: 'dist/a.yaml',
+        line: 26,
+        field: 'spec.country',
+        message: expect.stringContaining(words),
+      },
+    ]);
+  });
+
+  test('is not mentioned without a request of its kind', async () => {
+    expect(await findingsWith('{ type: text }', CONFIG_MAP)).toMatchObject([{ code: 'no-requests' }]);
+  });
+
+  test.each(['{ type: string, format: country, description: null }', '{ type: string, minimum: 1, enum: [] }'])(
+    'is not one with %s, which the server puts up with',
+    async (country) => expect(await findingsWith(country)).toEqual([]),
+  );
+});
+
 test('an alias bomb is refused', async () => {
   const levels = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}, *a${at}]`);
   expect(await validate(queue(['a0: &a0 x', ...levels].join('\n')))).toMatchObject({ requests: 0, exitCode: 2 });
 });
 
 test.each([
-  [['missing.yaml'], 'no such file'],
   [['a.yaml', '--dist', 'missing'], 'no such folder'],
   [['a.yaml', '--dist', 'empty'], 'no XRD'],
   [['a.yaml', '--crds', 'empty'], 'no CustomResourceDefinition'],

@@ -1,3 +1,4 @@
+import { folder } from '../folder.js';
 import type { RegisterCommand } from '../io.js';
 import { crdsOption, distOption, environmentOption, formatOption, type Format } from '../options.js';
 
@@ -14,7 +15,7 @@ export const registerCatalog: RegisterCommand = (program, io) => {
   program
     .command('catalog')
     .description("write the consumers' menu: a page and a JSON Schema for each product")
-    .requiredOption('--output <dir>', 'the folder to write')
+    .requiredOption('--output <dir>', 'the folder to write', folder)
     .option('--check', 'write nothing, and fail if the folder is out of date')
     .addOption(distOption())
     .addOption(crdsOption())

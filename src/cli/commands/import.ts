@@ -1,6 +1,7 @@
 import { Option } from 'commander';
+import { folder } from '../folder.js';
 import type { RegisterCommand } from '../io.js';
-import { collect, commaList } from '../options.js';
+import { collect, commaList, formatOption, type Format } from '../options.js';
 
 interface Flags {
   readonly output: string;
@@ -9,6 +10,7 @@ interface Flags {
   readonly remove?: string[];
   readonly descriptions: boolean;
   readonly classes: boolean;
+  readonly format: Format;
 }
 
 const EXAMPLES = `
@@ -24,7 +26,7 @@ export const registerImport: RegisterCommand = (program, io) => {
     .summary('turn CRDs into typed classes and schemas')
     .description('Turn CRDs into typed classes and schemas. With no source, repeat the recorded imports.')
     .argument('[source...]', 'a file, a folder, an https URL, a Crossplane package, or - for standard input')
-    .option('-o, --output <dir>', 'where classes, schemas and the record go', 'imports')
+    .option('-o, --output <dir>', 'where classes, schemas and the record go', folder, 'imports')
     .option('--kinds <kinds>', 'only these, separated by commas: Instance, rds/Instance or a CRD name', commaList)
     .option('--package <reference>', 'the package that serves the CRDs, or its provider family (repeatable)', collect)
     .option('--no-descriptions', 'leave the descriptions out of the classes')
@@ -34,22 +36,24 @@ export const registerImport: RegisterCommand = (program, io) => {
         .argParser(commaList)
         .conflicts(['kinds', 'package']),
     )
+    .addOption(formatOption())
     .addHelpText('after', EXAMPLES)
     .action(async (sources: string[], flags: Flags, command) => {
       const { importKinds, removeKinds } = await import('../../importer/index.js');
       const { describeImport, describeRemoval } = await import('../../importer/summary.js');
-      const { printWarnings, startProgress } = await import('../output.js');
+      const { startProgress } = await import('../output.js');
+      const { printWritten } = await import('../written.js');
       if (flags.remove) {
         if (sources.length > 0) command.error('error: --remove takes no source; separate its kinds with commas');
-        io.stdout.write(describeRemoval(removeKinds(flags.remove, flags.output, io.cwd), flags.output));
-        return;
+        const files = removeKinds(flags.remove, flags.output, io.cwd);
+        return printWritten(io, flags.format, [], { summary: describeRemoval(files, flags.output), json: files });
       }
       const progress = startProgress(io);
       const options = { ...flags, sources, kinds: flags.kinds ?? [], packages: flags.package ?? [] };
       const result = await importKinds({ ...options, onProgress: (text) => progress.update(text) }, io).finally(() =>
         progress.done(),
       );
-      printWarnings(io, result.findings);
-      io.stdout.write(describeImport(result, flags.output));
+      const json = { kinds: result.kinds, ...result.files };
+      printWritten(io, flags.format, result.findings, { summary: describeImport(result, flags.output), json });
     });
 };

@@ -22,6 +22,7 @@ export const registerValidate: RegisterCommand = (program, io) => {
     .argument('<path...>', 'YAML or JSON files, folders of them, or - for standard input')
     .addOption(distOption())
     .addOption(crdsOption())
+    .option('--environment <file>', 'has no effect here; it is taken so that the commands can share their options')
     .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(async (paths: string[], { dist, crds, format }: Options) => {

@@ -2,7 +2,7 @@ import { formatPath, type Json } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import { checkValue, type Problem } from '../../schema/index.js';
 import { times } from '../cel/value.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import { ADD_BOUNDS, checkRules, SCHEMA_BUDGET, type Position } from './rules.js';
 
 /** Checks the rules and defaults of a well-formed schema, as the API server does before it serves a CRD. */

@@ -1,7 +1,7 @@
 import { formatPath, jsonEqual, type FieldPath } from '../../model/json.js';
 import type { XrdVersion } from '../../model/objects.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 
 const MOST_SHOWN = 8;
 const WORDING = new Set(['description', 'title', 'example', 'externalDocs']);

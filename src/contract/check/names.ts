@@ -1,7 +1,7 @@
 import { CONNECTION_KEYS_ANNOTATION } from '../../model/conventions.js';
 import type { KindNames, Xrd } from '../../model/objects.js';
 import { DNS_1035_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from '../../schema/names.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 
 const RESERVED_GROUP = /(^|\.)(k8s|kubernetes)\.io$|^(apiextensions|pkg|protection|ops|secrets)\.crossplane\.io$/;
 

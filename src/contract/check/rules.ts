@@ -2,7 +2,7 @@ import type { CelRule, OpenApiSchema } from '../../model/openapi.js';
 import { compileCel } from '../cel/estimate.js';
 import { celTypeOf, MAX_REQUEST_BYTES, typeName, type CelType } from '../cel/types.js';
 import { times } from '../cel/value.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 
 const RULE_BUDGET = 10_000_000;
 export const SCHEMA_BUDGET = 100_000_000;

@@ -3,10 +3,10 @@ import type { PrinterColumn, Xrd, XrdVersion } from '../../model/objects.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import { crdFromXrd } from '../../schema/index.js';
 import { schemaAtJsonPath } from '../json-path.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import { checkBehaviour } from './behaviour.js';
 import { checkLabel } from './names.js';
-import { checkStructure } from './structure.js';
+import { checkStructure } from '../../schema/structure/structure.js';
 
 const KEPT_IN_STATUS = ['type', 'properties', 'required', 'description', 'oneOf', 'x-kubernetes-validations'];
 const KEPT = {

@@ -1,6 +1,6 @@
 import type { Finding } from '../../findings/finding.js';
 import type { Xrd, XrdVersion } from '../../model/objects.js';
-import { Place } from '../place.js';
+import { Place } from '../../schema/structure/place.js';
 import { checkConvertible } from './conversion.js';
 import { checkNames } from './names.js';
 import { checkVersion } from './version.js';

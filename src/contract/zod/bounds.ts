@@ -1,5 +1,5 @@
 import type { OpenApiSchema } from '../../model/openapi.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import type { Check } from './definition.js';
 import { refuse, refuseCheck } from './unsupported.js';
 

@@ -1,6 +1,6 @@
 import type { Json } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import { definitionOf, isZodSchema, type Converted, type DefinitionOf, type Walk } from './definition.js';
 import { refuse } from './unsupported.js';
 

@@ -1,5 +1,5 @@
 import type { CelRule, OpenApiSchema } from '../../model/openapi.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import { applyLength } from './bounds.js';
 import { impliedDefault } from './defaults.js';
 import { definitionOf, type Check, type Converted, type DefinitionOf, type Guard, type Walk } from './definition.js';

@@ -2,19 +2,18 @@ import { z } from 'zod';
 import type { Finding } from '../../findings/finding.js';
 import { describeClasses } from '../../model/classes.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import { marksOf, type Mark } from '../marks.js';
-import { Place } from '../place.js';
+import type { Mark } from '../marks.js';
+import { Place } from '../../schema/structure/place.js';
 import { convertNumber, dropUnwritableBounds } from './bounds.js';
 import { convertUnion, convertValues, restoreOrder } from './choices.js';
 import { convertArray, convertObject, convertRecord } from './containers.js';
 import { fillDefault, readDefault } from './defaults.js';
 import { checksOf, definitionOf, isZodSchema, type Converted, type Walk, type ZodSchema } from './definition.js';
+import { DEEPEST_NESTING, layersOf, marksOn } from './layers.js';
 import { applyMetadata, requireListKeys } from './metadata.js';
 import { convertString } from './strings.js';
 import { applyMarks, withGuards } from './transitions.js';
 import { refuse, refuseCheck, refuseType } from './unsupported.js';
-
-export const DEEPEST_NESTING = 64;
 
 export interface ConversionOptions {
   readonly where: readonly string[];
@@ -76,7 +75,7 @@ function convertField(source: unknown, place: Place, walk: Walk): Converted {
     else if (definition.type === 'default' || definition.type === 'prefault') {
       [fallback, presence] = [readDefault(definition, place), 'optional'];
     }
-    marks.push(...marksOf(layer));
+    marks.push(...marksOn(layer));
     Object.assign(metadata, z.globalRegistry.get(layer));
   }
   if (definitionOf(core).type === 'enum' && marks.some(({ kind }) => kind === 'growOnly')) restoreOrder(schema, place);
@@ -86,19 +85,6 @@ function convertField(source: unknown, place: Place, walk: Walk): Converted {
   if (fallback !== undefined) schema.default = fillDefault(schema, fallback);
   for (const mark of marks) if (mark.kind === 'classes') addMeanings(schema, mark.meanings, place);
   return { schema, presence, guards };
-}
-
-const WRAPPERS = new Set(['optional', 'nonoptional', 'nullable', 'default', 'prefault', 'readonly']);
-
-/** From the inside out. */
-function layersOf(source: unknown): unknown[] {
-  const layers = [source];
-  for (let layer = source; isZodSchema(layer) && layers.length < DEEPEST_NESTING; layers.unshift(layer)) {
-    const definition = definitionOf(layer);
-    if (!WRAPPERS.has(definition.type) || !('innerType' in definition)) break;
-    layer = definition.innerType;
-  }
-  return layers;
 }
 
 function convertType(source: ZodSchema, place: Place, walk: Walk): Converted {

@@ -2,8 +2,8 @@ import { jsonEqual, valueAt, type Json } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import { applyDefaults, checkValue } from '../../schema/index.js';
 import { defaultProblems } from '../check/behaviour.js';
-import { isWellFormed } from '../check/structure.js';
-import type { Place } from '../place.js';
+import { isWellFormed } from '../../schema/structure/structure.js';
+import type { Place } from '../../schema/structure/place.js';
 import { copyJson } from '../plain-data.js';
 
 /** The value of `.default()` or `.prefault()`, which may come from a function. */

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 
 export type ZodSchema = z.core.$ZodType;
 

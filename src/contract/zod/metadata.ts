@@ -1,7 +1,7 @@
 import { jsonEqual } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
 import { copyJson } from '../plain-data.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 
 const ADDITIVE = new Set(['required', 'allOf', 'x-kubernetes-validations']);
 

@@ -1,4 +1,4 @@
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import { refuse } from './unsupported.js';
 
 const TOKEN =

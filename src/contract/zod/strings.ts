@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import { applyLength } from './bounds.js';
 import type { Check } from './definition.js';
 import { patternOf } from './regex.js';

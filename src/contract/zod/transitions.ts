@@ -2,7 +2,7 @@ import { orderRule } from '../../model/classes.js';
 import type { CelRule, OpenApiSchema } from '../../model/openapi.js';
 import { celFieldName } from '../../schema/index.js';
 import type { Mark } from '../marks.js';
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import { copyJson } from '../plain-data.js';
 import type { Converted, Guard, Walk } from './definition.js';
 

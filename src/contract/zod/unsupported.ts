@@ -1,4 +1,4 @@
-import type { Place } from '../place.js';
+import type { Place } from '../../schema/structure/place.js';
 import type { Check } from './definition.js';
 
 const IN_VARIANT = 'Accept the value as it is written, and derive what you need in the variant.';

@@ -7,6 +7,10 @@ import { listFiles, parseDocuments, readDocuments, readFiles, type Document } fr
 import { crdsIn } from './documents.js';
 import { STDIN, type LoadedSource, type Source } from './source.js';
 
+const FOR_AN_XRD =
+  'To own an XRD, turn it into a contract with `airframe adopt`. To compose its kind, import the CRD that Crossplane ' +
+  'derives from it: kubectl get crd NAME -o yaml | airframe import -';
+
 interface Context {
   readonly io: Pick<Io, 'cwd' | 'env' | 'stdin'>;
   readonly output: string;
@@ -48,6 +52,7 @@ function noCrds({ shown, others }: LoadedSource): InputError {
     message: 'There is no kind to import here.',
     found: others.length > 0 ? `${count(others.length, 'document')}: ${kinds}` : 'no definition of a kind',
     expected: 'CustomResourceDefinitions, or an OpenAPI v3 document of an API server (/openapi/v3/apis/GROUP/VERSION)',
+    fix: others.includes('CompositeResourceDefinition') ? FOR_AN_XRD : undefined,
   });
 }
 

@@ -1,7 +1,7 @@
 import { didYouMean } from '../../findings/suggest.js';
 import { jsonEqual } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import { Place } from '../place.js';
+import { Place } from './place.js';
 import { checkKeywords } from './keywords.js';
 import { checkList, checkValues } from './values.js';
 

@@ -1,7 +1,7 @@
 import { didYouMean } from '../../findings/suggest.js';
 import { isJsonObject } from '../../model/json.js';
 import type { OpenApiSchema } from '../../model/openapi.js';
-import type { Place } from '../place.js';
+import type { Place } from './place.js';
 
 interface Kind {
   readonly name: string;

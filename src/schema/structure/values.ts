@@ -1,8 +1,8 @@
 import { didYouMean } from '../../findings/suggest.js';
 import { isJsonObject, type Json } from '../../model/json.js';
 import type { OpenApiSchema, SchemaType } from '../../model/openapi.js';
-import { patternError } from '../../schema/index.js';
-import type { Place } from '../place.js';
+import { patternError } from '../pattern.js';
+import type { Place } from './place.js';
 
 /** The API server ignores any other format. */
 const FORMATS: Partial<Record<SchemaType, readonly string[]>> = {

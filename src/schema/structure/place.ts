@@ -1,9 +1,9 @@
-import type { Finding } from '../findings/finding.js';
-import { formatPath } from '../model/json.js';
+import type { Finding } from '../../findings/finding.js';
+import { formatPath } from '../../model/json.js';
 
 export type Problem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
 
-/** A position in a contract, and the list that collects what is wrong there. */
+/** A position in a schema or a contract, and the list that collects what is wrong there. */
 export class Place {
   constructor(
     private readonly findings: Finding[],
