@@ -1,0 +1,94 @@
+import { describe, expect, it } from 'vitest';
+import { printYaml } from '../../src/manifests/index.js';
+import { airframe } from '../support/cli.js';
+import { writeFiles } from '../support/files.js';
+import {
+  CLOUDS,
+  diff,
+  DIST,
+  environmentWith,
+  messages,
+  on,
+  parse,
+  platform,
+  platformWith,
+  project,
+  read,
+  request,
+} from './support.js';
+
+const KINDS = ['Database', 'Bucket', 'Cache'];
+const cache = request('Cache', { size: 'small' });
+const withoutAws = environmentWith().filter(({ metadata }) => metadata.name !== 'aws');
+
+async function run(args: string[], environment: unknown[]) {
+  const cwd = project({ requests: [cache] });
+  writeFiles(cwd, { 'other.yaml': printYaml(environment) });
+  const { stdout, stderr, exitCode } = await airframe([...args, '--environment', 'other.yaml'], { cwd });
+  return { stdout, output: stdout + stderr, exitCode };
+}
+
+describe('one dist/ serves every environment', () => {
+  it('in render', async () => {
+    const { stdout, exitCode } = await run(['render', 'requests/all.yaml'], environmentWith({ region: 'us-east-2' }));
+    const regions = parse(stdout).flatMap(({ spec }) => spec?.forProvider?.region ?? []);
+    expect([exitCode, ...new Set(regions)]).toEqual([0, 'us-east-2']);
+
+    const missing = await run(['render', 'requests/all.yaml'], withoutAws);
+    expect(missing).toMatchObject({
+      exitCode: 1,
+      output: expect.stringContaining('EnvironmentConfig aws does not exist'),
+    });
+  });
+
+  it('in verify', async () => {
+    const verify = (environment) => run(['verify', '--product', 'cache', '--variant', 'aws'], environment);
+    expect((await verify(environmentWith())).exitCode).toBe(0);
+    expect(await verify(environmentWith({ subnetIds: ['one'] }))).toMatchObject({
+      exitCode: 1,
+      output: expect.stringContaining('subnetIds'),
+    });
+    expect(await verify(withoutAws)).toMatchObject({
+      exitCode: 1,
+      output: expect.stringContaining('EnvironmentConfig aws'),
+    });
+  });
+
+  it('in diff', async () => {
+    const edit = (environment) => diff({ requests: [on('aws', cache)] }, { environment });
+    expect(await edit(environmentWith({ alarmTopicArn: 'arn:other' }))).toMatchObject({
+      lines: [expect.stringMatching(/^updated alarm .*alarmActions/)],
+      exitCode: 0,
+    });
+    expect(await edit(environmentWith({ cluster: 'renamed' }))).toMatchObject({
+      lines: expect.arrayContaining([expect.stringMatching(/^replaced server/)]),
+      exitCode: 1,
+    });
+    expect(await edit(withoutAws)).toMatchObject({ lines: ['failed ×1'], exitCode: 1 });
+  });
+});
+
+describe.each([
+  ['a missing EnvironmentConfig', platformWith([]), /EnvironmentConfig \w+ does not exist/],
+  ['a missing key', platformWith(environmentWith({ cluster: undefined })), /data\.cluster/],
+])('%s shows on the request, and changes nothing', (_, broken, reason) => {
+  it.each(KINDS.flatMap((kind) => CLOUDS.map((variant) => [kind, variant] as const)))('%s on %s', (kind, variant) => {
+    const live = platform.simulate(request(kind, { size: 'small' }), { variant }).converge();
+    const { resources, cloud } = live;
+    live.upgrade(broken).converge();
+    expect(live.conditions).toContainEqual(expect.objectContaining({ type: 'Synced', status: 'False' }));
+    expect(messages(live)).toMatch(reason);
+    expect([live.resources, live.cloud.resources, live.deleted]).toEqual([resources, cloud.resources, []]);
+    expect(live.upgrade(platform).converge()).toMatchObject({ ready: true, error: undefined });
+  });
+});
+
+it('docs/products.md names every key of the environments', () => {
+  const schemas = parse(DIST).flatMap(({ metadata }) =>
+    Object.values<any>(JSON.parse(metadata.annotations?.['airframe/environments'] ?? '{}')),
+  );
+  const keys = schemas.flatMap(({ properties }) => Object.keys(properties));
+  expect(keys).toContain('vpcId');
+  const page = read('docs/products.md');
+  expect(keys.filter((key) => !page.includes(`\`${key}\``))).toEqual([]);
+});

@@ -1,0 +1,68 @@
+// Clusters and clouds store these. A changed key deletes a live resource, a changed Composition name strands its
+// requests, and a changed cloud name points a request at a new, empty resource. Do not update them to pass.
+import { describe, expect, it } from 'vitest';
+import { cloudName, fields, keysOf, platform, request } from './support.js';
+
+const PINS = [
+  [
+    'Database',
+    'aws',
+    'server',
+    'af-maps-places-1a0bbf522594',
+    'alarm connection firewall ingress server subnets tls-16 tls-17',
+  ],
+  ['Database', 'azure', 'server', 'af-maps-places-1a0bbf522594', 'alarm connection database production/lock server'],
+  ['Database', 'gcp', 'server', 'af-maps-places-1a0bbf522594', 'alarm connection database password server user'],
+  [
+    'Bucket',
+    'aws',
+    'bucket',
+    'af-maps-places-a26a17f15081',
+    'access alarm bucket connection encryption expiry private versioning',
+  ],
+  [
+    'Bucket',
+    'azure',
+    'account',
+    'afmapsplacesa26a17f15081',
+    'account alarm connection container endpoint expiry granted/access',
+  ],
+  ['Bucket', 'gcp', 'bucket', 'af-maps-places-a26a17f15081', 'alarm bucket connection granted/access'],
+  ['Cache', 'aws', 'server', 'af-maps-places-6cbaffb9803d', 'alarm connection firewall ingress server subnets'],
+  ['Cache', 'azure', 'server', 'af-maps-places-6cbaffb9803d', 'alarm connection endpoint server'],
+  ['Cache', 'gcp', 'server', 'af-maps-places-6cbaffb9803d', 'alarm connection server'],
+] as const;
+
+describe.each(PINS)('%s on %s', (kind, variant, holder, name, keys) => {
+  const product = kind.toLowerCase();
+  const start = (availability: string) =>
+    platform.simulate(request(kind, { size: 'small', availability }), { variant }).converge();
+
+  it('keeps its keys and names', () => {
+    const result = start('production');
+    expect(keysOf(result).sort()).toEqual(keys.split(' '));
+    expect(cloudName(result, holder)).toBe(name);
+    expect((result.request.spec as any).crossplane.compositionRef.name).toBe(
+      `${variant}.${product}s.platform.example.org`,
+    );
+    expect(result.resources.connection!.metadata.name).toBe(`places-${product}-connection`);
+  });
+
+  it('tags its data with its owner', () => {
+    const { tags, labels, settings } = fields(start('standard'), holder);
+    expect(tags ?? labels ?? settings.userLabels).toEqual({
+      'managed-by': 'airframe',
+      product,
+      namespace: 'maps',
+      request: 'places',
+    });
+  });
+
+  it('leaves everything in the cloud in production, and otherwise deletes its data', () => {
+    const kept = start('production');
+    const { resources } = kept.cloud;
+    expect(kept.teardown().stuck).toEqual([]);
+    expect(kept.cloud.resources).toEqual(resources);
+    expect(start('standard').teardown()).toMatchObject({ deleted: expect.arrayContaining([holder]), stuck: [] });
+  });
+});
