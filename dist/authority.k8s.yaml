@@ -88,6 +88,15 @@ rules:
       - list
       - watch
   - apiGroups:
+      - kubernetes.m.crossplane.io
+    resources:
+      - objects
+      - providerconfigs
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
       - monitoring.gcp.m.upbound.io
     resources:
       - alertpolicies
@@ -99,6 +108,14 @@ rules:
       - network.azure.m.upbound.io
     resources:
       - privateendpoints
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - opentofu.m.upbound.io
+    resources:
+      - workspaces
     verbs:
       - get
       - list
@@ -119,7 +136,10 @@ rules:
     resources:
       - buckets
       - caches
+      - clusters
       - databases
+      - webservices
+      - workloads
     verbs:
       - get
       - list
@@ -205,7 +225,10 @@ rules:
     resources:
       - buckets
       - caches
+      - clusters
       - databases
+      - webservices
+      - workloads
     verbs:
       - get
       - list
@@ -227,7 +250,10 @@ rules:
     resources:
       - buckets
       - caches
+      - clusters
       - databases
+      - webservices
+      - workloads
     verbs:
       - get
       - list
@@ -353,9 +379,18 @@ spec:
           - caches
           - caches/scale
           - caches/status
+          - clusters
+          - clusters/scale
+          - clusters/status
           - databases
           - databases/scale
           - databases/status
+          - webservices
+          - webservices/scale
+          - webservices/status
+          - workloads
+          - workloads/scale
+          - workloads/status
         apiVersions:
           - "*"
         operations:
@@ -563,6 +598,189 @@ metadata:
     argocd.argoproj.io/sync-wave: "-6"
 spec:
   policyName: airframe-variant.caches.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-variant.clusters.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - clusters
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !(request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane"] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in ["platform-break-glass"]))
+  variables:
+    - name: now
+      expression: dyn(object).?spec.?crossplane.orValue({})
+    - name: before
+      expression: "oldObject == null ? {} : dyn(oldObject).?spec.?crossplane.orValue({})"
+  validations:
+    - expression: |-
+        !has(variables.before.compositionRef) ||
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector)
+      message: "A live Cluster cannot move to another variant: that would delete its resources. Leave spec.crossplane.compositionRef and compositionSelector as they are, and request a new Cluster."
+    - expression: |-
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector) ||
+        ((!has(variables.now.compositionRef) || variables.now.compositionRef.name in ["opentofu.clusters.platform.example.org"]) &&
+        (!has(variables.now.compositionSelector) || variables.now.compositionSelector.?matchLabels[?"airframe/variant"].orValue("") in ["opentofu"]))
+      message: "Choose a variant by the label airframe/variant in spec.crossplane.compositionSelector.matchLabels: opentofu."
+    - expression: variables.now.?compositionRevisionRef == variables.before.?compositionRevisionRef && variables.now.?resourceRefs == variables.before.?resourceRefs
+      message: Only Crossplane writes spec.crossplane.compositionRevisionRef and resourceRefs.
+    - expression: |-
+        variables.now.?compositionRevisionSelector == variables.before.?compositionRevisionSelector &&
+        variables.now.?compositionUpdatePolicy.orValue("Automatic") == variables.before.?compositionUpdatePolicy.orValue("Automatic")
+      message: The platform decides when a Cluster is updated, and its airframe/channel. Leave spec.crossplane.compositionRevisionSelector and compositionUpdatePolicy to it.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-variant.clusters.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  policyName: airframe-variant.clusters.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-variant.workloads.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - workloads
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !(request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane"] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in ["platform-break-glass"]))
+  variables:
+    - name: now
+      expression: dyn(object).?spec.?crossplane.orValue({})
+    - name: before
+      expression: "oldObject == null ? {} : dyn(oldObject).?spec.?crossplane.orValue({})"
+  validations:
+    - expression: |-
+        !has(variables.before.compositionRef) ||
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector)
+      message: "A live Workload cannot move to another variant: that would delete its resources. Leave spec.crossplane.compositionRef and compositionSelector as they are, and request a new Workload."
+    - expression: |-
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector) ||
+        ((!has(variables.now.compositionRef) || variables.now.compositionRef.name in ["remote.workloads.platform.example.org"]) &&
+        (!has(variables.now.compositionSelector) || variables.now.compositionSelector.?matchLabels[?"airframe/variant"].orValue("") in ["remote"]))
+      message: "Choose a variant by the label airframe/variant in spec.crossplane.compositionSelector.matchLabels: remote."
+    - expression: variables.now.?compositionRevisionRef == variables.before.?compositionRevisionRef && variables.now.?resourceRefs == variables.before.?resourceRefs
+      message: Only Crossplane writes spec.crossplane.compositionRevisionRef and resourceRefs.
+    - expression: |-
+        variables.now.?compositionRevisionSelector == variables.before.?compositionRevisionSelector &&
+        variables.now.?compositionUpdatePolicy.orValue("Automatic") == variables.before.?compositionUpdatePolicy.orValue("Automatic")
+      message: The platform decides when a Workload is updated, and its airframe/channel. Leave spec.crossplane.compositionRevisionSelector and compositionUpdatePolicy to it.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-variant.workloads.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  policyName: airframe-variant.workloads.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-variant.webservices.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - webservices
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !(request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane"] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in ["platform-break-glass"]))
+  variables:
+    - name: now
+      expression: dyn(object).?spec.?crossplane.orValue({})
+    - name: before
+      expression: "oldObject == null ? {} : dyn(oldObject).?spec.?crossplane.orValue({})"
+  validations:
+    - expression: |-
+        !has(variables.before.compositionRef) ||
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector)
+      message: "A live WebService cannot move to another variant: that would delete its resources. Leave spec.crossplane.compositionRef and compositionSelector as they are, and request a new WebService."
+    - expression: |-
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector) ||
+        ((!has(variables.now.compositionRef) || variables.now.compositionRef.name in ["kubernetes.webservices.platform.example.org"]) &&
+        (!has(variables.now.compositionSelector) || variables.now.compositionSelector.?matchLabels[?"airframe/variant"].orValue("") in ["kubernetes"]))
+      message: "Choose a variant by the label airframe/variant in spec.crossplane.compositionSelector.matchLabels: kubernetes."
+    - expression: variables.now.?compositionRevisionRef == variables.before.?compositionRevisionRef && variables.now.?resourceRefs == variables.before.?resourceRefs
+      message: Only Crossplane writes spec.crossplane.compositionRevisionRef and resourceRefs.
+    - expression: |-
+        variables.now.?compositionRevisionSelector == variables.before.?compositionRevisionSelector &&
+        variables.now.?compositionUpdatePolicy.orValue("Automatic") == variables.before.?compositionUpdatePolicy.orValue("Automatic")
+      message: The platform decides when a WebService is updated, and its airframe/channel. Leave spec.crossplane.compositionRevisionSelector and compositionUpdatePolicy to it.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-variant.webservices.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  policyName: airframe-variant.webservices.platform.example.org
   validationActions:
     - Deny
 ---
@@ -878,6 +1096,212 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: airframe-protect.clusters.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - clusters
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !((request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane","system:serviceaccount:kube-system:generic-garbage-collector","system:kube-controller-manager"] && size(oldObject.metadata.?ownerReferences.orValue([])) > 0) ||
+        has(oldObject.metadata.deletionTimestamp))
+  variables:
+    - name: guarded
+      expression: (dyn(oldObject).?spec[?"availability"].orValue(dyn(null)) in ["production"]) && !(oldObject.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+    - name: stays
+      expression: variables.guarded && object != null && !(object.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+  validations:
+    - expression: "!variables.guarded || object != null"
+      message: 'This Cluster is protected, as spec.availability is "production". It cannot be deleted. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: '!variables.stays || dyn(object).?spec[?"availability"].orValue(dyn(null)) in ["production"]'
+      message: 'This Cluster is protected, as spec.availability is "production". This change would end the protection. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: "!variables.stays || object.metadata.?ownerReferences.orValue([]) == oldObject.metadata.?ownerReferences.orValue([])"
+      message: 'This Cluster is protected, as spec.availability is "production". Its ownerReferences cannot change. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect.clusters.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  policyName: airframe-protect.clusters.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect-namespace.clusters.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  failurePolicy: Fail
+  paramKind:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Cluster
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: airframe/team
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        scope: "*"
+  validations:
+    - expression: |-
+        !(dyn(params).?spec[?"availability"].orValue(dyn(null)) in ["production"]) || params.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true" ||
+        has(params.metadata.deletionTimestamp) || size(params.metadata.?ownerReferences.orValue([])) > 0
+      message: 'This namespace holds a protected Cluster. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+      messageExpression: '"This namespace holds a protected Cluster, " + params.metadata.name + ". First set the annotation airframe/allow-deletion: \"true\" on it, in a reviewed change."'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect-namespace.clusters.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  policyName: airframe-protect-namespace.clusters.platform.example.org
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect.webservices.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - webservices
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !((request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane","system:serviceaccount:kube-system:generic-garbage-collector","system:kube-controller-manager"] && size(oldObject.metadata.?ownerReferences.orValue([])) > 0) ||
+        has(oldObject.metadata.deletionTimestamp))
+  variables:
+    - name: guarded
+      expression: (dyn(oldObject).?spec[?"availability"].orValue(dyn(null)) in ["production"]) && !(oldObject.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+    - name: stays
+      expression: variables.guarded && object != null && !(object.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+  validations:
+    - expression: "!variables.guarded || object != null"
+      message: 'This WebService is protected, as spec.availability is "production". It cannot be deleted. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: '!variables.stays || dyn(object).?spec[?"availability"].orValue(dyn(null)) in ["production"]'
+      message: 'This WebService is protected, as spec.availability is "production". This change would end the protection. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: "!variables.stays || object.metadata.?ownerReferences.orValue([]) == oldObject.metadata.?ownerReferences.orValue([])"
+      message: 'This WebService is protected, as spec.availability is "production". Its ownerReferences cannot change. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect.webservices.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  policyName: airframe-protect.webservices.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect-namespace.webservices.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  failurePolicy: Fail
+  paramKind:
+    apiVersion: platform.example.org/v1alpha1
+    kind: WebService
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: airframe/team
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        scope: "*"
+  validations:
+    - expression: |-
+        !(dyn(params).?spec[?"availability"].orValue(dyn(null)) in ["production"]) || params.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true" ||
+        has(params.metadata.deletionTimestamp) || size(params.metadata.?ownerReferences.orValue([])) > 0
+      message: 'This namespace holds a protected WebService. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+      messageExpression: '"This namespace holds a protected WebService, " + params.metadata.name + ". First set the annotation airframe/allow-deletion: \"true\" on it, in a reviewed change."'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect-namespace.webservices.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  policyName: airframe-protect-namespace.webservices.platform.example.org
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: airframe-classes.sandbox
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -895,7 +1319,10 @@ spec:
         resources:
           - buckets
           - caches
+          - clusters
           - databases
+          - webservices
+          - workloads
         apiVersions:
           - "*"
         operations:
@@ -904,13 +1331,13 @@ spec:
         scope: "*"
   validations:
     - expression: |-
-        !(request.kind.kind in ["Database","Bucket","Cache"]) ||
+        !(request.kind.kind in ["Database","Bucket","Cache","Cluster","Workload","WebService"]) ||
         !dyn(object).?spec[?"size"].hasValue() ||
         string(dyn(object).?spec[?"size"].value()) in ["small"] ||
         (oldObject != null && dyn(object).?spec[?"size"] == dyn(oldObject).?spec[?"size"])
       message: In a namespace labelled platform.example.org/tier=sandbox, spec.size must be small.
     - expression: |-
-        !(request.kind.kind in ["Database","Bucket","Cache"]) ||
+        !(request.kind.kind in ["Database","Bucket","Cache","Cluster","Workload","WebService"]) ||
         !dyn(object).?spec[?"availability"].hasValue() ||
         string(dyn(object).?spec[?"availability"].value()) in ["development","standard"] ||
         (oldObject != null && dyn(object).?spec[?"availability"] == dyn(oldObject).?spec[?"availability"])

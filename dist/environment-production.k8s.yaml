@@ -285,6 +285,51 @@ spec:
       annotations:
         iam.gke.io/gcp-service-account: crossplane@example-production.iam.gserviceaccount.com
 ---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-kubernetes
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-kubernetes
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        spec:
+          containers:
+            - name: package-runtime
+              args:
+                - --enable-watches
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-opentofu
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-opentofu
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::222222222222:role/opentofu
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        spec:
+          containers:
+            - name: package-runtime
+              args:
+                - --timeout=90m
+                - --max-reconcile-rate=5
+---
 apiVersion: aws.m.upbound.io/v1beta1
 kind: ClusterProviderConfig
 metadata:
@@ -322,6 +367,25 @@ spec:
   credentials:
     source: InjectedIdentity
 ---
+apiVersion: opentofu.m.upbound.io/v1beta1
+kind: ClusterProviderConfig
+metadata:
+  name: default
+  annotations:
+    argocd.argoproj.io/sync-wave: "-3"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false,SkipDryRunOnMissingResource=true
+spec:
+  configuration: |
+    terraform {
+      backend "s3" {
+        bucket = "example-production-state"
+        key = "tofu"
+        region = "eu-west-1"
+        use_lockfile = true
+      }
+    }
+  pluginCache: false
+---
 apiVersion: argoproj.io/v1alpha1
 kind: AppProject
 metadata:
@@ -344,6 +408,12 @@ spec:
       kind: Bucket
     - group: platform.example.org
       kind: Cache
+    - group: platform.example.org
+      kind: Cluster
+    - group: platform.example.org
+      kind: Workload
+    - group: platform.example.org
+      kind: WebService
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Application

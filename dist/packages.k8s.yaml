@@ -28,6 +28,7 @@ spec:
     - managementpolicies.storage.azure.m.upbound.io
     - metricalarms.cloudwatch.aws.m.upbound.io
     - monitormetricalerts.insights.azure.m.upbound.io
+    - objects.kubernetes.m.crossplane.io
     - parametergroups.rds.aws.m.upbound.io
     - privateendpoints.network.azure.m.upbound.io
     - replicationgroups.elasticache.aws.m.upbound.io
@@ -37,6 +38,7 @@ spec:
     - subnetgroups.elasticache.aws.m.upbound.io
     - subnetgroups.rds.aws.m.upbound.io
     - users.sql.gcp.m.upbound.io
+    - workspaces.opentofu.m.upbound.io
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -52,6 +54,19 @@ rules:
       - ""
     resources:
       - secrets
+      - services
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
     verbs:
       - get
       - list
@@ -276,6 +291,30 @@ spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-storage:v3.0.0
   runtimeConfigRef:
     name: provider-gcp-storage
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: provider-kubernetes
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.2.1
+  runtimeConfigRef:
+    name: provider-kubernetes
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: provider-opentofu
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.upbound.io/upbound/provider-opentofu:v1.1.10
+  runtimeConfigRef:
+    name: provider-opentofu
 ---
 apiVersion: pkg.crossplane.io/v1
 kind: Function

@@ -1,0 +1,435 @@
+apiVersion: apiextensions.crossplane.io/v2 # Airframe writes workload: edit the TypeScript, not this file.
+kind: CompositeResourceDefinition
+metadata:
+  name: workloads.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-3"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  group: platform.example.org
+  names:
+    kind: Workload
+    plural: workloads
+  scope: Namespaced
+  versions:
+    - name: v1alpha1
+      served: true
+      referenceable: true
+      additionalPrinterColumns:
+        - name: CLUSTER
+          type: string
+          jsonPath: .spec.cluster
+        - name: AVAILABLE
+          type: integer
+          jsonPath: .status.availableReplicas
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: A container behind a Service, in a namespace of its own on a Cluster.
+          properties:
+            spec:
+              type: object
+              properties:
+                cluster:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: cluster is immutable
+                  description: A Cluster in this namespace.
+                image:
+                  type: string
+                  maxLength: 512
+                  pattern: ^[a-zA-Z0-9][a-zA-Z0-9._:/@-]*$
+                  description: It must run as a numeric user other than root, and can write only to /tmp.
+                port:
+                  type: integer
+                  minimum: 1
+                  maximum: 65535
+                  description: The TCP port of the container and of its Service.
+                  default: 8080
+                size:
+                  type: string
+                  enum:
+                    - small
+                    - medium
+                    - large
+                  description: |-
+                    - small: 0.25 CPU and 256 MiB of memory for each replica.
+                    - medium: 1 CPU and 1 GiB of memory for each replica.
+                    - large: 2 CPUs and 4 GiB of memory for each replica.
+                availability:
+                  type: string
+                  enum:
+                    - development
+                    - standard
+                    - production
+                  default: standard
+                  description: |-
+                    - development: One replica.
+                    - standard: Two replicas, in different zones where the cluster has them.
+                    - production: Three replicas, in different zones where the cluster has them.
+                env:
+                  type: object
+                  additionalProperties:
+                    type: string
+                    maxLength: 4096
+                  x-kubernetes-validations:
+                    - rule: self.all(name, name.matches('^[A-Za-z_][A-Za-z0-9_]*$'))
+                      message: names hold letters, digits and underscores, and start with no digit
+                  maxProperties: 64
+                  description: Environment variables. Not for secrets. Kubernetes expands $(NAME), and reads $$ as $.
+              required:
+                - cluster
+                - image
+                - size
+            status:
+              type: object
+              properties:
+                host:
+                  type: string
+                  description: The name of the Service, inside the target cluster.
+                namespace:
+                  type: string
+                  description: On the target cluster.
+                availableReplicas:
+                  type: integer
+  defaultCompositionRef:
+    name: remote.workloads.platform.example.org
+  defaultCompositeDeletePolicy: Background
+  defaultCompositionRevisionSelector:
+    matchLabels:
+      airframe/channel: stable
+---
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: remote.workloads.platform.example.org
+  labels:
+    airframe/variant: remote
+    airframe/channel: stable
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  compositeTypeRef:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Workload
+  mode: Pipeline
+  pipeline:
+    - step: compose
+      functionRef:
+        name: function-go-templating
+      input:
+        apiVersion: gotemplating.fn.crossplane.io/v1beta1
+        kind: GoTemplate
+        source: Inline
+        options:
+          - missingkey=default
+        inline:
+          template: |
+            {{- $xr := $.observed.composite.resource }}
+            {{- $spec := $xr.spec }}
+            {{- $absent := (dict).absent }}
+            {{- $blank := list nil "" }}
+            {{- $plan := list }}
+            {{- $waitsFor := list }}
+            {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Workload" (or $xr.metadata.namespace "") $xr.metadata.name)
+              "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
+            {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
+            {{- if eq $spec.cluster nil }}{{ fail "The request has no spec.cluster." }}{{ end }}
+            {{- if eq $spec.image nil }}{{ fail "The request has no spec.image." }}{{ end }}
+            {{- if eq $spec.port nil }}{{ fail "The request has no spec.port." }}{{ end }}
+            {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
+            {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
+
+            {{- /* What the cluster holds */}}
+            {{- $remoteNamespace := dict "request" $request "key" "remote/namespace" }}
+            {{- template "remote" $remoteNamespace }}
+            {{- $remoteDeployment := dict "request" $request "key" "remote/deployment" }}
+            {{- template "remote" $remoteDeployment }}
+            {{- $remoteService := dict "request" $request "key" "remote/service" }}
+            {{- template "remote" $remoteService }}
+
+            {{- /* remoteNamespace */}}
+            {{- $waitsFor = list }}
+            {{- $desired := dict
+              "apiVersion" "kubernetes.m.crossplane.io/v1alpha1"
+              "kind" "Object"
+              "spec" (dict
+                "providerConfigRef" (dict
+                  "kind" "ProviderConfig"
+                  "name" (printf "%s-cluster" $spec.cluster))
+                "watch" true
+                "readiness" (dict
+                  "policy" "DeriveFromCelQuery"
+                  "celQuery" "has(object.status) && has(object.status.phase) && object.status.phase == 'Active'")
+                "forProvider" (dict
+                  "manifest" (dict
+                    "apiVersion" "v1"
+                    "kind" "Namespace"
+                    "metadata" (dict "name" $remoteNamespace.name)))) }}
+            {{- $plan = append $plan (dict "self" $remoteNamespace "desired" $desired "waitsFor" $waitsFor) }}
+
+            {{- /* remoteDeployment */}}
+            {{- $waitsFor = list }}
+            {{- if not $remoteNamespace.ready }}{{ $waitsFor = append $waitsFor $remoteNamespace.key }}{{ end }}
+            {{- $remoteDeployment_env := $absent }}
+            {{- if ne $spec.env nil }}
+              {{- $remoteDeployment_env2 := list }}
+              {{- range $remoteDeployment_env_key, $remoteDeployment_env_value := $spec.env }}
+                {{- $remoteDeployment_env2 = append $remoteDeployment_env2 (dict "key" $remoteDeployment_env_key "value" $remoteDeployment_env_value) }}
+              {{- end }}
+              {{- $remoteDeployment_env = $remoteDeployment_env2 }}
+            {{- end }}
+            {{- $remoteDeployment_env3 := $absent }}
+            {{- if ne $remoteDeployment_env nil }}
+              {{- $remoteDeployment_env4 := list }}
+              {{- range $remoteDeployment_env_item := $remoteDeployment_env }}
+                {{- $remoteDeployment_env4 = append $remoteDeployment_env4 (dict
+                  "name" $remoteDeployment_env_item.key
+                  "value" $remoteDeployment_env_item.value) }}
+              {{- end }}
+              {{- $remoteDeployment_env3 = $remoteDeployment_env4 }}
+            {{- end }}
+            {{- $desired := dict
+              "apiVersion" "kubernetes.m.crossplane.io/v1alpha1"
+              "kind" "Object"
+              "spec" (dict
+                "providerConfigRef" (dict
+                  "kind" "ProviderConfig"
+                  "name" (printf "%s-cluster" $spec.cluster))
+                "watch" true
+                "readiness" (dict
+                  "policy" "DeriveFromCelQuery"
+                  "celQuery" "has(object.status) && has(object.status.observedGeneration) && object.status.observedGeneration >= object.metadata.generation && ['replicas', 'updatedReplicas', 'availableReplicas'].all(count, (count in object.status ? object.status[count] : 0) == object.spec.replicas)")
+                "forProvider" (dict
+                  "manifest" (dict
+                    "apiVersion" "apps/v1"
+                    "kind" "Deployment"
+                    "spec" (dict
+                      "minReadySeconds" 0
+                      "progressDeadlineSeconds" 600
+                      "replicas" (index (dict
+                        "development" 1
+                        "standard" 2
+                        "production" 3) $spec.availability)
+                      "selector" (dict "matchLabels" (dict "cdk8s.io/metadata.addr" $remoteDeployment.id))
+                      "strategy" (dict
+                        "rollingUpdate" (dict
+                          "maxSurge" "25%"
+                          "maxUnavailable" "25%")
+                        "type" "RollingUpdate")
+                      "template" (dict
+                        "metadata" (dict "labels" (dict "cdk8s.io/metadata.addr" $remoteDeployment.id))
+                        "spec" (dict
+                          "automountServiceAccountToken" false
+                          "containers" (list
+                            (dict
+                              "image" $spec.image
+                              "imagePullPolicy" "Always"
+                              "name" "main"
+                              "ports" (list (dict "containerPort" $spec.port))
+                              "readinessProbe" (dict
+                                "failureThreshold" 3
+                                "tcpSocket" (dict "port" $spec.port))
+                              "resources" (dict
+                                "limits" (dict
+                                  "memory" (printf "%sMi" (mustToJson (index (dict
+                                    "small" 256
+                                    "medium" 1024
+                                    "large" 4096) $spec.size))))
+                                "requests" (dict
+                                  "cpu" (printf "%sm" (mustToJson (index (dict
+                                    "small" 250
+                                    "medium" 1000
+                                    "large" 2000) $spec.size)))
+                                  "memory" (printf "%sMi" (mustToJson (index (dict
+                                    "small" 256
+                                    "medium" 1024
+                                    "large" 4096) $spec.size)))))
+                              "securityContext" (dict
+                                "allowPrivilegeEscalation" false
+                                "capabilities" (dict "drop" (list "ALL"))
+                                "privileged" false
+                                "readOnlyRootFilesystem" true
+                                "runAsNonRoot" true
+                                "seccompProfile" (dict "type" "RuntimeDefault"))
+                              "startupProbe" (dict
+                                "failureThreshold" 30
+                                "tcpSocket" (dict "port" $spec.port))
+                              "volumeMounts" (list
+                                (dict
+                                  "mountPath" "/tmp"
+                                  "name" "tmp"))
+                              "env" (or (concat list (or $remoteDeployment_env3 list)) list)))
+                          "dnsPolicy" "ClusterFirst"
+                          "hostNetwork" false
+                          "restartPolicy" "Always"
+                          "securityContext" (dict
+                            "fsGroupChangePolicy" "Always"
+                            "runAsNonRoot" true)
+                          "setHostnameAsFQDN" false
+                          "shareProcessNamespace" false
+                          "terminationGracePeriodSeconds" 30
+                          "volumes" (list
+                            (dict
+                              "emptyDir" dict
+                              "name" "tmp"))
+                          "topologySpreadConstraints" (list
+                            (dict
+                              "topologyKey" "topology.kubernetes.io/zone"
+                              "maxSkew" 1
+                              "whenUnsatisfiable" "ScheduleAnyway"
+                              "labelSelector" (dict "matchLabels" (dict "cdk8s.io/metadata.addr" $remoteDeployment.id)))))))
+                    "metadata" (dict
+                      "name" $remoteDeployment.name
+                      "namespace" $remoteNamespace.name)))) }}
+            {{- $plan = append $plan (dict "self" $remoteDeployment "desired" $desired "waitsFor" $waitsFor "uses" (list $remoteNamespace)) }}
+
+            {{- /* remoteService */}}
+            {{- $waitsFor = list }}
+            {{- if not $remoteNamespace.ready }}{{ $waitsFor = append $waitsFor $remoteNamespace.key }}{{ end }}
+            {{- $desired := dict
+              "apiVersion" "kubernetes.m.crossplane.io/v1alpha1"
+              "kind" "Object"
+              "spec" (dict
+                "providerConfigRef" (dict
+                  "kind" "ProviderConfig"
+                  "name" (printf "%s-cluster" $spec.cluster))
+                "watch" true
+                "readiness" (dict
+                  "policy" "DeriveFromCelQuery"
+                  "celQuery" "object.spec.type != 'LoadBalancer' || (has(object.status) && has(object.status.loadBalancer) && has(object.status.loadBalancer.ingress) && size(object.status.loadBalancer.ingress) > 0)")
+                "forProvider" (dict
+                  "manifest" (dict
+                    "apiVersion" "v1"
+                    "kind" "Service"
+                    "spec" (dict
+                      "externalIPs" list
+                      "ports" (list
+                        (dict
+                          "port" $spec.port
+                          "targetPort" $spec.port))
+                      "selector" (dict "cdk8s.io/metadata.addr" $remoteDeployment.id)
+                      "type" "ClusterIP")
+                    "metadata" (dict
+                      "name" $remoteService.name
+                      "namespace" $remoteNamespace.name)))) }}
+            {{- $plan = append $plan (dict "self" $remoteService "desired" $desired "waitsFor" $waitsFor "uses" (list $remoteNamespace)) }}
+
+            {{- /* The status of the request */}}
+            {{- $waitsFor = list }}
+            {{- $status_availableReplicas := ($xr.status).availableReplicas }}
+            {{- $status_availableReplicas_read := ((($remoteDeployment.resource.status).atProvider).manifest).status }}
+            {{- if not (has $status_availableReplicas_read $blank) }}
+              {{- $status_availableReplicas = ternary $status_availableReplicas_read.availableReplicas 0 (ne $status_availableReplicas_read.availableReplicas nil) }}
+            {{- else }}
+              {{- $waitsFor = append $waitsFor $remoteDeployment.key }}
+            {{- end }}
+            {{- $status := dict
+              "host" (printf "%s.%s.svc" $remoteService.name $remoteNamespace.name)
+              "namespace" $remoteNamespace.name
+              "availableReplicas" $status_availableReplicas }}
+            {{- template "omitAbsent" $status }}
+
+            {{- /* The output: JSON objects and nothing else */}}
+            {{- range $step := $plan }}
+              {{- template "emit" $step }}
+            {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "usage" dict "by" $step.self "of" $used }}
+              {{- end }}
+            {{- end }}
+            {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
+
+            {{- /* The rest is the same in every Composition */}}
+            {{- define "observe" }}
+              {{- $observed := index .request.observed .key }}
+              {{- $resource := or $observed.resource dict }}
+              {{- $conditions := dict }}
+              {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
+              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $_ := set . "resource" $resource }}
+              {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
+              {{- $_ := set . "conditions" $conditions }}
+              {{- $synced := $conditions.Synced }}
+              {{- if eq $synced.status "False" }}{{ $_ := set . "error" (or $synced.message $synced.reason "not synced") }}{{ end }}
+              {{- $stale := and $synced.observedGeneration (lt (float64 $synced.observedGeneration) (float64 ($resource.metadata).generation)) }}
+              {{- $_ := set . "settled" (not (or (not $resource) $stale ($resource.metadata).deletionTimestamp)) }}
+            {{- end }}
+            {{- define "ready-condition" }}
+              {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "remote" }}
+              {{- template "observe" . }}
+              {{- range ((((.resource.status).atProvider).manifest).status).conditions }}
+                {{- if or (eq .reason "ProgressDeadlineExceeded") (and (eq .status "True") (has .type (list "Failed" "ReplicaFailure"))) }}
+                  {{- $_ := set $ "error" (or $.error .message .reason "failed") }}
+                {{- end }}
+              {{- end }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "omitAbsent" }}
+              {{- range $key, $value := . }}{{ if eq $value nil }}{{ $_ := unset $ $key }}{{ end }}{{ end }}
+            {{- end }}
+            {{- define "emit" }}
+              {{- $self := .self }}
+              {{- $request := $self.request }}
+              {{- if hasKey $request.keys $self.key }}{{ fail (printf "Two resources have the key %q." $self.key) }}{{ end }}
+              {{- $_ := set $request.keys $self.key true }}
+              {{- if .retired }}
+              {{- else if $self.error }}
+                {{- $error := splitList ". To see the full error" $self.error | first | trunc 600 }}
+                {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
+              {{- else if .waitsFor }}
+                {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+              {{- else if not $self.ready }}
+                {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
+              {{- end }}
+              {{- if or $self.resource (not .waitsFor) }}
+                {{- $metadata := or .desired.metadata dict }}
+                {{- $annotations := dict }}
+                {{- range $key, $value := $metadata.annotations }}{{ $_ := set $annotations $key $value }}{{ end }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/composition-resource-name" $self.key }}
+                {{- $_ := set $annotations "gotemplating.fn.crossplane.io/ready" (ternary "True" "False" (or (eq .retired true) $self.ready)) }}
+                {{- $_ := set .desired "metadata" (set (set $metadata "name" $self.name) "annotations" $annotations) }}
+                {{- $_ := set $self "desired" .desired }}
+                {{- mustToJson .desired }}{{ "\n" }}
+              {{- end }}
+            {{- end }}
+            {{- define "usage" }}
+              {{- $key := printf "usage:%s:%s" .by.key .of.key }}
+              {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
+                {{- $self := dict "request" .by.request "key" $key }}
+                {{- template "ready-condition" $self }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "spec" (dict
+                  "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
+                  "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
+                  "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired }}
+              {{- end }}
+            {{- end }}
+            {{- define "report" }}
+              {{- $waiting := .request.waiting }}
+              {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+              {{- $condition := dict "type" "ResourcesReady" "status" "True" "reason" "Available" "message" "All resources are ready." }}
+              {{- if .request.failing }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Failed" "message" (join "; " .request.failing | trunc 2000) }}
+              {{- else if $waiting }}
+                {{- $message := printf "Waiting for %s." (join ", " $waiting | trunc 2000) }}
+                {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Waiting" "message" $message }}
+              {{- end }}
+              {{- $own := dict "apiVersion" .xr.apiVersion "kind" .xr.kind
+                "metadata" (dict "annotations" (dict "gotemplating.fn.crossplane.io/ready" $condition.status)) }}
+              {{- with .status }}{{ $_ := set $own "status" . }}{{ end }}
+              {{- mustToJson $own }}{{ "\n" }}
+              {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ClaimConditions" "conditions" (list $condition)) }}{{ "\n" }}
+            {{- end -}}
