@@ -2,13 +2,15 @@ import { spawn } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Io } from '../cli/io.js';
 import { FindingsError } from '../findings/errors.js';
 import { listFiles } from '../manifests/index.js';
 import { findingsOf, type Crash } from './crash.js';
 
-// Always the built file: the app may be plain JavaScript.
-const HOOK = new URL('../../lib/synth/crash-hook.js', import.meta.url).href;
+// Always the built files: the app may be plain JavaScript.
+const HOOK = fileURLToPath(new URL('../../lib/synth/crash-hook.cjs', import.meta.url));
+const PRELOAD = new URL('../../lib/synth/preload.js', import.meta.url);
 
 /** Runs the app as `cdk8s synth` does, but into a folder of its own, and returns the files that it wrote. */
 export async function runApp(command: string, io: Io): Promise<Map<string, Uint8Array>> {
@@ -36,13 +38,24 @@ function failure(message: string, fix: string): FindingsError {
   return new FindingsError([{ code: 'app-failed', severity: 'error', message, fix }]);
 }
 
+/** Whether the app is one process under tsx, in a project that has this copy of the library installed. */
+function canPreload(command: string, cwd: string): boolean {
+  const installed = join(cwd, 'node_modules/cdk8s-airframe/lib/synth/preload.js');
+  if (!/^node --import[ =]tsx \S+$/.test(command) || !existsSync(installed)) return false;
+  return realpathSync(installed) === fileURLToPath(PRELOAD);
+}
+
 /** Resolves to how the command ended, unless it ended well. */
 function run(command: string, io: Io, variables: Readonly<Record<string, string>>): Promise<string | undefined> {
+  const preloads = canPreload(command, io.cwd);
+  // Nearly all that the compiler allocates dies young.
+  const options = ['--max-semi-space-size=32', io.env.NODE_OPTIONS ?? '', `--require ${JSON.stringify(HOOK)}`];
   const env = {
     ...io.env,
     ...variables,
     CDK8S_RECORD_CONSTRUCT_METADATA: 'false',
-    NODE_OPTIONS: `${io.env.NODE_OPTIONS ?? ''} --import=${HOOK}`,
+    AIRFRAME_PRELOAD: preloads ? 'true' : undefined,
+    NODE_OPTIONS: [...options, ...(preloads ? [`--import=${PRELOAD.href}`] : [])].join(' '),
     PATH: `${join(io.cwd, 'node_modules', '.bin')}${delimiter}${io.env.PATH ?? ''}`,
   };
   const child = spawn(command, { cwd: io.cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] });

@@ -1,11 +1,12 @@
 // `airframe synth` preloads this into the app, so that an uncaught error reaches it as data and not as a stack trace.
-import { writeFileSync } from 'node:fs';
-import { isMainThread } from 'node:worker_threads';
+// It is CommonJS because --import makes Node load the app as an ES module, past ts-node's hook.
+import fs = require('node:fs');
+import threads = require('node:worker_threads');
 import type { Crash } from './crash.js';
 
 const report = process.env.AIRFRAME_CRASH_FILE;
 
-if (report && isMainThread) {
+if (report && threads.isMainThread) {
   // The user's own frame can lie below many of the library's.
   Error.stackTraceLimit = 50;
   process.on('uncaughtException', (error: unknown) => {
@@ -16,7 +17,7 @@ if (report && isMainThread) {
       stack,
       findings: Array.isArray(findings) ? findings : undefined,
     };
-    writeFileSync(report, JSON.stringify(crash));
+    fs.writeFileSync(report, JSON.stringify(crash));
     process.exit(1);
   });
 }
