@@ -35,7 +35,8 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   if (history[1] && memory.isFirst(`start ${history[1].last?.created.join()}`))
     examine(trial, { keys: [], simulation: history[1] }, false);
   const members = family(simulation);
-  const [reads = []] = members.map((member) => examine(trial, member, settled));
+  const examined = isLeading ? members : members.slice(0, 1);
+  const [reads = []] = examined.map((member) => examine(trial, member, settled));
   for (const key of simulation.resources.keys()) memory.composedKeys.add(trial.pattern(key));
   if (!settled) return trial;
 

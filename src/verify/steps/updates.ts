@@ -47,11 +47,11 @@ function updated(
   trial.step = { label: `an update to ${before}${optionLabel(axis, to[axis.index] ?? 0)}`, update };
   const simulation = start.fork().update(admitted, { admitted: true });
 
-  if (axis.isClass && trial.isPartial && simulation.nested.size === 0) {
+  if (trial.isPartial) {
     const member = { keys: [], simulation };
     const reconcile = simulation.reconcile();
     for (const check of [inspect, checkSwaps, checkChanges, reportFatal]) check(trial, member, reconcile);
-    return undefined;
+    return reconcile.fatal ? undefined : simulation;
   }
   const settled = settle(trial, simulation, checkSwaps);
   return settled && (!start.ready || checkReady(trial, simulation)) ? simulation : undefined;
