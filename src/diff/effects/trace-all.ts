@@ -14,8 +14,8 @@ import { tracer, traceShare, type Traced } from './tracer.js';
 const HELPER = new URL('./trace-worker.js', import.meta.url);
 /** A thread takes about as long to start and warm up as this many requests take. */
 const REQUESTS_PER_THREAD = 250;
-/** Each has its own heap. */
-const MOST_THREADS = 4;
+/** Each has its own heap, and the memory of a large run is to stay under 1 GB. */
+const MOST_THREADS = 3;
 
 /** Where another thread finds the schemas and the base's history. */
 export interface Origin extends Surroundings {
