@@ -1,8 +1,8 @@
 import { policy } from 'cdk8s-airframe/policy';
 import type { PrivateEndpointFields as AzureEndpoint } from '../../imports/network.azure.m.upbound.io.js';
-import type * as s3 from '../../imports/s3.aws.m.upbound.io.js';
+import type * as aws from '../../imports/s3.aws.m.upbound.io.js';
 import type * as azure from '../../imports/storage.azure.m.upbound.io.js';
-import type * as gcs from '../../imports/storage.gcp.m.upbound.io.js';
+import type * as gcp from '../../imports/storage.gcp.m.upbound.io.js';
 import { everythingIsKept, isProduction } from '../shared/checks.js';
 import type { contract } from './contract.js';
 
@@ -18,7 +18,7 @@ export const isolated = policy<Bucket>({
   name: 'No bucket can be made public.',
   check({ every, some, variant }) {
     if (variant === 'aws') {
-      some<s3.BucketPublicAccessBlockFields>('BucketPublicAccessBlock', ({ spec: { forProvider: it } }) =>
+      some<aws.BucketPublicAccessBlockFields>('BucketPublicAccessBlock', ({ spec: { forProvider: it } }) =>
         [it.blockPublicAcls, it.blockPublicPolicy, it.ignorePublicAcls, it.restrictPublicBuckets].every(Boolean),
       );
     }
@@ -26,8 +26,8 @@ export const isolated = policy<Bucket>({
     every<azure.AccountFields>(AZURE, ({ spec }) => spec.forProvider.publicNetworkAccessEnabled === false);
     every<azure.AccountFields>(AZURE, ({ spec }) => spec.forProvider.allowNestedItemsToBePublic === false);
     every<azure.ContainerFields>('Container', ({ spec }) => spec.forProvider.containerAccessType === 'private');
-    every<gcs.BucketFields>(GCP, ({ spec }) => spec.forProvider.publicAccessPrevention === 'enforced');
-    every<gcs.BucketFields>(GCP, ({ spec }) => spec.forProvider.uniformBucketLevelAccess === true);
+    every<gcp.BucketFields>(GCP, ({ spec }) => spec.forProvider.publicAccessPrevention === 'enforced');
+    every<gcp.BucketFields>(GCP, ({ spec }) => spec.forProvider.uniformBucketLevelAccess === true);
   },
 });
 
@@ -38,7 +38,7 @@ export const encrypted = policy<Bucket>({
     // Azure and GCP always encrypt what they store.
     if (variant === 'aws') {
       some('BucketServerSideEncryptionConfiguration');
-      some<s3.BucketPolicyFields>('BucketPolicy', ({ spec }) =>
+      some<aws.BucketPolicyFields>('BucketPolicy', ({ spec }) =>
         /aws:SecureTransport/.test(spec.forProvider.policy ?? ''),
       );
     }
@@ -53,15 +53,15 @@ export const versioned = policy<Bucket>({
   when: ({ spec }) => spec.availability !== 'development',
   check({ every, some, variant }) {
     if (variant === 'aws') {
-      some<s3.BucketVersioningFields>(
+      some<aws.BucketVersioningFields>(
         'BucketVersioning',
         ({ spec }) => spec.forProvider.versioningConfiguration?.status === 'Enabled',
       );
     }
-    every<s3.BucketFields>(AWS, ({ spec }) => spec.forProvider.forceDestroy === false);
+    every<aws.BucketFields>(AWS, ({ spec }) => spec.forProvider.forceDestroy === false);
     every<azure.AccountFields>(AZURE, ({ spec }) => spec.forProvider.blobProperties?.versioningEnabled === true);
-    every<gcs.BucketFields>(GCP, ({ spec }) => spec.forProvider.versioning?.enabled === true);
-    every<gcs.BucketFields>(GCP, ({ spec }) => spec.forProvider.forceDestroy === false);
+    every<gcp.BucketFields>(GCP, ({ spec }) => spec.forProvider.versioning?.enabled === true);
+    every<gcp.BucketFields>(GCP, ({ spec }) => spec.forProvider.forceDestroy === false);
   },
 });
 
@@ -70,7 +70,7 @@ export const lasting = policy<Bucket>({
   name: 'No current object expires unless the request says so.',
   when: ({ spec }) => spec.expireAfterDays === undefined,
   check({ every }) {
-    every<s3.BucketLifecycleConfigurationFields>('BucketLifecycleConfiguration', ({ spec }) =>
+    every<aws.BucketLifecycleConfigurationFields>('BucketLifecycleConfiguration', ({ spec }) =>
       (spec.forProvider.rule ?? [])
         .flatMap(({ expiration = [] }) => expiration)
         .every(({ days, date }) => days === undefined && date === undefined),
@@ -78,7 +78,7 @@ export const lasting = policy<Bucket>({
     every<azure.ManagementPolicyFields>('ManagementPolicy', ({ spec }) =>
       (spec.forProvider.rule ?? []).every(({ actions }) => actions?.baseBlob === undefined),
     );
-    every<gcs.BucketFields>(GCP, ({ spec }) =>
+    every<gcp.BucketFields>(GCP, ({ spec }) =>
       (spec.forProvider.lifecycleRule ?? []).every(
         ({ action, condition }) => action?.type !== 'Delete' || condition?.withState === 'ARCHIVED',
       ),
