@@ -39,7 +39,12 @@ export function offersOf(platform: LoadedPlatform, warnings: Finding[]): Offer[]
     const name = taken ? `${stem(xrd)}.${xrd.spec.group.replace(/[^a-z\d.-]/g, '-')}` : stem(xrd);
     const contract = version.schema?.openAPIV3Schema ?? {};
     const example = exampleOf(xrd, version, contract, kindSchema);
-    if (!example) warn('no-example', 'No valid request was found, so its page has no example.');
+    if (!example)
+      warn(
+        'no-example',
+        'No valid request was found, so its page has no example.',
+        'Check that the XRD declares each field that it requires, and that its rules can all hold.',
+      );
     return [{ name, xrd, version, contract, kindSchema, example }];
   });
   return offers.sort((left, right) => (left.name < right.name ? -1 : 1));

@@ -64,7 +64,7 @@ function variantSection(offer: Offer, composition: Composition, outcomes: Outcom
       severity: 'warning',
       where,
       message: problem,
-      fix: 'Run `airframe verify`.',
+      fix: 'Check that --environment has the EnvironmentConfigs that it reads, and run `airframe verify`.',
     });
   }
   return [

@@ -36,22 +36,23 @@ function withMark<Schema extends ZodSchema>(schema: Schema, mark: Mark): Schema 
     throw new FindingsError([{ code: 'not-a-schema', severity: 'error', message }]);
   }
   const definition = definitionOf(schema);
-  const fields = definition.type === 'object' && { shape: withMembership(definition.shape, mark) };
-  return changed(schema, { [MARKS]: [...marksOf(schema), mark], ...fields });
+  const marks = [...marksOf(schema), mark];
+  if (definition.type !== 'object') return changed(schema, { [MARKS]: marks });
+  // A field can be a getter, for a schema that is defined later.
+  const members = z.core.util.cached(() => withMembership(definition.shape, mark));
+  return changed(schema, {
+    [MARKS]: marks,
+    get shape() {
+      return members.value;
+    },
+  });
 }
 
 function withMembership(shape: z.core.$ZodShape, mark: Mark): z.core.$ZodShape {
   const membership: Membership = { mark, keys: Object.keys(shape) };
-  const members = {};
-  for (const key of membership.keys) {
-    // A field can be a getter, for a schema that is defined later.
-    const member = z.core.util.cached(() => {
-      const field = shape[key];
-      return isZodSchema(field) ? changed(field, { [MEMBERSHIPS]: [...membershipsOf(field), membership] }) : field;
-    });
-    Object.defineProperty(members, key, { enumerable: true, configurable: true, get: () => member.value });
-  }
-  return members;
+  const member = (field: ZodSchema): ZodSchema =>
+    isZodSchema(field) ? changed(field, { [MEMBERSHIPS]: [...membershipsOf(field), membership] }) : field;
+  return Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, member(field)]));
 }
 
 function changed<Schema extends ZodSchema>(schema: Schema, changes: object): Schema {

@@ -6,7 +6,7 @@ import { family, findingsOf, Simulation, unstableFinding, type LoadedPlatform } 
 import { loadPlatform, manifestsOf, type PlatformSources } from '../simulate/load.js';
 import { describe } from '../simulate/objects.js';
 import { noProducts } from '../validate/definitions.js';
-import { neverReady, observations } from './remarks.js';
+import { holes, neverReady, observations } from './remarks.js';
 import { theRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
 import { tell, type StoryStep } from './story.js';
@@ -64,7 +64,13 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     request: simulation.request,
     resources: stable && !hasFailed(simulation) ? composedResources(simulation, options.includeStatus ?? false) : [],
     steps: options.steps ? tell(start, { steps }, observed === undefined) : undefined,
-    findings: [...warnings, ...outcome, ...schemaWarnings(simulation, observed === undefined), ...remarks],
+    findings: [
+      ...warnings,
+      ...outcome,
+      ...schemaWarnings(simulation, observed === undefined),
+      ...holes(simulation),
+      ...remarks,
+    ],
   };
 }
 

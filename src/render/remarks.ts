@@ -1,7 +1,9 @@
 // What is worth knowing about an outcome that is no failure.
 import type { Finding } from '../findings/finding.js';
-import type { Reconcile, Simulation } from '../simulate/index.js';
-import { listOf, mapOf } from '../simulate/objects.js';
+import { formatPath } from '../model/json.js';
+import { family, type Reconcile, type Simulation } from '../simulate/index.js';
+import { listOf, mapOf, nameOf } from '../simulate/objects.js';
+import { holesIn } from '../verify/leaves.js';
 
 export function neverReady({ ready, last }: Simulation, outcome: readonly Finding[]): Finding[] {
   if (ready || outcome.length > 0) return [];
@@ -39,5 +41,21 @@ function unquotedConditions(observed: Reconcile['observed'], file: string): Find
         { code: 'wrong-type', severity: 'warning', file, where: [key], field, message, fix: 'Put it in quotes.' },
       ];
     }),
+  );
+}
+
+/** `<no value>` is a valid text, so no schema objects to it. */
+export function holes(root: Simulation): Finding[] {
+  return family(root).flatMap(({ keys, simulation }) =>
+    [...simulation.resources].flatMap(([key, { desired }]) =>
+      holesIn(desired).map((path): Finding => ({
+        code: 'no-value',
+        severity: 'warning',
+        where: [nameOf(root.stated), ...keys, key],
+        field: formatPath(path),
+        message: 'This field holds the text that Go prints for a missing value.',
+        fix: 'Check the spelling of what the template reads, or leave the field out until the value exists.',
+      })),
+    ),
   );
 }

@@ -181,6 +181,19 @@ test("an object's rules go where all of its fields go", () => {
   expect(ruled.parse({ b: 2 })).toEqual({ a: 1, b: 2 });
 });
 
+test('a marked object can have a field that is defined later', () => {
+  const early = rule(
+    z.object({
+      get a() {
+        return later;
+      },
+    }),
+    'self.a > 0',
+  );
+  const later = z.int();
+  expect(schemaOf(early).properties).toEqual({ a: { type: 'integer' } });
+});
+
 test('marking a schema leaves the original alone', () => {
   const shared = z.string().describe('Kept.');
   const { properties } = contractOf(z.object({ a: immutable(shared), b: shared })).specSchema;

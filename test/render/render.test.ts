@@ -221,3 +221,11 @@ test('warns of an observed condition whose status is an unquoted True', async ()
     [{ code: 'wrong-type', where: ['firewall'], field: 'status.conditions[0].status' }],
   ]);
 });
+
+test('warns of a field that holds what Go prints for a missing value', async () => {
+  const annotations =
+    '{ gotemplating.fn.crossplane.io/composition-resource-name: a, gotemplating.fn.crossplane.io/ready: "True" }';
+  const template = `apiVersion: v1\nkind: ConfigMap\nmetadata: { annotations: ${annotations} }\ndata: { tier: "{{ .teir }}" }`;
+  const { stdout, exitCode } = await renderTemplate(template, ['--format', 'json']);
+  expect([exitCode, JSON.parse(stdout).findings]).toMatchObject([0, [{ code: 'no-value', field: 'data.tier' }]]);
+});
