@@ -63,19 +63,17 @@ spec:
                   type: boolean
                   description: Installs Argo CD.
                   default: true
-                addons:
+                namespaces:
                   type: array
                   items:
                     type: string
-                    enum:
-                      - metrics
-                      - certificates
-                      - ingress
-                  maxItems: 3
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                  maxItems: 20
                   x-kubernetes-list-type: set
-                  description: What else to install. An empty list installs nothing.
+                  description: Namespaces to create in the cluster. A Workload needs none of them.
                   default:
-                    - metrics
+                    - apps
                 moduleCommit:
                   type: string
                   maxLength: 40
@@ -139,11 +137,11 @@ spec:
             {{- $waitsFor := list }}
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Cluster" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
-            {{- if eq $spec.addons nil }}{{ fail "The request has no spec.addons." }}{{ end }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
             {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.gitOps nil }}{{ fail "The request has no spec.gitOps." }}{{ end }}
             {{- if eq $spec.moduleCommit nil }}{{ fail "The request has no spec.moduleCommit." }}{{ end }}
+            {{- if eq $spec.namespaces nil }}{{ fail "The request has no spec.namespaces." }}{{ end }}
             {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
             {{- if not (has $spec.size (list "small" "medium" "large")) }}{{ fail (printf "No case matches %s = %q." "spec.size" $spec.size) }}{{ end }}
             {{- if eq $spec.spareNodes nil }}{{ fail "The request has no spec.spareNodes." }}{{ end }}
@@ -303,7 +301,7 @@ spec:
                     "name" $name
                     "endpoint" $bootstrap_endpoint
                     "argo_cd" $spec.gitOps
-                    "addons" $spec.addons))
+                    "namespaces" $spec.namespaces))
                 "managementPolicies" $policies) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- template "omitAbsent" $desired.spec.forProvider.varmap }}

@@ -19,12 +19,17 @@ export const contract = defineContract({
     }).default('standard'),
     spareNodes: z.int().min(0).max(10).default(1).describe('Idle nodes that take new pods at once.'),
     gitOps: z.boolean().default(true).describe('Installs Argo CD.'),
-    addons: z
-      .array(z.enum(['metrics', 'certificates', 'ingress']))
-      .max(3)
+    namespaces: z
+      .array(
+        z
+          .string()
+          .max(63)
+          .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/),
+      )
+      .max(20)
       .meta({ 'x-kubernetes-list-type': 'set' })
-      .default(['metrics'])
-      .describe('What else to install. An empty list installs nothing.'),
+      .default(['apps'])
+      .describe('Namespaces to create in the cluster. A Workload needs none of them.'),
     moduleCommit: z
       .string()
       .max(40)

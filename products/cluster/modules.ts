@@ -23,7 +23,12 @@ export const stackModule = new TofuModule({
 export const bootstrapModule = new TofuModule({
   repository,
   directory: 'cluster-bootstrap',
-  variables: z.object({ name: z.string(), endpoint: z.string(), argo_cd: z.boolean(), addons: z.array(z.string()) }),
+  variables: z.object({
+    name: z.string(),
+    endpoint: z.string(),
+    argo_cd: z.boolean(),
+    namespaces: z.array(z.string()),
+  }),
   sensitiveVariables: ['kubeconfig'],
   outputs: z.object({}),
 });

@@ -36,7 +36,7 @@ export class OpenTofuCluster extends Variant<typeof contract> {
       ...shared,
       module: bootstrapModule,
       adoptState: idOf('bootstrap'),
-      variables: { name, endpoint, argo_cd: spec.gitOps, addons: spec.addons },
+      variables: { name, endpoint, argo_cd: spec.gitOps, namespaces: spec.namespaces },
       sensitiveVariables: { kubeconfig },
     });
 

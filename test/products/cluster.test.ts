@@ -62,10 +62,10 @@ it.each(['stack', 'bootstrap'])('a failed apply of the %s shows without the enco
 it('only absence takes a default', () => {
   const passed = (spec) => {
     const { stack, bootstrap } = platform.render(example('cluster', spec)).resources;
-    return [variables(stack).spare_nodes, variables(bootstrap).argo_cd, variables(bootstrap).addons];
+    return [variables(stack).spare_nodes, variables(bootstrap).argo_cd, variables(bootstrap).namespaces];
   };
-  expect(passed({})).toEqual([1, true, ['metrics']]);
-  expect(passed({ spareNodes: 0, gitOps: false, addons: [] })).toEqual([0, false, []]);
+  expect(passed({})).toEqual([1, true, ['apps']]);
+  expect(passed({ spareNodes: 0, gitOps: false, namespaces: [] })).toEqual([0, false, []]);
 });
 
 it.each(['main', 'v1.0.0', '0123456', `${'a'.repeat(40)}&depth=1`])(

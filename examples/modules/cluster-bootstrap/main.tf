@@ -1,7 +1,7 @@
 # Stands for a module that installs into a new cluster. It uses no provider, and installs nothing.
 variable "name" { type = string }
 variable "argo_cd" { type = bool }
-variable "addons" { type = list(string) }
+variable "namespaces" { type = list(string) }
 
 variable "endpoint" {
   type = string
@@ -18,7 +18,7 @@ variable "kubeconfig" {
 }
 
 resource "terraform_data" "release" {
-  for_each = toset(concat(["cilium"], var.argo_cd ? ["argo-cd"] : [], var.addons))
+  for_each = toset(concat(["cilium"], var.argo_cd ? ["argo-cd"] : []))
   input    = "${var.name}/${each.key}"
 
   lifecycle {
@@ -27,6 +27,15 @@ resource "terraform_data" "release" {
       error_message = "The kubeconfig is that of another cluster."
     }
   }
+}
+
+resource "terraform_data" "namespace" {
+  for_each = toset(var.namespaces)
+  input    = each.key
+}
+
+output "namespaces" {
+  value = keys(terraform_data.namespace)
 }
 
 output "releases" {

@@ -85,7 +85,7 @@ it('every value reaches a module as it is, and only absence takes its default', 
   ]) {
     const { manifest } = start(echo, request(spec), { engine }).reconcile().desired.get('echo')!;
     // The manual's limit: the first apply stores an emptied map as null, and the next reconcile puts that right.
-    const { varmap } = (await applied(server, manifest)).spec.forProvider;
+    const { varmap = {} } = (await applied(server, manifest)).spec.forProvider;
     expect(varmap).toEqual(wasFilled ? { ...spec, map: null, nested: null } : spec);
     wasFilled = 'list' in spec && spec.list === list;
     expect((await runner.open(manifest)).apply().outputs).toEqual({ ...DEFAULTS, ...spec });
@@ -106,13 +106,16 @@ it('a Cluster is built, changed and destroyed by its modules', async () => {
   const { outputs } = await run('stack');
   expect(outputs).toMatchObject({ cluster: { nodes: 4, zones: 2, public: false, tags: { request: 'built' } } });
   expect(outputs).not.toHaveProperty('kubeconfig');
-  expect((await run('bootstrap')).outputs).toEqual({ releases: ['argo-cd', 'cilium', 'metrics'] });
+  expect((await run('bootstrap')).outputs).toEqual({ releases: ['argo-cd', 'cilium'], namespaces: ['apps'] });
   expect(simulation.converge()).toMatchObject({ ready: true, status: { endpoint: outputs.endpoint } });
   expect(simulation.connection!.kubeconfig).toContain(outputs.endpoint);
 
-  simulation.update({ spareNodes: 0, gitOps: false, addons: [] }).reconcile();
+  simulation.update({ spareNodes: 0, gitOps: false, namespaces: [] }).reconcile();
   const workspaces = { stack: await run('stack'), bootstrap: await run('bootstrap') };
-  expect([workspaces.stack.outputs.cluster.nodes, workspaces.bootstrap.outputs.releases]).toEqual([3, ['cilium']]);
+  expect([workspaces.stack.outputs.cluster.nodes, workspaces.bootstrap.outputs]).toEqual([
+    3,
+    { releases: ['cilium'], namespaces: [] },
+  ]);
 
   const broken = simulation
     .fork()

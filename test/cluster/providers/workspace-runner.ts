@@ -40,7 +40,7 @@ export class WorkspaceRunner {
   /** A fresh download of the module, with the state of the Workspace as the API server stores it. */
   async open(manifest: object) {
     const { metadata, spec } = await applied(this.server, manifest);
-    const { module, entrypoint, varmap, env: variables = [] } = spec.forProvider;
+    const { module, entrypoint, varmap = {}, env: variables = [] } = spec.forProvider;
     const checkout = mkdtempSync(join(this.server.folder, 'workspace-'));
     this.#git(checkout, 'clone', this.#repository, '.');
     this.#git(checkout, 'checkout', module.replace(REPOSITORY, ''));
