@@ -28,21 +28,21 @@ function loop<T, R>(op: 'map' | 'filter', input: List, body: (item: Expr<T>) => 
 export function map<const L extends List, const R>(
   list: L,
   change: (item: Expr<ItemOf<L>>) => R,
-): Expr<NoInfer<readonly NonNullable<ValueOf<R>>[] | AbsentIn<L>>> {
+): NoInfer<Expr<readonly NonNullable<ValueOf<R>>[] | AbsentIn<L>>> {
   return loop('map', list, change);
 }
 
 export function filter<const L extends List>(
   list: L,
   keep: (item: Expr<ItemOf<L>>) => Condition,
-): Expr<NoInfer<readonly ItemOf<L>[] | AbsentIn<L>>> {
+): NoInfer<Expr<readonly ItemOf<L>[] | AbsentIn<L>>> {
   return loop('filter', list, keep);
 }
 
 /** The items of all lists, in order. Absent lists are passed over. */
 export function concat<const Lists extends readonly List[]>(
   ...lists: Lists
-): Expr<NoInfer<readonly ItemOf<Lists[number]>[]>> {
+): NoInfer<Expr<readonly ItemOf<Lists[number]>[]>> {
   return apply('concat', ...lists);
 }
 
@@ -59,8 +59,8 @@ export function count(collection: Ref<readonly unknown[] | Dictionary<unknown> |
 }
 
 /** One item of a list or of a map, or absent. */
-export function at<T>(list: Ref<readonly T[] | undefined>, position: number): Expr<NoInfer<T | undefined>>;
-export function at<T>(map: Ref<Dictionary<T> | undefined>, key: Input<string>): Expr<NoInfer<T | undefined>>;
+export function at<T>(list: Ref<readonly T[] | undefined>, position: number): NoInfer<Expr<T | undefined>>;
+export function at<T>(map: Ref<Dictionary<T> | undefined>, key: Input<string>): NoInfer<Expr<T | undefined>>;
 export function at(collection: Ref<unknown>, key: number | Input<string>): Expr<unknown> {
   const step = nodeOf(key);
   if (step.op !== 'literal' || typeof step.value === 'boolean') return apply('at', collection, key);
@@ -70,7 +70,7 @@ export function at(collection: Ref<unknown>, key: number | Input<string>): Expr<
 /** A map as a list, sorted by key. */
 export function entries<T extends Dictionary<unknown> | undefined>(
   map: Ref<T>,
-): Expr<NoInfer<readonly { key: string; value: NonNullable<T>[string] }[] | Extract<T, undefined>>> {
+): NoInfer<Expr<readonly { key: string; value: NonNullable<T>[string] }[] | Extract<T, undefined>>> {
   return apply('entries', map);
 }
 
@@ -85,6 +85,6 @@ type Overlay<Under, Over> = string extends keyof Under | keyof Over
 /** The keys of all maps; of two equal keys the later wins, whole. Absent maps and values are passed over. */
 export function merge<const Maps extends readonly (Ref<object | undefined> | Dictionary<unknown>)[]>(
   ...maps: Maps
-): Expr<NoInfer<Merged<Maps>>> {
+): NoInfer<Expr<Merged<Maps>>> {
   return apply('merge', ...maps);
 }

@@ -37,7 +37,7 @@ export function when<const A, const B = undefined>(
   condition: Condition,
   value: A,
   otherwise?: B,
-): Expr<NoInfer<ValueOf<A> | ValueOf<B>>> {
+): NoInfer<Expr<ValueOf<A> | ValueOf<B>>> {
   return exprOf({ op: 'when', condition: nodeOf(condition), value: nodeOf(value), otherwise: nodeOf(otherwise) });
 }
 
@@ -45,7 +45,7 @@ export function when<const A, const B = undefined>(
 export function match<K extends string | number | undefined, const Cases extends Record<NonNullable<K>, unknown>>(
   subject: Ref<K>,
   cases: Cases,
-): Expr<NoInfer<ValueOf<Cases[NonNullable<K>]> | Extract<K, undefined>>> {
+): NoInfer<Expr<ValueOf<Cases[NonNullable<K>]> | Extract<K, undefined>>> {
   const rows = Object.entries(cases).map(([key, value]) => [key, nodeOf(value)] as const);
   return exprOf({ op: 'match', subject: nodeOf(subject), cases: rows });
 }
@@ -59,17 +59,17 @@ type FirstPresent<Values> = Values extends readonly [infer First, ...infer Rest]
 /** The first value that is present. A pending value is waited for, never replaced. */
 export function coalesce<const Values extends readonly [unknown, unknown, ...unknown[]]>(
   ...values: Values
-): Expr<NoInfer<FirstPresent<Values>>> {
+): NoInfer<Expr<FirstPresent<Values>>> {
   return exprOf(values.map(nodeOf).reduceRight((fallback, value) => ({ op: 'coalesce', value, fallback })));
 }
 
 /** `value`, which must be present: if it is not, the template fails with `message` and nothing changes. */
-export function required<T>(value: Ref<T>, message: string): Expr<NoInfer<NonNullable<T>>> {
+export function required<T>(value: Ref<T>, message: string): NoInfer<Expr<NonNullable<T>>> {
   return exprOf({ op: 'required', value: nodeOf(value), message });
 }
 
 /** `value`, computed once and given this name in the template: for a reviewer, and for a value that is used often. */
-export function named<T>(name: string, value: Ref<T>): Expr<NoInfer<T>> {
+export function named<T>(name: string, value: Ref<T>): NoInfer<Expr<T>> {
   return exprOf({ op: 'shared', name, value: nodeOf(value) });
 }
 
@@ -86,7 +86,7 @@ export function allowEmpty(status: Ref<string>): Expr<string> {
  * Takes a status field for absent once the object around it is reported without it, as Kubernetes does with a count
  * of zero. Without this it is waited for, and its last value is held.
  */
-export function allowAbsent<T>(status: Ref<T>): Expr<NoInfer<T | undefined>> {
+export function allowAbsent<T>(status: Ref<T>): NoInfer<Expr<T | undefined>> {
   const node = nodeOf(status);
   if (node.op !== 'read' || node.source.from !== 'observed') {
     throw misuse('allowAbsent was given something other than a status field.', 'Wrap the status field itself.');

@@ -25,6 +25,7 @@ const SOUND = [
   `new s3.Bucket(v, 'x', { spec: { forProvider: a.match(size, { small: { region: 'a' }, large: { region: arn } }) } });`,
   "new Secret(v, 'x', { stringData: { url: a.text`x${bucket.connection('id')}`, note, json: a.toJson({ id: bucket.connection('id') }) } });",
   "new ConfigMap(v, 'x', { data: { names: a.join(a.map(names, (name) => a.text`${name}${a.add(count, 1)}`), ','), json: a.toJson({ arn }) } });",
+  `new ConfigMap(v, 'x', { data: { json: a.toJson([{ arn }, a.when(flag, { note }), a.map(names, (name) => ({ name }))]) } });`,
   `v.setStatus({ arn });`,
   `v.setConnection({ id: bucket.connection('id'), port: count });`,
   `new a.Each(v, 'x', names, (name) => name, (scope, name) => new ConfigMap(scope, 'c', { data: { name } }));`,
