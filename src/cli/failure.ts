@@ -1,12 +1,14 @@
 import { InputError, isReportedError, messageOf, type ReportedError } from '../findings/errors.js';
+import { formatAnnotation, withoutCommands } from '../findings/github.js';
 import type { Io } from './io.js';
 
 /** Shows why a command stopped, without a stack trace unless AIRFRAME_DEBUG is set. */
 export function reportFailure(error: unknown, format: unknown, io: Io): void {
   const failure = isReportedError(error) ? error : unexpected(error);
-  io.stderr.write(`${failure.message}\n`);
+  io.stderr.write(`${format === 'github' ? withoutCommands(failure.message) : failure.message}\n`);
   if (io.env.AIRFRAME_DEBUG && error instanceof Error) io.stderr.write(`${error.stack}\n`);
   if (format === 'json') io.stdout.write(`${JSON.stringify({ findings: failure.findings }, null, 2)}\n`);
+  if (format === 'github') io.stdout.write(`${failure.findings.map(formatAnnotation).join('\n')}\n`);
   io.exitCode = failure.exitCode;
 }
 
