@@ -24,7 +24,7 @@ export function canBePending(node: Node): boolean {
 
 /** What synth can tell about a variant's expressions, from the schemas behind them. */
 export class Analysis {
-  private readonly known = new WeakMap<Node, ValueInfo>();
+  private readonly known = new Map<Node, ValueInfo>();
   private readonly resources: ReadonlyMap<string, ResourceModel>;
   private readonly request: OpenApiSchema;
 
@@ -71,6 +71,7 @@ export class Analysis {
   }
 
   describe(node: Node): ValueInfo {
+    if (node.op === 'literal') return this.infer(node);
     let info = this.known.get(node);
     if (info === undefined) this.known.set(node, (info = this.infer(node)));
     return info;

@@ -6,8 +6,8 @@ import type { ResourceModel } from './model.js';
 
 /** The resources that must come before `resource`: those that it reads, and those that it depends on. */
 export function dependenciesOf(resource: ResourceModel, analysis: Analysis): ResourceModel[] {
-  const read = readsIn(resource.body).map(({ source }) => awaitedResource(source));
-  const ids = new Set([...read, ...resource.dependsOn]);
+  const ids = new Set<string | undefined>(resource.dependsOn);
+  for (const { source } of readsIn(resource.body)) ids.add(awaitedResource(source));
   return analysis.variant.resources.filter(({ id }) => ids.has(id));
 }
 

@@ -26,7 +26,9 @@ export interface Destination {
 }
 
 export function follow(root: OpenApiSchema | undefined, path: FieldPath): Destination {
-  let [schema, optional, passesNull] = [root, false, false];
+  let schema = root;
+  let optional = false;
+  let passesNull = false;
   for (const step of path) {
     if (schema?.type === undefined) return { optional: true, passesNull: true };
     const parent: OpenApiSchema = schema;

@@ -16,10 +16,10 @@ export interface Site {
 
 export function sitesOf(variant: VariantModel): Site[] {
   const sites: Site[] = [];
-  const add = (node: Node | undefined, site: Omit<Site, 'node'>): void => {
-    if (node?.op === 'object')
-      for (const [key, value] of node.entries) add(value, { ...site, path: [...site.path, key] });
-    else if (node) sites.push({ ...site, node });
+  const add = (node: Node | undefined, site: Omit<Site, 'node'>, path = site.path): void => {
+    const { decides, where, enclosures, resource } = site;
+    if (node?.op === 'object') for (const [key, value] of node.entries) add(value, site, [...path, key]);
+    else if (node) sites.push({ node, decides, where, path, enclosures, resource });
   };
   const seen = new Set<Enclosure>();
   for (const resource of variant.resources) {
@@ -31,10 +31,10 @@ export function sitesOf(variant: VariantModel): Site[] {
       add(enclosure.kind === 'when' ? enclosure.condition : enclosure.list, { ...site, enclosures: outside });
       if (enclosure.kind === 'each') add(enclosure.key, { ...site, enclosures: [...outside, enclosure] });
     });
-    const site = { where: [variant.path, resource.path], enclosures: resource.enclosures };
-    add(resource.name, { ...site, decides: 'existence', path: ['metadata', 'name'] });
-    add(resource.body, { ...site, decides: 'field', path: [], resource });
-    add(resource.readyWhen, { ...site, decides: 'readiness', path: ['readyWhen'], resource });
+    const [where, enclosures] = [[variant.path, resource.path], resource.enclosures];
+    add(resource.name, { where, enclosures, decides: 'existence', path: ['metadata', 'name'] });
+    add(resource.body, { where, enclosures, decides: 'field', path: [], resource });
+    add(resource.readyWhen, { where, enclosures, decides: 'readiness', path: ['readyWhen'], resource });
   }
   add(variant.status, { decides: 'field', where: [variant.path], path: ['status'], enclosures: [] });
   add(variant.retainWhen, { decides: 'existence', where: [variant.path], path: ['retainWhen'], enclosures: [] });

@@ -2,6 +2,7 @@ import { ApiObject, JsonPatch } from 'cdk8s';
 import { holdsToken } from '../expr/token-text.js';
 import { formatPath, isJsonObject, type FieldPath } from '../model/json.js';
 import { refusal } from './brands.js';
+import { plainFields } from './plain-fields.js';
 
 const PATCH_INSTEAD = 'Set the field with addJsonPatch, or use a class from airframe import.';
 
@@ -10,7 +11,9 @@ const PATCH_INSTEAD = 'Set the field with addJsonPatch, or use a class from airf
  * fields last, and silently drop or garble whatever is not in their types.
  */
 export function serialise(object: ApiObject): Record<string, unknown> {
-  if (object.toJson === ApiObject.prototype.toJson) return object.toJson() as Record<string, unknown>;
+  if (object.toJson === ApiObject.prototype.toJson) {
+    return plainFields(object) ?? (object.toJson() as Record<string, unknown>);
+  }
   // Patches with an expression wait until after the conversion, and so do those that follow them.
   const { patches } = object as unknown as { readonly patches: JsonPatch[] };
   const first = patches.findIndex((patch) => holdsToken(JSON.stringify(patch)));

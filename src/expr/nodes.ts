@@ -45,6 +45,8 @@ export type NodeOf<Op extends Node['op']> = Node & { readonly op: Op };
 
 export const ABSENT: Node = Object.freeze({ op: 'absent' });
 
+const NO_NODES: readonly Node[] = [];
+
 export function literal(value: string | number | boolean): Node {
   return { op: 'literal', value };
 }
@@ -58,7 +60,7 @@ export function read(source: Source, ...path: FieldPath): Node {
 }
 
 export function mapEntries(entries: Entries, change: (value: Node, key: string) => Node): Entries {
-  return entries.map(([key, value]) => [key, change(value, key)]);
+  return entries.map((entry) => [entry[0], change(entry[1], entry[0])]);
 }
 
 export function mapChildren(node: Node, change: (child: Node) => Node): Node {
@@ -70,7 +72,7 @@ export function mapChildren(node: Node, change: (child: Node) => Node): Node {
     case 'list':
       return { ...node, items: node.items.map(change) };
     case 'object':
-      return { ...node, entries: mapEntries(node.entries, change) };
+      return { op: 'object', entries: mapEntries(node.entries, change) };
     case 'field':
       return { ...node, of: change(node.of) };
     case 'call':
@@ -96,12 +98,19 @@ export function mapChildren(node: Node, change: (child: Node) => Node): Node {
   }
 }
 
-export function childrenOf(node: Node): Node[] {
+export function childrenOf(node: Node): readonly Node[] {
+  // The common ones first: every pass walks every node, and mapChildren copies it.
+  if (node.op === 'literal' || node.op === 'read') return NO_NODES;
+  if (node.op === 'call') return node.args;
+  if (node.op === 'object') return node.entries.map((entry) => entry[1]);
+  if (node.op === 'match') return [node.subject, ...node.cases.map((entry) => entry[1])];
   const children: Node[] = [];
   mapChildren(node, (child) => (children.push(child), child));
   return children;
 }
 
-export function readsIn(node: Node): NodeOf<'read'>[] {
-  return node.op === 'read' ? [node] : childrenOf(node).flatMap(readsIn);
+export function readsIn(node: Node, found: NodeOf<'read'>[] = []): NodeOf<'read'>[] {
+  if (node.op === 'read') found.push(node);
+  else for (const child of childrenOf(node)) readsIn(child, found);
+  return found;
 }

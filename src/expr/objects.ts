@@ -4,10 +4,10 @@ import { ABSENT, mapEntries, type Node } from './nodes.js';
 
 /** What a written-out object holds at `path`; undefined where it holds nothing or is computed. */
 export function entryAt(node: Node, path: readonly string[]): Node | undefined {
-  const [key, ...rest] = path;
-  if (key === undefined) return node;
-  const entry = node.op === 'object' ? node.entries.find(([name]) => name === key)?.[1] : undefined;
-  return entry && entryAt(entry, rest);
+  let entry: Node | undefined = node;
+  for (const key of path)
+    entry = entry?.op === 'object' ? entry.entries.find((each) => each[0] === key)?.[1] : undefined;
+  return entry;
 }
 
 /** `node` with `value` at `path`, or with nothing there. A computed object on the way is merged with it. */

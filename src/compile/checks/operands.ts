@@ -44,10 +44,15 @@ export function checkOperands(variant: VariantModel, sites: readonly Site[], ana
         )
       : problems;
   };
-  const all = (node: Node): Problem[] => [...own(node), ...childrenOf(node).flatMap(all)];
+  const findings: Finding[] = [];
+  const visit = (node: Node, site: Site): void => {
+    for (const problem of own(node)) findings.push(errorAt(site, problem));
+    for (const child of childrenOf(node)) visit(child, site);
+  };
+  for (const site of sites) visit(site.node, site);
   const enclosures = new Set(variant.resources.flatMap((resource) => resource.enclosures));
   return [
-    ...sites.flatMap((site) => all(site.node).map((problem) => errorAt(site, problem))),
+    ...findings,
     ...[...enclosures].flatMap((each) =>
       (each.kind === 'when'
         ? expect('When', each.condition, ['boolean'])

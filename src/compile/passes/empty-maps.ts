@@ -12,7 +12,7 @@ import { namedField, valuesOf } from '../schema-paths.js';
 export function withoutEmptyMaps(variant: VariantModel, analysis: Analysis): VariantModel {
   const within = (node: Node, schema: OpenApiSchema | undefined): Node => {
     if (node.op === 'object') {
-      return { ...node, entries: mapEntries(node.entries, (value, key) => field(value, key, schema)) };
+      return { op: 'object', entries: mapEntries(node.entries, (value, key) => field(value, key, schema)) };
     }
     if (node.op === 'list') return mapChildren(node, (item) => within(item, schema?.items));
     if (node.op === 'map') return { ...node, body: within(node.body, schema?.items) };
@@ -44,7 +44,9 @@ export function withoutEmptyMaps(variant: VariantModel, analysis: Analysis): Var
 
 function canTurnEmpty(node: Node, analysis: Analysis): boolean {
   const any = (nodes: readonly Node[]): boolean => nodes.some((each) => canTurnEmpty(each, analysis));
-  if (node.op === 'object' && node.entries.length === 0) return false;
+  if (node.op === 'literal') return false;
+  if (node.op === 'object')
+    return node.entries.length > 0 && node.entries.every(([, value]) => analysis.describe(value).optional);
   if (node.op === 'when') return any([node.value, node.otherwise]) || emptyBesideFilled([node.value, node.otherwise]);
   if (node.op === 'match') {
     const rows = node.cases.map(([, row]) => row);

@@ -5,10 +5,12 @@ export type Code = string;
 
 export const ABSENT_CODE: Code = '$absent';
 const WIDTH = 70;
+const PLAIN = /^[\w ./-]*$/;
 const IDENTIFIER = /^[A-Za-z_]\w*$/;
 
 /** The only way in which text enters a template. Printable ASCII survives every YAML and JSON reader on the way. */
 export function quote(text: string): Code {
+  if (PLAIN.test(text)) return `"${text}"`;
   const escaped = text.replace(/["\\]|[^ -~]/gu, (char) => {
     if (char === '"' || char === '\\') return `\\${char}`;
     if (char === '\n') return '\\n';
@@ -51,7 +53,7 @@ function fits(parts: readonly string[]): boolean {
 }
 
 function lines(name: string, parts: readonly string[]): Code {
-  return parts.length === 0 ? name : `(${name}${parts.map((part) => `\n${part}`.replaceAll('\n', '\n  ')).join('')})`;
+  return parts.length === 0 ? name : `(${name}\n  ${parts.join('\n').replaceAll('\n', '\n  ')})`;
 }
 
 /** Reads a path, giving nil wherever it breaks off. A plain chain fails on a null, so `passesNull` adds parentheses. */

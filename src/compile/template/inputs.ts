@@ -1,4 +1,4 @@
-import { readsIn } from '../../expr/nodes.js';
+import { readsIn, type NodeOf } from '../../expr/nodes.js';
 import { formatPath, type FieldPath } from '../../model/json.js';
 import type { OpenApiSchema, SchemaType } from '../../model/openapi.js';
 import type { VariantModel } from '../model.js';
@@ -12,7 +12,9 @@ import type { Writer } from './writer.js';
 /** The paths that a variant reads, sorted, by `''` for the request and by name for each environment. */
 export function inputsOf(variant: VariantModel): Map<string, FieldPath[]> {
   const inputs = new Map<string, Map<string, FieldPath>>();
-  for (const { source, path } of sitesOf(variant).flatMap(({ node }) => readsIn(node))) {
+  const reads: NodeOf<'read'>[] = [];
+  for (const { node } of sitesOf(variant)) readsIn(node, reads);
+  for (const { source, path } of reads) {
     if (source.from !== 'request' && source.from !== 'environment') continue;
     const name = source.from === 'request' ? '' : source.name;
     inputs.set(name, (inputs.get(name) ?? new Map<string, FieldPath>()).set(formatPath(path), path));

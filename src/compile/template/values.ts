@@ -72,13 +72,15 @@ function sharingKey(node: Node, context: Context): string {
 }
 
 export function printOperand(node: Node, writer: Writer, context: Context): Operand {
-  return { node, code: printValue(node, writer, context), ...context.analysis.describe(node) };
+  const { schema, optional } = context.analysis.describe(node);
+  return { node, code: printValue(node, writer, context), schema, optional };
 }
 
 /** One nested `dict`, and after it a line for each object that can have absent fields. `variable` names the result. */
 export function printStructure(root: Node, writer: Writer, context: Context, variable?: Code): Code {
   const sparse: FieldPath[] = [];
-  const canBeAbsent = (node: Node): boolean => context.analysis.describe(node).optional;
+  const canBeAbsent = (node: Node): boolean =>
+    node.op !== 'object' && node.op !== 'literal' && context.analysis.describe(node).optional;
   const print = (node: Node, path: FieldPath): Code => {
     if (node.op === 'object') {
       const entries = node.entries.filter(([, value]) => value.op !== 'absent');

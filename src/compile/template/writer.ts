@@ -24,7 +24,9 @@ export class Variables {
   /** Made of letters and digits alone, so no text of a user becomes code. */
   fresh(...words: readonly string[]): Code {
     const camel = (word: string): string =>
-      word.replace(/[^A-Za-z0-9]+(.?)/g, (_, next: string) => (/\w/.test(next) ? next.toUpperCase() : ''));
+      /^[A-Za-z0-9]*$/.test(word)
+        ? word
+        : word.replace(/[^A-Za-z0-9]+(.?)/g, (_, next: string) => (/\w/.test(next) ? next.toUpperCase() : ''));
     const base = words
       .map(camel)
       .filter((word) => word !== '')
