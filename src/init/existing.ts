@@ -27,13 +27,13 @@ export class Target {
   }
 
   holds(name: string, text: string): boolean {
-    return this.#read(name) === text;
+    return this.read(name) === text;
   }
 
   /** The importer writes its own files again when a group gains a kind. */
   acceptsImport(name: string, text: string): boolean {
     if (!this.has(name) || this.holds(name, text) || name === `${IMPORTS}/${RECORD_FILE}`) return true;
-    return this.has(`${IMPORTS}/${RECORD_FILE}`) && this.#read(name)?.startsWith(GENERATED_MARK) === true;
+    return this.has(`${IMPORTS}/${RECORD_FILE}`) && this.read(name)?.startsWith(GENERATED_MARK) === true;
   }
 
   manifest(): PackageManifest {
@@ -54,7 +54,7 @@ export class Target {
     return { code: 'file-kept', severity: 'warning', file: join(this.shown, name), message, fix };
   }
 
-  #read(name: string): string | undefined {
+  read(name: string): string | undefined {
     const file = join(this.path, name);
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
     return readFileSync(file, 'utf8')

@@ -87,6 +87,7 @@ async function add(job: Job, from: string | undefined, cwd: string): Promise<Ini
     {
       missing: [...(dependency ? [dependency.spec] : []), ...libraries.map(([name, range]) => `${name}@${range}`)],
       needsTsx: !('tsx' in installed),
+      needsOptions: target.read('tsconfig.json')?.includes('skipLibCheck') === false,
       app: folder === '.' ? undefined : 'products/main.ts',
       imports: added.map((product) => styled(usageOf(product, folder).imports)),
       statements: added.map((product) => usageOf(product, folder).statement),

@@ -37,10 +37,11 @@ const SCRIPTS = {
 };
 
 // A linked checkout has its own copies of these, and tsc takes the classes of two versions for different types.
+// For a .ts file that is not there, tsc takes the declarations beside it, and tsx resolves the package as usual.
 const OWN_COPIES = {
-  cdk8s: ['./node_modules/cdk8s/lib/index.js'],
-  constructs: ['./node_modules/constructs/lib/index.js'],
-  zod: ['./node_modules/zod/index.js'],
+  cdk8s: ['./node_modules/cdk8s/lib/index.ts'],
+  constructs: ['./node_modules/constructs/lib/index.ts'],
+  zod: ['./node_modules/zod/index.ts'],
 };
 
 /** What a new project has besides its products. */

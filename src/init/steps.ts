@@ -4,6 +4,8 @@ export interface Wiring {
   /** Packages that the project lacks, as `npm install` takes them. */
   readonly missing: readonly string[];
   readonly needsTsx: boolean;
+  /** Whether the project's tsconfig.json is stricter or older than the products and zod allow. */
+  readonly needsOptions: boolean;
   /** The file of the app, if it is known. */
   readonly app?: string;
   readonly imports: readonly string[];
@@ -19,7 +21,7 @@ export function createdSteps(folder: string, choices: Choices): string {
 }
 
 export function addedSteps(folder: string, choices: Choices, wiring: Wiring): string {
-  const { missing, needsTsx, app, imports, statements } = wiring;
+  const { missing, needsTsx, needsOptions, app, imports, statements } = wiring;
   const installs = [
     ...(missing.length > 0 ? [`npm install ${missing.map(shellWord).join(' ')}`] : []),
     ...(needsTsx ? ['npm install --save-dev tsx'] : []),
@@ -35,6 +37,7 @@ export function addedSteps(folder: string, choices: Choices, wiring: Wiring): st
   return [
     `Added ${described(choices)}. Put this into ${app ?? 'your app'}, before app.synth():\n`,
     ...indented(code),
+    ...(needsOptions ? ['\nIn tsconfig.json, set "skipLibCheck": true and "lib": ["es2023"].'] : []),
     '\nThen run:\n',
     ...indented([...enter(folder), ...installs, 'npx airframe synth', 'npx airframe verify']),
   ].join('\n');
