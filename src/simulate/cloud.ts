@@ -14,6 +14,8 @@ export interface CloudResource {
   readonly id: string;
   /** The `spec.forProvider` that the provider last accepted. */
   readonly parameters: JsonObject;
+  /** The password that the provider last set, which may not be the one that it publishes. */
+  readonly password?: string;
 }
 
 /** Never changed: a simulation that creates or deletes something gets another. */
@@ -49,6 +51,20 @@ export function cloudKeyOf(object: Manifest, id: string, facts: KindFacts, reque
       : textOf(valueAt(object, field.split('.'))),
   );
   return `${groupKindOf(object)} ${parents.join('/')} ${id}`;
+}
+
+/** The cloud refuses a second resource of one name, also where it assigns the ids. */
+export function isNameTaken(cloud: Cloud, object: Manifest, facts: KindFacts): boolean {
+  const name = facts.assignsId ? statedName(object, facts) : undefined;
+  if (name === undefined || facts.name?.field === undefined) return false;
+  const parents = (facts.name.uniqueWithin ?? []).map((field) => field.split('.'));
+  return cloud.resources.some(
+    (other) =>
+      other.name === name.name &&
+      other.kind === object.kind &&
+      other.group === facts.group &&
+      parents.every((path) => valueAt({ spec: { forProvider: other.parameters } }, path) === valueAt(object, path)),
+  );
 }
 
 export function cloudNameOf(object: Manifest, facts: KindFacts): string {

@@ -1,4 +1,5 @@
 import type { Manifest } from '../model/objects.js';
+import { policyAllows, type Cloud } from './cloud.js';
 import { subjectOf } from './managed.js';
 import { digest, fromBase64, groupKindOf, mapOf, nameOf, textOf } from './objects.js';
 import { placeholder } from './placeholders.js';
@@ -14,6 +15,8 @@ const SOURCES = new Map([
   ['username', ['administratorLogin', 'masterUsername']],
 ]);
 
+const PASSWORD_KEY = /password|auth_token/;
+
 export function writesConnectionSecret(object: Manifest): boolean {
   return textOf(mapOf(mapOf(object.spec).writeConnectionSecretToRef).name) !== '';
 }
@@ -27,9 +30,11 @@ export function connectionDetailsOf(
 ): Record<string, string> | undefined {
   const keys = platform.factsOf(stored.apiVersion, stored.kind).connectionKeys;
   if (!keys?.length || !writesConnectionSecret(stored)) return undefined;
+  // It could not be created.
+  if (report.cloudKey === undefined && !report.fromCluster) return undefined;
   const observed = mapOf(report.status?.atProvider);
   const valueOf = (key: string): string => {
-    if (/password|auth_token/.test(key)) return passwordOf(platform, state, stored);
+    if (PASSWORD_KEY.test(key)) return passwordOf(platform, state, stored);
     const field = key.replace(/^attribute\./, '').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
     const value = [field, ...(SOURCES.get(key) ?? [])]
       .map((name) => observed[name])
@@ -38,6 +43,24 @@ export function connectionDetailsOf(
     return placeholder(key, subjectOf(stored, nameOf(stored), report.cloudKey ?? ''));
   };
   return Object.fromEntries(keys.map((key) => [key, valueOf(key)]));
+}
+
+/**
+ * A provider sets a password when it creates the resource, and when it sees the password change. When it adopts one,
+ * it takes the Secret's password for the current one, and publishes it although the cloud never got it.
+ */
+export function withPassword(cloud: Cloud, before: Cloud, { stored, report: earlier }: Live, report: Report): Cloud {
+  const { cloudKey = '' } = report;
+  const resource = cloud.get(cloudKey);
+  const password = publishedPassword(report);
+  if (!resource || password === undefined) return cloud;
+  const seen = earlier?.cloudKey === cloudKey ? publishedPassword(earlier) : undefined;
+  const isChanged = seen !== undefined && seen !== password && policyAllows(stored, 'Update');
+  return isChanged || !before.get(cloudKey) ? cloud.with(cloudKey, { ...resource, password }) : cloud;
+}
+
+function publishedPassword({ connectionDetails = {} }: Report): string | undefined {
+  return Object.entries(connectionDetails).find(([key]) => PASSWORD_KEY.test(key))?.[1];
 }
 
 /** From the Secret that the resource refers to. A generated one goes with the managed resource, not with the cloud's. */

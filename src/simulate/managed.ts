@@ -4,12 +4,14 @@ import { EXTERNAL_NAME_ANNOTATION } from '../model/crossplane.js';
 import { formatPath, type JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { builtinStatus } from './builtin-status.js';
-import { cloudKeyOf, cloudNameOf, policyAllows, type Cloud, type CloudResource } from './cloud.js';
+import { cloudKeyOf, cloudNameOf, isNameTaken, policyAllows, type Cloud, type CloudResource } from './cloud.js';
 import { AVAILABLE, generationOf, SYNCED, unsynced, withConditions } from './conditions.js';
 import { annotationsOf, digest, groupKindOf, mapOf, merged, textOf, withValue } from './objects.js';
 import { filled, type Subject } from './placeholders.js';
 import type { LoadedPlatform } from './platform.js';
 import type { Live, Report } from './state.js';
+
+const CREATING = { type: 'Ready', status: 'False', reason: 'Creating' } as const;
 
 export function provideManaged(
   platform: LoadedPlatform,
@@ -21,6 +23,11 @@ export function provideManaged(
   const facts = platform.factsOf(stored.apiVersion, stored.kind);
   const { id, cloudKey } = identify(request, live, facts, before);
   const existing = before.get(cloudKey);
+  if (!existing && isNameTaken(before, stored, facts)) {
+    const failure = unsynced(`create failed: ${stored.kind} ${cloudNameOf(stored, facts)} already exists`);
+    const status = withConditions({}, [failure, CREATING], generationOf(stored));
+    return { report: { answers: desired, status }, cloud: before };
+  }
   const spec = mapOf(stored.spec);
   const wanted = mapOf(spec.forProvider);
   const updates = existing && policyAllows(stored, 'Update');
@@ -30,7 +37,7 @@ export function provideManaged(
   const resource: CloudResource =
     existing && (!updates || refusal !== undefined)
       ? existing
-      : { group: facts.group, kind: stored.kind, name: cloudNameOf(stored, facts), id, parameters };
+      : { ...existing, group: facts.group, kind: stored.kind, name: cloudNameOf(stored, facts), id, parameters };
 
   const known = spec.initProvider ? merged(mapOf(spec.initProvider), resource.parameters) : resource.parameters;
   const atProvider = observation(platform, stored, known, subjectOf(stored, resource.name, cloudKey), id);

@@ -4,7 +4,7 @@ import { jsonEqual, type JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { builtinStatus } from './builtin-status.js';
 import { AVAILABLE, generationOf, SYNCED, withConditions } from './conditions.js';
-import { connectionDetailsOf, writesConnectionSecret } from './connection-details.js';
+import { connectionDetailsOf, withPassword, writesConnectionSecret } from './connection-details.js';
 import { fillFreeForm } from './free-form.js';
 import { liveOf } from './live.js';
 import { provideManaged } from './managed.js';
@@ -41,12 +41,16 @@ export function provide(world: World, moment: Moment, nesting: Nesting = { depth
         report = nestedReport(live, after.state);
       }
     } else if (isManaged(stored)) {
+      const before = cloud;
       if (report?.answers !== desired) ({ report, cloud } = provideManaged(platform, state.request, live, cloud));
       // The password can change without the resource, in the Secret that it refers to.
       const connectionDetails = writesConnectionSecret(stored)
         ? connectionDetailsOf(platform, state, live, report)
         : undefined;
-      if (!jsonEqual(connectionDetails, report.connectionDetails)) report = { ...report, connectionDetails };
+      if (!jsonEqual(connectionDetails, report.connectionDetails)) {
+        report = { ...report, connectionDetails };
+        cloud = withPassword(cloud, before, live, report);
+      }
     } else if (report?.answers !== desired || (isUsage(stored) && !report.status)) {
       const status = statusOf(platform, stored, state);
       if (status || report?.answers !== desired) report = { answers: desired, status, invented: report?.invented };
