@@ -110,7 +110,7 @@ export class AwsBucket extends Variant<typeof contract> {
 
 function policyOf(arn: Expr<string>, grantee: Expr<string | undefined>): Expr<string> {
   const Resource = [arn, text`${arn}/*`];
-  const workloads: Expr<object | undefined> = when(isPresent(grantee), {
+  const workloads = when(isPresent(grantee), {
     Sid: 'Workloads',
     Effect: 'Allow',
     Principal: { AWS: grantee },
