@@ -1,10 +1,11 @@
 // A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
 import { EXTERNAL_NAME_ANNOTATION } from '../model/crossplane.js';
-import { jsonEqual, type JsonObject } from '../model/json.js';
+import { jsonEqual, valueAt, type JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { applyDefaults } from '../schema/index.js';
 import { builtinStatus } from './builtin-status.js';
 import { conditionsOf, generationOf, unsynced, withConditions } from './conditions.js';
+import { isRemoteObject } from './managed.js';
 import { annotationsOf, EPOCH, groupKindOf, mapOf, mapValues, merged, nameOf, textOf } from './objects.js';
 import { toBase64, uidFrom, withValue } from './objects.js';
 import type { LoadedPlatform } from './platform.js';
@@ -72,11 +73,16 @@ export function liveOf(
   };
 }
 
+const REMOTE = ['atProvider', 'manifest'];
+
 function troubled(stored: Manifest, said: JsonObject, { failure, unready }: Fault): JsonObject | undefined {
   const builtin = builtinStatus(stored, { failure });
   if (builtin) return builtin.status;
   const reason = conditionsOf(said).length > 0 ? 'Unavailable' : 'Creating';
-  return withConditions(mapOf(said.status), [
+  // A remote resource is why its Object is unready. A failure is the provider's, and leaves what it last saw.
+  const remote = unready && isRemoteObject(stored) && builtinStatus(mapOf(valueAt(said.status, REMOTE)), {})?.status;
+  const status = remote ? withValue(mapOf(said.status), [...REMOTE, 'status'], remote) : mapOf(said.status);
+  return withConditions(status, [
     ...(unready ? [{ type: 'Ready', status: 'False', reason } as const] : []),
     ...(failure === undefined ? [] : [unsynced(failure)]),
   ]);

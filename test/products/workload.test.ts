@@ -3,7 +3,6 @@ import { HOSTILE } from '../compile/support.js';
 import { example, inOrder, platform, progress } from './remote-platform.js';
 
 const DEPLOYMENT = 'remote/deployment';
-const REMOTE_STATUS = 'status.atProvider.manifest.status';
 const manifests = (spec = {}, metadata = {}): any[] =>
   Object.values<any>(platform.render(example('workload', spec, metadata)).resources).flatMap(
     ({ spec: it }) => it.forProvider?.manifest ?? [],
@@ -90,7 +89,8 @@ describe('its status', () => {
   });
 
   it('falls to zero when the target leaves the count out', () => {
-    const simulation = live().lose(DEPLOYMENT, `${REMOTE_STATUS}.availableReplicas`).unready(DEPLOYMENT).converge();
+    const simulation = live().unready(DEPLOYMENT).converge();
+    expect(simulation.observed[DEPLOYMENT]).not.toHaveProperty('status.atProvider.manifest.status.availableReplicas');
     expect(simulation.status.availableReplicas).toBe(0);
     expect(progress(simulation)).toEqual({ ready: false, reason: 'Waiting', message: `Waiting for ${DEPLOYMENT}.` });
   });
