@@ -13,10 +13,10 @@ interface WrappedDeployment {
 const kind = 'Workload';
 const OBJECT = 'kubernetes/Object';
 
-function theDeployment(some: PolicyCase['some'], test: (deployment: DeploymentFields) => boolean): void {
-  some<WrappedDeployment>(
+function everyDeployment(every: PolicyCase['every'], test: (deployment: DeploymentFields) => boolean): void {
+  every<WrappedDeployment>(
     OBJECT,
-    ({ spec: { forProvider } }) => forProvider.manifest.kind === 'Deployment' && test(forProvider.manifest),
+    ({ spec: { forProvider } }) => forProvider.manifest.kind !== 'Deployment' || test(forProvider.manifest),
   );
 }
 
@@ -43,12 +43,12 @@ export const observed = policy<Workload>({
 export const contained = policy<Workload>({
   kind,
   name: 'No container runs as root, or without a memory limit.',
-  check: ({ some }) => theDeployment(some, isContained),
+  check: ({ every }) => everyDeployment(every, isContained),
 });
 
 export const redundant = policy<Workload>({
   kind,
   name: 'Production has three replicas, each with a readiness probe.',
   when: isProduction,
-  check: ({ some }) => theDeployment(some, isRedundant),
+  check: ({ every }) => everyDeployment(every, isRedundant),
 });
