@@ -11,3 +11,5 @@ await import('../../compile/environment.test.js');
 await import('../../compile/output.test.js');
 await import('../../compile/legacy.test.js');
 await import('../../compile/random-trees.test.js');
+await import('../../providers/opentofu.test.js');
+await import('../../providers/remote.test.js');
