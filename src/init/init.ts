@@ -1,18 +1,34 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../findings/finding.js';
+import { RECORD_FILE } from '../importer/record.js';
 import { writeFolder } from '../manifests/index.js';
 import { choicesOf, type Choices, type Flags } from './choices.js';
 import { dependencyFor } from './dependency.js';
 import { Target } from './existing.js';
 import { requireGroup } from './group.js';
-import { importsFor } from './imports.js';
+import { IMPORTS, importsFor } from './imports.js';
 import { productSources, requestFile, usageOf, type ProductSources } from './products.js';
-import { ENVIRONMENT, environmentFor, librariesOf, projectFiles, testFile, testFiles } from './scaffold.js';
+import {
+  ENVIRONMENT,
+  environmentFor,
+  librariesOf,
+  projectFiles,
+  testFile,
+  testFiles,
+  usesOpenTofu,
+} from './scaffold.js';
 import { PACKAGE_NAME, SHIPPED_GROUP } from './shipped.js';
 import { addedSteps, createdSteps } from './steps.js';
 
 /** What a new repository on a Git host may have already. */
 const DISPENSABLE = ['README.md', '.gitignore', '.gitattributes'];
+
+const OPENTOFU: Finding = {
+  code: 'needs-provider-config',
+  severity: 'warning',
+  message: 'OpenTofu needs a state backend and a safe version of its provider, which your ControlPlane may lack.',
+  fix: `Copy the lines for opentofu from node_modules/${PACKAGE_NAME}/templates/products/control-plane.ts.`,
+};
 
 export interface InitResult {
   readonly findings: readonly Finding[];
@@ -42,7 +58,7 @@ async function create(job: Job, from: string | undefined, cwd: string): Promise<
   const findings = kept.includes('.gitignore') ? [target.kept('.gitignore', fix)] : [];
   for (const name of kept) texts.delete(name);
   target.refuse(
-    [...texts.keys(), ...dependency.files.keys()].filter((name) => target.has(name)),
+    [...texts.keys(), ...dependency.files.keys(), `${IMPORTS}/${RECORD_FILE}`].filter((name) => target.has(name)),
     'Choose a new folder, or pass --add to put products into this project.',
   );
   write(target, texts, dependency.files);
@@ -59,25 +75,26 @@ async function add(job: Job, from: string | undefined, cwd: string): Promise<Ini
   const styled = (text: string): string =>
     manifest.type === 'module' ? text : text.replace(/( from '\.[^']*)\.js';$/gm, "$1';");
 
-  const index = (product: string): string => `products/${product}/index.ts`;
-  const own = job.products.flatMap((product) => [index(product), `products/${product}/contract.ts`]);
-  const added = sources.products.filter((product) => !target.has(index(product)));
-  const taken = own.filter(
-    (name) =>
-      target.has(name) &&
-      (name.endsWith('/index.ts') || !target.holds(name, styled(productFiles(job, false).get(name) ?? ''))),
+  const files = new Map([...productFiles(job, 'vitest' in installed)].map(([name, text]) => [name, styled(text)]));
+  const differs = (name: string): boolean => target.has(name) && !target.holds(name, files.get(name) ?? '');
+  const has = (product: string): boolean => target.has(`products/${product}/index.ts`);
+  target.refuse(
+    job.products
+      .filter((each) => has(each) || differs(`products/${each}/contract.ts`))
+      .map((each) => `products/${each}`),
+    'Choose another product with --products, or move these away.',
   );
-  target.refuse(taken, 'Choose another product with --products, or move these away.');
 
   // A product that is there already keeps the variants that it has.
-  const had = sources.products.filter((product) => !added.includes(product));
+  const [had, added] = [sources.products.filter(has), sources.products.filter((each) => !has(each))];
   const isHad = (name: string): boolean =>
     had.some((each) => name.startsWith(`products/${each}/`) || [testFile(each), requestFile(each)].includes(name));
-  const wanted = [...productFiles(job, 'vitest' in installed)].filter(([name]) => !isHad(name));
+  const wanted = [...files].filter(([name]) => !isHad(name));
   const fix = 'If synth or verify fails, compare it with that of a new project: airframe init OTHER_DIR.';
-  const differing = wanted.filter(([name, text]) => target.has(name) && !target.holds(name, styled(text)));
-  const texts = wanted.filter(([name]) => !target.has(name)).map(([name, text]) => [name, styled(text)] as const);
-  write(target, new Map(texts), new Map([...(dependency?.files ?? [])].filter(([name]) => !target.has(name))));
+  const findings = wanted.filter(([name]) => differs(name)).map(([name]) => target.kept(name, fix));
+  const texts = new Map(wanted.filter(([name]) => !target.has(name)));
+  if (usesOpenTofu(texts)) findings.push(OPENTOFU);
+  write(target, texts, new Map([...(dependency?.files ?? [])].filter(([name]) => !target.has(name))));
 
   const libraries = Object.entries(librariesOf(sources)).filter(([name]) => !(name in installed));
   const folder = target.has('products/main.ts') ? 'products' : '.';
@@ -93,7 +110,7 @@ async function add(job: Job, from: string | undefined, cwd: string): Promise<Ini
       statements: added.map((product) => usageOf(product, folder).statement),
     },
   );
-  return { findings: [...differing.map(([name]) => target.kept(name, fix)), ...(dependency?.findings ?? [])], summary };
+  return { findings: [...findings, ...(dependency?.findings ?? [])], summary };
 }
 
 function productFiles({ sources, clouds, group }: Job, withTests: boolean): Map<string, string> {

@@ -52,7 +52,6 @@ export function projectFiles(
   clouds: readonly string[],
 ): Map<string, string> {
   const usages = sources.products.map((product) => usageOf(product, 'products'));
-  const usesOpenTofu = [...sources.files.values()].some((source) => source.includes('/imports/opentofu.'));
   const controlPlane = forClouds(readShipped('templates/products/control-plane.ts'), clouds);
   const { compilerOptions, ...tsconfig } = JSON.parse(readShipped('templates/tsconfig.project.json')) as {
     compilerOptions: object;
@@ -68,8 +67,15 @@ export function projectFiles(
       }),
     ],
     ['products/main.ts', filled('templates/products/main.ts.txt', wiringOf(usages))],
-    ['products/control-plane.ts', usesOpenTofu ? controlPlane : prune(controlPlane, (line) => /opentofu/i.test(line))],
+    [
+      'products/control-plane.ts',
+      usesOpenTofu(sources.files) ? controlPlane : prune(controlPlane, (line) => /opentofu/i.test(line)),
+    ],
   ]);
+}
+
+export function usesOpenTofu(files: ReadonlyMap<string, string>): boolean {
+  return [...files.values()].some((source) => source.includes('/imports/opentofu.'));
 }
 
 export function testFile(product: string): string {

@@ -18,7 +18,10 @@ export async function loadPolicies(paths: readonly string[], cwd: string): Promi
     throw new InputError({ code: 'no-policies', file: empty, message: 'There is no policies.ts in this folder.' });
   }
   const loaded: LoadedPolicy[] = [];
-  for (const file of listFiles(roots, cwd, POLICY_FILE)) {
+  const files = listFiles(roots, cwd, POLICY_FILE);
+  // What tsc left beside a source is the same policies, or an older state of them.
+  const isCompiled = (file: string): boolean => file.endsWith('js') && files.includes(file.replace(/js$/, 'ts'));
+  for (const file of files.filter((each) => !isCompiled(each))) {
     const policies = Object.values(await moduleAt(file, cwd))
       .flat()
       .filter(isPolicy);

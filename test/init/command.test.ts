@@ -112,9 +112,10 @@ describe('airframe init --add', () => {
     await init(cwd, '.', '--clouds', 'aws');
     const changed = { 'products/database/aws.ts': '// mine\n', 'products/identity.ts': '// mine\n' };
     writeFiles(cwd, changed);
-    const { stdout, stderr } = await init(cwd, '.', '--add', '--products', 'web-service,cache');
-    expect(stdout).toMatch(/^Added cache, web-service for aws[^]*npm install 'cdk8s-plus-\d+@/);
+    const { stdout, stderr } = await init(cwd, '.', '--add', '--products', 'web-service,cache,cluster');
+    expect(stdout).toMatch(/^Added cache, cluster, web-service for aws[^]*npm install 'cdk8s-plus-\d+@/);
     expect(stderr).toContain('products/identity.ts');
+    expect(stderr).toContain('OpenTofu needs a state backend');
     expect(tree(cwd)).toMatchObject(changed);
   });
 

@@ -9,7 +9,7 @@ const MAIN_JOB = 'npm run synth && npm run verify && npm test';
 
 test('from a Git URL, at the committed tree, with the defaults', () => {
   const home = scratch();
-  const url = `git+${pathToFileURL(ROOT)}#${shell('git rev-parse HEAD', ROOT).trim()}`;
+  const url = `git+${pathToFileURL(ROOT).href}#${shell('git rev-parse HEAD', ROOT).trim()}`;
   shell('npx --yes --package "$URL" airframe init "my platform"', home, { env: { URL: url } });
   const cwd = join(home, 'my platform');
   expect(dependencyOf(cwd)).toBe(url);
