@@ -1,26 +1,18 @@
-import { policy, type PolicyRequest } from 'cdk8s-airframe/policy';
+import { policy } from 'cdk8s-airframe/policy';
 import type { ManagementLockFields as AzureLock } from '../../imports/authorization.azure.m.upbound.io.js';
 import type { FlexibleServerFields as AzureServer } from '../../imports/dbforpostgresql.azure.m.upbound.io.js';
 import type { SecurityGroupIngressRuleFields as AwsRule } from '../../imports/ec2.aws.m.upbound.io.js';
 import type { InstanceFields as AwsServer } from '../../imports/rds.aws.m.upbound.io.js';
 import type { DatabaseInstanceFields as GcpServer } from '../../imports/sql.gcp.m.upbound.io.js';
+import { everythingIsKept, isProduction } from '../shared/checks.js';
 import type { contract } from './contract.js';
 
 type Database = typeof contract;
-
-interface Managed {
-  readonly spec: { readonly managementPolicies?: readonly string[] };
-}
 
 const kind = 'Database';
 const AWS = 'rds.aws/Instance';
 const AZURE = 'dbforpostgresql.azure/FlexibleServer';
 const GCP = 'sql.gcp/DatabaseInstance';
-
-const isProduction = ({ spec }: PolicyRequest<Database>): boolean => spec.availability === 'production';
-
-const isKept = ({ spec }: Managed): boolean =>
-  spec.managementPolicies?.every((action) => action !== 'Delete' && action !== '*') ?? false;
 
 export const encrypted = policy<Database>({
   kind,
@@ -90,11 +82,7 @@ export const retained = policy<Database>({
     if (variant === 'azure') {
       some<AzureLock>('ManagementLock', ({ spec }) => spec.forProvider.lockLevel === 'CanNotDelete');
     }
-    // A kept server is no use without its logical database and its firewall.
-    for (const resource of Object.values(resources)) {
-      if (resource.apiVersion.includes('.upbound.io/'))
-        every<Managed>(`${resource.apiVersion}/${resource.kind}`, isKept);
-    }
+    everythingIsKept({ every, resources });
   },
 });
 
