@@ -5,7 +5,7 @@ import { errorAt } from '../compile/sites.js';
 import { nodeOf } from '../expr/expr.js';
 import { call, mapChildren, read, type Node } from '../expr/nodes.js';
 import { entryAt, withEntry } from '../expr/objects.js';
-import { holdsToken, nameToken } from '../expr/token-text.js';
+import { holdsToken } from '../expr/token-text.js';
 import { isReportedError, messageOf } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { factsOf, type KindFacts } from '../kinds/index.js';
@@ -63,7 +63,7 @@ function toModel(
   const { apiVersion: _, kind: __, ...fields } = serialise(object);
   const manifest = withComputedMaps(withOwnSelectors(nodeOf(fields), selectors));
   const name = entryAt(manifest, ['metadata', 'name']);
-  const named = JSON.stringify(name) !== JSON.stringify(nodeOf(nameToken(resourceId(object))));
+  const named = !isOwnName(name, resourceId(object));
   const unnamed = withEntry(manifest, ['metadata', 'name'], undefined);
   const metadata = entryAt(unnamed, ['metadata']);
   const type = declared.definition
@@ -90,6 +90,13 @@ function toModel(
     connectionKeys: declared.connectionKeys ?? facts.connectionKeys,
   };
   return wrapperOf(object)?.wrap(model) ?? model;
+}
+
+/** Whether this is the name that the variant generates for the resource. */
+function isOwnName(name: Node | undefined, id: string): boolean {
+  return (
+    name?.op === 'read' && name.source.from === 'identity' && name.source.resource === id && name.path[0] === 'name'
+  );
 }
 
 function dependedOn(target: IConstruct, variant: Construct): string[] {

@@ -1,5 +1,7 @@
-import { Scalar } from 'yaml';
 import { isJsonObject } from '../model/json.js';
+
+// How the serialiser knows its nodes. cdk8s has its own copy of it, so importing the classes would load a second.
+const NODE_TYPE = Symbol.for('yaml.node.type');
 
 /** Plain data for everyone but cdk8s's YAML serialiser, which calls the hidden `toJSON` and gets quotes and a comment. */
 export function forYaml(manifest: object, comment: string | undefined): object {
@@ -7,7 +9,10 @@ export function forYaml(manifest: object, comment: string | undefined): object {
     // JSON.stringify passes a key.
     if (key !== undefined) return manifest;
     const { apiVersion, ...rest } = quoted(manifest) as Record<string, unknown>;
-    return { apiVersion: Object.assign(new Scalar(apiVersion), { comment: comment && ` ${comment}` }), ...rest };
+    return {
+      apiVersion: { [NODE_TYPE]: Symbol.for('yaml.scalar'), value: apiVersion, comment: comment && ` ${comment}` },
+      ...rest,
+    };
   };
   return Object.defineProperty({ ...manifest }, 'toJSON', { value: toJSON });
 }
@@ -35,5 +40,5 @@ function quoted(value: unknown): unknown {
 function asJson(value: unknown): object {
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const text = JSON.stringify(value).replace(UNPRINTABLE, escape);
-  return { [Symbol.for('yaml.node.type')]: Symbol.for('yaml.alias'), toString: () => text };
+  return { [NODE_TYPE]: Symbol.for('yaml.alias'), toString: () => text };
 }

@@ -87,6 +87,7 @@ class FieldCheck {
         fix: 'Use one of those, through match if need be.',
       });
     }
+    if (source.type !== 'array' && source.type !== 'object') return;
     this.schema(source.items, target.items, [...path, 0]);
     this.schema(valuesOf(source), valuesOf(target), [...path, '*']);
     for (const [key, field] of Object.entries(source.properties ?? {})) {

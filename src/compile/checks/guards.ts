@@ -33,7 +33,9 @@ export function visitReads(site: Site, visit: (read: NodeOf<'read'>, certain: Ce
       walk(node.otherwise, given(call('not', node.condition), certain));
     } else if (node.op === 'match') {
       walk(node.subject, certain);
-      for (const [key, row] of node.cases) walk(row, given(call('eq', node.subject, literal(key)), certain));
+      for (const [key, row] of node.cases) {
+        if (row.op !== 'literal') walk(row, given(call('eq', node.subject, literal(key)), certain));
+      }
     } else if (node.op === 'map' || node.op === 'filter') {
       walk(node.list, certain);
       walk(node.body, { ...certain, items: new Set([...certain.items, node.item]) });
