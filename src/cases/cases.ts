@@ -97,6 +97,15 @@ export function caseOf(space: RequestSpace, picks: Picks): Case {
   return { label: labelOf(space, picks), request, admitted: admit(space.kind, request).object as Manifest, picks };
 }
 
+/** The same case with the longest name and namespace. Nothing if it has them already, or cannot. */
+export function withLongestName(space: RequestSpace, { picks }: Case): Case | undefined {
+  const longest = space.axes.reduce((next, axis) => {
+    const high = axis.path[0] === 'metadata' ? axis.options.findIndex(({ role }) => role === 'high') : -1;
+    return high === -1 ? next : space.with(next, axis, high);
+  }, picks);
+  return longest.join() !== picks.join() && space.isValid(longest) ? caseOf(space, longest) : undefined;
+}
+
 function size(picks: Picks): number {
   return picks.filter((pick) => pick !== 0).length;
 }

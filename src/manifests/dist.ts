@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../findings/errors.js';
-import { VARIANT_LABEL } from '../model/conventions.js';
+import { CONNECTION_KEYS_ANNOTATION, VARIANT_LABEL } from '../model/conventions.js';
 import { groupOf, type Composition, type Xrd } from '../model/objects.js';
 import { isManifest, parseDocuments, type Document, type Located } from './documents.js';
 import { readFiles } from './files.js';
@@ -74,4 +74,10 @@ export function variantName(composition: Composition): string {
 /** The kind in kebab case: `database`, `object-store`, `sql-instance`. */
 export function productName(xrd: Xrd): string {
   return xrd.spec.names.kind.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '-').toLowerCase();
+}
+
+/** The connection keys that a contract promises, in Airframe's annotation or in Crossplane's own field. */
+export function connectionKeysOf({ metadata, spec }: Xrd): string[] {
+  const annotated = metadata.annotations?.[CONNECTION_KEYS_ANNOTATION]?.split(',') ?? [];
+  return [...new Set([...annotated.map((key) => key.trim()), ...(spec.connectionSecretKeys ?? [])])].filter(Boolean);
 }

@@ -1,4 +1,12 @@
-export { compositionsOf, distFromDocuments, distFromTexts, productName, readDist, variantName } from './dist.js';
+export {
+  compositionsOf,
+  connectionKeysOf,
+  distFromDocuments,
+  distFromTexts,
+  productName,
+  readDist,
+  variantName,
+} from './dist.js';
 export type { Dist } from './dist.js';
 export { isManifest, parseDocuments, type Document, type Located } from './documents.js';
 export type { Position } from './events.js';

@@ -117,8 +117,8 @@ function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composi
     ...outcome.conditions,
   ]);
   const changed = left || created.length + updated.length > 0;
-  const connectionDetails =
-    isLegacy(xrd) && mapOf(request.spec).writeConnectionSecretToRef ? outcome.connectionDetails : undefined;
+  const published = isLegacy(xrd) ? outcome.connectionDetails : undefined;
+  const connectionDetails = mapOf(request.spec).writeConnectionSecretToRef ? published : undefined;
   const settled = !changed && !run.volatile && !world.engine && jsonEqual(connectionDetails, state.connectionDetails);
   const next: State = {
     ...state,
@@ -129,7 +129,7 @@ function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composi
     repeats: settled ? { world, request, resources: state.resources } : undefined,
   };
   const changes = { composition, desired, created, updated, deleted, abandoned, status: outcome.status };
-  return { state: concluded(run, request, changes, next), cloud };
+  return { state: concluded(run, request, { ...changes, connectionDetails: published }, next), cloud };
 }
 
 /** Deletions come before applies, so a Usage that stays refuses them for ever. */
@@ -182,7 +182,7 @@ function concluded(
   next = state,
 ): Reconciled['state'] {
   const [ready, conditions] = [isTrue(request, 'Ready'), conditionsOf(request)];
-  const { composition, fatal, desired, created, updated, deleted, abandoned, status } = changes;
+  const { composition, fatal, desired, created, updated, deleted, abandoned, status, connectionDetails } = changes;
   const observed = state.resources;
   const last = {
     request,
@@ -196,6 +196,7 @@ function concluded(
     deleted,
     abandoned,
     status,
+    connectionDetails,
     conditions,
     warnings,
     runs,

@@ -116,6 +116,8 @@ export interface Reconcile {
   readonly abandoned: readonly string[];
   /** What the pipeline wants as the request's status. */
   readonly status?: JsonObject;
+  /** What a legacy composite resource would publish, in base64, also if it names no Secret. */
+  readonly connectionDetails?: Readonly<Record<string, string>>;
   readonly conditions: readonly Condition[];
   readonly warnings: readonly Warning[];
   readonly runs: readonly TemplateRun[];

@@ -1,11 +1,12 @@
+import { withLongestName } from '../cases/cases.js';
 import type { Case } from '../cases/index.js';
 import type { FieldPath } from '../model/json.js';
-import { family, Simulation } from '../simulate/index.js';
+import { family, type Simulation } from '../simulate/index.js';
 import { checkNothingDropped } from './checks/changes.js';
 import { checkNames } from './checks/names.js';
 import { checkPolicies } from './checks/policies.js';
 import { checkMisses } from './checks/reads.js';
-import { checkConnection, noteResults } from './checks/results.js';
+import { checkConnection, isCompiled, noteResults } from './checks/results.js';
 import { checkRepeatable } from './checks/stability.js';
 import { probe } from './probe.js';
 import { tryFaults, tryWithoutEnvironment } from './steps/faults.js';
@@ -16,8 +17,11 @@ import { tryUpdates } from './steps/updates.js';
 import { Trial, type Member, type Memory, type Subject } from './trial.js';
 import { checkReady, settle } from './watch.js';
 
-/** Up to this many cases times variants times resources, every case is tried in full. */
-const SMALL_PRODUCT = 100;
+/**
+ * Up to this many cases times variants times resources, every case is tried in full. The compiler writes the same gates
+ * for every class, while a hand-written template can get them wrong for any one.
+ */
+const MOST_IN_FULL = { compiled: 100, handWritten: 2000 };
 
 /**
  * Takes one case through its life on one variant. A step that fails ends it, where later ones would only echo that.
@@ -25,10 +29,7 @@ const SMALL_PRODUCT = 100;
  */
 export function live(subject: Subject, memory: Memory, given: Case, isLeading: boolean): Trial {
   const trial = new Trial(subject, memory, given);
-  const simulation = new Simulation(subject.platform, given.admitted, {
-    variant: subject.composition.metadata.name,
-    admitted: true,
-  });
+  const simulation = trial.start();
   const history: Simulation[] = [];
   const settled = settle(trial, simulation, checkNothingDropped, () => history.push(simulation.fork()));
   // Some branches run only while nothing exists yet.
@@ -41,7 +42,10 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   if (!settled) return trial;
 
   for (const member of members) checkNames(trial, member);
-  tryTwins(trial, simulation);
+  const hasNewNames = tryTwins(trial, simulation);
+  const compiled = isCompiled(simulation);
+  // A hand-written template may cut a name to another length in any case, which a short name does not show.
+  trial.needsLongestName = !compiled || (hasNewNames && !memory.isFirst('names'));
   if (checkReady(trial, simulation)) {
     noteResults(trial, simulation);
     for (const member of members) {
@@ -53,12 +57,25 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   const targets = targetsOf(trial, simulation, reads);
   // The resources, and the values read from them, that no earlier case had together.
   const shape = new Set(targets.map(({ key, reads: paths }) => `${trial.pattern(key)} ${paths.join(' ')}`));
-  const inFull = memory.isFirst([...shape].join()) || isLeading || subject.trials * targets.length <= SMALL_PRODUCT;
+  const isSmall = subject.trials * targets.length <= MOST_IN_FULL[compiled ? 'compiled' : 'handWritten'];
+  const inFull = memory.isFirst([...shape].join()) || isLeading || isSmall;
   trial.isPartial = !inFull;
   tryLateValues(trial, history, simulation, inFull ? targets : []);
   tryFaults(trial, simulation, targets, inFull);
   if (inFull) tryWithoutEnvironment(trial, simulation);
   tryUpdates(trial, simulation);
+  return trial;
+}
+
+/** Creates a case again under the longest name and namespace, which the bounds combine with only some classes. */
+export function liveWithLongestName({ subject, memory, given }: Trial): Trial | undefined {
+  const longest = withLongestName(subject.space, given);
+  if (!longest) return undefined;
+  const trial = new Trial(subject, memory, longest);
+  const simulation = trial.start();
+  if (!settle(trial, simulation, checkNothingDropped)) return trial;
+  for (const member of family(simulation)) checkNames(trial, member);
+  tryTwins(trial, simulation);
   return trial;
 }
 

@@ -5,6 +5,7 @@ import { compositionsOf, productName, variantName, type Dist, type Located } fro
 import type { Composition, Xrd } from '../model/objects.js';
 import { DNS_SUBDOMAIN } from '../schema/names.js';
 import { selectComposition, unsupportedParts, type LoadedPlatform } from '../simulate/index.js';
+import { xrdWarnings } from '../validate/definitions.js';
 import { checkEnvironment } from './environment.js';
 
 export interface Filter {
@@ -73,6 +74,7 @@ export function productObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): F
   const misnamed = xrd.value.metadata.name !== expected;
   return [
     ...(misnamed ? [wrongName(xrd, 'Its CRD takes this name, and so would be refused.', expected)] : []),
+    ...xrdWarnings(xrd).map((finding) => ({ ...finding, severity: 'error' as const })),
     ...defaultObstacles(platform, xrd),
   ];
 }

@@ -5,7 +5,7 @@ import { formatPath, type FieldPath } from '../model/json.js';
 import type { Composition, Manifest, Xrd } from '../model/objects.js';
 import type { Policy } from '../policy/types.js';
 import type { Problem } from '../schema/index.js';
-import type { LoadedPlatform, Simulation } from '../simulate/index.js';
+import { Simulation, type LoadedPlatform } from '../simulate/index.js';
 import { valuesInCollections } from './key-pattern.js';
 
 /** One variant of one product. */
@@ -75,10 +75,12 @@ export class Trial {
   /** The manifests that have been checked as new objects. */
   readonly checked = new WeakSet<Manifest>();
   /** What is being done to the request, after it first converged. */
-  step: { readonly label: string; readonly update?: Manifest } | undefined;
+  step: { readonly label: string; readonly from?: Manifest; readonly update?: Manifest } | undefined;
   reconciles = 0;
   /** Other cases are tried in full in its place. */
   isPartial = false;
+  /** Its names may differ from those of the cases that hold the longest name. */
+  needsLongestName = false;
   private items: { readonly update: Manifest | undefined; readonly pattern: RegExp } | undefined;
 
   constructor(
@@ -86,6 +88,12 @@ export class Trial {
     readonly memory: Memory,
     readonly given: Case,
   ) {}
+
+  /** The case, or another admitted request, before its first reconcile on this variant. */
+  start(request: Manifest = this.given.admitted): Simulation {
+    const { platform, composition } = this.subject;
+    return new Simulation(platform, request, { variant: composition.metadata.name, admitted: true });
+  }
 
   report({ severity = 'error', key, path, cause, ...text }: Symptom, member?: Member): void {
     const keys = member?.keys ?? [];
@@ -110,9 +118,9 @@ export class Trial {
 
   /** Text without what differs between the items of a list: `clients/10.0.0.0/rule` gives `clients/…/rule`. */
   pattern(text: string): string {
-    const update = this.step?.update;
+    const { from, update } = this.step ?? {};
     if (!this.items || this.items.update !== update) {
-      const requests = [this.given.admitted, ...(update ? [update] : [])];
+      const requests = [this.given.admitted, from, update].filter((request) => request !== undefined);
       this.items = { update, pattern: valuesInCollections(this.subject.space, requests) };
     }
     return text.replace(this.items.pattern, '…').replace(/…[\d…]*|(?<![A-Za-z])\d+/g, '…');

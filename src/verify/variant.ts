@@ -3,7 +3,7 @@ import type { Case } from '../cases/index.js';
 import { closest } from '../findings/suggest.js';
 import type { Policy } from '../policy/types.js';
 import { unfilledStatus } from './checks/results.js';
-import { live } from './life.js';
+import { live, liveWithLongestName } from './life.js';
 import { Memory, Trial, type Sighting, type Subject } from './trial.js';
 
 /** A cause, with the smallest case that shows it. */
@@ -40,11 +40,19 @@ export function verifyVariant(
     }
   };
   let [reconciles, inFull] = [0, 0];
+  const named: Trial[] = [];
   for (const [at, given] of cases.entries()) {
     onCase(at);
     const trial = live(subject, memory, given, leading.has(given));
     reconciles += trial.reconciles;
     inFull += Number(!trial.isPartial);
+    keep(trial);
+    const longest = trial.needsLongestName ? liveWithLongestName(trial) : undefined;
+    if (longest) named.push(longest);
+  }
+  // These come last, because a cause that a short name shows is shown better by it.
+  for (const trial of named) {
+    reconciles += trial.reconciles;
     keep(trial);
   }
   shrink(subject, causes);

@@ -58,7 +58,8 @@ export function verify(platform: LoadedPlatform, dist: Dist, options: VerifyOpti
     const product = productName(xrd);
     const caseSet = casesOf(xrd, { limit: options.maxCases });
     const { cases, coverage, space } = caseSet;
-    general.push(...productObstacles(platform, planned.xrd), ...gapsIn(caseSet, planned.xrd));
+    const faults = [...productObstacles(platform, planned.xrd), ...gapsIn(caseSet, planned.xrd)];
+    general.push(...faults);
     general.push(...misnamedCompositions(planned.compositions));
     for (const located of planned.compositions) {
       const composition = located.value;
@@ -100,7 +101,7 @@ export function verify(platform: LoadedPlatform, dist: Dist, options: VerifyOpti
         reconciles: result.reconciles,
         policies: result.appliedPolicies.size,
       };
-      checked.push({ ...row, ...counts, failed: hasErrors(found) });
+      checked.push({ ...row, ...counts, failed: hasErrors([...faults, ...found]) });
     }
   }
   const distinct = new Map(general.map((finding) => [JSON.stringify(finding), finding]));

@@ -1,12 +1,24 @@
 import { describe, expect, it } from 'vitest';
+import { PROGRESS_CONDITION } from '../../src/model/conventions.js';
 import { airframe } from '../support/cli.js';
-import { store, verified, type Edit } from './store.js';
+import { composition, store, verified, xrd, type Edit } from './store.js';
 
 const SERVER = '    allocatedStorage: 20\n';
 const adding = (line: string): Edit => [SERVER, `${SERVER}    ${line}\n`];
 const named = (name: string): Edit => ['identifier: {{ $name }}', `identifier: ${name}`];
 const HOLD = 'metadata: { annotations: { gotemplating.fn.crossplane.io/ready: "False" } }';
 const GROW_ONLY = [{ rule: "oldSelf == 'small' || self == 'large'" }];
+
+const MANY = Object.fromEntries(['a', 'b', 'c'].map((name) => [name, { type: 'boolean', default: false }]));
+const RARE = 'and $xr.spec.a $xr.spec.b (not $xr.spec.c) (not $xr.spec.standby)';
+const AS_COMPILED: Edit = [
+  '---\napiVersion: {{ $xr.apiVersion }}',
+  `---
+apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+kind: ClaimConditions
+conditions: [{ type: ${PROGRESS_CONDITION.type}, status: "True", reason: Available }]
+---\napiVersion: {{ $xr.apiVersion }}`,
+];
 
 interface Planted {
   edits: Edit[];
@@ -31,6 +43,16 @@ const PLANTED: Record<string, Planted> = {
   'a field that a CEL rule requires': {
     edits: [['    ipProtocol: tcp\n', '']],
     finds: [{ code: 'rule-failed', message: expect.stringContaining('ipProtocol'), case: 'size=small' }],
+  },
+  'required fields that are misspelt': {
+    edits: [
+      ['ipProtocol:', 'ipProtocl:'],
+      ['    region: eu-west-1\n    identifier', '    regoin: eu-west-1\n    identifier'],
+    ],
+    finds: [
+      { code: 'unknown-field', field: 'spec.forProvider.regoin' },
+      { code: 'unknown-field', field: 'spec.forProvider.ipProtocl' },
+    ],
   },
   'a wrong type at an upper bound': {
     edits: [adding('{{ if gt (int $xr.spec.backupDays) 34 }}iops: many{{ end }}')],
@@ -215,6 +237,25 @@ const PLANTED: Record<string, Planted> = {
 };
 
 const SOUND: Record<string, Omit<Planted, 'finds'>> = {
+  'a list of resources that hold data, whose items are edited': {
+    edits: [
+      [
+        '{{- if or $secret (and',
+        `{{- range $xr.spec.buckets }}
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: Bucket
+metadata:
+  annotations:
+    gotemplating.fn.crossplane.io/composition-resource-name: bucket-{{ . }}
+    gotemplating.fn.crossplane.io/ready: {{ template "ready" (index $seen (print "bucket-" .)) }}
+spec: { forProvider: { region: eu-west-1 } }
+{{- end }}
+{{- if or $secret (and`,
+      ],
+    ],
+    fields: { buckets: { type: 'array', maxItems: 2, items: { type: 'string' }, 'x-kubernetes-list-type': 'set' } },
+  },
   'the product as it is': { edits: [] },
   'a resource that the spec turns off': {
     edits: [
@@ -248,13 +289,45 @@ describe('a planted fault is found, once', () => {
   });
 
   it('also where most cases are not tried in full', async () => {
-    const many = Object.fromEntries(['a', 'b', 'c'].map((name) => [name, { type: 'boolean', default: false }]));
     const gate = 'if or $group (and $rule (not (and $xr.spec.a $xr.spec.b (not $xr.spec.c))))';
-    const { findings, checked } = await verified(store([['if or $group $rule', gate]], many));
+    const { findings, checked } = await verified(store([['if or $group $rule', gate], AS_COMPILED], MANY));
     expect(checked[0].inFull).toBeLessThan(checked[0].cases / 4);
     expect(findings).toMatchObject([
       { code: 'resource-dropped', case: 'size=small, a=true, b=true; then firewall loses status.atProvider.id' },
     ]);
+  });
+
+  it.each<[string, Edit]>([
+    ['ready-too-early', ['if not (and $rule $secret)', `if not (or (and $rule $secret) (${RARE}))`]],
+    [
+      'ready-too-early',
+      ['{{ template "ready" $server }}', `{{ if ${RARE} }}"True"{{ else }}{{ template "ready" $server }}{{ end }}`],
+    ],
+    [
+      'name-too-long',
+      named(`{{ $name }}{{ if ${RARE} }}{{ trunc 20 (trimPrefix "example" $xr.metadata.name) }}{{ end }}`),
+    ],
+  ])('in one combination of many in a hand-written template: %s', async (code, edit) => {
+    const fixed = { type: 'boolean', default: false, 'x-kubernetes-validations': [{ rule: 'self == oldSelf' }] };
+    const { findings } = await verified(store([edit], { a: fixed, b: fixed, c: fixed, standby: fixed }));
+    expect(findings).toMatchObject([{ code, case: expect.stringContaining('size=small, a=true, b=true') }]);
+  });
+
+  it('in an XRD whose CRD the API server refuses', async () => {
+    const { findings, exitCode, checked } = await verified(store([], { note: { maxLength: 5 } }));
+    expect(findings).toMatchObject([{ code: 'invalid-xrd', severity: 'error' }]);
+    expect([exitCode, checked[0].failed]).toEqual([1, true]);
+  });
+
+  it.each([
+    [['host'], []],
+    [['host', 'port'], [{ code: 'connection-key-unfilled', field: 'data.port' }]],
+  ])('among the connectionSecretKeys %j of a v1 XRD', async (connectionSecretKeys, finds) => {
+    const { spec, ...rest } = xrd('Store', {});
+    const legacy = { ...rest, apiVersion: 'apiextensions.crossplane.io/v1', spec: { ...spec, connectionSecretKeys } };
+    const details =
+      'apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1\nkind: CompositeConnectionDetails\ndata: { host: YQ== }';
+    expect((await verified([legacy, composition('Store', 'store', details)])).findings).toMatchObject(finds);
   });
 
   it('with a request that render replays', async () => {

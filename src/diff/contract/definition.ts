@@ -1,4 +1,5 @@
-import { CONNECTION_KEYS_ANNOTATION, PROTECTED_WHEN_ANNOTATION } from '../../model/conventions.js';
+import { connectionKeysOf } from '../../manifests/index.js';
+import { PROTECTED_WHEN_ANNOTATION } from '../../model/conventions.js';
 import { jsonEqual, type Json } from '../../model/json.js';
 import type { KindNames, Xrd } from '../../model/objects.js';
 import { scopeOf } from '../../schema/index.js';
@@ -118,13 +119,8 @@ export function compareDefinitions(base: Xrd, head: Xrd): Difference[] {
   return [...settings, ...compareConnectionKeys(base, head)];
 }
 
-function connectionKeys({ metadata, spec }: Xrd): string[] {
-  const annotated = metadata.annotations?.[CONNECTION_KEYS_ANNOTATION]?.split(',') ?? [];
-  return [...new Set([...annotated.map((key) => key.trim()), ...(spec.connectionSecretKeys ?? [])])].filter(Boolean);
-}
-
 function compareConnectionKeys(base: Xrd, head: Xrd): Difference[] {
-  const [from, to] = [connectionKeys(base), connectionKeys(head)];
+  const [from, to] = [connectionKeysOf(base), connectionKeysOf(head)];
   const difference = (key: string, verb: string, verdict: Verdict): Difference => ({
     code: `connection-key-${verb}`,
     verdict,

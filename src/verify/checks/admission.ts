@@ -1,4 +1,5 @@
 import { didYouMean } from '../../findings/suggest.js';
+import { BUILT_IN_GROUPS } from '../../kinds/kubernetes.js';
 import { isManifest } from '../../manifests/index.js';
 import { formatPath, valueAt, type FieldPath, type JsonObject } from '../../model/json.js';
 import { groupOf, versionOf, type Manifest } from '../../model/objects.js';
@@ -49,18 +50,24 @@ function refusals(trial: Trial, manifest: Manifest, old: Live | undefined, base:
   const { platform } = trial.subject;
   const kind = platform.schemas.find(manifest.apiVersion, manifest.kind);
   if (!kind) return [{ ...unknownKind(trial, manifest), path: base }];
-  const own = admit(kind, manifest, { apply: true, old: old?.stored, lastApplied: old?.desired }).problems.map(
-    (problem) => ({
-      ...problem,
-      path: [...base, ...problem.path],
-    }),
-  );
+  const { problems } = admit(kind, manifest, { apply: true, old: old?.stored, lastApplied: old?.desired });
+  const own = withoutEchoes(problems).map((problem) => ({ ...problem, path: [...base, ...problem.path] }));
   const inside = platform.factsOf(manifest.apiVersion, manifest.kind).wraps?.split('.');
   const wrapped = inside && valueAt(manifest, inside);
   if (!inside || !isManifest(wrapped)) return own;
   // The provider gives a manifest without a name that of its Object.
   const metadata = { name: mapOf(manifest.metadata).name ?? '', ...mapOf(wrapped.metadata) };
   return [...own, ...refusals(trial, { ...wrapped, metadata }, undefined, [...base, ...inside])];
+}
+
+/** A required field that is misspelt is one cause, although it is both unknown and missing. */
+function withoutEchoes(problems: readonly Problem[]): Problem[] {
+  const meant = problems.flatMap(({ code, path, suggestion }) =>
+    code === 'unknown-field' && suggestion !== undefined ? [formatPath([...path.slice(0, -1), suggestion])] : [],
+  );
+  const isEcho = ({ code, path, message }: Problem, field: string): boolean =>
+    code === 'missing-field' ? formatPath(path) === field : message.startsWith(`${field} is a required parameter`);
+  return problems.filter((problem) => !meant.some((field) => isEcho(problem, field)));
 }
 
 function unknownKind({ subject }: Trial, { apiVersion, kind }: Manifest): Omit<Problem, 'path'> {
@@ -77,7 +84,9 @@ function unknownKind({ subject }: Trial, { apiVersion, kind }: Manifest): Omit<P
   return {
     code: 'no-schema',
     message: `There is no schema for ${kind} in ${apiVersion}, so nothing in it was checked.`,
-    fix: 'Check the spelling. Import its CRD with `airframe import`, or pass a folder of CRDs with --crds.',
+    fix: BUILT_IN_GROUPS.has(groupOf(apiVersion))
+      ? `Check the spelling. Save \`kubectl get --raw /openapi/v3/${groupOf(apiVersion) ? 'apis' : 'api'}/${apiVersion}\` to a file, and run \`airframe import\` on it.`
+      : 'Check the spelling. Import its CRD with `airframe import`, or pass a folder of CRDs with --crds.',
   };
 }
 

@@ -1,4 +1,5 @@
 import { didYouMean } from '../../findings/suggest.js';
+import { connectionKeysOf } from '../../manifests/index.js';
 import * as conventions from '../../model/conventions.js';
 import { formatPath, isJsonObject, valueAt, type FieldPath, type Json } from '../../model/json.js';
 import type { Xrd } from '../../model/objects.js';
@@ -13,15 +14,24 @@ export function isCompiled({ request }: Simulation): boolean {
   return conditionsOf(request).some(({ type }) => type === conventions.PROGRESS_CONDITION.type);
 }
 
+function promisedKeys({ platform, request }: Simulation): readonly string[] {
+  const xrd = platform.xrdOf(request);
+  return xrd ? connectionKeysOf(xrd) : [];
+}
+
 /** The request's connection Secret, in plain text. */
 export function connectionOf(simulation: Simulation): { key?: string; values: Record<string, string> } | undefined {
-  const { resources, request, connectionDetails } = simulation;
-  if (connectionDetails) return { values: mapValues(connectionDetails, fromBase64) };
+  const { resources, request, last } = simulation;
+  const { connectionDetails = {} } = last ?? {};
+  if (Object.keys(connectionDetails).length > 0) return { values: mapValues(connectionDetails, fromBase64) };
   const secrets = [...resources].filter(([, { stored }]) => groupKindOf(stored) === 'Secret.');
   const suffix = conventions.connectionSecretSuffix(request.kind);
+  const promised = promisedKeys(simulation);
+  const held = ([, { stored }]: (typeof secrets)[number]): number =>
+    promised.filter((name) => valueAt(stored.data, [name]) !== undefined).length;
   const [key, live] =
     secrets.find(([own, { stored }]) => own === conventions.CONNECTION_KEY || nameOf(stored).endsWith(suffix)) ??
-    secrets.at(-1) ??
+    secrets.toSorted((left, right) => held(left) - held(right)).at(-1) ??
     [];
   return live && { key, values: mapValues(mapOf(live.stored.data), fromBase64) };
 }
@@ -36,13 +46,11 @@ export function checkConnection(trial: Trial, member: Member): void {
       trial.report({ code, key, path, message: 'This key holds the text that Go prints for a missing value.' }, member);
     }
   }
-  const xrd = simulation.platform.xrdOf(simulation.request);
-  const promised = xrd?.metadata.annotations?.[conventions.CONNECTION_KEYS_ANNOTATION]?.split(',');
-  const names = promised ?? (simulation.connectionDetails ? xrd?.spec.connectionSecretKeys : undefined) ?? [];
+  const names = promisedKeys(simulation);
   const connection = connectionOf(simulation);
-  for (const name of names.map((text) => text.trim()).filter((text) => text !== '')) {
+  for (const name of names) {
     if (!connection) {
-      const message = 'The contract has connection keys, but no Secret is composed.';
+      const message = 'The contract has connection keys, but the template fills none.';
       return trial.report({ code, message, expected: names.join(', ') }, member);
     }
     const value = valueAt(connection.values, [name]);

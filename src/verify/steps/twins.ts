@@ -2,7 +2,7 @@ import type { Json } from '../../model/json.js';
 import type { Manifest } from '../../model/objects.js';
 import { admit } from '../../schema/index.js';
 import { show } from '../../schema/problem.js';
-import { Simulation } from '../../simulate/index.js';
+import type { Simulation } from '../../simulate/index.js';
 import { mapOf, nameOf, namespaceOf } from '../../simulate/objects.js';
 import { MOST_STEPS } from '../../simulate/simulation.js';
 import { claimsOf, type Claim } from '../checks/names.js';
@@ -15,8 +15,8 @@ interface Twin {
   readonly claims: readonly Claim[];
 }
 
-/** Runs the same request under other names, which must share nothing with it. */
-export function tryTwins(trial: Trial, converged: Simulation): void {
+/** Runs the same request under other names, which must share nothing with it. Returns whether its names were new. */
+export function tryTwins(trial: Trial, converged: Simulation): boolean {
   trial.step = undefined;
   const { admitted } = trial.given;
   const [namespace, name] = [namespaceOf(admitted), nameOf(admitted)];
@@ -25,7 +25,7 @@ export function tryTwins(trial: Trial, converged: Simulation): void {
   // Most cases take the same names as an earlier one.
   const isNew = (prefix: string, text: (claim: Claim) => string): boolean =>
     own.claims.map((claim) => trial.memory.isFirst(`${prefix} ${text(claim)}`)).includes(true);
-  if (!isNew('twin', ({ id }) => withoutTexts(id, admitted.spec))) return;
+  if (!isNew('twin', ({ id }) => withoutTexts(id, admitted.spec))) return false;
   // Names that differ only at the end also show what a cut makes equal.
   const as = (otherNamespace: string, otherName: string): Twin | undefined =>
     twin(trial, otherNamespace, otherName, own.claims.length);
@@ -35,6 +35,7 @@ export function tryTwins(trial: Trial, converged: Simulation): void {
     const [left, right] = [as(`${namespace}-x`, name), as(namespace, `x-${name}`)];
     compare(trial, left, right, { severity: 'warning', code: 'name-ambiguous' });
   }
+  return true;
 }
 
 /** A name that repeats a text of the request is as unique with one text as with another. */
@@ -53,11 +54,11 @@ function titleOf(request: Manifest): string {
 
 /** It runs until it has as many names as the original. */
 function twin(trial: Trial, namespace: string, name: string, names: number): Twin | undefined {
-  const { platform, composition, space } = trial.subject;
+  const { space } = trial.subject;
   const { admitted } = trial.given;
   const request = { ...admitted, metadata: { ...mapOf(admitted.metadata), name, ...(namespace && { namespace }) } };
   if (admit(space.kind, request).problems.length > 0) return undefined;
-  const simulation = new Simulation(platform, request, { variant: composition.metadata.name, admitted: true });
+  const simulation = trial.start(request);
   for (let steps = 1; ; steps++) {
     const { stable } = simulation.converge(1);
     const claims = claimsOf(simulation);

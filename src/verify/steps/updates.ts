@@ -44,7 +44,8 @@ function updated(
   const update = space.request(to);
   const admitted = allowed(trial, from, to);
   if (!admitted) return undefined;
-  trial.step = { label: `an update to ${before}${optionLabel(axis, to[axis.index] ?? 0)}`, update };
+  const label = `an update to ${before}${optionLabel(axis, to[axis.index] ?? 0)}`;
+  trial.step = { label, update, from: before === '' ? undefined : space.request(from) };
   const simulation = start.fork().update(admitted, { admitted: true });
 
   if (trial.isPartial) {
