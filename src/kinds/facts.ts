@@ -1,4 +1,5 @@
-export type ReadinessRule = 'ready-condition' | 'deployment-rollout' | 'job-completion' | 'exists';
+export type ReadinessRule =
+  'ready-condition' | 'deployment-rollout' | 'daemonset-rollout' | 'job-completion' | 'exists';
 
 /** What a cloud service accepts as a name. Generated names are cut to it, so a shipped rule never changes. */
 export interface NameRule {

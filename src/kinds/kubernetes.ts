@@ -41,7 +41,7 @@ export const KUBERNETES: readonly KindFacts[] = [
     readiness: 'deployment-rollout',
     immutable: ['spec.selector', 'spec.serviceName', 'spec.volumeClaimTemplates', 'spec.podManagementPolicy'],
   },
-  { group: 'apps', kind: 'DaemonSet', immutable: ['spec.selector'] },
+  { group: 'apps', kind: 'DaemonSet', readiness: 'daemonset-rollout', immutable: ['spec.selector'] },
   { group: 'batch', kind: 'Job', readiness: 'job-completion', immutable: ['spec.selector', 'spec.template'] },
   { group: 'rbac.authorization.k8s.io', kind: 'RoleBinding', immutable: ['roleRef'] },
   { group: 'rbac.authorization.k8s.io', kind: 'ClusterRoleBinding', immutable: ['roleRef'] },

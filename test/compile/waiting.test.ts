@@ -1,3 +1,4 @@
+import { ApiObject } from 'cdk8s';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import * as a from 'cdk8s-airframe';
@@ -221,6 +222,17 @@ describe('readiness and failure', () => {
     );
     expect(progress(simulation)).toEqual({ ready: false, reason: 'Failed', message: 'bucket: Summary: quota' });
     expect(simulation.deleted).toEqual([]);
+  });
+
+  it.each(['DaemonSet', 'StatefulSet'])('waits for the pods of a %s', (kind) => {
+    const spec = { selector: { matchLabels: { a: 'b' } }, template };
+    const simulation = converged(
+      simulate(thing(z.object({})), (variant) => {
+        new ApiObject(variant, 'pods', { apiVersion: 'apps/v1', kind, spec });
+      }),
+    );
+    expect(progress(simulation).ready).toBe(true);
+    expect(progress(converged(simulation.unready('pods'))).ready).toBe(false);
   });
 
   it('does not trust conditions from before the last change', () => {

@@ -75,6 +75,8 @@ describe('the shipped facts', () => {
     ['helm.m.crossplane.io/v1beta1', 'ProviderConfig', 'exists'],
     ['apiextensions.crossplane.io/v1beta1', 'EnvironmentConfig', 'exists'],
     ['apps/v1', 'Deployment', 'deployment-rollout'],
+    ['apps/v1', 'StatefulSet', 'deployment-rollout'],
+    ['apps/v1', 'DaemonSet', 'daemonset-rollout'],
     ['batch/v1', 'Job', 'job-completion'],
     ['protection.crossplane.io/v1beta1', 'Usage', undefined],
   ])('%s %s is ready by %s', (apiVersion, kind, rule) => {

@@ -40,10 +40,10 @@ function rule(
 
 const isTrue = (type: string): string => ` (eq .conditions.${type}.status "True")`;
 
-const ROLLED_OUT = `
+const rolledOut = (wanted: string, ...counts: readonly string[]): string => `
     (ge (float64 (.resource.status).observedGeneration) (float64 .resource.metadata.generation))
-    (ne (.resource.status).observedGeneration nil)${['replicas', 'updatedReplicas', 'availableReplicas']
-      .map((field) => `\n    (eq (int64 (.resource.status).${field}) (int64 (dig "spec" "replicas" 1 .resource)))`)
+    (ne (.resource.status).observedGeneration nil)${counts
+      .map((field) => `\n    (eq (int64 (.resource.status).${field}) (int64 ${wanted}))`)
       .join('')}`;
 
 /** An Object's readiness query can only say "not yet", so that the remote resource has given up is read from its manifest. */
@@ -69,8 +69,12 @@ export const READINESS: Readonly<Record<ResourceModel['readiness'], string>> = {
   'job-completion': rule('job-completion', isTrue('Complete'), ['eq .status "True"', 'Failed']),
   'deployment-rollout': rule(
     'deployment-rollout',
-    ROLLED_OUT,
+    rolledOut('(dig "spec" "replicas" 1 .resource)', 'replicas', 'updatedReplicas', 'availableReplicas'),
     ['eq .status "True"', 'ReplicaFailure'],
     ['eq .reason "ProgressDeadlineExceeded"', 'Progressing'],
+  ),
+  'daemonset-rollout': rule(
+    'daemonset-rollout',
+    rolledOut('(.resource.status).desiredNumberScheduled', 'updatedNumberScheduled', 'numberAvailable'),
   ),
 };

@@ -37,6 +37,10 @@ const BY_RULE: Readonly<Record<ResourceModel['readiness'], string | undefined>> 
     SEEN,
     countsAre('object.spec.replicas', 'replicas', 'updatedReplicas', 'availableReplicas'),
   ),
+  'daemonset-rollout': all(
+    SEEN,
+    countsAre('object.status.desiredNumberScheduled', 'updatedNumberScheduled', 'numberAvailable'),
+  ),
 };
 
 const BY_KIND = new Map([
@@ -46,10 +50,6 @@ const BY_KIND = new Map([
   ['Service.', `object.spec.type != 'LoadBalancer' || (${HAS_ADDRESS})`],
   ['Ingress.networking.k8s.io', HAS_ADDRESS],
   ['ReplicaSet.apps', all(SEEN, countsAre('object.spec.replicas', 'replicas', 'availableReplicas'))],
-  [
-    'DaemonSet.apps',
-    all(SEEN, countsAre('object.status.desiredNumberScheduled', 'updatedNumberScheduled', 'numberAvailable')),
-  ],
   ['HorizontalPodAutoscaler.autoscaling', all(holds('AbleToScale'))],
   ['CustomResourceDefinition.apiextensions.k8s.io', all(holds('Established'))],
   ['APIService.apiregistration.k8s.io', all(holds('Available'))],
