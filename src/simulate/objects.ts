@@ -103,5 +103,6 @@ export function merged(base: JsonObject, over: JsonObject, nullRemoves = false):
 /** `Database maps/places`. */
 export function describe(object: Manifest): string {
   const namespace = namespaceOf(object);
-  return `${object.kind} ${namespace && `${namespace}/`}${nameOf(object)}`;
+  const name = nameOf(object);
+  return name === '' ? object.kind : `${object.kind} ${namespace && `${namespace}/`}${name}`;
 }

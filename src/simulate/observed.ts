@@ -1,5 +1,5 @@
 import { InputError } from '../findings/errors.js';
-import { COMPOSITE_LABEL, RESOURCE_KEY_ANNOTATION } from '../model/crossplane.js';
+import { COMPOSITE_LABEL, GO_TEMPLATING, RESOURCE_KEY_ANNOTATION } from '../model/crossplane.js';
 import type { JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { liveOf, withSecretData } from './live.js';
@@ -44,7 +44,9 @@ export function withObserved(state: State, objects: readonly Manifest[], file?: 
       throw refusal(
         object,
         `has no annotation ${RESOURCE_KEY_ANNOTATION}`,
-        "Add that annotation, with the resource's key.",
+        annotationsOf(object)[GO_TEMPLATING.keyAnnotation] === undefined
+          ? "Add that annotation, with the resource's key."
+          : `Rename its annotation ${GO_TEMPLATING.keyAnnotation} to that: the function removes its own before the resource is applied.`,
       );
     } else if (controller && !isRequest(controller, controller.name)) {
       // It belongs to a nested request, which is reconciled on its own.

@@ -137,6 +137,11 @@ describe('--observed', () => {
   const annotations = { 'crossplane.io/composition-resource-name': 'a' };
   test.each([
     [[secret({})], 'has no annotation'],
+    [[{ apiVersion: 'v1', kind: 'Secret' }], 'The observed Secret has no annotation'],
+    [
+      [secret({ annotations: { 'gotemplating.fn.crossplane.io/composition-resource-name': 'a' } })],
+      'the function removes its own',
+    ],
     [[secret({ annotations }), secret({ annotations })], 'repeats the key'],
     [
       [secret({ annotations, ownerReferences: [{ kind: 'Store', name: 'other', controller: true }] })],
