@@ -47,6 +47,8 @@ export interface Outcome {
   readonly grade: Grade;
   /** It loses or endangers something, or cannot be applied: somebody has to acknowledge it. */
   readonly risky: boolean;
+  /** It goes because its request does. The effects of a product's removed requests share one id. */
+  readonly removal?: true;
   /** The resource's key; within a nested request, after that request's key and a slash. */
   readonly key?: string;
   readonly apiVersion?: string;

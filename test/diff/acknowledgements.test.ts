@@ -33,6 +33,22 @@ describe('an acknowledgement', () => {
     expect(await diffIn(cwd)).toMatchObject({ exitCode: 0, findings: [], effects: [accepted], contract: [accepted] });
   });
 
+  it('is one entry for removed requests, and covers only what they took along then', async () => {
+    const removing = (template: string, files = {}) =>
+      project(
+        { ...withTemplate(template), requests: [request('a'), request('b'), request('c', { keep: true })] },
+        { requests: [request('a')], files },
+      );
+    const two = `${server()}---\n${server({}, { key: 'vault', kind: 'Vault' })}`;
+    const entries = await printedEntries(removing(two), 'fine');
+    expect(entries.match(/change: .*/g)).toEqual([
+      'change: "removed: 2 requests of Store (team/b, team/c); deleted with data: server; orphaned with data: server; deleted: vault; orphaned: vault"',
+    ]);
+    const accepted = await diffIn(removing(two, { [FILE]: entries }));
+    expect([accepted.exitCode, accepted.effects.length]).toEqual([0, 4]);
+    expect((await diffIn(removing(server(), { [FILE]: entries }))).exitCode).toBe(1);
+  });
+
   it('needs a reason', async () => {
     const cwd = project({}, south);
     writeFiles(cwd, { [FILE]: await printedEntries(cwd, '"  "') });

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { printYaml } from '../../src/manifests/index.js';
-import { API, composition, diffOf, emit, request, server, withTemplate, xrd } from './support.js';
+import { scratch } from '../support/files.js';
+import { API, composition, diffIn, diffOf, emit, filesOf, request, server, withTemplate, xrd } from './support.js';
 
 const EXTERNAL_NAME = 'crossplane.io/external-name';
 const ADDRESS = '((((index $seen "server").resource).status).atProvider).address';
@@ -82,6 +83,20 @@ spec:
         requests: ['team/a', 'team/b'],
       },
     ]);
+  });
+
+  it('shows the real value that a provider keeps when it refuses a change', async () => {
+    const spec = (region: string) => ({ forProvider: { region } });
+    const bucket = (region: string) =>
+      withTemplate(emit('bucket', { apiVersion: 's3.aws.m.upbound.io/v1beta1', kind: 'Bucket', spec: spec(region) }));
+    const { effects } = await diffOf(bucket('eu-west-1'), bucket('eu-north-1'));
+    expect(effects).toMatchObject([{ grade: 'refused', from: 'eu-west-1', to: 'eu-north-1' }]);
+  });
+
+  it('compares two copies of a project from outside both', async () => {
+    const cwd = scratch({ ...filesOf({ requests: [request('a'), request('b')] }, 'old/'), ...filesOf({}, 'new/') });
+    const { lines } = await diffIn(cwd, ['--base', 'old', '--dist', 'new/dist', '--requests', 'new/requests']);
+    expect(lines).toEqual(['deleted server ×1']);
   });
 
   it('groups equal effects, and folds those that differ on every request', async () => {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { listFiles, readBytes } from '../../manifests/index.js';
 import type { Base, SourceFile } from './base.js';
 import { pathInside } from './repository.js';
@@ -16,13 +16,14 @@ export function readPath(path: string, cwd: string): SourceFile[] {
 
 /** A copy of the project, or of its dist folder alone. */
 export function folderBase(folder: string, cwd: string, dist: string): Base {
-  const copyOf = (path: string): string | undefined => {
-    const inside = pathInside(cwd, resolve(cwd, path));
-    const copy = inside === undefined ? undefined : join(folder, inside);
-    return copy !== undefined && existsSync(resolve(cwd, copy)) ? copy : undefined;
+  const has = (inside: string): boolean => existsSync(resolve(cwd, folder, inside));
+  // The head may be a copy too: `--base old --dist new/dist --requests new/requests`.
+  const copyOf = (path: string, roots = [cwd, dirname(resolve(cwd, dist))]): string | undefined => {
+    const inside = roots.flatMap((root) => pathInside(root, resolve(cwd, path)) ?? []).find(has);
+    return inside === undefined ? undefined : join(folder, inside);
   };
-  const distCopy = copyOf(dist) ?? copyOf('dist');
-  const isProject = distCopy !== undefined || PROJECT_FILES.some((file) => copyOf(file) !== undefined);
+  const distCopy = copyOf(dist, [cwd]) ?? copyOf('dist', [cwd]);
+  const isProject = distCopy !== undefined || PROJECT_FILES.some(has);
   const distFolder = isProject ? distCopy : folder;
   return {
     name: folder,

@@ -21,8 +21,18 @@ export class EffectGroups {
   private readonly places = new Map<string, Map<string, Alike>>();
 
   add(subject: Subject, outcome: Outcome): void {
-    const { grade, risky, key, apiVersion, kind, field, from, to, message } = outcome;
-    const place = JSON.stringify([subject.product, subject.variant, key, apiVersion, kind, field, grade, risky]);
+    const { grade, risky, removal, key, apiVersion, kind, field, from, to, message } = outcome;
+    const place = JSON.stringify([
+      subject.product,
+      subject.variant,
+      key,
+      apiVersion,
+      kind,
+      field,
+      grade,
+      risky,
+      removal,
+    ]);
     const values = JSON.stringify({ from, to, message });
     const alikes = this.places.get(place) ?? new Map<string, Alike>();
     const alike = alikes.get(values) ?? { outcome, subject, requests: new Set() };
@@ -41,7 +51,7 @@ export class EffectGroups {
       return [...apart.map((alike) => toEffect([alike])), toEffect(rest)];
     });
     const place = ({ product, variant, key, field }: Effect): string => [product, variant, key, field].join('\0');
-    return effects.toSorted(
+    return withRemovalsJoined(effects).toSorted(
       (left, right) =>
         GRADES.indexOf(left.grade) - GRADES.indexOf(right.grade) ||
         Number(right.holdsData ?? false) - Number(left.holdsData ?? false) ||
@@ -50,6 +60,20 @@ export class EffectGroups {
         byCodeUnit(left.id, right.id),
     );
   }
+}
+
+/** To remove a request is one decision, whatever it takes along. The id still changes with any of that. */
+function withRemovalsJoined(effects: readonly Effect[]): Effect[] {
+  const removals = effects.filter(({ removal, risky }) => removal && risky);
+  const idOf = (product: string): string =>
+    fingerprint(
+      'removed',
+      removals
+        .filter((it) => it.product === product)
+        .map(({ id }) => id)
+        .toSorted(byCodeUnit),
+    );
+  return effects.map((effect) => (removals.includes(effect) ? { ...effect, id: idOf(effect.product) } : effect));
 }
 
 function toEffect(alikes: readonly Alike[]): Effect {

@@ -12,9 +12,12 @@ const DISTINCTIVE = /^(?=.*\d).{8,}$/;
 export function placeholdersOf(states: readonly Simulation[]): [value: string, name: string][] {
   const names = new Map<string, string>();
   const taken = new Set<string>();
+  // A provider goes on reporting what an earlier state asked for, if it refuses the change or the field is dropped.
+  const asked = new Map<string, string>();
   for (const [{ resources }, prefix] of states.flatMap((state) => [...withNested(state)])) {
     for (const [key, { desired, object }] of resources) {
-      const stated = JSON.stringify(desired);
+      const stated = `${asked.get(prefix + key) ?? ''}${JSON.stringify(desired)}`;
+      asked.set(prefix + key, stated);
       for (const [value, path] of textsIn(object.status, ['status'])) {
         if (names.has(value) || path[1] === 'conditions' || !DISTINCTIVE.test(value) || stated.includes(value))
           continue;

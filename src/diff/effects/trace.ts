@@ -72,7 +72,8 @@ function onHead(context: Context, before: Manifest, { head: after, derived }: Re
   if (xrdGoes || !after) {
     const cause = xrdGoes ? 'The XRD is removed, which deletes the request.' : 'The request is removed.';
     const outcomes = removalOutcomes(context, live.simulation, cause);
-    return outcomes.length > 0 ? outcomes : [{ grade: 'deleted', risky: true, message: cause }];
+    const all: Outcome[] = outcomes.length > 0 ? outcomes : [{ grade: 'deleted', risky: true, message: cause }];
+    return all.map((outcome) => ({ ...outcome, removal: true }));
   }
   const simulation = live.simulation.fork();
   simulation.usePlatform(context.head);

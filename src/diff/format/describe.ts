@@ -3,7 +3,8 @@ import type { Finding } from '../../findings/finding.js';
 import { count } from '../../findings/text.js';
 import type { Json } from '../../model/json.js';
 import { HIDDEN } from '../effects/secrets.js';
-import type { ContractChange, Effect, Grade, HeldBack, Judged, Report } from '../report.js';
+import { byCodeUnit } from '../fingerprint.js';
+import { GRADES, type ContractChange, type Effect, type Grade, type HeldBack, type Report } from '../report.js';
 
 const LONGEST_VALUE = 120;
 const NAMED_REQUESTS = 5;
@@ -20,6 +21,8 @@ export interface Item {
   readonly details: readonly string[];
   /** Some of the requests that an effect reaches. */
   readonly reach?: string;
+  /** What its acknowledgement calls it, where that covers several items. */
+  readonly change?: string;
   readonly fix?: string;
   readonly witness?: ContractChange['witness'];
   readonly blocking: boolean;
@@ -80,7 +83,23 @@ export function effectItems(report: Report): Item[] {
         ? []
         : [effect.varies && effect.field === undefined ? `For the first of them: ${effect.message}` : effect.message],
     reach: nameSome(effect.requests, report.checked.source),
+    change: effect.removal && describeRemoval(effect, report),
   }));
+}
+
+/** The requests that go and what they take along, data first. */
+function describeRemoval({ id, product }: Effect, report: Report): string {
+  const effects = report.effects.filter((effect) => effect.id === id);
+  const requests = [...new Set(effects.flatMap((effect) => effect.requests))].toSorted(byCodeUnit);
+  const fates = [true, false].flatMap((holdsData) =>
+    GRADES.flatMap((grade) => {
+      const alike = effects.filter((effect) => effect.grade === grade && (effect.holdsData ?? false) === holdsData);
+      const keys = [...new Set(alike.flatMap(({ key }) => key ?? []))];
+      return keys.length === 0 ? [] : [`${grade}${holdsData ? ' with data' : ''}: ${keys.join(', ')}`];
+    }),
+  );
+  const named = nameSome(requests, report.checked.source);
+  return [`removed: ${count(requests.length, noun(report))} of ${product} (${named})`, ...fates].join('; ');
 }
 
 function effectLabel({ grade, key }: Effect): string {
@@ -113,9 +132,14 @@ export function explanation({ details, reach, fix, acknowledged }: Item): string
   return [...details, reach, last].filter((line) => line !== undefined);
 }
 
-/** The entries to paste. Quoted so that no text can end the string, a code fence or an HTML element. */
-export function acknowledgementEntry(item: Item): string {
-  const change = `${item.label}: ${title(item)}${item.reach === undefined ? '' : ` (${item.reach})`}`;
+/** The entries to paste, one for each id that blocks. */
+export function acknowledgementEntries(items: readonly Item[]): string[] {
+  return [...new Set(items.filter(({ blocking }) => blocking).map(acknowledgementEntry))];
+}
+
+/** Quoted so that no text can end the string, a code fence or an HTML element. */
+function acknowledgementEntry(item: Item): string {
+  const change = item.change ?? `${item.label}: ${title(item)}${item.reach === undefined ? '' : ` (${item.reach})`}`;
   return `- id: ${item.id}\n  change: ${inertJson(shorten(change, 300).replace(/<([^<>]*)>/g, '($1)'))}\n  reason: ""\n`;
 }
 
@@ -126,7 +150,7 @@ export function inertJson(value: unknown, indent?: number): string {
 
 export function summarise(report: Report): string {
   const { contract, effects, checked } = report;
-  const judged: Judged<object>[] = [...contract, ...effects];
+  const judged = [...new Map([...contract, ...effects].map((change) => [change.id, change])).values()];
   const blocking = judged.filter((change) => change.blocking).length;
   const acknowledged = judged.filter((change) => change.acknowledged !== undefined).length;
   const all = count(checked.count, noun(report));

@@ -2,7 +2,7 @@ import { count, formatFinding, printable } from '../../findings/text.js';
 import { printYaml } from '../../manifests/index.js';
 import type { Report, Witness } from '../report.js';
 import {
-  acknowledgementEntry,
+  acknowledgementEntries,
   allItems,
   describeHeldBack,
   inertJson,
@@ -34,7 +34,7 @@ export function formatMarkdown(report: Report): string {
   const base = `${escape(report.base.name)}${report.base.commit ? ` (${report.base.commit.slice(0, 12)})` : ''}`;
   const foot = `\n<sub>Base ${base}, dist ${report.head.digest}</sub>\n`;
   const howToAccept = `To accept a change, add its entry to ${escape(report.acknowledgementsFile)} and give the reason`;
-  const entries = blocking.map(acknowledgementEntry);
+  const entries = acknowledgementEntries(items);
   const body = fit(BUDGET - Buffer.byteLength(head + foot), [
     ...blocks('Needs an acknowledgement', blocking.map(formatItem)),
     ...blocks(

@@ -2,7 +2,7 @@ import { formatFindings, printable } from '../../findings/text.js';
 import { printYaml } from '../../manifests/index.js';
 import type { Report, Witness } from '../report.js';
 import {
-  acknowledgementEntry,
+  acknowledgementEntries,
   allItems,
   contractItems,
   describeHeldBack,
@@ -20,9 +20,7 @@ export function formatText(report: Report, colors: Palette): string {
   const section = (heading: string, blocks: readonly string[]): string[] =>
     blocks.length === 0 ? [] : [colors.bold(heading), ...blocks];
   const show = (item: Item): string => formatItem(item, colors);
-  const entries = allItems(report)
-    .filter(({ blocking }) => blocking)
-    .map(acknowledgementEntry);
+  const entries = acknowledgementEntries(allItems(report));
   const howToAccept = `To accept a change, add its entry to ${printable(report.acknowledgementsFile)} and give the reason:`;
   return `${[
     ...section('Contracts', contractItems(report).map(show)),
