@@ -208,11 +208,12 @@ spec:
 
             {{- /* private */}}
             {{- $waitsFor = list }}
-            {{- $private_bucket := (($private.resource.spec).forProvider).bucket }}
+            {{- $private_bucket := $absent }}
             {{- $private_bucket_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $private_bucket_read $blank) }}
               {{- $private_bucket = $private_bucket_read }}
             {{- else }}
+              {{- $private_bucket = (($private.resource.spec).forProvider).bucket }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $desired := dict
@@ -232,11 +233,12 @@ spec:
 
             {{- /* encryption */}}
             {{- $waitsFor = list }}
-            {{- $encryption_bucket := (($encryption.resource.spec).forProvider).bucket }}
+            {{- $encryption_bucket := $absent }}
             {{- $encryption_bucket_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $encryption_bucket_read $blank) }}
               {{- $encryption_bucket = $encryption_bucket_read }}
             {{- else }}
+              {{- $encryption_bucket = (($encryption.resource.spec).forProvider).bucket }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $desired := dict
@@ -254,11 +256,12 @@ spec:
 
             {{- /* versioning */}}
             {{- $waitsFor = list }}
-            {{- $versioning_bucket := (($versioning.resource.spec).forProvider).bucket }}
+            {{- $versioning_bucket := $absent }}
             {{- $versioning_bucket_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $versioning_bucket_read $blank) }}
               {{- $versioning_bucket = $versioning_bucket_read }}
             {{- else }}
+              {{- $versioning_bucket = (($versioning.resource.spec).forProvider).bucket }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $desired := dict
@@ -279,11 +282,12 @@ spec:
 
             {{- /* expiry */}}
             {{- $waitsFor = list }}
-            {{- $expiry_bucket := (($expiry.resource.spec).forProvider).bucket }}
+            {{- $expiry_bucket := $absent }}
             {{- $expiry_bucket_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $expiry_bucket_read $blank) }}
               {{- $expiry_bucket = $expiry_bucket_read }}
             {{- else }}
+              {{- $expiry_bucket = (($expiry.resource.spec).forProvider).bucket }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $expiry_rule := $absent }}
@@ -323,14 +327,15 @@ spec:
 
             {{- /* access */}}
             {{- $waitsFor = list }}
-            {{- $access_bucket := (($access.resource.spec).forProvider).bucket }}
+            {{- $access_bucket := $absent }}
             {{- $access_bucket_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $access_bucket_read $blank) }}
               {{- $access_bucket = $access_bucket_read }}
             {{- else }}
+              {{- $access_bucket = (($access.resource.spec).forProvider).bucket }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
-            {{- $access_policy := (($access.resource.spec).forProvider).policy }}
+            {{- $access_policy := $absent }}
             {{- $access_Resource_read := (($bucket.resource.status).atProvider).arn }}
             {{- if not (has $access_Resource_read $blank) }}
               {{- $access_Statement := $absent }}
@@ -371,8 +376,11 @@ spec:
                       "Resource" (list $access_Resource_read (printf "%s/*" $access_Resource_read))
                       "Condition" (dict "Bool" (dict "aws:SecureTransport" "false")))
                     $access_Statement3) nil)) }}
+              {{- else }}
+                {{- $access_policy = (($access.resource.spec).forProvider).policy }}
               {{- end }}
             {{- else }}
+              {{- $access_policy = (($access.resource.spec).forProvider).policy }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $desired := dict
@@ -417,18 +425,20 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_bucket := ($connection.resource.data).bucket }}
+            {{- $connection_bucket := $absent }}
             {{- $connection_bucket_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $connection_bucket_read $blank) }}
               {{- $connection_bucket = b64enc $connection_bucket_read }}
             {{- else }}
+              {{- $connection_bucket = ($connection.resource.data).bucket }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
-            {{- $connection_url := ($connection.resource.data).url }}
+            {{- $connection_url := $absent }}
             {{- $connection_url_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $connection_url_read $blank) }}
               {{- $connection_url = b64enc (printf "s3://%s" $connection_url_read) }}
             {{- else }}
+              {{- $connection_url = ($connection.resource.data).url }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $desired := dict
@@ -444,11 +454,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_url := ($xr.status).url }}
+            {{- $status_url := $absent }}
             {{- $status_url_read := (($bucket.resource.status).atProvider).id }}
             {{- if not (has $status_url_read $blank) }}
               {{- $status_url = printf "s3://%s" $status_url_read }}
             {{- else }}
+              {{- $status_url = ($xr.status).url }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $status_identity := $absent }}
@@ -475,10 +486,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}
@@ -707,11 +721,12 @@ spec:
             {{- /* container */}}
             {{- $waitsFor = list }}
             {{- $container_externalName := ($existing.ids).container }}
-            {{- $container_storageAccountId := (($container.resource.spec).forProvider).storageAccountId }}
+            {{- $container_storageAccountId := $absent }}
             {{- $container_storageAccountId_read := (($account.resource.status).atProvider).id }}
             {{- if not (has $container_storageAccountId_read $blank) }}
               {{- $container_storageAccountId = $container_storageAccountId_read }}
             {{- else }}
+              {{- $container_storageAccountId = (($container.resource.spec).forProvider).storageAccountId }}
               {{- $waitsFor = append $waitsFor $account.key }}
             {{- end }}
             {{- $desired := dict
@@ -752,11 +767,12 @@ spec:
                   (printf "%s/" (ternary $expiry_prefixMatch "data" (ne $expiry_prefixMatch nil)))))
               "name" "expiry" }}
             {{- template "omitAbsent" $expiry_rule.actions }}
-            {{- $expiry_storageAccountId := (($expiry.resource.spec).forProvider).storageAccountId }}
+            {{- $expiry_storageAccountId := $absent }}
             {{- $expiry_storageAccountId_read := (($account.resource.status).atProvider).id }}
             {{- if not (has $expiry_storageAccountId_read $blank) }}
               {{- $expiry_storageAccountId = $expiry_storageAccountId_read }}
             {{- else }}
+              {{- $expiry_storageAccountId = (($expiry.resource.spec).forProvider).storageAccountId }}
               {{- $waitsFor = append $waitsFor $account.key }}
             {{- end }}
             {{- $desired := dict
@@ -772,11 +788,12 @@ spec:
 
             {{- /* endpoint */}}
             {{- $waitsFor = list }}
-            {{- $endpoint_privateConnectionResourceId := ((($endpoint.resource.spec).forProvider).privateServiceConnection).privateConnectionResourceId }}
+            {{- $endpoint_privateConnectionResourceId := $absent }}
             {{- $endpoint_privateConnectionResourceId_read := (($account.resource.status).atProvider).id }}
             {{- if not (has $endpoint_privateConnectionResourceId_read $blank) }}
               {{- $endpoint_privateConnectionResourceId = $endpoint_privateConnectionResourceId_read }}
             {{- else }}
+              {{- $endpoint_privateConnectionResourceId = ((($endpoint.resource.spec).forProvider).privateServiceConnection).privateConnectionResourceId }}
               {{- $waitsFor = append $waitsFor $account.key }}
             {{- end }}
             {{- $desired := dict
@@ -810,12 +827,13 @@ spec:
               {{- $grantedAccess_externalName := index (or $existing.ids dict) "granted/access" }}
               {{- $grantedAccess_principalId := $absent }}
               {{- if ne $azure.identities nil }}{{ $grantedAccess_principalId = index $azure.identities ($xr.metadata).namespace }}{{ end }}
-              {{- $grantedAccess_scope := (($grantedAccess.resource.spec).forProvider).scope }}
+              {{- $grantedAccess_scope := $absent }}
               {{- $grantedAccess_scope_read := (($account.resource.status).atProvider).id }}
               {{- if not (has $grantedAccess_scope_read $blank) }}
                 {{- $grantedAccess_scope2 := ($existing.ids).container }}
                 {{- $grantedAccess_scope = printf "%s/blobServices/default/containers/%s" $grantedAccess_scope_read (ternary $grantedAccess_scope2 "data" (ne $grantedAccess_scope2 nil)) }}
               {{- else }}
+                {{- $grantedAccess_scope = (($grantedAccess.resource.spec).forProvider).scope }}
                 {{- $waitsFor = append $waitsFor $account.key }}
               {{- end }}
               {{- $desired := dict
@@ -836,11 +854,12 @@ spec:
 
             {{- /* alarm */}}
             {{- $waitsFor = list }}
-            {{- $alarm_scopes := (($alarm.resource.spec).forProvider).scopes }}
+            {{- $alarm_scopes := $absent }}
             {{- $alarm_scopes_read := (($account.resource.status).atProvider).id }}
             {{- if not (has $alarm_scopes_read $blank) }}
               {{- $alarm_scopes = list $alarm_scopes_read }}
             {{- else }}
+              {{- $alarm_scopes = (($alarm.resource.spec).forProvider).scopes }}
               {{- $waitsFor = append $waitsFor $account.key }}
             {{- end }}
             {{- $desired := dict
@@ -873,19 +892,21 @@ spec:
             {{- /* connection */}}
             {{- $waitsFor = list }}
             {{- $connection_bucket := ($existing.ids).container }}
-            {{- $connection_endpoint := ($connection.resource.data).endpoint }}
+            {{- $connection_endpoint := $absent }}
             {{- $connection_endpoint_read := (($account.resource.status).atProvider).primaryBlobEndpoint }}
             {{- if not (has $connection_endpoint_read $blank) }}
               {{- $connection_endpoint = b64enc $connection_endpoint_read }}
             {{- else }}
+              {{- $connection_endpoint = ($connection.resource.data).endpoint }}
               {{- $waitsFor = append $waitsFor $account.key }}
             {{- end }}
-            {{- $connection_url := ($connection.resource.data).url }}
+            {{- $connection_url := $absent }}
             {{- $connection_url_read := (($account.resource.status).atProvider).primaryBlobEndpoint }}
             {{- if not (has $connection_url_read $blank) }}
               {{- $connection_url2 := ($existing.ids).container }}
               {{- $connection_url = b64enc (printf "%s%s" $connection_url_read (ternary $connection_url2 "data" (ne $connection_url2 nil))) }}
             {{- else }}
+              {{- $connection_url = ($connection.resource.data).url }}
               {{- $waitsFor = append $waitsFor $account.key }}
             {{- end }}
             {{- $desired := dict
@@ -901,12 +922,13 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_url := ($xr.status).url }}
+            {{- $status_url := $absent }}
             {{- $status_url_read := (($account.resource.status).atProvider).primaryBlobEndpoint }}
             {{- if not (has $status_url_read $blank) }}
               {{- $status_url2 := ($existing.ids).container }}
               {{- $status_url = printf "%s%s" $status_url_read (ternary $status_url2 "data" (ne $status_url2 nil)) }}
             {{- else }}
+              {{- $status_url = ($xr.status).url }}
               {{- $waitsFor = append $waitsFor $account.key }}
             {{- end }}
             {{- $status_identity := $absent }}
@@ -933,10 +955,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}
@@ -1223,11 +1248,12 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_url := ($connection.resource.data).url }}
+            {{- $connection_url := $absent }}
             {{- $connection_url_read := (($bucket.resource.status).atProvider).url }}
             {{- if not (has $connection_url_read $blank) }}
               {{- $connection_url = b64enc $connection_url_read }}
             {{- else }}
+              {{- $connection_url = ($connection.resource.data).url }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $desired := dict
@@ -1243,11 +1269,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_url := ($xr.status).url }}
+            {{- $status_url := $absent }}
             {{- $status_url_read := (($bucket.resource.status).atProvider).url }}
             {{- if ne $status_url_read nil }}
               {{- $status_url = $status_url_read }}
             {{- else }}
+              {{- $status_url = ($xr.status).url }}
               {{- $waitsFor = append $waitsFor $bucket.key }}
             {{- end }}
             {{- $status_identity := $absent }}
@@ -1274,10 +1301,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}

@@ -223,11 +223,12 @@ spec:
             {{- /* ingress */}}
             {{- $waitsFor = list }}
             {{- $ingress_externalName := ($existing.ids).ingress }}
-            {{- $ingress_securityGroupId := (($ingress.resource.spec).forProvider).securityGroupId }}
+            {{- $ingress_securityGroupId := $absent }}
             {{- $ingress_securityGroupId_read := (($firewall.resource.status).atProvider).id }}
             {{- if not (has $ingress_securityGroupId_read $blank) }}
               {{- $ingress_securityGroupId = $ingress_securityGroupId_read }}
             {{- else }}
+              {{- $ingress_securityGroupId = (($ingress.resource.spec).forProvider).securityGroupId }}
               {{- $waitsFor = append $waitsFor $firewall.key }}
             {{- end }}
             {{- $desired := dict
@@ -251,18 +252,20 @@ spec:
 
             {{- /* server */}}
             {{- $waitsFor = list }}
-            {{- $server_securityGroupIds := (($server.resource.spec).forProvider).securityGroupIds }}
+            {{- $server_securityGroupIds := $absent }}
             {{- $server_securityGroupIds_read := (($firewall.resource.status).atProvider).id }}
             {{- if not (has $server_securityGroupIds_read $blank) }}
               {{- $server_securityGroupIds = list $server_securityGroupIds_read }}
             {{- else }}
+              {{- $server_securityGroupIds = (($server.resource.spec).forProvider).securityGroupIds }}
               {{- $waitsFor = append $waitsFor $firewall.key }}
             {{- end }}
-            {{- $server_subnetGroupName := (($server.resource.spec).forProvider).subnetGroupName }}
+            {{- $server_subnetGroupName := $absent }}
             {{- $server_subnetGroupName_read := (($subnets.resource.status).atProvider).id }}
             {{- if not (has $server_subnetGroupName_read $blank) }}
               {{- $server_subnetGroupName = $server_subnetGroupName_read }}
             {{- else }}
+              {{- $server_subnetGroupName = (($server.resource.spec).forProvider).subnetGroupName }}
               {{- $waitsFor = append $waitsFor $subnets.key }}
             {{- end }}
             {{- $desired := dict
@@ -336,18 +339,20 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host := $absent }}
             {{- $connection_host_read := (($server.resource.status).atProvider).primaryEndpointAddress }}
             {{- if not (has $connection_host_read $blank) }}
               {{- $connection_host = b64enc $connection_host_read }}
             {{- else }}
+              {{- $connection_host = ($connection.resource.data).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password := $absent }}
             {{- $connection_password_read := index (or $server.connection dict) "attribute.auth_token" }}
             {{- if not (has $connection_password_read $blank) }}
               {{- $connection_password = $connection_password_read }}
             {{- else }}
+              {{- $connection_password = ($connection.resource.data).password }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -364,11 +369,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_host := ($xr.status).host }}
+            {{- $status_host := $absent }}
             {{- $status_host_read := (($server.resource.status).atProvider).primaryEndpointAddress }}
             {{- if ne $status_host_read nil }}
               {{- $status_host = $status_host_read }}
             {{- else }}
+              {{- $status_host = ($xr.status).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $status := dict
@@ -393,10 +399,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}
@@ -602,11 +611,12 @@ spec:
 
             {{- /* endpoint */}}
             {{- $waitsFor = list }}
-            {{- $endpoint_privateConnectionResourceId := ((($endpoint.resource.spec).forProvider).privateServiceConnection).privateConnectionResourceId }}
+            {{- $endpoint_privateConnectionResourceId := $absent }}
             {{- $endpoint_privateConnectionResourceId_read := (($server.resource.status).atProvider).id }}
             {{- if not (has $endpoint_privateConnectionResourceId_read $blank) }}
               {{- $endpoint_privateConnectionResourceId = $endpoint_privateConnectionResourceId_read }}
             {{- else }}
+              {{- $endpoint_privateConnectionResourceId = ((($endpoint.resource.spec).forProvider).privateServiceConnection).privateConnectionResourceId }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -633,11 +643,12 @@ spec:
 
             {{- /* alarm */}}
             {{- $waitsFor = list }}
-            {{- $alarm_scopes := (($alarm.resource.spec).forProvider).scopes }}
+            {{- $alarm_scopes := $absent }}
             {{- $alarm_scopes_read := (($server.resource.status).atProvider).id }}
             {{- if not (has $alarm_scopes_read $blank) }}
               {{- $alarm_scopes = list $alarm_scopes_read }}
             {{- else }}
+              {{- $alarm_scopes = (($alarm.resource.spec).forProvider).scopes }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -666,25 +677,28 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host := $absent }}
             {{- $connection_host_read := (($server.resource.status).atProvider).hostname }}
             {{- if not (has $connection_host_read $blank) }}
               {{- $connection_host = b64enc $connection_host_read }}
             {{- else }}
+              {{- $connection_host = ($connection.resource.data).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_port := ($connection.resource.data).port }}
+            {{- $connection_port := $absent }}
             {{- $connection_port_read := ((($server.resource.status).atProvider).defaultDatabase).port }}
             {{- if not (has $connection_port_read $blank) }}
               {{- $connection_port = b64enc (mustToJson $connection_port_read) }}
             {{- else }}
+              {{- $connection_port = ($connection.resource.data).port }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password := $absent }}
             {{- $connection_password_read := index (or $server.connection dict) "attribute.default_database.0.primary_access_key" }}
             {{- if not (has $connection_password_read $blank) }}
               {{- $connection_password = $connection_password_read }}
             {{- else }}
+              {{- $connection_password = ($connection.resource.data).password }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -701,18 +715,20 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_host := ($xr.status).host }}
+            {{- $status_host := $absent }}
             {{- $status_host_read := (($server.resource.status).atProvider).hostname }}
             {{- if ne $status_host_read nil }}
               {{- $status_host = $status_host_read }}
             {{- else }}
+              {{- $status_host = ($xr.status).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $status_port := ($xr.status).port }}
+            {{- $status_port := $absent }}
             {{- $status_port_read := ((($server.resource.status).atProvider).defaultDatabase).port }}
             {{- if ne $status_port_read nil }}
               {{- $status_port = $status_port_read }}
             {{- else }}
+              {{- $status_port = ($xr.status).port }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $status := dict
@@ -737,10 +753,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}
@@ -984,28 +1003,31 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host := $absent }}
             {{- $connection_host_read := (($server.resource.status).atProvider).host }}
             {{- if not (has $connection_host_read $blank) }}
               {{- $connection_host = b64enc $connection_host_read }}
             {{- else }}
+              {{- $connection_host = ($connection.resource.data).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_port := ($connection.resource.data).port }}
+            {{- $connection_port := $absent }}
             {{- $connection_port_read := (($server.resource.status).atProvider).port }}
             {{- if not (has $connection_port_read $blank) }}
               {{- $connection_port = b64enc (mustToJson $connection_port_read) }}
             {{- else }}
+              {{- $connection_port = ($connection.resource.data).port }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password := $absent }}
             {{- $connection_password_read := index (or $server.connection dict) "attribute.auth_string" }}
             {{- if not (has $connection_password_read $blank) }}
               {{- $connection_password = $connection_password_read }}
             {{- else }}
+              {{- $connection_password = ($connection.resource.data).password }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_ca := ($connection.resource.data).ca }}
+            {{- $connection_ca := $absent }}
             {{- $connection_ca_read := (($server.resource.status).atProvider).serverCaCerts }}
             {{- if not (has $connection_ca_read $blank) }}
               {{- $connection_ca_waits := len $waitsFor }}
@@ -1018,8 +1040,13 @@ spec:
                   {{- $waitsFor = append $waitsFor $server.key }}
                 {{- end }}
               {{- end }}
-              {{- if eq (len $waitsFor) $connection_ca_waits }}{{ $connection_ca = b64enc (join "\n" $connection_ca2) }}{{ end }}
+              {{- if eq (len $waitsFor) $connection_ca_waits }}
+                {{- $connection_ca = b64enc (join "\n" $connection_ca2) }}
+              {{- else }}
+                {{- $connection_ca = ($connection.resource.data).ca }}
+              {{- end }}
             {{- else }}
+              {{- $connection_ca = ($connection.resource.data).ca }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -1036,18 +1063,20 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_host := ($xr.status).host }}
+            {{- $status_host := $absent }}
             {{- $status_host_read := (($server.resource.status).atProvider).host }}
             {{- if ne $status_host_read nil }}
               {{- $status_host = $status_host_read }}
             {{- else }}
+              {{- $status_host = ($xr.status).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $status_port := ($xr.status).port }}
+            {{- $status_port := $absent }}
             {{- $status_port_read := (($server.resource.status).atProvider).port }}
             {{- if ne $status_port_read nil }}
               {{- $status_port = $status_port_read }}
             {{- else }}
+              {{- $status_port = ($xr.status).port }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $status := dict
@@ -1067,10 +1096,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}

@@ -167,7 +167,7 @@ spec:
             {{- template "requireText" list $modules.region "EnvironmentConfig modules: data.region" }}
 
             {{- /* What the cluster holds */}}
-            {{- $stack := dict "request" $request "key" "stack" }}
+            {{- $stack := dict "request" $request "key" "stack" "identify" true }}
             {{- template "ready-condition" $stack }}
             {{- $bootstrap := dict "request" $request "key" "bootstrap" }}
             {{- template "ready-condition" $bootstrap }}
@@ -253,7 +253,7 @@ spec:
                 "."
                 (list $modules.cluster "platform.example.org/Cluster" ($xr.metadata).namespace ($xr.metadata).name $bootstrap.key | mustToJson | sha256sum | trunc 12)) ".") (ne $bootstrap_externalName2 nil) }}
             {{- end }}
-            {{- $bootstrap_env := (($bootstrap.resource.spec).forProvider).env }}
+            {{- $bootstrap_env := $absent }}
             {{- $bootstrap_name_read := $stack.connection.kubeconfig }}
             {{- if not (has $bootstrap_name_read $blank) }}
               {{- $bootstrap_name_waits := len $waitsFor }}
@@ -274,15 +274,19 @@ spec:
                     "name" $bootstrap_name) }}
                 {{- template "omitAbsent" $bootstrap_env2.secretKeyRef }}
                 {{- $bootstrap_env = list $bootstrap_env2 }}
+              {{- else }}
+                {{- $bootstrap_env = (($bootstrap.resource.spec).forProvider).env }}
               {{- end }}
             {{- else }}
+              {{- $bootstrap_env = (($bootstrap.resource.spec).forProvider).env }}
               {{- $waitsFor = append $waitsFor $stack.key }}
             {{- end }}
-            {{- $bootstrap_endpoint := ((($bootstrap.resource.spec).forProvider).varmap).endpoint }}
+            {{- $bootstrap_endpoint := $absent }}
             {{- $bootstrap_endpoint_read := ((($stack.resource.status).atProvider).outputs).endpoint }}
             {{- if not (has $bootstrap_endpoint_read $blank) }}
               {{- $bootstrap_endpoint = $bootstrap_endpoint_read }}
             {{- else }}
+              {{- $bootstrap_endpoint = ((($bootstrap.resource.spec).forProvider).varmap).endpoint }}
               {{- $waitsFor = append $waitsFor $stack.key }}
             {{- end }}
             {{- $desired := dict
@@ -310,7 +314,7 @@ spec:
             {{- /* target */}}
             {{- $waitsFor = list }}
             {{- if not $bootstrap.ready }}{{ $waitsFor = append $waitsFor $bootstrap.key }}{{ end }}
-            {{- $target_name := ((($target.resource.spec).credentials).secretRef).name }}
+            {{- $target_name := $absent }}
             {{- $target_name_read := $stack.connection.kubeconfig }}
             {{- if not (has $target_name_read $blank) }}
               {{- $target_name_waits := len $waitsFor }}
@@ -323,8 +327,13 @@ spec:
                   {{- $waitsFor = append $waitsFor $stack.key }}
                 {{- end }}
               {{- end }}
-              {{- if eq (len $waitsFor) $target_name_waits }}{{ $target_name = $target_name2 }}{{ end }}
+              {{- if eq (len $waitsFor) $target_name_waits }}
+                {{- $target_name = $target_name2 }}
+              {{- else }}
+                {{- $target_name = ((($target.resource.spec).credentials).secretRef).name }}
+              {{- end }}
             {{- else }}
+              {{- $target_name = ((($target.resource.spec).credentials).secretRef).name }}
               {{- $waitsFor = append $waitsFor $stack.key }}
             {{- end }}
             {{- $desired := dict
@@ -342,18 +351,20 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_endpoint := ($connection.resource.data).endpoint }}
+            {{- $connection_endpoint := $absent }}
             {{- $connection_endpoint_read := ((($stack.resource.status).atProvider).outputs).endpoint }}
             {{- if not (has $connection_endpoint_read $blank) }}
               {{- $connection_endpoint = b64enc $connection_endpoint_read }}
             {{- else }}
+              {{- $connection_endpoint = ($connection.resource.data).endpoint }}
               {{- $waitsFor = append $waitsFor $stack.key }}
             {{- end }}
-            {{- $connection_kubeconfig := ($connection.resource.data).kubeconfig }}
+            {{- $connection_kubeconfig := $absent }}
             {{- $connection_kubeconfig_read := $stack.connection.kubeconfig }}
             {{- if not (has $connection_kubeconfig_read $blank) }}
               {{- $connection_kubeconfig = $connection_kubeconfig_read }}
             {{- else }}
+              {{- $connection_kubeconfig = ($connection.resource.data).kubeconfig }}
               {{- $waitsFor = append $waitsFor $stack.key }}
             {{- end }}
             {{- $connection_data := dict
@@ -369,11 +380,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_endpoint := ($xr.status).endpoint }}
+            {{- $status_endpoint := $absent }}
             {{- $status_endpoint_read := ((($stack.resource.status).atProvider).outputs).endpoint }}
             {{- if ne $status_endpoint_read nil }}
               {{- $status_endpoint = $status_endpoint_read }}
             {{- else }}
+              {{- $status_endpoint = ($xr.status).endpoint }}
               {{- $waitsFor = append $waitsFor $stack.key }}
             {{- end }}
             {{- $status := dict "endpoint" $status_endpoint }}
@@ -396,10 +408,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}

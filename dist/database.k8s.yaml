@@ -279,11 +279,12 @@ spec:
             {{- /* ingress */}}
             {{- $waitsFor = list }}
             {{- $ingress_externalName := ($existing.ids).ingress }}
-            {{- $ingress_securityGroupId := (($ingress.resource.spec).forProvider).securityGroupId }}
+            {{- $ingress_securityGroupId := $absent }}
             {{- $ingress_securityGroupId_read := (($firewall.resource.status).atProvider).id }}
             {{- if not (has $ingress_securityGroupId_read $blank) }}
               {{- $ingress_securityGroupId = $ingress_securityGroupId_read }}
             {{- else }}
+              {{- $ingress_securityGroupId = (($ingress.resource.spec).forProvider).securityGroupId }}
               {{- $waitsFor = append $waitsFor $firewall.key }}
             {{- end }}
             {{- $desired := dict
@@ -377,14 +378,15 @@ spec:
               "medium" 128
               "large" 256) $spec.size }}
             {{- $server_allocatedStorage10 := (($server.resource.spec).forProvider).allocatedStorage }}
-            {{- $server_dbSubnetGroupName := (($server.resource.spec).forProvider).dbSubnetGroupName }}
+            {{- $server_dbSubnetGroupName := $absent }}
             {{- $server_dbSubnetGroupName_read := (($subnets.resource.status).atProvider).id }}
             {{- if not (has $server_dbSubnetGroupName_read $blank) }}
               {{- $server_dbSubnetGroupName = $server_dbSubnetGroupName_read }}
             {{- else }}
+              {{- $server_dbSubnetGroupName = (($server.resource.spec).forProvider).dbSubnetGroupName }}
               {{- $waitsFor = append $waitsFor $subnets.key }}
             {{- end }}
-            {{- $server_parameterGroupName := (($server.resource.spec).forProvider).parameterGroupName }}
+            {{- $server_parameterGroupName := $absent }}
             {{- $server_parameterGroupName_waits := len $waitsFor }}
             {{- $server_parameterGroupName2 := $absent }}
             {{- if eq $spec.postgresVersion "16" }}
@@ -403,7 +405,11 @@ spec:
                 {{- $waitsFor = append $waitsFor $tls17.key }}
               {{- end }}
             {{- end }}
-            {{- if eq (len $waitsFor) $server_parameterGroupName_waits }}{{ $server_parameterGroupName = $server_parameterGroupName2 }}{{ end }}
+            {{- if eq (len $waitsFor) $server_parameterGroupName_waits }}
+              {{- $server_parameterGroupName = $server_parameterGroupName2 }}
+            {{- else }}
+              {{- $server_parameterGroupName = (($server.resource.spec).forProvider).parameterGroupName }}
+            {{- end }}
             {{- $server_restoreToPointInTime2 := $absent }}
             {{- if ne $spec.restoreFrom nil }}
               {{- if eq $spec.restoreFrom.database nil }}{{ fail "restoreFrom names no database." }}{{ end }}
@@ -425,11 +431,12 @@ spec:
               {{- template "omitAbsent" $server_restoreToPointInTime }}
               {{- $server_restoreToPointInTime2 = $server_restoreToPointInTime }}
             {{- end }}
-            {{- $server_vpcSecurityGroupIds := (($server.resource.spec).forProvider).vpcSecurityGroupIds }}
+            {{- $server_vpcSecurityGroupIds := $absent }}
             {{- $server_vpcSecurityGroupIds_read := (($firewall.resource.status).atProvider).id }}
             {{- if not (has $server_vpcSecurityGroupIds_read $blank) }}
               {{- $server_vpcSecurityGroupIds = list $server_vpcSecurityGroupIds_read }}
             {{- else }}
+              {{- $server_vpcSecurityGroupIds = (($server.resource.spec).forProvider).vpcSecurityGroupIds }}
               {{- $waitsFor = append $waitsFor $firewall.key }}
             {{- end }}
             {{- $desired := dict
@@ -511,18 +518,20 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host := $absent }}
             {{- $connection_host_read := (($server.resource.status).atProvider).address }}
             {{- if not (has $connection_host_read $blank) }}
               {{- $connection_host = b64enc $connection_host_read }}
             {{- else }}
+              {{- $connection_host = ($connection.resource.data).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password := $absent }}
             {{- $connection_password_read := $server.connection.password }}
             {{- if not (has $connection_password_read $blank) }}
               {{- $connection_password = $connection_password_read }}
             {{- else }}
+              {{- $connection_password = ($connection.resource.data).password }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -540,11 +549,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_host := ($xr.status).host }}
+            {{- $status_host := $absent }}
             {{- $status_host_read := (($server.resource.status).atProvider).address }}
             {{- if ne $status_host_read nil }}
               {{- $status_host = $status_host_read }}
             {{- else }}
+              {{- $status_host = ($xr.status).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $status := dict
@@ -569,10 +579,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}
@@ -844,11 +857,12 @@ spec:
 
             {{- /* database */}}
             {{- $waitsFor = list }}
-            {{- $database_serverId := (($database.resource.spec).forProvider).serverId }}
+            {{- $database_serverId := $absent }}
             {{- $database_serverId_read := (($server.resource.status).atProvider).id }}
             {{- if not (has $database_serverId_read $blank) }}
               {{- $database_serverId = $database_serverId_read }}
             {{- else }}
+              {{- $database_serverId = (($database.resource.spec).forProvider).serverId }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -867,11 +881,12 @@ spec:
             {{- /* productionLock */}}
             {{- if eq $spec.availability "production" }}
               {{- $waitsFor = list }}
-              {{- $productionLock_scope := (($productionLock.resource.spec).forProvider).scope }}
+              {{- $productionLock_scope := $absent }}
               {{- $productionLock_scope_read := (($server.resource.status).atProvider).id }}
               {{- if not (has $productionLock_scope_read $blank) }}
                 {{- $productionLock_scope = $productionLock_scope_read }}
               {{- else }}
+                {{- $productionLock_scope = (($productionLock.resource.spec).forProvider).scope }}
                 {{- $waitsFor = append $waitsFor $server.key }}
               {{- end }}
               {{- $policies := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
@@ -893,11 +908,12 @@ spec:
 
             {{- /* alarm */}}
             {{- $waitsFor = list }}
-            {{- $alarm_scopes := (($alarm.resource.spec).forProvider).scopes }}
+            {{- $alarm_scopes := $absent }}
             {{- $alarm_scopes_read := (($server.resource.status).atProvider).id }}
             {{- if not (has $alarm_scopes_read $blank) }}
               {{- $alarm_scopes = list $alarm_scopes_read }}
             {{- else }}
+              {{- $alarm_scopes = (($alarm.resource.spec).forProvider).scopes }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $policies2 := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
@@ -927,18 +943,20 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host := $absent }}
             {{- $connection_host_read := (($server.resource.status).atProvider).fqdn }}
             {{- if not (has $connection_host_read $blank) }}
               {{- $connection_host = b64enc $connection_host_read }}
             {{- else }}
+              {{- $connection_host = ($connection.resource.data).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password := $absent }}
             {{- $connection_password_read := $server.connection.password }}
             {{- if not (has $connection_password_read $blank) }}
               {{- $connection_password = $connection_password_read }}
             {{- else }}
+              {{- $connection_password = ($connection.resource.data).password }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $desired := dict
@@ -956,11 +974,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_host := ($xr.status).host }}
+            {{- $status_host := $absent }}
             {{- $status_host_read := (($server.resource.status).atProvider).fqdn }}
             {{- if ne $status_host_read nil }}
               {{- $status_host = $status_host_read }}
             {{- else }}
+              {{- $status_host = ($xr.status).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $status := dict
@@ -985,10 +1004,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}
@@ -1337,18 +1359,20 @@ spec:
 
             {{- /* connection */}}
             {{- $waitsFor = list }}
-            {{- $connection_host := ($connection.resource.data).host }}
+            {{- $connection_host := $absent }}
             {{- $connection_host_read := (($server.resource.status).atProvider).privateIpAddress }}
             {{- if not (has $connection_host_read $blank) }}
               {{- $connection_host = b64enc $connection_host_read }}
             {{- else }}
+              {{- $connection_host = ($connection.resource.data).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
-            {{- $connection_password := ($connection.resource.data).password }}
+            {{- $connection_password := $absent }}
             {{- $connection_password_read := $user.connection.password }}
             {{- if not (has $connection_password_read $blank) }}
               {{- $connection_password = $connection_password_read }}
             {{- else }}
+              {{- $connection_password = ($connection.resource.data).password }}
               {{- $waitsFor = append $waitsFor $user.key }}
             {{- end }}
             {{- $desired := dict
@@ -1366,11 +1390,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_host := ($xr.status).host }}
+            {{- $status_host := $absent }}
             {{- $status_host_read := (($server.resource.status).atProvider).privateIpAddress }}
             {{- if ne $status_host_read nil }}
               {{- $status_host = $status_host_read }}
             {{- else }}
+              {{- $status_host = ($xr.status).host }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
             {{- $status := dict
@@ -1395,10 +1420,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}

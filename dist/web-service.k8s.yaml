@@ -147,7 +147,7 @@ spec:
             {{- /* What the cluster holds */}}
             {{- $database := dict "request" $request "key" "database" }}
             {{- template "request" $database }}
-            {{- $deployment := dict "request" $request "key" "deployment" }}
+            {{- $deployment := dict "request" $request "key" "deployment" "identify" true }}
             {{- template "deployment-rollout" $deployment }}
             {{- $service := dict "request" $request "key" "service" }}
             {{- template "exists" $service }}
@@ -165,11 +165,12 @@ spec:
             {{- /* deployment */}}
             {{- $waitsFor = list }}
             {{- if not $database.ready }}{{ $waitsFor = append $waitsFor $database.key }}{{ end }}
-            {{- $deployment_databaseHost := index (or ((($deployment.resource.spec).template).metadata).annotations dict) "platform.example.org/database-host" }}
+            {{- $deployment_databaseHost := $absent }}
             {{- $deployment_databaseHost_read := ($database.resource.status).host }}
             {{- if not (has $deployment_databaseHost_read $blank) }}
               {{- $deployment_databaseHost = $deployment_databaseHost_read }}
             {{- else }}
+              {{- $deployment_databaseHost = index (or ((($deployment.resource.spec).template).metadata).annotations dict) "platform.example.org/database-host" }}
               {{- $waitsFor = append $waitsFor $database.key }}
             {{- end }}
             {{- $deployment_annotations := dict "platform.example.org/database-host" $deployment_databaseHost }}
@@ -328,18 +329,20 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_availableReplicas := ($xr.status).availableReplicas }}
+            {{- $status_availableReplicas := $absent }}
             {{- $status_availableReplicas_read := $deployment.resource.status }}
             {{- if not (has $status_availableReplicas_read $blank) }}
               {{- $status_availableReplicas = ternary $status_availableReplicas_read.availableReplicas 0 (ne $status_availableReplicas_read.availableReplicas nil) }}
             {{- else }}
+              {{- $status_availableReplicas = ($xr.status).availableReplicas }}
               {{- $waitsFor = append $waitsFor $deployment.key }}
             {{- end }}
-            {{- $status_databaseHost := ($xr.status).databaseHost }}
+            {{- $status_databaseHost := $absent }}
             {{- $status_databaseHost_read := ($database.resource.status).host }}
             {{- if ne $status_databaseHost_read nil }}
               {{- $status_databaseHost = $status_databaseHost_read }}
             {{- else }}
+              {{- $status_databaseHost = ($xr.status).databaseHost }}
               {{- $waitsFor = append $waitsFor $database.key }}
             {{- end }}
             {{- $status := dict
@@ -365,10 +368,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}

@@ -148,7 +148,7 @@ spec:
             {{- /* What the cluster holds */}}
             {{- $remoteNamespace := dict "request" $request "key" "remote/namespace" }}
             {{- template "remote" $remoteNamespace }}
-            {{- $remoteDeployment := dict "request" $request "key" "remote/deployment" }}
+            {{- $remoteDeployment := dict "request" $request "key" "remote/deployment" "identify" true }}
             {{- template "remote" $remoteDeployment }}
             {{- $remoteService := dict "request" $request "key" "remote/service" }}
             {{- template "remote" $remoteService }}
@@ -322,11 +322,12 @@ spec:
 
             {{- /* The status of the request */}}
             {{- $waitsFor = list }}
-            {{- $status_availableReplicas := ($xr.status).availableReplicas }}
+            {{- $status_availableReplicas := $absent }}
             {{- $status_availableReplicas_read := ((($remoteDeployment.resource.status).atProvider).manifest).status }}
             {{- if not (has $status_availableReplicas_read $blank) }}
               {{- $status_availableReplicas = ternary $status_availableReplicas_read.availableReplicas 0 (ne $status_availableReplicas_read.availableReplicas nil) }}
             {{- else }}
+              {{- $status_availableReplicas = ($xr.status).availableReplicas }}
               {{- $waitsFor = append $waitsFor $remoteDeployment.key }}
             {{- end }}
             {{- $status := dict
@@ -352,10 +353,13 @@ spec:
               {{- $resource := or $observed.resource dict }}
               {{- $conditions := dict }}
               {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-              {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-              {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-              {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-              {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+              {{- $name := or ($resource.metadata).name .name }}
+              {{- if or .identify (not $name) }}
+                {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+                {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+                {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+              {{- end }}
+              {{- $_ := set . "name" (or $name .id) }}
               {{- $_ := set . "resource" $resource }}
               {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
               {{- $_ := set . "conditions" $conditions }}

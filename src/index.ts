@@ -12,5 +12,5 @@ export { Request, type RequestProps } from './constructs/request.js';
 export { current, Resource, type ResourceProps } from './constructs/resource.js';
 export { Each, When } from './constructs/scopes.js';
 export { Variant, type VariantProps } from './constructs/variant.js';
-export type { KindFacts } from './kinds/index.js';
+export type { KindFacts, NameRule, ReadinessRule, Transition } from './kinds/index.js';
 export type { KindDefinition } from './model/kind-definition.js';

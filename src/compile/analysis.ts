@@ -15,10 +15,17 @@ export interface ValueInfo {
 /** The resource whose state a read waits for, if it waits. */
 export function awaitedResource(source: Source): string | undefined {
   if (source.from === 'observed' || source.from === 'connection') return source.resource;
-  return source.from === 'item' && source.list.op === 'read' ? awaitedResource(source.list.source) : undefined;
+  return source.from === 'item' ? resourceListing(source.list) : undefined;
+}
+
+function resourceListing(list: Node): string | undefined {
+  if (list.op === 'read') return awaitedResource(list.source);
+  if (list.op === 'shared') return resourceListing(list.value);
+  return list.op === 'filter' ? resourceListing(list.list) : undefined;
 }
 
 export function canBePending(node: Node): boolean {
+  if (node.op === 'held') return false;
   return node.op === 'read' ? awaitedResource(node.source) !== undefined : childrenOf(node).some(canBePending);
 }
 

@@ -3,7 +3,10 @@ import { USAGE_API_VERSION } from '../model/crossplane.js';
 import type { CompiledVariant, ComposedKind } from '../model/platform.js';
 import { Analysis } from './analysis.js';
 import { checkCommits } from './checks/commits.js';
-import { checkConnectionIsSet, checkSpecIsRead, checkStatusIsSet } from './checks/coverage.js';
+import { checkConnectionIsSet, checkStatusIsSet } from './checks/coverage.js';
+import { checkCloudNames, checkPassedAnnotations } from './checks/cloud-names.js';
+import { checkStatusIsReadDirectly } from './checks/hidden-status.js';
+import { checkSpecIsRead } from './checks/unread.js';
 import { checkFields } from './checks/fields.js';
 import { checkKeys, checkNames, checkRetention, checkScopes } from './checks/identity.js';
 import { checkOperands } from './checks/operands.js';
@@ -39,7 +42,7 @@ export function compileVariant(written: VariantModel, identity: CompositionIdent
   if (hasErrors(findings)) return { findings };
 
   const inputs = inputsOf(complete);
-  const template = printTemplate(withoutEmptyMaps(withHeldFields(withRetention(complete)), analysis), inputs);
+  const template = printTemplate(withoutEmptyMaps(withRetention(withHeldFields(complete)), analysis), inputs);
   if (template.length > MAX_TEMPLATE_BYTES) {
     const message = `The template has ${template.length} bytes, and a Composition holds about ${MAX_TEMPLATE_BYTES}.`;
     const fix = 'Repeat resources with Each, or split the product.';
@@ -61,9 +64,12 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
   const findings = [
     ...checkKeys(variant),
     ...checkNames(variant),
+    ...checkCloudNames(variant, analysis),
+    ...checkPassedAnnotations(variant, analysis),
     ...checkScopes(variant),
     ...checkRetention(variant),
     ...checkReads(sites, analysis),
+    ...checkStatusIsReadDirectly(sites, analysis),
     ...checkOperands(variant, sites, analysis),
     ...checkFields(variant, analysis),
     ...checkCommits(variant, analysis),

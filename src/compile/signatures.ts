@@ -62,6 +62,7 @@ export const SIGNATURES: Readonly<Record<FunctionName, Signature>> = {
   toJson: { ...onText, takes: [undefined] },
   join: { ...onText, takes: [['array'], ['string']] },
   split: { ...onText, gives: () => ({ type: 'array', items: STRING }) },
+  textValues: { takes: [['object']], gives: () => STRING_MAP, strict: ALL },
   base64Values: { takes: [['object']], gives: () => STRING_MAP, strict: ALL },
   at: { takes: [['object'], ['string']], gives: ([map]) => valuesOf(map), strict: ALL, optional: true },
   includes: { ...test, takes: [['array'], undefined] },

@@ -5,7 +5,7 @@ import { errorAt } from '../compile/sites.js';
 import { nodeOf } from '../expr/expr.js';
 import { call, mapChildren, read, type Node } from '../expr/nodes.js';
 import { entryAt, withEntry } from '../expr/objects.js';
-import { holdsToken } from '../expr/token-text.js';
+import { explainTokens, holdsToken } from '../expr/token-text.js';
 import { isReportedError, messageOf } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { factsOf, type KindFacts } from '../kinds/index.js';
@@ -31,7 +31,10 @@ export function harvest(
       construct.node
         .validate()
         .map((message) =>
-          errorAt({ where: [variant.node.path, pathWithin(construct)] }, { code: 'invalid-construct', message }),
+          errorAt(
+            { where: [variant.node.path, pathWithin(construct)] },
+            { code: 'invalid-construct', ...explainTokens(message) },
+          ),
         ),
     );
   const objects = resourcesUnder(variant);
@@ -42,7 +45,7 @@ export function harvest(
     } catch (error) {
       const problems = isReportedError(error)
         ? error.findings
-        : [{ code: 'invalid-construct', message: messageOf(error) }];
+        : [{ code: 'invalid-construct', ...explainTokens(messageOf(error)) }];
       findings.push(...problems.map((problem) => errorAt({ where: [variant.node.path, pathWithin(object)] }, problem)));
       return [];
     }

@@ -2,7 +2,9 @@ import type { ResourceType } from '../compile/model.js';
 import type { KindDefinition } from '../model/kind-definition.js';
 import { groupOf } from '../model/objects.js';
 import type { OpenApiSchema } from '../model/openapi.js';
+import { SchemaRegistry } from '../schema/registry.js';
 
+const SHIPPED = new SchemaRegistry();
 const parsed = new WeakMap<KindDefinition, ResourceType>();
 
 export function typeOfDefinition(definition: KindDefinition): ResourceType {
@@ -30,5 +32,12 @@ export function typeOfPlainKind(apiVersion: string, kind: string): ResourceType 
           .replace(/(s|x|ch|sh)$/, '$1e')
           .replace(/([^aeiou])y$/, '$1ie')}s`;
   const isKubernetes = !group.includes('.') || (group.endsWith('.k8s.io') && !/^(gateway|snapshot)\./.test(group));
-  return { apiVersion, kind, plural, ...(isKubernetes && { namespaced: !CLUSTER_SCOPED.has(kind) }) };
+  if (!isKubernetes) return { apiVersion, kind, plural };
+  return {
+    apiVersion,
+    kind,
+    plural,
+    namespaced: !CLUSTER_SCOPED.has(kind),
+    schema: SHIPPED.find(apiVersion, kind)?.schema,
+  };
 }

@@ -1,4 +1,4 @@
-import { Chart } from 'cdk8s';
+import { App, Chart, YamlOutputType } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { writtenMark } from '../model/conventions.js';
 import { forYaml } from './yaml-hints.js';
@@ -17,13 +17,21 @@ export class ManifestChart extends Chart {
   }
 
   override toJson(): object[] {
-    const own = this.#produced().map((manifest, at) =>
-      forYaml(manifest, at === 0 ? writtenMark(this.node.id) : undefined),
-    );
+    const apart = App.of(this).yamlOutputType === YamlOutputType.FILE_PER_RESOURCE;
+    const own = this.#produced().map((manifest, at) => {
+      const file = apart ? fileOf(manifest) : this.node.id;
+      return forYaml(manifest, apart || at === 0 ? writtenMark(file) : undefined);
+    });
     return this.node.children.length === 0 ? own : [...own, ...(super.toJson() as object[])];
   }
 
   #produced(): readonly object[] {
     return (this.#manifests ??= this.#produce());
   }
+}
+
+/** As cdk8s names the file of one resource. */
+function fileOf(manifest: object): string {
+  const { kind, metadata } = manifest as { kind: string; metadata: { name: string } };
+  return `${kind}.${metadata.name}`.replace(/[^\w.-]/g, '');
 }

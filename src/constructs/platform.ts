@@ -5,6 +5,8 @@ import { formatFindings } from '../findings/text.js';
 import type { KindFacts } from '../kinds/index.js';
 import type { Composition, Xrd } from '../model/objects.js';
 import type { CompiledProduct } from '../model/platform.js';
+import { checkApp } from './app-checks.js';
+import { refusal } from './brands.js';
 import { checkTags } from './tags.js';
 
 export interface PlatformProps {
@@ -43,9 +45,20 @@ export class Platform extends Construct {
   }
 
   /** @internal */
-  _addProduct(compile: () => ProductCompilation): void {
+  _addProduct(id: string, compile: () => ProductCompilation): void {
+    this._requireOpen(id);
     this.compilers.push(compile);
-    this.compiled = undefined;
+  }
+
+  /** @internal */
+  _requireOpen(newcomer: string): void {
+    if (this.compiled === undefined) return;
+    const message = 'The platform has been synthesised already, so this would be left out.';
+    throw refusal([newcomer], {
+      code: 'too-late',
+      message,
+      fix: 'Create every product and variant before the first synth.',
+    });
   }
 
   /**
@@ -72,7 +85,7 @@ export class Platform extends Construct {
     if (this.compiled) return this.compiled;
     const compilations = this.compilers.map((compile) => compile());
     const products = compilations.map(({ product }) => product);
-    const findings = [...compilations.flatMap((each) => each.findings), ...clashes(products)];
+    const findings = [...compilations.flatMap((each) => each.findings), ...clashes(products), ...checkApp(this)];
     if (hasErrors(findings)) throw new FindingsError(findings);
     if (findings.length > 0) console.warn(formatFindings(findings));
     return (this.compiled = products);

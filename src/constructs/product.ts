@@ -55,7 +55,7 @@ export class Product<C extends AnyContract> extends ManifestChart {
     );
     this.contract = props.contract;
     this._platform = platform;
-    platform._addProduct(() => compileProduct(id, props, this._variants));
+    platform._addProduct(id, () => compileProduct(id, props, this._variants));
   }
 }
 

@@ -1,11 +1,12 @@
 import { App, Chart, type ApiObject, type IResolver } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
+import { requestPathOf } from '../compile/checks/unread.js';
 import { compileVariant, type Compilation } from '../compile/compile.js';
 import type { VariantModel } from '../compile/model.js';
 import type { AnyContract, ConnectionKeyOf, SpecOf, StatusOf } from '../contract/index.js';
 import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
 import type { Condition } from '../expr/logic.js';
-import { ABSENT, call, read, type Node } from '../expr/nodes.js';
+import { call, read, type Node } from '../expr/nodes.js';
 import { encodeToken, nameToken } from '../expr/token-text.js';
 import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
 import { STABLE_CHANNEL } from '../model/conventions.js';
@@ -78,6 +79,7 @@ export class Variant<C extends AnyContract> extends Chart {
     requireDnsLabel('A channel', channel, [path]);
     const name = compositionNameOf(product, id, props.compositionName);
     const from = (...field: FieldPath): Node => read({ from: 'request', variant: path }, ...field);
+    product._platform._requireOpen(path);
     DECLARATIONS.set(this, new Map());
     this.#product = product;
     const owner: Owner = {
@@ -131,8 +133,8 @@ export class Variant<C extends AnyContract> extends Chart {
 
   /** Declares that a field of the spec has no effect on this variant, and why. */
   ignore(field: Ref<unknown>, reason: string): void {
-    const node = isExpr(field) ? nodeOf(field) : ABSENT;
-    if (node.op !== 'read' || node.source.from !== 'request' || !reason) {
+    const path = isExpr(field) ? requestPathOf(nodeOf(field)) : undefined;
+    if (path === undefined || !reason) {
       const fix = "Write this.ignore(this.spec.field, 'why').";
       throw refusal([this.node.path], {
         code: 'invalid-value',
@@ -140,7 +142,7 @@ export class Variant<C extends AnyContract> extends Chart {
         fix,
       });
     }
-    this.#ignored.push(node.path);
+    this.#ignored.push(path);
   }
 
   /** The status of a construct that has none of its own, such as one from cdk8s-plus. `kind` is its imported class. */
@@ -189,6 +191,8 @@ export class Variant<C extends AnyContract> extends Chart {
   #compile(name: string, channel: string): Compilation {
     const declaredKinds = this.#product._platform._props.kinds ?? [];
     const { resources, findings } = harvest(this, declaredKinds);
+    // The result is kept, so what is added later would be left out.
+    this.node.lock();
     if (findings.length > 0) return { findings };
     const { contract } = this.#product;
     const inputs = { environments: this.#environments, ignored: this.#ignored, declaredKinds };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { apply } from './apply.js';
 import { exprOf, nodeOf } from './expr.js';
 import type { Condition } from './logic.js';
@@ -9,12 +10,10 @@ export type List = Ref<readonly unknown[] | undefined> | readonly unknown[];
 export type ItemOf<L> = NonNullable<ValueOf<L>> extends readonly (infer Item)[] ? Item : never;
 type Dictionary<T> = Readonly<Record<string, T>>;
 
-// The numbers tell nested items apart; none of them reaches the output.
-let items = 0;
-
 /** A name for the items of `list`, and the expression that stands for one of them. */
 export function bindItem<T>(list: Node): [id: string, item: Expr<T>] {
-  const id = String(++items);
+  // Not a counter, which two loaded copies of the library would both start at 1. The id never reaches the output.
+  const id = randomUUID().slice(-12);
   return [id, exprOf(read({ from: 'item', id, list }))];
 }
 

@@ -48,13 +48,18 @@ function propertyOf(node: Node, key: string): unknown {
   if (key === 'then' || key === 'constructor') return undefined;
   // JsonPatch copies its values as JSON.
   if (key === 'toJSON') return () => encodeToken(node, 'value');
-  return exprOf(fieldOf(node, /^\d+$/.test(key) && node.op !== 'object' ? Number(key) : key));
+  return exprOf(fieldOf(node, key));
 }
 
 /** The node for any input: plain data, expressions and tokens, mixed at any depth. */
 export function nodeOf(input: unknown): Node {
   if (isExpr(input)) return input[NODE];
-  if (input === undefined || input === null) return ABSENT;
+  if (input === undefined) return ABSENT;
+  if (input === null)
+    throw misuse(
+      'null cannot be written: server-side apply refuses it, or takes it for a removal.',
+      'Leave the field out, or write undefined.',
+    );
   if (typeof input === 'string') return decodeTokens(wellFormed(input));
   if (typeof input === 'boolean') return literal(input);
   if (typeof input === 'number') return literal(exact(input));
@@ -66,7 +71,7 @@ export function nodeOf(input: unknown): Node {
       'Pass text, a number, a boolean, a list or an object.',
     );
   }
-  const entries = Object.entries(input).filter(([, value]) => value !== undefined && value !== null);
+  const entries = Object.entries(input).filter(([, value]) => value !== undefined);
   if (entries.some(([key]) => holdsToken(key))) {
     throw misuse('A key cannot be an expression.', 'Write the key out, or take the whole map from an expression.');
   }

@@ -88,7 +88,7 @@ export function allowEmpty(status: Ref<string>): Expr<string> {
  */
 export function allowAbsent<T>(status: Ref<T>): NoInfer<Expr<T | undefined>> {
   const node = nodeOf(status);
-  if (node.op !== 'read' || node.source.from !== 'observed') {
+  if (node.op !== 'read' || (node.source.from !== 'observed' && node.source.from !== 'item')) {
     throw misuse('allowAbsent was given something other than a status field.', 'Wrap the status field itself.');
   }
   return exprOf({ op: 'field', of: { ...node, path: node.path.slice(0, -1) }, path: node.path.slice(-1) });

@@ -16,7 +16,19 @@ export type Source =
 export type FunctionName =
   | ('eq' | 'not' | 'and' | 'or' | 'isPresent' | 'gt' | 'gte' | 'lt' | 'lte')
   | ('add' | 'sub' | 'mul' | 'div' | 'floor' | 'ceil' | 'min' | 'max')
-  | ('text' | 'lower' | 'upper' | 'replace' | 'join' | 'split' | 'toJson' | 'base64' | 'fromBase64' | 'base64Values')
+  | (
+      | 'text'
+      | 'lower'
+      | 'upper'
+      | 'replace'
+      | 'join'
+      | 'split'
+      | 'toJson'
+      | 'base64'
+      | 'fromBase64'
+      | 'base64Values'
+      | 'textValues'
+    )
   | ('at' | 'includes' | 'count' | 'concat' | 'merge' | 'entries' | 'without' | 'nonEmpty')
   | ('cloudName' | 'stateName' | 'randomPassword');
 

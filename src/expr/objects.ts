@@ -1,6 +1,6 @@
 import { didYouMean } from '../findings/suggest.js';
 import { misuse } from './misuse.js';
-import { ABSENT, mapEntries, type Node } from './nodes.js';
+import { ABSENT, call, mapEntries, readsIn, type Node } from './nodes.js';
 
 /** What a written-out object holds at `path`; undefined where it holds nothing or is computed. */
 export function entryAt(node: Node, path: readonly string[]): Node | undefined {
@@ -35,13 +35,36 @@ export function fieldOf(node: Node, step: string | number): Node {
   const rows = rowsOf(node);
   if (rows === undefined || typeof step === 'number') {
     if (node.op === 'read' || node.op === 'field') return { ...node, path: [...node.path, step] };
-    return { op: 'field', of: node, path: [step] };
+    return withinStatus(node, step) ?? { op: 'field', of: node, path: [step] };
   }
   const keys = rows.flatMap((row) => (row.op === 'object' ? row.entries.map(([key]) => key) : []));
   if (!keys.includes(step)) {
     throw misuse(`This value has no field ${JSON.stringify(step)}.${didYouMean(step, keys)}`, 'Correct the name.');
   }
   return column(node, step);
+}
+
+/** Only a read waits, so a field of a status that is named or chosen becomes a read in each branch. */
+function withinStatus(node: Node, step: string | number): Node | undefined {
+  if (!readsIn(node).some(({ source }) => source.from === 'observed')) return undefined;
+  const within = (branch: Node): Node => {
+    if (branch.op === 'object') return entryAt(branch, [String(step)]) ?? ABSENT;
+    return branch.op === 'absent' ? branch : fieldOf(branch, step);
+  };
+  switch (node.op) {
+    case 'shared':
+      return within(node.value);
+    case 'when':
+      return { ...node, value: within(node.value), otherwise: within(node.otherwise) };
+    case 'match':
+      return { ...node, cases: mapEntries(node.cases, within) };
+    case 'coalesce': {
+      const condition = call('isPresent', node.value);
+      return { op: 'when', condition, value: within(node.value), otherwise: within(node.fallback) };
+    }
+    default:
+      return undefined;
+  }
 }
 
 /** Every object that `node` can turn out to be, if all of them are written out. */

@@ -63,8 +63,8 @@ export function toJson<const T>(value: T): Expr<NoInfer<TextFrom<Ref<SecretsIn<V
  * A plain value that carries `value` through a library that wants one, such as cdk8s-plus. The library may copy it
  * or join it with other text, but cannot compute with it or branch on it.
  */
-export function token(value: Ref<number>): number;
-export function token(value: Ref<string | Sensitive>): string;
+export function token(value: Ref<number | undefined>): number;
+export function token(value: Ref<string | Sensitive | undefined>): string;
 export function token(value: Ref<unknown>): string | number {
   return encodeToken(nodeOf(value), 'text');
 }

@@ -2,12 +2,16 @@ import { misuse } from './misuse.js';
 import { call, literal, read, type Node } from './nodes.js';
 
 // A token holds its whole expression, so no table has to be shared between two loaded copies of the library.
-const TOKEN = /\$\{Airframe:(text|value|name):([\w-]+)\}/g;
-const TRACE_OF_TOKEN = /\$\{airframe:|%7Bairframe%3A/i;
+// JSON and YAML must escape the control character in it, which gives away a token that was serialised.
+const SEAL = '\u0001';
+const TOKEN = new RegExp(`\\$\\{Airframe:(?:(text|value):([\\w-]+)${SEAL}|name:(\\w+))\\}`, 'g');
+const SERIALISED = /\$\{Airframe:\w+:[\w-]+\\/;
+// The start of a token: as it is, URL-encoded, and in base64 at each of the three offsets.
+const TRACE_OF_TOKEN = /\$\{airframe:|%7Bairframe%3A|JHtBaXJmcmFtZT|R7QWlyZnJhbWU6|ke0FpcmZyYW1lO/i;
 
 /** A `text` token may be joined with other text. A `value` token stands for a whole value of any type. */
 export function encodeToken(node: Node, use: 'text' | 'value'): string {
-  return `\${Airframe:${use}:${Buffer.from(JSON.stringify(node)).toString('base64url')}}`;
+  return `\${Airframe:${use}:${Buffer.from(JSON.stringify(node)).toString('base64url')}${SEAL}}`;
 }
 
 /** Short, because cdk8s-plus cuts the names that it derives from it to 63 characters. */
@@ -25,18 +29,13 @@ export function decodeTokens(text: string): Node {
   const parts: Node[] = [];
   let end = 0;
   const addText = (piece: string): void => {
-    if (holdsToken(piece)) throw damaged();
+    if (holdsToken(piece)) throw SERIALISED.test(piece) ? serialised() : damaged();
     if (piece !== '') parts.push(literal(piece));
   };
-  for (const { 0: token, 1: use, 2: payload = '', index } of text.matchAll(TOKEN)) {
-    const node = use === 'name' ? read({ from: 'identity', resource: payload }, 'name') : parse(payload);
+  for (const { 0: token, 1: use, 2: payload = '', 3: resource, index } of text.matchAll(TOKEN)) {
+    const node = resource ? read({ from: 'identity', resource }, 'name') : parse(payload);
     if (token === text) return node;
-    if (use === 'value' || /^\s*[[{]\s*"/.test(text)) {
-      throw misuse(
-        'An expression went through JSON.stringify, which cannot escape a value that is not known yet.',
-        'Use toJson({ … }).',
-      );
-    }
+    if (use === 'value' || (use && /^\s*[[{]\s*"/.test(text))) throw serialised();
     addText(text.slice(end, index));
     parts.push(node);
     end = index + token.length;
@@ -55,7 +54,24 @@ function parse(payload: string): Node {
 
 function damaged(): Error {
   return misuse(
-    'A token was cut or changed by a string method, here or in a library that it was passed to.',
-    'Compute the text first, with text`…`, lower or replace, and call token() last.',
+    'A token was cut, changed or encoded, here or in a library that it was passed to.',
+    'Compute the text first, with text`…`, lower, replace or base64, and call token() last.',
   );
+}
+
+function serialised(): Error {
+  return misuse(
+    'An expression was written into JSON or YAML, which cannot escape a value that is not known yet.',
+    'Use toJson({ … }). JSON is valid YAML too.',
+  );
+}
+
+/** Another library's complaint about a token, in the user's terms. */
+export function explainTokens(message: string): { readonly message: string; readonly fix?: string } {
+  const own = message.replace(/^Failed serializing construct at path .*?': (Error: )?/, '');
+  if (!holdsToken(own)) return { message: own };
+  return {
+    message: own.replace(TOKEN, 'token(…)'),
+    fix: 'The library computes with this value, which a token does not allow. Give it a fixed one, and set the field with addJsonPatch.',
+  };
 }

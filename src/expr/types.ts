@@ -14,8 +14,10 @@ export type Expr<T> = Ref<T> & Fields<NonNullable<T>, Extract<T, undefined>>;
 type Fields<T, Absent> = [T] extends [readonly unknown[] | Sensitive]
   ? unknown
   : [T] extends [object]
-    ? { readonly [K in keyof T]-?: Expr<T[K] | Absent> }
+    ? { readonly [K in keyof T]-?: Expr<NullAsAbsent<T[K]> | Absent> }
     : unknown;
+
+type NullAsAbsent<T> = T extends null ? undefined : T;
 
 /** Text from connection details or a generated password. It fits into a Secret and nowhere else. */
 export interface Sensitive {

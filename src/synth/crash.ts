@@ -1,5 +1,6 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { explainTokens } from '../expr/token-text.js';
 import type { Finding } from '../findings/finding.js';
 
 /** An error that ended the app. */
@@ -20,7 +21,7 @@ export function findingsOf(crash: Crash, cwd: string): readonly Finding[] {
   const fix = crash.message.includes('already a Construct with name')
     ? { fix: 'Two constructs in one scope would share a key. Give the second another id.' }
     : {};
-  return [{ code: 'app-failed', severity: 'error', ...place, message, ...fix }];
+  return [{ code: 'app-failed', severity: 'error', ...place, ...explainTokens(message), ...fix }];
 }
 
 /** The innermost frame in the project's own, written code. */

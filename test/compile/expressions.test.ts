@@ -236,6 +236,25 @@ describe('text and numbers', () => {
     expect(metadata.annotations).toMatchObject({ value: digits, fixed: '3' });
   });
 
+  it('reads keys of digits, takes null for absent, and turns a whole map of labels into text', () => {
+    const spec = z.object({ pages: z.record(z.string(), z.int()), note: z.string().nullable() });
+    const simulation = simulate(
+      thing(spec),
+      (variant) => {
+        const { pages, note } = variant.spec;
+        new ConfigMap(variant, 'out', {
+          metadata: { labels: pages },
+          data: { page: a.text`${pages['404']}`, note: a.coalesce(note, 'none') },
+        });
+      },
+      { pages: { 404: 1000000 }, note: null },
+    );
+    expect(desired(converged(simulation)).out).toMatchObject({
+      metadata: { labels: { 404: '1000000' } },
+      data: { page: '1000000', note: 'none' },
+    });
+  });
+
   it('carries hostile text unchanged, from the request and from the source, as values and as keys', () => {
     const asMap = Object.fromEntries(HOSTILE.map((word) => [word, word]));
     const result = evaluate(

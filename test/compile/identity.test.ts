@@ -46,6 +46,18 @@ describe('names', () => {
     expect(platform.compositions[0]!.metadata.name).toBe('main.things.example.org');
   });
 
+  it('can be built from the name of a resource that comes later', () => {
+    const { first, 'early/second': second } = desired(
+      converged(
+        simulate(empty, (variant) => {
+          const early = new Construct(variant, 'early');
+          new ConfigMap(early, 'second', { metadata: { name: `${new ConfigMap(variant, 'first', {}).name}-x` } });
+        }),
+      ),
+    );
+    expect(second.metadata.name).toBe(`${first.metadata.name}-x`);
+  });
+
   it('are the same in another cluster, where UIDs differ', () => {
     expect(namesOf({}, 'restored')).toEqual(namesOf({}));
   });
@@ -200,6 +212,35 @@ describe('retention', () => {
     const teardown = (keep: boolean) => converged(simulate(kept, build, { keep, policies })).teardown();
     expect(teardown(true).orphaned.toSorted()).toEqual(['computed', 'own', 'plain']);
     expect(teardown(false).orphaned).toEqual([]);
+  });
+
+  it('respects the policies of a spec that is computed as a whole, also while that is held', () => {
+    const contract = thing(z.object({ keep: z.boolean(), adopt: z.boolean() }));
+    const policies = (spec: object, next: object) => {
+      const simulation = simulate(
+        contract,
+        (variant) => {
+          const forProvider = { region: bucket(variant, 'first').status.atProvider.arn };
+          new s3.Bucket(variant, 'whole', {
+            spec: a.when(variant.spec.adopt, { managementPolicies: ['Observe'], forProvider }, { forProvider }),
+          });
+          variant.retainWhen(variant.spec.keep);
+        },
+        spec,
+      );
+      converged(simulation)
+        .lose('first', ['status'])
+        .update(request({ ...spec, ...next }))
+        .reconcile();
+      return desired(simulation).whole.spec.managementPolicies;
+    };
+    expect(policies({ adopt: true, keep: false }, {})).toEqual(['Observe']);
+    expect(policies({ adopt: false, keep: false }, { keep: true })).toEqual([
+      'Observe',
+      'Create',
+      'Update',
+      'LateInitialize',
+    ]);
   });
 
   it('keeps LateInitialize only where it was on', () => {

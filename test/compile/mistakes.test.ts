@@ -1,7 +1,7 @@
-import { ApiObject, App, Chart } from 'cdk8s';
+import { ApiObject, App, Chart, Duration, Yaml, YamlOutputType } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-29';
 import { Construct } from 'constructs';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import * as a from 'cdk8s-airframe';
 import { ConfigMap, Namespace, Secret } from 'cdk8s-airframe/kubernetes';
@@ -21,6 +21,8 @@ const bucket = (scope, id = 'bucket', forProvider = {}): any =>
     spec: { forProvider: { region: 'r', ...forProvider }, writeConnectionSecretToRef: { name: id } },
   });
 const config = (scope, value, id = 'config') => new ConfigMap(scope, id, { data: { value } });
+const cloudBucket = (scope, id, externalName) =>
+  new s3.Bucket(scope, id, { metadata: { externalName }, spec: { forProvider: { region: 'r' } } });
 const arnOf = (resource) => resource.status.atProvider.arn;
 
 function report(build: (variant: any, spec: any) => unknown): string {
@@ -118,8 +120,8 @@ describe('synth refuses', () => {
     ['spreading a list', (_, s) => [...s.names], 'cannot be looped over'],
     ['JSON.stringify', (v, s) => config(v, JSON.stringify({ a: s.size })), 'Use toJson'],
     ['JSON.stringify of a token', (v, s) => config(v, JSON.stringify({ a: fn.token(s.size) })), 'Use toJson'],
-    ['a changed token', (v, s) => config(v, fn.token(s.size).toUpperCase()), 'A token was cut or changed'],
-    ['a cut token', (v, s) => config(v, fn.token(s.size).slice(0, 63)), 'A token was cut or changed'],
+    ['a changed token', (v, s) => config(v, fn.token(s.size).toUpperCase()), 'A token was cut, changed or encoded'],
+    ['a cut token', (v, s) => config(v, fn.token(s.size).slice(0, 63)), 'A token was cut, changed or encoded'],
     [
       'arithmetic on a token',
       (v, s) => new kplus.Deployment(v, 'd', { replicas: fn.token(s.count) * 2, containers: [{ image: 'i' }] }),
@@ -229,9 +231,94 @@ describe('synth refuses', () => {
       'bucket is retired',
     ],
     ['retiring what cannot be kept', (v) => v.retire(config(v, 'x')), 'ConfigMap has no managementPolicies'],
+    ['a token in YAML', (v, s) => config(v, Yaml.stringify({ a: fn.token(s.size) })), 'Use toJson'],
+    [
+      'a token in JSON after other text',
+      (v, s) => config(v, `x = ${JSON.stringify([1, fn.token(s.size)])}`),
+      'Use toJson',
+    ],
+    ['a token in base64', (v, s) => config(v, btoa(`x=${fn.token(s.size)}`)), 'changed or encoded'],
+    [
+      'a number token where cdk8s-plus wants text',
+      (v, s) => new kplus.ConfigMap(v, 'c', { data: { a: `${fn.token(s.count)}` } }),
+      'ConfigMap takes text here',
+    ],
+    [
+      'a token that a library computes with',
+      (v, s) =>
+        new kplus.Job(v, 'j', { activeDeadline: Duration.seconds(fn.token(s.count)), containers: [{ image: 'i' }] }),
+      'set the field with addJsonPatch',
+    ],
+    ['null', (v) => config(v, a.toJson({ a: null })), 'null cannot be written'],
+    [
+      'a field of a copied status',
+      (v) =>
+        config(
+          v,
+          a.join(
+            fn.map([bucket(v).status.atProvider], (copy) => copy.arn),
+            '',
+          ),
+        ),
+      'could not wait for that field',
+    ],
+    [
+      'a field of a merged status',
+      (v) => config(v, fn.merge(bucket(v).status.atProvider).arn),
+      'could not wait for that field',
+    ],
+    [
+      'one cloud name for every item',
+      (v, s) =>
+        new a.Each(
+          v,
+          'e',
+          s.names,
+          any((item) => item),
+          (scope) => cloudBucket(scope, 'b', v.cloudName(s3.Bucket)),
+        ),
+      'Every item of e would get the same name',
+    ],
+    [
+      'one cloud name twice',
+      (v) => ['x', 'y'].map((id) => cloudBucket(v, id, v.cloudName(s3.Bucket))),
+      'x gets the same name in the cloud',
+    ],
     ['a cloud name without a rule', (v) => v.cloudName(ConfigMap), 'cloudName needs a name rule'],
   ])('%s', (_, build, expected) => {
     expect(report(build)).toContain(expected);
+  });
+
+  it('but not a cloud name that differs by item', () => {
+    const each = (v, s) =>
+      new a.Each(
+        v,
+        'e',
+        s.names,
+        any((item) => item),
+        (scope, suffix: any) => cloudBucket(scope, 'b', v.cloudName(s3.Bucket, { suffix })),
+      );
+    expect(report(each)).toBe('');
+  });
+
+  it.each<[string, (variant: any) => unknown]>([
+    [
+      'retainWhen cannot keep a Cluster',
+      (v) => [v.retainWhen(true), new ApiObject(v, 'pg', { apiVersion: 'postgresql.cnpg.io/v1', kind: 'Cluster' })],
+    ],
+    [
+      'take over any Bucket',
+      (v) =>
+        new s3.Bucket(v, 'b', {
+          metadata: { annotations: v.request.annotations },
+          spec: { forProvider: { region: 'r' } },
+        }),
+    ],
+  ])('and warns: %s', (message, build) => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    expect(report(build)).toBe('');
+    expect(warn.mock.calls.join()).toContain(message);
+    warn.mockRestore();
   });
 
   it('but not a guarded read into a When', () => {
@@ -262,6 +349,24 @@ describe("a contract's promises", () => {
       'missing-status status.host',
       'missing-connection-key password',
     ]);
+  });
+
+  it('include the fields of list items', () => {
+    const listed = thing(
+      z.object({ users: z.array(z.object({ name: z.string(), admin: z.boolean(), note: z.string() })) }),
+    );
+    const build = (v: a.Variant<typeof listed>) =>
+      new a.Each(
+        v,
+        'users',
+        v.spec.users,
+        ({ name }) => name,
+        (scope, { note }) => [config(scope, 'x'), v.ignore(note, 'for people')],
+      );
+    expect(mistakes(listed, build)).toMatchObject([
+      { code: 'unread-field', message: expect.stringContaining('spec.users[*].admin') },
+    ]);
+    expect(mistakes(listed, (v) => config(v, a.toJson(v.spec.users)))).toEqual([]);
   });
 
   it('cannot be misspelt, and keep secrets out of the status', () => {
@@ -315,9 +420,34 @@ describe('a product', () => {
       },
       /belongs to another variant/,
     ],
+    [
+      'an expression outside a variant',
+      (p) => config(new Chart(p, 'plain'), a.token(product(p, ['x'])[0]!.request.name)),
+      /nothing would ever fill it in/,
+    ],
+    [
+      'a variant that comes after a synth',
+      (p) => [product(p, ['x']), App.of(p).synthYaml(), product(p, ['y'], {}, 'late')],
+      /synthesised already/,
+    ],
+    [
+      'a resource that comes after a synth',
+      (p) => {
+        const [x] = product(p, ['x']);
+        App.of(p).synthYaml();
+        config(x, 'late');
+      },
+      /Cannot add children/,
+    ],
     ['a When outside a variant', (p) => new a.When(new Chart(p, 'plain'), 'w', true), /not under a Variant/],
   ])('cannot have %s', (_, build, expected) => {
     expect(synth(build)).toThrow(expected);
+  });
+
+  it('cannot be written as a folder for each chart, which cdk8s would leave empty', () => {
+    const app = new App({ yamlOutputType: YamlOutputType.FOLDER_PER_CHART_FILE_PER_RESOURCE });
+    product(new a.Platform(app, 'platform'), ['x']);
+    expect(() => app.synthYaml()).toThrow(/Remove the App's yamlOutputType/);
   });
 
   it('cannot carry a tag that one of the clouds refuses', () => {

@@ -52,11 +52,12 @@ describe('a template', () => {
 
       {{- /* config */}}
       {{- $waitsFor = list }}
-      {{- $config_arn := ($config.resource.data).arn }}
+      {{- $config_arn := $absent }}
       {{- $config_arn_read := (($bucket.resource.status).atProvider).arn }}
       {{- if not (has $config_arn_read $blank) }}
         {{- $config_arn = $config_arn_read }}
       {{- else }}
+        {{- $config_arn = ($config.resource.data).arn }}
         {{- $waitsFor = append $waitsFor $bucket.key }}
       {{- end }}
       {{- $config_data := dict "arn" $config_arn }}

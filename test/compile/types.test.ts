@@ -10,7 +10,7 @@ import { z } from 'zod';
 import * as s3 from ${JSON.stringify(join(ROOT, 'imports/s3.aws.m.upbound.io.js'))};
 const contract = a.defineContract({
   group: 'example.org', kind: 'Thing', version: 'v1', connection: ['id', 'port'],
-  spec: z.object({ size: z.enum(['small', 'large']), flag: z.boolean(), count: z.int(), note: z.string().optional(), names: z.array(z.string()) }),
+  spec: z.object({ size: z.enum(['small', 'large']), flag: z.boolean(), count: z.int(), note: z.string().optional(), names: z.array(z.string()), unset: z.string().nullable() }),
   status: z.object({ arn: z.string(), hint: z.string().optional() }),
 });
 declare const v: a.Variant<typeof contract>;
@@ -27,6 +27,7 @@ const SOUND = [
   "new ConfigMap(v, 'x', { data: { names: a.join(a.map(names, (name) => a.text`${name}${a.add(count, 1)}`), ','), json: a.toJson({ arn }) } });",
   `new ConfigMap(v, 'x', { data: { json: a.toJson([{ arn }, a.when(flag, { note }), a.map(names, (name) => ({ name }))]) } });`,
   `v.setStatus({ arn });`,
+  `v.setStatus({ arn: a.coalesce(v.spec.unset, 'x'), hint: a.token(note) });`,
   `v.setConnection({ id: bucket.connection('id'), port: count });`,
   `new a.Each(v, 'x', names, (name) => name, (scope, name) => new ConfigMap(scope, 'c', { data: { name } }));`,
   `use(a.and(a.eq(note, 'x'), a.gt(count, 1), a.includes(names, size), a.includes(['small'], size)));`,

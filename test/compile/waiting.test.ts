@@ -123,6 +123,23 @@ describe('a resource that reads a status', () => {
     });
   });
 
+  it('waits as well for a field of a status that is named or chosen', () => {
+    const simulation = converged(
+      platform((variant, { status: { atProvider } }) => {
+        const other = bucketIn(variant, 'other').status.atProvider;
+        const data = {
+          named: a.named('reported', atProvider).arn,
+          chosen: a.when(variant.spec.guarded, atProvider, other).arn,
+          matched: a.match(a.when(variant.spec.guarded, 'x', 'y'), { x: atProvider, y: other }).arn,
+          first: a.coalesce(a.when(variant.spec.guarded, atProvider), other).arn,
+        };
+        new ConfigMap(variant, 'copy', { data });
+      }),
+    );
+    expect(simulation.lose('bucket', ARN).step().updated).toEqual([]);
+    expect(Object.values(desired(simulation).copy.data)).toEqual(Array(4).fill('arn:one'));
+  });
+
   it('does not wait for a branch that is not taken', () => {
     const copy = (variant, bucket) =>
       new ConfigMap(variant, 'copy', {
@@ -193,6 +210,19 @@ describe('order', () => {
     const { order, stuck } = simulation.teardown();
     expect(order.flat().filter((key) => !key.startsWith('usage:'))).toEqual(['x', 'y', 'config']);
     expect(stuck).toEqual([]);
+  });
+
+  it("evaluates a dependency's inner condition only under its outer one", () => {
+    const simulation = simulate(
+      thing(z.object({ n: z.int() })),
+      (variant) => {
+        const outer = new a.When(variant, 'outer', a.gt(variant.spec.n, 0));
+        bucketIn(new a.When(outer, 'inner', a.gt(a.div(4, variant.spec.n), 1)));
+        bucketIn(variant, 'last').dependsOn(outer);
+      },
+      { n: 0 },
+    );
+    expect(Object.keys(desired(converged(simulation)))).toEqual(['last']);
   });
 
   it('does not wait for a dependency that the spec turned off', () => {

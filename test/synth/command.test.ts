@@ -63,6 +63,18 @@ describe('airframe synth', () => {
     expect(contents(dist)).toEqual({ ...theirs, 'alpha.k8s.yaml': before['alpha.k8s.yaml'] });
   });
 
+  it('removes the file of a Composition that has gone, where each resource has its own', async () => {
+    const apart = (kinds: string[]) =>
+      app(kinds)
+        .replace('new App()', 'new App({ yamlOutputType: YamlOutputType.FILE_PER_RESOURCE })')
+        .replace('{ App }', '{ App, YamlOutputType }');
+    const cwd = scratchProject({ 'cdk8s.yaml': CONFIG, 'main.ts': apart(['Alpha', 'Beta']) });
+    await airframe(['synth'], { cwd });
+    writeFiles(cwd, { 'main.ts': apart(['Alpha']) });
+    expect((await airframe(['synth'], { cwd })).stdout).toMatch(/removed +dist\/Composition\.main\.betas/);
+    expect(readdirSync(join(cwd, 'dist'))).toHaveLength(2);
+  });
+
   it.each([
     [{}, 2, 'There is no cdk8s.yaml'],
     [{ 'cdk8s.yaml': 'language: typescript\n' }, 2, 'app must be text'],

@@ -1,46 +1,11 @@
 import { requiredStatusKeys } from '../../contract/structural.js';
-import { childrenOf, type Node } from '../../expr/nodes.js';
 import { EMPTY, entryAt } from '../../expr/objects.js';
 import type { Finding } from '../../findings/finding.js';
 import { didYouMean } from '../../findings/suggest.js';
-import { formatPath, type FieldPath } from '../../model/json.js';
-import type { OpenApiSchema } from '../../model/openapi.js';
+import { formatPath } from '../../model/json.js';
 import type { Analysis } from '../analysis.js';
 import type { VariantModel } from '../model.js';
-import { errorAt, type Site } from '../sites.js';
-
-/** A field that a requester can set and a variant passes over is a promise that is silently broken. */
-export function checkSpecIsRead(variant: VariantModel, sites: readonly Site[]): Finding[] {
-  const used = [...variant.ignored, ...sites.flatMap(({ node }) => requestPathsIn(node))];
-  const covers = (path: FieldPath, field: FieldPath): boolean =>
-    path.slice(0, field.length).every((step, at) => String(step) === field[at]);
-  return leavesOf(variant.contract.specSchema, ['spec'])
-    .filter((field) => !used.some((path) => covers(path, field)))
-    .map((path) =>
-      errorAt(
-        { where: [variant.path], path },
-        {
-          code: 'unread-field',
-          message: `No resource or status of this variant depends on ${formatPath(path)}.`,
-          fix: `Use it (a JavaScript "if" does not), or declare this.ignore(this.${formatPath(path)}, 'why').`,
-        },
-      ),
-    );
-}
-
-function requestPathsIn(node: Node): FieldPath[] {
-  if (node.op === 'read') return node.source.from === 'request' ? [node.path] : [];
-  // To ask whether an object is there reads none of its fields.
-  const [tested] = node.op === 'call' && node.name === 'isPresent' ? node.args : [];
-  if (tested?.op === 'read') return requestPathsIn(tested).map((path) => [...path, '']);
-  return childrenOf(node).flatMap(requestPathsIn);
-}
-
-function leavesOf(schema: OpenApiSchema, path: FieldPath): FieldPath[] {
-  const fields = Object.entries(schema.properties ?? {});
-  if (fields.length === 0) return path.length > 1 ? [path] : [];
-  return fields.flatMap(([key, field]) => leavesOf(field, [...path, key]));
-}
+import { errorAt } from '../sites.js';
 
 export function checkStatusIsSet(variant: VariantModel): Finding[] {
   const { status = EMPTY } = variant;

@@ -62,7 +62,10 @@ class FieldCheck {
       (type === 'integer' && source.type === 'number' && !source.enum);
     if (accepted && !accepted.some(fits)) {
       const expected = [...accepted].map((type) => TYPE_NAMES[type]).join(' or ');
-      const fix = target.type === 'string' ? 'Turn the value into text with text`…`.' : 'Pass a value of that type.';
+      const fix =
+        target.type === 'string'
+          ? 'Turn the value into text with text`…`, inside token() where there is one.'
+          : 'Pass a value of that type.';
       return this.report(path, {
         code: 'wrong-type',
         message: `${this.owner} takes ${expected} here.`,

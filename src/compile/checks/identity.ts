@@ -2,6 +2,7 @@ import { entryAt } from '../../expr/objects.js';
 import type { Finding } from '../../findings/finding.js';
 import { factsOf } from '../../kinds/index.js';
 import { CONNECTION_KEY } from '../../model/conventions.js';
+import { groupOf } from '../../model/objects.js';
 import { isNamespaced, keyPattern, publishesDetails, type ResourceModel, type VariantModel } from '../model.js';
 import { isManaged } from '../passes/retention.js';
 import { errorAt, placeOf } from '../sites.js';
@@ -63,10 +64,21 @@ export function checkScopes(variant: VariantModel): Finding[] {
 }
 
 export function checkRetention(variant: VariantModel): Finding[] {
-  return variant.resources.flatMap((resource) => {
+  return variant.resources.flatMap((resource): Finding | Finding[] => {
     const { apiVersion, kind } = resource.type;
-    const keepsData = variant.retainWhen && factsOf(apiVersion, kind, variant.declaredKinds).holdsData;
-    if (isManaged(resource) || !(resource.retired || keepsData)) return [];
+    const facts = factsOf(apiVersion, kind, variant.declaredKinds);
+    if (isManaged(resource) || !(resource.retired || variant.retainWhen)) return [];
+    if (!resource.retired && !facts.holdsData) {
+      const isKnown =
+        Object.keys(facts).length > 2 || resource.readiness === 'request' || !groupOf(apiVersion).includes('.');
+      const message = `retainWhen cannot keep a ${kind}, which has no managementPolicies. Does it hold data?`;
+      const problem = {
+        code: 'cannot-retain',
+        message,
+        fix: "If it does not, declare holdsData: false in the Platform's kinds.",
+      };
+      return isKnown ? [] : [{ ...errorAt(placeOf(variant, resource), problem), severity: 'warning' }];
+    }
     return errorAt(placeOf(variant, resource), {
       code: 'cannot-retain',
       message: `${kind} has no managementPolicies, so ${resource.retired ? 'retire' : 'retainWhen'} cannot keep it.`,

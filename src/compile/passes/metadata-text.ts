@@ -16,7 +16,9 @@ export function inMetadata(body: Node): Node {
 
 function asText(map: Node): Node {
   if (map.op === 'call' && map.name === 'merge') return call('merge', ...map.args.map(asText));
-  return changeEntries(map, (value) => call('text', value));
+  if (map.op === 'when') return { ...map, value: asText(map.value), otherwise: asText(map.otherwise) };
+  if (map.op === 'object') return changeEntries(map, (value) => call('text', value));
+  return map.op === 'absent' ? map : call('textValues', map);
 }
 
 function changeEntries(node: Node, change: (value: Node, key: string) => Node): Node {

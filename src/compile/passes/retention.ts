@@ -1,5 +1,5 @@
 import { nodeOf } from '../../expr/expr.js';
-import { call, literal, type Node } from '../../expr/nodes.js';
+import { call, childrenOf, literal, type Node } from '../../expr/nodes.js';
 import { entryAt, withEntry } from '../../expr/objects.js';
 import { RETIRED_ANNOTATION } from '../../model/conventions.js';
 import { groupOf } from '../../model/objects.js';
@@ -13,7 +13,19 @@ const ALL_BUT_DELETE = nodeOf(['Observe', 'Create', 'Update', 'LateInitialize'])
 /** Whether the resource stands for something outside the cluster, which management policies can leave in place. */
 export function isManaged({ type, body }: ResourceModel): boolean {
   if (type.schema) return type.schema.properties?.spec?.properties?.managementPolicies !== undefined;
-  return groupOf(type.apiVersion).includes('.') && entryAt(body, ['spec', 'forProvider']) !== undefined;
+  return groupOf(type.apiVersion).includes('.') && hasParameters(entryAt(body, ['spec']));
+}
+
+function hasParameters(spec: Node | undefined): boolean {
+  if (spec === undefined) return false;
+  return spec.op === 'object' ? entryAt(spec, ['forProvider']) !== undefined : childrenOf(spec).some(hasParameters);
+}
+
+/** A spec that is computed as a whole may state policies too. */
+function statedPolicies(body: Node): Node {
+  const spec = entryAt(body, ['spec']);
+  if (spec === undefined || spec.op === 'object') return entryAt(body, POLICIES) ?? EVERYTHING;
+  return { op: 'coalesce', value: { op: 'field', of: spec, path: ['managementPolicies'] }, fallback: EVERYTHING };
 }
 
 export function withRetention(variant: VariantModel): VariantModel {
@@ -24,7 +36,7 @@ export function withRetention(variant: VariantModel): VariantModel {
       return { ...resource, body: withEntry(marked, POLICIES, nodeOf(['Observe'])) };
     }
     if (variant.retainWhen === undefined) return resource;
-    const policies = retained(entryAt(resource.body, POLICIES) ?? EVERYTHING, variant.retainWhen);
+    const policies = retained(statedPolicies(resource.body), variant.retainWhen);
     return { ...resource, body: withEntry(resource.body, POLICIES, policies) };
   });
 }

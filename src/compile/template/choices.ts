@@ -126,8 +126,9 @@ export function loopValue(node: NodeOf<'map' | 'filter'>, writer: Writer, contex
 }
 
 export function heldValue({ path, value }: NodeOf<'held'>, writer: Writer, context: Context): Code {
-  const result = writer.declare(access(context.self, path, true));
+  const result = writer.declare(ABSENT_CODE);
   const inner = writer.nested(writer.block);
+  inner.whilePending = (pending) => pending.assign(result, access(context.self, path, true));
   const code = printValue(value, inner, context);
   inner.assign(result, code);
   return result;

@@ -1,5 +1,7 @@
 import type { FunctionName, Node } from '../../expr/nodes.js';
 import type { ValueInfo } from '../analysis.js';
+import { valuesOf } from '../schema-paths.js';
+import { NOTHING, unify } from '../unify.js';
 import { invoke, present, quote, type Code } from './code.js';
 import type { Writer } from './writer.js';
 
@@ -145,6 +147,13 @@ export const FUNCTIONS: Readonly<Record<FunctionName, Print>> = {
   toJson: direct('mustToJson'),
   base64: direct('b64enc'),
   fromBase64: direct('b64dec'),
+  textValues: unary(({ code, schema }, writer) => {
+    const values = unify([valuesOf(schema) ?? NOTHING, ...Object.values(schema?.properties ?? {})]);
+    if (values?.type === 'string') return code;
+    return collect(writer, 'dict', code, (result, key, value, body) =>
+      body.action(`$_ := set ${result} ${key} ${asText({ code: value }, body)}`),
+    );
+  }),
   base64Values: unary(({ code }, writer) =>
     collect(writer, 'dict', code, (result, key, value, body) =>
       body.action(`$_ := set ${result} ${key} (b64enc ${value})`),

@@ -9,10 +9,13 @@ export const OBSERVE = String.raw`
   {{- $resource := or $observed.resource dict }}
   {{- $conditions := dict }}
   {{- range ($resource.status).conditions }}{{ $_ := set $conditions .type . }}{{ end }}
-  {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
-  {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
-  {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
-  {{- $_ := set . "name" (or ($resource.metadata).name .name .id) }}
+  {{- $name := or ($resource.metadata).name .name }}
+  {{- if or .identify (not $name) }}
+    {{- $slug := regexReplaceAll "^[^a-z]+|[^a-z0-9]+" (printf "%s-%s" .request.name .key | lower) "-" | trimPrefix "-" }}
+    {{- $hash := printf "%s/%s" .request.id .key | sha256sum | trunc 12 }}
+    {{- $_ := set . "id" (printf "%s-%s" (or ($slug | trunc 39 | trimSuffix "-") "x") $hash) }}
+  {{- end }}
+  {{- $_ := set . "name" (or $name .id) }}
   {{- $_ := set . "resource" $resource }}
   {{- $_ := set . "connection" (or $observed.connectionDetails dict) }}
   {{- $_ := set . "conditions" $conditions }}

@@ -1,7 +1,7 @@
 import { call, literal, type Node } from '../../expr/nodes.js';
 import { usedBy } from '../edges.js';
 import { keyPattern, type EachEnclosure, type Enclosure, type ResourceModel } from '../model.js';
-import { every, invoke, list, quote, type Code } from './code.js';
+import { invoke, list, quote, type Code } from './code.js';
 import { asTest } from './functions.js';
 import { boundTo, printOperand, printStructure, printValue, type Context } from './values.js';
 import type { Writer } from './writer.js';
@@ -17,13 +17,14 @@ export function writeResources(
     enclosures.slice(depth).find((each) => each.kind === 'each');
   const own = resources.filter((resource) => loopOf(resource) === undefined);
   const contexts = new Map(own.map((resource) => [resource, contextOf(resource, outer)]));
-  const inside = (enclosures: readonly Enclosure[], context: Context): Writer => {
-    const tests = conditionsOf(enclosures.slice(depth));
-    return tests.reduce((here, condition) => here.branch(asTest(printOperand(condition, here, context)))[0], writer);
-  };
+  const inside = (enclosures: readonly Enclosure[], context: Context): Writer =>
+    under(enclosures.slice(depth), writer, context);
 
   if (own.length > 0) writer.comment('What the cluster holds');
-  for (const [resource, context] of contexts) {
+  // A stated name can read a generated one.
+  for (const [resource, context] of [...contexts].sort(
+    ([a], [b]) => Number(Boolean(a.name)) - Number(Boolean(b.name)),
+  )) {
     writeObservation(resource, writer, context, () => inside(resource.enclosures, context));
   }
   for (const [resource, context] of contexts) {
@@ -53,8 +54,12 @@ export function writeResources(
   }
 }
 
-function conditionsOf(enclosures: readonly Enclosure[]): Node[] {
-  return enclosures.flatMap((each) => (each.kind === 'when' ? [each.condition] : []));
+/** A writer for where the conditions of `enclosures` hold. An inner one is evaluated only if the outer ones do. */
+function under(enclosures: readonly Enclosure[], writer: Writer, context: Context): Writer {
+  return enclosures.reduce(
+    (here, each) => (each.kind === 'when' ? here.branch(asTest(printOperand(each.condition, here, context)))[0] : here),
+    writer,
+  );
 }
 
 function contextOf(resource: ResourceModel, outer: Context): Context {
@@ -78,8 +83,9 @@ function keyOf({ key }: ResourceModel): Node {
 
 function writeObservation(resource: ResourceModel, writer: Writer, context: Context, inside: () => Writer): void {
   const state = stateOf(resource, context);
+  const identify = context.identified.has(resource.id) ? ' "identify" true' : '';
   writer.named([context.owner], () => {
-    writer.declare(`(dict "request" $request "key" ${printValue(keyOf(resource), writer, context)})`, state);
+    writer.declare(`(dict "request" $request "key" ${printValue(keyOf(resource), writer, context)}${identify})`, state);
     if (resource.name) {
       const here = inside();
       here.action(`$_ := set ${state} "name" ${printValue(resource.name, here, context)}`);
@@ -105,12 +111,9 @@ function writeDesired(resource: ResourceModel, outer: Writer, context: Context):
   writer.assign('$waitsFor', 'list');
   for (const id of resource.dependsOn) {
     const other = stateOf({ id }, context);
-    const conditions = conditionsOf(
-      context.analysis.resource(id)?.enclosures.filter((each) => !resource.enclosures.includes(each)) ?? [],
-    );
-    const tests = conditions.map((condition) => asTest(printOperand(condition, writer, context)));
-    writer
-      .branch(every([...tests, invoke('not', `${other}.ready`)]))[0]
+    const unshared = context.analysis.resource(id)?.enclosures.filter((each) => !resource.enclosures.includes(each));
+    under(unshared ?? [], writer, context)
+      .branch(invoke('not', `${other}.ready`))[0]
       .assign('$waitsFor', `(append $waitsFor ${other}.key)`);
   }
   const { apiVersion, kind } = resource.type;

@@ -1,3 +1,4 @@
+import { readsIn } from '../../expr/nodes.js';
 import { EMPTY } from '../../expr/objects.js';
 import { CONNECTION_KEY } from '../../model/conventions.js';
 import type { FieldPath } from '../../model/json.js';
@@ -22,7 +23,14 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   const variables = new Variables();
   const writer = new Writer(statements, variables);
   const analysis = new Analysis(variant);
-  const context: Context = { analysis, variables, bound: new Map(), self: '$xr', owner: 'status' };
+  const context: Context = {
+    analysis,
+    variables,
+    bound: new Map(),
+    identified: identifiedIn(variant),
+    self: '$xr',
+    owner: 'status',
+  };
   const hasUsages = variant.resources.some((resource) => usedBy(resource, analysis).length > 0);
 
   writer.declare('$.observed.composite.resource', '$xr');
@@ -61,4 +69,11 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
   return `${printStatements(statements)}${SHARED_PART}${definitions.join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;
+}
+
+function identifiedIn({ resources }: VariantModel): Set<string> {
+  const reads = resources.flatMap(({ body, name }) => [...readsIn(body), ...(name ? readsIn(name) : [])]);
+  return new Set(
+    reads.flatMap(({ source, path }) => (source.from === 'identity' && path[0] === 'id' ? [source.resource] : [])),
+  );
 }

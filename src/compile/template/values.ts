@@ -14,6 +14,8 @@ export interface Context {
   readonly variables: Variables;
   /** The variable of each resource, item and environment, by `resource:ID`, `item:ID` and `environment:NAME`. */
   readonly bound: Map<string, Code>;
+  /** The resources whose generated name is read even once they exist, as a selector is. */
+  readonly identified: ReadonlySet<string>;
   /** The observed object that held fields and `current` read. */
   readonly self: Code;
   /** Leads the names of temporary variables. */

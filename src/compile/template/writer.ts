@@ -41,6 +41,9 @@ export class Variables {
 
 /** Appends statements to a block, and remembers what is already computed there. */
 export class Writer {
+  /** What else to do wherever this writer finds a value pending. */
+  whilePending?: (writer: Writer) => void;
+
   constructor(
     public block: Statement[],
     private readonly variables: Variables,
@@ -112,6 +115,7 @@ export class Writer {
   waitUnless(test: Code): Writer {
     const [body, otherwise] = this.branch(test);
     this.block = body.block;
+    this.whilePending?.(otherwise);
     return otherwise;
   }
 }
