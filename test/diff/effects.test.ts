@@ -320,11 +320,11 @@ describe('the Composition of a live request', () => {
     expect((await diffOf({ dist }, enforced)).lines).toEqual(moved);
   });
 
-  it('stays when the selector changes, and the reviewer is told', async () => {
+  it('stays when the selector changes, which blocks because Git then names another variant than the live one', async () => {
     expect(await diffOf({ dist, ...selector('one') }, selector('two'))).toMatchObject({
       lines: ['ignored compositionSelector ×1'],
       codes: ['ignored'],
-      exitCode: 0,
+      exitCode: 1,
     });
   });
 

@@ -42,9 +42,10 @@ export function bindingOutcomes(
     crossplaneField(request, 'compositionSelector', 'matchLabels'),
   );
   if (jsonEqual(old, edited) || freshChoice(context.head, after) === from) return [];
-  const message = `Crossplane reads the selector only once. The request stays on ${from}, and would follow the selector only if it were created again, as after a rebuild of the control plane.`;
+  const message = `Crossplane reads the selector only once. The request stays on ${from}, but moves without its data if it is ever created again, as after a rebuild of the control plane.`;
   const fix = 'Undo the edit; or, to move the request and lose its resources, set compositionRef.';
-  return [{ grade: 'ignored', risky: false, field: 'compositionSelector', from: old, to: edited, message, fix }];
+  // It blocks: Git would no longer say which variant is live, so later reports and a rebuild would both go wrong.
+  return [{ grade: 'ignored', risky: true, field: 'compositionSelector', from: old, to: edited, message, fix }];
 }
 
 /** The base may not hold the revision that a request runs: during a rollout it holds another channel's. */

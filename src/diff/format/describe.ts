@@ -170,17 +170,17 @@ export function allItems(report: Report): Item[] {
   return [...contractItems(report), ...effectItems(report)];
 }
 
-/** The report as findings: an error for each change that blocks, a warning for each that is not applied, and the notes. */
+/** The report as findings: an error for each change that blocks, and the notes. */
 export function findingsOf(report: Report): Finding[] {
   const accept = (item: Item): string =>
     `To accept it, add this to ${report.acknowledgementsFile}, with a reason:\n${acknowledgementEntry(item).trimEnd()}`;
   const changes = allItems(report)
-    .filter(({ blocking, code }) => blocking || code === 'ignored')
+    .filter(({ blocking }) => blocking)
     .map((item): Finding => ({
       code: item.code,
-      severity: item.blocking ? 'error' : 'warning',
+      severity: 'error',
       message: [`${item.label}: ${title(item)}`, ...item.details, item.reach ?? []].flat().join('\n'),
-      fix: item.blocking ? `${item.fix ?? ''} ${accept(item)}`.trim() : item.fix,
+      fix: `${item.fix ?? ''} ${accept(item)}`.trim(),
     }));
   return [...changes, ...report.notes];
 }

@@ -39,11 +39,7 @@ export function formatText(report: Report, colors: Palette): string {
 }
 
 function formatItem(item: Item, colors: Palette): string {
-  const paint = item.blocking
-    ? colors.red
-    : item.acknowledged === undefined && item.code !== 'ignored'
-      ? colors.green
-      : colors.yellow;
+  const paint = item.blocking ? colors.red : item.acknowledged === undefined ? colors.green : colors.yellow;
   const lines = [title(item), ...explanation(item), ...(item.witness ? witnessLines(item.witness) : [])];
   return `  ${paint(item.label)}  ${indent(printable(lines.join('\n')), 4).trimStart()}`;
 }
