@@ -14,7 +14,7 @@ export function placeholdersOf(states: readonly Simulation[]): [value: string, n
   const taken = new Set<string>();
   // A provider goes on reporting what an earlier state asked for, if it refuses the change or the field is dropped.
   const asked = new Map<string, string>();
-  for (const [{ resources }, prefix] of states.flatMap((state) => [...withNested(state)])) {
+  for (const [{ resources }, prefix] of states.flatMap(withNested)) {
     for (const [key, { desired, object }] of resources) {
       const stated = `${asked.get(prefix + key) ?? ''}${JSON.stringify(desired)}`;
       asked.set(prefix + key, stated);

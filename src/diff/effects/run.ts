@@ -3,7 +3,7 @@ import type { Finding } from '../../findings/finding.js';
 import { jsonEqual, type Json } from '../../model/json.js';
 import type { Manifest } from '../../model/objects.js';
 import { admit, problemToFinding } from '../../schema/index.js';
-import { Simulation, type LoadedPlatform } from '../../simulate/index.js';
+import { family, Simulation, type LoadedPlatform } from '../../simulate/index.js';
 import { MOST_STEPS } from '../../simulate/simulation.js';
 import type { Revisions } from './revisions.js';
 
@@ -23,9 +23,8 @@ export interface Run {
 }
 
 /** A simulation and those nested in it, each with the prefix of its keys. */
-export function* withNested(simulation: Simulation, prefix = ''): Generator<[Simulation, string]> {
-  yield [simulation, prefix];
-  for (const [key, nested] of simulation.nested) yield* withNested(nested, `${prefix}${key}/`);
+export function withNested(root: Simulation): [Simulation, string][] {
+  return family(root).map(({ simulation, keys }) => [simulation, keys.map((key) => `${key}/`).join('')]);
 }
 
 export function fatalIn(simulation: Simulation): Failure | undefined {

@@ -1,5 +1,4 @@
 // The sentences that every format shares. They are plain text: each format escapes them.
-import type { Finding } from '../../findings/finding.js';
 import { count } from '../../findings/text.js';
 import type { Json } from '../../model/json.js';
 import { HIDDEN } from '../effects/secrets.js';
@@ -132,22 +131,6 @@ export function explanation({ details, reach, fix, acknowledged }: Item): string
   return [...details, reach, last].filter((line) => line !== undefined);
 }
 
-/** The entries to paste, one for each id that blocks. */
-export function acknowledgementEntries(items: readonly Item[]): string[] {
-  return [...new Set(items.filter(({ blocking }) => blocking).map(acknowledgementEntry))];
-}
-
-/** Quoted so that no text can end the string, a code fence or an HTML element. */
-function acknowledgementEntry(item: Item): string {
-  const change = item.change ?? `${item.label}: ${title(item)}${item.reach === undefined ? '' : ` (${item.reach})`}`;
-  return `- id: ${item.id}\n  change: ${inertJson(shorten(change, 300).replace(/<([^<>]*)>/g, '($1)'))}\n  reason: ""\n`;
-}
-
-export function inertJson(value: unknown, indent?: number): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, indent).replace(/[<>`\x7f-\x9f\u2028\u2029\ufffe\uffff]/g, escape);
-}
-
 export function summarise(report: Report): string {
   const { contract, effects, checked } = report;
   const judged = [...new Map([...contract, ...effects].map((change) => [change.id, change])).values()];
@@ -168,19 +151,4 @@ export function summarise(report: Report): string {
 
 export function allItems(report: Report): Item[] {
   return [...contractItems(report), ...effectItems(report)];
-}
-
-/** The report as findings: an error for each change that blocks, and the notes. */
-export function findingsOf(report: Report): Finding[] {
-  const accept = (item: Item): string =>
-    `To accept it, add this to ${report.acknowledgementsFile}, with a reason:\n${acknowledgementEntry(item).trimEnd()}`;
-  const changes = allItems(report)
-    .filter(({ blocking }) => blocking)
-    .map((item): Finding => ({
-      code: item.code,
-      severity: 'error',
-      message: [`${item.label}: ${title(item)}`, ...item.details, item.reach ?? []].flat().join('\n'),
-      fix: `${item.fix ?? ''} ${accept(item)}`.trim(),
-    }));
-  return [...changes, ...report.notes];
 }

@@ -1,17 +1,8 @@
 import { count, formatFinding, printable } from '../../findings/text.js';
 import { printYaml } from '../../manifests/index.js';
 import type { Report, Witness } from '../report.js';
-import {
-  acknowledgementEntries,
-  allItems,
-  describeHeldBack,
-  inertJson,
-  shorten,
-  explanation,
-  summarise,
-  title,
-  type Item,
-} from './describe.js';
+import { acknowledgementEntries, inertJson } from './blocking.js';
+import { allItems, describeHeldBack, shorten, explanation, summarise, title, type Item } from './describe.js';
 
 /** GitHub takes 65,536 characters. Counting bytes, and less of them, leaves room for what a workflow adds. */
 const BUDGET = 60_000;

@@ -3,7 +3,8 @@ import type { Format } from '../../cli/options.js';
 import { colorsFor, printFindings, printWarnings } from '../../cli/output.js';
 import { hasErrors } from '../../findings/finding.js';
 import type { Report } from '../report.js';
-import { findingsOf, summarise } from './describe.js';
+import { findingsOf } from './blocking.js';
+import { summarise } from './describe.js';
 import { formatMarkdown } from './markdown.js';
 import { formatText } from './text.js';
 

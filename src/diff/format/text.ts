@@ -1,8 +1,8 @@
 import { formatFindings, printable } from '../../findings/text.js';
 import { printYaml } from '../../manifests/index.js';
 import type { Report, Witness } from '../report.js';
+import { acknowledgementEntries } from './blocking.js';
 import {
-  acknowledgementEntries,
   allItems,
   contractItems,
   describeHeldBack,

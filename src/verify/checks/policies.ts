@@ -8,7 +8,7 @@ import { family } from '../../simulate/index.js';
 import { mapOf } from '../../simulate/objects.js';
 import { traced } from '../traced.js';
 import type { Member, Symptom, Trial } from '../trial.js';
-import { connectionOf } from './results.js';
+import { connectionOf } from './connection.js';
 
 type Test = (resource: never) => unknown;
 

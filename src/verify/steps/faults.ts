@@ -3,7 +3,7 @@ import { formatPath, valueAt } from '../../model/json.js';
 import type { Reconcile, Simulation } from '../../simulate/index.js';
 import { annotationsOf } from '../../simulate/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
-import { isCompiled } from '../checks/results.js';
+import { isCompiled } from '../compiled.js';
 import { differences } from '../leaves.js';
 import { Trial } from '../trial.js';
 import { inspect } from '../watch.js';
