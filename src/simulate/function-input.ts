@@ -1,6 +1,6 @@
 // The RunFunctionRequest as JSON. Protobuf leaves out empty maps and lists, and so does this.
 import type { JsonObject } from '../model/json.js';
-import type { Manifest, PipelineStep } from '../model/objects.js';
+import { groupOf, type Manifest, type PipelineStep } from '../model/objects.js';
 import { stripped } from './documents.js';
 import { hasLabels, mapOf, nameOf, namespaceOf, textOf } from './objects.js';
 import type { Emitted, Outcome, PipelineRun } from './pipeline-state.js';
@@ -64,8 +64,7 @@ function lookUp(
   const path = (object: Manifest): string => `${namespaceOf(object)}/${nameOf(object)}`;
   const matches = (object: Manifest): boolean => {
     // The API server serves an object in every version of its kind, and EnvironmentConfigs have had several.
-    if (object.kind !== kind || object.apiVersion.replace(/[^/]*$/, '') !== textOf(apiVersion).replace(/[^/]*$/, ''))
-      return false;
+    if (object.kind !== kind || groupOf(object.apiVersion) !== groupOf(textOf(apiVersion))) return false;
     if (name) return nameOf(object) === name && (!namespaceOf(object) || namespaceOf(object) === namespace);
     return hasLabels(object, mapOf(matchLabels)) && (!namespace || namespaceOf(object) === namespace);
   };

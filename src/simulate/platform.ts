@@ -23,6 +23,7 @@ export class LoadedPlatform {
   readonly schemas: SchemaRegistry;
   readonly environment: readonly Manifest[];
   readonly #declared: readonly KindFacts[];
+  readonly #byKind = new Map<string, Xrd[]>();
   readonly #facts = new Map<string, KindFacts>();
 
   constructor({ xrds, compositions, schemas, environment = [] }: PlatformParts) {
@@ -31,13 +32,16 @@ export class LoadedPlatform {
     this.schemas = schemas;
     this.environment = environment;
     this.#declared = compositions.flatMap((composition) => declaredFacts(composition));
+    for (const xrd of xrds) {
+      for (const names of [xrd.spec.names, xrd.spec.claimNames]) {
+        if (names) this.#byKind.set(names.kind, [...(this.#byKind.get(names.kind) ?? []), xrd]);
+      }
+    }
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */
   xrdOf({ apiVersion, kind }: Typed): Xrd | undefined {
-    return this.xrds.find(
-      ({ spec }) => (spec.names.kind === kind || spec.claimNames?.kind === kind) && spec.group === groupOf(apiVersion),
-    );
+    return this.#byKind.get(kind)?.find(({ spec }) => spec.group === groupOf(apiVersion));
   }
 
   compositionsOf(xrd: Xrd): Composition[] {
