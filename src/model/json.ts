@@ -29,10 +29,8 @@ export function jsonEqual(left: unknown, right: unknown): boolean {
   }
   if (!isJsonObject(left) || !isJsonObject(right)) return false;
   const keys = Object.keys(left);
-  return (
-    keys.length === Object.keys(right).length &&
-    keys.every((key) => Object.hasOwn(right, key) && jsonEqual(left[key], right[key]))
-  );
+  for (const key of keys) if (!jsonEqual(left[key], right[key]) || !Object.hasOwn(right, key)) return false;
+  return keys.length === Object.keys(right).length;
 }
 
 /** `spec.rules[0].port`, or `metadata.labels["a.b/c"]` where a key is no plain word. */

@@ -35,8 +35,7 @@ export function connectionDetailsOf(
   const observed = mapOf(report.status?.atProvider);
   const valueOf = (key: string): string => {
     if (PASSWORD_KEY.test(key)) return passwordOf(platform, state, stored);
-    const field = key.replace(/^attribute\./, '').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-    const value = [field, ...(SOURCES.get(key) ?? [])]
+    const value = fieldsOf(key)
       .map((name) => observed[name])
       .find((found) => found !== undefined);
     if (typeof value === 'string' || typeof value === 'number') return String(value);
@@ -67,12 +66,23 @@ function publishedPassword({ connectionDetails = {} }: Report): string | undefin
 function passwordOf(platform: LoadedPlatform, state: State, stored: Manifest): string {
   const parameters = Object.entries(mapOf(mapOf(stored.spec).forProvider));
   const reference = mapOf(parameters.find(([field]) => /(password|token)SecretRef$/i.test(field))?.[1]);
-  const secret = [...Array.from(state.resources.values(), (live) => live.stored), ...platform.environment].find(
-    (object) => object.kind === 'Secret' && groupKindOf(object) === 'Secret.' && nameOf(object) === reference.name,
-  );
+  const isMeant = (object: Manifest): boolean =>
+    object.kind === 'Secret' && groupKindOf(object) === 'Secret.' && nameOf(object) === reference.name;
+  const secret =
+    [...state.resources.values()].find((live) => isMeant(live.stored))?.stored ?? platform.environment.find(isMeant);
   const key = textOf(reference.key);
   const supplied = textOf(mapOf(secret?.stringData)[key]) || fromBase64(mapOf(secret?.data)[key] ?? '');
   return (
     supplied || `password-${digest(`${textOf(mapOf(stored.metadata).uid)}/${textOf(reference.name)}`).slice(0, 16)}`
   );
+}
+
+const FIELDS = new Map<string, readonly string[]>();
+
+function fieldsOf(key: string): readonly string[] {
+  const camel = (): string =>
+    key.replace(/^attribute\./, '').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  const fields = FIELDS.get(key) ?? [camel(), ...(SOURCES.get(key) ?? [])];
+  FIELDS.set(key, fields);
+  return fields;
 }

@@ -14,7 +14,8 @@ import type { Fault, Live, Report } from './state.js';
 /** The object that the API server keeps after Crossplane has applied `desired`. */
 export function storedObject(platform: LoadedPlatform, request: Manifest, desired: Manifest, old?: Manifest): Manifest {
   const schema = platform.schemas.find(desired.apiVersion, desired.kind)?.schema;
-  const object = withSecretData(schema ? { ...desired, ...mapOf(applyDefaults(schema, desired)) } : desired);
+  const { apiVersion: _, kind: __, metadata: ___, ...fields } = desired;
+  const object = withSecretData(schema ? { ...desired, ...mapOf(applyDefaults(schema, fields)) } : desired);
   const owner = textOf(mapOf(request.metadata).uid);
   const { apiVersion, kind } = request;
   return {

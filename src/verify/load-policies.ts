@@ -37,16 +37,19 @@ export async function loadPolicies(paths: readonly string[], cwd: string): Promi
 async function moduleAt(file: string, cwd: string): Promise<Record<string, unknown>> {
   const path = resolve(cwd, file);
   const tsx = /\.[cm]?js$/.test(file) ? undefined : tsxOf(file, cwd);
+  // tsx's hook for `require` needs no loader thread, as `import` would, and unlike `tsx.require` it uses tsx's cache.
+  const unregister = tsx?.register();
   try {
-    // tsx's `require` needs no loader thread, which its `import` would start.
-    return (tsx ? tsx.require(path, path) : await import(pathToFileURL(path).href)) as Record<string, unknown>;
+    return (tsx ? createRequire(path)(path) : await import(pathToFileURL(path).href)) as Record<string, unknown>;
   } catch (error) {
     const message = `The policies cannot be loaded: ${messageOf(error).replace(/\nRequire stack:.*/s, '')}`;
     throw new InputError({ code: 'invalid-policies', file, message });
+  } finally {
+    unregister?.();
   }
 }
 
-function tsxOf(file: string, cwd: string): { require(id: string, from: string): unknown } {
+function tsxOf(file: string, cwd: string): { register(): () => void } {
   for (const from of [join(cwd, 'package.json'), import.meta.url]) {
     try {
       return createRequire(from)('tsx/cjs/api') as ReturnType<typeof tsxOf>;

@@ -39,3 +39,16 @@ function* textsIn(value: Json | undefined, path: FieldPath): Generator<[string, 
     yield* textsIn(member, [...path, key]);
   }
 }
+
+/** Nearly no text holds a placeholder, and finding that out is far cheaper than listing them. */
+export function mayHoldPlaceholder(text: string, states: readonly Simulation[]): boolean {
+  const isIn = (value: Json | undefined, desired: Json): boolean => {
+    if (typeof value === 'string') {
+      return text.includes(value) && DISTINCTIVE.test(value) && !JSON.stringify(desired).includes(value);
+    }
+    return typeof value === 'object' && value !== null && Object.values(value).some((member) => isIn(member, desired));
+  };
+  return states
+    .flatMap(withNested)
+    .some(([{ resources }]) => [...resources.values()].some(({ object, desired }) => isIn(object.status, desired)));
+}

@@ -1,7 +1,7 @@
 import { isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../model/json.js';
 import type { Simulation } from '../../simulate/index.js';
 import type { FieldChange } from '../fields.js';
-import { placeholdersOf } from './placeholders.js';
+import { mayHoldPlaceholder, placeholdersOf } from './placeholders.js';
 import { withNested } from './run.js';
 
 export const HIDDEN = '(hidden)';
@@ -52,7 +52,7 @@ export class Redactor {
   text(text: string): string {
     let shown = text.replace(URL_PASSWORD, `$1${HIDDEN}`);
     for (const secret of this.known) shown = shown.replaceAll(secret, HIDDEN);
-    if (!/\d/.test(shown)) return shown;
+    if (!/\d/.test(shown) || !(this.placeholders || mayHoldPlaceholder(shown, this.states))) return shown;
     this.placeholders ??= placeholdersOf(this.states);
     for (const [value, name] of this.placeholders) shown = shown.replaceAll(value, () => name);
     return shown;

@@ -19,7 +19,7 @@ export type Pattern = (text: string) => Search;
 const re2 = lazily<typeof Re2>('re2js');
 
 // One class of plain ASCII characters or one such character, perhaps repeated and anchored at the start. RE2 and
-// JavaScript read these alike, and there is nothing to backtrack over.
+// JavaScript read these alike, also as alternatives, and there is nothing to backtrack over.
 const SIMPLE = /^\^?(?:\[\^?-?(?:a-z|A-Z|0-9|a-f|[\w.:/@=+ ])+-?\]|[\w:/@= -])\+?$/;
 
 function nativePattern(source: string): Pattern {
@@ -66,7 +66,10 @@ const MOST_COMPILED = 500;
 export function compilePattern(source: string): Pattern {
   let pattern = COMPILED.get(source);
   if (!pattern) {
-    pattern = source.length < 80 && SIMPLE.test(source) ? nativePattern(source) : re2Pattern(source);
+    pattern =
+      source.length < 80 && source.split('|').every((part) => SIMPLE.test(part))
+        ? nativePattern(source)
+        : re2Pattern(source);
     if (COMPILED.size >= MOST_COMPILED) COMPILED.clear();
     COMPILED.set(source, pattern);
   }
