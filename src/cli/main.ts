@@ -17,6 +17,10 @@ const io: Io = {
   exitCode: 0,
 };
 const args = process.argv.slice(2);
+// These run thousands of small functions for a few seconds, and inlining them costs V8 more time than it saves.
+if (args[0] === 'verify' || args[0] === 'diff') {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
+}
 const help = args.length === 1 && (args[0] === '--help' || args[0] === '-h') ? builtHelp() : undefined;
 if (help === undefined) await (await import('./program.js')).run(args, io);
 else io.stdout.write(help);
