@@ -1,2 +1,3 @@
-export { runVerify, type VerifyArguments } from './run.js';
-export { verify, type CheckedVariant, type Verification, type VerifyFinding, type VerifyOptions } from './verify.js';
+export type { VerifyArguments } from './load.js';
+export { runVerify } from './run.js';
+export { verify } from './verify.js';

@@ -11,9 +11,12 @@ export interface LoadedPolicy {
   readonly file: string;
 }
 
+/** A policy's position among those loaded, and whether it found something to look at. */
+export type PolicyUse = readonly [position: number, looked: boolean];
+
 /** The policies of one run, and what each has checked. A policy that cannot fail is reported. */
 export class PolicySet {
-  private readonly uses = new Map<Policy, Map<string, boolean>>();
+  private readonly uses = new Map<number, Map<string, boolean>>();
 
   /** `isBorrowed`: they were found beside the products, while the Compositions come from another folder. */
   constructor(
@@ -31,10 +34,13 @@ export class PolicySet {
       );
   };
 
-  note(variant: string, applied: ReadonlyMap<Policy, boolean>): void {
-    for (const [policy, looked] of applied) {
-      this.uses.set(policy, (this.uses.get(policy) ?? new Map<string, boolean>()).set(variant, looked));
-    }
+  usesIn(applied: ReadonlyMap<Policy, boolean>): PolicyUse[] {
+    return Array.from(applied, ([policy, looked]) => [this.loaded.findIndex((each) => each.policy === policy), looked]);
+  }
+
+  note(variant: string, uses: readonly PolicyUse[]): void {
+    for (const [at, looked] of uses)
+      this.uses.set(at, (this.uses.get(at) ?? new Map<string, boolean>()).set(variant, looked));
   }
 
   /** Policies that name a product or a variant that is not there. */
@@ -57,8 +63,8 @@ export class PolicySet {
 
   /** Policies that found nothing to check. Only a whole, clean run shows that one never does. */
   idle(isConclusive: boolean): Finding[] {
-    return (this.isBorrowed ? [] : this.loaded).flatMap((loaded) => {
-      const uses = [...(this.uses.get(loaded.policy) ?? [])];
+    return (this.isBorrowed ? [] : this.loaded).flatMap((loaded, at) => {
+      const uses = [...(this.uses.get(at) ?? [])];
       const blind = uses.filter(([, looked]) => !looked).map(([variant]) => variant);
       if (blind.length === uses.length && isConclusive) {
         const why = uses.length === 0 ? 'Its `when` holds for no case.' : 'No case composes a kind that it names.';

@@ -1,7 +1,8 @@
 import { formatTable, type Colors } from '../cli/output.js';
 import type { Replayable } from '../findings/github.js';
 import { count, printable } from '../findings/text.js';
-import type { CheckedVariant, Verification, VerifyFinding } from './verify.js';
+import type { CheckedVariant, VerifyFinding } from './variant-checks.js';
+import type { Verification } from './verify.js';
 
 const NOTES = {
   exhaustive: '',

@@ -41,18 +41,3 @@ export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Base
     return { subject, outcomes, warnings, holds };
   };
 }
-
-/** Traces requests until none is left. Threads share `next`, the position of the first that nobody has taken. */
-export function traceShare(
-  pairs: readonly RequestPair[],
-  next: Int32Array,
-  trace: Tracer,
-  onTake?: (position: number) => void,
-): [position: number, Traced][] {
-  const share: [number, Traced][] = [];
-  for (let at = Atomics.add(next, 0, 1); at < pairs.length; at = Atomics.add(next, 0, 1)) {
-    onTake?.(at);
-    share.push([at, trace(pairs[at] as RequestPair)]);
-  }
-  return share;
-}

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
+
+/** Each has its own heap, and the memory of a large run is to stay under 1 GB. */
+const MOST_THREADS = 3;
+
+interface Shared<Data> {
+  readonly data: Data;
+  readonly jobs: number;
+  /** The first job that nobody has taken. */
+  readonly next: Int32Array;
+}
+
+export interface Work<Data, Result> {
+  readonly jobs: number;
+  /** About as many jobs as it takes a thread to start and warm up. */
+  readonly jobsPerThread: number;
+  readonly run: (job: number) => Result;
+  /** A module that calls `helpWith`, and what it needs to run the same jobs. */
+  readonly entry: URL;
+  readonly data: Data;
+}
+
+/** Runs numbered jobs, on several threads where there are many. The results are those of one thread, in order. */
+export async function shareWork<Data, Result>({
+  jobs,
+  jobsPerThread,
+  run,
+  entry,
+  data,
+}: Work<Data, Result>): Promise<Result[]> {
+  const shared: Shared<Data> = { data, jobs, next: new Int32Array(new SharedArrayBuffer(4)) };
+  // Run from its TypeScript source, the package has no file that a thread could load.
+  const threads = existsSync(entry) ? Math.min(MOST_THREADS, availableParallelism(), jobs / jobsPerThread) : 1;
+  const workers = Array.from({ length: Math.floor(threads) - 1 }, () => new Worker(entry, { workerData: shared }));
+  const shares = workers.map((worker) => shareOf<Result>(worker));
+  try {
+    const results = new Map(takeJobs(shared, run));
+    for (const share of shares) {
+      if (results.size < jobs) for (const [job, result] of await share) results.set(job, result);
+    }
+    // What a failed thread took is done again here, where its error can be reported.
+    return Array.from({ length: jobs }, (_, job) => results.get(job) ?? run(job));
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}
+
+/** The other end of `shareWork`, in a thread that it started. */
+export async function helpWith<Data>(prepare: (data: Data) => Promise<(job: number) => unknown>): Promise<void> {
+  const shared = workerData as Shared<Data>;
+  parentPort?.postMessage(takeJobs(shared, await prepare(shared.data)));
+}
+
+function takeJobs<Result>({ jobs, next }: Shared<unknown>, run: (job: number) => Result): [number, Result][] {
+  const share: [number, Result][] = [];
+  for (let job = Atomics.add(next, 0, 1); job < jobs; job = Atomics.add(next, 0, 1)) share.push([job, run(job)]);
+  return share;
+}
+
+function shareOf<Result>(worker: Worker): Promise<[number, Result][]> {
+  return new Promise((resolve) => {
+    worker.once('message', resolve);
+    for (const end of ['error', 'exit']) worker.once(end, () => resolve([]));
+  });
+}
