@@ -1,21 +1,16 @@
 import { createRequire } from 'node:module';
 import type { RE2JS } from 're2js';
 import { messageOf } from '../findings/errors.js';
+import { BoundedCache } from '../model/bounded-cache.js';
 
-const MOST_CACHED = 1000;
-const compiled = new Map<string, RE2JS>();
+const compiled = new BoundedCache<RE2JS>(500);
 let library: typeof import('re2js') | undefined;
 
 /** A pattern as Go reads it: other syntax than JavaScript's, and linear time. Throws on bad syntax. */
 export function compilePattern(pattern: string): RE2JS {
-  let regex = compiled.get(pattern);
-  if (!regex) {
-    // Loaded on first use: most schemas have no pattern.
-    library ??= createRequire(import.meta.url)('re2js') as typeof import('re2js');
-    if (compiled.size >= MOST_CACHED) compiled.clear();
-    compiled.set(pattern, (regex = library.RE2JS.compile(pattern)));
-  }
-  return regex;
+  // Loaded on first use: most schemas have no pattern.
+  library ??= createRequire(import.meta.url)('re2js') as typeof import('re2js');
+  return compiled.get(pattern) ?? compiled.keep(pattern, library.RE2JS.compile(pattern));
 }
 
 /** Why the API server refuses a pattern, if it does. */

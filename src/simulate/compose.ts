@@ -17,32 +17,23 @@ import {
 import type { Outcome, PipelineRun } from './pipeline-state.js';
 import { CLAIM_LABELS } from './request.js';
 import { checkScope } from './scope.js';
-import { Fatal, type Desired, type Live, type Warning } from './state.js';
+import { Fatal, type Composed, type Desired, type Live, type Warning } from './state.js';
 
 const SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const LONGEST_NAME = 253;
 const LONGEST_GENERATED_NAME = 63;
 const HASH_LENGTH = 12;
 
-interface Composed {
-  readonly manifest: Manifest;
-  readonly identity: string;
-  readonly warnings: readonly Warning[];
-}
-
-/** A document that repeats for the same live resource gives the same manifest. */
-const COMPOSED = new WeakMap<Manifest, WeakMap<JsonObject, Composed>>();
-
 export function compose(run: PipelineRun, outcome: Outcome): Map<string, Desired> {
   const desired = new Map<string, Desired>();
   const keys = new Map<string, string>();
   for (const [key, { document, ready }] of outcome.resources) {
     const live = run.state.resources.get(key);
-    let composed = live && COMPOSED.get(live.desired)?.get(document);
+    let composed = live && run.world.composed.get(live.desired)?.get(document);
     if (!composed) {
       composed = composeOne(run, key, document, live);
-      const known = COMPOSED.get(composed.manifest) ?? new WeakMap<JsonObject, Composed>();
-      COMPOSED.set(composed.manifest, known.set(document, composed));
+      const known = run.world.composed.get(composed.manifest) ?? new WeakMap<JsonObject, Composed>();
+      run.world.composed.set(composed.manifest, known.set(document, composed));
     }
     const { manifest, identity, warnings } = composed;
     run.warnings.push(...warnings);
@@ -65,7 +56,8 @@ function composeOne(
 ): Composed {
   const { request } = state;
   const warnings: Warning[] = [];
-  const { apiVersion: statedVersion, kind: statedKind, status: _, metadata: stated, ...fields } = stripped(document);
+  const resource = stripped(document);
+  const { apiVersion: statedVersion, kind: statedKind, status: _, metadata: stated, ...fields } = resource;
   const [apiVersion, kind] = [textOf(statedVersion), textOf(statedKind)];
   if (apiVersion === '') throw new Fatal('invalid-output', `Composed resource "${key}" has no apiVersion.`);
 
@@ -91,7 +83,7 @@ function composeOne(
       ...(namespace && { namespace }),
       ...metadata,
       labels: { ...ownLabels(key, mapOf(labels), warnings), ...inheritedLabels(request) },
-      annotations: { ...annotationsOf(stripped(document)), [RESOURCE_KEY_ANNOTATION]: key },
+      annotations: { ...annotationsOf(resource), [RESOURCE_KEY_ANNOTATION]: key },
     },
     ...fields,
   };

@@ -138,14 +138,8 @@ function invalid(message: string): Fatal {
   return new Fatal('invalid-output', message);
 }
 
-const STRIPPED = new WeakMap<JsonObject, JsonObject>();
-
 /** The document as the function returns it: without the function's two annotations. */
 export function stripped(document: JsonObject): JsonObject {
-  let resource = STRIPPED.get(document);
-  if (!resource) {
-    const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
-    STRIPPED.set(document, (resource = { ...document, metadata: { ...mapOf(document.metadata), annotations } }));
-  }
-  return resource;
+  const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
+  return { ...document, metadata: { ...mapOf(document.metadata), annotations } };
 }

@@ -2,25 +2,17 @@
 import type { JsonObject } from '../model/json.js';
 import { groupOf, type Manifest, type PipelineStep } from '../model/objects.js';
 import { stripped } from './documents.js';
+import { withDetails } from './live.js';
 import { hasLabels, mapOf, nameOf, namespaceOf, textOf } from './objects.js';
 import type { Emitted, Outcome, PipelineRun } from './pipeline-state.js';
-import { Fatal, type Live } from './state.js';
-
-const ENTRIES = new WeakMap<Live, JsonObject>();
-
-/** `.observed.resources.<key>`. */
-export function observedEntry(live: Live): JsonObject {
-  let entry = ENTRIES.get(live);
-  if (!entry) ENTRIES.set(live, (entry = withDetails({ resource: live.object }, live.connectionDetails)));
-  return entry;
-}
+import { Fatal } from './state.js';
 
 export function functionInput(run: PipelineRun, step: PipelineStep, before: Outcome, required: JsonObject): JsonObject {
   const { request, resources, connectionDetails } = run.state;
   const observed = { composite: withDetails({ resource: request }, connectionDetails) };
   const input: JsonObject = {
     meta: { tag: 'simulated' },
-    observed: resources.size > 0 ? { ...observed, resources: entries(resources, observedEntry) } : observed,
+    observed: resources.size > 0 ? { ...observed, resources: entries(resources, (live) => live.entry) } : observed,
     desired: desiredState(run, step, before),
     input: step.input ?? {},
     context: before.context,
@@ -71,10 +63,6 @@ function lookUp(
   const found = world.platform.environment.filter(matches);
   for (const live of state.resources.values()) if (matches(live.object)) found.push(live.object);
   return found.sort((left, right) => (path(left) < path(right) ? -1 : 1));
-}
-
-function withDetails(entry: JsonObject, connectionDetails: Readonly<Record<string, string>> | undefined): JsonObject {
-  return connectionDetails && Object.keys(connectionDetails).length > 0 ? { ...entry, connectionDetails } : entry;
 }
 
 function entries<T>(map: ReadonlyMap<string, T>, entry: (value: T) => JsonObject): JsonObject {

@@ -111,18 +111,28 @@ function execute(run: PipelineRun, step: PipelineStep, call: TemplateRun): strin
   });
 }
 
+const READ_STATUS = Symbol('readStatus');
+
+/** One getter for all requests: V8 keeps a getter, and all that it closes over, until a full collection. */
+const WATCHED_STATUS = {
+  enumerable: true,
+  get(this: { readonly [READ_STATUS]: () => Json }): Json {
+    return this[READ_STATUS]();
+  },
+};
+
 /** Few templates read their own request's status. For the rest, a reconcile that changes only that is the last one. */
 function watchingStatus(request: JsonObject, onRead: () => void): JsonObject {
-  const { status } = request;
+  const { status, ...rest } = request;
   if (status === undefined) {
     onRead();
     return request;
   }
-  const get = (): Json => {
+  const read = (): Json => {
     onRead();
     return status;
   };
-  return Object.defineProperty({ ...request }, 'status', { get, enumerable: true });
+  return Object.defineProperty({ ...rest, [READ_STATUS]: read }, 'status', WATCHED_STATUS);
 }
 
 function seededRandom(seed: string): () => number {

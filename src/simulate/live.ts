@@ -64,14 +64,16 @@ export function liveOf(
     object = withValue(object, path, undefined);
   }
   const details = said.connectionDetails;
-  return {
-    desired,
-    stored,
-    report,
-    object: said.status === undefined ? object : { ...object, status: said.status },
-    connectionDetails:
-      details === undefined ? undefined : mapValues(mapOf(details), (value) => toBase64(textOf(value))),
-  };
+  const connectionDetails =
+    details === undefined ? undefined : mapValues(mapOf(details), (value) => toBase64(textOf(value)));
+  if (said.status !== undefined) object = { ...object, status: said.status };
+  const entry = withDetails({ resource: object }, connectionDetails);
+  return { desired, stored, report, object, connectionDetails, entry };
+}
+
+/** A resource as a function receives it. Protobuf leaves out an empty map. */
+export function withDetails(entry: JsonObject, connectionDetails: Live['connectionDetails']): JsonObject {
+  return connectionDetails && Object.keys(connectionDetails).length > 0 ? { ...entry, connectionDetails } : entry;
 }
 
 const REMOTE = ['atProvider', 'manifest'];

@@ -1,5 +1,4 @@
 import type { FieldPath } from '../model/json.js';
-import { observedEntry } from './function-input.js';
 import type { State } from './state.js';
 import type { MissingRead } from './world.js';
 
@@ -34,7 +33,7 @@ export function locateMissingKeys(
     const inRequest = map === seenRequest ? [] : pathsIn(request).get(map);
     if (inRequest) return report({ key: '', object: request, path: [...inRequest, missing, ...below] });
     for (const [key, live] of resources) {
-      const found = pathsIn(observedEntry(live)).get(map);
+      const found = pathsIn(live.entry).get(map);
       if (!found) continue;
       const path = [...found, missing, ...below];
       if (path[0] === 'resource') report({ key, object: live.object, path: path.slice(1) });

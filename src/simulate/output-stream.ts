@@ -2,16 +2,17 @@
 import { isReportedError, messageOf } from '../findings/errors.js';
 import { ParsedChunk } from '../manifests/events.js';
 import { buildValues } from '../manifests/values.js';
+import { BoundedCache } from '../model/bounded-cache.js';
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
 import { Fatal, type Warning } from './state.js';
 
 const LOOK_AHEAD = 1024;
 const UNPRINTABLE = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
-const CACHED_DOCUMENTS = 2000;
+const CACHED_DOCUMENTS = 100;
 
 /** By their text. Most documents repeat from one reconcile to the next, and then stay the same object. */
-const JSON_DOCUMENTS = new Map<string, Json>();
-const YAML_DOCUMENTS = new Map<string, Json>();
+const JSON_DOCUMENTS = new BoundedCache<Json>(CACHED_DOCUMENTS);
+const YAML_DOCUMENTS = new BoundedCache<Json>(CACHED_DOCUMENTS);
 
 export function decodeOutput(output: string, warnings: Warning[]): JsonObject[] {
   const values: Json[] = [];
@@ -52,7 +53,7 @@ function readJson(text: string, values: Json[]): number | undefined {
 
 function parseJson(source: string): Json | undefined {
   try {
-    return remember(JSON_DOCUMENTS, source, JSON.parse(source) as Json);
+    return JSON_DOCUMENTS.keep(source, JSON.parse(source) as Json);
   } catch {
     return undefined;
   }
@@ -78,7 +79,7 @@ function readYaml(text: string, values: Json[], warnings: Warning[]): void {
   for (const [at, part] of parts.entries()) {
     if (at % 2 === 0) {
       const source = firstNode(part, warnings);
-      values.push(YAML_DOCUMENTS.get(source) ?? remember(YAML_DOCUMENTS, source, parseYaml(source, values.length + 1)));
+      values.push(YAML_DOCUMENTS.get(source) ?? YAML_DOCUMENTS.keep(source, parseYaml(source, values.length + 1)));
     } else if (!/^\s*(#|$)/.test(part)) {
       throw undecodable(`invalid YAML document separator: ---${part.slice(0, 60)}`);
     }
@@ -112,12 +113,6 @@ function parseYaml(source: string, position: number): Json {
     const near = line ? `, near ${JSON.stringify(line)}` : '';
     throw undecodable(`YAML document ${position}${near}: ${finding?.message ?? messageOf(error)}`);
   }
-}
-
-function remember(cache: Map<string, Json>, source: string, value: Json): Json {
-  if (cache.size >= CACHED_DOCUMENTS) cache.clear();
-  cache.set(source, value);
-  return value;
 }
 
 function asObject(value: Json): JsonObject {

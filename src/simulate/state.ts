@@ -42,6 +42,8 @@ export interface Live {
   readonly object: Manifest;
   /** In base64, as the template sees them. */
   readonly connectionDetails?: Readonly<Record<string, string>>;
+  /** Both of these, as `.observed.resources.<key>`. */
+  readonly entry: JsonObject;
 }
 
 /** Values to report in place of the simulated provider's. */
@@ -62,6 +64,13 @@ export interface Fault {
 export interface Desired {
   readonly manifest: Manifest;
   readonly ready: boolean;
+}
+
+/** What Crossplane makes of one document of a template. */
+export interface Composed {
+  readonly manifest: Manifest;
+  readonly identity: string;
+  readonly warnings: readonly Warning[];
 }
 
 export interface Warning {

@@ -1,7 +1,7 @@
-import type { FieldPath } from '../model/json.js';
+import type { FieldPath, JsonObject } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import type { LoadedPlatform } from './platform.js';
-import type { TemplateRun } from './state.js';
+import type { Composed, TemplateRun } from './state.js';
 
 /** Executes a template and returns its output. It throws where the template fails. */
 export type TemplateEngine = (run: TemplateRun) => string;
@@ -23,4 +23,9 @@ export interface World {
   readonly cluster: string;
   readonly engine?: TemplateEngine;
   readonly onMissingKey?: (read: MissingRead) => void;
+  /**
+   * A document that repeats for the same live resource gives the same manifest. Each simulation has its own, because
+   * what a long-lived WeakMap holds survives until a full collection.
+   */
+  readonly composed: WeakMap<Manifest, WeakMap<JsonObject, Composed>>;
 }

@@ -1,6 +1,7 @@
 import type { Case } from '../cases/index.js';
 import type { RequestSpace } from '../cases/requests.js';
 import type { Finding } from '../findings/finding.js';
+import { BoundedCache } from '../model/bounded-cache.js';
 import { formatPath, type FieldPath } from '../model/json.js';
 import type { Composition, Manifest, Xrd } from '../model/objects.js';
 import type { Policy } from '../policy/types.js';
@@ -29,7 +30,7 @@ export interface Subject {
 export class Memory {
   /** Work that one case does for all that are like it. */
   private readonly done = new Set<string>();
-  readonly admissions = new Map<string, readonly Problem[]>();
+  readonly admissions = new BoundedCache<readonly Problem[]>(2500);
   readonly composedKeys = new Set<string>();
   /** Keys of resources that the template looked for in a converged request, with the first case that did. */
   readonly soughtKeys = new Map<string, Case>();

@@ -1,3 +1,4 @@
+import { BoundedCache } from '../../model/bounded-cache.js';
 import { refuse } from '../error.js';
 import { checkTextSize } from '../limits.js';
 import { spend } from '../run.js';
@@ -26,12 +27,12 @@ function jsonFloat(value: number): string {
 }
 
 // Templates print the same few hundred strings over and over.
-const MOST_REMEMBERED = 5000;
+const MOST_REMEMBERED = 500;
 const LONGEST_REMEMBERED = 256;
 
 /** Go's encoding/json: sorted keys, and `<`, `>` and `&` escaped unless that is turned off. */
 export class JsonWriter {
-  private readonly quoted = new Map<string, string>();
+  private readonly quoted = new BoundedCache<string>(MOST_REMEMBERED);
 
   constructor(private readonly style: { readonly escapesHtml: boolean; readonly indents: boolean }) {}
 
@@ -39,8 +40,7 @@ export class JsonWriter {
     let quoted = this.quoted.get(text);
     if (quoted === undefined) {
       quoted = NEEDS_CARE.test(text) ? quoteCarefully(text, this.style.escapesHtml) : JSON.stringify(text);
-      if (this.quoted.size >= MOST_REMEMBERED) this.quoted.clear();
-      if (text.length <= LONGEST_REMEMBERED) this.quoted.set(text, quoted);
+      if (text.length <= LONGEST_REMEMBERED) this.quoted.keep(text, quoted);
     }
     return quoted;
   }

@@ -1,5 +1,6 @@
 import type * as Re2 from 're2js';
 import { messageOf } from '../../findings/errors.js';
+import { BoundedCache } from '../../model/bounded-cache.js';
 import { refuse, unsupported } from '../error.js';
 import { spend } from '../run.js';
 import { hasStrayBytes } from '../values/bytes.js';
@@ -60,18 +61,11 @@ function re2Pattern(source: string): Pattern {
   };
 }
 
-const COMPILED = new Map<string, Pattern>();
-const MOST_COMPILED = 500;
+const COMPILED = new BoundedCache<Pattern>(250);
 
 export function compilePattern(source: string): Pattern {
-  let pattern = COMPILED.get(source);
-  if (!pattern) {
-    pattern =
-      source.length < 80 && source.split('|').every((part) => SIMPLE.test(part))
-        ? nativePattern(source)
-        : re2Pattern(source);
-    if (COMPILED.size >= MOST_COMPILED) COMPILED.clear();
-    COMPILED.set(source, pattern);
-  }
-  return pattern;
+  const known = COMPILED.get(source);
+  if (known) return known;
+  const isSimple = source.length < 80 && source.split('|').every((part) => SIMPLE.test(part));
+  return COMPILED.keep(source, isSimple ? nativePattern(source) : re2Pattern(source));
 }

@@ -38,12 +38,7 @@ function problemsOf(trial: Trial, manifest: Manifest, old: Live | undefined): re
 }
 
 function remembered({ memory }: Trial, id: string, check: () => readonly Problem[]): readonly Problem[] {
-  let problems = memory.admissions.get(id);
-  if (!problems) {
-    if (memory.admissions.size > 5000) memory.admissions.clear();
-    memory.admissions.set(id, (problems = check()));
-  }
-  return problems;
+  return memory.admissions.get(id) ?? memory.admissions.keep(id, check());
 }
 
 function refusals(trial: Trial, manifest: Manifest, old: Live | undefined, base: FieldPath): Problem[] {
