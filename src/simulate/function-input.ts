@@ -9,16 +9,17 @@ import { Fatal } from './state.js';
 
 export function functionInput(run: PipelineRun, step: PipelineStep, before: Outcome, required: JsonObject): JsonObject {
   const { request, resources, connectionDetails } = run.state;
-  const observed = { composite: withDetails({ resource: request }, connectionDetails) };
+  const composite = withDetails({ resource: request }, connectionDetails);
   const input: JsonObject = {
     meta: { tag: 'simulated' },
-    observed: resources.size > 0 ? { ...observed, resources: entries(resources, (live) => live.entry) } : observed,
+    observed: resources.size > 0 ? { composite, resources: entries(resources, (live) => live.entry) } : { composite },
     desired: desiredState(run, step, before),
     input: step.input ?? {},
     context: before.context,
     ...credentials(run, step),
   };
-  return Object.keys(required).length > 0 ? { ...input, requiredResources: required, extraResources: required } : input;
+  if (Object.keys(required).length > 0) input.requiredResources = input.extraResources = required;
+  return input;
 }
 
 function desiredState({ runs }: PipelineRun, step: PipelineStep, before: Outcome): JsonObject {

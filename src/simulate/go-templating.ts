@@ -45,24 +45,23 @@ function extraSelector({ matchName, namespace = '', ...rest }: JsonObject): Json
 
 function runOnce(run: PipelineRun, step: PipelineStep, before: Outcome, required: JsonObject): StepOutcome {
   const settings = step.input ?? {};
-  const call: TemplateRun = {
+  const call: TemplateRun & { output?: string } = {
     step: step.step,
     template: templateOf(settings, before.context),
     options: listOf(settings.options).map(textOf),
-    ...(settings.delims !== undefined && { delims: mapValues(mapOf(settings.delims), textOf) }),
+    delims: settings.delims === undefined ? undefined : mapValues(mapOf(settings.delims), textOf),
     input: functionInput(run, step, before, required),
+    output: undefined,
   };
-  let output: string | undefined;
+  run.runs.push(call);
   try {
-    output = run.world.engine ? run.world.engine(call) : execute(run, step, call);
+    call.output = run.world.engine ? run.world.engine(call) : execute(run, step, call);
   } catch (error) {
     if (!run.world.engine && !(error instanceof TemplateError)) throw error;
     const unsupported = error instanceof TemplateError && error.kind === 'unsupported';
     throw new Fatal(unsupported ? 'unsupported-function' : 'template-failed', messageOf(error));
-  } finally {
-    run.runs.push({ ...call, output });
   }
-  const outcome = interpret(decodeOutput(output, run.warnings), before, run);
+  const outcome = interpret(decodeOutput(call.output, run.warnings), before, run);
   if (Object.keys(required).length === 0) return outcome;
   const known = { ...mapOf(before.context[EXTRA_RESOURCES_KEY]), ...required };
   return { ...outcome, context: { ...outcome.context, [EXTRA_RESOURCES_KEY]: known } };
@@ -104,7 +103,7 @@ function execute(run: PipelineRun, step: PipelineStep, call: TemplateRun): strin
   const input = { ...call.input, observed: { ...observed, composite: { ...mapOf(observed.composite), resource } } };
   // Both move with each reconcile, so output that depends on them never looks stable.
   return parsed.template.execute(input, {
-    random: seededRandom(`${textOf(mapOf(state.request.metadata).uid)}/${state.reconciles}/${runs.length}`),
+    random: seededRandom(`${textOf(mapOf(state.request.metadata).uid)}/${state.reconciles}/${runs.length - 1}`),
     now: () => Date.parse(EPOCH) + state.reconciles * RECONCILE_INTERVAL_MS,
     onImpure,
     onMissingKey: world.onMissingKey && locateMissingKeys(state, resource, world.onMissingKey),

@@ -23,14 +23,14 @@ type Maker = (subject: Marked) => Json;
 const DEEPEST = 5;
 const MOST_FIELDS = 500;
 
-function marked(subject: Subject): Marked {
-  const mark = digest(subject.seed).slice(0, 8);
-  const label = subject.name
+function marked({ name, seed, port }: Subject): Marked {
+  const mark = digest(seed).slice(0, 8);
+  const label = name
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, 40)
     .replace(/^-|-$/g, '');
-  return { ...subject, mark, host: `${label || 'host'}.${mark}.example.com` };
+  return { name, seed, port, mark, host: `${label || 'host'}.${mark}.example.com` };
 }
 
 function textMaker(field: string): (subject: Marked) => string {
@@ -40,14 +40,16 @@ function textMaker(field: string): (subject: Marked) => string {
     .replace(/[^a-z0-9]+/g, '-')
     .replace(/^-|-$/g, '');
   const octet = (mark: string, at: number): number => Number.parseInt(mark.slice(at, at + 2), 16);
-  const ends = (names: string): boolean => new RegExp(`(^|-)(${names})$`).test(words);
-  if (ends('arns?')) return ({ name, mark }) => `arn:aws:simulated:us-east-1:123456789012:${words}/${name}-${mark}`;
-  if (ends('ips?|ip-address(es)?')) return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.${octet(mark, 4)}`;
-  if (ends('cidrs?|cidr-blocks?')) return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.0/24`;
-  if (ends('url|uri|link|issuer|(blob|queue|table|file|web|dfs)-endpoint')) return ({ host }) => `https://${host}/`;
-  if (ends('address|endpoint|fqdn|host|host-?name|(dns|domain)-name')) return ({ host }) => host;
-  if (ends('port')) return ({ port = 443 }) => String(port);
-  if (ends('email')) return ({ mark }) => `${mark}@example.com`;
+  if (/\barns?$/.test(words))
+    return ({ name, mark }) => `arn:aws:simulated:us-east-1:123456789012:${words}/${name}-${mark}`;
+  if (/\b(ips?|ip-address(es)?)$/.test(words))
+    return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.${octet(mark, 4)}`;
+  if (/\b(cidrs?|cidr-blocks?)$/.test(words)) return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.0/24`;
+  if (/\b(url|uri|link|issuer|(blob|queue|table|file|web|dfs)-endpoint)$/.test(words))
+    return ({ host }) => `https://${host}/`;
+  if (/\b(address|endpoint|fqdn|host|host-?name|(dns|domain)-name)$/.test(words)) return ({ host }) => host;
+  if (/\bport$/.test(words)) return ({ port = 443 }) => String(port);
+  if (/\bemail$/.test(words)) return ({ mark }) => `${mark}@example.com`;
   return ({ mark }) => `${words || 'value'}-${mark}`;
 }
 

@@ -128,8 +128,9 @@ function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composi
     connectionDetails,
     repeats: settled ? { world, request, resources: state.resources } : undefined,
   };
-  const changes = { composition, desired, created, updated, deleted, abandoned, status: outcome.status };
-  return { state: concluded(run, request, { ...changes, connectionDetails: published }, next), cloud };
+  const { status } = outcome;
+  const changes = { composition, desired, created, updated, deleted, abandoned, status, connectionDetails: published };
+  return { state: concluded(run, request, changes, next), cloud };
 }
 
 /** Deletions come before applies, so a Usage that stays refuses them for ever. */

@@ -2,7 +2,7 @@ import { BoundedCache } from '../../model/bounded-cache.js';
 import { refuse } from '../error.js';
 import { checkTextSize } from '../limits.js';
 import { spend } from '../run.js';
-import { mendBytes } from '../values/bytes.js';
+import { mendBytes, narrowed } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { ordered } from '../values/maps.js';
 import { Shape } from '../values/shape.js';
@@ -39,7 +39,7 @@ export class JsonWriter {
   private string(text: string): string {
     let quoted = this.quoted.get(text);
     if (quoted === undefined) {
-      quoted = NEEDS_CARE.test(text) ? quoteCarefully(text, this.style.escapesHtml) : JSON.stringify(text);
+      quoted = NEEDS_CARE.test(text) ? quoteCarefully(text, this.style.escapesHtml) : narrowed(`"${text}"`);
       if (text.length <= LONGEST_REMEMBERED) this.quoted.keep(text, quoted);
     }
     return quoted;
