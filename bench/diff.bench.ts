@@ -53,7 +53,7 @@ function diffOf(requests: number, runs: number): ProcessCost {
 }
 
 export default function diffBenchmark(): Row[] {
-  const [few, thousand, tenThousand] = [diffOf(9, 3), diffOf(1000, 3), diffOf(10_000, 1)];
+  const [few, thousand, tenThousand] = [diffOf(9, 3), diffOf(1000, 5), diffOf(10_000, 1)];
   return [
     {
       measure: 'diff, 1,000 requests',

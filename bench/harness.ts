@@ -44,28 +44,50 @@ export interface ProcessCost {
 const RECORD_PEAK = `process.on('exit', () =>
   require('node:fs').appendFileSync(__dirname + '/peaks', process.resourceUsage().maxRSS + '\\n'));`;
 
-/** Runs `node ARGS…`. The warm-up run measures memory, so that the timed runs carry no probe. */
-export function measureNode(args: readonly string[], options: ProcessOptions = {}): ProcessCost {
-  const { cwd = ROOT, env, runs = 5, exitCode = 0, before } = options;
-  const start = (extraEnv = {}) => {
-    before?.();
-    const began = performance.now();
-    const result = spawnSync(process.execPath, args, {
-      cwd,
-      env: { ...process.env, ...env, ...extraEnv },
-      encoding: 'utf8',
-      maxBuffer: 2 ** 29,
-    });
-    const ms = performance.now() - began;
-    if (result.status !== exitCode) {
-      throw new Error(`node ${args.join(' ')} ended with ${result.error ?? result.status}:\n${result.stderr}`);
-    }
-    return { ms, stdout: result.stdout };
-  };
+/** `node ARGS…`. */
+export interface NodeCommand extends Omit<ProcessOptions, 'runs'> {
+  readonly args: readonly string[];
+}
+
+function start({ args, cwd = ROOT, env, exitCode = 0, before }: NodeCommand): { ms: number; stdout: string } {
+  before?.();
+  const began = performance.now();
+  const result = spawnSync(process.execPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    encoding: 'utf8',
+    maxBuffer: 2 ** 29,
+  });
+  const ms = performance.now() - began;
+  if (result.status !== exitCode) {
+    throw new Error(`node ${args.join(' ')} ended with ${result.error ?? result.status}:\n${result.stderr}`);
+  }
+  return { ms, stdout: result.stdout };
+}
+
+/** This run measures memory, so that the timed runs carry no probe. */
+function warmUp(command: NodeCommand): Omit<ProcessCost, 'ms'> {
   const probe = scratch({ 'probe.cjs': RECORD_PEAK });
-  const { stdout } = start({ NODE_OPTIONS: `--require ${JSON.stringify(join(probe, 'probe.cjs'))}` });
+  const NODE_OPTIONS = `--require ${JSON.stringify(join(probe, 'probe.cjs'))}`;
+  const { stdout } = start({ ...command, env: { ...command.env, NODE_OPTIONS } });
   const kilobytes = readFileSync(join(probe, 'peaks'), 'utf8').trim().split('\n').map(Number);
-  return { ms: median(Array.from({ length: runs }, () => start().ms)), mb: Math.max(...kilobytes) / 1024, stdout };
+  return { mb: Math.max(...kilobytes) / 1024, stdout };
+}
+
+/** The commands take turns, so that a machine whose speed drifts favours none. */
+export function measureInTurn<const Commands extends readonly NodeCommand[]>(
+  commands: Commands,
+  runs = 5,
+): { [At in keyof Commands]: ProcessCost } {
+  const warm = commands.map(warmUp);
+  const rounds = Array.from({ length: runs }, () => commands.map((command) => start(command).ms));
+  const costs = warm.map((cost, at) => ({ ...cost, ms: median(rounds.map((round) => round[at]!)) }));
+  return costs as { [At in keyof Commands]: ProcessCost };
+}
+
+/** Runs `node ARGS…`. */
+export function measureNode(args: readonly string[], options: ProcessOptions = {}): ProcessCost {
+  return measureInTurn([{ ...options, args }], options.runs)[0];
 }
 
 /** Runs `airframe ARGS…`. */

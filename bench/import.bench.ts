@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { measureCli, measureNode, ROOT, scratch, type Row } from './harness.js';
+import { CLI, measureInTurn, ROOT, scratch, type Row } from './harness.js';
 
 const UPSTREAM = join(ROOT, '../shared/crds');
 const FOLDERS = existsSync(UPSTREAM)
@@ -16,9 +16,11 @@ export default function importCrds(): Row[] {
     env: { CDK8S_CHECK_UPGRADE: 'false' },
     before: () => rmSync(join(cwd, 'imports'), { recursive: true, force: true }),
   };
-  const ours = measureCli(['import', 'crds.yaml'], options);
   const cdk8s = join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s');
-  const theirs = measureNode([cdk8s, 'import', 'crds.yaml', '--language', 'typescript', '--no-save'], options);
+  const [ours, theirs] = measureInTurn([
+    { ...options, args: [CLI, 'import', 'crds.yaml'] },
+    { ...options, args: [cdk8s, 'import', 'crds.yaml', '--language', 'typescript', '--no-save'] },
+  ]);
   if (readdirSync(join(cwd, 'imports')).length === 0) throw new Error('cdk8s import wrote nothing.');
 
   const measure = `airframe import, ${crds.length} ${existsSync(UPSTREAM) ? 'cloud CRDs' : 'CRDs of imports/schemas'}`;

@@ -1,8 +1,7 @@
-import { measureCli, measureNode, type Row } from './harness.js';
+import { CLI, measureInTurn, type Row } from './harness.js';
 
 export default function startup(): Row[] {
-  const bare = measureNode(['-e', ''], { runs: 21 });
-  const help = measureCli(['--help'], { runs: 21 });
+  const [bare, help] = measureInTurn([{ args: ['-e', ''] }, { args: [CLI, '--help'] }], 21);
   return [
     {
       measure: 'airframe --help',

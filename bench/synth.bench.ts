@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { measureCli, measureNode, ROOT, scratch, type Row } from './harness.js';
+import { CLI, measureInTurn, ROOT, scratch, type Row } from './harness.js';
 
 const [PRODUCTS, VARIANTS, RESOURCES] = [100, 5, 8];
 
@@ -114,8 +114,10 @@ export default function synth(): Row[] {
     env: { CDK8S_CHECK_UPGRADE: 'false' },
     before: () => rmSync(join(cwd, 'dist'), { recursive: true, force: true }),
   });
-  const ours = measureCli(['synth'], options(airframe));
-  const theirs = measureNode([join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth'], options(plain));
+  const [ours, theirs] = measureInTurn([
+    { ...options(airframe), args: [CLI, 'synth'] },
+    { ...options(plain), args: [join(ROOT, 'node_modules/cdk8s-cli/bin/cdk8s'), 'synth'] },
+  ]);
   const total = PRODUCTS * VARIANTS;
   if ([airframe, plain].some((cwd) => compositionsIn(cwd) !== total)) throw new Error('Compositions are missing.');
 
