@@ -3,16 +3,37 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
+import { buildSync } from 'esbuild';
 import { listFiles, writeFolder } from '../src/manifests/index.js';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const COMMAND = 'cli/main.js';
+
+/**
+ * Node takes longer to find the command's few hundred modules than to run them. The bundle lies one folder deep, as
+ * they do, and its threads' entries lie beside it, so paths from `import.meta.url` still hold.
+ */
+function bundleCommand(lib: string): void {
+  buildSync({
+    absWorkingDir: lib,
+    entryPoints: ['cli/program.js', 'verify/verify-worker.js', 'diff/effects/trace-worker.js'],
+    outdir: 'cli',
+    entryNames: '[name]',
+    allowOverwrite: true,
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
+}
 
 const built = mkdtempSync(join(tmpdir(), 'airframe-build-'));
 try {
   const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--outDir', built];
   process.exitCode = spawnSync(process.execPath, tsc, { cwd: ROOT, stdio: 'inherit' }).status ?? 1;
   if (existsSync(join(built, COMMAND))) {
+    bundleCommand(built);
     const names = listFiles(['.'], built, /./).map((name) => join(name).replaceAll(sep, '/'));
     const files = new Map(names.map((name) => [name, readFileSync(join(built, name))]));
     const source = ['--import', 'tsx', 'src/cli/main.ts', '--help'];

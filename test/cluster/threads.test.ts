@@ -1,26 +1,30 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { copyFileSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { project, request, server, withTemplate } from '../diff/support.js';
 import { airframe } from '../support/cli.js';
 import { ROOT, scratch } from '../support/files.js';
 
+// The main thread takes over from one that fails, so only this shows that the others did any work.
+const COUNT_SHARES = `
+require('node:os').availableParallelism = () => 2;
+const { parentPort } = require('node:worker_threads');
+const post = parentPort?.postMessage.bind(parentPort);
+if (post) {
+  parentPort.postMessage = (share) => {
+    require('node:fs').writeFileSync(__dirname + '/share', String(share.length));
+    post(share);
+  };
+}`;
+
 // Only the built package starts threads, so the source in this process is the single-threaded reference.
 function runBuilt(args: string[], cwd: string) {
-  const built = scratch();
-  execFileSync(
-    join(ROOT, 'node_modules/.bin/tsc'),
-    ['-p', 'tsconfig.build.json', '--noCheck', '--outDir', join(built, 'lib')],
-    { cwd: ROOT },
-  );
-  copyFileSync(join(ROOT, 'package.json'), join(built, 'package.json'));
-  for (const name of ['node_modules', 'schemas']) symlinkSync(join(ROOT, name), join(built, name));
-  return spawnSync(process.execPath, [join(built, 'lib/cli/main.js'), ...args], {
-    cwd,
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-  });
+  const probe = scratch({ 'probe.cjs': COUNT_SHARES, share: '0' });
+  const command = ['--require', join(probe, 'probe.cjs'), join(ROOT, 'lib/cli/main.js'), ...args];
+  const result = spawnSync(process.execPath, command, { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  expect(Number(readFileSync(join(probe, 'share'), 'utf8'))).toBeGreaterThan(0);
+  return result;
 }
 
 it('diff gives the same report on several threads as on one', async () => {
