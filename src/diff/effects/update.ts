@@ -70,8 +70,8 @@ function providerOutcome(
 function asStored(platform: LoadedPlatform, manifest: Manifest): JsonObject {
   if (isSecret(manifest)) return withSecretData(manifest);
   const schema = platform.schemas.find(manifest.apiVersion, manifest.kind)?.schema;
-  const { apiVersion, kind, metadata = {} } = manifest;
-  return schema ? { ...(applyDefaults(schema, manifest) as JsonObject), apiVersion, kind, metadata } : manifest;
+  const { apiVersion, kind, metadata = {}, ...fields } = manifest;
+  return schema ? { apiVersion, kind, metadata, ...(applyDefaults(schema, fields) as JsonObject) } : manifest;
 }
 
 /** Stating the external name that a resource has anyway, or dropping one that is its default, changes nothing. */
