@@ -3,5 +3,7 @@
 if (process.env.AIRFRAME_PRELOAD) {
   // The processes that the app starts need none of it.
   delete process.env.AIRFRAME_PRELOAD;
+  // The app ends before V8 has earned back the time that inlining takes.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
   await Promise.allSettled([import('../index.js'), import('zod')]);
 }
