@@ -31,6 +31,9 @@ export const redundant = policy<WebService>({
   when: isProduction,
   check({ every, some }) {
     every<DeploymentFields>('Deployment', isRedundant);
-    some<{ spec: { availability: string } }>('platform/Database', ({ spec }) => spec.availability === 'production');
+    some<{ spec: { availability: string } }>(
+      'platform.example.org/Database',
+      ({ spec }) => spec.availability === 'production',
+    );
   },
 });

@@ -49,6 +49,18 @@ test.each(CLOUDS)(
   },
 );
 
+test('every product and its policies hold in a group that shares no word with ours', async () => {
+  const cwd = scratch();
+  await airframe(['init', '.', '--clouds', 'gcp', '--products', PRODUCTS.join(), '--group', 'infra.acme.test'], {
+    cwd,
+  });
+  linkPackages(cwd);
+  expect(await airframe(['synth'], { cwd })).toMatchObject({ exitCode: 0 });
+  const { findings, checked } = JSON.parse((await airframe(['verify', '--format', 'json'], { cwd })).stdout);
+  expect(findings).toEqual([]);
+  expect(checked.map(({ product }) => product)).toEqual(PRODUCTS);
+});
+
 test.each(PRODUCTS)('%s brings its request, and its checks for the chosen cloud', (product) => {
   for (const cloud of CLOUDS) {
     const { files } = productSources([product], [cloud]);
