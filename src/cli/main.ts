@@ -1,10 +1,17 @@
 #!/usr/bin/env node
 import type { Io } from './io.js';
 
-// A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+let isOutputLost = false;
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if (error.code === 'EPIPE' || isOutputLost) return;
+    isOutputLost = true;
+    process.stderr.write(`The output cannot be written: ${error.message}\n  fix: Check where it is redirected to.\n`);
+    // Not at once, which could leave a folder half-written.
+    process.once('exit', () => (process.exitCode = 2));
+  });
+}
 
 const io: Io = {
   cwd: process.cwd(),

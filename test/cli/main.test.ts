@@ -1,4 +1,6 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { airframe } from '../support/cli.js';
@@ -11,3 +13,23 @@ test.each([[['--help']], [['init', '--help']], [['--version']]])(
     expect(built).toBe((await airframe(args)).stdout);
   },
 );
+
+test.each(['stdout', 'stderr'] as const)('a reader of %s that leaves early is no failure', async (stream) => {
+  // It prints resources, and a warning that nothing is observed.
+  const args = ['render', 'examples/requests/database.yaml', '--observed', '-'];
+  const child = spawn(join(ROOT, 'lib/cli/main.js'), args, { cwd: ROOT });
+  child[stream].destroy();
+  child.stdin.end();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
+
+test('output that cannot be written is an error without a stack trace', () => {
+  const readOnly = openSync(join(ROOT, 'package.json'), 'r');
+  const { status, stderr } = spawnSync(join(ROOT, 'lib/cli/main.js'), ['--version'], {
+    stdio: ['ignore', readOnly, 'pipe'],
+    encoding: 'utf8',
+  });
+  closeSync(readOnly);
+  expect(stderr).toMatch(/^The output cannot be written: EBADF.*\n {2}fix: .*\n$/);
+  expect(status).toBe(2);
+});
