@@ -1,7 +1,9 @@
-import { createRequire } from 'node:module';
 import type RandExp from 'randexp';
+import { lazily } from '../model/lazy.js';
 import type { OpenApiSchema } from '../model/openapi.js';
 import { formatNamed } from '../schema/formats.js';
+
+const generator = lazily<typeof RandExp>('randexp');
 
 const WORDS = ['example', 'sample', 'a', 'b'];
 
@@ -93,8 +95,7 @@ function generatorOf(pattern: string): RandExp | undefined {
     .replace(/\(\?(P?<\w+>|[imsU]+:)/g, '(?:')
     .replace(/\[:(\w+):\]/g, (whole, name: string) => POSIX_CLASSES[name] ?? whole)
     .replace(/\\p\{?(L[lu]?|Nd?)\}?/g, (_, name: string) => (name === 'Lu' ? 'A' : name.startsWith('L') ? 'a' : '1'));
-  // Most contracts never need it, so it is loaded on first use.
-  const Generator = createRequire(import.meta.url)('randexp') as typeof RandExp;
+  const Generator = generator();
   try {
     return new Generator(source);
   } catch {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isJsonObject } from '../model/json.js';
+import { canonicalJson } from '../model/json.js';
 import type { SourceFile } from './base/base.js';
 
 function sha256(content: string | Uint8Array): string {
@@ -12,10 +12,7 @@ export function byCodeUnit(left: string, right: string): number {
 
 /** The id by which a change is acknowledged. It is stored in users' files: keep it stable. */
 export function fingerprint(label: string, facts: readonly unknown[]): string {
-  const canonical = JSON.stringify([label, facts], (_, value: unknown) =>
-    isJsonObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => byCodeUnit(a, b))) : value,
-  );
-  return `${label}-${sha256(canonical).slice(0, 16)}`;
+  return `${label}-${sha256(canonicalJson([label, facts])).slice(0, 16)}`;
 }
 
 /** What `sha256sum FILES | sha256sum` prints for the sorted files, so that anyone can check it. */

@@ -1,6 +1,6 @@
 import { FindingsError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
-import { isJsonObject, type FieldPath, type Json } from '../model/json.js';
+import { isAtOrBelow, isJsonObject, type FieldPath, type Json } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { ParsedChunk, type Position } from './events.js';
 import { LIMITS } from './limits.js';
@@ -35,7 +35,7 @@ export function parseDocuments(content: string | Uint8Array, file: string): Docu
     let again: ParsedChunk | undefined;
     const add = (value: Json, base: FieldPath, root: number, duplicates: BuiltValue['duplicates']): void => {
       const items = listItems(value);
-      const findings = duplicates.filter(({ path }) => base.every((step, at) => step === path[at]));
+      const findings = duplicates.filter(({ path }) => isAtOrBelow(path, base));
       if (items) {
         // Two lists that ran together: the first one's items are lost, and no document is left to carry that.
         const own = findings.find(({ path }) => path.length === base.length + 1);

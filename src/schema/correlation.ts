@@ -1,13 +1,11 @@
-import { isJsonObject, type Json, jsonEqual, valueAt } from '../model/json.js';
+import { canonicalJson, isJsonObject, type Json, jsonEqual, valueAt } from '../model/json.js';
 import type { SchemaNode } from './node.js';
 
 /** What makes an item of a set or of a keyed list the one that it is. */
 export function identityOf(list: SchemaNode, item: Json): string {
   const keys = list.listType === 'map' ? (list.schema['x-kubernetes-list-map-keys'] ?? []) : undefined;
   const identity = keys ? Object.fromEntries(keys.map((key) => [key, valueAt(item, [key])])) : item;
-  return JSON.stringify(identity, (_, value: Json) =>
-    isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
-  );
+  return canonicalJson(identity);
 }
 
 /** Finds an item's predecessor. Only the items of a keyed list have one. */

@@ -1,16 +1,14 @@
-import { createRequire } from 'node:module';
 import type { RE2JS } from 're2js';
 import { messageOf } from '../findings/errors.js';
 import { BoundedCache } from '../model/bounded-cache.js';
+import { lazily } from '../model/lazy.js';
 
 const compiled = new BoundedCache<RE2JS>(500);
-let library: typeof import('re2js') | undefined;
+const library = lazily<typeof import('re2js')>('re2js');
 
 /** A pattern as Go reads it: other syntax than JavaScript's, and linear time. Throws on bad syntax. */
 export function compilePattern(pattern: string): RE2JS {
-  // Loaded on first use: most schemas have no pattern.
-  library ??= createRequire(import.meta.url)('re2js') as typeof import('re2js');
-  return compiled.get(pattern) ?? compiled.keep(pattern, library.RE2JS.compile(pattern));
+  return compiled.get(pattern) ?? compiled.keep(pattern, library().RE2JS.compile(pattern));
 }
 
 /** Why the API server refuses a pattern, if it does. */

@@ -2,6 +2,7 @@
 import { COMPOSITE_LABEL, RESOURCE_KEY_ANNOTATION } from '../model/crossplane.js';
 import { jsonEqual, type JsonObject } from '../model/json.js';
 import { groupOf, type Manifest } from '../model/objects.js';
+import { DNS_SUBDOMAIN } from '../schema/names.js';
 import { stripped } from './documents.js';
 import {
   annotationsOf,
@@ -19,7 +20,6 @@ import { CLAIM_LABELS } from './request.js';
 import { checkScope } from './scope.js';
 import { Fatal, type Composed, type Desired, type Live, type Warning } from './state.js';
 
-const SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const LONGEST_NAME = 253;
 const LONGEST_GENERATED_NAME = 63;
 const HASH_LENGTH = 12;
@@ -68,7 +68,7 @@ function composeOne(
 
   const name = nameOf(named) || generatedName(request, key, textOf(mapOf(stated).generateName));
   const checked = groupOf(apiVersion) === 'rbac.authorization.k8s.io' ? name.replaceAll(':', '') : name;
-  if (name.length > LONGEST_NAME || !SUBDOMAIN.test(checked)) {
+  if (name.length > LONGEST_NAME || !DNS_SUBDOMAIN.test(checked)) {
     const rule = `lower-case letters, digits, "-" and ".", at most ${LONGEST_NAME} characters`;
     throw new Fatal('invalid-name', `Composed resource "${key}" has the invalid name "${name}". A name has ${rule}.`);
   }

@@ -1,5 +1,5 @@
 // Where no schema says what a provider reports, it reports what the template reads. Trial runs find out what that is.
-import { valueAt, type FieldPath } from '../model/json.js';
+import { isBelow, valueAt, type FieldPath } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
 import { schemaAt } from '../schema/index.js';
 import { builtinStatus } from './builtin-status.js';
@@ -88,7 +88,7 @@ export function fillFreeForm(world: World, state: State, reportsChanged: boolean
       const asMaps = fresh.map((guess) =>
         guess.path[0] === 'status' ? { ...guess, value: { [TRIAL_KEY]: '' } } : guess,
       );
-      deeper = trial([...guesses, ...asMaps]).reads.filter((read) => fresh.some((guess) => isBelow(read, guess)));
+      deeper = trial([...guesses, ...asMaps]).reads.filter((read) => fresh.some((guess) => isWithin(read, guess)));
       fresh = deepest([...fresh, ...deeper]);
     }
     result = trial([...guesses, ...fresh]);
@@ -114,23 +114,15 @@ export function fillFreeForm(world: World, state: State, reportsChanged: boolean
 function isOpen(opening: Opening | undefined, path: FieldPath): path is readonly string[] {
   if (!opening || path.includes('conditions') || path.some((step) => typeof step === 'number')) return false;
   if (path[0] === 'connectionDetails') return opening.connectionDetails && path.length === 2;
-  return (
-    opening.status !== undefined &&
-    path.length > opening.status.length &&
-    opening.status.every((step, at) => path[at] === step)
-  );
+  return opening.status !== undefined && isBelow(path, opening.status);
 }
 
-function isBelow(inner: Guess, outer: Guess): boolean {
-  return (
-    inner.key === outer.key &&
-    inner.path.length > outer.path.length &&
-    outer.path.every((step, at) => inner.path[at] === step)
-  );
+function isWithin(inner: Guess, outer: Guess): boolean {
+  return inner.key === outer.key && isBelow(inner.path, outer.path);
 }
 
 function deepest(guesses: readonly Guess[]): Guess[] {
-  return guesses.filter((guess) => !guesses.some((other) => isBelow(other, guess)));
+  return guesses.filter((guess) => !guesses.some((other) => isWithin(other, guess)));
 }
 
 /** With `openings` it is a state for a trial run: without faults, and with no free-form map empty. */

@@ -3,7 +3,7 @@ import { isReportedError, messageOf } from '../findings/errors.js';
 import { ParsedChunk } from '../manifests/events.js';
 import { buildValues } from '../manifests/values.js';
 import { BoundedCache } from '../model/bounded-cache.js';
-import { isJsonObject, type Json, type JsonObject } from '../model/json.js';
+import { isJsonObject, parseJson, type Json, type JsonObject } from '../model/json.js';
 import { Fatal, type Warning } from './state.js';
 
 const LOOK_AHEAD = 1024;
@@ -40,10 +40,10 @@ function readJson(text: string, values: Json[]): number | undefined {
     let source = text.slice(start, lineEnd < 0 ? undefined : lineEnd);
     let value = JSON_DOCUMENTS.get(source);
     // Nearly always the line is one document, and need not be scanned for its end.
-    if (value === undefined && source.endsWith('}') && !source.includes('}{')) value = parseJson(source);
+    if (value === undefined && source.endsWith('}') && !source.includes('}{')) value = parseAndKeep(source);
     if (value === undefined) {
       source = text.startsWith('null', start) ? 'null' : text.slice(start, endOfFlow(text, start));
-      value = JSON_DOCUMENTS.get(source) ?? parseJson(source);
+      value = JSON_DOCUMENTS.get(source) ?? parseAndKeep(source);
     }
     if (value === undefined) return at;
     values.push(value);
@@ -51,12 +51,9 @@ function readJson(text: string, values: Json[]): number | undefined {
   }
 }
 
-function parseJson(source: string): Json | undefined {
-  try {
-    return JSON_DOCUMENTS.keep(source, JSON.parse(source) as Json);
-  } catch {
-    return undefined;
-  }
+function parseAndKeep(source: string): Json | undefined {
+  const value = parseJson(source);
+  return value === undefined ? undefined : JSON_DOCUMENTS.keep(source, value);
 }
 
 /** The end of the bracketed value that starts at `start`. */

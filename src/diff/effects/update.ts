@@ -1,6 +1,14 @@
 import { RETIRED_ANNOTATION } from '../../model/conventions.js';
 import { EXTERNAL_NAME_PATH } from '../../kinds/names.js';
-import { formatPath, jsonEqual, valueAt, type FieldPath, type Json, type JsonObject } from '../../model/json.js';
+import {
+  formatPath,
+  isAtOrBelow,
+  jsonEqual,
+  valueAt,
+  type FieldPath,
+  type Json,
+  type JsonObject,
+} from '../../model/json.js';
 import type { Manifest } from '../../model/objects.js';
 import { changeOutcome, isManaged, type ChangeOutcome, type KindFacts } from '../../kinds/index.js';
 import { admit, applyDefaults, type Problem } from '../../schema/index.js';
@@ -22,9 +30,7 @@ export function updateOutcomes(context: Context, before: Live, after: Live): Out
   const [from, to] = [asStored(context.base, before.desired), asStored(context.head, after.desired)];
   const changes = changedFields(from, to).filter((change) => !restatesName(change, before));
   const { outcome, causes } = providerOutcome(context.head.factsOf(apiVersion, kind), changes, from, to);
-  const others = changes.filter(
-    ({ path }) => !causes.some((cause) => cause.path.every((step, at) => step === path[at])),
-  );
+  const others = changes.filter(({ path }) => !causes.some((cause) => isAtOrBelow(path, cause.path)));
   if (others.length > 0 && !context.head.schemas.find(apiVersion, kind)) {
     context.warn({
       code: 'unknown-kind',

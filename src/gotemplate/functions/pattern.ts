@@ -1,10 +1,10 @@
 import type * as Re2 from 're2js';
 import { messageOf } from '../../findings/errors.js';
 import { BoundedCache } from '../../model/bounded-cache.js';
+import { lazily } from '../../model/lazy.js';
 import { refuse, unsupported } from '../error.js';
 import { spend } from '../run.js';
 import { hasStrayBytes } from '../values/bytes.js';
-import { lazily } from './lazy.js';
 
 export interface Match {
   readonly start: number;

@@ -1,6 +1,6 @@
 import type * as JsYaml from 'js-yaml';
+import { lazily } from '../../model/lazy.js';
 import { refuse, unsupported } from '../error.js';
-import { lazily } from '../functions/lazy.js';
 import { spend } from '../run.js';
 import { hasStrayBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';

@@ -4,19 +4,11 @@ import { join } from 'node:path';
 import type { Io } from '../../cli/io.js';
 import { InputError } from '../../findings/errors.js';
 import { decodeText } from '../../manifests/index.js';
-import { isJsonObject, valueAt, type Json } from '../../model/json.js';
+import { isJsonObject, parseJson, valueAt, type Json } from '../../model/json.js';
 
 export const DOCKER_HUB = 'registry-1.docker.io';
 const DOCKER_HUB_LOGIN = 'https://index.docker.io/v1/';
 const HELPER_TIMEOUT_MS = 30_000;
-
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The Basic authorization that `docker login` stored for a host, in its file or with a credential helper. */
 export function storedLogin(host: string, env: Io['env']): string | undefined {

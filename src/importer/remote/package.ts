@@ -1,8 +1,7 @@
 import type { Io } from '../../cli/io.js';
 import { messageOf } from '../../findings/errors.js';
-import { valueAt, type Json } from '../../model/json.js';
+import { parseJson, valueAt, type Json } from '../../model/json.js';
 import type { PackageReference } from '../reference.js';
-import { parseJson } from './credentials.js';
 import { bytes } from './http.js';
 import { packageFileIn } from './layer.js';
 import { digestOf, Registry } from './registry.js';

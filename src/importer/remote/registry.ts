@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Io } from '../../cli/io.js';
 import { InputError } from '../../findings/errors.js';
-import { valueAt } from '../../model/json.js';
+import { parseJson, valueAt } from '../../model/json.js';
 import { formatReference, type PackageReference } from '../reference.js';
-import { DOCKER_HUB, parseJson, storedLogin } from './credentials.js';
+import { DOCKER_HUB, storedLogin } from './credentials.js';
 import { get, isLoopback, urlError, type Reply, type Request } from './http.js';
 
 const TOKEN_BYTES = 1024 * 1024;

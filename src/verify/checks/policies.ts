@@ -1,6 +1,6 @@
 import { messageOf } from '../../findings/errors.js';
 import { variantName } from '../../manifests/index.js';
-import { formatPath, type FieldPath, type Json } from '../../model/json.js';
+import { formatPath, isBelow, type FieldPath, type Json } from '../../model/json.js';
 import { groupOf, type Manifest } from '../../model/objects.js';
 import type { AnyResource, Policy, PolicyCase, PolicyChecks, PolicyRequest } from '../../policy/types.js';
 import { show } from '../../schema/problem.js';
@@ -100,9 +100,7 @@ function failure(object: Manifest, test: Test): { path?: FieldPath; found?: stri
   if (verdict) return undefined;
   const reads: { path: FieldPath; value: unknown }[] = [];
   test(traced(object, (path, value) => reads.push({ path, value })).value as never);
-  const isInside = (inner: FieldPath, outer: FieldPath): boolean =>
-    inner.length > outer.length && outer.every((step, at) => inner[at] === step);
-  const leaves = reads.filter((read) => !reads.some(({ path }) => isInside(path, read.path)));
+  const leaves = reads.filter((read) => !reads.some(({ path }) => isBelow(path, read.path)));
   const shown = leaves.map(
     ({ path, value }) => `${path.at(-1)}: ${value === undefined ? 'unset' : show(value as Json)}`,
   );

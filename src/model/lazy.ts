@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 
-/** Loads a package at its first use. Most templates need none, and a run cannot wait for `import()`. */
+/** Loads a package at its first use. Most runs need none, and their callers cannot wait for `import()`. */
 export function lazily<T>(name: string): () => T {
   let loaded: T | undefined;
   return () => (loaded ??= createRequire(import.meta.url)(name) as T);
