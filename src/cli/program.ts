@@ -23,8 +23,8 @@ const COMMANDS = [
   registerCatalog,
 ];
 
-/** Runs one command line and leaves its outcome in `io.exitCode`. */
-export async function run(args: readonly string[], io: Io): Promise<void> {
+/** The command line with all of its commands. */
+export function createProgram(io: Io): Command {
   const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
   const program = new Command('airframe')
     .description('Write Crossplane products in TypeScript, and prove them in the pull request.')
@@ -33,11 +33,17 @@ export async function run(args: readonly string[], io: Io): Promise<void> {
     .showHelpAfterError('Run it with --help for usage and an example.')
     .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
     .exitOverride();
+  for (const register of COMMANDS) register(program, io);
+  return program;
+}
+
+/** Runs one command line and leaves its outcome in `io.exitCode`. */
+export async function run(args: readonly string[], io: Io): Promise<void> {
+  const program = createProgram(io);
   let format: unknown;
   program.hook('preAction', (_, command) => {
     format = command.getOptionValue('format');
   });
-  for (const register of COMMANDS) register(program, io);
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

@@ -1,0 +1,101 @@
+// Describes what users can depend on. `npm run api:record` saves it in api/, and a test compares the two.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Readable } from 'node:stream';
+import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
+import type { Command } from 'commander';
+import { createProgram } from '../src/cli/program.js';
+
+const ROOT = resolve(import.meta.dirname, '..');
+
+/** The text of each file of api/, from the built lib/ and the commands. */
+export function describePublicApi(): Map<string, string> {
+  const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const files = new Map([['commands.txt', describeCommands()]]);
+  for (const [entry, { types }] of Object.entries<{ types?: string }>(exports)) {
+    if (types) files.set(`${entry === '.' ? 'index' : entry.slice(2)}.txt`, describeExports(join(ROOT, types)));
+  }
+  return files;
+}
+
+/** Each recorded line that `current` lacks, after the heading of its declaration or command. Additions are fine. */
+export function findBreaks(recorded: string, current: string): string[] {
+  const standing = new Set(qualifiedLines(current));
+  return qualifiedLines(recorded).filter((line) => !standing.has(line));
+}
+
+function qualifiedLines(text: string): string[] {
+  const parents: { indent: number; line: string }[] = [];
+  return text
+    .split('\n')
+    .filter((line) => !/^[\s}\]);]*$/.test(line))
+    .map((line) => {
+      const indent = line.search(/\S/);
+      while ((parents.at(-1)?.indent ?? -1) >= indent) parents.pop();
+      parents.push({ indent, line: line.trim() });
+      return parents.map((parent) => parent.line).join(' › ');
+    });
+}
+
+function describeExports(declarations: string): string {
+  const folder = mkdtempSync(join(tmpdir(), 'airframe-api-'));
+  const silent = { default: { logLevel: ExtractorLogLevel.None, addToApiReportFile: false } };
+  try {
+    const config = ExtractorConfig.prepare({
+      configObjectFullPath: undefined,
+      packageJsonFullPath: join(ROOT, 'package.json'),
+      configObject: {
+        projectFolder: ROOT,
+        mainEntryPointFilePath: declarations,
+        newlineKind: 'lf',
+        compiler: {
+          overrideTsconfig: {
+            compilerOptions: { module: 'nodenext', target: 'es2023', types: ['node'], skipLibCheck: true },
+            files: [declarations],
+          },
+        },
+        apiReport: {
+          enabled: true,
+          includeForgottenExports: true,
+          reportFileName: 'entry',
+          reportFolder: folder,
+          reportTempFolder: folder,
+        },
+        messages: { extractorMessageReporting: silent, tsdocMessageReporting: silent },
+      },
+    });
+    Extractor.invoke(config, { localBuild: true, messageCallback: (message) => (message.handled = true) });
+    const [, code = ''] = /```ts\n(.*)```/s.exec(readFileSync(join(folder, 'entry.api.md'), 'utf8')) ?? [];
+    return `${code.replace(/^ *(\/\/|import ).*\n/gm, '').trim()}\n`;
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function describeCommands(): string {
+  const nowhere = { write: () => true };
+  const io = { cwd: ROOT, env: {}, stdin: Readable.from([]), stdout: nowhere, stderr: nowhere, exitCode: 0 };
+  return createProgram(io).commands.map(describeCommand).join('\n');
+}
+
+/** One fact on a line, so that a new choice or a flag that is no longer required only adds lines. */
+function describeCommand(command: Command): string {
+  const positional = command.registeredArguments.flatMap(({ variadic }, at) => [
+    `  argument ${at + 1}`,
+    ...(variadic ? ['    takes several'] : []),
+  ]);
+  const options = command.options.flatMap((option) => [
+    `  ${option.long}${option.required ? ' VALUE' : ''}`,
+    ...(option.short ? [`    also ${option.short}`] : []),
+    ...(option.variadic ? ['    takes several'] : []),
+    ...(option.mandatory ? [] : ['    optional']),
+    ...(typeof option.defaultValue === 'string' ? [`    default ${option.defaultValue}`] : []),
+    ...(option.argChoices ?? []).map((choice) => `    choice ${choice}`),
+  ]);
+  return `${[`airframe ${command.name()}`, ...positional, ...options].join('\n')}\n`;
+}
+
+if (process.argv[1] === import.meta.filename) {
+  for (const [name, text] of describePublicApi()) writeFileSync(join(ROOT, 'api', name), text);
+}
