@@ -6,9 +6,9 @@ const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, im
 export default defineConfig({
   resolve: {
     alias: {
-      'cdk8s-airframe/kubernetes': source('builtin/index.ts'),
-      'cdk8s-airframe/policy': source('policy/index.ts'),
-      'cdk8s-airframe/testing': source('testing/index.ts'),
+      'cdk8s-airframe/kubernetes': source('kubernetes.ts'),
+      'cdk8s-airframe/policy': source('policy.ts'),
+      'cdk8s-airframe/testing': source('testing.ts'),
       'cdk8s-airframe': source('index.ts'),
     },
   },

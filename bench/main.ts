@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { arch, availableParallelism, cpus, loadavg, platform, totalmem } from 'node:os';
-import { messageOf } from '../src/findings/errors.js';
+import { messageOf } from '../src/core/findings/errors.js';
 import { ROOT, type Benchmark, type Row } from './harness.js';
 
 const SUFFIX = '.bench.ts';

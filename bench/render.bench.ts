@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { composedResources } from '../src/render/resources.js';
-import { admit } from '../src/schema/index.js';
-import { Simulation, type Reconcile } from '../src/simulate/index.js';
-import { loadPlatform } from '../src/simulate/load.js';
+import { composedResources } from '../src/analysis/render/resources.js';
+import { admit } from '../src/apiserver/schema/index.js';
+import { Simulation, type Reconcile } from '../src/simulator/index.js';
+import { loadPlatform } from '../src/simulator/platform/load.js';
 import { buildGoEngine, runGoEngineOnce } from '../test/cluster/support/go-engine.js';
 import { crdsFor, program, startApiServer } from '../test/cluster/support/index.js';
 import { measure, ROOT, scratch, type Row } from './harness.js';

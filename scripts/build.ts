@@ -4,19 +4,19 @@ import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { buildSync } from 'esbuild';
-import { listFiles, writeFolder } from '../src/manifests/index.js';
+import { listFiles, writeFolder } from '../src/core/manifests/index.js';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const COMMAND = 'cli/main.js';
 
 /**
- * Node takes longer to find the command's few hundred modules than to run them. The bundle lies one folder deep, as
- * they do, and its threads' entries lie beside it, so paths from `import.meta.url` still hold.
+ * Node takes longer to find the command's few hundred modules than to run them. The bundle lies as deep as
+ * core/package-root.ts, and its threads' entries lie beside it, so paths from `import.meta.url` still hold.
  */
 function bundleCommand(lib: string): void {
   buildSync({
     absWorkingDir: lib,
-    entryPoints: ['cli/program.js', 'verify/verify-worker.js', 'diff/effects/trace-worker.js'],
+    entryPoints: ['cli/program.js', 'analysis/verify/verify-worker.js', 'analysis/diff/effects/trace-worker.js'],
     outdir: 'cli',
     entryNames: '[name]',
     allowOverwrite: true,

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import type { Io } from './io.js';
+import type { Io } from '../core/host.js';
 
 let isOutputLost = false;
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,9 +1,11 @@
-import { Option } from 'commander';
+import { Option, type Command } from 'commander';
+import type { Io } from '../core/host.js';
+import { DEFAULT_ENVIRONMENT } from '../core/project-paths.js';
 
 export type Format = 'text' | 'json' | 'github';
 
-/** Read where it exists and `--environment` is not given, whatever `--dist` is. */
-export const DEFAULT_ENVIRONMENT = 'examples/environment.yaml';
+/** Declares one command. Its action imports what it needs when it runs, which keeps `--help` quick. */
+export type RegisterCommand = (program: Command, io: Io) => void;
 
 /** The parser of a flag that can be repeated. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {

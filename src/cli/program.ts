@@ -9,7 +9,8 @@ import { registerRender } from './commands/render.js';
 import { registerSynth } from './commands/synth.js';
 import { registerValidate } from './commands/validate.js';
 import { registerVerify } from './commands/verify.js';
-import type { Io } from './io.js';
+import type { Io } from '../core/host.js';
+import { packagePath } from '../core/package-root.js';
 
 const COMMANDS = [
   registerInit,
@@ -25,7 +26,7 @@ const COMMANDS = [
 
 /** The command line with all of its commands. */
 export function createProgram(io: Io): Command {
-  const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+  const { version } = createRequire(import.meta.url)(packagePath('package.json')) as { version: string };
   const program = new Command('airframe')
     .description('Write Crossplane products in TypeScript, and prove them in the pull request.')
     .version(version)
@@ -48,6 +49,6 @@ export async function run(args: readonly string[], io: Io): Promise<void> {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) io.exitCode = error.exitCode === 0 ? 0 : 2;
-    else (await import('./failure.js')).reportFailure(error, format, io);
+    else (await import('./print/failure.js')).reportFailure(error, format, io);
   }
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { formatTable, printFindings, startProgress } from '../../src/cli/output.js';
-import type { Finding } from '../../src/findings/finding.js';
+import { formatTable, printFindings, startProgress } from '../../src/cli/print/output.js';
+import type { Finding } from '../../src/core/findings/finding.js';
 
 const FINDING: Finding = {
   code: 'bad',

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import * as library from 'cdk8s-airframe';
-import * as functions from '../../src/expr/index.js';
+import * as functions from '../../src/authoring/expr/index.js';
 import { airframe } from '../support/cli.js';
 import { docBlocks } from '../support/docs.js';
 import { ROOT } from '../support/files.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { printYaml } from '../../src/manifests/index.js';
+import { printYaml } from '../../src/core/manifests/index.js';
 import { airframe } from '../support/cli.js';
 import { writeFiles } from '../support/files.js';
 import {

@@ -5,7 +5,7 @@ import { Cluster } from '../../products/cluster/index.js';
 import { Database } from '../../products/database/index.js';
 import { WebService } from '../../products/web-service/index.js';
 import { Workload } from '../../products/workload/index.js';
-import { readFiles } from '../../src/manifests/index.js';
+import { readFiles } from '../../src/core/manifests/index.js';
 import { ROOT } from '../support/files.js';
 
 const app = new App();

@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadPlatform, type Rendered } from 'cdk8s-airframe/testing';
-import { parseDocuments, printYaml } from '../../src/manifests/index.js';
-import { diffIn } from '../diff/support.js';
+import { parseDocuments, printYaml } from '../../src/core/manifests/index.js';
+import { diffIn } from '../analysis/diff/support.js';
 import { docExample } from '../support/docs.js';
 import { ROOT, scratch } from '../support/files.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { HOSTILE } from '../compile/support.js';
+import { HOSTILE } from '../authoring/compile/support.js';
 import { example, inOrder, platform, progress } from './remote-platform.js';
 
 const DEPLOYMENT = 'remote/deployment';

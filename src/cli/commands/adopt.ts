@@ -1,7 +1,6 @@
-import type { AdoptOptions } from '../../adopt/run.js';
+import type { AdoptOptions } from '../../project/adopt/run.js';
 import { folder } from '../folder.js';
-import type { RegisterCommand } from '../io.js';
-import { formatOption } from '../options.js';
+import { formatOption, type Format, type RegisterCommand } from '../options.js';
 
 export const registerAdopt: RegisterCommand = (program, io) => {
   program
@@ -13,8 +12,16 @@ export const registerAdopt: RegisterCommand = (program, io) => {
     .option('--force', 'overwrite modules that exist and differ')
     .addOption(formatOption())
     .addHelpText('after', '\nExample:\n  airframe adopt apis/bucket/definition.yaml --output products/bucket')
-    .action(async (paths: string[], options: AdoptOptions) => {
-      const { runAdopt } = await import('../../adopt/run.js');
-      await runAdopt(paths, options, io);
+    .action(async (paths: string[], { format, ...options }: AdoptOptions & { readonly format: Format }) => {
+      const { runAdopt } = await import('../../project/adopt/run.js');
+      const { count, printable } = await import('../../core/findings/text.js');
+      const { printWritten } = await import('../print/written.js');
+      const { modules, warnings, skipped } = await runAdopt(paths, options, io);
+      const summary = [
+        ...modules.map(({ xrd, file, outcome }) => `${xrd} → ${file} (${outcome})`),
+        `Adopted ${count(modules.length, 'XRD')}${warnings.length > 0 ? `, with ${count(warnings.length, 'warning')}` : ''}.` +
+          (skipped > 0 ? ` Passed over ${count(skipped, 'other document')}.` : ''),
+      ].join('\n');
+      printWritten(io, format, warnings, { summary: printable(summary), json: { modules } });
     });
 };

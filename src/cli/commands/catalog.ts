@@ -1,6 +1,12 @@
 import { folder } from '../folder.js';
-import type { RegisterCommand } from '../io.js';
-import { crdsOption, distOption, environmentOption, formatOption, type Format } from '../options.js';
+import {
+  crdsOption,
+  distOption,
+  environmentOption,
+  formatOption,
+  type Format,
+  type RegisterCommand,
+} from '../options.js';
 
 interface Options {
   readonly output: string;
@@ -24,9 +30,9 @@ export const registerCatalog: RegisterCommand = (program, io) => {
     .addHelpText('after', '\nExample:\n  airframe catalog --output docs/catalog')
     .action(async (options: Options) => {
       const [{ writeCatalog }, { printFindings }, { count }] = await Promise.all([
-        import('../../catalog/index.js'),
-        import('../output.js'),
-        import('../../findings/text.js'),
+        import('../../analysis/catalog/index.js'),
+        import('../print/output.js'),
+        import('../../core/findings/text.js'),
       ]);
       const { findings, ...json } = await writeCatalog({ ...options, cwd: io.cwd });
       const touched = json.added.length + json.changed.length + json.removed.length;

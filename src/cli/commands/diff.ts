@@ -1,7 +1,6 @@
-import type { DiffFormat } from '../../diff/format/print.js';
-import type { DiffOptions } from '../../diff/index.js';
-import type { RegisterCommand } from '../io.js';
-import { crdsOption, distOption, environmentOption, formatOption } from '../options.js';
+import type { DiffFormat } from '../print/diff.js';
+import type { DiffOptions } from '../../analysis/diff/index.js';
+import { crdsOption, distOption, environmentOption, formatOption, type RegisterCommand } from '../options.js';
 
 type Options = Omit<DiffOptions, 'requests'> & { readonly requests?: string[]; readonly format: DiffFormat };
 
@@ -23,9 +22,9 @@ export const registerDiff: RegisterCommand = (program, io) => {
     )
     .action(async ({ format, requests = [], ...options }: Options) => {
       const [{ diff }, { printReport }, { startProgress }] = await Promise.all([
-        import('../../diff/index.js'),
-        import('../../diff/format/print.js'),
-        import('../output.js'),
+        import('../../analysis/diff/index.js'),
+        import('../print/diff.js'),
+        import('../print/output.js'),
       ]);
       const progress = startProgress(io);
       const report = await diff({ ...options, requests }, io, (text) => progress.update(text)).finally(() =>

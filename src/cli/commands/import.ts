@@ -1,7 +1,6 @@
 import { Option } from 'commander';
 import { folder } from '../folder.js';
-import type { RegisterCommand } from '../io.js';
-import { collect, commaList, formatOption, type Format } from '../options.js';
+import { collect, commaList, formatOption, type Format, type RegisterCommand } from '../options.js';
 
 interface Flags {
   readonly output: string;
@@ -39,10 +38,10 @@ export const registerImport: RegisterCommand = (program, io) => {
     .addOption(formatOption())
     .addHelpText('after', EXAMPLES)
     .action(async (sources: string[], flags: Flags, command) => {
-      const { importKinds, removeKinds } = await import('../../importer/index.js');
-      const { describeImport, describeRemoval } = await import('../../importer/summary.js');
-      const { startProgress } = await import('../output.js');
-      const { printWritten } = await import('../written.js');
+      const { importKinds, removeKinds } = await import('../../project/importer/index.js');
+      const { describeImport, describeRemoval } = await import('../../project/importer/summary.js');
+      const { startProgress } = await import('../print/output.js');
+      const { printWritten } = await import('../print/written.js');
       if (flags.remove) {
         if (sources.length > 0) command.error('error: --remove takes no source; separate its kinds with commas');
         const files = removeKinds(flags.remove, flags.output, io.cwd);

@@ -1,6 +1,5 @@
-import type { Flags } from '../../init/choices.js';
-import type { RegisterCommand } from '../io.js';
-import { commaList } from '../options.js';
+import type { Flags } from '../../project/init/choices.js';
+import { commaList, type RegisterCommand } from '../options.js';
 
 const EXAMPLES = `
 Examples:
@@ -26,9 +25,9 @@ export const registerInit: RegisterCommand = (program, io) => {
     .action(async (folder: string, flags: Flags, command) => {
       if (folder.trim() === '') command.error('error: the folder has no name; write . for this one');
       const [{ init }, { printWarnings }, { printable }] = await Promise.all([
-        import('../../init/init.js'),
-        import('../output.js'),
-        import('../../findings/text.js'),
+        import('../../project/init/init.js'),
+        import('../print/output.js'),
+        import('../../core/findings/text.js'),
       ]);
       const { findings, summary } = await init(folder, flags, io.cwd);
       printWarnings(io, findings);

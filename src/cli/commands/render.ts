@@ -1,5 +1,11 @@
-import type { RegisterCommand } from '../io.js';
-import { crdsOption, distOption, environmentOption, formatOption, type Format } from '../options.js';
+import {
+  crdsOption,
+  distOption,
+  environmentOption,
+  formatOption,
+  type Format,
+  type RegisterCommand,
+} from '../options.js';
 
 interface Options {
   readonly dist: string;
@@ -38,11 +44,12 @@ export const registerRender: RegisterCommand = (program, io) => {
     .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(async (file: string, options: Options) => {
-      const { formatStory, render } = await import('../../render/index.js');
-      const { hasErrors } = await import('../../findings/finding.js');
-      const { count } = await import('../../findings/text.js');
-      const { printYaml } = await import('../../manifests/index.js');
-      const { printFindings, printWarnings } = await import('../output.js');
+      const { formatStory } = await import('../print/render.js');
+      const { render } = await import('../../analysis/render/index.js');
+      const { hasErrors } = await import('../../core/findings/finding.js');
+      const { count } = await import('../../core/findings/text.js');
+      const { printYaml } = await import('../../core/manifests/index.js');
+      const { printFindings, printWarnings } = await import('../print/output.js');
       const { title, findings, ...result } = await render(file, { ...options, cwd: io.cwd, stdin: io.stdin });
       if (options.format === 'json') return printFindings(io, 'json', findings, { json: result });
       if (options.format === 'github') {

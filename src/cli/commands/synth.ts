@@ -1,5 +1,4 @@
-import type { RegisterCommand } from '../io.js';
-import { formatOption, type Format } from '../options.js';
+import { formatOption, type Format, type RegisterCommand } from '../options.js';
 
 export const registerSynth: RegisterCommand = (program, io) => {
   program
@@ -10,9 +9,9 @@ export const registerSynth: RegisterCommand = (program, io) => {
     .addHelpText('after', '\nExample:\n  airframe synth --check')
     .action(async ({ check = false, format }: { check?: boolean; format: Format }) => {
       const [{ synth }, { formatTable, printFindings }, { count }] = await Promise.all([
-        import('../../synth/synth.js'),
-        import('../output.js'),
-        import('../../findings/text.js'),
+        import('../../project/synth/synth.js'),
+        import('../print/output.js'),
+        import('../../core/findings/text.js'),
       ]);
       const { output, files, findings } = await synth(check, io);
       const changed = files.filter(({ change }) => change !== 'unchanged').length;

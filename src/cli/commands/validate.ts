@@ -1,5 +1,4 @@
-import type { RegisterCommand } from '../io.js';
-import { crdsOption, distOption, type Format, formatOption } from '../options.js';
+import { crdsOption, distOption, type Format, formatOption, type RegisterCommand } from '../options.js';
 
 interface Options {
   readonly dist: string;
@@ -26,8 +25,8 @@ export const registerValidate: RegisterCommand = (program, io) => {
     .addOption(formatOption())
     .addHelpText('after', HELP)
     .action(async (paths: string[], { dist, crds, format }: Options) => {
-      const { summarize, validate } = await import('../../validate/index.js');
-      const { printFindings, printWarnings, startProgress } = await import('../output.js');
+      const { summarize, validate } = await import('../../analysis/validate/index.js');
+      const { printFindings, printWarnings, startProgress } = await import('../print/output.js');
       const progress = startProgress(io);
       const onProgress = (text: string): void => progress.update(text);
       const report = await validate(paths, { cwd: io.cwd, stdin: io.stdin, dist, crds, onProgress }).finally(() =>

@@ -1,7 +1,14 @@
 import { InvalidArgumentError } from 'commander';
-import type { VerifyArguments } from '../../verify/index.js';
-import type { RegisterCommand } from '../io.js';
-import { collect, crdsOption, distOption, environmentOption, formatOption } from '../options.js';
+import type { VerifyArguments } from '../../analysis/verify/index.js';
+import {
+  collect,
+  crdsOption,
+  distOption,
+  environmentOption,
+  formatOption,
+  type Format,
+  type RegisterCommand,
+} from '../options.js';
 
 const HELP = `
 Cases come from each contract. Each runs on each variant through its life: creation, late and lost status values,
@@ -36,7 +43,15 @@ export const registerVerify: RegisterCommand = (program, io) => {
     .addOption(environmentOption())
     .addOption(formatOption())
     .addHelpText('after', HELP)
-    .action(async (options: VerifyArguments) => (await import('../../verify/index.js')).runVerify(options, io));
+    .action(async ({ format, ...given }: VerifyArguments & { readonly format: Format }) => {
+      const { runVerify } = await import('../../analysis/verify/index.js');
+      const { startProgress } = await import('../print/output.js');
+      const { printVerification } = await import('../print/verify.js');
+      const assignment = { given, cwd: io.cwd };
+      const progress = startProgress(io);
+      const result = await runVerify(assignment, (text) => progress.update(text)).finally(() => progress.done());
+      printVerification(io, format, assignment, result);
+    });
 };
 
 function positive(text: string): number {

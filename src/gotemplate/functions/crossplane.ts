@@ -1,5 +1,5 @@
 // What function-go-templating adds to sprig.
-import { GO_TEMPLATING } from '../../model/crossplane.js';
+import { GO_TEMPLATING } from '../../core/model/crossplane.js';
 import { unsupported } from '../error.js';
 import { run } from '../run.js';
 import { mendBytes } from '../values/bytes.js';

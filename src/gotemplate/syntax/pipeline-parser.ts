@@ -1,4 +1,4 @@
-import { didYouMean } from '../../findings/suggest.js';
+import { didYouMean } from '../../core/findings/suggest.js';
 import { TemplateError, type TemplateErrorKind } from '../error.js';
 import { FUNCTIONS } from '../functions/index.js';
 import { LIMITS } from '../limits.js';

@@ -1,4 +1,4 @@
-import { resolvePlainScalar } from '../../manifests/scalars.js';
+import { resolvePlainScalar } from '../../core/manifests/scalars.js';
 import { unsupported } from '../error.js';
 import { fitsInt64, makeFloat, makeInt, parseInteger } from '../values/numbers.js';
 import { parseTimestamp, Time } from '../values/time.js';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { casesOf } from '../../../src/cases/index.js';
-import { variantName } from '../../../src/manifests/index.js';
-import { Simulation, type Reconcile } from '../../../src/simulate/index.js';
-import { loadPlatform } from '../../../src/simulate/load.js';
+import { casesOf } from '../../../src/apiserver/cases/index.js';
+import { variantName } from '../../../src/core/manifests/index.js';
+import { Simulation, type Reconcile } from '../../../src/simulator/index.js';
+import { loadPlatform } from '../../../src/simulator/platform/load.js';
 import { ROOT } from '../../support/files.js';
 import { expectSameAsGo, go, ROUNDS } from './compare.js';
 

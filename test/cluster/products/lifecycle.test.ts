@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { readDist, readFiles, variantName } from '../../../src/manifests/index.js';
-import { readClasses } from '../../../src/model/classes.js';
-import { admit, crdFromXrd } from '../../../src/schema/index.js';
-import { Simulation, type SimulationOptions } from '../../../src/simulate/index.js';
-import { loadPlatform } from '../../../src/simulate/load.js';
-import { HOSTILE as ALL_HOSTILE, load, request, synthesise, thing } from '../../compile/support.js';
+import { readDist, readFiles, variantName } from '../../../src/core/manifests/index.js';
+import { readClasses } from '../../../src/core/model/classes.js';
+import { admit, crdFromXrd } from '../../../src/apiserver/schema/index.js';
+import { Simulation, type SimulationOptions } from '../../../src/simulator/index.js';
+import { loadPlatform } from '../../../src/simulator/platform/load.js';
+import { HOSTILE as ALL_HOSTILE, load, request, synthesise, thing } from '../../authoring/compile/support.js';
 import { ROOT } from '../../support/files.js';
 import { goTemplateEngine } from '../support/template-engine.js';
 import { crdsFor, providerCrds, startApiServer, type ApiServer } from '../support/index.js';

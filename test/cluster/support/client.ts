@@ -1,5 +1,5 @@
 import { Agent, request } from 'node:https';
-import { type Crd, groupOf } from '../../../src/model/objects.js';
+import { type Crd, groupOf } from '../../../src/core/model/objects.js';
 import { eventually } from './programs.js';
 
 export interface Answer {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { loadAll } from 'js-yaml';
-import { type Crd, groupOf } from '../../../src/model/objects.js';
+import { type Crd, groupOf } from '../../../src/core/model/objects.js';
 
 const ROOT = resolve(import.meta.dirname, '../../..');
 const UPSTREAM = join(ROOT, '../shared/crds');

@@ -1,4 +1,4 @@
-import type { SimulationOptions } from '../../../src/simulate/index.js';
+import type { SimulationOptions } from '../../../src/simulator/index.js';
 import { buildGoEngine, runGoEngineOnce } from './go-engine.js';
 
 /** The real Go engine, in the form that a simulation takes in place of our interpreter. */

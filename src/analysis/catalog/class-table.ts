@@ -1,0 +1,55 @@
+import { formatPath, isJsonObject, jsonEqual, type FieldPath, type Json } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { code, value } from './markdown.js';
+import type { Outcome } from './outcome.js';
+
+const LONGEST_VALUE = 120;
+
+/** A row for each field of a composed resource that differs among the outcomes: the key, the field, then its values. */
+export function differences(outcomes: readonly Outcome[]): string[][] {
+  const keys = new Set(outcomes.flatMap(({ resources }) => [...resources.keys()]));
+  const rows = [...keys].flatMap((key) => {
+    const manifests = outcomes.map(({ resources }) => resources.get(key)?.manifest);
+    const cell = (at: number, known: string): string => (outcomes[at]?.failure === undefined ? known : 'unknown');
+    const exists = manifests.some((manifest, at) => !manifest && outcomes[at]?.failure === undefined)
+      ? [[code(key), '', ...manifests.map((manifest, at) => cell(at, manifest ? 'composed' : '–'))]]
+      : [];
+    const leaves = manifests.map((manifest) => manifest && new Map(leavesOf(withoutSecrets(manifest), [])));
+    const present = leaves.filter((fields) => fields !== undefined);
+    const changed = [...new Set(present.flatMap((fields) => [...fields.keys()]))].filter((field) =>
+      present.some((fields) => !jsonEqual(fields.get(field), present[0]?.get(field))),
+    );
+    return [
+      ...exists,
+      ...changed.map((field) => [
+        code(key),
+        code(field.replace(/^spec\.forProvider\./, '')),
+        ...leaves.map((fields, at) => cell(at, shown(fields?.get(field)))),
+      ]),
+    ];
+  });
+  // Retention changes every resource alike, which is one fact.
+  const keysByChange = new Map<string, string[]>();
+  for (const [key = '', ...change] of rows) {
+    const id = JSON.stringify(change);
+    keysByChange.set(id, [...(keysByChange.get(id) ?? []), key]);
+  }
+  return [...keysByChange].map(([change, alike]) => [alike.join(', '), ...(JSON.parse(change) as string[])]);
+}
+
+/** The simulator's secrets are made up, but they would look like real ones on a page. */
+function withoutSecrets(manifest: Manifest): Json {
+  return manifest.kind === 'Secret' ? { ...manifest, data: null, stringData: null } : manifest;
+}
+
+function leavesOf(node: Json, path: FieldPath): [string, Json][] {
+  if (isJsonObject(node)) return Object.entries(node).flatMap(([key, child]) => leavesOf(child, [...path, key]));
+  if (Array.isArray(node) && node.some(isJsonObject)) return node.flatMap((item, at) => leavesOf(item, [...path, at]));
+  return [[formatPath(path), node]];
+}
+
+function shown(leaf: Json | undefined): string {
+  if (leaf === undefined) return '–';
+  const json = JSON.stringify(leaf);
+  return json.length > LONGEST_VALUE ? `${code(json.slice(0, LONGEST_VALUE))}…` : value(leaf);
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InputError } from '../../core/findings/errors.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { writeFolder, type FolderChanges } from '../../core/manifests/index.js';
+import { loadPlatform, type PlatformSources } from '../../simulator/platform/load.js';
+import { noProducts } from '../../simulator/platform/definitions.js';
+import { consumerPage, indexPage } from './consumer-page.js';
+import { jsonSchemaOf } from './json-schema.js';
+import { GENERATED } from './markdown.js';
+import { offersOf } from './offer.js';
+import { platformPage } from './platform-page.js';
+
+export interface CatalogOptions extends PlatformSources {
+  readonly dist: string;
+  readonly output: string;
+  /** Write nothing, and report each file that differs. */
+  readonly check?: boolean;
+}
+
+export interface CatalogResult extends FolderChanges {
+  readonly products: number;
+  readonly findings: readonly Finding[];
+}
+
+const OUR_PLACES = /^((platform\/)?[^/]+\.md|schemas\/[^/]+\.schema\.json)$/;
+
+export async function writeCatalog(options: CatalogOptions): Promise<CatalogResult> {
+  const { cwd, dist, output, check = false } = options;
+  const platform = await loadPlatform(options);
+  if (platform.xrds.length === 0) throw noProducts(dist);
+  const findings: Finding[] = [];
+  const offers = offersOf(platform, findings);
+  const files = new Map([['README.md', indexPage(offers)]]);
+  for (const offer of offers) {
+    files.set(`${offer.name}.md`, consumerPage(offer));
+    files.set(`schemas/${offer.name}.schema.json`, `${JSON.stringify(jsonSchemaOf(offer), null, 2)}\n`);
+    files.set(`platform/${offer.name}.md`, platformPage(offer, platform, findings));
+  }
+
+  const folder = resolve(cwd, output);
+  const owns = (name: string, read: () => string): boolean => OUR_PLACES.test(name) && isGenerated(read());
+  const changes = writeFolder(folder, files, { owns, dryRun: true });
+  if (check) findings.push(...staleFiles(changes, output));
+  else {
+    const foreign = changes.changed.find((name) => !isGenerated(readFileSync(join(folder, name), 'utf8')));
+    if (foreign !== undefined) {
+      throw new InputError({
+        code: 'foreign-file',
+        file: join(output, foreign),
+        message: 'The catalogue would overwrite this file, which it did not write. Nothing was changed.',
+        fix: 'Give the catalogue a folder of its own, or remove the file.',
+      });
+    }
+    writeFolder(folder, files, { owns });
+  }
+  return { ...changes, products: offers.length, findings };
+}
+
+function isGenerated(content: string): boolean {
+  return content.slice(0, 200).includes(GENERATED);
+}
+
+function staleFiles({ added, changed, removed }: FolderChanges, output: string): Finding[] {
+  const stale =
+    (message: string) =>
+    (name: string): Finding => ({
+      code: 'stale-catalog',
+      severity: 'error',
+      file: join(output, name),
+      message,
+      fix: 'Run the same command without --check, and commit the result.',
+    });
+  return [
+    ...added.map(stale('This file of the catalogue is missing.')),
+    ...changed.map(stale('This file of the catalogue is out of date.')),
+    ...removed.map(stale('This file describes a product that is gone.')),
+  ];
+}

@@ -1,0 +1,23 @@
+import type { Finding } from '../../../core/findings/finding.js';
+
+export interface SourceFile {
+  /** With forward slashes, from the folder that was asked for; empty where a file was asked for. */
+  readonly name: string;
+  readonly content: Uint8Array;
+}
+
+/** The project before the change. Paths are the head's, as the user gave them. */
+export interface Base {
+  /** As the user named it. */
+  readonly name: string;
+  readonly commit?: string;
+  readonly warnings: readonly Finding[];
+  /** Empty where the base has no such folder. */
+  readonly dist: readonly SourceFile[];
+  /** The manifests at a path: none if it did not exist yet, and undefined if the base has no record of that path. */
+  read(path: string): readonly SourceFile[] | undefined;
+  /** What `dist` held before, newest first, as far as the base remembers. */
+  earlierDists(): Iterable<readonly SourceFile[]>;
+  /** How to name a file of the base in a message. */
+  show(path: string): string;
+}

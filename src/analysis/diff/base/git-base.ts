@@ -1,0 +1,63 @@
+import { resolve } from 'node:path';
+import { InputError } from '../../../core/findings/errors.js';
+import type { Finding } from '../../../core/findings/finding.js';
+import type { Base } from './base.js';
+import type { Repository } from './repository.js';
+import { resolveRevision } from './revision.js';
+import { readTree } from './tree.js';
+
+/** How many earlier states of dist/ are searched for the revision that a channel still runs. */
+const HISTORY = 50;
+
+export function gitBase(repository: Repository, name: string, cwd: string, dist: string): Base {
+  const commit = resolveRevision(repository, name);
+  const distPath = repository.pathOf(resolve(cwd, dist));
+  if (distPath === undefined) {
+    throw new InputError({
+      code: 'dist-outside-repository',
+      message: `${dist} is not part of the repository at ${repository.root}, so ${name} does not say what it held.`,
+      fix: 'Run the command in the repository that holds it, or give a folder as --base.',
+    });
+  }
+  const files = readTree(repository, commit, distPath);
+  if (files.length === 0 && repository.ignores(distPath)) {
+    throw new InputError({
+      code: 'dist-ignored',
+      message: `Git ignores ${dist}, so no revision says what is live.`,
+      fix: `Commit ${dist}, or synthesise the base into a folder and give that as --base.`,
+    });
+  }
+  return {
+    name,
+    commit,
+    dist: files,
+    warnings: movedOn(repository, name, commit, distPath),
+    show: (path) => `${name}:${path}`,
+    read(path) {
+      const tracked = repository.pathOf(resolve(cwd, path));
+      if (tracked === undefined) return undefined;
+      const found = readTree(repository, commit, tracked);
+      return found.length === 0 && repository.ignores(tracked) ? undefined : found;
+    },
+    *earlierDists() {
+      const log = repository.read(['rev-list', '--first-parent', `--max-count=${HISTORY}`, commit, '--', distPath]);
+      for (const earlier of log.toString().split('\n').slice(1, -1)) yield readTree(repository, earlier, distPath);
+    },
+  };
+}
+
+/** The base is taken as it is named, because it is what runs. Its newer commits then look undone: say so. */
+function movedOn(repository: Repository, name: string, commit: string, dist: string): Finding[] {
+  const fork = repository.ask('merge-base', commit, 'HEAD');
+  if (fork === undefined || fork === commit) return [];
+  const treeAt = (revision: string): string => repository.read(['ls-tree', revision, '--', dist]).toString();
+  if (treeAt(fork) === treeAt(commit)) return [];
+  return [
+    {
+      code: 'base-moved-on',
+      severity: 'warning',
+      message: `${name} has changes to ${dist} that this checkout lacks, and the report shows them as undone.`,
+      fix: `Merge ${name} first, or compare with the commit that you branched from: --base ${name}...`,
+    },
+  ];
+}

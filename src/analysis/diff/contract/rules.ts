@@ -1,0 +1,94 @@
+import { readOrderRule } from '../../../core/model/classes.js';
+import { jsonEqual } from '../../../core/model/json.js';
+import type { CelRule } from '../../../core/model/openapi.js';
+import { quote, type Difference, type NodePair } from './difference.js';
+import { holdsWithoutNewFields } from './new-field-rules.js';
+
+const STRING_OR_SPACE = /("""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\s+/g;
+
+/** Two rules are the same if they differ only in layout and wording. */
+function meaning({ rule, optionalOldSelf }: CelRule): string {
+  // A line break ends a comment, and a raw string has other escapes: such a rule is compared as it is written.
+  const plain = !/\/\/|\b[rR]["']/.test(rule);
+  const text = plain
+    ? rule.replace(
+        STRING_OR_SPACE,
+        (_, literal: string | undefined, at: number, whole: string) =>
+          literal ?? (/\w/.test(whole[at - 1] ?? '') && /^\s+\w/.test(whole.slice(at)) ? ' ' : ''),
+      )
+    : rule.trim();
+  return `${optionalOldSelf === true} ${text}`;
+}
+
+/** Whether both rules come from `growOnly`, and the new order only adds values to the old. */
+function keepsOrder(old: CelRule, next: CelRule): boolean {
+  const [from, to] = [readOrderRule(old.rule), readOrderRule(next.rule)];
+  return (
+    from !== undefined &&
+    !next.optionalOldSelf &&
+    jsonEqual(
+      from,
+      to?.filter((name) => from.includes(name)),
+    )
+  );
+}
+
+export function compareRules({ path, base, head }: NodePair): Difference[] {
+  const [from, to] = [base['x-kubernetes-validations'] ?? [], head['x-kubernetes-validations'] ?? []];
+  if (jsonEqual(from, to)) return [];
+  const twin = (rule: CelRule, others: CelRule[]): CelRule | undefined =>
+    others.find((other) => meaning(other) === meaning(rule));
+  const removed = from.filter((rule) => !twin(rule, to));
+  const added = to.filter((rule) => !twin(rule, from));
+  const reworded = to.filter((rule) => {
+    const old = twin(rule, from);
+    return (
+      old && !from.some((other) => jsonEqual({ ...other, rule: meaning(other) }, { ...rule, rule: meaning(rule) }))
+    );
+  });
+  const gone = removed.map(({ rule }) => quote(rule)).join(', ');
+  return [
+    ...added.map((rule): Difference => {
+      const probe = { path, before: base, after: { ...base, 'x-kubernetes-validations': [rule] } };
+      const shared = { path, probe, to: rule.rule };
+      if (removed.some((old) => keepsOrder(old, rule))) {
+        return {
+          ...shared,
+          code: 'rule-loosened',
+          verdict: 'safe',
+          message: 'The order in which it may grow has new values.',
+        };
+      }
+      if (holdsWithoutNewFields(rule.rule, base)) {
+        const message = `The rule ${quote(rule.rule)} was added, and only concerns new fields.`;
+        return { ...shared, code: 'rule-added', verdict: 'safe', message };
+      }
+      // Beside a removed rule, a new one may be that rule made looser.
+      return removed.length === 0
+        ? { ...shared, code: 'rule-added', verdict: 'breaking', message: `The rule ${quote(rule.rule)} was added.` }
+        : {
+            ...shared,
+            code: 'rule-changed',
+            verdict: 'undecided',
+            message: `The rule ${quote(rule.rule)} replaces ${gone}.`,
+          };
+    }),
+    ...(added.length > 0 ? [] : removed).map(({ rule }): Difference => {
+      return {
+        path,
+        from: rule,
+        code: 'rule-removed',
+        verdict: 'safe',
+        message: `The rule ${quote(rule)} was removed.`,
+      };
+    }),
+    ...reworded.map(({ rule }): Difference => {
+      return {
+        path,
+        code: 'description-changed',
+        verdict: 'safe',
+        message: `The message of the rule ${quote(rule)} changed.`,
+      };
+    }),
+  ];
+}

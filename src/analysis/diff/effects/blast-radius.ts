@@ -1,0 +1,43 @@
+import type { Finding } from '../../../core/findings/finding.js';
+import { byCodeUnit } from '../fingerprint.js';
+import type { Effect, HeldBack } from '../report.js';
+import { EffectGroups } from './group.js';
+import type { Traced } from './tracer.js';
+
+/** A warning can name a request, and so differ for each. */
+const MOST_WARNINGS = 20;
+
+export interface BlastRadius {
+  readonly effects: readonly Effect[];
+  readonly affected: number;
+  readonly heldBack: readonly HeldBack[];
+  readonly warnings: readonly Finding[];
+}
+
+/** Sums up what happens to each request. */
+export function blastRadius(requests: readonly Traced[]): BlastRadius {
+  const groups = new EffectGroups();
+  const warnings = new Map<string, Finding>();
+  const held = new Map<string, HeldBack & { requests: string[] }>();
+  for (const { subject, outcomes, warnings: own, holds } of requests) {
+    for (const outcome of outcomes) groups.add(subject, outcome);
+    for (const warning of own) warnings.set(warning.message, warning);
+    for (const [composition, reason] of holds) {
+      const entry = held.get(composition + reason) ?? { composition, reason, requests: [] };
+      entry.requests.push(subject.name);
+      held.set(composition + reason, entry);
+    }
+  }
+  return {
+    effects: groups.effects(),
+    affected: requests.filter(({ outcomes }) => outcomes.length > 0).length,
+    heldBack: [...held.values()].map((entry) => ({ ...entry, requests: entry.requests.toSorted(byCodeUnit) })),
+    warnings: capped([...warnings.values()]),
+  };
+}
+
+function capped(warnings: readonly Finding[]): readonly Finding[] {
+  if (warnings.length <= MOST_WARNINGS) return warnings;
+  const message = `${warnings.length - MOST_WARNINGS} more warnings are left out.`;
+  return [...warnings.slice(0, MOST_WARNINGS), { code: 'more-warnings', severity: 'warning', message }];
+}

@@ -1,0 +1,14 @@
+import type { Finding } from '../../../core/findings/finding.js';
+import type { LoadedPlatform } from '../../../simulator/index.js';
+import type { Redactor } from './secrets.js';
+
+/** What it takes to grade the effects on one request. */
+export interface Context {
+  readonly base: LoadedPlatform;
+  readonly head: LoadedPlatform;
+  readonly secrets: Redactor;
+  /** Says what could not be known. Equal warnings are reported once. */
+  warn(warning: Omit<Finding, 'severity'>): void;
+  /** Says that the request stays on an earlier revision of a changed Composition. */
+  holdBack(composition: string, reason: string): void;
+}

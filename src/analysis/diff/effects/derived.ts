@@ -1,0 +1,73 @@
+import { casesOf } from '../../../apiserver/cases/index.js';
+import type { Finding } from '../../../core/findings/finding.js';
+import { variantName } from '../../../core/manifests/index.js';
+import { CHANNEL_LABEL, STABLE_CHANNEL } from '../../../core/model/conventions.js';
+import type { Composition, Manifest, Xrd } from '../../../core/model/objects.js';
+import type { LoadedPlatform } from '../../../simulator/index.js';
+import { withMachinery } from '../../../simulator/reconcile/machinery.js';
+import type { RequestPair } from './requests.js';
+
+type Channel = string | undefined;
+
+/** The cases that `verify` derives: live on each variant of the base, and new on each variant that the head adds. */
+export function derivePairs(base: LoadedPlatform, head: LoadedPlatform): { pairs: RequestPair[]; findings: Finding[] } {
+  const findings: Finding[] = [];
+  const namesake = ({ compositions }: LoadedPlatform, { metadata }: Composition): Composition | undefined =>
+    compositions.find((other) => other.metadata.name === metadata.name);
+
+  const pairsOf = (xrd: Xrd, compositions: readonly Composition[], isLive: boolean): RequestPair[] => {
+    if (compositions.length === 0) return [];
+    const { cases, coverage } = casesOf(xrd);
+    findings.push(...coverageWarning(xrd.spec.names.kind, cases.length, coverage === 'pairwise'));
+    return compositions.flatMap((composition) => {
+      const moves = channelMoves(composition, namesake(head, composition) ?? composition);
+      return moves.flatMap(([from, to]) =>
+        cases.map(({ label, request }): RequestPair => {
+          const name = [`variant=${variantName(composition)}`, moves.length > 1 ? `channel=${to}` : [], label]
+            .flat()
+            .join(', ');
+          const after = bind(xrd, request, composition, to);
+          return isLive
+            ? { name, derived: true, base: bind(xrd, request, composition, from), head: after }
+            : { name, derived: true, head: after };
+        }),
+      );
+    });
+  };
+
+  const live = base.xrds.flatMap((xrd) => pairsOf(xrd, base.compositionsOf(xrd), true));
+  const added = head.xrds.flatMap((xrd) =>
+    pairsOf(
+      xrd,
+      head.compositionsOf(xrd).filter((composition) => !namesake(base, composition)),
+      false,
+    ),
+  );
+  return { pairs: [...live, ...added], findings };
+}
+
+/** The channels of a request before and after. During a rollout some stay behind, and some join the new channel. */
+function channelMoves(base: Composition, head: Composition): [Channel, Channel][] {
+  const [from, to] = [base, head].map(({ metadata }) => metadata.labels?.[CHANNEL_LABEL]);
+  if (from === to) return [[from, to]];
+  if (from === undefined || to === undefined) return [[undefined, undefined]];
+  return [
+    [from, from],
+    [to === STABLE_CHANNEL ? to : from, to],
+  ];
+}
+
+function bind(xrd: Xrd, request: Manifest, { metadata }: Composition, channel: Channel): Manifest {
+  const bound = withMachinery(xrd, request, 'compositionRef', { name: metadata.name });
+  if (channel === undefined) return bound;
+  return withMachinery(xrd, bound, 'compositionRevisionSelector', { matchLabels: { [CHANNEL_LABEL]: channel } });
+}
+
+function coverageWarning(kind: string, cases: number, pairwise: boolean): Finding[] {
+  if (cases > 0 && !pairwise) return [];
+  const message =
+    cases === 0
+      ? `No valid ${kind} could be derived, so its Compositions are not compared.`
+      : `${kind} has too many combinations to try them all, so its derived requests cover each pair of values.`;
+  return [{ code: 'partial-coverage', severity: 'warning', message, fix: 'Give the real requests with --requests.' }];
+}

@@ -1,0 +1,126 @@
+import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
+import { valueAt } from '../../../core/model/json.js';
+import { groupOf, type Manifest } from '../../../core/model/objects.js';
+import { isUsage, orphansOnDelete, type Live, type Simulation } from '../../../simulator/index.js';
+import type { Outcome } from '../report.js';
+import { refusalOf, updateOutcomes } from './update.js';
+import type { Context } from './context.js';
+
+type Resource = Pick<Outcome, 'key' | 'apiVersion' | 'kind' | 'holdsData'>;
+
+function identify({ base, head }: Context, key: string, { apiVersion, kind }: Manifest): Resource {
+  const holdsData = [base, head].some((platform) => platform.factsOf(apiVersion, kind).holdsData === true);
+  return { key, apiVersion, kind, holdsData };
+}
+
+/** A Usage that orders the deletion of two resources; not one that protects a resource for a reason. */
+function isOrdering(manifest: Manifest): boolean {
+  return isUsage(manifest) && valueAt(manifest, ['spec', 'by']) !== undefined;
+}
+
+function sameKind(left: Manifest, right: Manifest): boolean {
+  return left.kind === right.kind && groupOf(left.apiVersion) === groupOf(right.apiVersion);
+}
+
+/** What happens to everything that a request composes when the request goes. */
+export function removalOutcomes(context: Context, live: Simulation, cause: string, prefix = ''): Outcome[] {
+  return [...live.resources]
+    .filter(([, { desired }]) => !isOrdering(desired))
+    .flatMap(([key]) => dropped(context, live, key, cause, prefix));
+}
+
+function dropped(
+  context: Context,
+  live: Simulation,
+  key: string,
+  cause: string,
+  prefix: string,
+  fix?: string,
+): Outcome[] {
+  const { desired } = live.resources.get(key) as Live;
+  const resource = identify(context, prefix + key, desired);
+  const nested = live.nested.get(key);
+  const inner = nested ? removalOutcomes(context, nested, cause, `${prefix}${key}/`) : [];
+  if (!orphansOnDelete(desired)) return [{ ...resource, grade: 'deleted', risky: true, message: cause, fix }, ...inner];
+  const retired = valueAt(desired, ['metadata', 'annotations', RETIRED_ANNOTATION]) !== undefined;
+  const fate = retired
+    ? 'It was retired, and stays in the cloud.'
+    : 'It stays in the cloud, where nothing manages it any more.';
+  return [
+    { ...resource, grade: 'orphaned', risky: !retired, message: `${cause} ${fate}`, fix: retired ? undefined : fix },
+  ];
+}
+
+export function creationOutcomes(context: Context, next: Simulation, prefix = ''): Outcome[] {
+  return [...next.resources]
+    .filter(([, { desired }]) => !isOrdering(desired))
+    .flatMap(([key]) => created(context, next, key, prefix));
+}
+
+function created(context: Context, next: Simulation, key: string, prefix: string): Outcome[] {
+  const { desired } = next.resources.get(key) as Live;
+  const resource = identify(context, prefix + key, desired);
+  const nested = next.nested.get(key);
+  const refusal = refusalOf(context, desired);
+  if (refusal) return [{ ...resource, ...refusal }];
+  return [
+    { ...resource, grade: 'created', risky: false },
+    ...(nested ? creationOutcomes(context, nested, `${prefix}${key}/`) : []),
+  ];
+}
+
+/**
+ * How the resources of a request differ between two of its states.
+ * `interrupted` holds the keys that were deleted on the way.
+ */
+export function resourceOutcomes(
+  context: Context,
+  [live, next]: readonly [Simulation, Simulation],
+  prefix: string,
+  interrupted: ReadonlySet<string>,
+): Outcome[] {
+  const gone = [...live.resources].filter(([key]) => !next.resources.has(key));
+  const fresh = [...next.resources].filter(([key]) => !live.resources.has(key));
+  const moving = [...gone, ...fresh].some(([, { desired }]) => !isOrdering(desired));
+  const order = (key: string, manifest: Manifest, grade: 'created' | 'deleted'): Outcome[] => {
+    const message = 'It only orders the deletion of other resources.';
+    return moving ? [] : [{ ...identify(context, prefix + key, manifest), grade, risky: false, message }];
+  };
+  return [
+    ...gone.flatMap(([key, { desired }]) => {
+      if (isOrdering(desired)) return order(key, desired, 'deleted');
+      const successor = fresh.find(([, other]) => sameKind(other.desired, desired))?.[0];
+      const fix =
+        successor &&
+        `If ${JSON.stringify(successor)} is this resource renamed, keep the old key with pinKey: a new key is a delete and a create.`;
+      return dropped(context, live, key, 'The Composition no longer has this key.', prefix, fix);
+    }),
+    ...fresh.flatMap(([key, { desired }]) =>
+      isOrdering(desired) ? order(key, desired, 'created') : created(context, next, key, prefix),
+    ),
+    ...[...live.resources].flatMap(([key, before]): Outcome[] => {
+      const after = next.resources.get(key);
+      if (!after || (isOrdering(before.desired) && isOrdering(after.desired) && (moving || interrupted.size > 0)))
+        return [];
+      const resource = identify(context, prefix + key, before.desired);
+      if (!sameKind(before.desired, after.desired)) {
+        const message = `The key now holds a ${after.desired.kind} of ${after.desired.apiVersion}. Crossplane forgets the old object, which lives on unmanaged until the request goes.`;
+        const fix = 'Give the new kind a new key, and delete or retire the old resource.';
+        return [{ ...resource, grade: 'orphaned', risky: true, message, fix }, ...created(context, next, key, prefix)];
+      }
+      if (interrupted.has(prefix + key) && !isOrdering(before.desired)) {
+        const message = 'The template leaves it out for a while, so Crossplane deletes it and creates it again.';
+        return [
+          {
+            ...resource,
+            grade: 'replaced',
+            risky: true,
+            message,
+            fix: 'Keep a resource in the output once it is observed.',
+          },
+        ];
+      }
+      return updateOutcomes(context, before, after).map((outcome) => ({ ...resource, ...outcome }));
+    }),
+  ];
+}

@@ -1,0 +1,50 @@
+import { formatPath } from '../../../core/model/json.js';
+import type { Manifest } from '../../../core/model/objects.js';
+import type { Simulation } from '../../../simulator/index.js';
+import type { Outcome } from '../report.js';
+import { bindingOutcomes } from './binding.js';
+import type { Context } from './context.js';
+import { changedFields } from '../fields.js';
+import { removalOutcomes, resourceOutcomes } from './resources.js';
+
+/** How two states of a request differ, down through the requests that it composes. */
+export function compareTrees(
+  context: Context,
+  states: readonly [Simulation, Simulation],
+  requests: readonly [Manifest, Manifest],
+  prefix: string,
+  deleted: ReadonlySet<string>,
+): Outcome[] {
+  const [live, next] = states;
+  const self =
+    prefix === '' ? {} : { key: prefix.slice(0, -1), apiVersion: live.request.apiVersion, kind: live.request.kind };
+  return [
+    ...bindingOutcomes(context, states, requests).map((outcome) => ({ ...self, ...outcome })),
+    ...resourceOutcomes(context, states, prefix, deleted),
+    ...[...live.nested].flatMap(([key, inner]) => {
+      const [successor, from, to] = [
+        next.nested.get(key),
+        live.resources.get(key)?.desired,
+        next.resources.get(key)?.desired,
+      ];
+      if (!from || !to || from.kind !== to.kind) return [];
+      const path = `${prefix}${key}/`;
+      if (context.base.xrdOf(from)?.metadata.name !== context.head.xrdOf(to)?.metadata.name) {
+        return removalOutcomes(context, inner, 'The XRD is removed, which deletes the request.', path);
+      }
+      if (deleted.has(prefix + key))
+        return removalOutcomes(context, inner, 'Its request is deleted and created again.', path);
+      return successor ? compareTrees(context, [inner, successor], [from, to], path, deleted) : [];
+    }),
+  ];
+}
+
+export function statusOutcomes({ secrets }: Context, live: Simulation, next: Simulation): Outcome[] {
+  const states = [live, next].map(({ last }) => ({ status: last?.status ?? {} }));
+  return changedFields(states[0], states[1]).map((change) => ({
+    grade: 'updated',
+    risky: false,
+    field: formatPath(change.path),
+    ...secrets.values(change, states),
+  }));
+}

@@ -1,0 +1,50 @@
+import { jsonEqual } from '../../../core/model/json.js';
+import type { LoadedPlatform } from '../../../simulator/index.js';
+import { shareWork } from '../../shared/threads.js';
+import type { Base } from '../base/base.js';
+import type { Surroundings } from '../base/open.js';
+import { installedOn, type Installed } from '../platforms.js';
+import type { Sides } from '../sides.js';
+import type { RequestPair } from './requests.js';
+import { refusalAsNew } from './run.js';
+import { tracer, type Traced } from './tracer.js';
+
+/** Where another thread finds the schemas and the base's history. */
+export interface Origin extends Surroundings {
+  readonly base: string;
+  readonly dist: string;
+  readonly crds: readonly string[];
+}
+
+export interface Assignment {
+  readonly origin: Origin;
+  readonly installed: Sides<Installed>;
+  readonly pairs: readonly RequestPair[];
+}
+
+/** Traces every request that the change can reach, on several threads where there are many. The order is kept. */
+export async function traceAll(
+  {
+    platforms,
+    base,
+    origin,
+  }: { readonly platforms: Sides<LoadedPlatform>; readonly base: Base; readonly origin: Origin },
+  all: readonly RequestPair[],
+  onProgress: (text: string) => void,
+): Promise<Traced[]> {
+  const installed = { base: installedOn(platforms.base), head: installedOn(platforms.head) };
+  const isIdle = ({ base: before, head: after }: RequestPair): boolean =>
+    after !== undefined && jsonEqual(before, after) && !refusalAsNew(platforms.head, after);
+  const pairs = jsonEqual(installed.base, installed.head) ? all.filter((pair) => !isIdle(pair)) : all;
+  const trace = tracer(platforms, () => base.earlierDists());
+  return shareWork<Assignment, Traced>({
+    jobs: pairs.length,
+    jobsPerThread: 250,
+    entry: new URL('./trace-worker.js', import.meta.url),
+    data: { origin, installed, pairs },
+    run: (job) => {
+      onProgress(`Simulating request ${job + 1} of ${pairs.length}`);
+      return trace(pairs[job] as RequestPair);
+    },
+  });
+}

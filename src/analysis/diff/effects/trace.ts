@@ -1,0 +1,139 @@
+import { jsonEqual } from '../../../core/model/json.js';
+import type { Composition, Manifest } from '../../../core/model/objects.js';
+import type { Outcome } from '../report.js';
+import { revisionOutcomes } from './binding.js';
+import type { Context } from './context.js';
+import { changedFields } from '../fields.js';
+import type { RequestPair } from './requests.js';
+import { creationOutcomes, removalOutcomes } from './resources.js';
+import type { Revisions } from './revisions.js';
+import { defaulted, fatalIn, orFailure, refusalAsNew, runFromStart, settle, type Failure, type Run } from './run.js';
+import { compareTrees, statusOutcomes } from './states.js';
+import { failed, withoutLiveState } from './unknown-base.js';
+
+export interface Trace {
+  /** The Composition that the request is bound to, or else will be. */
+  readonly composition?: Composition;
+  readonly outcomes: readonly Outcome[];
+}
+
+/** What the change does to one request: it converges on the base, and goes on from there on the head. */
+export function traceRequest(context: Context, pair: RequestPair, revisions: Revisions): Trace {
+  const create = (request: Manifest): Trace | Failure => {
+    const run = runFromStart(context.head, request, revisions);
+    if (!('simulation' in run)) return run;
+    context.secrets.learn(run.simulation);
+    return (
+      fatalIn(run.simulation) ?? {
+        composition: run.simulation.composition,
+        outcomes: creationOutcomes(context, run.simulation),
+      }
+    );
+  };
+  if (!pair.base) {
+    const creation = create(pair.head);
+    return 'outcomes' in creation ? creation : { outcomes: [failed(context, 'The new request fails', creation)] };
+  }
+  const live = runFromStart(context.base, pair.base, revisions);
+  if (!('simulation' in live)) return withoutLiveState(context, pair, live, create);
+  const { simulation } = live;
+  context.secrets.learn(simulation);
+  const fatal = fatalIn(simulation);
+  if (fatal) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
+  warnIfUnsettled(context, live);
+  const outcomes = onHead(context, pair.base, pair, live);
+  const later = withNewDefaults(context, pair.base, pair, live).filter(
+    (outcome) => !outcomes.some((now) => jsonEqual(now, outcome)),
+  );
+  return { composition: simulation.composition, outcomes: [...outcomes, ...later.map(onceReplaced)] };
+}
+
+/** The API server stores a default when it first fills it in. A changed one arrives when the request is replaced. */
+function withNewDefaults(context: Context, before: Manifest, pair: RequestPair, live: Run): Outcome[] {
+  if (!pair.head || jsonEqual(context.base.xrdOf(before)?.spec.versions, context.head.xrdOf(before)?.spec.versions))
+    return [];
+  const [old, unmoved, moved] = [
+    defaulted(context.base, before),
+    defaulted(context.base, pair.head),
+    defaulted(context.head, pair.head),
+  ];
+  if (!old || !unmoved || !moved || changedFields(unmoved, moved).every(({ from }) => from === undefined)) return [];
+  const simulation = live.simulation.fork().update(old, { admitted: true });
+  return onHead(context, old, { ...pair, base: old, head: moved }, { ...live, simulation });
+}
+
+function onceReplaced(outcome: Outcome): Outcome {
+  const when = 'This comes with the new default, which a stored request takes when it is replaced.';
+  return { ...outcome, message: `${outcome.message ?? ''} ${when}`.trim() };
+}
+
+function onHead(context: Context, before: Manifest, { head: after, derived }: RequestPair, live: Run): Outcome[] {
+  const xrdGoes = context.base.xrdOf(before)?.metadata.name !== context.head.xrdOf(before)?.metadata.name;
+  if (xrdGoes || !after) {
+    const cause = xrdGoes ? 'The XRD is removed, which deletes the request.' : 'The request is removed.';
+    const outcomes = removalOutcomes(context, live.simulation, cause);
+    const all: Outcome[] = outcomes.length > 0 ? outcomes : [{ grade: 'deleted', risky: true, message: cause }];
+    return all.map((outcome) => ({ ...outcome, removal: true }));
+  }
+  const simulation = live.simulation.fork();
+  simulation.usePlatform(context.head);
+  const refusal = jsonEqual(before, after) ? undefined : orFailure(() => void simulation.update(after));
+  // The API server lets an unchanged bad value pass, but the request could not be created again.
+  const problem = refusal ?? refusalAsNew(context.head, after);
+  // A refused request stays as it is stored, and is still reconciled. A derived one only repeats a contract change.
+  const refused = problem && !derived ? [failed(context, 'The head refuses the request', problem)] : [];
+  const next = settle(simulation);
+  context.secrets.learn(simulation);
+  const fatal = fatalIn(simulation);
+  if (fatal && simulation.last?.fatal) {
+    return problem && fatal.code !== 'composition-missing' ? refused : [...refused, stopped(context, fatal)];
+  }
+  const changes = compareTrees(
+    context,
+    [live.simulation, simulation],
+    [before, refusal ? before : after],
+    '',
+    next.deleted,
+  );
+  // A refused change keeps the request from being Ready, and one cause is reported once.
+  const unsettled = changes.some(({ grade }) => grade === 'refused') ? [] : settlingOutcomes(live, next);
+  return [
+    ...refused,
+    ...revisionOutcomes(context, live.simulation, simulation),
+    ...(fatal ? [stopped(context, fatal)] : unsettled),
+    ...changes,
+    ...statusOutcomes(context, live.simulation, simulation),
+  ];
+}
+
+function stopped(context: Context, failure: Failure): Outcome {
+  if (failure.code !== 'composition-missing')
+    return failed(context, 'The head fails to render, so nothing is reconciled', failure);
+  const message = `Its Composition is removed or renamed, so Crossplane stops reconciling it. ${failure.message}`;
+  return {
+    grade: 'stranded',
+    risky: true,
+    message,
+    fix: 'Keep the name of a Composition for as long as a request uses it.',
+  };
+}
+
+function settlingOutcomes(live: Run, next: Run): Outcome[] {
+  const failure = (message: string): Outcome[] => [{ grade: 'failed', risky: true, message }];
+  if (live.stable && !next.stable) return failure('On the head its resources change on every reconcile.');
+  return live.simulation.ready && !next.simulation.ready
+    ? failure('It is Ready on the base, and never becomes Ready on the head.')
+    : [];
+}
+
+function warnIfUnsettled(context: Context, { simulation, stable }: Run): void {
+  if (stable && simulation.ready) return;
+  const problem = stable
+    ? 'never becomes Ready in the simulator, so what it still withholds is not compared'
+    : 'changes on every reconcile, so some of the reported changes may be chance';
+  context.warn({
+    code: 'base-not-converged',
+    message: `On the base, ${simulation.composition?.metadata.name} ${problem}.`,
+    fix: 'Run `airframe verify` on it; a kind without a schema needs --crds.',
+  });
+}

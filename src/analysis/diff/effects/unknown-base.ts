@@ -1,0 +1,58 @@
+import { jsonEqual } from '../../../core/model/json.js';
+import type { Composition, Manifest } from '../../../core/model/objects.js';
+import type { LoadedPlatform } from '../../../simulator/index.js';
+import type { Outcome } from '../report.js';
+import { freshChoice } from './binding.js';
+import type { Context } from './context.js';
+import type { RequestPair } from './requests.js';
+import { refusalAsNew, type Failure } from './run.js';
+import type { Trace } from './trace.js';
+
+export function failed({ secrets }: Context, what: string, { message }: Failure): Outcome {
+  return { grade: 'failed', risky: true, message: `${what}: ${secrets.text(message)}` };
+}
+
+/** What can still be said about a request that does not run on the base. */
+export function withoutLiveState(
+  context: Context,
+  { base: before, head: after }: RequestPair,
+  failure: Failure,
+  create: (request: Manifest) => Trace | Failure,
+): Trace {
+  const why = context.secrets.text(failure.message);
+  if (!after)
+    return {
+      outcomes: [
+        { grade: 'deleted', risky: true, message: `The request is removed. What it composes is unknown: ${why}` },
+      ],
+    };
+  const creation = create(after);
+  const [old, next] = [context.base, context.head].map((platform) => involved(platform, after, failure));
+  if (!('outcomes' in creation)) {
+    const unchanged = creation.message === failure.message && jsonEqual([before, old], [after, next]);
+    if (!unchanged || refusalAsNew(context.head, after)) {
+      return { outcomes: [failed(context, 'The request fails on the head, as it did on the base', creation)] };
+    }
+    context.warn({
+      code: 'not-compared',
+      message: `An unchanged ${after.kind} fails on the base and the head alike: ${why}`,
+    });
+    return { outcomes: [] };
+  }
+  if (failure.code.startsWith('unsupported-')) {
+    const message = `What is live is unknown, because Airframe cannot run the base: ${why}`;
+    return {
+      outcomes: [{ grade: 'undecided', risky: true, message, fix: 'Compare the two with `crossplane render`.' }],
+    };
+  }
+  const message = `A ${after.kind} fails on the base, so its resources count as new: ${why}`;
+  if (context.base.xrdOf(after)) context.warn({ code: 'base-failed', message });
+  return creation;
+}
+
+/** The Compositions that a failing request may depend on. */
+function involved(platform: LoadedPlatform, request: Manifest, { nested }: Failure): readonly Composition[] {
+  if (nested) return platform.compositions;
+  const [xrd, name] = [platform.xrdOf(request), freshChoice(platform, request)];
+  return xrd ? platform.compositionsOf(xrd).filter(({ metadata }) => name === undefined || metadata.name === name) : [];
+}

@@ -1,0 +1,154 @@
+// The sentences that every format shares. They are plain text: each format escapes them.
+import { count } from '../../../core/findings/text.js';
+import type { Json } from '../../../core/model/json.js';
+import { HIDDEN } from '../effects/secrets.js';
+import { byCodeUnit } from '../fingerprint.js';
+import { GRADES, type ContractChange, type Effect, type Grade, type HeldBack, type Report } from '../report.js';
+
+const LONGEST_VALUE = 120;
+const NAMED_REQUESTS = 5;
+
+const GRADE_LABELS: Partial<Record<Grade, string>> = { updated: 'updated in place', ignored: 'not applied' };
+
+/** A change or an effect, ready to print. */
+export interface Item {
+  readonly id: string;
+  readonly code: string;
+  readonly label: string;
+  readonly where: readonly string[];
+  readonly headline: string;
+  readonly details: readonly string[];
+  /** Some of the requests that an effect reaches. */
+  readonly reach?: string;
+  /** What its acknowledgement calls it, where that covers several items. */
+  readonly change?: string;
+  readonly fix?: string;
+  readonly witness?: ContractChange['witness'];
+  readonly blocking: boolean;
+  readonly acknowledged?: string;
+}
+
+export function shorten(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+function showValue(value: Json | undefined): string {
+  if (value === undefined) return '(unset)';
+  if (value === HIDDEN || (typeof value === 'string' && /^<[^<>\n]+ status\.[^<>\n]+>$/.test(value))) return value;
+  // A string goes bare only where it cannot be taken for another type.
+  const bare = typeof value === 'string' && /^[A-Za-z][\w./:@-]*$/.test(value) && !/^(true|false|null)$/.test(value);
+  return bare ? value : JSON.stringify(value);
+}
+
+/** Both values, cut so that the place where they part stays in view. */
+function showValues(from: Json | undefined, to: Json | undefined): string {
+  const [before, after] = [showValue(from), showValue(to)];
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const skip = Math.max(before.length, after.length) > LONGEST_VALUE && same > LONGEST_VALUE / 2 ? same - 20 : 0;
+  return [before, after].map((text) => shorten(skip ? `…${text.slice(skip)}` : text, LONGEST_VALUE)).join(' → ');
+}
+
+function nameSome(requests: readonly string[], source: Report['checked']['source']): string {
+  const plainest = (): string[] => requests.toSorted((left, right) => left.length - right.length).slice(0, 1);
+  const named = source === 'cases' ? plainest() : requests.slice(0, NAMED_REQUESTS);
+  const rest = requests.length - named.length;
+  return `${named.join(', ')}${rest > 0 ? `${source === 'cases' ? ';' : ''} and ${rest} more` : ''}`;
+}
+
+function noun({ checked }: Report): string {
+  return checked.source === 'cases' ? 'derived request' : 'request';
+}
+
+export function contractItems(report: Report): Item[] {
+  return report.contract.map((change) => ({
+    ...change,
+    label: change.verdict,
+    where: [[change.product, change.versions.join(', ')].join(' ').trim(), change.field ?? []].flat(),
+    headline: change.message,
+    details: [],
+  }));
+}
+
+export function effectItems(report: Report): Item[] {
+  return report.effects.map((effect) => ({
+    ...effect,
+    code: effect.grade,
+    label: effectLabel(effect),
+    where: [[effect.product, effect.variant ?? []].flat().join('/'), resourceName(effect) ?? []].flat(),
+    headline: `${whatChanges(effect)} on ${count(effect.requests.length, noun(report))}`.trim(),
+    details:
+      effect.message === undefined
+        ? []
+        : [effect.varies && effect.field === undefined ? `For the first of them: ${effect.message}` : effect.message],
+    reach: nameSome(effect.requests, report.checked.source),
+    change: effect.removal && describeRemoval(effect, report),
+  }));
+}
+
+/** The requests that go and what they take along, data first. */
+function describeRemoval({ id, product }: Effect, report: Report): string {
+  const effects = report.effects.filter((effect) => effect.id === id);
+  const requests = [...new Set(effects.flatMap((effect) => effect.requests))].toSorted(byCodeUnit);
+  const fates = [true, false].flatMap((holdsData) =>
+    GRADES.flatMap((grade) => {
+      const alike = effects.filter((effect) => effect.grade === grade && (effect.holdsData ?? false) === holdsData);
+      const keys = [...new Set(alike.flatMap(({ key }) => key ?? []))];
+      return keys.length === 0 ? [] : [`${grade}${holdsData ? ' with data' : ''}: ${keys.join(', ')}`];
+    }),
+  );
+  const named = nameSome(requests, report.checked.source);
+  return [`removed: ${count(requests.length, noun(report))} of ${product} (${named})`, ...fates].join('; ');
+}
+
+function effectLabel({ grade, key }: Effect): string {
+  return grade === 'updated' && key === undefined ? grade : (GRADE_LABELS[grade] ?? grade);
+}
+
+function resourceName({ key, kind, holdsData }: Effect): string | undefined {
+  return key === undefined ? undefined : `${key} (${kind}${holdsData ? ', holds data' : ''})`;
+}
+
+function whatChanges(effect: Effect): string {
+  if (effect.field === undefined) return '';
+  const field = effect.field.replace(/^spec\.forProvider\./, '');
+  const values = showValues(effect.from, effect.to);
+  return effect.varies ? `${field} changes by request, such as ${values},` : `${field} ${values}`;
+}
+
+export function describeHeldBack({ composition, reason, requests }: HeldBack, report: Report): string {
+  return `${composition}: ${count(requests.length, noun(report))} held back, ${reason} (${nameSome(requests, report.checked.source)})`;
+}
+
+/** What follows the label on an item's first line. */
+export function title({ where, headline }: Item): string {
+  return `${where.join(' › ')}${headline.startsWith('on ') ? '' : ':'} ${headline}`;
+}
+
+/** What follows the title, up to the witness. */
+export function explanation({ details, reach, fix, acknowledged }: Item): string[] {
+  const last = acknowledged === undefined ? fix && `fix: ${fix}` : `acknowledged: ${acknowledged}`;
+  return [...details, reach, last].filter((line) => line !== undefined);
+}
+
+export function summarise(report: Report): string {
+  const { contract, effects, checked } = report;
+  const judged = [...new Map([...contract, ...effects].map((change) => [change.id, change])).values()];
+  const blocking = judged.filter((change) => change.blocking).length;
+  const acknowledged = judged.filter((change) => change.acknowledged !== undefined).length;
+  const all = count(checked.count, noun(report));
+  return [
+    contract.length === 0 ? 'No change to any contract.' : `${count(contract.length, 'contract change')}.`,
+    effects.length === 0
+      ? `No effect on ${all}.`
+      : `${count(effects.length, 'effect')} on ${checked.affected} of ${all}.`,
+    acknowledged > 0 ? `${acknowledged} acknowledged.` : [],
+    blocking > 0 ? `${count(blocking, 'change needs', 'changes need')} an acknowledgement.` : [],
+  ]
+    .flat()
+    .join(' ');
+}
+
+export function allItems(report: Report): Item[] {
+  return [...contractItems(report), ...effectItems(report)];
+}

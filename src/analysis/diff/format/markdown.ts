@@ -1,0 +1,100 @@
+import { count, formatFinding, printable } from '../../../core/findings/text.js';
+import { printYaml } from '../../../core/manifests/index.js';
+import type { Report, Witness } from '../report.js';
+import { acknowledgementEntries, inertJson } from './blocking.js';
+import { allItems, describeHeldBack, shorten, explanation, summarise, title, type Item } from './describe.js';
+
+/** GitHub takes 65,536 characters. Counting bytes, and less of them, leaves room for what a workflow adds. */
+const BUDGET = 60_000;
+const LONGEST_LINE = 600;
+const LONGEST_WITNESS = 3000;
+
+interface Block {
+  readonly section: string;
+  readonly text: string;
+}
+
+/** A pull request comment. What blocks comes first, so that it is the last to be left out. */
+export function formatMarkdown(report: Report): string {
+  const items = allItems(report);
+  const blocking = items.filter((item) => item.blocking);
+  const passes = blocking.length === 0 && report.notes.every(({ severity }) => severity !== 'error');
+  const blocks = (section: string, texts: readonly string[]): Block[] => texts.map((text) => ({ section, text }));
+  const listed = (keep: (item: Item) => boolean): string[] => items.filter(keep).map(formatItem);
+  const head = `## airframe diff: ${passes ? 'nothing blocks' : 'blocked'}\n\n${escape(summarise(report))}\n`;
+  const base = `${escape(report.base.name)}${report.base.commit ? ` (${report.base.commit.slice(0, 12)})` : ''}`;
+  const foot = `\n<sub>Base ${base}, dist ${report.head.digest}</sub>\n`;
+  const howToAccept = `To accept a change, add its entry to ${escape(report.acknowledgementsFile)} and give the reason`;
+  const entries = acknowledgementEntries(items);
+  const body = fit(BUDGET - Buffer.byteLength(head + foot), [
+    ...blocks('Needs an acknowledgement', blocking.map(formatItem)),
+    ...blocks(
+      'Acknowledged',
+      listed((item) => item.acknowledged !== undefined),
+    ),
+    ...blocks(
+      'Notes',
+      report.notes.map((note) => `- ${escape(formatFinding(note))}\n`),
+    ),
+    ...blocks(
+      'Held back',
+      report.heldBack.map((held) => `- ${escape(describeHeldBack(held, report))}\n`),
+    ),
+    ...blocks(
+      howToAccept,
+      inChunks(entries, 20).map((chunk) => fenced(chunk.join(''))),
+    ),
+    ...blocks(
+      'Other changes',
+      listed((item) => !item.blocking && item.acknowledged === undefined),
+    ),
+  ]);
+  return head + body + foot;
+}
+
+function inChunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+function fit(budget: number, blocks: readonly Block[]): string {
+  let [text, bytes] = ['', 0];
+  for (const [at, block] of blocks.entries()) {
+    const next = `${block.section === blocks[at - 1]?.section ? '' : `\n### ${block.section}\n\n`}${block.text}`;
+    bytes += Buffer.byteLength(next);
+    if (bytes > budget) {
+      return `${text}\n**Truncated:** ${count(blocks.length - at, 'more entry does', 'more entries do')} not fit in a comment. The text and JSON formats list them all.\n`;
+    }
+    text += next;
+  }
+  return text;
+}
+
+function formatItem(item: Item): string {
+  const lines = [`**${item.label}** ${escape(title(item))}`, ...explanation(item).map(escape)];
+  return `- ${lines.join('\\\n  ')}\n${item.witness ? formatWitness(item.witness) : ''}`;
+}
+
+function formatWitness({ request, previous, outcome }: Witness): string {
+  const manifests = previous ? [previous, request] : [request];
+  const yaml = printYaml(manifests);
+  // JSON is YAML too, and can spell every character that would end the block.
+  const text = /[<>`]/.test(yaml) ? manifests.map((manifest) => `${inertJson(manifest, 2)}\n`).join('---\n') : yaml;
+  if (text.length > LONGEST_WITNESS) return '';
+  const summary = previous ? 'An update that shows it' : 'A request that shows it';
+  const details = `<details><summary>${summary}</summary>\n\n${fenced(text)}\n${escape(outcome)}\n\n</details>`;
+  return `${details.replace(/^(?=.)/gm, '  ')}\n\n`;
+}
+
+function fenced(yaml: string): string {
+  return `\`\`\`yaml\n${yaml}\`\`\`\n`;
+}
+
+const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
+/** One line of text that GitHub shows as it is: no markup, HTML, link, mention, issue reference or emoji. */
+function escape(text: string): string {
+  return printable(shorten(text, LONGEST_LINE).replace(/\s+/g, ' ').trim())
+    .replace(/[\\`*_[\]|~$!#]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&')
+    .replace(/[&<>]/g, (char) => ENTITIES[char] ?? char)
+    .replace(/[@#](?=\w)|:(?=\/\/|[\w+\\-]+:)|www(?=\.)|GH(?=-\d)/gi, '$&&#8203;');
+}

@@ -1,0 +1,56 @@
+import { formatFindings, printable } from '../../../core/findings/text.js';
+import { printYaml } from '../../../core/manifests/index.js';
+import type { Report, Witness } from '../report.js';
+import { acknowledgementEntries } from './blocking.js';
+import {
+  allItems,
+  contractItems,
+  describeHeldBack,
+  effectItems,
+  explanation,
+  summarise,
+  title,
+  type Item,
+} from './describe.js';
+
+type Paint = (text: string) => string;
+export type Palette = Readonly<Record<'bold' | 'red' | 'yellow' | 'green' | 'dim', Paint>>;
+
+export function formatText(report: Report, colors: Palette): string {
+  const section = (heading: string, blocks: readonly string[]): string[] =>
+    blocks.length === 0 ? [] : [colors.bold(heading), ...blocks];
+  const show = (item: Item): string => formatItem(item, colors);
+  const entries = acknowledgementEntries(allItems(report));
+  const howToAccept = `To accept a change, add its entry to ${printable(report.acknowledgementsFile)} and give the reason:`;
+  return `${[
+    ...section('Contracts', contractItems(report).map(show)),
+    ...section('Effects', effectItems(report).map(show)),
+    ...section(
+      'Held back',
+      report.heldBack.map((held) => indent(printable(describeHeldBack(held, report)), 2)),
+    ),
+    ...section(howToAccept, entries.length === 0 ? [] : [entries.join('').trimEnd()]),
+    ...section(
+      'Errors',
+      report.notes.filter(({ severity }) => severity === 'error').map((note) => formatFindings([note])),
+    ),
+    printable(summarise(report)),
+  ].join('\n\n')}\n`;
+}
+
+function formatItem(item: Item, colors: Palette): string {
+  const paint = item.blocking ? colors.red : item.acknowledged === undefined ? colors.green : colors.yellow;
+  const lines = [title(item), ...explanation(item), ...(item.witness ? witnessLines(item.witness) : [])];
+  return `  ${paint(item.label)}  ${indent(printable(lines.join('\n')), 4).trimStart()}`;
+}
+
+function witnessLines({ request, previous, outcome }: Witness): string[] {
+  const yaml = (manifest: unknown): string => indent(printYaml([manifest]).trimEnd(), 2);
+  return previous
+    ? ['This request:', yaml(previous), 'could be updated to:', yaml(request), outcome]
+    : ['This request was valid:', yaml(request), outcome];
+}
+
+function indent(text: string, width: number): string {
+  return text.replace(/^/gm, ' '.repeat(width));
+}

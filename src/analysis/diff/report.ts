@@ -1,0 +1,96 @@
+// What `diff` finds, as data. `--format json` prints it, so these names are a promise.
+import type { Finding } from '../../core/findings/finding.js';
+import type { Json } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import type { Verdict } from './contract/difference.js';
+
+/** A request that shows a breaking change. */
+export interface Witness {
+  readonly request: Manifest;
+  /** The stored request that `request` updates, where only an update shows the change. */
+  readonly previous?: Manifest;
+  readonly outcome: string;
+}
+
+export interface ContractChange {
+  readonly id: string;
+  readonly code: string;
+  readonly verdict: Verdict;
+  /** The product's kind. */
+  readonly product: string;
+  readonly versions: readonly string[];
+  readonly field?: string;
+  readonly message: string;
+  readonly from?: Json;
+  readonly to?: Json;
+  readonly witness?: Witness;
+}
+
+/** The gravest first. */
+export const GRADES = [
+  'deleted',
+  'replaced',
+  'orphaned',
+  'moved',
+  'stranded',
+  'refused',
+  'failed',
+  'undecided',
+  'ignored',
+  'updated',
+  'created',
+] as const;
+export type Grade = (typeof GRADES)[number];
+
+/** What happens to one resource of a request, or to the request itself. */
+export interface Outcome {
+  readonly grade: Grade;
+  /** It loses or endangers something, or cannot be applied: somebody has to acknowledge it. */
+  readonly risky: boolean;
+  /** It goes because its request does. The effects of a product's removed requests share one id. */
+  readonly removal?: true;
+  /** The resource's key; within a nested request, after that request's key and a slash. */
+  readonly key?: string;
+  readonly apiVersion?: string;
+  readonly kind?: string;
+  readonly holdsData?: boolean;
+  readonly field?: string;
+  readonly from?: Json;
+  readonly to?: Json;
+  /** Why it happens, or what it means. */
+  readonly message?: string;
+  readonly fix?: string;
+}
+
+/** One outcome, on all the requests that share it. */
+export interface Effect extends Outcome {
+  readonly id: string;
+  readonly product: string;
+  readonly variant?: string;
+  /** `namespace/name`, or the labels of derived cases. */
+  readonly requests: readonly string[];
+  /** The values differ by request, and `from` and `to` are those of the first. */
+  readonly varies?: true;
+}
+
+/** Requests that stay on an earlier revision of a changed Composition. */
+export interface HeldBack {
+  readonly composition: string;
+  readonly reason: string;
+  readonly requests: readonly string[];
+}
+
+/** `blocking` is what makes the command exit with 1; `acknowledged` is the reason why a change does not. */
+export type Judged<T> = T & { readonly blocking: boolean; readonly acknowledged?: string };
+
+export interface Report {
+  readonly base: { readonly name: string; readonly commit?: string; readonly digest: string };
+  readonly head: { readonly dist: string; readonly digest: string };
+  readonly checked: { readonly source: 'requests' | 'cases'; readonly count: number; readonly affected: number };
+  readonly contract: readonly Judged<ContractChange>[];
+  readonly effects: readonly Judged<Effect>[];
+  readonly heldBack: readonly HeldBack[];
+  readonly acknowledgementsFile: string;
+  /** What is neither a change nor an effect: what could not be known, and faults of the acknowledgements. */
+  readonly notes: readonly Finding[];
+}

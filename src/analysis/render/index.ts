@@ -1,0 +1,94 @@
+import { FindingsError, InputError } from '../../core/findings/errors.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { readDocuments, type Located } from '../../core/manifests/index.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { family, findingsOf, Simulation, unstableFinding, type LoadedPlatform } from '../../simulator/index.js';
+import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
+import { describe } from '../../simulator/reconcile/objects.js';
+import { noProducts } from '../../simulator/platform/definitions.js';
+import { holes, neverReady, observations } from './remarks.js';
+import { theRequest } from './request.js';
+import { composedResources, schemaWarnings } from './resources.js';
+import { tell, type StoryStep } from './story.js';
+
+export interface RenderOptions extends PlatformSources {
+  readonly stdin: AsyncIterable<Uint8Array | string>;
+  readonly variant?: string;
+  /** The file of what exists. With it there is one reconcile, and no provider runs. */
+  readonly observed?: string;
+  readonly steps?: boolean;
+  readonly includeStatus?: boolean;
+}
+
+export interface Rendering {
+  readonly title: string;
+  readonly composition?: string;
+  /** With its status and conditions. */
+  readonly request: Manifest;
+  readonly resources: readonly Manifest[];
+  readonly steps?: readonly StoryStep[];
+  readonly findings: readonly Finding[];
+}
+
+/** What the request in `file` becomes. */
+export async function render(file: string, options: RenderOptions): Promise<Rendering> {
+  const { observed, variant } = options;
+  if (file === '-' && observed === '-') {
+    throw new InputError({
+      code: 'invalid-usage',
+      message: 'Only one of the request and --observed can be standard input.',
+    });
+  }
+  const platform = await loadPlatform(options);
+  if (platform.xrds.length === 0) throw noProducts(options.dist);
+  const { request, warnings } = theRequest(
+    platform,
+    await readDocuments([file], options),
+    file === '-' ? '<stdin>' : file,
+  );
+  const start = started(platform, request, variant);
+  if (observed !== undefined) start.observe(manifestsOf(await readDocuments([observed], options)), observed);
+
+  const simulation = start.fork();
+  const { stable, steps } =
+    observed === undefined ? simulation.converge() : { stable: true, steps: [simulation.reconcile()] };
+  const composition = simulation.composition?.metadata.name;
+  const outcome = [...findingsOf(simulation, steps), ...(stable ? [] : [unstableFinding(simulation, steps.length)])];
+  const remarks =
+    observed === undefined ? neverReady(simulation, outcome) : steps.flatMap((step) => observations(step, observed));
+  return {
+    title: `${describe(simulation.request)}${composition === undefined ? '' : `, by Composition ${composition}`}`,
+    composition,
+    request: simulation.request,
+    resources: stable && !hasFailed(simulation) ? composedResources(simulation, options.includeStatus ?? false) : [],
+    steps: options.steps ? tell(start, { steps }, observed === undefined) : undefined,
+    findings: [
+      ...warnings,
+      ...outcome,
+      ...schemaWarnings(simulation, observed === undefined),
+      ...holes(simulation),
+      ...remarks,
+    ],
+  };
+}
+
+function started(platform: LoadedPlatform, request: Located<Manifest>, variant: string | undefined): Simulation {
+  try {
+    return new Simulation(platform, request.value, { variant });
+  } catch (error) {
+    const [finding] = error instanceof FindingsError ? error.findings : [];
+    if (finding?.code === 'unknown-variant') throw new InputError({ ...finding, where: ['--variant'] });
+    if (!finding?.code.includes('composition') || variant !== undefined) throw error;
+    const fix =
+      finding.code === 'ambiguous-composition' ? 'Choose one with --variant, or give the XRD a default.' : finding.fix;
+    throw new FindingsError([{ ...finding, ...request.locate(['spec', 'crossplane']), fix }]);
+  }
+}
+
+/** Half of a tree must not reach a pipe as if it were the whole. */
+function hasFailed(root: Simulation): boolean {
+  return family(root).some(
+    ({ simulation: { last, resources } }) =>
+      last?.fatal ?? [...resources.values()].some(({ report }) => report?.refusal),
+  );
+}

@@ -1,0 +1,109 @@
+import { isReportedError } from '../../core/findings/errors.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { count } from '../../core/findings/text.js';
+import {
+  type Document,
+  listFiles,
+  parseDocuments,
+  readBytes,
+  readDist,
+  readDocuments,
+} from '../../core/manifests/index.js';
+import { readCrds } from '../../apiserver/schema/load.js';
+import { noProducts, xrdWarnings } from '../../simulator/platform/definitions.js';
+import { KnownKinds } from './known-kinds.js';
+import { selectionCheck } from './selection.js';
+import { type Counts, Validation } from './validation.js';
+
+export interface ValidateOptions {
+  readonly cwd: string;
+  readonly stdin: AsyncIterable<Uint8Array | string>;
+  readonly dist: string;
+  readonly crds: readonly string[];
+  readonly onProgress?: (text: string) => void;
+}
+
+export interface Report {
+  readonly findings: readonly Finding[];
+  /** Why files could not be read. The other files are still checked. */
+  readonly unreadable: readonly Finding[];
+  readonly counts: Counts;
+}
+
+/** Checks the requests in files, folders and standard input (`-`). */
+export async function validate(paths: readonly string[], options: ValidateOptions): Promise<Report> {
+  const { cwd, onProgress } = options;
+  const dist = readDist(options.dist, cwd);
+  const crds = options.crds.flatMap((path) => readCrds(path, cwd));
+  if (dist.xrds.length + crds.length === 0) throw noProducts(options.dist);
+  const kinds = new KnownKinds(
+    dist.xrds.map(({ value }) => value),
+    crds,
+  );
+  const validation = new Validation(kinds, selectionCheck(dist));
+  const unreadable: Finding[] = [];
+  const check = async (read: () => Document[] | Promise<Document[]>): Promise<void> => {
+    try {
+      for (const document of await read()) validation.add(document);
+    } catch (error) {
+      if (!isReportedError(error)) throw error;
+      (error.exitCode === 2 ? unreadable : validation.findings).push(...error.findings);
+    }
+  };
+  const files = filesOf(
+    paths.filter((path) => path !== '-'),
+    cwd,
+    unreadable,
+  );
+  for (const [done, file] of files.entries()) {
+    onProgress?.(`Checked ${done} of ${count(files.length, 'file')}`);
+    await check(() => parseDocuments(readBytes(file, cwd), file));
+  }
+  if (paths.includes('-')) await check(() => readDocuments(['-'], options));
+  const { findings, counts } = validation;
+  if (counts.requests + findings.length + unreadable.length === 0) findings.push(noRequests(paths, counts, kinds));
+  const requested = dist.xrds.filter(({ value }) => validation.isRequested(value));
+  return { findings: [...requested.flatMap(xrdWarnings), ...findings], unreadable, counts };
+}
+
+/** A path that cannot be listed is noted, and does not keep the others from being checked. */
+function filesOf(paths: readonly string[], cwd: string, unreadable: Finding[]): string[] {
+  const attempt = (some: readonly string[], failures: Finding[]): string[] | undefined => {
+    try {
+      return listFiles(some, cwd);
+    } catch (error) {
+      if (!isReportedError(error)) throw error;
+      failures.push(...error.findings);
+      return undefined;
+    }
+  };
+  // They are listed together, so that a file counts once however many paths lead to it.
+  return (
+    attempt(paths, []) ??
+    listFiles(
+      paths.filter((path) => attempt([path], unreadable)),
+      cwd,
+    )
+  );
+}
+
+function noRequests(paths: readonly string[], { skipped }: Counts, kinds: KnownKinds): Finding {
+  const places = paths.map((path) => (path === '-' ? 'standard input' : path));
+  return {
+    code: 'no-requests',
+    severity: 'error',
+    message: `There is no request in ${places.length > 3 ? `these ${places.length} paths` : places.join(', ')}.`,
+    found: skipped === 0 ? 'no documents' : count(skipped, 'other document'),
+    expected: kinds.describe(),
+    fix: 'Check the paths and --dist. In a folder, only .yaml, .yml and .json files are read.',
+  };
+}
+
+export function summarize({ counts: { requests, invalid, skipped }, unreadable }: Report): string {
+  const verdict = invalid > 0 ? `${invalid} invalid` : requests === 1 ? 'valid' : 'all valid';
+  return [
+    requests === 0 ? 'No request checked.' : `${count(requests, 'request')} checked: ${verdict}.`,
+    ...(skipped > 0 ? [`${count(skipped, 'other document')} passed over.`] : []),
+    ...(unreadable.length > 0 ? [`${count(unreadable.length, 'file')} could not be read.`] : []),
+  ].join(' ');
+}

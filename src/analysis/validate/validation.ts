@@ -1,0 +1,95 @@
+import { type Finding, hasErrors } from '../../core/findings/finding.js';
+import type { Document } from '../../core/manifests/index.js';
+import { type JsonObject, valueAt } from '../../core/model/json.js';
+import type { Xrd } from '../../core/model/objects.js';
+import { type KindSchema, type Problem, problemToFinding } from '../../apiserver/schema/index.js';
+import { show } from '../../apiserver/schema/problem.js';
+import type { KnownKinds } from './known-kinds.js';
+import { checkRequest, type Remark } from './request.js';
+
+/** A further check of a request that the API server accepts. */
+export type RequestCheck = (request: JsonObject) => readonly Remark[];
+
+export interface Counts {
+  requests: number;
+  invalid: number;
+  /** Documents that are no requests. */
+  skipped: number;
+}
+
+/** Checks documents one by one, and keeps only what it needs to find two requests with one name. */
+export class Validation {
+  readonly findings: Finding[] = [];
+  readonly counts: Counts = { requests: 0, invalid: 0, skipped: 0 };
+  readonly #byIdentity = new Map<string, Document['locate']>();
+  readonly #requested = new Set<KindSchema>();
+
+  constructor(
+    private readonly kinds: KnownKinds,
+    private readonly furtherCheck: RequestCheck,
+  ) {}
+
+  add(document: Document): void {
+    const recognized = this.kinds.recognize(document.value);
+    // Without its "---", a request is overwritten by the next document, of whatever kind.
+    if (!recognized && !document.findings.some(({ field }) => field === 'kind' || field === 'apiVersion')) {
+      this.counts.skipped++;
+      return;
+    }
+    const remarks = !recognized
+      ? []
+      : 'kind' in recognized
+        ? this.#check(recognized.kind, document)
+        : [recognized.problem];
+    const findings = [...document.findings, ...remarks.map((remark) => toFinding(remark, document))];
+    findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+    for (const finding of findings) this.findings.push(finding);
+    this.counts.requests++;
+    if (hasErrors(findings)) this.counts.invalid++;
+  }
+
+  /** Whether a request or claim of this XRD was among the documents. */
+  isRequested({ spec: { group, names, claimNames } }: Xrd): boolean {
+    return [...this.#requested].some(
+      ({ kind, crd }) => crd.spec.group === group && (kind === names.kind || kind === claimNames?.kind),
+    );
+  }
+
+  #check(kind: KindSchema, document: Document): Remark[] {
+    this.#requested.add(kind);
+    const request = document.value as JsonObject;
+    const remarks = checkRequest(kind, request);
+    const isAccepted = remarks.every(({ severity }) => severity === 'warning');
+    return [...remarks, ...this.#namesake(kind, document), ...(isAccepted ? this.furtherCheck(request) : [])];
+  }
+
+  /** Every version of a kind names the same objects. Without a namespace, kubectl's default is assumed. */
+  #namesake({ kind, crd, namespaced }: KindSchema, document: Document): Problem[] {
+    const path = ['metadata', 'name'];
+    const name = valueAt(document.value, path);
+    if (typeof name !== 'string' || name === '') return [];
+    const stated = valueAt(document.value, ['metadata', 'namespace']);
+    const namespace = namespaced ? stated || 'default' : null;
+    const identity = JSON.stringify([crd.spec.group, kind, namespace, name]);
+    const first = this.#byIdentity.get(identity)?.(path);
+    if (!first) {
+      this.#byIdentity.set(identity, (at) => document.locate(at));
+      return [];
+    }
+    const scope = namespace === null ? '' : ` in the namespace ${show(namespace)}`;
+    return [
+      {
+        code: 'duplicate-name',
+        path,
+        message: `The ${kind} ${show(name)}${scope} is also requested at ${first.file}:${first.line}. One would overwrite the other.`,
+        found: show(name),
+        expected: `a name that no other ${kind}${scope} has`,
+        fix: `Remove or rename one${namespaced && !stated ? ', or give each its metadata.namespace' : ''}.`,
+      },
+    ];
+  }
+}
+
+function toFinding(remark: Remark, document: Document): Finding {
+  return problemToFinding(remark, { severity: remark.severity ?? 'error', ...document.locate(remark.path) });
+}

@@ -1,0 +1,111 @@
+import { didYouMean } from '../../../core/findings/suggest.js';
+import { BUILT_IN_GROUPS } from '../../../core/kinds/kubernetes.js';
+import { isManifest } from '../../../core/manifests/index.js';
+import { formatPath, valueAt, type FieldPath, type JsonObject } from '../../../core/model/json.js';
+import { groupOf, versionOf, type Manifest } from '../../../core/model/objects.js';
+import { admit, type Problem } from '../../../apiserver/schema/index.js';
+import type { Live, Reconcile } from '../../../simulator/index.js';
+import { listOf, mapOf } from '../../../simulator/reconcile/objects.js';
+import { holesIn } from '../../../core/model/differences.js';
+import type { Member, Trial } from '../trial.js';
+
+const NO_VALUE = {
+  code: 'no-value',
+  message: 'The template prints a value that is not there.',
+  fix: 'Leave the field out, or hold the resource back, until the value exists.',
+};
+
+/** Would the API server take what this reconcile applies? */
+export function checkAdmission(trial: Trial, member: Member, reconcile: Reconcile): void {
+  for (const key of [...reconcile.created, ...reconcile.updated]) {
+    const manifest = reconcile.desired.get(key)?.manifest;
+    if (!manifest) continue;
+    const old = reconcile.created.includes(key) ? undefined : reconcile.observed.get(key);
+    if (!old && trial.checked.has(manifest)) continue;
+    trial.checked.add(manifest);
+    const problems = problemsOf(trial, manifest, old);
+    for (const problem of problems) report(trial, member, key, problem, manifest);
+  }
+  if (reconcile.status) checkStatus(trial, member, reconcile, reconcile.status);
+}
+
+function problemsOf(trial: Trial, manifest: Manifest, old: Live | undefined): readonly Problem[] {
+  const text = JSON.stringify(manifest);
+  return remembered(trial, old ? `${text} ${JSON.stringify(old.desired)}` : text, () => [
+    ...refusals(trial, manifest, old, []),
+    ...(/<n(o value|il)>/.test(text) ? holesIn(manifest).map((path) => ({ ...NO_VALUE, path })) : []),
+  ]);
+}
+
+function remembered({ memory }: Trial, id: string, check: () => readonly Problem[]): readonly Problem[] {
+  return memory.admissions.get(id) ?? memory.admissions.keep(id, check());
+}
+
+function refusals(trial: Trial, manifest: Manifest, old: Live | undefined, base: FieldPath): Problem[] {
+  const { platform } = trial.subject;
+  const kind = platform.schemas.find(manifest.apiVersion, manifest.kind);
+  if (!kind) return [{ ...unknownKind(trial, manifest), path: base }];
+  const { problems } = admit(kind, manifest, { apply: true, old: old?.stored, lastApplied: old?.desired });
+  const own = withoutEchoes(problems).map((problem) => ({ ...problem, path: [...base, ...problem.path] }));
+  const inside = platform.factsOf(manifest.apiVersion, manifest.kind).wraps?.split('.');
+  const wrapped = inside && valueAt(manifest, inside);
+  if (!inside || !isManifest(wrapped)) return own;
+  // The provider gives a manifest without a name that of its Object.
+  const metadata = { name: mapOf(manifest.metadata).name ?? '', ...mapOf(wrapped.metadata) };
+  return [...own, ...refusals(trial, { ...wrapped, metadata }, undefined, [...base, ...inside])];
+}
+
+/** A required field that is misspelt is one cause, although it is both unknown and missing. */
+function withoutEchoes(problems: readonly Problem[]): Problem[] {
+  const meant = problems.flatMap(({ code, path, suggestion }) =>
+    code === 'unknown-field' && suggestion !== undefined ? [formatPath([...path.slice(0, -1), suggestion])] : [],
+  );
+  const isEcho = ({ code, path, message }: Problem, field: string): boolean =>
+    code === 'missing-field' ? formatPath(path) === field : message.startsWith(`${field} is a required parameter`);
+  return problems.filter((problem) => !meant.some((field) => isEcho(problem, field)));
+}
+
+function unknownKind({ subject }: Trial, { apiVersion, kind }: Manifest): Omit<Problem, 'path'> {
+  const versions = subject.platform.schemas.crdOf(groupOf(apiVersion), kind)?.spec.versions;
+  if (versions) {
+    const served = versions.filter((version) => version.served).map((version) => version.name);
+    const hint = didYouMean(versionOf(apiVersion), served);
+    return {
+      code: 'no-schema',
+      message: `${kind} is not served as ${apiVersion}.${hint}`,
+      expected: served.join(', '),
+    };
+  }
+  return {
+    code: 'no-schema',
+    message: `There is no schema for ${kind} in ${apiVersion}, so nothing in it was checked.`,
+    fix: BUILT_IN_GROUPS.has(groupOf(apiVersion))
+      ? `Check the spelling. Save \`kubectl get --raw /openapi/v3/${groupOf(apiVersion) ? 'apis' : 'api'}/${apiVersion}\` to a file, and run \`airframe import\` on it.`
+      : 'Check the spelling. Import its CRD with `airframe import`, or pass a folder of CRDs with --crds.',
+  };
+}
+
+function report(trial: Trial, member: Member, key: string | undefined, problem: Problem, manifest: Manifest): void {
+  const { code, message, found, expected, fix, path } = problem;
+  // Several rules can fail at one field, as a provider's "required parameter" rules do at `spec`.
+  const rule = code.startsWith('rule-') ? ` ${trial.pattern(message)}` : '';
+  const place = `${trial.pattern(key ?? manifest.kind)} ${trial.pattern(formatPath(path))}${rule}`;
+  const cause = code === 'no-schema' ? message : place;
+  trial.report({ code, message, found, expected, fix, key, path, cause }, member);
+}
+
+/** A status that breaks the schema fails the reconcile, after the resources are applied. */
+function checkStatus(trial: Trial, member: Member, { request, runs }: Reconcile, status: JsonObject): void {
+  const kind = trial.subject.platform.schemas.find(request.apiVersion, request.kind);
+  if (!kind) return;
+  const { conditions: _, ...before } = mapOf(valueAt(runs[0]?.input, ['observed', 'composite', 'resource', 'status']));
+  const problems = remembered(trial, `${request.kind} ${JSON.stringify([status, before])}`, () => {
+    const conditions = [...listOf(mapOf(request.status).conditions)];
+    const old = { ...request, status: { ...before, conditions } };
+    const next = { ...request, status: { ...status, conditions } };
+    return admit(kind, next, { apply: true, old, lastApplied: old, subresource: 'status' }).problems;
+  });
+  for (const problem of problems) {
+    if (problem.path[0] === 'status') report(trial, member, undefined, problem, request);
+  }
+}

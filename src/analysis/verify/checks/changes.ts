@@ -1,0 +1,69 @@
+import { changeOutcome } from '../../../core/kinds/index.js';
+import { show } from '../../../apiserver/schema/problem.js';
+import { isUsage, orphansOnDelete, type Reconcile } from '../../../simulator/index.js';
+import type { Member, Trial } from '../trial.js';
+
+const UPDATE_FIX =
+  'Forbid this update in the contract (`immutable`, `growOnly` or a rule with oldSelf), or keep the field the same.';
+const LATE_FIX = 'Hold the resource back until the final value is known.';
+
+/** Can the providers carry out the updates of this reconcile? */
+export function checkChanges(trial: Trial, member: Member, reconcile: Reconcile): void {
+  const isUpdate = trial.step?.update !== undefined;
+  const subject = isUpdate ? 'The contract allows this update, but' : 'The template changes a live resource, but';
+  for (const key of reconcile.updated) {
+    const [before, after] = [reconcile.observed.get(key)?.desired, reconcile.desired.get(key)?.manifest];
+    if (!before || !after) continue;
+    const facts = trial.subject.platform.factsOf(after.apiVersion, after.kind);
+    const { outcome, causes } = changeOutcome(facts, before, after);
+    for (const { path, from, to, reason } of causes) {
+      const blocks = outcome === 'refused' ? ' The change is refused, and blocks every other update of it.' : '';
+      const symptom = {
+        code: outcome === 'refused' ? 'change-refused' : 'change-replaces',
+        message: `${subject} this field of the ${after.kind} ${reason}.${blocks}`,
+        found: [from, to].map((value) => (value === undefined ? 'unset' : show(value))).join(' → '),
+        fix: isUpdate ? UPDATE_FIX : LATE_FIX,
+      };
+      trial.report({ ...symptom, key, path }, member);
+    }
+  }
+  for (const key of reconcile.abandoned) {
+    const message = `${subject} "${key}" becomes another kind. The old object lives on, unmanaged.`;
+    trial.report({ code: 'change-replaces', key, message, fix: 'Give each kind its own key.' }, member);
+  }
+}
+
+/** An update may drop what it turns off, but data that moves to a new key does not move with it. */
+export function checkSwaps(trial: Trial, member: Member, { deleted, created, observed, desired }: Reconcile): void {
+  for (const key of deleted) {
+    const old = observed.get(key)?.stored;
+    if (!old || trial.subject.platform.factsOf(old.apiVersion, old.kind).holdsData !== true) continue;
+    const heir = created.find((other) => desired.get(other)?.manifest.kind === old.kind);
+    // An edited list item is the requester's own removal and addition.
+    if (heir === undefined || trial.pattern(key).includes('…')) continue;
+    const fate = orphansOnDelete(old) ? 'is left behind' : 'is deleted';
+    const message = `The contract allows this update, but the ${old.kind} ${fate} with its data, and "${heir}" starts empty.`;
+    const fix = 'Keep one key for it whatever the request says, or forbid this update in the contract.';
+    trial.report({ code: 'change-replaces', key, message, fix, cause: `swap ${old.kind}` }, member);
+  }
+}
+
+/** Nothing that exists may go while the request stays the same. */
+export function checkNothingDropped(trial: Trial, member: Member, { deleted, observed }: Reconcile): void {
+  const dropped = deleted.filter((key) => {
+    const object = observed.get(key)?.desired;
+    // A Usage holds nothing, and may follow its ends.
+    return object !== undefined && !isUsage(object);
+  });
+  const [key, ...others] = dropped;
+  // One gate around several resources is one cause.
+  if (key === undefined) return;
+  const rest =
+    others.length === 0 ? '' : ` So are ${others.slice(0, 8).join(', ')}${others.length > 8 ? ' and more' : ''}.`;
+  const symptom = {
+    code: 'resource-dropped',
+    message: `The template leaves out this live resource, and so it is deleted at once.${rest}`,
+    fix: 'A gate may delay a resource, but must keep one that is observed, with its observed values.',
+  };
+  trial.report({ ...symptom, key }, member);
+}

@@ -1,0 +1,26 @@
+import type { Space } from '../../apiserver/cases/space.js';
+import { isJsonObject, valueAt, type Json, type JsonObject } from '../../core/model/json.js';
+
+/** Matches, as whole words, the requests' names and the texts in their lists and maps: what keys of items are made of. */
+export function valuesInCollections({ axes }: Space, requests: readonly JsonObject[]): RegExp {
+  const texts = new Set<string>();
+  const collect = (value: Json | undefined): void => {
+    if (typeof value === 'string') texts.add(value);
+    else if (typeof value === 'object' && value !== null) Object.values(value).forEach(collect);
+  };
+  for (const request of requests) {
+    collect(request.metadata);
+    for (const { path } of axes) {
+      const at = path.findIndex((step) => step === 0 || step === '*');
+      const collection = at === -1 ? undefined : valueAt(request, path.slice(0, at));
+      collect(collection);
+      if (isJsonObject(collection)) collect(Object.keys(collection));
+    }
+  }
+  // A template may swap punctuation for hyphens.
+  const words = [...texts]
+    .filter((text) => /[A-Za-z0-9]/.test(text) && text.length < 300)
+    .sort((left, right) => right.length - left.length)
+    .map((text) => text.replace(/[^A-Za-z0-9]/g, '.'));
+  return new RegExp(`(?<![A-Za-z0-9])(?:${words.join('|')})(?![A-Za-z0-9])`, 'g');
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { InputError, messageOf } from '../../core/findings/errors.js';
+import { listFiles } from '../../core/manifests/index.js';
+import { isPolicy } from '../policy/brand.js';
+import type { LoadedPolicy } from './policy-set.js';
+
+const PRODUCTS = 'products';
+const POLICY_FILE = /^policies\.[cm]?[jt]s$/;
+
+/** The policies of the named files and folders, or else those below `products/`. */
+export async function loadPolicies(paths: readonly string[], cwd: string): Promise<LoadedPolicy[]> {
+  const roots = paths.length > 0 || !existsSync(resolve(cwd, PRODUCTS)) ? paths : [PRODUCTS];
+  const empty = paths.find((path) => listFiles([path], cwd, POLICY_FILE).length === 0);
+  if (empty !== undefined) {
+    throw new InputError({ code: 'no-policies', file: empty, message: 'There is no policies.ts in this folder.' });
+  }
+  const loaded: LoadedPolicy[] = [];
+  const files = listFiles(roots, cwd, POLICY_FILE);
+  // What tsc left beside a source is the same policies, or an older state of them.
+  const isCompiled = (file: string): boolean => file.endsWith('js') && files.includes(file.replace(/js$/, 'ts'));
+  for (const file of files.filter((each) => !isCompiled(each))) {
+    const policies = Object.values(await moduleAt(file, cwd))
+      .flat()
+      .filter(isPolicy);
+    if (policies.length === 0) {
+      const fix = "Export what `policy()` of 'cdk8s-airframe/policy' returns, by name or in a list.";
+      throw new InputError({ code: 'no-policies', file, message: 'This file exports no policy.', fix });
+    }
+    for (const policy of policies) if (!loaded.some((known) => known.policy === policy)) loaded.push({ policy, file });
+  }
+  return loaded;
+}
+
+async function moduleAt(file: string, cwd: string): Promise<Record<string, unknown>> {
+  const path = resolve(cwd, file);
+  const tsx = /\.[cm]?js$/.test(file) ? undefined : tsxOf(file, cwd);
+  // tsx's hook for `require` needs no loader thread, as `import` would, and unlike `tsx.require` it uses tsx's cache.
+  const unregister = tsx?.register();
+  try {
+    return (tsx ? createRequire(path)(path) : await import(pathToFileURL(path).href)) as Record<string, unknown>;
+  } catch (error) {
+    const message = `The policies cannot be loaded: ${messageOf(error).replace(/\nRequire stack:.*/s, '')}`;
+    throw new InputError({ code: 'invalid-policies', file, message });
+  } finally {
+    unregister?.();
+  }
+}
+
+function tsxOf(file: string, cwd: string): { register(): () => void } {
+  for (const from of [join(cwd, 'package.json'), import.meta.url]) {
+    try {
+      return createRequire(from)('tsx/cjs/api') as ReturnType<typeof tsxOf>;
+    } catch {
+      // The next place may have it.
+    }
+  }
+  const message = 'Policies in TypeScript need the package tsx, which this project lacks.';
+  throw new InputError({ code: 'invalid-policies', file, message, fix: 'Run `npm install --save-dev tsx`.' });
+}

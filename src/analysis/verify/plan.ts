@@ -1,0 +1,118 @@
+import { InputError } from '../../core/findings/errors.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { didYouMean } from '../../core/findings/suggest.js';
+import { compositionsOf, productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
+import type { Composition, Xrd } from '../../core/model/objects.js';
+import { DNS_SUBDOMAIN } from '../../apiserver/schema/names.js';
+import { selectComposition, unsupportedParts, type LoadedPlatform } from '../../simulator/index.js';
+import { xrdWarnings } from '../../simulator/platform/definitions.js';
+import { checkEnvironment } from './environment.js';
+
+export interface Filter {
+  readonly products?: readonly string[];
+  readonly variants?: readonly string[];
+}
+
+export interface PlannedProduct {
+  readonly xrd: Located<Xrd>;
+  readonly compositions: readonly Located<Composition>[];
+}
+
+/** The products and variants that the filter selects. A name that selects nothing is wrong usage. */
+export function select(dist: Dist, { products = [], variants = [] }: Filter): PlannedProduct[] {
+  const xrds = matching('product', dist.xrds, products, (xrd) => [
+    productName(xrd),
+    xrd.spec.names.kind,
+    xrd.metadata.name,
+  ]);
+  const all = xrds.flatMap((xrd) => compositionsOf(dist, xrd.value));
+  const chosen = matching('variant', all, variants, (it) => [variantName(it), it.metadata.name]);
+  return xrds
+    .map((xrd) => ({ xrd, compositions: compositionsOf(dist, xrd.value).filter((it) => chosen.includes(it)) }))
+    .filter(({ compositions }) => compositions.length > 0 || variants.length === 0);
+}
+
+function matching<T>(
+  what: string,
+  all: readonly Located<T>[],
+  wanted: readonly string[],
+  namesOf: (value: T) => string[],
+): Located<T>[] {
+  const isNamed = ({ value }: Located<T>, name: string): boolean =>
+    namesOf(value).some((own) => own.toLowerCase() === name.toLowerCase());
+  for (const name of wanted) {
+    if (all.some((it) => isNamed(it, name))) continue;
+    const known = [...new Set(all.flatMap(({ value }) => namesOf(value).slice(0, 1)))];
+    const message = `There is no ${what} ${JSON.stringify(name)}.${didYouMean(name, known)}`;
+    throw new InputError({ code: `unknown-${what}`, message, expected: known.join(', ') || undefined });
+  }
+  return all.filter((it) => wanted.length === 0 || wanted.some((name) => isNamed(it, name)));
+}
+
+export function withoutXrd(dist: Dist): Finding[] {
+  const owned = new Set(dist.xrds.flatMap((xrd) => compositionsOf(dist, xrd.value)));
+  return dist.compositions
+    .filter((composition) => !owned.has(composition))
+    .map((composition) => {
+      const { apiVersion, kind } = composition.value.spec.compositeTypeRef;
+      const hint = didYouMean(
+        kind,
+        dist.xrds.map(({ value }) => value.spec.names.kind).filter((it) => it !== kind),
+      );
+      return {
+        code: 'xrd-missing',
+        severity: 'error',
+        ...composition.locate(['spec', 'compositeTypeRef']),
+        message: `No XRD in this folder defines ${kind} in ${apiVersion}, so this Composition was not checked.${hint}`,
+      };
+    });
+}
+
+export function productObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): Finding[] {
+  const { group, names } = xrd.value.spec;
+  const expected = `${names.plural}.${group}`;
+  const misnamed = xrd.value.metadata.name !== expected;
+  return [
+    ...(misnamed ? [wrongName(xrd, 'Its CRD takes this name, and so would be refused.', expected)] : []),
+    ...xrdWarnings(xrd).map((finding) => ({ ...finding, severity: 'error' as const })),
+    ...defaultObstacles(platform, xrd),
+  ];
+}
+
+/** A Composition's name becomes a label of its revisions. */
+export function misnamedCompositions(compositions: readonly Located<Composition>[]): Finding[] {
+  const expected = 'at most 63 lower-case letters, digits, "-" and "."';
+  return compositions
+    .filter(({ value: { metadata } }) => metadata.name.length > 63 || !DNS_SUBDOMAIN.test(metadata.name))
+    .map((located) => wrongName(located, 'Crossplane cannot make a revision of a Composition of this name.', expected));
+}
+
+function wrongName(located: Located<Xrd | Composition>, message: string, expected: string): Finding {
+  const found = located.value.metadata.name;
+  return { code: 'invalid-name', severity: 'error', ...located.locate(['metadata', 'name']), message, found, expected };
+}
+
+/** Would a request that names no variant get a Composition? */
+function defaultObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): Finding[] {
+  const { enforcedCompositionRef, defaultCompositionRef } = xrd.value.spec;
+  const selection = selectComposition(platform, xrd.value, {});
+  const mustChoose = !enforcedCompositionRef && !defaultCompositionRef && platform.compositionsOf(xrd.value).length > 0;
+  if (!('error' in selection) || mustChoose || selection.error.code === 'composition-incompatible') return [];
+  return [{ ...selection.error, ...xrd.locate(), where: [productName(xrd.value)] }];
+}
+
+/** Why a variant cannot be run at all. */
+export function variantObstacles(
+  platform: LoadedPlatform,
+  xrd: Xrd,
+  located: Located<Composition>,
+  name: string,
+): Finding[] {
+  const composition = located.value;
+  const selection = selectComposition(platform, xrd, {}, composition.metadata.name);
+  const own = 'error' in selection ? [selection.error] : unsupportedParts(composition);
+  return [
+    ...own.map((finding) => ({ ...finding, ...located.locate(), where: [name] })),
+    ...checkEnvironment(composition, platform.environment),
+  ];
+}

@@ -1,0 +1,124 @@
+import { READINESS_ANNOTATION, RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
+import { formatPath, valueAt } from '../../../core/model/json.js';
+import type { Reconcile, Simulation } from '../../../simulator/index.js';
+import { annotationsOf } from '../../../simulator/reconcile/objects.js';
+import { checkNothingDropped } from '../checks/changes.js';
+import { isCompiled } from '../compiled.js';
+import { differences } from '../../../core/model/differences.js';
+import { Trial } from '../trial.js';
+import { inspect } from '../watch.js';
+import type { Target } from './targets.js';
+
+/**
+ * Lets the resources of a converged request lose their values, turn unready and fail: all at once, and one at a
+ * time if `singly` or if that shows something new.
+ */
+export function tryFaults(trial: Trial, converged: Simulation, targets: readonly Target[], singly: boolean): void {
+  const together = new Trial(trial.subject, trial.memory, trial.given);
+
+  const isSuspect = !singly && strikeAll(together, converged, targets);
+  const isNew = [...together.sightings.keys()].map((id) => trial.memory.isFirst(`sighting ${id}`)).includes(true);
+  for (const target of singly || isSuspect || isNew ? targets : []) {
+    strike(trial, converged, target);
+  }
+  trial.reconciles += together.reconciles;
+  for (const [id, sighting] of together.sightings) if (!trial.sightings.has(id)) trial.sightings.set(id, sighting);
+}
+
+/** Returns whether the faults should be tried singly. A template that fails hides what the other faults would do. */
+function strikeAll(trial: Trial, converged: Simulation, targets: readonly Target[]): boolean {
+  const [blank, failing] = [converged.fork(), converged.fork()];
+  for (const target of targets) {
+    if (reports(target)) loseStatus(blank, target);
+    if (canFail(trial, target)) failing.unready(target.key).fail(target.key);
+  }
+  const lost = after(trial, 'every resource loses its status', blank);
+  const failed = after(trial, 'every resource fails', failing);
+  const counts = targets.some((target) => canFail(trial, target) && !hasOwnRule(target));
+  return lost.fatal !== undefined || failed.fatal !== undefined || (counts && failed.ready);
+}
+
+/** One reconcile for each fault of one resource. */
+function strike(trial: Trial, converged: Simulation, target: Target): void {
+  const { key, reads } = target;
+  for (const path of reads) {
+    checkValuesKept(trial, after(trial, `${key} loses ${formatPath(path)}`, converged.fork().lose(key, path)));
+  }
+  if (reports(target)) after(trial, `${key} loses its status`, loseStatus(converged.fork(), target));
+  after(trial, `${key} is not observed`, converged.fork().vanish(key));
+  if (!canFail(trial, target)) return;
+  const staysReady = ({ ready, fatal }: Reconcile): boolean => ready && !fatal && !hasOwnRule(target);
+  const isIgnored = staysReady(after(trial, `${key} is not ready`, converged.fork().unready(key)));
+  if (isIgnored) reportEarly(trial, target);
+  const isHidden = staysReady(after(trial, `${key} fails`, converged.fork().fail(key)));
+  if (isHidden && !isIgnored) reportHidden(trial, target, isCompiled(converged));
+}
+
+function reports({ live }: Target): boolean {
+  return live.object.status !== undefined;
+}
+
+function canFail({ subject }: Trial, target: Target): boolean {
+  const { apiVersion, kind } = target.live.desired;
+  return reports(target) && subject.platform.factsOf(apiVersion, kind).readiness !== 'exists';
+}
+
+function loseStatus(simulation: Simulation, { key }: Target): Simulation {
+  return simulation.lose(key, ['status']).lose(key, ['connectionDetails']);
+}
+
+function after(trial: Trial, label: string, simulation: Simulation): Reconcile {
+  trial.step = { label };
+  const reconcile = simulation.reconcile();
+  const member = { keys: [], simulation };
+  inspect(trial, member, reconcile);
+  checkNothingDropped(trial, member, reconcile);
+  return reconcile;
+}
+
+/** Its variant has said when it counts as ready. */
+function hasOwnRule({ live }: Target): boolean {
+  return [READINESS_ANNOTATION, RETIRED_ANNOTATION].some((name) => annotationsOf(live.desired)[name] !== undefined);
+}
+
+function reportEarly(trial: Trial, { key, live }: Target): void {
+  const message = `The request is Ready while this ${live.desired.kind} is not.`;
+  const fix = "Take each resource's readiness from its conditions, and the request's from theirs.";
+  // A template that calls the request Ready whatever happens has one fault, not one for each resource.
+  trial.report({ code: 'ready-too-early', key, message, fix, cause: 'unready' });
+}
+
+function reportHidden(trial: Trial, { key, live }: Target, isPromised: boolean): void {
+  trial.report({
+    code: 'failure-hidden',
+    // It is what function-auto-ready does, so most hand-written Compositions have it.
+    severity: isPromised ? 'error' : 'warning',
+    key,
+    cause: '',
+    message: `The request stays Ready while this ${live.desired.kind} fails: a provider reports that in Synced, and leaves Ready alone.`,
+    fix: 'Count a resource as ready only while its Synced condition is not False.',
+  });
+}
+
+function checkValuesKept(trial: Trial, { updated, observed, desired }: Reconcile): void {
+  for (const key of updated) {
+    const [before, next] = [observed.get(key)?.desired, desired.get(key)?.manifest];
+    const path = differences(before, next).find((changed) => {
+      const value = valueAt(next, changed);
+      return value === undefined || value === '';
+    });
+    if (!path) continue;
+    const message = 'This field of a live resource is removed while the value that feeds it is missing.';
+    const fix = 'Repeat its observed value.';
+    trial.report({ code: 'value-dropped', severity: 'warning', key, path, message, fix, cause: trial.pattern(key) });
+  }
+}
+
+/** A template that reads the environment must not answer its loss with deletions. */
+export function tryWithoutEnvironment(trial: Trial, converged: Simulation): void {
+  if (!converged.last?.runs.some(({ input }) => input.requiredResources !== undefined)) return;
+  trial.step = { label: 'the environment is missing' };
+  const simulation = converged.fork().usePlatform(trial.subject.bare);
+  trial.reconciles++;
+  checkNothingDropped(trial, { keys: [], simulation }, simulation.reconcile());
+}

@@ -1,0 +1,42 @@
+import { formatPath } from '../../../core/model/json.js';
+import { isUsage, type Simulation } from '../../../simulator/index.js';
+import type { Trial } from '../trial.js';
+import { inspect } from '../watch.js';
+import type { Target } from './targets.js';
+
+/**
+ * A request must not be Ready while a resource is held back: neither at a step of its `history`, nor when one of
+ * `targets` turns Ready before it reports its values.
+ */
+export function tryLateValues(
+  trial: Trial,
+  history: readonly Simulation[],
+  converged: Simulation,
+  targets: readonly Target[],
+): void {
+  const wanted = [...converged.resources].filter(([, { desired }]) => !isUsage(desired)).map(([key]) => key);
+  const missingFrom = ({ resources }: Simulation): string | undefined => wanted.find((key) => !resources.has(key));
+  const waits = (simulation: Simulation): boolean => {
+    const key = missingFrom(simulation);
+    if (key === undefined || !simulation.ready) return key !== undefined;
+    const message =
+      'The request is Ready before this resource exists. Crossplane does not count what a template holds back.';
+    const fix = "While anything is held back, set the ready annotation of the request's own document to False.";
+    trial.report({ code: 'ready-too-early', key, message, fix, cause: 'withheld' });
+    return false;
+  };
+  trial.step = undefined;
+  history.forEach(waits);
+  for (const { key, reads } of targets) {
+    const start = history.find(({ resources }) => resources.has(key));
+    if (!start || reads.length === 0 || missingFrom(start) === undefined) continue;
+    trial.step = { label: `${key} is Ready before it has ${reads.map(formatPath).join(', ')}` };
+    const simulation = reads.reduce((late, path) => late.lose(key, path), start.fork());
+    for (let steps = 0; steps <= history.length; steps++) {
+      const last = simulation.step();
+      inspect(trial, { keys: [], simulation }, last);
+      // Only what was just created can still change the request's readiness, unless a nested request is at work.
+      if (!waits(simulation) || (last.created.length === 0 && simulation.nested.size === 0)) break;
+    }
+  }
+}

@@ -1,0 +1,129 @@
+import type { Case } from '../../apiserver/cases/index.js';
+import type { RequestSpace } from '../../apiserver/cases/requests.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { BoundedCache } from '../../core/model/bounded-cache.js';
+import { formatPath, type FieldPath } from '../../core/model/json.js';
+import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
+import type { Policy } from '../policy/types.js';
+import type { Problem } from '../../apiserver/schema/index.js';
+import { Simulation, type LoadedPlatform } from '../../simulator/index.js';
+import { valuesInCollections } from './key-pattern.js';
+
+/** One variant of one product. */
+export interface Subject {
+  readonly platform: LoadedPlatform;
+  /** The same without its environment. */
+  readonly bare: LoadedPlatform;
+  readonly xrd: Xrd;
+  readonly composition: Composition;
+  /** `database/aws`. */
+  readonly name: string;
+  readonly space: RequestSpace;
+  /** The product's cases times its variants. */
+  readonly trials: number;
+  /** The product has too many classes to try every combination. */
+  readonly isPairwise: boolean;
+  readonly policies: (composition: Composition) => readonly Policy[];
+}
+
+/** What the cases of one variant have shown together. */
+export class Memory {
+  /** Work that one case does for all that are like it. */
+  private readonly done = new Set<string>();
+  readonly admissions = new BoundedCache<readonly Problem[]>(2500);
+  readonly composedKeys = new Set<string>();
+  /** Keys of resources that the template looked for in a converged request, with the first case that did. */
+  readonly soughtKeys = new Map<string, Case>();
+  readonly filledStatus = new Set<string>();
+  /** The connection Secret's keys, with the first case of each that no case has filled. */
+  readonly emptyKeys = new Map<string, { readonly key?: string; readonly given: Case } | undefined>();
+  /** The policies that applied to a case, and whether they then looked at anything. */
+  readonly appliedPolicies = new Map<Policy, boolean>();
+  firstReady: Case | undefined;
+
+  isFirst(work: string): boolean {
+    return !this.done.has(work) && this.done.add(work).size > 0;
+  }
+}
+
+/** A request under trial, or one nested in it. */
+export interface Member {
+  /** The keys that lead to it. */
+  readonly keys: readonly string[];
+  readonly simulation: Simulation;
+}
+
+export interface Symptom extends Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'> {
+  /** @default 'error' */
+  readonly severity?: Finding['severity'];
+  /** The composed resource. */
+  readonly key?: string;
+  readonly path?: FieldPath;
+  /** What tells two causes of this code apart. @default the key and the path, without list items */
+  readonly cause?: string;
+}
+
+export interface Sighting {
+  readonly finding: Finding;
+  /** How many requests down it was seen. */
+  readonly depth: number;
+  readonly update?: Manifest;
+}
+
+/** One case on one variant. It keeps the first sighting of each cause. */
+export class Trial {
+  readonly sightings = new Map<string, Sighting>();
+  /** The manifests that have been checked as new objects. */
+  readonly checked = new WeakSet<Manifest>();
+  /** What is being done to the request, after it first converged. */
+  step: { readonly label: string; readonly from?: Manifest; readonly update?: Manifest } | undefined;
+  reconciles = 0;
+  /** Other cases are tried in full in its place. */
+  isPartial = false;
+  /** Its names may differ from those of the cases that hold the longest name. */
+  needsLongestName = false;
+  private items: { readonly update: Manifest | undefined; readonly pattern: RegExp } | undefined;
+
+  constructor(
+    readonly subject: Subject,
+    readonly memory: Memory,
+    readonly given: Case,
+  ) {}
+
+  /** The case, or another admitted request, before its first reconcile on this variant. */
+  start(request: Manifest = this.given.admitted): Simulation {
+    const { platform, composition } = this.subject;
+    return new Simulation(platform, request, { variant: composition.metadata.name, admitted: true });
+  }
+
+  report({ severity = 'error', key, path, cause, ...text }: Symptom, member?: Member): void {
+    const keys = member?.keys ?? [];
+    // A nested request's fault is that of its own Composition, whoever composes it.
+    const { name } = (member?.simulation.composition ?? this.subject.composition).metadata;
+    const place = `${this.pattern(key ?? '')} ${this.pattern(formatPath(path ?? []))}`;
+    const id = `${name} ${text.code} ${cause ?? place}`;
+    if (this.sightings.has(id)) return;
+    const finding: Finding = {
+      ...text,
+      severity,
+      where: [this.subject.name, ...keys, ...(key === undefined ? [] : [key])],
+      ...(path && path.length > 0 && { field: formatPath(path) }),
+      case: [this.given.label, ...(this.step ? [this.step.label] : [])].join('; then '),
+    };
+    this.sightings.set(id, { finding, depth: keys.length, update: this.step?.update });
+  }
+
+  has(...codes: string[]): boolean {
+    return [...this.sightings.values()].some(({ finding }) => codes.includes(finding.code));
+  }
+
+  /** Text without what differs between the items of a list: `clients/10.0.0.0/rule` gives `clients/…/rule`. */
+  pattern(text: string): string {
+    const { from, update } = this.step ?? {};
+    if (!this.items || this.items.update !== update) {
+      const requests = [this.given.admitted, from, update].filter((request) => request !== undefined);
+      this.items = { update, pattern: valuesInCollections(this.subject.space, requests) };
+    }
+    return text.replace(this.items.pattern, '…').replace(/…[\d…]*|(?<![A-Za-z])\d+/g, '…');
+  }
+}

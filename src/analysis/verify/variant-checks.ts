@@ -1,0 +1,133 @@
+import { casesOf, type CaseSet, type Coverage } from '../../apiserver/cases/index.js';
+import { leadingCases } from '../../apiserver/cases/leading.js';
+import { hasErrors, type Finding } from '../../core/findings/finding.js';
+import { productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
+import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
+import { LoadedPlatform } from '../../simulator/index.js';
+import { withMachinery } from '../../simulator/reconcile/machinery.js';
+import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
+import { PolicySet, type PolicyUse } from './policy-set.js';
+import { verifyVariant, type Witnessed } from './variant.js';
+
+export interface VerifyOptions extends Filter {
+  readonly policies?: PolicySet;
+  /** The most combinations to try for one product before falling back on pairs. */
+  readonly maxCases?: number;
+  /** Tries every case in full, however many there are. */
+  readonly thorough?: boolean;
+  readonly onProgress?: (text: string) => void;
+}
+
+export interface VerifyFinding extends Finding {
+  /** The smallest request that shows it. It selects its variant, so `render` replays it as it is. */
+  readonly request?: Manifest;
+  /** The request after the update that shows it. */
+  readonly update?: Manifest;
+}
+
+export interface CheckedVariant {
+  readonly product: string;
+  readonly variant: string;
+  /** 0 if it could not be run. */
+  readonly cases: number;
+  /** The cases that had each fault on each resource by itself. */
+  readonly inFull: number;
+  readonly coverage: Coverage;
+  readonly reconciles: number;
+  readonly policies: number;
+  readonly failed: boolean;
+}
+
+/** All that one variant showed, as plain data that can leave a thread. */
+export interface VariantOutcome {
+  readonly row: CheckedVariant;
+  readonly obstacles: readonly Finding[];
+  /** `depth` counts the nested requests between the product and the fault. */
+  readonly causes: ReadonlyMap<string, { readonly finding: VerifyFinding; readonly depth: number }>;
+  readonly policies: readonly PolicyUse[];
+}
+
+/** The variants that a run checks, each a job of its own. */
+export class VariantChecks {
+  readonly products: readonly PlannedProduct[];
+  readonly jobs: readonly (readonly [Xrd, Located<Composition>])[];
+  readonly policies: PolicySet;
+  readonly #cases = new Map<Xrd, CaseSet>();
+  readonly #bare: LoadedPlatform;
+
+  constructor(
+    readonly platform: LoadedPlatform,
+    readonly dist: Dist,
+    readonly options: VerifyOptions,
+  ) {
+    const { xrds, compositions, schemas } = platform;
+    this.#bare = new LoadedPlatform({ xrds, compositions, schemas });
+    this.policies = options.policies ?? new PolicySet([]);
+    this.products = select(dist, options);
+    this.jobs = this.products.flatMap((product) =>
+      product.compositions.map((each) => [product.xrd.value, each] as const),
+    );
+  }
+
+  casesOf(xrd: Xrd): CaseSet {
+    const cases = this.#cases.get(xrd) ?? casesOf(xrd, { limit: this.options.maxCases });
+    this.#cases.set(xrd, cases);
+    return cases;
+  }
+
+  run(job: number): VariantOutcome {
+    const { platform, policies } = this;
+    const { thorough = false, onProgress } = this.options;
+    const [xrd, located] = this.jobs[job] as (typeof this.jobs)[number];
+    const { cases, coverage, space } = this.casesOf(xrd);
+    const composition = located.value;
+    const row = { product: productName(xrd), variant: variantName(composition), coverage };
+    const name = `${row.product}/${row.variant}`;
+    const found = variantObstacles(platform, xrd, located, name);
+    const isShadowed = found[0]?.code === 'composition-enforced';
+    const obstacles = found.map((it) => (isShadowed ? { ...it, severity: 'warning' as const } : it));
+    if (hasErrors(found) || !space || cases.length === 0) {
+      const counts = { cases: 0, inFull: 0, reconciles: 0, policies: 0 };
+      return { row: { ...row, ...counts, failed: !isShadowed }, obstacles, causes: new Map(), policies: [] };
+    }
+    const subject = {
+      platform,
+      bare: this.#bare,
+      xrd,
+      composition,
+      name,
+      space,
+      trials: cases.length * platform.compositionsOf(xrd).length,
+      isPairwise: coverage === 'pairwise' && !thorough,
+      policies: policies.of,
+    };
+    const leading = thorough ? new Set(cases) : leadingCases(space, cases);
+    const result = verifyVariant(subject, cases, leading, (done) =>
+      onProgress?.(`${name}: case ${done + 1} of ${cases.length}`),
+    );
+    const { inFull, reconciles, appliedPolicies } = result;
+    const causes = new Map(
+      Array.from(result.causes, ([id, cause]) => [
+        id,
+        { finding: replayable(platform, xrd, located, cause), depth: cause.depth },
+      ]),
+    );
+    const failed = hasErrors(Array.from(causes.values(), ({ finding }) => finding));
+    const counts = { cases: cases.length, inFull, reconciles, policies: appliedPolicies.size };
+    return { row: { ...row, ...counts, failed }, obstacles, causes, policies: policies.usesIn(appliedPolicies) };
+  }
+}
+
+function replayable(
+  platform: LoadedPlatform,
+  xrd: Xrd,
+  located: Located<Composition>,
+  cause: Witnessed,
+): VerifyFinding {
+  const { name } = located.value.metadata;
+  const selecting = (request: Manifest): Manifest =>
+    platform.compositionsOf(xrd).length > 1 ? withMachinery(xrd, request, 'compositionRef', { name }) : request;
+  const { file, line } = located.locate(['metadata', 'name']);
+  const { finding, given, update } = cause;
+  return { ...finding, file, line, request: selecting(given.request), ...(update && { update: selecting(update) }) };
+}

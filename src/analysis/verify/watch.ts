@@ -1,0 +1,74 @@
+import { family, type Reconcile, type Simulation } from '../../simulator/index.js';
+import { MOST_STEPS } from '../../simulator/reconcile/simulation.js';
+import { checkAdmission } from './checks/admission.js';
+import { checkChanges } from './checks/changes.js';
+import { reportRestless } from './checks/stability.js';
+import type { Member, Trial } from './trial.js';
+
+/** `kind-changed` is reported as a change. */
+const HARMLESS = ['revision-assumed', 'kind-changed'];
+
+export type Check = (trial: Trial, member: Member, reconcile: Reconcile) => void;
+
+/** What holds for every reconcile, whatever led to it. */
+export function inspect(trial: Trial, member: Member, reconcile: Reconcile): void {
+  trial.reconciles++;
+  if (reconcile.fatal?.code === 'unsupported-function') reportFatal(trial, member, reconcile);
+  for (const { code, key, message } of reconcile.warnings) {
+    if (!HARMLESS.includes(code)) trial.report({ code, key, message }, member);
+  }
+  checkAdmission(trial, member, reconcile);
+}
+
+export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile): void {
+  if (!fatal) return;
+  // The place in the template is the cause. The rest of the message may hold the case's values.
+  const cause = /^.*?template: \S+/s.exec(fatal.message)?.[0] ?? trial.pattern(fatal.message);
+  trial.report({ code: fatal.code, message: fatal.message, cause }, member);
+}
+
+/** Steps a request until it settles, and checks each reconcile. Returns whether it settled without an error. */
+export function settle(trial: Trial, simulation: Simulation, check: Check, beforeStep?: () => void): boolean {
+  for (let steps = 1; ; steps++) {
+    beforeStep?.();
+    const { stable } = simulation.converge(1);
+    let isFatal = false;
+    for (const member of family(simulation)) {
+      const { last } = member.simulation;
+      if (!last) continue;
+      inspect(trial, member, last);
+      check(trial, member, last);
+      checkChanges(trial, member, last);
+      if (stable && last.fatal) reportFatal(trial, member, last);
+      isFatal ||= last.fatal !== undefined;
+    }
+    if (stable) return !isFatal;
+    if (steps === MOST_STEPS) {
+      reportRestless(trial, simulation, steps);
+      return false;
+    }
+  }
+}
+
+/** Reports a settled request that is not Ready, unless an earlier finding says why. */
+export function checkReady(trial: Trial, simulation: Simulation): boolean {
+  if (simulation.ready) return true;
+  if (trial.has('unknown-read', 'change-refused', 'no-schema')) return false;
+  const member = family(simulation).findLast((it) => !it.simulation.ready) ?? { keys: [], simulation };
+  const { last, resources } = member.simulation;
+  const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);
+  const [refused, live] = [...resources].find(([, { report }]) => report?.refusal !== undefined) ?? [];
+  if ([...trial.sightings.values()].some(({ finding }) => finding.where?.at(-1) === refused)) return false;
+  const said = last?.conditions.findLast(({ status, message }) => status !== 'True' && message)?.message;
+  const symptom = {
+    code: 'never-ready',
+    message: 'The request settles without becoming Ready, although every provider has done its part.',
+    found: live?.report?.refusal ?? said,
+    fix:
+      unready.length > 0
+        ? 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.'
+        : 'Check what the template waits for.',
+  };
+  trial.report({ ...symptom, key: unready[0] }, member);
+  return false;
+}

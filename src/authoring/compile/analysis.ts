@@ -1,0 +1,149 @@
+import { childrenOf, type Node, type NodeOf, type Source } from '../expr/nodes.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { isNamespaced, isSecret, type ResourceModel, type VariantModel } from './model.js';
+import { follow, objectSchema, STRING, STRING_MAP } from './schema-paths.js';
+import { SIGNATURES } from './signatures.js';
+import { NOTHING, unify } from './unify.js';
+
+export interface ValueInfo {
+  /** Undefined when nothing is known of the type. */
+  readonly schema?: OpenApiSchema;
+  /** The value can be absent. Pending is not absent. */
+  readonly optional: boolean;
+}
+
+/** The resource whose state a read waits for, if it waits. */
+export function awaitedResource(source: Source): string | undefined {
+  if (source.from === 'observed' || source.from === 'connection') return source.resource;
+  return source.from === 'item' ? resourceListing(source.list) : undefined;
+}
+
+function resourceListing(list: Node): string | undefined {
+  if (list.op === 'read') return awaitedResource(list.source);
+  if (list.op === 'shared') return resourceListing(list.value);
+  return list.op === 'filter' ? resourceListing(list.list) : undefined;
+}
+
+export function canBePending(node: Node): boolean {
+  if (node.op === 'held') return false;
+  return node.op === 'read' ? awaitedResource(node.source) !== undefined : childrenOf(node).some(canBePending);
+}
+
+/** What synth can tell about a variant's expressions, from the schemas behind them. */
+export class Analysis {
+  private readonly known = new Map<Node, ValueInfo>();
+  private readonly resources: ReadonlyMap<string, ResourceModel>;
+  private readonly request: OpenApiSchema;
+
+  constructor(readonly variant: VariantModel) {
+    this.resources = new Map(variant.resources.map((resource) => [resource.id, resource]));
+    const identity: Record<string, OpenApiSchema> = {
+      name: STRING,
+      ...(isNamespaced(variant) && { namespace: STRING }),
+    };
+    const metadata = objectSchema({ ...identity, labels: STRING_MAP, annotations: STRING_MAP }, Object.keys(identity));
+    this.request = objectSchema({ metadata, spec: variant.contract.specSchema });
+  }
+
+  resource(id: string): ResourceModel | undefined {
+    return this.resources.get(id);
+  }
+
+  sourceSchema(source: Source): OpenApiSchema | undefined {
+    switch (source.from) {
+      case 'request':
+        return this.request;
+      case 'environment':
+        return this.variant.environments.get(source.name);
+      case 'observed':
+        return this.resource(source.resource)?.type.schema;
+      case 'current':
+        return this.variant.resources.find(({ type }) => `${type.apiVersion}/${type.kind}` === source.kind)?.type
+          .schema;
+      case 'connection':
+        return STRING_MAP;
+      case 'identity':
+        return objectSchema({ name: STRING, key: STRING, id: STRING });
+      case 'item':
+        return this.describe(source.list).schema?.items;
+    }
+  }
+
+  isSensitive({ source, path }: NodeOf<'read'>): boolean {
+    if (source.from === 'connection') return true;
+    if (path[0] === 'metadata') return false;
+    if (source.from === 'current') return source.kind === 'v1/Secret';
+    const resource = source.from === 'observed' ? this.resource(source.resource) : undefined;
+    return resource !== undefined && isSecret(resource);
+  }
+
+  describe(node: Node): ValueInfo {
+    if (node.op === 'literal') return this.infer(node);
+    let info = this.known.get(node);
+    if (info === undefined) this.known.set(node, (info = this.infer(node)));
+    return info;
+  }
+
+  private infer(node: Node): ValueInfo {
+    switch (node.op) {
+      case 'absent':
+        return { schema: NOTHING, optional: true };
+      case 'literal':
+        return { schema: { type: typeOf(node.value), enum: [node.value] }, optional: false };
+      case 'list':
+        return { schema: { type: 'array', items: this.anyOf(node.items).schema }, optional: false };
+      case 'object': {
+        const fields = node.entries.map(([key, value]) => [key, this.describe(value).schema ?? {}] as const);
+        const present = node.entries.filter(([, value]) => !this.describe(value).optional).map(([key]) => key);
+        return { schema: objectSchema(Object.fromEntries(fields), present), optional: false };
+      }
+      case 'read': {
+        const { schema, optional } = follow(this.sourceSchema(node.source), node.path);
+        const waits = awaitedResource(node.source) !== undefined;
+        return { schema, optional: !waits && (optional || node.source.from === 'current') };
+      }
+      case 'field': {
+        const parent = this.describe(node.of);
+        const { schema, optional } = follow(parent.schema, node.path);
+        // Nothing holds a status to the required fields of its schema.
+        const isStatus = node.of.op === 'read' && canBePending(node.of);
+        return { schema, optional: optional || parent.optional || isStatus };
+      }
+      case 'call': {
+        const { gives, strict, optional } = SIGNATURES[node.name];
+        const args = node.args.map((arg) => this.describe(arg));
+        const spreads = args.some((arg, at) => at < strict && arg.optional);
+        return { schema: gives(args.map((arg) => arg.schema)), optional: optional ?? spreads };
+      }
+      case 'when':
+        return this.anyOf([node.value, node.otherwise]);
+      case 'match': {
+        const { schema, optional } = this.anyOf(node.cases.map(([, row]) => row));
+        return { schema, optional: optional || this.describe(node.subject).optional };
+      }
+      case 'coalesce': {
+        const both = [node.value, node.fallback];
+        return { schema: this.anyOf(both).schema, optional: both.every((each) => this.describe(each).optional) };
+      }
+      case 'map':
+        return { ...this.describe(node.list), schema: { type: 'array', items: this.describe(node.body).schema } };
+      case 'filter':
+        return this.describe(node.list);
+      case 'shared':
+        return this.describe(node.value);
+      case 'required':
+      case 'held':
+        return { ...this.describe(node.value), optional: node.op === 'held' };
+    }
+  }
+
+  private anyOf(nodes: readonly Node[]): ValueInfo {
+    const infos = nodes.map((node) => this.describe(node));
+    return { schema: unify(infos.map((info) => info.schema)), optional: infos.some((info) => info.optional) };
+  }
+}
+
+function typeOf(value: string | number | boolean): OpenApiSchema['type'] {
+  if (typeof value === 'number') return Number.isInteger(value) ? 'integer' : 'number';
+  return typeof value === 'string' ? 'string' : 'boolean';
+}

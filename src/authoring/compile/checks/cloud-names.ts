@@ -1,0 +1,66 @@
+import { childrenOf, readsIn, type Node } from '../../expr/nodes.js';
+import { entryAt } from '../../expr/objects.js';
+import type { Finding } from '../../../core/findings/finding.js';
+import { factsOf } from '../../../core/kinds/index.js';
+import { EXTERNAL_NAME_ANNOTATION } from '../../../core/model/crossplane.js';
+import type { Analysis } from '../analysis.js';
+import type { EachEnclosure, ResourceModel, VariantModel } from '../model.js';
+import { isManaged } from '../passes/retention.js';
+import { errorAt, placeOf } from '../sites.js';
+
+const ANNOTATIONS = ['metadata', 'annotations'];
+
+/** A provider adopts whatever has the name that it is given, so two resources with one name own one thing. */
+export function checkCloudNames(variant: VariantModel, analysis: Analysis): Finding[] {
+  const owners = new Map<string, ResourceModel>();
+  return variant.resources.flatMap((resource) => {
+    const { apiVersion, kind } = resource.type;
+    const rule = factsOf(apiVersion, kind, variant.declaredKinds).name;
+    const path = rule?.field?.split('.') ?? [...ANNOTATIONS, EXTERNAL_NAME_ANNOTATION];
+    const name = entryAt(resource.body, path);
+    if (name === undefined || !holdsCloudName(name)) return [];
+    const identity = [
+      name,
+      ...(rule?.uniqueWithin ?? []).flatMap((field) => entryAt(resource.body, field.split('.')) ?? []),
+    ];
+    const error = (message: string, suffix: string): Finding =>
+      errorAt(placeOf(variant, resource, ...path), {
+        code: 'name-collision',
+        message,
+        fix: `Give cloudName a suffix: ${suffix}.`,
+      });
+    const loop = resource.enclosures.find(
+      (each) => each.kind === 'each' && !identity.some((part) => variesIn(each, part, analysis)),
+    );
+    if (loop) return error(`Every item of ${loop.path} would get the same name in the cloud.`, "the item's key");
+    const claim = JSON.stringify([apiVersion, kind, identity, resource.enclosures]);
+    const first = owners.get(claim);
+    owners.set(claim, resource);
+    return first ? error(`${first.path} gets the same name in the cloud.`, 'another for each') : [];
+  });
+}
+
+function holdsCloudName(node: Node): boolean {
+  return (node.op === 'call' && node.name === 'cloudName') || childrenOf(node).some(holdsCloudName);
+}
+
+function variesIn(loop: EachEnclosure, node: Node, analysis: Analysis): boolean {
+  return readsIn(node).some(({ source }) => {
+    if (source.from === 'item') return source.id === loop.item || variesIn(loop, source.list, analysis);
+    return 'resource' in source && analysis.resource(source.resource)?.enclosures.includes(loop) === true;
+  });
+}
+
+export function checkPassedAnnotations(variant: VariantModel, analysis: Analysis): Finding[] {
+  const fromRequest = (node: Node): boolean =>
+    node.op === 'read'
+      ? node.source.from === 'request' && analysis.describe(node).schema?.additionalProperties !== undefined
+      : node.op !== 'object' && childrenOf(node).some(fromRequest);
+  return variant.resources.flatMap((resource): Finding[] => {
+    const annotations = entryAt(resource.body, ANNOTATIONS);
+    if (annotations === undefined || !isManaged(resource) || !fromRequest(annotations)) return [];
+    const message = `A requester could set ${EXTERNAL_NAME_ANNOTATION} here, and so take over any ${resource.type.kind}.`;
+    const problem = { code: 'passed-annotations', message, fix: 'Pass single annotations on, with at(…).' };
+    return [{ ...errorAt(placeOf(variant, resource, ...ANNOTATIONS), problem), severity: 'warning' }];
+  });
+}

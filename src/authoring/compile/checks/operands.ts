@@ -1,0 +1,111 @@
+import { childrenOf, type Node, type NodeOf } from '../../expr/nodes.js';
+import type { Finding } from '../../../core/findings/finding.js';
+import { didYouMean } from '../../../core/findings/suggest.js';
+import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
+import type { Analysis } from '../analysis.js';
+import type { VariantModel } from '../model.js';
+import { follow } from '../schema-paths.js';
+import { SIGNATURES } from '../signatures.js';
+import { errorAt, type Problem, type Site } from '../sites.js';
+
+export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'a boolean',
+  array: 'a list',
+  object: 'an object',
+};
+
+/** Functions get the types that they take, whether or not the type checker ran. */
+export function checkOperands(variant: VariantModel, sites: readonly Site[], analysis: Analysis): Finding[] {
+  const expect = (user: string, operand: Node | undefined, types: readonly SchemaType[] | undefined): Problem[] => {
+    const type = operand && analysis.describe(operand).schema?.type;
+    if (type === undefined || types === undefined || types.includes(type)) return [];
+    const expected = types.map((each) => TYPE_NAMES[each]).join(' or ');
+    const fix = user === 'text' ? 'Use join or toJson.' : 'Pass a value of that type.';
+    return [{ code: 'wrong-type', message: `${user} cannot take ${TYPE_NAMES[type]}.`, expected, fix }];
+  };
+  const own = (node: Node): Problem[] => {
+    if (node.op === 'when') return expect('when', node.condition, ['boolean']);
+    if (node.op === 'map') return expect('map', node.list, ['array']);
+    if (node.op === 'filter')
+      return [...expect('filter', node.list, ['array']), ...expect('filter', node.body, ['boolean'])];
+    if (node.op === 'match')
+      return [...expect('match', node.subject, ['string', 'integer', 'number']), ...unmatched(node, analysis)];
+    if (node.op === 'field') return unknownField(node, analysis);
+    if (node.op !== 'call') return [];
+    const { takes } = SIGNATURES[node.name];
+    const problems = node.args.flatMap((arg, at) => expect(node.name, arg, takes[Math.min(at, takes.length - 1)]));
+    return node.name === 'eq'
+      ? neverEqual(
+          node.args.map((arg) => analysis.describe(arg).schema),
+          node,
+        )
+      : problems;
+  };
+  const findings: Finding[] = [];
+  const visit = (node: Node, site: Site): void => {
+    for (const problem of own(node)) findings.push(errorAt(site, problem));
+    for (const child of childrenOf(node)) visit(child, site);
+  };
+  for (const site of sites) visit(site.node, site);
+  const enclosures = new Set(variant.resources.flatMap((resource) => resource.enclosures));
+  return [
+    ...findings,
+    ...[...enclosures].flatMap((each) =>
+      (each.kind === 'when'
+        ? expect('When', each.condition, ['boolean'])
+        : [...expect('Each', each.list, ['array']), ...expect('The key of an Each', each.key, ['string', 'integer'])]
+      ).map((problem) => errorAt({ where: [variant.path, each.path] }, problem)),
+    ),
+    ...expect('retainWhen', variant.retainWhen, ['boolean']).map((problem) =>
+      errorAt({ where: [variant.path] }, problem),
+    ),
+  ];
+}
+
+function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): Problem[] {
+  const values = analysis
+    .describe(subject)
+    .schema?.enum?.map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
+  const missing = values?.filter((value) => !cases.some(([key]) => key === value)) ?? [];
+  if (missing.length === 0) return [];
+  const message = `match has no case for ${missing.map((value) => JSON.stringify(value)).join(', ')}.`;
+  return [
+    {
+      code: 'missing-case',
+      message,
+      expected: `a case for each of ${values?.join(', ')}`,
+      fix: 'Add it to the table.',
+    },
+  ];
+}
+
+function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): Problem[] {
+  const { unknown } = follow(analysis.describe(of).schema, path);
+  if (unknown === undefined) return [];
+  const step = String(unknown.step);
+  const hint = didYouMean(step, Object.keys(unknown.parent.properties ?? {}));
+  const fix = step === 'length' ? 'Use count(list).' : 'Correct the name.';
+  return [{ code: 'unknown-field', message: `This value has no field ${JSON.stringify(step)}.${hint}`, fix }];
+}
+
+function neverEqual([left, right]: readonly (OpenApiSchema | undefined)[], { args }: NodeOf<'call'>): Problem[] {
+  const family = (type: SchemaType): SchemaType => (type === 'integer' ? 'number' : type);
+  if (left?.type === undefined || right?.type === undefined) return [];
+  if (family(left.type) !== family(right.type)) {
+    const message = `eq compares ${TYPE_NAMES[left.type]} with ${TYPE_NAMES[right.type]}, which are never equal.`;
+    return [{ code: 'wrong-type', message, fix: 'Compare values of one type.' }];
+  }
+  const [subject, other] = args;
+  if (subject?.op !== 'read' || other?.op !== 'literal' || (left.enum?.includes(other.value) ?? true)) return [];
+  const hint = didYouMean(String(other.value), left.enum?.filter((value) => typeof value === 'string') ?? []);
+  return [
+    {
+      code: 'invalid-value',
+      message: `This value is never ${JSON.stringify(other.value)}.${hint}`,
+      fix: 'Correct the value.',
+    },
+  ];
+}

@@ -1,0 +1,45 @@
+import type { Finding } from '../../../core/findings/finding.js';
+import { CONNECTION_KEY } from '../../../core/model/conventions.js';
+import type { Analysis } from '../analysis.js';
+import { dependenciesOf, shareScope } from '../edges.js';
+import { isNamespaced, type ResourceModel, type VariantModel } from '../model.js';
+import { errorAt, placeOf } from '../sites.js';
+
+export function checkCycles(variant: VariantModel, analysis: Analysis): Finding[] {
+  const findings: Finding[] = [];
+  const done = new Set<ResourceModel>();
+  const visit = (resource: ResourceModel, trail: readonly ResourceModel[]): void => {
+    if (trail.includes(resource)) {
+      const cycle = [...trail.slice(trail.indexOf(resource)), resource].map(({ path }) => path).join(' → ');
+      findings.push(
+        errorAt(placeOf(variant, resource), {
+          code: 'cycle',
+          message: `These resources wait for each other in a cycle, so none would be created: ${cycle}.`,
+          fix: 'Remove one status read or dependsOn. A resource reads its own state with current(Kind), which does not wait.',
+        }),
+      );
+    } else if (!done.has(resource)) {
+      for (const other of dependenciesOf(resource, analysis)) visit(other, [...trail, resource]);
+      done.add(resource);
+    }
+  };
+  for (const resource of variant.resources) visit(resource, []);
+  return findings;
+}
+
+export function checkDependencies(variant: VariantModel, analysis: Analysis): Finding[] {
+  return variant.resources.flatMap((resource) =>
+    dependenciesOf(resource, analysis).flatMap((other): Finding[] => {
+      const place = placeOf(variant, resource);
+      const loop = other.enclosures.find((each) => each.kind === 'each' && !resource.enclosures.includes(each));
+      if (resource.dependsOn.includes(other.id) && (loop || (other.retired && !resource.retired))) {
+        const why = loop ? `there is one for each item of ${loop.path}` : 'it is retired';
+        const message = `${resource.path} cannot depend on ${other.path}: ${why}.`;
+        return [errorAt(place, { code: 'unreachable-resource', message, fix: 'Remove the dependency.' })];
+      }
+      if (isNamespaced(variant) || resource.id === CONNECTION_KEY || shareScope(resource, other)) return [];
+      const message = `No Usage can tie a namespaced resource to a cluster-scoped one, so ${other.path} may be deleted first.`;
+      return [{ ...errorAt(place, { code: 'unordered-deletion', message }), severity: 'warning' }];
+    }),
+  );
+}

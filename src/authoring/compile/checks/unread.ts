@@ -1,0 +1,74 @@
+import { childrenOf, type Node } from '../../expr/nodes.js';
+import type { Finding } from '../../../core/findings/finding.js';
+import { formatPath, type FieldPath } from '../../../core/model/json.js';
+import type { OpenApiSchema } from '../../../core/model/openapi.js';
+import type { VariantModel } from '../model.js';
+import { errorAt, type Site } from '../sites.js';
+
+/** The step into any item of a list. */
+const ITEM = 0;
+/** A step that no field has: a path that ends in it reads a value, and none of the fields inside. */
+const ITSELF = '';
+
+/** A field that a requester can set and a variant passes over is a promise that is silently broken. */
+export function checkSpecIsRead(variant: VariantModel, sites: readonly Site[]): Finding[] {
+  const lists = new Set(
+    variant.resources.flatMap(({ enclosures }) =>
+      enclosures.flatMap((each) => (each.kind === 'each' ? [each.list] : [])),
+    ),
+  );
+  const used = [
+    ...variant.ignored,
+    ...sites.flatMap(({ node, decides }) =>
+      decides === 'existence' && lists.has(node) ? touched(node) : pathsIn(node),
+    ),
+  ];
+  const covers = (path: FieldPath, field: FieldPath): boolean =>
+    path.slice(0, field.length).every((step, at) => (typeof step === 'number' ? ITEM : step) === field[at]);
+  return leavesOf(variant.contract.specSchema, ['spec'])
+    .filter((field) => !used.some((path) => covers(path, field)))
+    .map((path) => {
+      const inItem = path.lastIndexOf(ITEM);
+      const expression = inItem < 0 ? `this.${formatPath(path)}` : formatPath(['item', ...path.slice(inItem + 1)]);
+      return errorAt(
+        { where: [variant.path], path },
+        {
+          code: 'unread-field',
+          message: `No resource or status of this variant depends on ${formatPath(path).replaceAll('[0]', '[*]')}.`,
+          fix: `Use it (a JavaScript "if" does not), or declare this.ignore(${expression}, 'why').`,
+        },
+      );
+    });
+}
+
+/** The field of the request that `node` is, also as an item of one of its lists. */
+export function requestPathOf(node: Node): FieldPath | undefined {
+  if (node.op === 'shared') return requestPathOf(node.value);
+  if (node.op === 'filter') return requestPathOf(node.list);
+  if (node.op !== 'read') return undefined;
+  if (node.source.from === 'request') return node.path;
+  const list = node.source.from === 'item' ? requestPathOf(node.source.list) : undefined;
+  return list && [...list, ITEM, ...node.path];
+}
+
+function pathsIn(node: Node): FieldPath[] {
+  if (node.op === 'read') return [requestPathOf(node)].filter((path) => path !== undefined);
+  if (node.op === 'map') return [...touched(node.list), ...pathsIn(node.body)];
+  if (node.op === 'call' && (node.name === 'isPresent' || node.name === 'count')) return node.args.flatMap(touched);
+  return childrenOf(node).flatMap(pathsIn);
+}
+
+/** For a value that is tested, counted or looped over, which reads none of its fields. */
+function touched(node: Node): FieldPath[] {
+  const path = requestPathOf(node);
+  if (path === undefined) return pathsIn(node);
+  if (node.op === 'filter') return [...touched(node.list), ...pathsIn(node.body)];
+  return node.op === 'shared' ? touched(node.value) : [[...path, ITSELF]];
+}
+
+function leavesOf(schema: OpenApiSchema, path: FieldPath): FieldPath[] {
+  if (schema.items?.properties) return leavesOf(schema.items, [...path, ITEM]);
+  const fields = Object.entries(schema.properties ?? {});
+  if (fields.length === 0) return path.length > 1 ? [path] : [];
+  return fields.flatMap(([key, field]) => leavesOf(field, [...path, key]));
+}

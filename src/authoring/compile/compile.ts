@@ -1,0 +1,96 @@
+import { hasErrors, type Finding } from '../../core/findings/finding.js';
+import { USAGE_API_VERSION } from '../../core/model/crossplane.js';
+import type { CompiledVariant, ComposedKind } from '../../core/model/platform.js';
+import { Analysis } from './analysis.js';
+import { checkCommits } from './checks/commits.js';
+import { checkConnectionIsSet, checkStatusIsSet } from './checks/coverage.js';
+import { checkCloudNames, checkPassedAnnotations } from './checks/cloud-names.js';
+import { checkStatusIsReadDirectly } from './checks/hidden-status.js';
+import { checkSpecIsRead } from './checks/unread.js';
+import { checkFields } from './checks/fields.js';
+import { checkKeys, checkNames, checkRetention, checkScopes } from './checks/identity.js';
+import { checkOperands } from './checks/operands.js';
+import { checkCycles, checkDependencies } from './checks/order.js';
+import { checkReads } from './checks/reads.js';
+import { toComposition, type CompositionIdentity } from './composition.js';
+import { usedBy } from './edges.js';
+import { isNamespaced, type VariantModel } from './model.js';
+import { withConnectionSecret } from './passes/connection.js';
+import { withoutEmptyMaps } from './passes/empty-maps.js';
+import { withHeldFields } from './passes/held-fields.js';
+import { withMetadataText } from './passes/metadata-text.js';
+import { withReadinessMarks } from './passes/readiness-mark.js';
+import { withRetention } from './passes/retention.js';
+import { withSecretData } from './passes/secret-data.js';
+import { errorAt, sitesOf } from './sites.js';
+import { inputsOf } from './template/inputs.js';
+import { printTemplate } from './template/template.js';
+
+/** etcd takes 1.5 MiB, and holds the template escaped and beside its metadata. */
+const MAX_TEMPLATE_BYTES = 1024 * 1024;
+
+export interface Compilation {
+  /** Undefined when there are errors. */
+  readonly variant?: CompiledVariant;
+  readonly findings: readonly Finding[];
+}
+
+export function compileVariant(written: VariantModel, identity: CompositionIdentity): Compilation {
+  const complete = withMetadataText(withReadinessMarks(withSecretData(withConnectionSecret(written))));
+  const analysis = new Analysis(complete);
+  const findings = check(complete, analysis);
+  if (hasErrors(findings)) return { findings };
+
+  const inputs = inputsOf(complete);
+  const template = printTemplate(withoutEmptyMaps(withRetention(withHeldFields(complete)), analysis), inputs);
+  if (template.length > MAX_TEMPLATE_BYTES) {
+    const message = `The template has ${template.length} bytes, and a Composition holds about ${MAX_TEMPLATE_BYTES}.`;
+    const fix = 'Repeat resources with Each, or split the product.';
+    return {
+      findings: [...findings, errorAt({ where: [written.path] }, { code: 'template-too-large', message, fix })],
+    };
+  }
+  const composition = toComposition(
+    complete,
+    identity,
+    template,
+    [...inputs.keys()].filter((name) => name !== ''),
+  );
+  return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis) }, findings };
+}
+
+function check(variant: VariantModel, analysis: Analysis): Finding[] {
+  const sites = sitesOf(variant);
+  const findings = [
+    ...checkKeys(variant),
+    ...checkNames(variant),
+    ...checkCloudNames(variant, analysis),
+    ...checkPassedAnnotations(variant, analysis),
+    ...checkScopes(variant),
+    ...checkRetention(variant),
+    ...checkReads(sites, analysis),
+    ...checkStatusIsReadDirectly(sites, analysis),
+    ...checkOperands(variant, sites, analysis),
+    ...checkFields(variant, analysis),
+    ...checkCommits(variant, analysis),
+    ...checkCycles(variant, analysis),
+    ...checkDependencies(variant, analysis),
+    ...checkSpecIsRead(variant, sites),
+    ...checkStatusIsSet(variant),
+    ...checkConnectionIsSet(variant, analysis),
+  ];
+  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
+}
+
+function kindsOf(variant: VariantModel, analysis: Analysis): ComposedKind[] {
+  const kinds = variant.resources.map(({ type }): ComposedKind => {
+    const { apiVersion, kind, plural } = type;
+    return { apiVersion, kind, plural, ...(type.package !== undefined && { package: type.package }) };
+  });
+  if (variant.resources.some((resource) => usedBy(resource, analysis).length > 0)) {
+    kinds.push({ apiVersion: USAGE_API_VERSION, kind: 'Usage', plural: 'usages' });
+    if (!isNamespaced(variant))
+      kinds.push({ apiVersion: USAGE_API_VERSION, kind: 'ClusterUsage', plural: 'clusterusages' });
+  }
+  return [...new Map(kinds.map((each) => [`${each.apiVersion}/${each.kind}`, each])).values()];
+}

@@ -1,0 +1,61 @@
+import {
+  CHANNEL_LABEL,
+  ENVIRONMENTS_ANNOTATION,
+  KIND_FACTS_ANNOTATION,
+  VARIANT_LABEL,
+} from '../../core/model/conventions.js';
+import { ENVIRONMENT_CONFIG, GO_TEMPLATING } from '../../core/model/crossplane.js';
+import { groupOf, type Composition } from '../../core/model/objects.js';
+import type { VariantModel } from './model.js';
+
+export interface CompositionIdentity {
+  readonly name: string;
+  readonly variant: string;
+  readonly channel: string;
+}
+
+export function toComposition(
+  variant: VariantModel,
+  identity: CompositionIdentity,
+  template: string,
+  environments: readonly string[],
+): Composition {
+  const { group, version, kind } = variant.contract;
+  const facts = variant.declaredKinds.filter((declared) =>
+    variant.resources.some(({ type }) => type.kind === declared.kind && groupOf(type.apiVersion) === declared.group),
+  );
+  const schemas = Object.fromEntries(environments.map((name) => [name, variant.environments.get(name)]));
+  const annotations = {
+    ...(environments.length > 0 && { [ENVIRONMENTS_ANNOTATION]: JSON.stringify(schemas) }),
+    ...(facts.length > 0 && { [KIND_FACTS_ANNOTATION]: JSON.stringify(facts) }),
+  };
+  const requiredResources = environments.map((name) => ({ requirementName: name, ...ENVIRONMENT_CONFIG, name }));
+  return {
+    apiVersion: 'apiextensions.crossplane.io/v1',
+    kind: 'Composition',
+    metadata: {
+      name: identity.name,
+      labels: { [VARIANT_LABEL]: identity.variant, [CHANNEL_LABEL]: identity.channel },
+      ...(Object.keys(annotations).length > 0 && { annotations }),
+    },
+    spec: {
+      compositeTypeRef: { apiVersion: `${group}/${version}`, kind },
+      mode: 'Pipeline',
+      pipeline: [
+        {
+          step: 'compose',
+          functionRef: { name: GO_TEMPLATING.functionName },
+          ...(environments.length > 0 && { requirements: { requiredResources } }),
+          input: {
+            apiVersion: GO_TEMPLATING.inputApiVersion,
+            kind: 'GoTemplate',
+            source: 'Inline',
+            // An operator can make missingkey=error the function's default, and the template reads absent keys.
+            options: ['missingkey=default'],
+            inline: { template },
+          },
+        },
+      ],
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { nodeOf } from '../../expr/expr.js';
+import { call, childrenOf, literal, type Node } from '../../expr/nodes.js';
+import { entryAt, withEntry } from '../../expr/objects.js';
+import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
+import { groupOf } from '../../../core/model/objects.js';
+import { mapResources, type ResourceModel, type VariantModel } from '../model.js';
+
+const POLICIES = ['spec', 'managementPolicies'];
+const EVERYTHING = nodeOf(['*']);
+// LateInitialize stays: without it a provider does not save an id that the cloud assigned, and creates again.
+const ALL_BUT_DELETE = nodeOf(['Observe', 'Create', 'Update', 'LateInitialize']);
+
+/** Whether the resource stands for something outside the cluster, which management policies can leave in place. */
+export function isManaged({ type, body }: ResourceModel): boolean {
+  if (type.schema) return type.schema.properties?.spec?.properties?.managementPolicies !== undefined;
+  return groupOf(type.apiVersion).includes('.') && hasParameters(entryAt(body, ['spec']));
+}
+
+function hasParameters(spec: Node | undefined): boolean {
+  if (spec === undefined) return false;
+  return spec.op === 'object' ? entryAt(spec, ['forProvider']) !== undefined : childrenOf(spec).some(hasParameters);
+}
+
+/** A spec that is computed as a whole may state policies too. */
+function statedPolicies(body: Node): Node {
+  const spec = entryAt(body, ['spec']);
+  if (spec === undefined || spec.op === 'object') return entryAt(body, POLICIES) ?? EVERYTHING;
+  return { op: 'coalesce', value: { op: 'field', of: spec, path: ['managementPolicies'] }, fallback: EVERYTHING };
+}
+
+export function withRetention(variant: VariantModel): VariantModel {
+  return mapResources(variant, (resource) => {
+    if (!isManaged(resource)) return resource;
+    if (resource.retired) {
+      const marked = withEntry(resource.body, ['metadata', 'annotations', RETIRED_ANNOTATION], literal('true'));
+      return { ...resource, body: withEntry(marked, POLICIES, nodeOf(['Observe'])) };
+    }
+    if (variant.retainWhen === undefined) return resource;
+    const policies = retained(statedPolicies(resource.body), variant.retainWhen);
+    return { ...resource, body: withEntry(resource.body, POLICIES, policies) };
+  });
+}
+
+function retained(policies: Node, condition: Node): Node {
+  const kept = withoutDelete(policies);
+  if (JSON.stringify(kept) === JSON.stringify(policies)) return policies;
+  const chosen: Node = { op: 'when', condition, value: kept, otherwise: policies };
+  return policies === EVERYTHING ? { op: 'shared', name: 'policies', value: chosen } : chosen;
+}
+
+function withoutDelete(policies: Node): Node {
+  if (policies.op === 'list' && policies.items.every((item) => item.op === 'literal')) {
+    if (policies.items.some(({ value }) => value === '*')) return ALL_BUT_DELETE;
+    return { op: 'list', items: policies.items.filter(({ value }) => value !== 'Delete') };
+  }
+  const stated: Node = { op: 'coalesce', value: policies, fallback: EVERYTHING };
+  const condition = call('includes', stated, literal('*'));
+  return { op: 'when', condition, value: ALL_BUT_DELETE, otherwise: call('without', stated, literal('Delete')) };
+}

@@ -1,0 +1,60 @@
+import type { Node } from '../expr/nodes.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { formatPath, type FieldPath } from '../../core/model/json.js';
+import type { Enclosure, ResourceModel, VariantModel } from './model.js';
+
+/** One expression of a variant, and the place where it stands. */
+export interface Site {
+  readonly node: Node;
+  /** `existence` decides which resources there are, what they are called and whether they are kept. */
+  readonly decides: 'field' | 'readiness' | 'existence';
+  readonly where: readonly string[];
+  readonly path: FieldPath;
+  readonly enclosures: readonly Enclosure[];
+  readonly resource?: ResourceModel;
+}
+
+export function sitesOf(variant: VariantModel): Site[] {
+  const sites: Site[] = [];
+  const add = (node: Node | undefined, site: Omit<Site, 'node'>, path = site.path): void => {
+    const { decides, where, enclosures, resource } = site;
+    if (node?.op === 'object') for (const [key, value] of node.entries) add(value, site, [...path, key]);
+    else if (node) sites.push({ node, decides, where, path, enclosures, resource });
+  };
+  const seen = new Set<Enclosure>();
+  for (const resource of variant.resources) {
+    resource.enclosures.forEach((enclosure, depth) => {
+      if (seen.has(enclosure)) return;
+      seen.add(enclosure);
+      const site = { decides: 'existence', where: [variant.path, enclosure.path], path: [] } as const;
+      const outside = resource.enclosures.slice(0, depth);
+      add(enclosure.kind === 'when' ? enclosure.condition : enclosure.list, { ...site, enclosures: outside });
+      if (enclosure.kind === 'each') add(enclosure.key, { ...site, enclosures: [...outside, enclosure] });
+    });
+    const [where, enclosures] = [[variant.path, resource.path], resource.enclosures];
+    add(resource.name, { where, enclosures, decides: 'existence', path: ['metadata', 'name'] });
+    add(resource.body, { where, enclosures, decides: 'field', path: [], resource });
+    add(resource.readyWhen, { where, enclosures, decides: 'readiness', path: ['readyWhen'], resource });
+  }
+  add(variant.status, { decides: 'field', where: [variant.path], path: ['status'], enclosures: [] });
+  add(variant.retainWhen, { decides: 'existence', where: [variant.path], path: ['retainWhen'], enclosures: [] });
+  return sites;
+}
+
+export type Problem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
+
+export function errorAt(
+  place: { readonly where: readonly string[]; readonly path?: FieldPath },
+  problem: Problem,
+): Finding {
+  const field = place.path?.length ? { field: formatPath(place.path) } : {};
+  return { severity: 'error', where: place.where, ...field, ...problem };
+}
+
+export function placeOf(
+  variant: VariantModel,
+  resource: ResourceModel,
+  ...path: FieldPath
+): Pick<Site, 'where' | 'path'> {
+  return { where: [variant.path, resource.path], path };
+}

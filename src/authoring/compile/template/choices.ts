@@ -1,0 +1,135 @@
+import type { Node, NodeOf } from '../../expr/nodes.js';
+import { formatPath } from '../../../core/model/json.js';
+import { canBePending } from '../analysis.js';
+import { ABSENT_CODE, access, dict, invoke, present, quote, type Code } from './code.js';
+import { asTest, asText } from './functions.js';
+import { printOperand, type Context } from './context.js';
+import type { Statement, Writer } from './writer.js';
+
+/** A branch, printed apart so that only the one that is taken runs, waits or fails. */
+interface Branch {
+  readonly statements: Statement[];
+  readonly end: Writer;
+  readonly code: Code;
+}
+
+function printBranch(node: Node, writer: Writer, context: Context): Branch {
+  const statements: Statement[] = [];
+  const end = writer.nested(statements);
+  return { statements, end, code: context.printValue(node, end, context) };
+}
+
+function place({ statements, end, code }: Branch, result: Code, writer: Writer): void {
+  if (code !== ABSENT_CODE) end.assign(result, code);
+  writer.block.push(...statements);
+}
+
+/** Runs `write`, which may find `nodes` pending somewhere inside, and then goes on only if it did not. */
+function thenUnlessPending<T>(nodes: readonly Node[], writer: Writer, write: () => T): T {
+  if (!nodes.some(canBePending)) return write();
+  const before = writer.declare('(len $waitsFor)', writer.temporary('waits'));
+  const result = write();
+  writer.waitUnless(`(eq (len $waitsFor) ${before})`);
+  return result;
+}
+
+function choose(test: Code, value: Branch, otherwise: Branch, writer: Writer): Code {
+  if (value.statements.length + otherwise.statements.length === 0)
+    return invoke('ternary', value.code, otherwise.code, test);
+  const result = writer.declare(ABSENT_CODE);
+  const [body, elseBody] = writer.branch(test);
+  place(value, result, body);
+  place(otherwise, result, elseBody);
+  return result;
+}
+
+export function whenValue({ condition, value, otherwise }: NodeOf<'when'>, writer: Writer, context: Context): Code {
+  const test = asTest(printOperand(condition, writer, context));
+  return thenUnlessPending([value, otherwise], writer, () =>
+    choose(test, printBranch(value, writer, context), printBranch(otherwise, writer, context), writer),
+  );
+}
+
+/** sprig's `default` and `coalesce` take false, 0 and "" for missing. */
+export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: Writer, context: Context): Code {
+  const first = printOperand(value, writer, context);
+  if (!first.optional) return first.code;
+  const code = writer.reusable(first.code);
+  const statements: Statement[] = [];
+  return thenUnlessPending([fallback], writer, () =>
+    choose(
+      present(code),
+      { statements, end: writer.nested(statements), code },
+      printBranch(fallback, writer, context),
+      writer,
+    ),
+  );
+}
+
+/** A request can be newer than the Composition revision that it runs on. */
+export function requireCase(key: Code, cases: readonly string[], label: string, writer: Writer): void {
+  writer.once(JSON.stringify([key, cases.toSorted()]), () => {
+    const [unmatched] = writer.branch(`(not (has ${key} (list ${cases.map(quote).join(' ')})))`);
+    unmatched.action(`fail (printf "No case matches %s = %q." ${quote(label)} ${key})`);
+    return key;
+  });
+}
+
+export function matchValue({ subject, cases }: NodeOf<'match'>, writer: Writer, context: Context): Code {
+  const operand = printOperand(subject, writer, context);
+  const value = writer.reusable(operand.code);
+  const lookUp = (here: Writer): Code => {
+    const key = asText({ ...operand, code: value }, here);
+    requireCase(
+      key,
+      cases.map(([name]) => name),
+      subject.op === 'read' ? formatPath(subject.path) : subject.op === 'shared' ? subject.name : 'a value',
+      here,
+    );
+    const rows = cases.map(([name, row]) => [name, printBranch(row, here, context)] as const);
+    if (rows.every(([, row]) => row.statements.length === 0)) {
+      return invoke('index', dict(rows.map(([name, row]) => [name, row.code])), key);
+    }
+    const result = here.declare(ABSENT_CODE);
+    for (const [name, row] of rows) place(row, result, here.branch(invoke('eq', key, quote(name)))[0]);
+    return result;
+  };
+  return thenUnlessPending(
+    cases.map(([, row]) => row),
+    writer,
+    () => ifPresent(value, operand.optional, writer, lookUp),
+  );
+}
+
+function ifPresent(value: Code, optional: boolean, writer: Writer, print: (writer: Writer) => Code): Code {
+  if (!optional) return print(writer);
+  const result = writer.declare(ABSENT_CODE);
+  const [body] = writer.branch(present(value));
+  body.assign(result, print(body));
+  return result;
+}
+
+export function loopValue(node: NodeOf<'map' | 'filter'>, writer: Writer, context: Context): Code {
+  const items = printOperand(node.list, writer, context);
+  const collection = items.optional ? writer.reusable(items.code) : items.code;
+  const loop = (here: Writer): Code => {
+    const result = here.declare('list');
+    const item = here.temporary('item');
+    context.bound.set(`item:${node.item}`, item);
+    const body = here.loop(item, collection);
+    const outcome = printOperand(node.body, body, context);
+    if (node.op === 'filter') body.branch(asTest(outcome))[0].assign(result, invoke('append', result, item));
+    else body.assign(result, invoke('append', result, outcome.code));
+    return node.op === 'map' && outcome.optional ? invoke('without', result, 'nil') : result;
+  };
+  return thenUnlessPending([node.body], writer, () => ifPresent(collection, items.optional, writer, loop));
+}
+
+export function heldValue({ path, value }: NodeOf<'held'>, writer: Writer, context: Context): Code {
+  const result = writer.declare(ABSENT_CODE);
+  const inner = writer.nested(writer.block);
+  inner.whilePending = (pending) => pending.assign(result, access(context.self, path, true));
+  const code = context.printValue(value, inner, context);
+  inner.assign(result, code);
+  return result;
+}

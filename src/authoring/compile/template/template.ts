@@ -1,0 +1,81 @@
+import { readsIn } from '../../expr/nodes.js';
+import { EMPTY } from '../../expr/objects.js';
+import { CONNECTION_KEY } from '../../../core/model/conventions.js';
+import type { FieldPath } from '../../../core/model/json.js';
+import { Analysis } from '../analysis.js';
+import { usedBy } from '../edges.js';
+import { isNamespaced, publishesDetails, type VariantModel } from '../model.js';
+import { quote } from './code.js';
+import { writeConnectionDetails } from './connection-details.js';
+import { REQUIRE_TEXT, writeInputs } from './inputs.js';
+import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
+import { printStatements } from './print.js';
+import { OBSERVE, READINESS } from './readiness.js';
+import { writeResources } from './resources.js';
+import type { Context } from './context.js';
+import { printStructure, printValue } from './values.js';
+import { Variables, Writer, type Statement } from './writer.js';
+
+const SHARED_PART = '\n{{- /* The rest is the same in every Composition */}}';
+
+/** The variant's own logic comes first, for the reviewer; the definitions that every template shares follow it. */
+export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string, FieldPath[]>): string {
+  const statements: Statement[] = [];
+  const variables = new Variables();
+  const writer = new Writer(statements, variables);
+  const analysis = new Analysis(variant);
+  const context: Context = {
+    analysis,
+    variables,
+    bound: new Map(),
+    printValue,
+    identified: identifiedIn(variant),
+    self: '$xr',
+    owner: 'status',
+  };
+  const hasUsages = variant.resources.some((resource) => usedBy(resource, analysis).length > 0);
+
+  writer.declare('$.observed.composite.resource', '$xr');
+  writer.declare('$xr.spec', '$spec');
+  writer.declare('(dict).absent', '$absent');
+  writer.declare('(list nil "")', '$blank');
+  writer.declare('list', '$plan');
+  writer.declare('list', '$waitsFor');
+  const id = `(printf "%s/%s/%s" ${quote(`${variant.contract.group}/${variant.contract.kind}`)} (or $xr.metadata.namespace "") $xr.metadata.name)`;
+  const progress = '"observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list';
+  writer.declare(`(dict "name" $xr.metadata.name "id" ${id}\n  ${progress})`, '$request');
+  writeInputs(inputs, writer, context);
+  const details = publishesDetails(variant) ? variant.resources.find(({ id }) => id === CONNECTION_KEY) : undefined;
+  const composed = variant.resources.filter((resource) => resource !== details);
+  writeResources(composed, 0, writer, context);
+
+  writer.comment('The status of the request');
+  writer.assign('$waitsFor', 'list');
+  printStructure(variant.status ?? EMPTY, writer, context, '$status');
+  if (details) writeConnectionDetails(details.body, writer, context);
+
+  writer.comment('The output: JSON objects and nothing else');
+  writer.loop('$step', '$plan').action('template "emit" $step');
+  if (hasUsages) {
+    writer
+      .loop('$step', '$plan')
+      .loop('$used', '$step.uses')
+      .action('template "usage" dict "by" $step.self "of" $used');
+  }
+  writer.action('template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor');
+
+  const rules = new Set(composed.map(({ readiness }) => readiness));
+  if (hasUsages) rules.add('ready-condition');
+  const definitions = [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
+  if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);
+  if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
+  // The last action trims the newline after it, which YAML needs to write the template as a plain block.
+  return `${printStatements(statements)}${SHARED_PART}${definitions.join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;
+}
+
+function identifiedIn({ resources }: VariantModel): Set<string> {
+  const reads = resources.flatMap(({ body, name }) => [...readsIn(body), ...(name ? readsIn(name) : [])]);
+  return new Set(
+    reads.flatMap(({ source, path }) => (source.from === 'identity' && path[0] === 'id' ? [source.resource] : [])),
+  );
+}

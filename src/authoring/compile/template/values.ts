@@ -1,0 +1,129 @@
+import { readsIn, type Node, type NodeOf } from '../../expr/nodes.js';
+import type { FieldPath } from '../../../core/model/json.js';
+import { awaitedResource } from '../analysis.js';
+import { follow } from '../schema-paths.js';
+import { SIGNATURES } from '../signatures.js';
+import { coalesceValue, heldValue, loopValue, matchValue, whenValue } from './choices.js';
+import { ABSENT_CODE, access, dict, every, invoke, list, present, quote, type Code } from './code.js';
+import { boundTo, printOperand, type Context } from './context.js';
+import { FUNCTIONS, type Operand } from './functions.js';
+import type { Writer } from './writer.js';
+
+/** Code for `node`. Statements that it needs go to `writer`, which ends up where nothing in `node` is pending. */
+export function printValue(node: Node, writer: Writer, context: Context): Code {
+  switch (node.op) {
+    case 'absent':
+      return ABSENT_CODE;
+    case 'literal':
+      return typeof node.value === 'string' ? quote(node.value) : String(node.value);
+    case 'list':
+    case 'object':
+      return printStructure(node, writer, context);
+    case 'read':
+      return printRead(node, writer, context);
+    case 'field':
+      return access(writer.reusable(printValue(node.of, writer, context)), node.path, true);
+    case 'call':
+      return printCall(node, writer, context);
+    case 'when':
+      return whenValue(node, writer, context);
+    case 'match':
+      return matchValue(node, writer, context);
+    case 'coalesce':
+      return coalesceValue(node, writer, context);
+    case 'map':
+    case 'filter':
+      return loopValue(node, writer, context);
+    case 'held':
+      return heldValue(node, writer, context);
+    case 'required':
+      return writer.once(sharingKey(node, context), () => {
+        const value = writer.reusable(printValue(node.value, writer, context));
+        writer.branch(invoke('eq', value, 'nil'))[0].action(`fail ${quote(node.message)}`);
+        return value;
+      });
+    case 'shared':
+      return writer.once(sharingKey(node, context), () =>
+        writer.named([node.name], () => writer.reusable(printValue(node.value, writer, context))),
+      );
+  }
+}
+
+/** What `current` reads differs from one resource to the next. */
+function sharingKey(node: Node, context: Context): string {
+  return (readsIn(node).some(({ source }) => source.from === 'current') ? context.self : '') + JSON.stringify(node);
+}
+
+/** One nested `dict`, and after it a line for each object that can have absent fields. `variable` names the result. */
+export function printStructure(root: Node, writer: Writer, context: Context, variable?: Code): Code {
+  const sparse: FieldPath[] = [];
+  const canBeAbsent = (node: Node): boolean =>
+    node.op !== 'object' && node.op !== 'literal' && context.analysis.describe(node).optional;
+  const print = (node: Node, path: FieldPath): Code => {
+    if (node.op === 'object') {
+      const entries = node.entries.filter(([, value]) => value.op !== 'absent');
+      if (entries.some(([, value]) => canBeAbsent(value))) sparse.push(path);
+      const field = ([key, value]: (typeof entries)[number]): [string, Code] => {
+        const word = key.slice(key.lastIndexOf('/') + 1);
+        return [key, writer.named([context.owner, word], () => print(value, [...path, key]))];
+      };
+      return dict(entries.map(field));
+    }
+    if (node.op !== 'list') return printValue(node, writer, context);
+    const items = list(node.items.map((item) => printValue(item, writer, context)));
+    return node.items.some(canBeAbsent) ? invoke('without', items, 'nil') : items;
+  };
+  const code = print(root, []);
+  if (sparse.length === 0 && variable === undefined) return code;
+  const result = writer.declare(code, variable);
+  for (const path of sparse) writer.action(`template "omitAbsent" ${access(result, path, false)}`);
+  return result;
+}
+
+function printRead({ source, path }: NodeOf<'read'>, writer: Writer, context: Context): Code {
+  const code = ((): Code => {
+    switch (source.from) {
+      case 'request': {
+        const { passesNull } = follow(context.analysis.sourceSchema(source), path);
+        return path[0] === 'spec' ? access('$spec', path.slice(1), passesNull) : access('$xr', path, true);
+      }
+      case 'environment':
+        return access(boundTo(context, `environment:${source.name}`), path, true);
+      case 'item':
+        return access(boundTo(context, `item:${source.id}`), path, true);
+      case 'current':
+        return access(context.self, path, true);
+      case 'identity':
+        return access(boundTo(context, `resource:${source.resource}`), path, false);
+      case 'observed':
+        return access(`${boundTo(context, `resource:${source.resource}`)}.resource`, path, true);
+      case 'connection':
+        return access(`${boundTo(context, `resource:${source.resource}`)}.connection`, path, true);
+    }
+  })();
+  const awaited = awaitedResource(source);
+  if (awaited === undefined) return code;
+  const blankIsValue = source.from === 'observed' && source.emptyIsValue === true;
+  return writer.once(`${code} ${blankIsValue}`, () => {
+    const value = writer.declare(code, writer.temporary('read'));
+    const arrived = blankIsValue ? present(value) : `(not (has ${value} $blank))`;
+    writer.waitUnless(arrived).assign('$waitsFor', `(append $waitsFor ${boundTo(context, `resource:${awaited}`)}.key)`);
+    return value;
+  });
+}
+
+function printCall(node: NodeOf<'call'>, writer: Writer, context: Context): Code {
+  const { strict } = SIGNATURES[node.name];
+  const spreads = (arg: Operand, at: number): boolean => at < strict && arg.optional;
+  const args = node.args
+    .map((arg) => printOperand(arg, writer, context))
+    .map((arg, at) => (spreads(arg, at) ? { ...arg, code: writer.reusable(arg.code) } : arg));
+  const doubtful = args.filter(spreads);
+  const [only] = args;
+  if (node.name === 'text' && args.length === 1 && only?.schema?.type === 'string') return only.code;
+  if (doubtful.length === 0) return FUNCTIONS[node.name](args, writer);
+  const result = writer.declare(ABSENT_CODE);
+  const [body] = writer.branch(every(doubtful.map(({ code }) => present(code))));
+  body.assign(result, FUNCTIONS[node.name](args, body));
+  return result;
+}

@@ -1,0 +1,42 @@
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { isOpen, namedField, valuesOf } from './schema-paths.js';
+
+type Schema = OpenApiSchema | undefined;
+
+/** The items of `[]`, or an absent branch: it has no values, so it goes with any schema. */
+export const NOTHING: OpenApiSchema = Object.freeze({});
+
+/** One schema for a value that has any of `candidates`; undefined when they have no type in common. */
+export function unify(candidates: readonly Schema[]): Schema {
+  const schemas = candidates.filter((schema) => schema !== NOTHING);
+  if (schemas.length <= 1) return schemas.length === 0 ? NOTHING : schemas[0];
+  if (!schemas.every((schema) => schema !== undefined)) return undefined;
+  const types = new Set(schemas.map((schema) => schema.type));
+  if (types.size === 2 && types.has('integer') && types.has('number')) return { type: 'number' };
+  const [type] = types;
+  if (types.size > 1 || type === undefined) return undefined;
+  if (type === 'array') return { type, items: unify(schemas.map((schema) => schema.items)) };
+  if (type === 'object') return unifyMaps(schemas);
+  const values = schemas.map((schema) => schema.enum);
+  return values.every((list) => list !== undefined) ? { type, enum: [...new Set(values.flat())] } : { type };
+}
+
+/** One schema for an object that has the keys of any of `candidates`. */
+export function unifyMaps(candidates: readonly Schema[]): Schema {
+  const schemas = candidates.filter((schema) => schema !== NOTHING);
+  if (!schemas.every((schema) => schema !== undefined)) return { type: 'object' };
+  if (schemas.some(isOpen)) {
+    const values = schemas.flatMap((schema) =>
+      isOpen(schema) ? [valuesOf(schema)] : Object.values(schema.properties ?? {}),
+    );
+    return { type: 'object', additionalProperties: unify(values) };
+  }
+  const keys = [...new Set(schemas.flatMap((schema) => Object.keys(schema.properties ?? {})))];
+  const fieldOf = (key: string): OpenApiSchema =>
+    unify(schemas.map((schema) => namedField(schema, key) ?? NOTHING)) ?? {};
+  return {
+    type: 'object',
+    properties: Object.fromEntries(keys.map((key) => [key, fieldOf(key)])),
+    required: keys.filter((key) => schemas.every((schema) => schema.required?.includes(key))),
+  };
+}

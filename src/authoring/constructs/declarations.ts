@@ -1,0 +1,56 @@
+import type { IConstruct } from 'constructs';
+import type { ResourceModel } from '../compile/model.js';
+import type { Node } from '../expr/nodes.js';
+import type { KindDefinition } from '../../core/model/kind-definition.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { brand, refusal } from './brands.js';
+import type { Owner } from './tags.js';
+
+/** What a variant says about one of its constructs. */
+export interface Declaration {
+  definition?: KindDefinition;
+  /** The definition's schema, with types for a part that is free-form in it. */
+  schema?: OpenApiSchema;
+  commit?: Node;
+  readiness?: ResourceModel['readiness'];
+  readyWhen?: Node;
+  connectionKeys?: readonly string[];
+  key?: string;
+  retired?: true;
+}
+
+export const DECLARATIONS = brand<Map<IConstruct, Declaration>>('declarations');
+export const OWNER = brand<Owner>('owner');
+
+export function variantOf(construct: IConstruct): IConstruct | undefined {
+  return construct.node.scopes.find((scope) => DECLARATIONS.of(scope) !== undefined);
+}
+
+export function declarationsOf(construct: IConstruct): Map<IConstruct, Declaration> {
+  return fromVariant(construct, DECLARATIONS);
+}
+
+/** The request that composes `construct`. */
+export function ownerOf(construct: IConstruct): Owner {
+  return fromVariant(construct, OWNER);
+}
+
+function fromVariant<T>(construct: IConstruct, stored: ReturnType<typeof brand<T>>): T {
+  const variant = variantOf(construct);
+  const value = variant && stored.of(variant);
+  if (value) return value;
+  throw refusal([construct.node.path], {
+    code: 'outside-variant',
+    message: 'This construct is not under a Variant, so no request composes it.',
+    fix: 'Create it with a Variant, or a construct under one, as its scope.',
+  });
+}
+
+export function declare(construct: IConstruct, declaration: Declaration): void {
+  const declarations = declarationsOf(construct);
+  declarations.set(construct, { ...declarations.get(construct), ...declaration });
+}
+
+export function pathWithin(construct: IConstruct): string {
+  return construct.node.path.slice((variantOf(construct)?.node.path.length ?? -1) + 1);
+}

@@ -1,0 +1,125 @@
+import { Construct } from 'constructs';
+import { FindingsError } from '../../core/findings/errors.js';
+import { hasErrors, type Finding } from '../../core/findings/finding.js';
+import { formatFindings } from '../../core/findings/text.js';
+import type { KindFacts } from '../../core/kinds/index.js';
+import type { Composition, Xrd } from '../../core/model/objects.js';
+import type { CompiledProduct } from '../../core/model/platform.js';
+import { checkApp } from './app-checks.js';
+import { refusal } from './brands.js';
+import { checkTags } from './tags.js';
+
+export interface PlatformProps {
+  /**
+   * Added to every variant's `tags`, such as a cost centre.
+   * @default none
+   */
+  readonly tags?: Readonly<Record<string, string>>;
+  /**
+   * What no CRD states about kinds that Airframe does not know, or knows wrongly.
+   * @default none
+   */
+  readonly kinds?: readonly KindFacts[];
+}
+
+/** @internal */
+export interface ProductCompilation {
+  readonly product: CompiledProduct;
+  readonly findings: readonly Finding[];
+}
+
+type Decorator = (manifest: Xrd | Composition) => Record<string, string>;
+
+/** Holds the products, and the settings that they share. */
+export class Platform extends Construct {
+  /** @internal */
+  readonly _props: PlatformProps;
+  private readonly compilers: (() => ProductCompilation)[] = [];
+  private readonly decorators: Decorator[] = [];
+  private compiled?: readonly CompiledProduct[];
+
+  constructor(scope: Construct, id: string, props: PlatformProps = {}) {
+    super(scope, id);
+    checkTags(props.tags ?? {}, [id]);
+    this._props = props;
+  }
+
+  /** @internal */
+  _addProduct(id: string, compile: () => ProductCompilation): void {
+    this._requireOpen(id);
+    this.compilers.push(compile);
+  }
+
+  /** @internal */
+  _requireOpen(newcomer: string): void {
+    if (this.compiled === undefined) return;
+    const message = 'The platform has been synthesised already, so this would be left out.';
+    throw refusal([newcomer], {
+      code: 'too-late',
+      message,
+      fix: 'Create every product and variant before the first synth.',
+    });
+  }
+
+  /**
+   * Adds annotations to every XRD and Composition.
+   * @internal
+   */
+  _decorate(decorator: Decorator): void {
+    this.decorators.push(decorator);
+  }
+
+  /** @internal */
+  _decorated<T extends Xrd | Composition>(manifest: T): T {
+    const added = this.decorators.flatMap((decorate) => Object.entries(decorate(manifest)));
+    if (added.length === 0) return manifest;
+    const annotations = { ...manifest.metadata.annotations, ...Object.fromEntries(added) };
+    return { ...manifest, metadata: { ...manifest.metadata, annotations } };
+  }
+
+  /**
+   * Compiles every product once, so that one run reports every mistake.
+   * @internal
+   */
+  _compiledProducts(): readonly CompiledProduct[] {
+    if (this.compiled) return this.compiled;
+    const compilations = this.compilers.map((compile) => compile());
+    const products = compilations.map(({ product }) => product);
+    const findings = [...compilations.flatMap((each) => each.findings), ...clashes(products), ...checkApp(this)];
+    if (hasErrors(findings)) throw new FindingsError(findings);
+    warnInApp(findings);
+    return (this.compiled = products);
+  }
+}
+
+/** Shows warnings while the user's app runs. `cdk8s synth` runs it without our command line, so nobody else would. */
+export function warnInApp(warnings: readonly Finding[]): void {
+  // oxlint-disable-next-line no-console
+  if (warnings.length > 0) console.warn(formatFindings(warnings));
+}
+
+/** The API server would keep only one of two objects with the same name, and serve only one of two equal kinds. */
+function clashes(products: readonly CompiledProduct[]): Finding[] {
+  const owners = new Map<string, string>();
+  return products.flatMap(({ name, xrd, variants }) => {
+    const { group, names } = xrd.spec;
+    const claims = [
+      `the kind ${names.kind} of ${group}`,
+      ...new Set(
+        [names.plural, names.singular ?? names.kind.toLowerCase(), ...(names.shortNames ?? [])].map(
+          (word) => `the name ${word}.${group}`,
+        ),
+      ),
+      ...variants.map(({ composition }) => `the Composition name ${composition.metadata.name}`),
+    ];
+    return claims.flatMap((claim): Finding[] => {
+      const owner = owners.get(claim);
+      owners.set(claim, name);
+      if (owner === undefined) return [];
+      const message = `${owner} already has ${claim}.`;
+      return [
+        { code: 'duplicate-name', severity: 'error', where: [name], message, fix: 'Change it in the newer one.' },
+      ];
+    });
+  });
+}

@@ -1,0 +1,107 @@
+import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
+import type { Construct, IConstruct } from 'constructs';
+import { exprOf, isExpr, nodeOf } from '../expr/expr.js';
+import { call, read } from '../expr/nodes.js';
+import { encodeToken } from '../expr/token-text.js';
+import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
+import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
+import type { KindDefinition } from '../../core/model/kind-definition.js';
+import { resourceId } from './brands.js';
+import { declarationsOf, declare, variantOf } from './declarations.js';
+import { wrapperOf } from './scopes.js';
+
+type TextMap = Input<Readonly<Record<string, string | number | boolean>> | undefined>;
+
+export interface ResourceMetadata {
+  /** @default one made from the request's name, the key and a hash */
+  readonly name?: Input<string>;
+  /** Only for what a cluster-scoped request, or a `Remote`, composes. */
+  readonly namespace?: Input<string>;
+  /** Numbers and booleans become text. */
+  readonly labels?: TextMap;
+  readonly annotations?: TextMap;
+  /**
+   * The resource's name in the cloud. A provider adopts an existing resource of that name.
+   * @default its Kubernetes name, unless the cloud assigns one
+   */
+  readonly externalName?: Input<string | undefined>;
+}
+
+type SecretText = Input<Readonly<Record<string, string | Sensitive>> | undefined>;
+
+/** A kind's fields, any of which may be an expression. */
+export type ResourceProps<Fields> = { readonly metadata?: ResourceMetadata } & {
+  readonly [K in keyof Fields]: K extends 'stringData' ? SecretText : Input<Fields[K]>;
+};
+
+/** An imported class. */
+export interface ResourceClass<Fields, Status> {
+  readonly definition: KindDefinition;
+  readonly prototype: Resource<Fields, Status>;
+}
+
+/** cdk8s spreads labels and annotations, so a whole computed map travels under this key. */
+export const COMPUTED_MAP = 'cdk8s-airframe: computed';
+
+declare const FIELDS: unique symbol;
+
+/** A composed resource of an imported kind. */
+export class Resource<Fields, Status> extends ApiObject {
+  declare readonly [FIELDS]?: Fields;
+
+  constructor(scope: Construct, id: string, definition: KindDefinition, props: ResourceProps<Fields>) {
+    const { apiVersion, kind } = definition;
+    super(scope, id, { ...props, apiVersion, kind, metadata: plainMetadata(props.metadata ?? {}) });
+    if (variantOf(this)) declare(this, { definition });
+  }
+
+  /** What reads it waits for it, comes after this resource, and is deleted before it. */
+  get status(): Expr<Present<Status>> {
+    return observedStatus(this);
+  }
+
+  /** One of the connection details that the provider writes to `spec.writeConnectionSecretToRef`. */
+  connection(key: string): Expr<Sensitive> {
+    declarationsOf(this);
+    return exprOf(call('fromBase64', read({ from: 'connection', resource: resourceId(this) }, key)));
+  }
+
+  /** Creates this resource once the others are ready, and deletes it before them. */
+  dependsOn(...others: readonly IConstruct[]): this {
+    this.node.addDependency(...others);
+    return this;
+  }
+}
+
+export function observedStatus<Status>(resource: ApiObject): Expr<Status> {
+  declarationsOf(resource);
+  const prefix = wrapperOf(resource)?.observedAt ?? [];
+  return exprOf(read({ from: 'observed', resource: resourceId(resource) }, ...prefix, 'status'));
+}
+
+type Optional<T> = T extends readonly unknown[]
+  ? T
+  : T extends object
+    ? { readonly [K in keyof T]?: Optional<T[K]> }
+    : T;
+
+/**
+ * The resource in whose field this stands, as the cluster holds it now. It never waits: before the resource
+ * exists, everything in it is absent. It serves values that must not go back, such as a disk that grew.
+ */
+export function current<Fields, Status>(
+  kind: ResourceClass<Fields, Status>,
+): Expr<Optional<Fields & { status: Status }>> {
+  return exprOf(read({ from: 'current', kind: `${kind.definition.apiVersion}/${kind.definition.kind}` }));
+}
+
+function plainMetadata({ externalName, labels, annotations, ...rest }: ResourceMetadata): ApiObjectMetadata {
+  const asToken = (value: Ref<unknown>): string => encodeToken(nodeOf(value), 'text');
+  const plain = (map: TextMap): object | undefined => (isExpr(map) ? { [COMPUTED_MAP]: map } : map);
+  return {
+    ...rest,
+    name: typeof rest.name === 'string' || rest.name === undefined ? rest.name : asToken(rest.name),
+    labels: plain(labels),
+    annotations: { ...plain(annotations), [EXTERNAL_NAME_ANNOTATION]: externalName },
+  } as ApiObjectMetadata;
+}

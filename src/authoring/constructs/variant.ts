@@ -1,0 +1,204 @@
+import { App, Chart, type ApiObject, type IResolver } from 'cdk8s';
+import { Construct, type IConstruct } from 'constructs';
+import { requestPathOf } from '../compile/checks/unread.js';
+import { compileVariant, type Compilation } from '../compile/compile.js';
+import type { VariantModel } from '../compile/model.js';
+import type { AnyContract, ConnectionKeyOf, SpecOf, StatusOf } from '../contract/index.js';
+import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
+import type { Condition } from '../expr/logic.js';
+import { call, read, type Node } from '../expr/nodes.js';
+import { encodeToken, nameToken } from '../expr/token-text.js';
+import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
+import { STABLE_CHANNEL } from '../../core/model/conventions.js';
+import type { FieldPath } from '../../core/model/json.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import type { z } from 'zod';
+import { refusal, requireDnsLabel, resourceId } from './brands.js';
+import { cloudNameOf, type CloudNameOptions, type NameTarget } from './cloud-name.js';
+import { DECLARATIONS, declare, OWNER, ownerOf } from './declarations.js';
+import type { Environment } from './environment.js';
+import { harvest } from './harvest.js';
+import type { Product } from './product.js';
+import { observedStatus, type ResourceClass } from './resource.js';
+import { ownershipTags, type Owner } from './tags.js';
+import { compositionNameOf, ownResource } from './variant-rules.js';
+
+export interface VariantProps {
+  /**
+   * Only requests that select this channel get the Composition as it is now; the others keep their last revision.
+   * @default 'stable'
+   */
+  readonly channel?: string;
+  /**
+   * For taking over an existing Composition. Requests store it, so it must never change.
+   * @default '<id>.<plural>.<group>'
+   */
+  readonly compositionName?: string;
+}
+
+export interface RequestMetadata {
+  readonly name: string;
+  /** A cluster-scoped request has none, and reading it is an error. */
+  readonly namespace: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+// cdk8s walks plain data only, and takes a key named "constructor" for the mark of a class.
+const TOKENS: IResolver = {
+  resolve: (context) => {
+    const value: unknown = context.value;
+    if (
+      isExpr(value) ||
+      (isPlainObject(value) && (value.constructor !== Object || Object.hasOwn(value, '__proto__')))
+    ) {
+      context.replaceValue(encodeToken(nodeOf(value), 'value'));
+    }
+  },
+};
+
+/** One way to meet a contract, and one Composition. Every `ApiObject` under it is a composed resource. */
+export class Variant<C extends AnyContract> extends Chart {
+  /** The request's spec, with its defaults. */
+  readonly spec: Expr<SpecOf<C>>;
+  readonly request: Expr<RequestMetadata>;
+  /** Who owns a resource, in a form that all three clouds accept as tags or labels. */
+  readonly tags: Expr<Readonly<Record<string, string>>>;
+  readonly #product: Product<C>;
+  readonly #environments = new Map<string, OpenApiSchema>();
+  readonly #ignored: FieldPath[] = [];
+  readonly #outputs: { -readonly [K in 'status' | 'connection' | 'retainWhen']?: VariantModel[K] } = {};
+
+  constructor(product: Product<C>, id: string, props: VariantProps = {}) {
+    // An app of its own, which is never synthesised: composed resources are not emitted on their own.
+    super(new Construct(new App({ resolvers: [TOKENS] }), product.node.id), id);
+    const { path } = this.node;
+    const { group, kind, scope } = product.contract;
+    const channel = props.channel ?? STABLE_CHANNEL;
+    requireDnsLabel("A variant's id", id, [path]);
+    requireDnsLabel('A channel', channel, [path]);
+    const name = compositionNameOf(product, id, props.compositionName);
+    const from = (...field: FieldPath): Node => read({ from: 'request', variant: path }, ...field);
+    product._platform._requireOpen(path);
+    DECLARATIONS.set(this, new Map());
+    this.#product = product;
+    const owner: Owner = {
+      group,
+      kind,
+      name: from('metadata', 'name'),
+      ...(scope === 'Namespaced' && { namespace: from('metadata', 'namespace') }),
+    };
+    OWNER.set(this, owner);
+    this.spec = exprOf(from('spec'));
+    this.request = exprOf(from('metadata'));
+    this.tags = exprOf(ownershipTags(owner, product._platform._props.tags ?? {}));
+    product._variants.push({ id, compositionName: name, compile: () => this.#compile(name, channel) });
+  }
+
+  /** The values of an environment. Without its EnvironmentConfig the template fails, which changes nothing. */
+  environment<Schema extends z.ZodObject>(environment: Environment<Schema>): Expr<z.output<Schema>> {
+    const known = this.#environments.get(environment.name);
+    if (known && known !== environment._structure) {
+      const message = `Two Environments are named ${environment.name}.`;
+      throw refusal([this.node.path], { code: 'duplicate-name', message, fix: 'Define it once, and import it.' });
+    }
+    this.#environments.set(environment.name, environment._structure);
+    return exprOf(read({ from: 'environment', name: environment.name }));
+  }
+
+  /** A name for the cloud that holds the namespace, the request's name and a hash, and fits the kind's service. */
+  cloudName(kind: NameTarget, options: CloudNameOptions = {}): Expr<string> {
+    const kinds = this.#product._platform._props.kinds ?? [];
+    return exprOf(cloudNameOf(ownerOf(this), kind, options, { where: [this.node.path], kinds }));
+  }
+
+  setStatus(status: { readonly [K in keyof StatusOf<C>]: Input<StatusOf<C>[K]> }): void {
+    this.#setOnce('status', 'setStatus', nodeOf(status));
+  }
+
+  /** Fills the connection Secret, `<request>-<kind>-connection`. A cluster-scoped product says in which namespace. */
+  setConnection(
+    values: Readonly<Record<ConnectionKeyOf<C>, Input<string | number | boolean | Sensitive>>>,
+    options: { readonly namespace?: Input<string> } = {},
+  ): void {
+    const namespace = options.namespace === undefined ? undefined : nodeOf(options.namespace);
+    this.#setOnce('connection', 'setConnection', { values: nodeOf({ ...values }), namespace });
+  }
+
+  /** While the condition holds, deleting the request or dropping a resource leaves everything in the cloud. */
+  retainWhen(condition: Condition): void {
+    const { retainWhen } = this.#outputs;
+    this.#outputs.retainWhen = retainWhen ? call('or', retainWhen, nodeOf(condition)) : nodeOf(condition);
+  }
+
+  /** Declares that a field of the spec has no effect on this variant, and why. */
+  ignore(field: Ref<unknown>, reason: string): void {
+    const path = isExpr(field) ? requestPathOf(nodeOf(field)) : undefined;
+    if (path === undefined || !reason) {
+      const fix = "Write this.ignore(this.spec.field, 'why').";
+      throw refusal([this.node.path], {
+        code: 'invalid-value',
+        message: 'ignore takes a field of the spec and a reason.',
+        fix,
+      });
+    }
+    this.#ignored.push(path);
+  }
+
+  /** The status of a construct that has none of its own, such as one from cdk8s-plus. `kind` is its imported class. */
+  statusOf<Fields, Status>(construct: IConstruct, kind: ResourceClass<Fields, Status>): Expr<Present<Status>> {
+    const resource = ownResource(this, construct, kind.definition);
+    declare(resource, { definition: kind.definition });
+    return observedStatus(resource);
+  }
+
+  /** Replaces the readiness rule of the resource's kind. While a value in the condition is pending, it is not ready. */
+  readyWhen(construct: IConstruct, condition: Condition): void {
+    declare(ownResource(this, construct), { readyWhen: nodeOf(condition) });
+  }
+
+  /** Keeps the key that a construct had before it was renamed or moved, for it and for what is under it. */
+  pinKey(construct: IConstruct, key: string): void {
+    if (key === '')
+      throw refusal([this.node.path], {
+        code: 'invalid-name',
+        message: 'A key cannot be empty.',
+        fix: 'Pass the old key.',
+      });
+    declare(construct, { key });
+  }
+
+  /** Gives resources up: where they exist they are only observed, and a later change can drop them without deleting. */
+  retire(construct: IConstruct): void {
+    declare(construct, { retired: true });
+  }
+
+  override generateObjectName(resource: ApiObject): string {
+    return nameToken(resourceId(resource));
+  }
+
+  #setOnce<K extends 'status' | 'connection'>(output: K, method: string, value: VariantModel[K]): void {
+    if (this.#outputs[output] !== undefined) {
+      throw refusal([this.node.path], {
+        code: 'duplicate-call',
+        message: `${method} is called twice.`,
+        fix: 'Pass everything in one call.',
+      });
+    }
+    this.#outputs[output] = value;
+  }
+
+  #compile(name: string, channel: string): Compilation {
+    const declaredKinds = this.#product._platform._props.kinds ?? [];
+    const { resources, findings } = harvest(this, declaredKinds);
+    // The result is kept, so what is added later would be left out.
+    this.node.lock();
+    if (findings.length > 0) return { findings };
+    const { contract } = this.#product;
+    const inputs = { environments: this.#environments, ignored: this.#ignored, declaredKinds };
+    return compileVariant(
+      { path: this.node.path, contract, resources, ...inputs, ...this.#outputs },
+      { name, variant: this.node.id, channel },
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { FindingsError } from '../../core/findings/errors.js';
+import { hasErrors, type Finding } from '../../core/findings/finding.js';
+import type { Xrd } from '../../core/model/objects.js';
+import { withoutEchoes } from './check/echoes.js';
+import { checkProps } from './check/props.js';
+import { checkXrd } from './check/xrd.js';
+import type { AnyContract, Contract, NoStatus, ObjectSchema } from './contract.js';
+import { deepFreeze } from './plain-data.js';
+import type { ContractProps } from './props.js';
+import { buildXrd } from './xrd.js';
+
+/** Checks a product's API and freezes it. Every mistake is thrown together, each with its field and a fix. */
+export function defineContract<
+  Spec extends ObjectSchema,
+  Status extends ObjectSchema = NoStatus,
+  const ConnectionKey extends string = never,
+>(props: ContractProps<Spec, Status, ConnectionKey>): Contract<Spec, NoInfer<Status>, NoInfer<ConnectionKey>> {
+  const findings = checkProps(props);
+  if (findings.length > 0) throw new FindingsError(findings);
+  const xrd = deepFreeze(buildXrd(props, findings));
+  const isKnown = ({ code, field }: Finding): boolean =>
+    props.knownFaults?.some((fault) => fault.code === code && fault.field === field) ?? false;
+  for (const finding of withoutEchoes(checkXrd(xrd), findings)) {
+    findings.push(isKnown(finding) ? { ...finding, severity: 'warning' } : finding);
+  }
+  if (hasErrors(findings)) throw new FindingsError(findings.filter(({ severity }) => severity === 'error'));
+  const parts = xrd.spec.versions.find((version) => version.referenceable)?.schema?.openAPIV3Schema.properties;
+  return Object.freeze({
+    group: props.group,
+    kind: props.kind,
+    plural: xrd.spec.names.plural,
+    version: props.version,
+    apiVersion: `${props.group}/${props.version}`,
+    scope: props.scope ?? 'Namespaced',
+    spec: props.spec,
+    status: props.status ?? (z.object({}) as ObjectSchema as Status),
+    specSchema: parts?.spec ?? {},
+    statusSchema: parts?.status ?? Object.freeze({ type: 'object' }),
+    connectionKeys: Object.freeze([...(props.connection ?? [])]),
+    warnings: deepFreeze(findings),
+    _xrd: xrd,
+  });
+}
+
+/** The contract's CompositeResourceDefinition, as plain data that is the caller's to change. */
+export function toXrd(contract: AnyContract): Xrd {
+  const xrd = (contract as Partial<AnyContract> | undefined)?._xrd;
+  if (xrd) return structuredClone(xrd);
+  const message = 'toXrd() takes a contract, as defineContract() returns it.';
+  throw new FindingsError([{ code: 'not-a-contract', severity: 'error', message }]);
+}

@@ -1,0 +1,27 @@
+import type { Finding } from '../../core/findings/finding.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { checkBehaviour } from './check/behaviour.js';
+import { withoutEchoes } from './check/echoes.js';
+import { checkStructure } from '../../apiserver/schema/structure/structure.js';
+import type { AnyContract } from './contract.js';
+import { Place } from '../../apiserver/schema/structure/place.js';
+import { convertRoot, type ConversionOptions } from './zod/convert.js';
+
+/** The structural schema of any zod object, and all that is wrong with it. */
+export function toStructuralSchema(
+  source: unknown,
+  options: ConversionOptions,
+): { schema: OpenApiSchema; findings: Finding[] } {
+  const findings: Finding[] = [];
+  const schema = convertRoot(source, options, findings);
+  const faults: Finding[] = [];
+  const place = new Place(faults, options.where, options.field);
+  if (checkStructure(schema, place)) checkBehaviour(schema, place);
+  return { schema, findings: [...findings, ...withoutEchoes(faults, findings)] };
+}
+
+/** The status fields that a variant must set: those that the contract makes neither optional nor defaulted. */
+export function requiredStatusKeys(contract: AnyContract): string[] {
+  const { required = [], properties } = convertRoot(contract.status, { where: [], field: 'status' }, []);
+  return required.filter((key) => Object.hasOwn(properties ?? {}, key));
+}

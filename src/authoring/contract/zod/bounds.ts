@@ -1,0 +1,68 @@
+import type { OpenApiSchema } from '../../../core/model/openapi.js';
+import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Check } from './definition.js';
+import { refuse, refuseCheck } from './unsupported.js';
+
+const FLOAT32_MAX = 3.4028234663852886e38;
+const RANGES = new Map<string | undefined, readonly [number, number]>([
+  ['int32', [-(2 ** 31), 2 ** 31 - 1]],
+  ['uint32', [0, 2 ** 32 - 1]],
+  ['float32', [-FLOAT32_MAX, FLOAT32_MAX]],
+]);
+
+/** Narrows the length of a string or a list. False when the check is of another kind. */
+export function applyLength(schema: OpenApiSchema, check: Check, unit: 'Length' | 'Items'): boolean {
+  if (!['min_length', 'max_length', 'length_equals'].includes(check.check)) return false;
+  const [least, most] = [check.minimum ?? check.length, check.maximum ?? check.length];
+  if (least !== undefined) schema[`min${unit}`] = Math.max(least, schema[`min${unit}`] ?? least);
+  if (most !== undefined && most !== Infinity) schema[`max${unit}`] = Math.min(most, schema[`max${unit}`] ?? most);
+  return true;
+}
+
+export function convertNumber(checks: readonly Check[], place: Place): OpenApiSchema {
+  const schema: OpenApiSchema = { type: 'number' };
+  for (const check of checks) {
+    const value = Number(check.value);
+    if (check.check === 'greater_than') raiseMinimum(schema, value, check.inclusive !== true);
+    else if (check.check === 'less_than') lowerMaximum(schema, value, check.inclusive !== true);
+    else if (check.check === 'number_format') applyFormat(schema, check.format);
+    else if (check.check !== 'multiple_of') refuseCheck(place, check);
+    else if (schema.multipleOf === undefined) schema.multipleOf = value;
+    else refuse(place, 'two .multipleOf() on one number', 'Give their least common multiple.');
+  }
+  return schema;
+}
+
+function applyFormat(schema: OpenApiSchema, format: string | undefined): void {
+  if (format?.includes('int')) schema.type = 'integer';
+  if (format === 'int32') schema.format = format;
+  const range = RANGES.get(format);
+  if (!range) return;
+  raiseMinimum(schema, range[0], false);
+  lowerMaximum(schema, range[1], false);
+}
+
+function raiseMinimum(schema: OpenApiSchema, value: number, exclusive: boolean): void {
+  const current = schema.minimum ?? -Infinity;
+  if (value < current || value === -Infinity || (value === current && !exclusive)) return;
+  schema.minimum = value;
+  if (exclusive) schema.exclusiveMinimum = true;
+  else delete schema.exclusiveMinimum;
+}
+
+function lowerMaximum(schema: OpenApiSchema, value: number, exclusive: boolean): void {
+  const current = schema.maximum ?? Infinity;
+  if (value > current || value === Infinity || (value === current && !exclusive)) return;
+  schema.maximum = value;
+  if (exclusive) schema.exclusiveMaximum = true;
+  else delete schema.exclusiveMaximum;
+}
+
+/** JSON has no NaN, which is what a bound computed from a missing setting comes to. */
+export function dropUnwritableBounds(schema: OpenApiSchema, place: Place): void {
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (typeof value !== 'number' || Number.isFinite(value)) continue;
+    place.report({ code: 'invalid-bounds', message: `The ${keyword} is ${value}.`, expected: 'a finite number' });
+    delete schema[keyword as keyof OpenApiSchema];
+  }
+}

@@ -1,0 +1,142 @@
+import type { JsonObject } from '../../../core/model/json.js';
+import type { Manifest } from '../../../core/model/objects.js';
+import type { CompiledProduct } from '../../../core/model/platform.js';
+import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX } from '../files.js';
+import { isNamespaced } from '../products.js';
+import type { TeamProps } from '../props.js';
+import type { Settings } from '../settings.js';
+import { KEEP, LATE_KIND, syncAnnotations, WAVE } from '../sync.js';
+
+export interface GroupKind {
+  readonly group: string;
+  readonly kind: string;
+}
+
+const API_VERSION = 'argoproj.io/v1alpha1';
+const THIS_CLUSTER = 'https://kubernetes.default.svc';
+
+const kindsOf = (group: string, ...kinds: string[]): GroupKind[] => kinds.map((kind) => ({ group, kind }));
+
+// All that a control plane can hold, not only what this one does: a cluster may run an older revision than its project.
+const CLUSTER_KINDS = [
+  ...kindsOf('', 'Namespace'),
+  ...kindsOf('*', 'ClusterProviderConfig'),
+  ...kindsOf('admissionregistration.k8s.io', 'ValidatingAdmissionPolicy', 'ValidatingAdmissionPolicyBinding'),
+  ...kindsOf('apiextensions.crossplane.io', 'CompositeResourceDefinition', 'Composition', 'EnvironmentConfig'),
+  ...kindsOf('apiextensions.crossplane.io', 'ManagedResourceActivationPolicy'),
+  ...kindsOf('pkg.crossplane.io', 'DeploymentRuntimeConfig', 'Function', 'ImageConfig', 'Provider'),
+  ...kindsOf('rbac.authorization.k8s.io', 'ClusterRole', 'ClusterRoleBinding'),
+];
+const NAMESPACED_KINDS = [
+  ...kindsOf('', 'ConfigMap'),
+  ...kindsOf('argoproj.io', 'AppProject', 'Application'),
+  ...kindsOf('rbac.authorization.k8s.io', 'RoleBinding'),
+];
+
+/**
+ * The platform's project and Application, and a second Application that keeps these three in step with the main
+ * branch. An Application that synced itself could never be moved off a tag, nor pinned to a commit.
+ */
+export function bootstrap(
+  settings: Settings,
+  environment: string,
+  revision: string,
+  own: readonly GroupKind[],
+): Manifest[] {
+  const { repoUrl: repoURL, path, branch, argoCdNamespace: namespace } = settings;
+  const project = `airframe-${environment}`;
+  const source = (targetRevision: string, directory: JsonObject): JsonObject => ({
+    repoURL,
+    path,
+    targetRevision,
+    directory,
+  });
+  const common = { project, destination: { server: THIS_CLUSTER, namespace }, syncPolicy: syncPolicy({}) };
+  const whitelist = (kinds: readonly GroupKind[]): JsonObject[] => [
+    ...new Map([...kinds, ...own].map(({ group, kind }) => [`${group}/${kind}`, { group, kind }])).values(),
+  ];
+  return [
+    {
+      apiVersion: API_VERSION,
+      kind: 'AppProject',
+      metadata: { name: project, namespace, annotations: syncAnnotations(WAVE.groundwork, KEEP) },
+      spec: {
+        sourceRepos: [repoURL],
+        destinations: [{ server: THIS_CLUSTER, namespace: '*' }],
+        clusterResourceWhitelist: whitelist(CLUSTER_KINDS),
+        namespaceResourceWhitelist: whitelist(NAMESPACED_KINDS),
+      },
+    },
+    application(`${project}.bootstrap`, namespace, KEEP, {
+      ...common,
+      source: source(branch, { include: `${BOOTSTRAP_PREFIX}${environment}.k8s.yaml` }),
+    }),
+    application(project, namespace, KEEP, {
+      ...common,
+      // Two sources, so that no list of the other environments has to match the revision.
+      sources: [
+        source(revision, { include: '*.yaml', exclude: `{${BOOTSTRAP_PREFIX}*,${ENVIRONMENT_PREFIX}*}` }),
+        source(revision, { include: `${ENVIRONMENT_PREFIX}${environment}.k8s.yaml` }),
+      ],
+    }),
+  ];
+}
+
+/** A project that admits only requests, in the team's namespaces, and the Application that syncs them. */
+export function teamApplication(
+  settings: Settings,
+  environment: string,
+  [team, props]: [string, TeamProps],
+  products: readonly CompiledProduct[],
+): Manifest[] {
+  const { argoCdNamespace: namespace } = settings;
+  const { repoUrl: repoURL = settings.repoUrl, path = `requests/${team}` } = props;
+  const { targetRevision = repoURL === settings.repoUrl ? settings.branch : 'HEAD' } = props;
+  const name = `${team}.${environment}`;
+  const kinds = products.filter(isNamespaced).map(({ xrd }) => ({ group: xrd.spec.group, kind: xrd.spec.names.kind }));
+  const destinations = Object.keys(props.namespaces).map((own) => ({ server: THIS_CLUSTER, namespace: own }));
+  return [
+    {
+      apiVersion: API_VERSION,
+      kind: 'AppProject',
+      metadata: { name, namespace, annotations: syncAnnotations(WAVE.teams) },
+      spec: {
+        sourceRepos: [repoURL],
+        destinations,
+        // Argo CD drops an empty whitelist, and without one it admits every kind.
+        ...(kinds.length > 0
+          ? { namespaceResourceWhitelist: kinds }
+          : { namespaceResourceBlacklist: [{ group: '*', kind: '*' }] }),
+      },
+    },
+    application(name, namespace, [], {
+      project: name,
+      // With several namespaces there is no default, so a request has to name its own.
+      destination: destinations.length === 1 ? { ...destinations[0] } : { server: THIS_CLUSTER },
+      source: {
+        repoURL,
+        path: `${path.replace(/\/+$/, '')}/${environment}`,
+        targetRevision,
+        directory: { recurse: true, include: '{*.yaml,*.yml}' },
+      },
+      syncPolicy: syncPolicy({ allowEmpty: true }, LATE_KIND),
+    }),
+  ];
+}
+
+/** No finalizer and `Delete=false`: deleting an Application deletes nothing that it synced. */
+function application(name: string, namespace: string, options: readonly string[], spec: JsonObject): Manifest {
+  const annotations = {
+    ...syncAnnotations(WAVE.teams, options),
+    'argocd.argoproj.io/compare-options': 'ServerSideDiff=true',
+  };
+  return { apiVersion: API_VERSION, kind: 'Application', metadata: { name, namespace, annotations }, spec };
+}
+
+function syncPolicy(automated: JsonObject, ...options: string[]): JsonObject {
+  return {
+    automated: { prune: true, selfHeal: true, ...automated },
+    syncOptions: ['ServerSideApply=true', 'Delete=false', ...options],
+    retry: { limit: 20, refresh: true, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
+  };
+}

@@ -1,0 +1,33 @@
+import { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { ManifestChart } from '../constructs/manifest-chart.js';
+import { warnInApp, type Platform } from '../constructs/platform.js';
+import { groupOf, type Manifest } from '../../core/model/objects.js';
+import { unprotectedParents } from './authority/protection.js';
+import { checkFileNames, fileIds } from './files.js';
+import { controlPlaneManifests } from './manifests.js';
+import type { ControlPlaneProps } from './props.js';
+import { checkedSettings } from './settings.js';
+import { productAnnotations } from './sync.js';
+
+/** Adds to `dist/` what a cluster needs besides the products: packages, Argo CD, roles and admission policies. */
+export class ControlPlane extends Construct {
+  constructor(platform: Platform, props: ControlPlaneProps) {
+    super(platform, 'ControlPlane');
+    const settings = checkedSettings(props);
+    platform._decorate(productAnnotations);
+
+    // Made at synthesis, so that products can be added before or after this.
+    let files: Map<string, Manifest[]> | undefined;
+    const derive = (): Map<string, Manifest[]> => {
+      const { root } = this.node;
+      checkFileNames(root, fileIds(settings));
+      const objects = root.node.findAll().filter((node) => ApiObject.isApiObject(node));
+      const ownKinds = objects.map(({ apiVersion, kind }) => ({ group: groupOf(apiVersion), kind }));
+      const products = platform._compiledProducts();
+      if (settings.policies?.protectRequests) warnInApp(unprotectedParents(products));
+      return controlPlaneManifests(products, settings, ownKinds);
+    };
+    for (const id of fileIds(settings)) new ManifestChart(this, id, () => (files ??= derive()).get(id) ?? []);
+  }
+}

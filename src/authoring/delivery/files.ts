@@ -1,0 +1,52 @@
+import { Chart, Names, YamlOutputType, type App } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { FindingsError } from '../../core/findings/errors.js';
+import type { Finding } from '../../core/findings/finding.js';
+import type { Settings } from './settings.js';
+
+/** Applied once by hand, then synced from the main branch. */
+export const BOOTSTRAP_PREFIX = 'bootstrap-';
+
+/** What differs from one cluster to the next. Objects of one name recur here, and a cluster syncs one such file. */
+export const ENVIRONMENT_PREFIX = 'environment-';
+
+const PREFIXES = [BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX];
+
+export function fileIds({ environments }: Settings): string[] {
+  const perEnvironment = Object.keys(environments).flatMap((name) => PREFIXES.map((prefix) => prefix + name));
+  return ['packages', 'authority', 'argocd-health', ...perEnvironment];
+}
+
+/** The Applications choose files by name. Under other names a cluster would miss a file, or get another cluster's. */
+export function checkFileNames(root: IConstruct, ours: readonly string[]): void {
+  const findings: Finding[] = [];
+  const refuse = (node: IConstruct, message: string, fix: string): void => {
+    findings.push({ code: 'unsynced-file', severity: 'error', where: [node.node.path || 'app'], message, fix });
+  };
+  const { yamlOutputType, outputFileExtension } = root as App;
+  if (yamlOutputType !== YamlOutputType.FILE_PER_CHART || outputFileExtension !== '.k8s.yaml') {
+    refuse(
+      root,
+      'Argo CD expects one .k8s.yaml file for each chart.',
+      'Remove yamlOutputType and outputFileExtension.',
+    );
+  }
+  const chartOf = (node: IConstruct | undefined): IConstruct | undefined =>
+    node?.node.scopes.findLast((scope) => Chart.isChart(scope));
+  for (const node of root.node.findAll()) {
+    const name = Chart.isChart(node) ? Names.toDnsLabel(node) : '';
+    const prefix = PREFIXES.find((reserved) => name.startsWith(reserved));
+    if (prefix !== undefined && !ours.includes(name)) {
+      refuse(node, `No cluster would sync this chart, because its name starts with "${prefix}".`, 'Rename it.');
+    }
+    const nested = Chart.isChart(node) && chartOf(node.node.scope) !== undefined;
+    if (nested || node.node.dependencies.some((other) => chartOf(other) !== chartOf(node))) {
+      refuse(
+        node,
+        'A chart that lies in another or depends on one makes cdk8s number every file, and Argo CD finds them by name.',
+        'Put charts side by side in the app, and order them with the annotation argocd.argoproj.io/sync-wave.',
+      );
+    }
+  }
+  if (findings.length > 0) throw new FindingsError(findings);
+}

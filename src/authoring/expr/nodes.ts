@@ -1,0 +1,128 @@
+import type { FieldPath } from '../../core/model/json.js';
+
+/** Where a read starts. Resources are named by `resourceId`. */
+export type Source =
+  | { readonly from: 'request'; readonly variant: string }
+  | { readonly from: 'environment'; readonly name: string }
+  /** Another resource as the cluster holds it. What is missing is pending. */
+  | { readonly from: 'observed'; readonly resource: string; readonly emptyIsValue?: true }
+  | { readonly from: 'connection'; readonly resource: string }
+  /** The resource that holds the read, as the cluster holds it. What is missing is absent. */
+  | { readonly from: 'current'; readonly kind: string }
+  /** A resource's names, known before it exists: `name`, `key`, or `id`, the name that Airframe would give it. */
+  | { readonly from: 'identity'; readonly resource: string }
+  | { readonly from: 'item'; readonly id: string; readonly list: Node };
+
+export type FunctionName =
+  | ('eq' | 'not' | 'and' | 'or' | 'isPresent' | 'gt' | 'gte' | 'lt' | 'lte')
+  | ('add' | 'sub' | 'mul' | 'div' | 'floor' | 'ceil' | 'min' | 'max')
+  | (
+      | 'text'
+      | 'lower'
+      | 'upper'
+      | 'replace'
+      | 'join'
+      | 'split'
+      | 'toJson'
+      | 'base64'
+      | 'fromBase64'
+      | 'base64Values'
+      | 'textValues'
+    )
+  | ('at' | 'includes' | 'count' | 'concat' | 'merge' | 'entries' | 'without' | 'nonEmpty')
+  | ('cloudName' | 'stateName' | 'randomPassword');
+
+export type Entries = readonly (readonly [string, Node])[];
+
+/** An expression, as frozen JSON: a token carries it through libraries that only take strings. */
+export type Node =
+  | { readonly op: 'absent' }
+  | { readonly op: 'literal'; readonly value: string | number | boolean }
+  | { readonly op: 'list'; readonly items: readonly Node[] }
+  | { readonly op: 'object'; readonly entries: Entries }
+  | { readonly op: 'read'; readonly source: Source; readonly path: FieldPath }
+  | { readonly op: 'field'; readonly of: Node; readonly path: FieldPath }
+  | { readonly op: 'call'; readonly name: FunctionName; readonly args: readonly Node[] }
+  | { readonly op: 'when'; readonly condition: Node; readonly value: Node; readonly otherwise: Node }
+  | { readonly op: 'match'; readonly subject: Node; readonly cases: Entries }
+  | { readonly op: 'coalesce'; readonly value: Node; readonly fallback: Node }
+  | { readonly op: 'required'; readonly value: Node; readonly message: string }
+  | { readonly op: 'map' | 'filter'; readonly list: Node; readonly item: string; readonly body: Node }
+  /** Computed once, under this name, however often it is used. */
+  | { readonly op: 'shared'; readonly name: string; readonly value: Node }
+  /** While `value` is pending, the observed value at `path` stands in for it. */
+  | { readonly op: 'held'; readonly path: FieldPath; readonly value: Node };
+
+export type NodeOf<Op extends Node['op']> = Node & { readonly op: Op };
+
+export const ABSENT: Node = Object.freeze({ op: 'absent' });
+
+const NO_NODES: readonly Node[] = [];
+
+export function literal(value: string | number | boolean): Node {
+  return { op: 'literal', value };
+}
+
+export function call(name: FunctionName, ...args: readonly Node[]): Node {
+  return { op: 'call', name, args };
+}
+
+export function read(source: Source, ...path: FieldPath): Node {
+  return { op: 'read', source, path };
+}
+
+export function mapEntries(entries: Entries, change: (value: Node, key: string) => Node): Entries {
+  return entries.map((entry) => [entry[0], change(entry[1], entry[0])]);
+}
+
+export function mapChildren(node: Node, change: (child: Node) => Node): Node {
+  switch (node.op) {
+    case 'absent':
+    case 'literal':
+    case 'read':
+      return node;
+    case 'list':
+      return { ...node, items: node.items.map(change) };
+    case 'object':
+      return { op: 'object', entries: mapEntries(node.entries, change) };
+    case 'field':
+      return { ...node, of: change(node.of) };
+    case 'call':
+      return { ...node, args: node.args.map(change) };
+    case 'when':
+      return {
+        ...node,
+        condition: change(node.condition),
+        value: change(node.value),
+        otherwise: change(node.otherwise),
+      };
+    case 'match':
+      return { ...node, subject: change(node.subject), cases: mapEntries(node.cases, change) };
+    case 'coalesce':
+      return { ...node, value: change(node.value), fallback: change(node.fallback) };
+    case 'map':
+    case 'filter':
+      return { ...node, list: change(node.list), body: change(node.body) };
+    case 'required':
+    case 'shared':
+    case 'held':
+      return { ...node, value: change(node.value) };
+  }
+}
+
+export function childrenOf(node: Node): readonly Node[] {
+  // The common ones first: every pass walks every node, and mapChildren copies it.
+  if (node.op === 'literal' || node.op === 'read') return NO_NODES;
+  if (node.op === 'call') return node.args;
+  if (node.op === 'object') return node.entries.map((entry) => entry[1]);
+  if (node.op === 'match') return [node.subject, ...node.cases.map((entry) => entry[1])];
+  const children: Node[] = [];
+  mapChildren(node, (child) => (children.push(child), child));
+  return children;
+}
+
+export function readsIn(node: Node, found: NodeOf<'read'>[] = []): NodeOf<'read'>[] {
+  if (node.op === 'read') found.push(node);
+  else for (const child of childrenOf(node)) readsIn(child, found);
+  return found;
+}

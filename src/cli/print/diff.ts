@@ -1,0 +1,29 @@
+import type { Io } from '../../core/host.js';
+import type { Format } from '../options.js';
+import { colorsFor, printFindings, printWarnings } from './output.js';
+import { hasErrors } from '../../core/findings/finding.js';
+import type { Report } from '../../analysis/diff/report.js';
+import { findingsOf } from '../../analysis/diff/format/blocking.js';
+import { summarise } from '../../analysis/diff/format/describe.js';
+import { formatMarkdown } from '../../analysis/diff/format/markdown.js';
+import { formatText } from '../../analysis/diff/format/text.js';
+
+export type DiffFormat = Format | 'markdown';
+
+/** Prints the report, and makes what blocks the exit code. */
+export function printReport(io: Io, format: DiffFormat, report: Report): void {
+  const findings = findingsOf(report);
+  const { notes, acknowledgementsFile: _, effects, ...rest } = report;
+  if (hasErrors(findings)) io.exitCode = 1;
+  if (format !== 'github')
+    printWarnings(
+      io,
+      notes.filter(({ severity }) => severity === 'warning'),
+    );
+  if (format === 'text') io.stdout.write(formatText(report, colorsFor(io)));
+  else if (format === 'markdown') io.stdout.write(formatMarkdown(report));
+  else {
+    const json = { ...rest, effects: effects.map(({ risky: __, ...effect }) => effect) };
+    printFindings(io, format, findings, { summary: summarise(report), json });
+  }
+}

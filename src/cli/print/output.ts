@@ -1,0 +1,85 @@
+import { stripVTControlCharacters } from 'node:util';
+import picocolors from 'picocolors';
+import { hasErrors, type Finding } from '../../core/findings/finding.js';
+import { formatAnnotation, replayLine, withoutCommands } from '../../core/findings/github.js';
+import { formatFinding, printable, type TextStyle } from '../../core/findings/text.js';
+import type { Io, Stream } from '../../core/host.js';
+import type { Format } from '../options.js';
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+export interface Extra {
+  /** Follows the findings, except in JSON. */
+  readonly summary?: string;
+  /** Stands beside `findings` in JSON. */
+  readonly json?: object;
+}
+
+export interface Progress {
+  update(text: string): void;
+  done(): void;
+}
+
+const QUIET_MS = 1000;
+const REDRAW_MS = { terminal: 100, log: 5000 };
+
+export function colorsFor(io: Io, stream: Stream = io.stdout): Colors {
+  const { NO_COLOR, FORCE_COLOR, TERM } = io.env;
+  const wanted = FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : stream.isTTY === true && TERM !== 'dumb';
+  return picocolors.createColors(wanted && !NO_COLOR);
+}
+
+/** Prints a command's result, and makes errors its exit code. */
+export function printFindings(io: Io, format: Format, findings: readonly Finding[], extra: Extra = {}): void {
+  const summary = extra.summary ?? '';
+  if (hasErrors(findings)) io.exitCode = 1;
+  if (format === 'json') write(io.stdout, [JSON.stringify({ findings, ...extra.json }, null, 2)], '');
+  else if (format === 'github') write(io.stdout, [...findings.map(formatAnnotation), withoutCommands(summary)], '\n');
+  else write(io.stdout, [styled(findings, colorsFor(io)), summary], '\n\n');
+}
+
+/** For commands whose standard output is data. */
+export function printWarnings(io: Io, findings: readonly Finding[]): void {
+  write(io.stderr, [styled(findings, colorsFor(io, io.stderr))], '');
+}
+
+function styled(findings: readonly Finding[], { bold, dim, red, yellow }: Colors): string {
+  const style: TextStyle = {
+    heading: (text, severity) => (text === '' ? '' : bold((severity === 'error' ? red : yellow)(text))),
+    label: dim,
+  };
+  return findings.map((finding) => formatFinding(finding, style) + replayLine(finding, dim('replay:'))).join('\n\n');
+}
+
+function write(stream: Stream, parts: readonly string[], separator: string): void {
+  const text = parts.filter((part) => part !== '').join(separator);
+  if (text !== '') stream.write(`${text}\n`);
+}
+
+/** Rows in aligned columns. Cells may be coloured. */
+export function formatTable(rows: readonly (readonly string[])[]): string {
+  const width = (cell: string): number => stripVTControlCharacters(cell).length;
+  const widths: number[] = [];
+  for (const row of rows) row.forEach((cell, at) => (widths[at] = Math.max(widths[at] ?? 0, width(cell))));
+  const padded = (cell: string, at: number): string => cell + ' '.repeat((widths[at] ?? 0) - width(cell));
+  return rows.map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
+}
+
+/** Shows on stderr that a long run is alive: one line that is redrawn on a terminal, and a few lines in a log. */
+export function startProgress(io: Io, now: () => number = Date.now): Progress {
+  const terminal = io.stderr.isTTY === true && io.env.TERM !== 'dumb';
+  let next = now() + (terminal ? QUIET_MS : REDRAW_MS.log);
+  let drawn = false;
+  return {
+    update(text) {
+      if (now() < next) return;
+      next = now() + (terminal ? REDRAW_MS.terminal : REDRAW_MS.log);
+      drawn = terminal;
+      io.stderr.write(terminal ? `\r\u001B[K${printable(text)}` : `${printable(text)}\n`);
+    },
+    done() {
+      if (drawn) io.stderr.write('\r\u001B[K');
+      drawn = false;
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import { isOwnDist, type Assignment } from '../../analysis/verify/load.js';
+import { DEFAULT_CASE_LIMIT } from '../../apiserver/cases/cases.js';
+import type { Io } from '../../core/host.js';
+import type { Replayable } from '../../core/findings/github.js';
+import { count, printable } from '../../core/findings/text.js';
+import type { CheckedVariant, VerifyFinding } from '../../analysis/verify/variant-checks.js';
+import type { Verification } from '../../analysis/verify/verify.js';
+import type { Format } from '../options.js';
+import { colorsFor, formatTable, printFindings, type Colors } from './output.js';
+
+const NOTES = {
+  exhaustive: '',
+  classes: 'every combination of classes; optional fields pairwise',
+  pairwise: 'pairwise',
+};
+
+export function printVerification(io: Io, format: Format, assignment: Assignment, result: Verification): void {
+  const { dist, crds, environment, maxCases = DEFAULT_CASE_LIMIT } = assignment.given;
+  const flags = [
+    ...(isOwnDist(assignment) ? [] : ['--dist', dist]),
+    ...crds.flatMap((folder) => ['--crds', folder]),
+    ...(environment === undefined ? [] : ['--environment', environment]),
+  ];
+  const findings = result.findings.map((finding) => withReplay(finding, flags));
+  printFindings(io, format, findings, {
+    summary: summaryOf(result, maxCases, colorsFor(io)),
+    json: { checked: result.checked },
+  });
+}
+
+/** The table of what was checked, and the verdict. */
+function summaryOf({ findings, checked }: Verification, limit: number, { bold, green, red }: Colors): string {
+  const result = ({ cases, failed }: CheckedVariant): string =>
+    cases === 0 ? (failed ? red : String)('not run') : failed ? red('failed') : green('ok');
+  const rows = checked.map((row) => [
+    printable(row.product),
+    printable(row.variant),
+    ...[row.cases, row.inFull, row.reconciles, row.policies].map(String),
+    result(row),
+  ]);
+  const notes = checked
+    .filter(({ coverage, cases }) => coverage !== 'exhaustive' && cases > 0)
+    .map(
+      ({ product, coverage }) =>
+        `${printable(product)} has more than ${limit} combinations (--max-cases). Checked: ${NOTES[coverage]}.`,
+    );
+  if (checked.some(({ cases, inFull }) => inFull < cases)) {
+    notes.push('Cases not in full had their faults on all resources at once. --thorough tries each by itself.');
+  }
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const warnings = findings.length - errors;
+  const run = checked.filter(({ cases }) => cases > 0);
+  const total = run.reduce((sum, { cases }) => sum + cases, 0);
+  const verdict = [
+    errors > 0 ? red(count(errors, 'error')) : green('no errors'),
+    ...(warnings > 0 ? [count(warnings, 'warning')] : []),
+  ];
+  const table = formatTable([
+    ['PRODUCT', 'VARIANT', 'CASES', 'IN FULL', 'RECONCILES', 'POLICIES', 'RESULT'].map(bold),
+    ...rows,
+  ]);
+  const last = `Checked ${count(total, 'case')} on ${count(run.length, 'variant')}: ${verdict.join(', ')}.`;
+  return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), last].join('\n');
+}
+
+/** A finding with the command that replays its case. `flags` are those that say where the platform is. */
+function withReplay(finding: VerifyFinding, flags: readonly string[]): Replayable {
+  if (!finding.request) return finding;
+  const words = ['airframe', 'render', '-', ...flags].map(quoted).join(' ');
+  return { ...finding, replay: `printf %s ${quoted(JSON.stringify(finding.request))} | ${words}` };
+}
+
+function quoted(word: string): string {
+  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

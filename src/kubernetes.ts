@@ -1,0 +1,2 @@
+// The entry point cdk8s-airframe/kubernetes.
+export * from './authoring/builtin/index.js';

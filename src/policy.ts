@@ -1,0 +1,2 @@
+// The entry point cdk8s-airframe/policy.
+export * from './analysis/policy/index.js';

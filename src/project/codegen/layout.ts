@@ -1,0 +1,115 @@
+import { propertyKey, stringLiteral } from './source-text.js';
+
+/** Source text that is put on one line where it fits, and broken where it does not. */
+export type Code =
+  | string
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'member'; readonly key: string; readonly value: Code }
+  | { readonly kind: 'chain'; readonly head: Code; readonly calls: readonly Code[] }
+  | Group;
+
+interface Group {
+  readonly kind: 'group';
+  readonly open: string;
+  readonly items: readonly Code[];
+  readonly close: string;
+  /** One item a line, even where they would fit on one. */
+  readonly isBlock?: boolean;
+}
+
+const WIDTH = 120;
+const STEP = '  ';
+
+export function object(members: readonly (readonly [string, Code])[], isBlock = false): Code {
+  const items = members.map(([name, value]): Code => {
+    // A plain __proto__ in an object literal would set its prototype.
+    return { kind: 'member', key: name === '__proto__' ? "['__proto__']" : propertyKey(name), value };
+  });
+  return { kind: 'group', open: '{', items, close: '}', isBlock: isBlock && items.length > 0 };
+}
+
+export function list(items: readonly Code[]): Code {
+  return { kind: 'group', open: '[', items, close: ']' };
+}
+
+/** A call. A last argument in brackets stays on the call's line, as in `z.object({`. */
+export function call(name: string, ...parts: Code[]): Code {
+  const last = parts.at(-1);
+  const before = parts.slice(0, -1);
+  if (
+    typeof last === 'object' &&
+    last.kind === 'group' &&
+    /^[{[]$/.test(last.open) &&
+    before.every((part) => typeof part === 'string')
+  ) {
+    return { ...last, open: `${name}(${[...before, last.open].join(', ')}`, close: `${last.close})` };
+  }
+  return { kind: 'group', open: `${name}(`, items: parts, close: ')' };
+}
+
+export function chain(head: Code, calls: readonly Code[]): Code {
+  if (typeof head === 'object' && head.kind === 'chain') return { ...head, calls: [...head.calls, ...calls] };
+  return calls.length === 0 ? head : { kind: 'chain', head, calls };
+}
+
+/** A JSON value, or undefined, as source text. */
+export function data(value: unknown): Code {
+  if (typeof value === 'string') return { kind: 'text', text: value };
+  if (Array.isArray(value)) return list(value.map(data));
+  if (typeof value !== 'object' || value === null) return String(value);
+  return object(Object.entries(value).map(([name, member]) => [name, data(member)]));
+}
+
+/** On one line. A block counts as too long for any. */
+export function flat(code: Code): string {
+  if (typeof code === 'string') return code;
+  if (code.kind === 'text') return quoted(code.text);
+  if (code.kind === 'member') return code.value === code.key ? code.key : `${code.key}: ${flat(code.value)}`;
+  if (code.kind === 'chain') return [code.head, ...code.calls].map(flat).join('');
+  const pad = code.isBlock ? ' '.repeat(WIDTH) : code.open.endsWith('{') && code.items.length > 0 ? ' ' : '';
+  return `${code.open}${pad}${code.items.map(flat).join(', ')}${pad}${code.close}`;
+}
+
+/** `column` is where the code starts on its first line, and `indent` is that line's indentation. */
+export function print(code: Code, indent: string, column: number): string {
+  const line = flat(code);
+  if (typeof code === 'string' || column + line.length < WIDTH) return line;
+  const inner = indent + STEP;
+  switch (code.kind) {
+    case 'text':
+      return wrap(code.text, Math.max(WIDTH - column - 8, 40))
+        .map(quoted)
+        .join(` +\n${inner}`);
+    case 'member':
+      return `${code.key}: ${print(code.value, indent, column + code.key.length + 2)}`;
+    case 'group': {
+      if (code.items.length === 0) return line;
+      const items = code.items.map((item) => `${inner}${print(item, inner, inner.length)},\n`);
+      return `${code.open}\n${items.join('')}${indent}${code.close}`;
+    }
+    case 'chain': {
+      const head = print(code.head, indent, column);
+      const calls = code.calls.map(flat).join('');
+      const isOpen = head.includes('\n');
+      if (isOpen && indent.length + calls.length + 3 < WIDTH) return head + calls;
+      return head + code.calls.map((part) => `\n${inner}${print(part, inner, inner.length)}`).join('');
+    }
+  }
+}
+
+/** In double quotes where that saves escapes, as in CEL rules. */
+function quoted(text: string): string {
+  const literal = stringLiteral(text);
+  return text.includes("'") && !text.includes('"') ? `"${literal.slice(1, -1).replaceAll("\\'", "'")}"` : literal;
+}
+
+/** Pieces that end after a line break or a space. */
+function wrap(text: string, width: number): string[] {
+  const pieces = [''];
+  for (const word of text.split(/(?<=[ \n])(?![ \n])/)) {
+    const last = pieces.at(-1) ?? '';
+    if (last !== '' && (last.includes('\n') || last.length + word.length > width)) pieces.push(word);
+    else pieces[pieces.length - 1] = last + word;
+  }
+  return pieces;
+}

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../core/findings/errors.js';
+import { readFiles } from '../../core/manifests/index.js';
+import { valueAt } from '../../core/model/json.js';
+
+const FILE = 'cdk8s.yaml';
+
+export interface AppConfig {
+  readonly command: string;
+  readonly output: string;
+  /** Whether the file names validation plugins, which only `cdk8s synth` runs. */
+  readonly hasValidations: boolean;
+}
+
+export function readAppConfig(cwd: string): AppConfig {
+  if (!existsSync(join(cwd, FILE))) {
+    const fix = 'Run airframe synth at the top of a cdk8s project, or start one with airframe init DIR.';
+    throw new InputError({ code: 'no-config', message: `There is no ${FILE} in this folder.`, fix });
+  }
+  const [config] = readFiles([FILE], cwd);
+  const setting = (name: string, fallback: string | undefined, example: string): string => {
+    const value = valueAt(config?.value, name.split('.')) ?? fallback;
+    if (typeof value === 'string' && value.trim() !== '') return value;
+    throw new InputError({
+      code: 'invalid-config',
+      ...(config?.locate(name.split('.')) ?? { file: FILE }),
+      field: name,
+      message: `${name} must be text.`,
+      found: value === undefined ? 'nothing' : JSON.stringify(value),
+      fix: `Write ${name}: ${example}`,
+    });
+  };
+  if (config && config.findings[0]) throw new InputError(config.findings[0]);
+  if (setting('synthConfig.format', 'plain', 'plain') !== 'plain') {
+    const message = 'airframe synth writes plain manifests, and the project asks for another format.';
+    throw new InputError({
+      code: 'invalid-config',
+      file: FILE,
+      field: 'synthConfig.format',
+      message,
+      fix: 'Run cdk8s synth.',
+    });
+  }
+  return {
+    command: setting('app', undefined, 'node --import tsx products/main.ts'),
+    output: setting('output', 'dist', 'dist'),
+    hasValidations: valueAt(config?.value, ['validations']) !== undefined,
+  };
+}

@@ -1,0 +1,38 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { explainTokens } from '../../authoring/expr/token-text.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { packagePath } from '../../core/package-root.js';
+
+/** An error that ended the app. */
+export interface Crash {
+  readonly name?: string;
+  readonly message: string;
+  readonly stack?: string;
+  readonly findings?: readonly Finding[];
+}
+
+const LIBRARY = ['src/', 'lib/'].map(packagePath);
+
+export function findingsOf(crash: Crash, cwd: string): readonly Finding[] {
+  // The compiler's findings come from app.synth(), whose line says nothing; they name their own place.
+  const place = crash.stack?.includes('_compiledProducts') ? {} : userFrame(crash.stack ?? '', cwd);
+  if (crash.findings) return crash.findings.map((finding) => ({ ...place, ...finding }));
+  const message = crash.name && crash.name !== 'Error' ? `${crash.name}: ${crash.message}` : crash.message;
+  const fix = crash.message.includes('already a Construct with name')
+    ? { fix: 'Two constructs in one scope would share a key. Give the second another id.' }
+    : {};
+  return [{ code: 'app-failed', severity: 'error', ...place, ...explainTokens(message), ...fix }];
+}
+
+/** The innermost frame in the project's own, written code. */
+function userFrame(stack: string, cwd: string): Pick<Finding, 'file' | 'line' | 'column'> {
+  for (const [, location = '', line, column] of stack.matchAll(/^\s+at (?:.*? \()?(.+?):(\d+):(\d+)\)?$/gm)) {
+    const path = location.startsWith('file:') ? fileURLToPath(location) : location;
+    const parts = relative(cwd, path).split(sep);
+    if (!isAbsolute(path) || LIBRARY.some((folder) => path.startsWith(folder))) continue;
+    if (parts[0] === '..' || parts[0] === 'imports' || parts.includes('node_modules')) continue;
+    return { file: parts.join('/'), line: Number(line), column: Number(column) };
+  }
+  return {};
+}

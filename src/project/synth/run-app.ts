@@ -1,0 +1,71 @@
+import { spawn } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Io } from '../../core/host.js';
+import { FindingsError } from '../../core/findings/errors.js';
+import { listFiles } from '../../core/manifests/index.js';
+import { packagePath } from '../../core/package-root.js';
+import { findingsOf, type Crash } from './crash.js';
+
+// Always the built files: the app may be plain JavaScript.
+const HOOK = packagePath('lib/project/synth/crash-hook.cjs');
+const PRELOAD = pathToFileURL(packagePath('lib/project/synth/preload.js'));
+
+/** Runs the app as `cdk8s synth` does, but into a folder of its own, and returns the files that it wrote. */
+export async function runApp(command: string, io: Io): Promise<Map<string, Uint8Array>> {
+  const scratch = mkdtempSync(join(tmpdir(), 'airframe-synth-'));
+  const [output, crashFile] = [join(scratch, 'output'), join(scratch, 'crash.json')];
+  try {
+    const ending = await run(command, io, { CDK8S_OUTDIR: output, AIRFRAME_CRASH_FILE: crashFile });
+    if (existsSync(crashFile)) {
+      const crash = JSON.parse(readFileSync(crashFile, 'utf8')) as Crash;
+      if (io.env.AIRFRAME_DEBUG) io.stderr.write(`${crash.stack}\n`);
+      throw new FindingsError(findingsOf(crash, realpathSync(io.cwd)));
+    }
+    if (ending !== undefined) throw failure(`The app (${command}) ${ending}.`, 'See its output above.');
+    const names = existsSync(output) ? listFiles(['.'], output, /./) : [];
+    if (names.length === 0) {
+      throw failure(`The app (${command}) wrote nothing.`, 'End it with app.synth(), and give its App no outdir.');
+    }
+    return new Map(names.map((name) => [join(name).replaceAll(sep, '/'), readFileSync(join(output, name))]));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function failure(message: string, fix: string): FindingsError {
+  return new FindingsError([{ code: 'app-failed', severity: 'error', message, fix }]);
+}
+
+/** Whether the app is one process under tsx, in a project that has this copy of the library installed. */
+function canPreload(command: string, cwd: string): boolean {
+  const installed = join(cwd, 'node_modules/cdk8s-airframe/lib/project/synth/preload.js');
+  if (!/^node --import[ =]tsx \S+$/.test(command) || !existsSync(installed)) return false;
+  return realpathSync(installed) === fileURLToPath(PRELOAD);
+}
+
+/** Resolves to how the command ended, unless it ended well. */
+function run(command: string, io: Io, variables: Readonly<Record<string, string>>): Promise<string | undefined> {
+  const preloads = canPreload(command, io.cwd);
+  // Nearly all that the compiler allocates dies young.
+  const options = ['--max-semi-space-size=32', io.env.NODE_OPTIONS ?? '', `--require ${JSON.stringify(HOOK)}`];
+  const env = {
+    ...io.env,
+    ...variables,
+    CDK8S_RECORD_CONSTRUCT_METADATA: 'false',
+    AIRFRAME_PRELOAD: preloads ? 'true' : undefined,
+    NODE_OPTIONS: [...options, ...(preloads ? [`--import=${PRELOAD.href}`] : [])].join(' '),
+    PATH: `${join(io.cwd, 'node_modules', '.bin')}${delimiter}${io.env.PATH ?? ''}`,
+  };
+  const child = spawn(command, { cwd: io.cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding('utf8').on('data', (text: string) => io.stderr.write(text));
+  return new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code, signal) =>
+      resolve(code === 0 ? undefined : signal ? `was ended by ${signal}` : `exited with ${code}`),
+    );
+  });
+}

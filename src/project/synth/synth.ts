@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { join, posix, resolve, sep } from 'node:path';
+import type { Io } from '../../core/host.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { listFiles, writeFolder } from '../../core/manifests/index.js';
+import { writtenMark } from '../../core/model/conventions.js';
+import { readAppConfig } from './app-config.js';
+import { runApp } from './run-app.js';
+
+export type FileChange = 'added' | 'changed' | 'removed' | 'unchanged';
+
+export interface SynthResult {
+  readonly output: string;
+  readonly files: readonly { readonly file: string; readonly change: FileChange }[];
+  readonly findings: readonly Finding[];
+}
+
+/** Runs the app, and only once it has succeeded brings the output folder up to date, or with `check` compares it. */
+export async function synth(check: boolean, io: Io): Promise<SynthResult> {
+  const { command, output, hasValidations } = readAppConfig(io.cwd);
+  const written = await runApp(command, io);
+  const folder = resolve(io.cwd, output);
+  const changes = writeFolder(folder, written, { owns: isOurs, dryRun: check });
+  const changeOf = (name: string): FileChange =>
+    (['added', 'changed', 'removed'] as const).find((change) => changes[change].includes(name)) ?? 'unchanged';
+  const names = [...written.keys(), ...changes.removed].sort();
+  const files = names.map((name) => ({ file: posix.join(output, name), change: changeOf(name) }));
+  const present = existsSync(folder) ? listFiles(['.'], folder).map((name) => join(name).replaceAll(sep, '/')) : [];
+  const findings = [
+    ...(check ? files.filter(({ change }) => change !== 'unchanged').map(stale) : []),
+    ...present.filter((name) => !names.includes(name)).map((name) => foreign(posix.join(output, name))),
+    ...(hasValidations ? [VALIDATIONS] : []),
+  ];
+  return { output, files, findings };
+}
+
+/** A copy under another name is not ours. cdk8s numbers the files once a chart depends on another. */
+function isOurs(name: string, read: () => string): boolean {
+  const chart = name.replace(/^\d{4}-/, '').replace(/(\.k8s)?\.ya?ml$/, '');
+  return name.endsWith('ml') && (read().split('\n', 1)[0] ?? '').includes(writtenMark(chart));
+}
+
+function stale({ file, change }: SynthResult['files'][number]): Finding {
+  const how = {
+    added: 'is missing',
+    changed: 'differs from what the app writes',
+    removed: 'is no longer written by the app',
+    unchanged: '',
+  };
+  return {
+    code: 'stale',
+    severity: 'error',
+    file,
+    message: `It is stale: it ${how[change]}.`,
+    fix: 'Run airframe synth, and commit the result.',
+  };
+}
+
+function foreign(file: string): Finding {
+  const message = 'The app does not write this file, so it was left alone. cdk8s synth would delete it.';
+  return {
+    code: 'foreign-file',
+    severity: 'warning',
+    file,
+    message,
+    fix: 'Remove it if it is left over, or move it elsewhere.',
+  };
+}
+
+const VALIDATIONS: Finding = {
+  code: 'validations-not-run',
+  severity: 'warning',
+  file: 'cdk8s.yaml',
+  message: 'airframe synth does not run validation plugins.',
+  fix: 'Run cdk8s synth for those.',
+};

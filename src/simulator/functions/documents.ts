@@ -1,0 +1,145 @@
+// What function-go-templating makes of each document that a template prints.
+import { GO_TEMPLATING } from '../../core/model/crossplane.js';
+import { isJsonObject, type Json, type JsonObject } from '../../core/model/json.js';
+import { annotationsOf, listOf, mapOf, mapValues, merged, textOf } from '../reconcile/objects.js';
+import type { Emitted, Outcome, PipelineRun, Readiness } from '../reconcile/pipeline-state.js';
+import { Fatal, type Condition } from '../reconcile/state.js';
+
+const { keyAnnotation, readyAnnotation, metaApiVersion } = GO_TEMPLATING;
+const RESERVED_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy']);
+const DROPPED_CONDITIONS = new Set(['UpToDate', 'Responsive']);
+
+export interface StepOutcome extends Outcome {
+  /** The selectors of its `ExtraResources` documents. */
+  readonly requirements: JsonObject;
+}
+
+type Draft = { -readonly [Field in keyof StepOutcome]: StepOutcome[Field] };
+
+export function interpret(documents: readonly JsonObject[], before: Outcome, run: PipelineRun): StepOutcome {
+  const { request } = run.state;
+  const resources = new Map<string, Emitted>(before.resources);
+  // The request's readiness is the one thing that a step does not inherit.
+  const { status, connectionDetails, context, conditions } = before;
+  const outcome: Draft = {
+    resources,
+    status,
+    ready: undefined,
+    connectionDetails,
+    context,
+    conditions,
+    requirements: {},
+  };
+  const seen = new Set<string>();
+  for (const document of documents) {
+    const annotations = checkedAnnotations(document);
+    if (document.apiVersion === metaApiVersion) {
+      Object.assign(outcome, metaChanges(outcome, document, context));
+      continue;
+    }
+    const ready = readinessOf(annotations[readyAnnotation]);
+    const key = annotations[keyAnnotation];
+    if (typeof key === 'string') {
+      if (seen.has(key)) {
+        const message = `Two documents have the key "${key}". The last one wins, without an error.`;
+        run.warnings.push({ code: 'duplicate-key', key, message });
+      }
+      seen.add(key);
+      resources.set(key, { document, ready: ready ?? 'Unspecified' });
+    } else if (document.apiVersion === request.apiVersion && document.kind === request.kind) {
+      outcome.status = withStatus(outcome.status, document.status);
+      outcome.ready = ready ?? outcome.ready;
+    } else {
+      throw invalid(`"${textOf(document.kind)}" template is missing required "${keyAnnotation}" annotation`);
+    }
+  }
+  return outcome;
+}
+
+function checkedAnnotations(document: JsonObject): JsonObject {
+  const { annotations = {} } = mapOf(document.metadata);
+  const subject = (): string => `${textOf(document.kind)} "${textOf(annotationsOf(document)[keyAnnotation])}"`;
+  if (!isJsonObject(annotations))
+    throw invalid(`the annotations of ${subject()} are ${JSON.stringify(annotations)}, not a map`);
+  for (const name in annotations) {
+    if (typeof annotations[name] === 'string') continue;
+    throw invalid(`annotation "${name}" of ${subject()} is ${JSON.stringify(annotations[name])}, not a string`);
+  }
+  return annotations;
+}
+
+function readinessOf(value: Json | undefined): Readiness | undefined {
+  if (value === undefined || value === 'True' || value === 'False' || value === 'Unspecified') return value;
+  throw invalid(
+    `invalid "${readyAnnotation}" annotation value ${JSON.stringify(value)}: must be True, False, or Unspecified`,
+  );
+}
+
+function withStatus(earlier: JsonObject | undefined, status: Json | undefined): JsonObject | undefined {
+  if (status === undefined) return earlier;
+  const map = mapField(status, "the request's status");
+  return earlier ? merged(earlier, map) : map;
+}
+
+function metaChanges(outcome: StepOutcome, document: JsonObject, context: JsonObject): Partial<StepOutcome> {
+  switch (document.kind) {
+    case 'CompositeConnectionDetails': {
+      const data = mapOf(document.data);
+      // One value that is no string loses them all.
+      if (Object.values(data).some((value) => typeof value !== 'string')) return {};
+      return { connectionDetails: { ...outcome.connectionDetails, ...mapValues(data, textOf) } };
+    }
+    case 'ClaimConditions': {
+      if (document.conditions !== null && !Array.isArray(document.conditions))
+        throw invalid('ClaimConditions needs a list of conditions');
+      const conditions = listOf(document.conditions).map(toCondition);
+      const kept = conditions.filter((condition) => !DROPPED_CONDITIONS.has(condition.type));
+      return { conditions: [...outcome.conditions, ...kept] };
+    }
+    case 'Context':
+      // Each document merges into the step's incoming context, not into what an earlier document made.
+      return { context: { ...outcome.context, ...merged(context, mapField(document.data, 'Context data')) } };
+    case 'ExtraResources': {
+      const added = mapField(document.requirements, 'ExtraResources requirements');
+      const twice = Object.keys(added).find(
+        (name) => Object.hasOwn(outcome.requirements, name) && !mapOf(outcome.requirements[name]).namespace,
+      );
+      if (twice !== undefined) throw invalid(`duplicate extra resource key "${twice}"`);
+      return { requirements: { ...outcome.requirements, ...added } };
+    }
+    default:
+      throw invalid(
+        `invalid kind "${textOf(document.kind)}" for apiVersion "${metaApiVersion}": must be one of CompositeConnectionDetails, ClaimConditions, Context or ExtraResources`,
+      );
+  }
+}
+
+function toCondition(value: Json): Condition {
+  const condition = mapField(value, 'a condition');
+  for (const field of ['type', 'status', 'reason', 'message']) {
+    const found = condition[field] ?? '';
+    if (typeof found !== 'string') throw invalid(`a condition's ${field} is ${JSON.stringify(found)}, not a string`);
+  }
+  const [type, message, { status }] = [textOf(condition.type), textOf(condition.message), condition];
+  if (RESERVED_CONDITIONS.has(type))
+    throw invalid(`cannot set ClaimCondition type: ${type} is a reserved Crossplane Condition`);
+  const known = status === 'True' || status === 'False' ? status : 'Unknown';
+  return { type, status: known, reason: textOf(condition.reason), ...(message && { message }) };
+}
+
+function mapField(value: Json | undefined, subject: string): JsonObject {
+  if (value === null || isJsonObject(value)) return value ?? {};
+  throw invalid(
+    `${subject} must be a map, but is ${value === undefined ? 'missing' : JSON.stringify(value).slice(0, 60)}`,
+  );
+}
+
+function invalid(message: string): Fatal {
+  return new Fatal('invalid-output', message);
+}
+
+/** The document as the function returns it: without the function's two annotations. */
+export function stripped(document: JsonObject): JsonObject {
+  const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
+  return { ...document, metadata: { ...mapOf(document.metadata), annotations } };
+}

@@ -1,0 +1,74 @@
+// The RunFunctionRequest as JSON. Protobuf leaves out empty maps and lists, and so does this.
+import type { JsonObject } from '../../core/model/json.js';
+import { groupOf, type Manifest, type PipelineStep } from '../../core/model/objects.js';
+import { stripped } from './documents.js';
+import { withDetails } from '../reconcile/live.js';
+import { hasLabels, mapOf, nameOf, namespaceOf, textOf } from '../reconcile/objects.js';
+import type { Emitted, Outcome, PipelineRun } from '../reconcile/pipeline-state.js';
+import { Fatal } from '../reconcile/state.js';
+
+export function functionInput(run: PipelineRun, step: PipelineStep, before: Outcome, required: JsonObject): JsonObject {
+  const { request, resources, connectionDetails } = run.state;
+  const composite = withDetails({ resource: request }, connectionDetails);
+  const input: JsonObject = {
+    meta: { tag: 'simulated' },
+    observed: resources.size > 0 ? { composite, resources: entries(resources, (live) => live.entry) } : { composite },
+    desired: desiredState(run, step, before),
+    input: step.input ?? {},
+    context: before.context,
+    ...credentials(run, step),
+  };
+  if (Object.keys(required).length > 0) input.requiredResources = input.extraResources = required;
+  return input;
+}
+
+function desiredState({ runs }: PipelineRun, step: PipelineStep, before: Outcome): JsonObject {
+  if (runs.every((earlier) => earlier.step === step.step)) return {};
+  const readiness = (ready = 'Unspecified'): JsonObject =>
+    ready === 'Unspecified' ? {} : { ready: `READY_${ready.toUpperCase()}` };
+  const resource: JsonObject = before.status ? { status: before.status } : {};
+  const composite = withDetails({ resource, ...readiness(before.ready) }, before.connectionDetails);
+  const entry = ({ document, ready }: Emitted): JsonObject => ({ resource: stripped(document), ...readiness(ready) });
+  return before.resources.size > 0 ? { composite, resources: entries(before.resources, entry) } : { composite };
+}
+
+function credentials(run: PipelineRun, step: PipelineStep): JsonObject | undefined {
+  if (!('credentials' in step) || !Array.isArray(step.credentials)) return undefined;
+  const found = step.credentials.map(mapOf).flatMap(({ name, source, secretRef }) => {
+    if (source !== 'Secret') return [];
+    const [secret] = lookUp(run, { apiVersion: 'v1', kind: 'Secret', ...mapOf(secretRef) });
+    if (secret) return [[textOf(name), { credentialData: { data: mapOf(secret.data) } }] as const];
+    const message = `Step "${step.step}" takes its credentials from Secret "${textOf(mapOf(secretRef).name)}", which the environment lacks.`;
+    throw new Fatal('credentials-missing', message);
+  });
+  return { credentials: Object.fromEntries(found) };
+}
+
+/** `.requiredResources.<name>`. A missing object is no error: the entry has no items. */
+export function requiredEntry(run: PipelineRun, selector: JsonObject): JsonObject {
+  const items = lookUp(run, selector).map((resource) => ({ resource }));
+  return items.length > 0 ? { items } : {};
+}
+
+function lookUp(
+  { world, state }: PipelineRun,
+  { apiVersion, kind, name, namespace, matchLabels }: JsonObject,
+): Manifest[] {
+  const path = (object: Manifest): string => `${namespaceOf(object)}/${nameOf(object)}`;
+  const matches = (object: Manifest): boolean => {
+    // The API server serves an object in every version of its kind, and EnvironmentConfigs have had several.
+    if (object.kind !== kind || groupOf(object.apiVersion) !== groupOf(textOf(apiVersion))) return false;
+    if (name) return nameOf(object) === name && (!namespaceOf(object) || namespaceOf(object) === namespace);
+    return hasLabels(object, mapOf(matchLabels)) && (!namespace || namespaceOf(object) === namespace);
+  };
+  const found = world.platform.environment.filter(matches);
+  for (const live of state.resources.values()) if (matches(live.object)) found.push(live.object);
+  return found.sort((left, right) => (path(left) < path(right) ? -1 : 1));
+}
+
+function entries<T>(map: ReadonlyMap<string, T>, entry: (value: T) => JsonObject): JsonObject {
+  // A key can be `__proto__`. A loop is several times quicker than Object.fromEntries.
+  const result = Object.create(null) as JsonObject;
+  for (const [key, value] of map) result[key] = entry(value);
+  return result;
+}

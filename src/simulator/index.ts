@@ -1,0 +1,12 @@
+export { Cloud, cloudNameOf, orphansOnDelete, type CloudResource } from './providers/cloud.js';
+export { conditionsOf } from './reconcile/conditions.js';
+export type { Key } from './reconcile/edits.js';
+export { LoadedPlatform, type PlatformParts } from './platform/platform.js';
+export { selectComposition, type Selection } from './platform/selection.js';
+export { Simulation, type Convergence, type SimulationOptions } from './reconcile/simulation.js';
+export type { Condition, Desired, Fatal, Live, Override, Reconcile, TemplateRun, Warning } from './reconcile/state.js';
+export { unsupportedParts } from './functions/steps.js';
+export type { Teardown } from './reconcile/teardown.js';
+export { isUsage } from './reconcile/usages.js';
+export type { MissingRead, TemplateEngine } from './reconcile/world.js';
+export { family, findingsOf, unstableFinding } from './reconcile/outcome-findings.js';

@@ -1,0 +1,59 @@
+import { declaredFacts, factsOf, type KindFacts } from '../../core/kinds/index.js';
+import { groupOf, type Composition, type Manifest, type Xrd } from '../../core/model/objects.js';
+import type { SchemaRegistry } from '../../apiserver/schema/index.js';
+
+export interface PlatformParts {
+  readonly xrds: readonly Xrd[];
+  readonly compositions: readonly Composition[];
+  /** Built with the same XRDs. */
+  readonly schemas: SchemaRegistry;
+  /** EnvironmentConfigs, and any other object that a step requires. */
+  readonly environment?: readonly Manifest[];
+}
+
+interface Typed {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+/** What a control plane has installed. */
+export class LoadedPlatform {
+  readonly xrds: readonly Xrd[];
+  readonly compositions: readonly Composition[];
+  readonly schemas: SchemaRegistry;
+  readonly environment: readonly Manifest[];
+  readonly #declared: readonly KindFacts[];
+  readonly #byKind = new Map<string, Xrd[]>();
+  readonly #facts = new Map<string, KindFacts>();
+
+  constructor({ xrds, compositions, schemas, environment = [] }: PlatformParts) {
+    this.xrds = xrds;
+    this.compositions = compositions;
+    this.schemas = schemas;
+    this.environment = environment;
+    this.#declared = compositions.flatMap((composition) => declaredFacts(composition));
+    for (const xrd of xrds) {
+      for (const names of [xrd.spec.names, xrd.spec.claimNames]) {
+        if (names) this.#byKind.set(names.kind, [...(this.#byKind.get(names.kind) ?? []), xrd]);
+      }
+    }
+  }
+
+  /** The XRD that defines this kind, as a composite resource or as its claim. */
+  xrdOf({ apiVersion, kind }: Typed): Xrd | undefined {
+    return this.#byKind.get(kind)?.find(({ spec }) => spec.group === groupOf(apiVersion));
+  }
+
+  compositionsOf(xrd: Xrd): Composition[] {
+    return this.compositions.filter(({ spec: { compositeTypeRef: type } }) => {
+      return type.kind === xrd.spec.names.kind && groupOf(type.apiVersion) === xrd.spec.group;
+    });
+  }
+
+  factsOf(apiVersion: string, kind: string): KindFacts {
+    const id = `${apiVersion} ${kind}`;
+    let facts = this.#facts.get(id);
+    if (!facts) this.#facts.set(id, (facts = factsOf(apiVersion, kind, this.#declared)));
+    return facts;
+  }
+}

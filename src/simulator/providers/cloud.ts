@@ -1,0 +1,97 @@
+// A small model of the cloud: what exists there, and so outlives an orphaning delete or a lost control plane.
+import { isReferenced, statedName, type KindFacts } from '../../core/kinds/index.js';
+import { valueAt, type JsonObject } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { groupKindOf, mapOf, nameOf, namespaceOf, textOf } from '../reconcile/objects.js';
+import type { Live } from '../reconcile/state.js';
+
+export interface CloudResource {
+  readonly group: string;
+  readonly kind: string;
+  /** Its name in the cloud. */
+  readonly name: string;
+  /** Its external name: the same, unless the cloud assigns one. */
+  readonly id: string;
+  /** The `spec.forProvider` that the provider last accepted. */
+  readonly parameters: JsonObject;
+  /** The password that the provider last set, which may not be the one that it publishes. */
+  readonly password?: string;
+}
+
+/** Never changed: a simulation that creates or deletes something gets another. */
+export class Cloud {
+  readonly #entries: ReadonlyMap<string, CloudResource>;
+
+  constructor(entries: ReadonlyMap<string, CloudResource> = new Map()) {
+    this.#entries = entries;
+  }
+
+  get resources(): CloudResource[] {
+    return [...this.#entries.values()];
+  }
+
+  get(key: string): CloudResource | undefined {
+    return this.#entries.get(key);
+  }
+
+  with(key: string, resource: CloudResource | undefined): Cloud {
+    const entries = new Map(this.#entries);
+    if (resource) entries.set(key, resource);
+    else entries.delete(key);
+    return new Cloud(entries);
+  }
+}
+
+export function cloudKeyOf(object: Manifest, id: string, facts: KindFacts, request: Manifest): string {
+  // Some names are unique only within a parent, such as a logical database within its server.
+  const parents = (facts.assignsId ? [] : (facts.name?.uniqueWithin ?? [])).map((field) =>
+    // A reference finds a sibling, which belongs to this request.
+    isReferenced(object, field)
+      ? `${namespaceOf(request)}/${nameOf(request)}`
+      : textOf(valueAt(object, field.split('.'))),
+  );
+  return `${groupKindOf(object)} ${parents.join('/')} ${id}`;
+}
+
+/** The cloud refuses a second resource of one name, also where it assigns the ids. */
+export function isNameTaken(cloud: Cloud, object: Manifest, facts: KindFacts): boolean {
+  const name = facts.assignsId ? statedName(object, facts) : undefined;
+  if (name === undefined || facts.name?.field === undefined) return false;
+  const parents = (facts.name.uniqueWithin ?? []).map((field) => field.split('.'));
+  return cloud.resources.some(
+    (other) =>
+      other.name === name.name &&
+      other.kind === object.kind &&
+      other.group === facts.group &&
+      parents.every((path) => valueAt({ spec: { forProvider: other.parameters } }, path) === valueAt(object, path)),
+  );
+}
+
+export function cloudNameOf(object: Manifest, facts: KindFacts): string {
+  return statedName(object, facts)?.name ?? nameOf(object);
+}
+
+export function policyAllows(object: JsonObject, action: 'Create' | 'Update' | 'Delete'): boolean {
+  const { managementPolicies: policies, deletionPolicy } = mapOf(object.spec);
+  if (Array.isArray(policies) && !policies.includes('*')) return policies.includes(action);
+  return action !== 'Delete' || deletionPolicy !== 'Orphan';
+}
+
+/** Whether deleting this managed resource leaves the cloud's resource in place. */
+export function orphansOnDelete(object: JsonObject): boolean {
+  return !policyAllows(object, 'Delete');
+}
+
+/** What deleting a composed resource does in the cloud. */
+export function fateOf({ stored }: Live): 'deleted' | 'orphaned' | 'stuck' {
+  if (orphansOnDelete(stored)) return 'orphaned';
+  const parameters = mapOf(mapOf(stored.spec).forProvider);
+  const guarded =
+    parameters.deletionProtection === true || mapOf(parameters.settings).deletionProtectionEnabled === true;
+  return guarded ? 'stuck' : 'deleted';
+}
+
+export function afterDeleting(cloud: Cloud, live: Live): Cloud {
+  const key = live.report?.cloudKey;
+  return key !== undefined && fateOf(live) === 'deleted' ? cloud.with(key, undefined) : cloud;
+}

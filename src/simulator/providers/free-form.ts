@@ -1,0 +1,149 @@
+// Where no schema says what a provider reports, it reports what the template reads. Trial runs find out what that is.
+import { isBelow, valueAt, type FieldPath } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { schemaAt } from '../../apiserver/schema/index.js';
+import { builtinStatus } from './builtin-status.js';
+import { writesConnectionSecret } from '../reconcile/connection-details.js';
+import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
+import { liveOf } from '../reconcile/live.js';
+import { isRemoteObject } from './managed.js';
+import { mapOf } from '../reconcile/objects.js';
+import { runPipeline } from '../reconcile/pipeline.js';
+import type { Outcome } from '../reconcile/pipeline-state.js';
+import type { LoadedPlatform } from '../platform/platform.js';
+import { Fatal, type Invented, type Live, type State } from '../reconcile/state.js';
+import { isUsage } from '../reconcile/usages.js';
+import type { World } from '../reconcile/world.js';
+
+const MOST_ROUNDS = 40;
+/** Keeps a map from being empty, and so from being swapped for another by `default` or `or`. */
+const TRIAL_KEY = 'airframe-trial';
+
+/** The part of a resource that is free-form. */
+interface Opening {
+  readonly status?: readonly string[];
+  readonly connectionDetails: boolean;
+}
+
+function openingOf(platform: LoadedPlatform, { stored, report }: Live): Opening | undefined {
+  if (!report?.status || platform.xrdOf(stored) || builtinStatus(stored) || isUsage(stored)) return undefined;
+  const connectionDetails =
+    writesConnectionSecret(stored) && !platform.factsOf(stored.apiVersion, stored.kind).connectionKeys?.length;
+  const status = freeFormStatus(platform, stored);
+  return status || connectionDetails ? { status, connectionDetails } : undefined;
+}
+
+const FREE_FORM_PLACES = [['status'], ['status', 'atProvider'], ['status', 'atProvider', 'outputs']];
+
+function freeFormStatus(platform: LoadedPlatform, object: Manifest): readonly string[] | undefined {
+  if (isRemoteObject(object)) {
+    const known = builtinStatus(mapOf(valueAt(object, ['spec', 'forProvider', 'manifest'])));
+    return known ? undefined : ['status', 'atProvider', 'manifest', 'status'];
+  }
+  const schema = platform.schemas.find(object.apiVersion, object.kind)?.schema;
+  return FREE_FORM_PLACES.find((path) => {
+    const found = schema ? schemaAt(schema, path) : 'free-form';
+    return found === 'free-form' || (found && !found.properties);
+  });
+}
+
+export function fillFreeForm(world: World, state: State, reportsChanged: boolean): State {
+  const { platform } = world;
+  const composition = state.last?.composition;
+  if (!composition || (!reportsChanged && state.probed?.stated === state.stated && state.probed.platform === platform))
+    return state;
+  const probed = { stated: state.stated, platform };
+  const openings = new Map<string, Opening>();
+  for (const [key, live] of state.resources) {
+    const opening = openingOf(platform, live);
+    if (opening) openings.set(key, opening);
+  }
+  if (openings.size === 0) return { ...state, probed };
+
+  const current =
+    platform.compositions.find(({ metadata }) => metadata.name === composition.metadata.name) ?? composition;
+  const trial = (guesses: readonly Guess[]): { outcome?: Outcome; reads: Guess[] } => {
+    const tried = withGuesses(state, guesses, openings);
+    const reads = new Map<string, Guess>();
+    const onMissingKey: World['onMissingKey'] = ({ key, path }) => {
+      const live = tried.resources.get(key);
+      if (live && isOpen(openings.get(key), path))
+        reads.set(JSON.stringify([key, path]), { key, path, value: guessedValue(live, path) });
+    };
+    try {
+      const run = { world: { ...world, engine: undefined, onMissingKey }, state: tried, warnings: [], runs: [] };
+      return { outcome: runPipeline(run, current), reads: [...reads.values()] };
+    } catch (error) {
+      if (!(error instanceof Fatal)) throw error;
+      return { reads: [...reads.values()] };
+    }
+  };
+
+  let guesses: Guess[] = [];
+  let result = trial(guesses);
+  for (let round = 0; round < MOST_ROUNDS && result.reads.length > 0; round++) {
+    let fresh = deepest(result.reads);
+    // A read can go on through a variable, which shows only once there is a map to read from.
+    for (let deeper = fresh, depth = 0; deeper.length > 0 && depth < MOST_ROUNDS; depth++) {
+      const asMaps = fresh.map((guess) =>
+        guess.path[0] === 'status' ? { ...guess, value: { [TRIAL_KEY]: '' } } : guess,
+      );
+      deeper = trial([...guesses, ...asMaps]).reads.filter((read) => fresh.some((guess) => isWithin(read, guess)));
+      fresh = deepest([...fresh, ...deeper]);
+    }
+    result = trial([...guesses, ...fresh]);
+    // A template that fails on text may want a list or a number.
+    for (const [at, guess] of fresh.entries()) {
+      for (const type of result.outcome || guess.path[0] !== 'status' ? [] : (['array', 'number'] as const)) {
+        const changed = fresh.with(at, { ...guess, value: valueOfType({ type }, guess) });
+        const retried = trial([...guesses, ...changed]);
+        if (retried.outcome && !result.outcome) [fresh, result] = [changed, retried];
+      }
+    }
+    guesses = [...guesses, ...fresh];
+  }
+  const { outcome } = result;
+  const typed = guesses.map((guess) => {
+    const schema =
+      outcome && guess.path[0] === 'status' ? landingType(platform, state.request, outcome, guess.value) : undefined;
+    return schema ? { ...guess, value: valueOfType(schema, guess) } : guess;
+  });
+  return { ...withGuesses(state, typed), probed };
+}
+
+function isOpen(opening: Opening | undefined, path: FieldPath): path is readonly string[] {
+  if (!opening || path.includes('conditions') || path.some((step) => typeof step === 'number')) return false;
+  if (path[0] === 'connectionDetails') return opening.connectionDetails && path.length === 2;
+  return opening.status !== undefined && isBelow(path, opening.status);
+}
+
+function isWithin(inner: Guess, outer: Guess): boolean {
+  return inner.key === outer.key && isBelow(inner.path, outer.path);
+}
+
+function deepest(guesses: readonly Guess[]): Guess[] {
+  return guesses.filter((guess) => !guesses.some((other) => isWithin(other, guess)));
+}
+
+/** With `openings` it is a state for a trial run: without faults, and with no free-form map empty. */
+function withGuesses(state: State, guesses: readonly Guess[], openings?: ReadonlyMap<string, Opening>): State {
+  if (guesses.length === 0 && !openings) return state;
+  const resources = new Map(state.resources);
+  for (const [key, { desired, stored, report }] of state.resources) {
+    const opening = openings?.get(key);
+    const roots = [opening?.status, opening?.connectionDetails && ['connectionDetails']];
+    const padding = roots.flatMap((root): Invented[] => (root ? [{ path: [...root, TRIAL_KEY], value: '' }] : []));
+    const added = [
+      ...padding,
+      ...guesses.filter((guess) => guess.key === key).map(({ path, value }) => ({ path, value })),
+    ];
+    if (!report || added.length === 0) continue;
+    const fault = state.faults.get(key);
+    const invented = [...(report.invented ?? []), ...added];
+    resources.set(
+      key,
+      liveOf(desired, stored, { ...report, invented }, openings ? { overrides: fault?.overrides } : fault),
+    );
+  }
+  return { ...state, resources };
+}

@@ -1,0 +1,116 @@
+// The simulated provider of a managed resource: it creates, adopts or updates something in the cloud, and reports it.
+import { changeOutcome, type KindFacts } from '../../core/kinds/index.js';
+import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
+import { formatPath, type JsonObject } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { builtinStatus } from './builtin-status.js';
+import { cloudKeyOf, cloudNameOf, isNameTaken, policyAllows, type Cloud, type CloudResource } from './cloud.js';
+import { AVAILABLE, generationOf, SYNCED, unsynced, withConditions } from '../reconcile/conditions.js';
+import { annotationsOf, digest, groupKindOf, mapOf, merged, textOf, withValue } from '../reconcile/objects.js';
+import { filled, type Subject } from './placeholders.js';
+import type { LoadedPlatform } from '../platform/platform.js';
+import type { Live, Report } from '../reconcile/state.js';
+
+const CREATING = { type: 'Ready', status: 'False', reason: 'Creating' } as const;
+
+export function provideManaged(
+  platform: LoadedPlatform,
+  request: Manifest,
+  live: Live,
+  before: Cloud,
+): { report: Report; cloud: Cloud } {
+  const { stored, desired } = live;
+  const facts = platform.factsOf(stored.apiVersion, stored.kind);
+  const { id, cloudKey } = identify(request, live, facts, before);
+  const existing = before.get(cloudKey);
+  if (!existing && isNameTaken(before, stored, facts)) {
+    const failure = unsynced(`create failed: ${stored.kind} ${cloudNameOf(stored, facts)} already exists`);
+    const status = withConditions({}, [failure, CREATING], generationOf(stored));
+    return { report: { answers: desired, status }, cloud: before };
+  }
+  const spec = mapOf(stored.spec);
+  const wanted = mapOf(spec.forProvider);
+  const updates = existing && policyAllows(stored, 'Update');
+  const refusal = updates ? refusalOf(existing.parameters, wanted, facts) : undefined;
+  // Late initialisation keeps a field that is no longer stated.
+  const parameters = existing ? { ...existing.parameters, ...wanted } : wanted;
+  const resource: CloudResource =
+    existing && (!updates || refusal !== undefined)
+      ? existing
+      : { ...existing, group: facts.group, kind: stored.kind, name: cloudNameOf(stored, facts), id, parameters };
+
+  const known = spec.initProvider ? merged(mapOf(spec.initProvider), resource.parameters) : resource.parameters;
+  const atProvider = observation(platform, stored, known, subjectOf(stored, resource.name, cloudKey), id);
+  const conditions = [refusal === undefined ? SYNCED : unsynced(refusal), AVAILABLE];
+  const status = withConditions({ atProvider }, conditions, generationOf(stored));
+  return {
+    report: { answers: desired, status, externalName: id, cloudKey, invented: live.report?.invented },
+    cloud: resource === existing ? before : before.with(cloudKey, resource),
+  };
+}
+
+function identify(request: Manifest, live: Live, facts: KindFacts, cloud: Cloud): { id: string; cloudKey: string } {
+  const { stored, report } = live;
+  const stated = textOf(annotationsOf(stored)[EXTERNAL_NAME_ANNOTATION]) || report?.externalName;
+  if (stated !== undefined && stated === report?.externalName && report.cloudKey !== undefined) {
+    return { id: stated, cloudKey: report.cloudKey };
+  }
+  const at = (id: string): { id: string; cloudKey: string } => ({
+    id,
+    cloudKey: cloudKeyOf(stored, id, facts, request),
+  });
+  if (stated !== undefined || !facts.assignsId) return at(stated ?? cloudNameOf(stored, facts));
+  // The provider cannot find what it has no id for, so it creates another.
+  const prefix = stored.kind.replace(/[^A-Z]/g, '').toLowerCase();
+  for (let attempt = 0; ; attempt++) {
+    const fresh = at(`${prefix}-${digest(`${textOf(mapOf(stored.metadata).uid)}/${attempt}`).slice(0, 17)}`);
+    if (!cloud.get(fresh.cloudKey)) return fresh;
+  }
+}
+
+/** One refused change blocks the whole update. */
+function refusalOf(old: JsonObject, wanted: JsonObject, facts: KindFacts): string | undefined {
+  const { outcome, causes } = changeOutcome(facts, { spec: { forProvider: old } }, { spec: { forProvider: wanted } });
+  if (outcome !== 'refused') return undefined;
+  return `update failed: ${causes.map(({ path, reason }) => `${formatPath(path)} ${reason}`).join('; ')}`;
+}
+
+const PORTS: readonly (readonly [RegExp, number])[] = [
+  [/mysql|maria/i, 3306],
+  [/redis|valkey|cache/i, 6379],
+  [/postgres|\.rds\.|\.sql\./i, 5432],
+];
+
+export function subjectOf(object: Manifest, name: string, seed: string): Subject {
+  const { engine, databaseVersion } = mapOf(mapOf(object.spec).forProvider);
+  const hints = `${textOf(engine ?? databaseVersion)} ${groupKindOf(object)}`;
+  return { name, seed, port: PORTS.find(([pattern]) => pattern.test(hints))?.[1] };
+}
+
+function observation(
+  platform: LoadedPlatform,
+  stored: Manifest,
+  known: JsonObject,
+  subject: Subject,
+  id: string,
+): JsonObject {
+  if (isRemoteObject(stored)) {
+    const remote = withValue(mapOf(known.manifest), ['metadata', 'generation'], generationOf(stored));
+    return { manifest: withValue(remote, ['status'], builtinStatus(remote)?.status) };
+  }
+  // An Azure id is a path, which also tells two resources of one name apart.
+  const isAzure = stored.apiVersion.includes('.azure.');
+  const path = isAzure ? `/subscriptions/${digest(subject.seed).slice(0, 8)}/providers/${stored.kind}/${id}` : id;
+  const schema = platform.schemas.find(stored.apiVersion, stored.kind)?.schema.properties?.status?.properties
+    ?.atProvider;
+  return filled(schema ?? {}, subject, {
+    ...known,
+    id: path,
+    ...(schema?.properties?.resourceId && { resourceId: id }),
+  });
+}
+
+/** An Object of provider-kubernetes. */
+export function isRemoteObject(object: Manifest): boolean {
+  return object.kind === 'Object' && /^kubernetes(\.m)?\.crossplane\.io\//.test(object.apiVersion);
+}

@@ -1,0 +1,116 @@
+// Made-up status values. They look like what their field's name suggests, and differ from one resource to the next.
+import { isJsonObject, type Json, type JsonObject } from '../../core/model/json.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { digest, EPOCH, merged } from '../reconcile/objects.js';
+
+/** The resource that a value is made up for. */
+export interface Subject {
+  readonly name: string;
+  /** Differs between any two resources. */
+  readonly seed: string;
+  /** @default 443 */
+  readonly port?: number;
+}
+
+interface Marked extends Subject {
+  /** Eight hexadecimal digits of the seed. */
+  readonly mark: string;
+  readonly host: string;
+}
+
+type Maker = (subject: Marked) => Json;
+
+const DEEPEST = 5;
+const MOST_FIELDS = 500;
+
+function marked({ name, seed, port }: Subject): Marked {
+  const mark = digest(seed).slice(0, 8);
+  const label = name
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 40)
+    .replace(/^-|-$/g, '');
+  return { name, seed, port, mark, host: `${label || 'host'}.${mark}.example.com` };
+}
+
+function textMaker(field: string): (subject: Marked) => string {
+  const words = field
+    .replace(/([a-z0-9])([A-Z])/g, '$1-$2')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-|-$/g, '');
+  const octet = (mark: string, at: number): number => Number.parseInt(mark.slice(at, at + 2), 16);
+  if (/\barns?$/.test(words))
+    return ({ name, mark }) => `arn:aws:simulated:us-east-1:123456789012:${words}/${name}-${mark}`;
+  if (/\b(ips?|ip-address(es)?)$/.test(words))
+    return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.${octet(mark, 4)}`;
+  if (/\b(cidrs?|cidr-blocks?)$/.test(words)) return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.0/24`;
+  if (/\b(url|uri|link|issuer|(blob|queue|table|file|web|dfs)-endpoint)$/.test(words))
+    return ({ host }) => `https://${host}/`;
+  if (/\b(address|endpoint|fqdn|host|host-?name|(dns|domain)-name)$/.test(words)) return ({ host }) => host;
+  if (/\bport$/.test(words)) return ({ port = 443 }) => String(port);
+  if (/\bemail$/.test(words)) return ({ mark }) => `${mark}@example.com`;
+  return ({ mark }) => `${words || 'value'}-${mark}`;
+}
+
+export function placeholder(field: string, subject: Subject): string {
+  return textMaker(field)(marked(subject));
+}
+
+/** Undefined where the schema does not say what belongs there. */
+function makerOf(schema: OpenApiSchema, field: string, depth: number, budget: { fields: number }): Maker | undefined {
+  const fixed = schema.enum?.[0] ?? schema.default ?? (schema.format === 'date-time' ? EPOCH : undefined);
+  if (fixed !== undefined) return () => fixed;
+  if (schema.type === 'boolean') return () => false;
+  if (schema.type === 'integer' || schema.type === 'number') {
+    const within = (value: number): number =>
+      Math.min(schema.maximum ?? Infinity, Math.max(schema.minimum ?? -Infinity, value));
+    return /(^p|_p|P)ort$/.test(field) ? ({ port = 443 }) => within(port) : () => within(1);
+  }
+  if (schema.type === 'string' || schema['x-kubernetes-int-or-string']) return textMaker(field);
+  // Some providers' schemas nest thousands of fields, which no template reads.
+  if (depth >= DEEPEST || (budget.fields < 0 && depth > 1)) return undefined;
+  if (schema.type === 'array') {
+    const item = schema.items && makerOf(schema.items, field, depth, budget);
+    return item && ((subject) => [item(subject)]);
+  }
+  if (!schema.properties) return schema.type === 'object' ? () => ({}) : undefined;
+  budget.fields -= Object.keys(schema.properties).length;
+  const fields = Object.entries(schema.properties).flatMap(([name, child]) => {
+    const maker = name === '__proto__' || name === 'conditions' ? undefined : makerOf(child, name, depth + 1, budget);
+    return maker ? [[name, maker] as const] : [];
+  });
+  // Copying a finished object is several times quicker than growing one key by key.
+  const blank = JSON.parse(JSON.stringify(Object.fromEntries(fields.map(([name]) => [name, null])))) as JsonObject;
+  return (subject) => {
+    const object = { ...blank };
+    for (const [name, maker] of fields) object[name] = maker(subject);
+    return object;
+  };
+}
+
+const MAKERS = new WeakMap<OpenApiSchema, Maker | undefined>();
+
+/** A value for every field of an object's schema: the one in `known` where there is one, or else a placeholder. */
+export function filled(schema: OpenApiSchema, subject: Subject, known: JsonObject): JsonObject {
+  if (!MAKERS.has(schema)) MAKERS.set(schema, makerOf(schema, '', 0, { fields: MOST_FIELDS }));
+  const blank = MAKERS.get(schema)?.(marked(subject));
+  return isJsonObject(blank) && schema.properties ? echo(schema.properties, blank, known) : merged({}, known);
+}
+
+/** Writes over `target`, which is fresh. A status repeats only the parameters that its schema has. */
+function echo(properties: Record<string, OpenApiSchema>, target: JsonObject, known: JsonObject): JsonObject {
+  for (const [name, value] of Object.entries(known)) {
+    const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    if (schema && value !== null) target[name] = echoed(schema, target[name], value);
+  }
+  return target;
+}
+
+function echoed(schema: OpenApiSchema, made: Json | undefined, value: Json): Json {
+  const { properties, items } = schema;
+  if (isJsonObject(value))
+    return properties ? echo(properties, isJsonObject(made) ? { ...made } : {}, value) : { ...value };
+  if (!Array.isArray(value) || !items) return value;
+  return value.map((item) => echoed(items, Array.isArray(made) ? made[0] : undefined, item));
+}

@@ -1,0 +1,100 @@
+// Everything but Crossplane's composite controller takes its turn: providers, Kubernetes, and nested requests.
+import { isManaged } from '../../core/kinds/index.js';
+import { jsonEqual, type JsonObject } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { builtinStatus } from './builtin-status.js';
+import { AVAILABLE, generationOf, SYNCED, withConditions } from '../reconcile/conditions.js';
+import { connectionDetailsOf, withPassword, writesConnectionSecret } from '../reconcile/connection-details.js';
+import { fillFreeForm } from './free-form.js';
+import { liveOf } from '../reconcile/live.js';
+import { provideManaged } from './managed.js';
+import { nestedReport, nestedRequest, type Nesting } from '../reconcile/nested.js';
+import { groupKindOf, mapOf, nameOf, namespaceOf } from '../reconcile/objects.js';
+import { filled } from './placeholders.js';
+import type { LoadedPlatform } from '../platform/platform.js';
+import { reconcile, type Moment, type Reconciled } from '../reconcile/reconcile.js';
+import type { Live, State } from '../reconcile/state.js';
+import { endOf, isUsage } from '../reconcile/usages.js';
+import type { World } from '../reconcile/world.js';
+
+export function step(world: World, moment: Moment, nesting?: Nesting): Reconciled {
+  return reconcile(world, provide(world, moment, nesting));
+}
+
+export function provide(world: World, moment: Moment, nesting: Nesting = { depth: 0, seen: { count: 0 } }): Moment {
+  const { platform } = world;
+  const { state } = moment;
+  let { cloud } = moment;
+  let resources: Map<string, Live> | undefined;
+  let nested: Map<string, State> | undefined;
+  for (const [key, live] of state.resources) {
+    const { desired, stored } = live;
+    let { report } = live;
+    if (platform.xrdOf(stored)) {
+      const child = state.nested.get(key);
+      const admitted = nestedRequest(world, desired, child, nesting);
+      if ('refusal' in admitted) report = nestedReport(live, child, admitted.refusal);
+      else {
+        const after = step(world, { state: admitted, cloud }, { ...nesting, depth: nesting.depth + 1 });
+        (nested ??= new Map(state.nested)).set(key, after.state);
+        ({ cloud } = after);
+        report = nestedReport(live, after.state);
+      }
+    } else if (isManaged(stored)) {
+      const before = cloud;
+      if (report?.answers !== desired) ({ report, cloud } = provideManaged(platform, state.request, live, cloud));
+      // The password can change without the resource, in the Secret that it refers to.
+      const connectionDetails = writesConnectionSecret(stored)
+        ? connectionDetailsOf(platform, state, live, report)
+        : undefined;
+      if (!jsonEqual(connectionDetails, report.connectionDetails)) {
+        report = { ...report, connectionDetails };
+        cloud = withPassword(cloud, before, live, report);
+      }
+    } else if (report?.answers !== desired || (isUsage(stored) && !report.status)) {
+      const status = statusOf(platform, stored, state);
+      if (status || report?.answers !== desired) report = { answers: desired, status, invented: report?.invented };
+    }
+    if (report !== live.report) {
+      (resources ??= new Map(state.resources)).set(key, liveOf(desired, stored, report, state.faults.get(key)));
+    }
+  }
+  const next =
+    resources || nested ? { ...state, resources: resources ?? state.resources, nested: nested ?? state.nested } : state;
+  return { state: fillFreeForm(world, next, resources !== undefined), cloud };
+}
+
+function statusOf(platform: LoadedPlatform, object: Manifest, { resources }: State): JsonObject | undefined {
+  const builtin = builtinStatus(object);
+  if (builtin) return builtin.status;
+  const ready = (status: JsonObject): JsonObject => withConditions(status, [SYNCED, AVAILABLE], generationOf(object));
+  if (isUsage(object)) {
+    // An end that is selected among the siblings must exist. One that is named may be outside the request.
+    const waits = (['of', 'by'] as const).some((end) => {
+      const { resourceRef, resourceSelector } = mapOf(mapOf(object.spec)[end]);
+      return (
+        !resourceRef &&
+        mapOf(resourceSelector).matchControllerRef === true &&
+        endOf(object, end, resources) === undefined
+      );
+    });
+    return waits ? undefined : ready({});
+  }
+  if (platform.factsOf(object.apiVersion, object.kind).readiness === 'exists') return undefined;
+  const kind = platform.schemas.find(object.apiVersion, object.kind);
+  const schema = kind ? kind.schema.properties?.status : {};
+  if (!schema) return undefined;
+  const subject = { name: nameOf(object), seed: `${groupKindOf(object)} ${namespaceOf(object)}/${nameOf(object)}` };
+  const status = filled(schema, subject, schema.properties ? { observedGeneration: generationOf(object) } : {});
+  return !schema.properties || schema.properties.conditions ? ready(status) : status;
+}
+
+/** Whether a step changed nothing, in nested requests too. */
+export function isUnchanged(before: State, after: State): boolean {
+  if (before.request !== after.request || before.resources !== after.resources) return false;
+  if (!jsonEqual(before.connectionDetails, after.connectionDetails)) return false;
+  return [...after.nested].every(([key, child]) => {
+    const earlier = before.nested.get(key);
+    return earlier !== undefined && isUnchanged(earlier, child);
+  });
+}

@@ -1,0 +1,46 @@
+import type { JsonObject } from '../../core/model/json.js';
+import { EPOCH, listOf, mapOf, textOf } from './objects.js';
+import type { Condition } from './state.js';
+
+export const AVAILABLE: Condition = { type: 'Ready', status: 'True', reason: 'Available' };
+export const CREATING: Condition = { type: 'Ready', status: 'False', reason: 'Creating' };
+export const SYNCED: Condition = { type: 'Synced', status: 'True', reason: 'ReconcileSuccess' };
+
+export function unsynced(message: string): Condition {
+  return { type: 'Synced', status: 'False', reason: 'ReconcileError', message };
+}
+
+export function conditionsOf(object: JsonObject): Condition[] {
+  return listOf(mapOf(object.status).conditions).map((entry) => {
+    const { type, status, reason, message } = mapOf(entry);
+    return {
+      type: textOf(type),
+      status: status === 'True' || status === 'False' ? status : 'Unknown',
+      reason: textOf(reason),
+      ...(message !== undefined && { message: textOf(message) }),
+    };
+  });
+}
+
+export function isTrue(object: JsonObject, type: string): boolean {
+  return listOf(mapOf(object.status).conditions).some(
+    (entry) => mapOf(entry).type === type && mapOf(entry).status === 'True',
+  );
+}
+
+/** A status in which these conditions replace those of their types. The others stay. */
+export function withConditions(status: JsonObject, conditions: readonly Condition[], generation?: number): JsonObject {
+  const byType = new Map(listOf(status.conditions).map((entry) => [mapOf(entry).type, entry]));
+  for (const condition of conditions) {
+    const { type, status: truth, reason, message } = condition;
+    const entry: JsonObject = { type, status: truth, reason, lastTransitionTime: EPOCH };
+    if (message !== undefined) entry.message = message;
+    if (generation !== undefined) entry.observedGeneration = generation;
+    byType.set(type, entry);
+  }
+  return { ...status, conditions: [...byType.values()] };
+}
+
+export function generationOf(object: JsonObject): number {
+  return Number(mapOf(object.metadata).generation ?? 1);
+}

@@ -1,0 +1,88 @@
+import type { Manifest } from '../../core/model/objects.js';
+import { policyAllows, type Cloud } from '../providers/cloud.js';
+import { subjectOf } from '../providers/managed.js';
+import { digest, fromBase64, groupKindOf, mapOf, nameOf, textOf } from './objects.js';
+import { placeholder } from '../providers/placeholders.js';
+import type { LoadedPlatform } from '../platform/platform.js';
+import type { Live, Report, State } from './state.js';
+
+/** Where a provider takes a key's value from, if not from the status field of the same name. */
+const SOURCES = new Map([
+  ['host', ['address', 'fqdn', 'hostname']],
+  ['endpoint', ['fqdn']],
+  ['privateIP', ['privateIpAddress']],
+  ['publicIP', ['publicIpAddress']],
+  ['username', ['administratorLogin', 'masterUsername']],
+]);
+
+const PASSWORD_KEY = /password|auth_token/;
+
+export function writesConnectionSecret(object: Manifest): boolean {
+  return textOf(mapOf(mapOf(object.spec).writeConnectionSecretToRef).name) !== '';
+}
+
+/** The content of the Secret that a managed resource writes, if it names one and its keys are known. */
+export function connectionDetailsOf(
+  platform: LoadedPlatform,
+  state: State,
+  { stored }: Live,
+  report: Report,
+): Record<string, string> | undefined {
+  const keys = platform.factsOf(stored.apiVersion, stored.kind).connectionKeys;
+  if (!keys?.length || !writesConnectionSecret(stored)) return undefined;
+  // It could not be created.
+  if (report.cloudKey === undefined && !report.fromCluster) return undefined;
+  const observed = mapOf(report.status?.atProvider);
+  const valueOf = (key: string): string => {
+    if (PASSWORD_KEY.test(key)) return passwordOf(platform, state, stored);
+    const value = fieldsOf(key)
+      .map((name) => observed[name])
+      .find((found) => found !== undefined);
+    if (typeof value === 'string' || typeof value === 'number') return String(value);
+    return placeholder(key, subjectOf(stored, nameOf(stored), report.cloudKey ?? ''));
+  };
+  return Object.fromEntries(keys.map((key) => [key, valueOf(key)]));
+}
+
+/**
+ * A provider sets a password when it creates the resource, and when it sees the password change. When it adopts one,
+ * it takes the Secret's password for the current one, and publishes it although the cloud never got it.
+ */
+export function withPassword(cloud: Cloud, before: Cloud, { stored, report: earlier }: Live, report: Report): Cloud {
+  const { cloudKey = '' } = report;
+  const resource = cloud.get(cloudKey);
+  const password = publishedPassword(report);
+  if (!resource || password === undefined) return cloud;
+  const seen = earlier?.cloudKey === cloudKey ? publishedPassword(earlier) : undefined;
+  const isChanged = seen !== undefined && seen !== password && policyAllows(stored, 'Update');
+  return isChanged || !before.get(cloudKey) ? cloud.with(cloudKey, { ...resource, password }) : cloud;
+}
+
+function publishedPassword({ connectionDetails = {} }: Report): string | undefined {
+  return Object.entries(connectionDetails).find(([key]) => PASSWORD_KEY.test(key))?.[1];
+}
+
+/** From the Secret that the resource refers to. A generated one goes with the managed resource, not with the cloud's. */
+function passwordOf(platform: LoadedPlatform, state: State, stored: Manifest): string {
+  const parameters = Object.entries(mapOf(mapOf(stored.spec).forProvider));
+  const reference = mapOf(parameters.find(([field]) => /(password|token)SecretRef$/i.test(field))?.[1]);
+  const isMeant = (object: Manifest): boolean =>
+    object.kind === 'Secret' && groupKindOf(object) === 'Secret.' && nameOf(object) === reference.name;
+  const secret =
+    [...state.resources.values()].find((live) => isMeant(live.stored))?.stored ?? platform.environment.find(isMeant);
+  const key = textOf(reference.key);
+  const supplied = textOf(mapOf(secret?.stringData)[key]) || fromBase64(mapOf(secret?.data)[key] ?? '');
+  return (
+    supplied || `password-${digest(`${textOf(mapOf(stored.metadata).uid)}/${textOf(reference.name)}`).slice(0, 16)}`
+  );
+}
+
+const FIELDS = new Map<string, readonly string[]>();
+
+function fieldsOf(key: string): readonly string[] {
+  const camel = (): string =>
+    key.replace(/^attribute\./, '').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  const fields = FIELDS.get(key) ?? [camel(), ...(SOURCES.get(key) ?? [])];
+  FIELDS.set(key, fields);
+  return fields;
+}

@@ -1,0 +1,92 @@
+// A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
+import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
+import { jsonEqual, valueAt, type JsonObject } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { applyDefaults } from '../../apiserver/schema/index.js';
+import { builtinStatus } from '../providers/builtin-status.js';
+import { conditionsOf, generationOf, unsynced, withConditions } from './conditions.js';
+import { isRemoteObject } from '../providers/managed.js';
+import { annotationsOf, EPOCH, groupKindOf, mapOf, mapValues, merged, nameOf, textOf } from './objects.js';
+import { toBase64, uidFrom, withValue } from './objects.js';
+import type { LoadedPlatform } from '../platform/platform.js';
+import type { Fault, Live, Report } from './state.js';
+
+/** The object that the API server keeps after Crossplane has applied `desired`. */
+export function storedObject(platform: LoadedPlatform, request: Manifest, desired: Manifest, old?: Manifest): Manifest {
+  const schema = platform.schemas.find(desired.apiVersion, desired.kind)?.schema;
+  const { apiVersion: _, kind: __, metadata: ___, ...fields } = desired;
+  const object = withSecretData(schema ? { ...desired, ...mapOf(applyDefaults(schema, fields)) } : desired);
+  const owner = textOf(mapOf(request.metadata).uid);
+  const { apiVersion, kind } = request;
+  return {
+    ...object,
+    metadata: {
+      ...mapOf(desired.metadata),
+      uid: mapOf(old?.metadata).uid ?? uidFrom(`${owner}/${groupKindOf(desired)}/${nameOf(desired)}`),
+      creationTimestamp: EPOCH,
+      generation: old ? generationOf(old) + Number(!jsonEqual(old.spec, object.spec)) : 1,
+      ownerReferences: [
+        { apiVersion, kind, name: nameOf(request), uid: owner, controller: true, blockOwnerDeletion: true },
+      ],
+    },
+  };
+}
+
+/** The API server keeps `stringData` only as `data`. */
+export function withSecretData(object: Manifest): Manifest {
+  if (groupKindOf(object) !== 'Secret.') return object;
+  const { stringData, data: given, ...rest } = object;
+  const data = { ...mapOf(given), ...mapValues(mapOf(stringData), (value) => toBase64(textOf(value))) };
+  return { type: 'Opaque', ...rest, ...(Object.keys(data).length > 0 && { data }) } as Manifest;
+}
+
+export function liveOf(
+  desired: Manifest,
+  stored: Manifest,
+  report: Report | undefined,
+  fault: Fault | undefined,
+): Live {
+  let object = stored;
+  if (report?.externalName !== undefined && !annotationsOf(stored)[EXTERNAL_NAME_ANNOTATION]) {
+    object = withValue(object, ['metadata', 'annotations', EXTERNAL_NAME_ANNOTATION], report.externalName);
+  }
+  // Connection details stand beside the status here, so that one path reaches either.
+  let said: JsonObject = {
+    ...(report?.status && { status: report.status }),
+    ...(report?.connectionDetails && { connectionDetails: report.connectionDetails }),
+  };
+  for (const { path, value } of report?.invented ?? []) said = withValue(said, path, value);
+  for (const override of (report && fault?.overrides) ?? [])
+    said = merged(said, JSON.parse(JSON.stringify(override)) as JsonObject, true);
+  if (fault?.failure !== undefined || fault?.unready) said = withValue(said, ['status'], troubled(stored, said, fault));
+  for (const path of fault?.lost ?? []) {
+    said = withValue(said, path, undefined);
+    object = withValue(object, path, undefined);
+  }
+  const details = said.connectionDetails;
+  const connectionDetails =
+    details === undefined ? undefined : mapValues(mapOf(details), (value) => toBase64(textOf(value)));
+  if (said.status !== undefined) object = { ...object, status: said.status };
+  const entry = withDetails({ resource: object }, connectionDetails);
+  return { desired, stored, report, object, connectionDetails, entry };
+}
+
+/** A resource as a function receives it. Protobuf leaves out an empty map. */
+export function withDetails(entry: JsonObject, connectionDetails: Live['connectionDetails']): JsonObject {
+  return connectionDetails && Object.keys(connectionDetails).length > 0 ? { ...entry, connectionDetails } : entry;
+}
+
+const REMOTE = ['atProvider', 'manifest'];
+
+function troubled(stored: Manifest, said: JsonObject, { failure, unready }: Fault): JsonObject | undefined {
+  const builtin = builtinStatus(stored, { failure });
+  if (builtin) return builtin.status;
+  const reason = conditionsOf(said).length > 0 ? 'Unavailable' : 'Creating';
+  // A remote resource is why its Object is unready. A failure is the provider's, and leaves what it last saw.
+  const remote = unready && isRemoteObject(stored) && builtinStatus(mapOf(valueAt(said.status, REMOTE)), {})?.status;
+  const status = remote ? withValue(mapOf(said.status), [...REMOTE, 'status'], remote) : mapOf(said.status);
+  return withConditions(status, [
+    ...(unready ? [{ type: 'Ready', status: 'False', reason } as const] : []),
+    ...(failure === undefined ? [] : [unsynced(failure)]),
+  ]);
+}

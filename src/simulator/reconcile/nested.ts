@@ -1,0 +1,55 @@
+// A composed resource that is itself a request. Its provider is Crossplane.
+import { isReportedError } from '../../core/findings/errors.js';
+import { jsonEqual } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import { unsynced, withConditions } from './conditions.js';
+import { fromBase64, mapOf, mapValues, nameOf, textOf } from './objects.js';
+import { createRequest, updateRequest } from './request.js';
+import { initialState, type Live, type Report, type State } from './state.js';
+import type { World } from './world.js';
+
+const DEEPEST = 8;
+const MOST_REQUESTS = 200;
+
+/** How far one step has gone into nested requests. Crossplane itself sets no bound. */
+export interface Nesting {
+  readonly depth: number;
+  readonly seen: { count: number };
+}
+
+/** The nested request's state once the API server has taken its manifest, or why it does not. */
+export function nestedRequest(
+  world: World,
+  desired: Manifest,
+  child: State | undefined,
+  { depth, seen }: Nesting,
+): State | { refusal: string } {
+  if (depth >= DEEPEST) return { refusal: `Requests nest more than ${DEEPEST} deep.` };
+  if (++seen.count > MOST_REQUESTS) return { refusal: `More than ${MOST_REQUESTS} requests are nested in one.` };
+  try {
+    if (!child) return initialState(desired, createRequest(world, desired));
+    if (child.stated === desired) return child;
+    return { ...child, stated: desired, request: updateRequest(world, child.request, child.stated, desired) };
+  } catch (error) {
+    if (!isReportedError(error)) throw error;
+    return {
+      refusal: error.findings.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join(' '),
+    };
+  }
+}
+
+/** What its owner observes of a nested request; the same report as before if nothing is new. */
+export function nestedReport(live: Live, child: State | undefined, refusal?: string): Report {
+  const own = mapOf(child?.request.status);
+  const status = refusal === undefined ? own : withConditions(own, [unsynced(refusal)]);
+  const report = { answers: live.desired, status, connectionDetails: child && publishedBy(child), refusal };
+  return live.report && jsonEqual(live.report, report) ? live.report : report;
+}
+
+/** A nested request offers the Secret that its own `writeConnectionSecretToRef` names. */
+function publishedBy({ request, resources, connectionDetails }: State): Record<string, string> | undefined {
+  if (connectionDetails) return mapValues(connectionDetails, fromBase64);
+  const name = textOf(mapOf(mapOf(request.spec).writeConnectionSecretToRef).name);
+  const secret = [...resources.values()].find(({ stored }) => stored.kind === 'Secret' && nameOf(stored) === name);
+  return secret && mapValues(mapOf(secret.stored.data), fromBase64);
+}

@@ -1,0 +1,62 @@
+import type { Finding } from '../../core/findings/finding.js';
+import { describe, mapOf } from './objects.js';
+import type { Simulation } from './simulation.js';
+import type { Fatal, Reconcile, Warning } from './state.js';
+
+/** The others lose something that the template asked for, which Crossplane allows and we do not. */
+const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed']);
+
+/** A simulation and those nested in it, outermost first, each with the keys that lead to it. */
+export function family(
+  simulation: Simulation,
+  keys: readonly string[] = [],
+): { keys: readonly string[]; simulation: Simulation }[] {
+  return [{ keys, simulation }, ...[...simulation.nested].flatMap(([key, child]) => family(child, [...keys, key]))];
+}
+
+/** What went wrong in the last reconcile, in nested requests too. `earlier` reconciles add their warnings. */
+export function findingsOf(root: Simulation, earlier: readonly Reconcile[] = []): Finding[] {
+  const findings = family(root).flatMap(({ keys, simulation }): Finding[] => {
+    const { last, resources } = simulation;
+    const where = [describe(root.stated), ...keys];
+    const warnings = [...(keys.length === 0 ? earlier : []), last].flatMap((reconcile) => reconcile?.warnings ?? []);
+    return [
+      ...(last?.fatal ? [fatalFinding(last, last.fatal, where)] : []),
+      ...warnings.map(({ code, message }): Finding => ({
+        code,
+        severity: HARMLESS.has(code) ? 'warning' : 'error',
+        where,
+        message,
+      })),
+      ...[...resources].flatMap(([key, { report }]): Finding[] => {
+        const message = report?.refusal;
+        return message === undefined
+          ? []
+          : [{ code: 'nested-request-refused', severity: 'error', where: [...where, key], message }];
+      }),
+    ];
+  });
+  return [...new Map(findings.map((finding) => [`${finding.code} ${finding.message}`, finding])).values()];
+}
+
+function fatalFinding({ runs }: Reconcile, { code, message }: Fatal, where: readonly string[]): Finding {
+  const required = Object.entries(mapOf(runs.at(-1)?.input.requiredResources));
+  const absent = required.flatMap(([name, entry]) => (mapOf(entry).items ? [] : [`"${name}"`]));
+  const fix = `The step requires ${absent.join(', ')}, which the environment lacks. Add it, or name another environment file.`;
+  return { code, severity: 'error', where, message, ...(absent.length > 0 && { fix }) };
+}
+
+export function unstableFinding(root: Simulation, steps: number): Finding {
+  const changing = family(root).flatMap(({ keys, simulation: { last } }) =>
+    [...(last?.created ?? []), ...(last?.updated ?? []), ...(last?.deleted ?? [])].map((key) =>
+      [...keys, key].join('/'),
+    ),
+  );
+  return {
+    code: 'never-converges',
+    severity: 'error',
+    where: [describe(root.stated)],
+    message: `After ${steps} reconciles these still change: ${changing.join(', ') || "the request's status"}.`,
+    fix: 'Repeat the observed value of anything random or timed, sort what `keys` and `values` return, and never drop a resource because it exists.',
+  };
+}

@@ -1,0 +1,206 @@
+// One reconcile of Crossplane's composite controller, as a pure function.
+import { jsonEqual, type JsonObject } from '../../core/model/json.js';
+import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
+import { bind } from '../platform/binding.js';
+import { afterDeleting, type Cloud } from '../providers/cloud.js';
+import { compose } from './compose.js';
+import {
+  AVAILABLE,
+  conditionsOf,
+  CREATING,
+  generationOf,
+  isTrue,
+  SYNCED,
+  unsynced,
+  withConditions,
+} from './conditions.js';
+import { liveOf, storedObject } from './live.js';
+import { isLegacy, withMachinery } from './machinery.js';
+import { annotationsOf, groupKindOf, listOf, mapOf, nameOf, namespaceOf } from './objects.js';
+import { runPipeline } from './pipeline.js';
+import type { Outcome, PipelineRun } from './pipeline-state.js';
+import { Fatal, type Condition, type Desired, type Live, type Reconcile, type State } from './state.js';
+import { tearDown } from './teardown.js';
+import { endOf, isUsage } from './usages.js';
+import type { World } from './world.js';
+
+/** A request's state with the cloud around it. */
+export interface Moment {
+  readonly state: State;
+  readonly cloud: Cloud;
+}
+
+export interface Reconciled extends Moment {
+  readonly state: State & { readonly last: Reconcile };
+}
+
+const NOTHING = { desired: new Map<string, Desired>(), created: [], updated: [], deleted: [], abandoned: [] };
+const PAUSED: Condition = { type: 'Synced', status: 'False', reason: 'ReconcilePaused' };
+const UNDETERMINED = 'A fatal error occurred before the status of this condition could be determined.';
+const NAMES_SHOWN = 3;
+
+export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
+  const { last, repeats } = state;
+  if (last && repeats?.world === world && repeats.request === state.request && repeats.resources === state.resources) {
+    return { state: { ...state, last, reconciles: state.reconciles + 1 }, cloud };
+  }
+  let run: PipelineRun = { world, state, warnings: [], runs: [] };
+  if (annotationsOf(state.request)['crossplane.io/paused'] === 'true') {
+    run.warnings.push({
+      code: 'paused',
+      message: 'The request is paused by its annotation, so Crossplane leaves it alone.',
+    });
+    return { state: concluded(run, withStatus(state.request, mapOf(state.request.status), [PAUSED]), NOTHING), cloud };
+  }
+  let composition: Composition | undefined;
+  try {
+    const xrd = world.platform.xrdOf(state.request);
+    if (!xrd) throw new Fatal('xrd-missing', `No XRD defines ${state.request.kind} any more.`);
+    const bound = bind(world, xrd, state.request, run.warnings);
+    ({ composition } = bound);
+    if (bound.request !== state.request) run = { ...run, state: { ...state, request: bound.request }, volatile: true };
+    const outcome = runPipeline(run, composition);
+    return applied(run, cloud, xrd, composition, outcome);
+  } catch (fatal) {
+    if (!(fatal instanceof Fatal)) throw fatal;
+    const { request } = run.state;
+    // Ready keeps its old value.
+    const custom = conditionsOf(request).filter(({ type }) => composition && type !== 'Ready' && type !== 'Synced');
+    const conditions = custom.map(({ type }): Condition => ({
+      type,
+      status: 'Unknown',
+      reason: 'FatalError',
+      message: UNDETERMINED,
+    }));
+    const failed = withStatus(request, mapOf(request.status), [unsynced(fatal.message), ...conditions]);
+    return { state: concluded(run, failed, { ...NOTHING, composition, fatal }), cloud };
+  }
+}
+
+function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composition, outcome: Outcome): Reconciled {
+  const { world, state } = run;
+  const desired = compose(run, outcome);
+  const deleted = [...state.resources.keys()].filter((key) => !desired.has(key));
+  if (deleted.length > 0) refuseDeletingWhatIsUsed(state.resources, desired);
+
+  const [created, updated, abandoned]: [string[], string[], string[]] = [[], [], []];
+  const resources = new Map<string, Live>();
+  for (const [key, { manifest }] of desired) {
+    let old = state.resources.get(key);
+    if (old?.desired === manifest) {
+      resources.set(key, old);
+      continue;
+    }
+    if (old && groupKindOf(old.desired) !== groupKindOf(manifest)) {
+      const message = `"${key}" was a ${groupKindOf(old.desired)} and is now a ${groupKindOf(manifest)}. The old object lives on, unmanaged.`;
+      run.warnings.push({ code: 'kind-changed', key, message });
+      abandoned.push(key);
+      old = undefined;
+    }
+    (old ? updated : created).push(key);
+    const stored = storedObject(world.platform, state.request, manifest, old?.stored);
+    resources.set(key, liveOf(manifest, stored, old?.report, state.faults.get(key)));
+  }
+
+  let cloud = before;
+  for (const [key, live] of state.resources) if (!desired.has(key)) cloud = afterDeleting(cloud, live);
+  for (const [key, child] of state.nested) if (!desired.has(key)) ({ cloud } = tearDown(child, cloud));
+  const left = deleted.length + abandoned.length > 0;
+  const kept = ([key]: [string, State]): boolean => desired.has(key) && !abandoned.includes(key);
+
+  const recorded = left || created.length > 0 ? withReferences(xrd, state.request, desired) : state.request;
+  // A condition that the template writes straight into the status never replaces one that is there.
+  const conditions = [...listOf(outcome.status?.conditions), ...listOf(mapOf(recorded.status).conditions)];
+  const request = withStatus(recorded, { ...outcome.status, conditions }, [
+    SYNCED,
+    readiness(outcome, desired),
+    ...outcome.conditions,
+  ]);
+  const changed = left || created.length + updated.length > 0;
+  const published = isLegacy(xrd) ? outcome.connectionDetails : undefined;
+  const connectionDetails = mapOf(request.spec).writeConnectionSecretToRef ? published : undefined;
+  const settled = !changed && !run.volatile && !world.engine && jsonEqual(connectionDetails, state.connectionDetails);
+  const next: State = {
+    ...state,
+    resources: changed ? resources : state.resources,
+    deleted: left ? [...state.deleted, ...deleted] : state.deleted,
+    nested: left ? new Map([...state.nested].filter(kept)) : state.nested,
+    connectionDetails,
+    repeats: settled ? { world, request, resources: state.resources } : undefined,
+  };
+  const { status } = outcome;
+  const changes = { composition, desired, created, updated, deleted, abandoned, status, connectionDetails: published };
+  return { state: concluded(run, request, changes, next), cloud };
+}
+
+/** Deletions come before applies, so a Usage that stays refuses them for ever. */
+function refuseDeletingWhatIsUsed(resources: ReadonlyMap<string, Live>, desired: ReadonlyMap<string, Desired>): void {
+  for (const [key, { stored }] of resources) {
+    const used = isUsage(stored) && desired.has(key) ? endOf(stored, 'of', resources) : undefined;
+    if (used === undefined || desired.has(used)) continue;
+    throw new Fatal(
+      'resource-in-use',
+      `"${used}" is no longer composed, but Usage "${key}" still is, and refuses its deletion.`,
+    );
+  }
+}
+
+function readiness({ ready }: Outcome, desired: ReadonlyMap<string, Desired>): Condition {
+  if (ready === 'True' || ready === 'False') return ready === 'True' ? AVAILABLE : CREATING;
+  const unready = [...desired].flatMap(([key, resource]) => (resource.ready ? [] : [key])).sort();
+  if (unready.length === 0) return AVAILABLE;
+  const more = unready.length > NAMES_SHOWN ? `, and ${unready.length - NAMES_SHOWN} more` : '';
+  return { ...CREATING, message: `Unready resources: ${unready.slice(0, NAMES_SHOWN).join(', ')}${more}` };
+}
+
+function withReferences(xrd: Xrd, request: Manifest, desired: ReadonlyMap<string, Desired>): Manifest {
+  const references = Array.from(desired.values(), ({ manifest }) => {
+    const namespace = namespaceOf(request) ? '' : namespaceOf(manifest);
+    return {
+      apiVersion: manifest.apiVersion,
+      kind: manifest.kind,
+      name: nameOf(manifest),
+      ...(namespace && { namespace }),
+    };
+  });
+  const order = ({ apiVersion, kind, name }: (typeof references)[number]): string => `${apiVersion}${kind}${name}`;
+  references.sort((left, right) => (order(left) < order(right) ? -1 : 1));
+  return withMachinery(xrd, request, 'resourceRefs', references);
+}
+
+/** The same object if nothing changes, which is how a simulation knows that it has converged. */
+function withStatus(request: Manifest, fields: JsonObject, conditions: readonly Condition[]): Manifest {
+  const status = withConditions(fields, conditions, generationOf(request));
+  return jsonEqual(status, request.status) ? request : { ...request, status };
+}
+
+type Changes = Omit<Reconcile, 'request' | 'ready' | 'observed' | 'conditions' | 'warnings' | 'runs'>;
+
+function concluded(
+  { state, warnings, runs }: PipelineRun,
+  request: Manifest,
+  changes: Changes,
+  next = state,
+): Reconciled['state'] {
+  const [ready, conditions] = [isTrue(request, 'Ready'), conditionsOf(request)];
+  const { composition, fatal, desired, created, updated, deleted, abandoned, status, connectionDetails } = changes;
+  const observed = state.resources;
+  const last = {
+    request,
+    composition,
+    ready,
+    fatal,
+    desired,
+    observed,
+    created,
+    updated,
+    deleted,
+    abandoned,
+    status,
+    connectionDetails,
+    conditions,
+    warnings,
+    runs,
+  };
+  return { ...next, request, last, reconciles: state.reconciles + 1 };
+}

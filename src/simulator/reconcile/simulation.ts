@@ -1,0 +1,228 @@
+import type { FieldPath } from '../../core/model/json.js';
+import type { Composition, Manifest } from '../../core/model/objects.js';
+import { selected } from '../platform/binding.js';
+import { Cloud } from '../providers/cloud.js';
+import { isTrue } from './conditions.js';
+import { everywhere, keeping, withFault, within, type Key } from './edits.js';
+import { withObserved } from './observed.js';
+import type { LoadedPlatform } from '../platform/platform.js';
+import { isUnchanged, provide, step } from '../providers/provide.js';
+import { reconcile, type Moment, type Reconciled } from './reconcile.js';
+import { asStored, createRequest, updateRequest } from './request.js';
+import { initialState, type Fault, type Live, type Override, type Reconcile, type State } from './state.js';
+import { tearDown, type Teardown } from './teardown.js';
+import type { MissingRead, TemplateEngine, World } from './world.js';
+
+export interface RequestOptions {
+  /** A variant's label, a Composition's name, or the value of another of its labels. */
+  readonly variant?: string;
+  /** The request is already defaulted and valid. @default false */
+  readonly admitted?: boolean;
+}
+
+export interface SimulationOptions extends RequestOptions {
+  /** What the cloud already holds. @default nothing */
+  readonly cloud?: Cloud;
+  /** Another name is another control plane, with other UIDs, generated names and passwords. */
+  readonly cluster?: string;
+  readonly overrides?: Readonly<Record<string, Override>>;
+  /** @default our interpreter */
+  readonly engine?: TemplateEngine;
+  readonly onMissingKey?: (read: MissingRead) => void;
+}
+
+export interface Convergence {
+  /** The last step changed nothing. A fatal result that repeats is stable too. */
+  readonly stable: boolean;
+  readonly steps: readonly Reconcile[];
+  readonly last: Reconcile;
+}
+
+export const MOST_STEPS = 50;
+
+/** One request's life. It changes as it is stepped, but its state does not, so a fork costs nothing. */
+export class Simulation {
+  #world: World;
+  #moment: Moment;
+
+  constructor(platform: LoadedPlatform, request: Manifest, options?: SimulationOptions);
+  /** @internal */
+  constructor(world: World, moment: Moment);
+  constructor(source: LoadedPlatform | World, start: Manifest | Moment, options: SimulationOptions = {}) {
+    if ('history' in source) {
+      [this.#world, this.#moment] = [source, start as Moment];
+      return;
+    }
+    const { cluster = 'default', cloud = new Cloud(), engine, onMissingKey, overrides = {} } = options;
+    const stated = start as Manifest;
+    this.#world = { platform: source, history: [source], cluster, engine, onMissingKey, composed: new WeakMap() };
+    const request = selected(source, createRequest(this.#world, stated, options.admitted), options.variant);
+    this.#moment = { state: initialState(stated, request), cloud };
+    for (const [key, override] of Object.entries(overrides)) this.override(key, override);
+  }
+
+  get platform(): LoadedPlatform {
+    return this.#world.platform;
+  }
+
+  /** As the API server keeps it, with its status. */
+  get request(): Manifest {
+    return this.#moment.state.request;
+  }
+
+  /** As its author last wrote it. */
+  get stated(): Manifest {
+    return this.#moment.state.stated;
+  }
+
+  get ready(): boolean {
+    return isTrue(this.request, 'Ready');
+  }
+
+  get resources(): ReadonlyMap<string, Live> {
+    return this.#moment.state.resources;
+  }
+
+  /** What a legacy composite resource publishes, in base64. */
+  get connectionDetails(): Readonly<Record<string, string>> | undefined {
+    return this.#moment.state.connectionDetails;
+  }
+
+  /** Every key that a reconcile has deleted so far. */
+  get deleted(): readonly string[] {
+    return this.#moment.state.deleted;
+  }
+
+  get cloud(): Cloud {
+    return this.#moment.cloud;
+  }
+
+  get last(): Reconcile | undefined {
+    return this.#moment.state.last;
+  }
+
+  /** The revision that ran last. */
+  get composition(): Composition | undefined {
+    return this.last?.composition;
+  }
+
+  /** Forks of the nested requests' simulations. */
+  get nested(): ReadonlyMap<string, Simulation> {
+    const { state, cloud } = this.#moment;
+    return new Map(
+      Array.from(state.nested, ([key, child]) => [key, new Simulation(this.#world, { state: child, cloud })]),
+    );
+  }
+
+  fork(hooks?: Pick<SimulationOptions, 'engine' | 'onMissingKey'>): Simulation {
+    return new Simulation(hooks ? { ...this.#world, ...hooks } : this.#world, this.#moment);
+  }
+
+  /** Crossplane's turn: it runs the pipeline, deletes and applies. */
+  reconcile(): Reconcile {
+    return this.#took(reconcile(this.#world, this.#moment));
+  }
+
+  /** The providers' turn: whatever was applied turns Ready and reports. Each nested request takes one step. */
+  provide(): void {
+    this.#moment = provide(this.#world, this.#moment);
+  }
+
+  step(): Reconcile {
+    return this.#took(step(this.#world, this.#moment));
+  }
+
+  converge(limit = MOST_STEPS): Convergence {
+    const steps: Reconcile[] = [];
+    for (;;) {
+      const before = this.#moment.state;
+      const last = this.step();
+      steps.push(last);
+      const stable = isUnchanged(before, this.#moment.state);
+      if (stable || steps.length >= limit) return { stable, steps, last };
+    }
+  }
+
+  /** Synced turns False while Ready stays True. A Deployment stalls, a Job fails, and a Secret cannot fail. */
+  fail(key: Key, message = 'simulated failure'): this {
+    return this.#inject(key, (fault) => ({ ...fault, failure: message }));
+  }
+
+  unready(key: Key): this {
+    return this.#inject(key, (fault) => ({ ...fault, unready: true }));
+  }
+
+  /** `path` starts at the object's root, or with `connectionDetails`. */
+  lose(key: Key, path: FieldPath): this {
+    return this.#inject(key, (fault) => ({ ...fault, lost: [...(fault.lost ?? []), path] }));
+  }
+
+  override(key: Key, override: Override): this {
+    return this.#inject(key, (fault) => ({ ...fault, overrides: [...(fault.overrides ?? []), override] }));
+  }
+
+  /** Ends one resource's faults, or everyone's. Overrides stay. */
+  heal(key?: Key): this {
+    const healed = ({ overrides }: Fault): Fault => ({ overrides });
+    if (key !== undefined) return this.#inject(key, healed);
+    return this.#change(
+      everywhere(this.#moment.state, (state) =>
+        [...state.faults.keys()].reduce((next, faulty) => withFault(next, faulty, healed), state),
+      ),
+    );
+  }
+
+  /** The object leaves the cluster, but not the cloud. The next reconcile may create it again. */
+  vanish(key: Key): this {
+    return this.#change(within(this.#moment.state, key, (state, own) => keeping(state, (other) => other !== own)));
+  }
+
+  /** These objects, as read from a cluster, are what exists. */
+  observe(objects: readonly Manifest[], file?: string): this {
+    return this.#change(withObserved(this.#moment.state, objects, file));
+  }
+
+  /** Applies a new manifest of the request. */
+  update(stated: Manifest, { admitted, variant }: RequestOptions = {}): this {
+    const { state } = this.#moment;
+    const request = updateRequest(this.#world, state.request, state.stated, stated, admitted);
+    return this.#change({
+      ...state,
+      stated,
+      request: variant === undefined ? request : selected(this.platform, request, variant),
+    });
+  }
+
+  /** Installs other XRDs, Compositions and environment. The earlier Compositions stay on as revisions. */
+  usePlatform(platform: LoadedPlatform): this {
+    this.#world = { ...this.#world, platform, history: [...this.#world.history, platform] };
+    return this.#change(
+      everywhere(this.#moment.state, (state) => {
+        const xrd = platform.xrdOf(state.request);
+        return xrd ? { ...state, request: asStored(platform, xrd, state.request, true) } : state;
+      }),
+    );
+  }
+
+  /** Deletes the request. Only what is stuck remains in `resources`. */
+  teardown(): Teardown {
+    const { state } = this.#moment;
+    const { teardown, cloud } = tearDown(state, this.cloud);
+    this.#moment = { state: keeping(state, (key) => teardown.stuck.includes(key)), cloud };
+    return teardown;
+  }
+
+  #took(moment: Reconciled): Reconcile {
+    this.#moment = moment;
+    return moment.state.last;
+  }
+
+  #inject(key: Key, change: (fault: Fault) => Fault): this {
+    return this.#change(within(this.#moment.state, key, (state, own) => withFault(state, own, change)));
+  }
+
+  #change(state: State): this {
+    this.#moment = { state, cloud: this.cloud };
+    return this;
+  }
+}

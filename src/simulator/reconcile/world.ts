@@ -1,0 +1,31 @@
+import type { FieldPath, JsonObject } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
+import type { LoadedPlatform } from '../platform/platform.js';
+import type { Composed, TemplateRun } from './state.js';
+
+/** Executes a template and returns its output. It throws where the template fails. */
+export type TemplateEngine = (run: TemplateRun) => string;
+
+/** A template read something that an observed object lacks. */
+export interface MissingRead {
+  /** The composed resource's key; empty for the request. */
+  readonly key: string;
+  readonly object: Manifest;
+  /** From the object's root, or `connectionDetails` and a key. */
+  readonly path: FieldPath;
+}
+
+/** The control plane around a request. */
+export interface World {
+  readonly platform: LoadedPlatform;
+  /** Every platform installed so far, the present one last. */
+  readonly history: readonly LoadedPlatform[];
+  readonly cluster: string;
+  readonly engine?: TemplateEngine;
+  readonly onMissingKey?: (read: MissingRead) => void;
+  /**
+   * A document that repeats for the same live resource gives the same manifest. Each simulation has its own, because
+   * what a long-lived WeakMap holds survives until a full collection.
+   */
+  readonly composed: WeakMap<Manifest, WeakMap<JsonObject, Composed>>;
+}

@@ -1,0 +1,2 @@
+// The entry point cdk8s-airframe/testing.
+export * from './analysis/testing/index.js';

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { isManifest, readDist, readFiles } from '../../../../src/core/manifests/index.js';
+import type { Crd, Manifest, Xrd } from '../../../../src/core/model/objects.js';
+import { ROOT, SHARED } from '../../../support/files.js';
+
+/** Upstream's examples of provider kinds. Without them the test mutates only values that it samples itself. */
+export function providerExamples(): Manifest[] {
+  if (!SHARED) return [];
+  return readFiles([join(SHARED, 'crds/examples')], ROOT)
+    .map(({ value }) => value)
+    .filter(isManifest);
+}
+
+/** Our own XRDs, and other people's where they are at hand. Each of those gets its own group, as some share a name. */
+export function xrds(): Xrd[] {
+  console.error(`XRDs: dist${SHARED ? ' and ../shared/xrds' : ' only, because ../shared is missing'}`);
+  const foreign = readFiles(SHARED ? [join(SHARED, 'xrds')] : [], ROOT).map(({ value }, at) => {
+    const xrd = value as unknown as Xrd;
+    const group = `x${at}.example.org`;
+    // No webhook runs here.
+    const { conversion: _, ...spec } = xrd.spec;
+    return { ...xrd, metadata: { name: `${spec.names.plural}.${group}` }, spec: { ...spec, group } };
+  });
+  return [...readDist('dist', ROOT).xrds.map(({ value }) => value), ...foreign];
+}
+
+export function isForeign({ spec }: Crd): boolean {
+  return /^x\d+\./.test(spec.group);
+}

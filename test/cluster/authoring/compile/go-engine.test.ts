@@ -1,0 +1,15 @@
+import { useEngine } from '../../../authoring/compile/support.js';
+import { goTemplateEngine } from '../../support/template-engine.js';
+
+useEngine(await goTemplateEngine());
+
+// The compiler's own suites, with every template run by Go.
+await import('../../../authoring/compile/expressions.test.js');
+await import('../../../authoring/compile/waiting.test.js');
+await import('../../../authoring/compile/identity.test.js');
+await import('../../../authoring/compile/environment.test.js');
+await import('../../../authoring/compile/output.test.js');
+await import('../../../authoring/compile/legacy.test.js');
+await import('../../../authoring/compile/random-trees.test.js');
+await import('../../../authoring/providers/opentofu.test.js');
+await import('../../../authoring/providers/remote.test.js');

@@ -1,0 +1,14 @@
+import type { KindFacts } from '../../../src/core/kinds/index.js';
+import { schemaAt, type SchemaRegistry } from '../../../src/apiserver/schema/index.js';
+
+/** The paths of a kind's facts that a version of its CRD lacks. */
+export function unknownPaths(facts: KindFacts, schemas: SchemaRegistry): string[] {
+  const { immutable = [], growOnly = [], refusedTransitions = [], replacingTransitions = [], name, wraps } = facts;
+  const transitions = [...refusedTransitions, ...replacingTransitions].map(({ field }) => field);
+  const paths = [...immutable, ...growOnly, ...transitions, name?.field, ...(name?.uniqueWithin ?? []), wraps];
+  return (schemas.crdOf(facts.group, facts.kind)?.spec.versions ?? []).flatMap(({ schema }) =>
+    paths
+      .filter((path) => path !== undefined && !schemaAt(schema?.openAPIV3Schema ?? {}, path.split('.')))
+      .map((path) => `${facts.kind}.${facts.group} ${path}`),
+  );
+}
