@@ -12,7 +12,7 @@ const RUNS = 5;
 
 /** The last reconcile of a production Database on AWS, in which every resource is emitted. */
 export default async function render(): Promise<Row[]> {
-  const platform = await loadPlatform({ cwd: ROOT });
+  const platform = loadPlatform({ cwd: ROOT });
   const converged = (name: string): Simulation => {
     const spec = { size: 'small', availability: 'production' };
     const request = {

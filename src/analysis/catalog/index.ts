@@ -4,7 +4,6 @@ import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { writeFolder, type FolderChanges } from '../../core/manifests/index.js';
 import { loadPlatform, type PlatformSources } from '../../simulator/platform/load.js';
-import { noProducts } from '../../simulator/platform/definitions.js';
 import { consumerPage, indexPage } from './consumer-page.js';
 import { jsonSchemaOf } from './json-schema.js';
 import { GENERATED } from './markdown.js';
@@ -25,10 +24,9 @@ export interface CatalogResult extends FolderChanges {
 
 const OUR_PLACES = /^((platform\/)?[^/]+\.md|schemas\/[^/]+\.schema\.json)$/;
 
-export async function writeCatalog(options: CatalogOptions): Promise<CatalogResult> {
-  const { cwd, dist, output, check = false } = options;
-  const platform = await loadPlatform(options);
-  if (platform.xrds.length === 0) throw noProducts(dist);
+export function writeCatalog(options: CatalogOptions): CatalogResult {
+  const { cwd, output, check = false } = options;
+  const platform = loadPlatform(options);
   const findings: Finding[] = [];
   const offers = offersOf(platform, findings);
   const files = new Map([['README.md', indexPage(offers)]]);

@@ -32,7 +32,7 @@ export async function diff(
   onProgress: (text: string) => void,
 ): Promise<Report> {
   const base = openBase(options.base, options.dist, { cwd, env });
-  const { platforms, digests, warnings } = await loadPlatforms(base, options, cwd);
+  const { platforms, digests, warnings } = loadPlatforms(base, options, cwd);
   const acknowledgementsFile = options.acknowledgements;
   const acknowledgements = readAcknowledgements(base, acknowledgementsFile, cwd);
   const given = options.requests.length > 0;

@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
-import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { distFromDocuments, readDist, type Document } from '../../core/manifests/index.js';
-import { loadSchemas } from '../../apiserver/schema/load.js';
-import { LoadedPlatform } from '../../simulator/index.js';
-import { manifestsOf } from '../../simulator/platform/load.js';
+import type { LoadedPlatform } from '../../simulator/index.js';
+import { installedFrom, manifestsOf, noProducts, platformOf, type Installed } from '../../simulator/platform/load.js';
 import type { Base } from './base/base.js';
 import { readPath } from './base/folder-base.js';
 import { digestOf } from './fingerprint.js';
@@ -18,48 +16,32 @@ interface Sources {
   readonly environment?: string;
 }
 
-/** What a control plane has installed, as plain data. */
-export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environment'>;
-
 export function installedOn({ xrds, compositions, environment }: LoadedPlatform): Installed {
   return { xrds, compositions, environment };
 }
 
-export async function platformOf(installed: Installed, crds: readonly string[], cwd: string): Promise<LoadedPlatform> {
-  return new LoadedPlatform({ ...installed, schemas: await loadSchemas({ cwd, crds, xrds: installed.xrds }) });
-}
-
 /** Both control planes. The providers' schemas are the head's on both sides. */
-export async function loadPlatforms(
+export function loadPlatforms(
   base: Base,
   { dist, crds, environment }: Sources,
   cwd: string,
-): Promise<{ platforms: Sides<LoadedPlatform>; digests: Sides<string>; warnings: Finding[] }> {
+): { platforms: Sides<LoadedPlatform>; digests: Sides<string>; warnings: Finding[] } {
   // For its error, which says how to make the folder.
   if (!existsSync(resolve(cwd, dist))) readDist(dist, cwd);
   const files = readPath(dist, cwd);
   const environments = readEnvironments(base, environment, cwd);
-  const load = (documents: readonly Document[], configs: readonly Document[]): Promise<LoadedPlatform> => {
-    const found = distFromDocuments(documents);
-    const xrds = found.xrds.map(({ value }) => value);
-    const compositions = found.compositions.map(({ value }) => value);
-    return platformOf({ xrds, compositions, environment: manifestsOf(configs) }, crds, cwd);
-  };
+  const load = (documents: readonly Document[], configs: readonly Document[]): LoadedPlatform =>
+    platformOf(installedFrom(distFromDocuments(documents), manifestsOf(configs)), { cwd, crds });
   const platforms = {
-    base: await load(
+    base: load(
       documentsOf(base.dist, dist, (file) => base.show(file)),
       environments.base,
     ),
-    head: await load(documentsOf(files, dist), environments.head),
+    head: load(documentsOf(files, dist), environments.head),
   };
   const message = `${base.name} has no XRD in ${dist}, so everything counts as new.`;
   if (platforms.base.xrds.length + platforms.head.xrds.length === 0) {
-    throw new InputError({
-      code: 'no-products',
-      file: dist,
-      message: `There is no XRD to compare, here or in ${base.name}.`,
-      fix: 'Run `airframe synth`, or name the folder with --dist.',
-    });
+    throw noProducts(dist, `There is no XRD to compare, here or in ${base.name}.`);
   }
   return {
     platforms,

@@ -5,7 +5,6 @@ import type { Manifest } from '../../core/model/objects.js';
 import { family, findingsOf, Simulation, unstableFinding, type LoadedPlatform } from '../../simulator/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
 import { describe } from '../../simulator/reconcile/objects.js';
-import { noProducts } from '../../simulator/platform/definitions.js';
 import { holes, neverReady, observations } from './remarks.js';
 import { theRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
@@ -39,8 +38,7 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
       message: 'Only one of the request and --observed can be standard input.',
     });
   }
-  const platform = await loadPlatform(options);
-  if (platform.xrds.length === 0) throw noProducts(options.dist);
+  const platform = loadPlatform(options);
   const { request, warnings } = theRequest(
     platform,
     await readDocuments([file], options),

@@ -17,7 +17,7 @@ export interface Work<Data, Result> {
   /** About as many jobs as it takes a thread to start and warm up. */
   readonly jobsPerThread: number;
   readonly run: (job: number) => Result;
-  /** A module that calls `helpWith`, and what it needs to run the same jobs. */
+  /** A module that calls `runWorker`, and what it needs to run the same jobs. */
   readonly entry: URL;
   readonly data: Data;
 }
@@ -47,8 +47,10 @@ export async function shareWork<Data, Result>({
   }
 }
 
-/** The other end of `shareWork`, in a thread that it started. */
-export async function helpWith<Data>(prepare: (data: Data) => Promise<(job: number) => unknown>): Promise<void> {
+type RunJob = (job: number) => unknown;
+
+/** Runs jobs of `shareWork` in a thread that it started, and sends back their results. */
+export async function runWorker<Data>(prepare: (data: Data) => RunJob | Promise<RunJob>): Promise<void> {
   const shared = workerData as Shared<Data>;
   parentPort?.postMessage(takeJobs(shared, await prepare(shared.data)));
 }

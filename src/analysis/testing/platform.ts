@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import {
   distFromDocuments,
@@ -9,10 +8,8 @@ import {
   type Document,
 } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
-import { SchemaRegistry } from '../../apiserver/schema/index.js';
-import { readCrds } from '../../apiserver/schema/load.js';
-import { Cloud, findingsOf, LoadedPlatform, Simulation as Core } from '../../simulator/index.js';
-import { manifestsOf, readEnvironment } from '../../simulator/platform/load.js';
+import { Cloud, findingsOf, Simulation as Core } from '../../simulator/index.js';
+import { installedFrom, manifestsOf, platformOf, readEnvironment } from '../../simulator/platform/load.js';
 import { Stepper, LOADED } from './stepper.js';
 import type { Rendered, SimulateOptions, Simulation } from './types.js';
 
@@ -40,20 +37,11 @@ export interface TestPlatform {
 export function loadPlatform(source: PlatformSource = 'dist', options: PlatformOptions = {}): TestPlatform {
   const { cwd = process.cwd(), crds = [], environment } = options;
   const dist = distOf(source, cwd);
-  const xrds = dist.xrds.map(({ value }) => value);
-  const loaded = new LoadedPlatform({
-    xrds,
-    compositions: dist.compositions.map(({ value }) => value),
-    schemas: new SchemaRegistry({
-      imports: resolve(cwd, 'imports'),
-      crds: crds.flatMap((path) => readCrds(path, cwd)),
-      xrds,
-    }),
-    environment:
-      typeof environment === 'object'
-        ? manifestsOf(documentsOf(environment, '<environment>'))
-        : readEnvironment(environment, cwd),
-  });
+  const configs =
+    typeof environment === 'object'
+      ? manifestsOf(documentsOf(environment, '<environment>'))
+      : readEnvironment(environment, cwd);
+  const loaded = platformOf(installedFrom(dist, configs), { cwd, crds });
   const start = (
     request: object | string,
     { cloud, overrides = {}, variant, cluster }: SimulateOptions = {},

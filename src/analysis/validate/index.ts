@@ -10,7 +10,8 @@ import {
   readDocuments,
 } from '../../core/manifests/index.js';
 import { readCrds } from '../../apiserver/schema/load.js';
-import { noProducts, xrdWarnings } from '../../simulator/platform/definitions.js';
+import { xrdWarnings } from '../../simulator/platform/definitions.js';
+import { noProducts } from '../../simulator/platform/load.js';
 import { KnownKinds } from './known-kinds.js';
 import { selectionCheck } from './selection.js';
 import { type Counts, Validation } from './validation.js';

@@ -33,7 +33,7 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   const trial = new Trial(subject, memory, given);
   const simulation = trial.start();
   const history: Simulation[] = [];
-  const settled = settle(trial, simulation, checkNothingDropped, () => history.push(simulation.fork()));
+  const settled = settle(trial, simulation, checkNothingDropped, history);
   // Some branches run only while nothing exists yet.
   if (history[1] && memory.isFirst(`start ${history[1].last?.created.join()}`))
     examine(trial, { keys: [], simulation: history[1] }, false);

@@ -1,10 +1,7 @@
 import { resolve } from 'node:path';
-import { InputError } from '../../core/findings/errors.js';
 import { readDist } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
-import { loadSchemas } from '../../apiserver/schema/load.js';
-import { LoadedPlatform } from '../../simulator/index.js';
-import { readEnvironment } from '../../simulator/platform/load.js';
+import { installedFrom, noProducts, platformOf, readEnvironment } from '../../simulator/platform/load.js';
 import { loadPolicies } from './load-policies.js';
 import { PolicySet } from './policy-set.js';
 import { VariantChecks } from './variant-checks.js';
@@ -37,22 +34,10 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   const { given, cwd } = assignment;
   const { crds, maxCases, thorough } = given;
   const dist = readDist(given.dist, cwd);
-  if (dist.xrds.length + dist.compositions.length === 0) {
-    const message = 'There is no XRD or Composition here, so there is nothing to verify.';
-    throw new InputError({
-      code: 'nothing-to-verify',
-      file: given.dist,
-      message,
-      fix: 'Run `airframe synth`, or check --dist.',
-    });
-  }
-  const xrds = dist.xrds.map(({ value }) => value);
-  const platform = new LoadedPlatform({
-    xrds,
-    compositions: dist.compositions.map(({ value }) => value),
-    schemas: await loadSchemas({ cwd, crds, xrds }),
-    environment: assignment.environment ?? readEnvironment(given.environment, cwd),
-  });
+  // A Composition without its XRD is a finding of its own.
+  if (dist.xrds.length + dist.compositions.length === 0) throw noProducts(given.dist);
+  const environment = assignment.environment ?? readEnvironment(given.environment, cwd);
+  const platform = platformOf(installedFrom(dist, environment), { cwd, crds });
   const loaded = given.policies === false ? [] : await loadPolicies(given.policies ?? [], cwd);
   const policies = new PolicySet(loaded, !isOwnDist(assignment) && given.policies === undefined);
   const filter = { products: given.product, variants: given.variant };

@@ -1,5 +1,4 @@
 import { family, type Reconcile, type Simulation } from '../../simulator/index.js';
-import { MOST_STEPS } from '../../simulator/reconcile/simulation.js';
 import { checkAdmission } from './checks/admission.js';
 import { checkChanges } from './checks/changes.js';
 import { reportRestless } from './checks/stability.js';
@@ -27,27 +26,26 @@ export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile):
   trial.report({ code: fatal.code, message: fatal.message, cause }, member);
 }
 
-/** Steps a request until it settles, and checks each reconcile. Returns whether it settled without an error. */
-export function settle(trial: Trial, simulation: Simulation, check: Check, beforeStep?: () => void): boolean {
-  for (let steps = 1; ; steps++) {
-    beforeStep?.();
-    const { stable } = simulation.converge(1);
-    let isFatal = false;
+/**
+ * Steps a request until it is stable, and checks each reconcile. Returns whether it got there without an error.
+ * `history` receives the simulation as it was before each step.
+ */
+export function settle(trial: Trial, simulation: Simulation, check: Check, history?: Simulation[]): boolean {
+  history?.push(simulation.fork());
+  const onStep = (stable: boolean): void => {
     for (const member of family(simulation)) {
       const { last } = member.simulation;
       if (!last) continue;
       inspect(trial, member, last);
       check(trial, member, last);
       checkChanges(trial, member, last);
-      if (stable && last.fatal) reportFatal(trial, member, last);
-      isFatal ||= last.fatal !== undefined;
+      if (stable) reportFatal(trial, member, last);
     }
-    if (stable) return !isFatal;
-    if (steps === MOST_STEPS) {
-      reportRestless(trial, simulation, steps);
-      return false;
-    }
-  }
+    if (!stable) history?.push(simulation.fork());
+  };
+  const { stable, steps } = simulation.converge({ onStep });
+  if (!stable) reportRestless(trial, simulation, steps.length);
+  return stable && family(simulation).every((member) => !member.simulation.last?.fatal);
 }
 
 /** Reports a settled request that is not Ready, unless an earlier finding says why. */

@@ -12,9 +12,9 @@ export interface SchemaOptions {
 }
 
 /** The schemas that a command sees: `imports/`, this package's own, `--crds` and the given XRDs. */
-export function loadSchemas({ cwd, crds = [], xrds }: SchemaOptions): Promise<SchemaRegistry> {
+export function loadSchemas({ cwd, crds = [], xrds }: SchemaOptions): SchemaRegistry {
   const imports = resolve(cwd, 'imports');
-  return Promise.resolve(new SchemaRegistry({ imports, crds: crds.flatMap((path) => readCrds(path, cwd)), xrds }));
+  return new SchemaRegistry({ imports, crds: crds.flatMap((path) => readCrds(path, cwd)), xrds });
 }
 
 /** The CRDs in a file or folder. */

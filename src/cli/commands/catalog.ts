@@ -34,7 +34,7 @@ export const registerCatalog: RegisterCommand = (program, io) => {
         import('../print/output.js'),
         import('../../core/findings/text.js'),
       ]);
-      const { findings, ...json } = await writeCatalog({ ...options, cwd: io.cwd });
+      const { findings, ...json } = writeCatalog({ ...options, cwd: io.cwd });
       const touched = json.added.length + json.changed.length + json.removed.length;
       const files = `${count(touched, 'file')} ${options.check ? 'out of date' : 'changed'}`;
       const summary = `${options.output}: ${count(json.products, 'product')}, ${touched === 0 ? 'up to date' : files}.`;

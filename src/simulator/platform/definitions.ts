@@ -1,4 +1,3 @@
-import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import type { Located } from '../../core/manifests/index.js';
 import type { Xrd } from '../../core/model/objects.js';
@@ -9,12 +8,6 @@ import { checkStructure } from '../../apiserver/schema/structure/structure.js';
 
 /** The faults for which the API server refuses a CRD. It puts up with the others. */
 const REFUSED = new Set(['not-structural', 'invalid-keyword', 'invalid-pattern', 'invalid-list-type']);
-
-export function noProducts(dist: string | undefined): InputError {
-  const message = 'There is no XRD here, so nothing says what a request is.';
-  const fix = 'Run `airframe synth`, or name the folder with --dist.';
-  return new InputError({ code: 'no-products', file: dist, message, fix });
-}
 
 /**
  * Why no cluster would serve a hand-written XRD. These are warnings: the fault is not the request's, and a cluster

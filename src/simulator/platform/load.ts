@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
-import { isManifest, readDist, readFiles, type Document } from '../../core/manifests/index.js';
+import { isManifest, readDist, readFiles, type Dist, type Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
-import { loadSchemas } from '../../apiserver/schema/load.js';
+import { loadSchemas, type SchemaOptions } from '../../apiserver/schema/load.js';
 import { LoadedPlatform } from './platform.js';
 
 export interface PlatformSources {
@@ -12,25 +12,38 @@ export interface PlatformSources {
   /** @default 'dist' */
   readonly dist?: string;
   /** Folders of plain CRD files. */
-  readonly crds?: string[];
+  readonly crds?: readonly string[];
   /** @default 'examples/environment.yaml', where it exists */
   readonly environment?: string;
 }
 
-export async function loadPlatform({
-  cwd,
-  dist = 'dist',
-  crds,
-  environment,
-}: PlatformSources): Promise<LoadedPlatform> {
+/** What a control plane has installed, as plain data that can be sent to another thread. */
+export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environment'>;
+
+/** Reads a platform from the files that a command's flags name. A folder without an XRD is refused. */
+export function loadPlatform(sources: PlatformSources): LoadedPlatform {
+  const { cwd, dist = 'dist', environment } = sources;
   const found = readDist(dist, cwd);
-  const xrds = found.xrds.map((document) => document.value);
-  return new LoadedPlatform({
-    xrds,
-    compositions: found.compositions.map((document) => document.value),
-    schemas: await loadSchemas({ cwd, crds, xrds }),
-    environment: readEnvironment(environment, cwd),
-  });
+  if (found.xrds.length === 0) throw noProducts(dist);
+  return platformOf(installedFrom(found, readEnvironment(environment, cwd)), sources);
+}
+
+export function installedFrom({ xrds, compositions }: Dist, environment: readonly Manifest[]): Installed {
+  return { xrds: xrds.map(({ value }) => value), compositions: compositions.map(({ value }) => value), environment };
+}
+
+/** Makes a platform of manifests that have been read already, with the project's schemas. */
+export function platformOf(installed: Installed, { cwd, crds }: Omit<SchemaOptions, 'xrds'>): LoadedPlatform {
+  return new LoadedPlatform({ ...installed, schemas: loadSchemas({ cwd, crds, xrds: installed.xrds }) });
+}
+
+/** The error of every command that is given a folder without an XRD. */
+export function noProducts(
+  dist: string,
+  message = 'There is no XRD here, so nothing says what a request is.',
+): InputError {
+  const fix = 'Run `airframe synth`, or name the folder with --dist.';
+  return new InputError({ code: 'no-products', file: dist, message, fix });
 }
 
 export function readEnvironment(file: string | undefined, cwd: string): Manifest[] {

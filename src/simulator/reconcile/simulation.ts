@@ -38,7 +38,14 @@ export interface Convergence {
   readonly last: Reconcile;
 }
 
-export const MOST_STEPS = 50;
+export interface ConvergeOptions {
+  /** Called after each step. A nested request keeps only its last reconcile, so this is the time to look at it. */
+  readonly onStep?: (stable: boolean) => void;
+  /** Ends the run early, as stable. It is given the request as it was before the step. */
+  readonly until?: (before: Manifest) => boolean;
+}
+
+const MOST_STEPS = 50;
 
 /** One request's life. It changes as it is stepped, but its state does not, so a fork costs nothing. */
 export class Simulation {
@@ -132,14 +139,16 @@ export class Simulation {
     return this.#took(step(this.#world, this.#moment));
   }
 
-  converge(limit = MOST_STEPS): Convergence {
+  /** Steps until a step changes nothing, or for at most 50 steps. */
+  converge({ onStep, until }: ConvergeOptions = {}): Convergence {
     const steps: Reconcile[] = [];
     for (;;) {
       const before = this.#moment.state;
       const last = this.step();
       steps.push(last);
-      const stable = isUnchanged(before, this.#moment.state);
-      if (stable || steps.length >= limit) return { stable, steps, last };
+      const stable = isUnchanged(before, this.#moment.state) || until?.(before.request) === true;
+      onStep?.(stable);
+      if (stable || steps.length >= MOST_STEPS) return { stable, steps, last };
     }
   }
 

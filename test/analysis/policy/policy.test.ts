@@ -24,7 +24,7 @@ async function findingsOf(dist, policies: Policy[], options = {}) {
   const platform = new LoadedPlatform({
     xrds,
     compositions: dist.compositions.map(({ value }) => value),
-    schemas: await loadSchemas({ cwd: ROOT, xrds }),
+    schemas: loadSchemas({ cwd: ROOT, xrds }),
     environment: readEnvironment(undefined, ROOT),
   });
   const set = new PolicySet(policies.map((it) => ({ policy: it, file: 'policies.ts' })));

@@ -64,7 +64,7 @@ describe('airframe verify', () => {
     const [definition, aws] = store() as [object, object];
     const other = composition('Store', 'store-kcl', '', { functionRef: { name: 'function-kcl' }, input: undefined });
     const impossible = xrd('Store', { 'x-kubernetes-validations': [{ rule: 'false' }] });
-    expect(await verified([])).toMatchObject({ codes: ['nothing-to-verify'], exitCode: 2 });
+    expect(await verified([])).toMatchObject({ codes: ['no-products'], exitCode: 2 });
     expect(await verified([aws])).toMatchObject({ codes: ['xrd-missing'], exitCode: 1 });
     expect(await verified([definition])).toMatchObject({ codes: ['composition-missing'], exitCode: 1 });
     expect(await verified([definition, other])).toMatchObject({ codes: ['unsupported-step'], checked: [{ cases: 0 }] });

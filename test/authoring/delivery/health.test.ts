@@ -6,7 +6,7 @@ import { ROOT } from '../../support/files.js';
 import { DIST } from './dist.js';
 import { runHealth } from './lua.js';
 
-const platform = await loadPlatform({ cwd: ROOT });
+const platform = loadPlatform({ cwd: ROOT });
 const scripts = DIST.get('argocd-health.k8s.yaml')![0].data;
 
 function health(object) {

@@ -6,7 +6,7 @@ import { loadPlatform } from '../../../src/simulator/platform/load.js';
 import { ROOT } from '../../support/files.js';
 import { expectSameAsGo, go, ROUNDS } from './compare.js';
 
-const platform = await loadPlatform({ cwd: ROOT });
+const platform = loadPlatform({ cwd: ROOT });
 const VARIANTS = platform.xrds.flatMap((xrd) =>
   platform.compositionsOf(xrd).map((composition) => ({ xrd, composition, name: composition.metadata.name })),
 );

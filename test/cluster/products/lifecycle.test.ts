@@ -15,7 +15,7 @@ import { join, text } from 'cdk8s-airframe';
 // The API server reads every server-side apply as YAML, which refuses or folds raw control characters, whoever sends them.
 const HOSTILE = ALL_HOSTILE.map((word) => word.replace(/[\u007f-\u009f\u2028\ufffe]/g, ''));
 
-const platform = await loadPlatform({ cwd: ROOT });
+const platform = loadPlatform({ cwd: ROOT });
 const dist = readDist('dist', ROOT);
 const examples = readFiles(['examples/requests'], ROOT).map(({ value }) => value as any);
 

@@ -4,7 +4,6 @@ import { jsonEqual, type Json } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { admit, problemToFinding } from '../../../apiserver/schema/index.js';
 import { family, Simulation, type LoadedPlatform } from '../../../simulator/index.js';
-import { MOST_STEPS } from '../../../simulator/reconcile/simulation.js';
 import type { Revisions } from './revisions.js';
 
 export interface Failure {
@@ -44,15 +43,13 @@ export function unknownRevision(simulation: Simulation): string | undefined {
   return undefined;
 }
 
-/** Steps one at a time, because a nested request only remembers its last reconcile. */
+/** Runs a request until nothing changes, and notes what is deleted on the way. */
 export function settle(simulation: Simulation): Run {
   const deleted = new Set<string>();
-  let stable = false;
-  for (let step = 0; step < MOST_STEPS && !stable; step++) {
-    const { status } = simulation.request;
-    stable = simulation.converge(1).stable || isAtRest(simulation, status);
+  const onStep = (): void => {
     for (const [{ last }, prefix] of withNested(simulation)) last?.deleted.forEach((key) => deleted.add(prefix + key));
-  }
+  };
+  const { stable } = simulation.converge({ onStep, until: ({ status }) => isAtRest(simulation, status) });
   return { simulation, stable, deleted };
 }
 

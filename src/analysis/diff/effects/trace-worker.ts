@@ -1,15 +1,15 @@
 // The entry of a thread that `traceAll` starts.
-import { helpWith } from '../../shared/threads.js';
+import { platformOf } from '../../../simulator/platform/load.js';
+import { runWorker } from '../../shared/threads.js';
 import { openBase } from '../base/open.js';
-import { platformOf } from '../platforms.js';
 import type { RequestPair } from './requests.js';
 import type { Assignment } from './trace-all.js';
 import { tracer } from './tracer.js';
 
-await helpWith(async ({ origin, installed, pairs }: Assignment) => {
+await runWorker(({ origin, installed, pairs }: Assignment) => {
   const platforms = {
-    base: await platformOf(installed.base, origin.crds, origin.cwd),
-    head: await platformOf(installed.head, origin.crds, origin.cwd),
+    base: platformOf(installed.base, origin),
+    head: platformOf(installed.head, origin),
   };
   const trace = tracer(platforms, () => openBase(origin.base, origin.dist, origin).earlierDists());
   return (job) => trace(pairs[job] as RequestPair);

@@ -4,7 +4,6 @@ import { admit } from '../../../apiserver/schema/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import type { Simulation } from '../../../simulator/index.js';
 import { mapOf, nameOf, namespaceOf } from '../../../simulator/reconcile/objects.js';
-import { MOST_STEPS } from '../../../simulator/reconcile/simulation.js';
 import { claimsOf, type Claim } from '../checks/names.js';
 import type { Symptom, Trial } from '../trial.js';
 
@@ -59,12 +58,8 @@ function twin(trial: Trial, namespace: string, name: string, names: number): Twi
   const request = { ...admitted, metadata: { ...mapOf(admitted.metadata), name, ...(namespace && { namespace }) } };
   if (admit(space.kind, request).problems.length > 0) return undefined;
   const simulation = trial.start(request);
-  for (let steps = 1; ; steps++) {
-    const { stable } = simulation.converge(1);
-    const claims = claimsOf(simulation);
-    trial.reconciles++;
-    if (stable || claims.length >= names || steps === MOST_STEPS) return { title: titleOf(request), claims };
-  }
+  trial.reconciles += simulation.converge({ until: () => claimsOf(simulation).length >= names }).steps.length;
+  return { title: titleOf(request), claims: claimsOf(simulation) };
 }
 
 function compare(trial: Trial, left: Twin | undefined, right: Twin | undefined, kind: Partial<Symptom> = {}): void {
