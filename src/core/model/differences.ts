@@ -15,10 +15,29 @@ export function holesIn(value: Json | undefined, path: FieldPath = []): FieldPat
   );
 }
 
-/** The outermost fields in which two values differ. A list counts as one field. */
-export function differences(left: Json | undefined, right: Json | undefined, path: FieldPath = []): FieldPath[] {
-  if (!isJsonObject(left) || !isJsonObject(right)) return jsonEqual(left, right) ? [] : [path];
-  return [...new Set([...Object.keys(left), ...Object.keys(right)])].flatMap((key) =>
-    differences(valueAt(left, [key]), valueAt(right, [key]), [...path, key]),
-  );
+export interface FieldChange {
+  readonly path: FieldPath;
+  readonly from?: Json;
+  readonly to?: Json;
+}
+
+/** The smallest parts in which two values differ. A list of scalars, or one that changes its length, is one part. */
+export function changedFields(from?: Json, to?: Json, path: FieldPath = [], keysOf = memberKeys): FieldChange[] {
+  if (jsonEqual(from, to)) return [];
+  const inside = (key: string | number): FieldChange[] =>
+    changedFields(valueAt(from, [key]), valueAt(to, [key]), [...path, key], keysOf);
+  const changes = keysOf(from, to).flatMap(inside);
+  return changes.length > 0 ? changes : [{ path, from, to }];
+}
+
+/** The paths of the outermost fields in which two values differ. A list counts as one field. */
+export function differences(left?: Json, right?: Json, path: FieldPath = []): FieldPath[] {
+  const keysOf: typeof memberKeys = (from, to) => (isJsonObject(from) && isJsonObject(to) ? memberKeys(from, to) : []);
+  return changedFields(left, right, path, keysOf).map((change) => change.path);
+}
+
+function memberKeys(from: Json = {}, to: Json = {}): (string | number)[] {
+  if (isJsonObject(from) && isJsonObject(to)) return Object.keys({ ...from, ...to });
+  const sameLength = Array.isArray(from) && Array.isArray(to) && from.length === to.length;
+  return sameLength && from.every(isJsonObject) ? [...from.keys()] : [];
 }

@@ -10,7 +10,7 @@ import {
   SchemaRegistry,
   type Problem,
 } from '../../../apiserver/schema/index.js';
-import { changedFields } from '../fields.js';
+import { changedFields } from '../../../core/model/differences.js';
 import type { Witness } from '../report.js';
 import { cluesIn } from './clues.js';
 import { quote, type Probe } from './difference.js';

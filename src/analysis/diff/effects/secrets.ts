@@ -1,6 +1,6 @@
 import { isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../../core/model/json.js';
 import type { Simulation } from '../../../simulator/index.js';
-import type { FieldChange } from '../fields.js';
+import type { FieldChange } from '../../../core/model/differences.js';
 import { mayHoldPlaceholder, placeholdersOf } from './placeholders.js';
 import { withNested } from './run.js';
 

@@ -4,7 +4,7 @@ import type { Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { bindingOutcomes } from './binding.js';
 import type { Context } from './context.js';
-import { changedFields } from '../fields.js';
+import { changedFields } from '../../../core/model/differences.js';
 import { removalOutcomes, resourceOutcomes } from './resources.js';
 
 /** How two states of a request differ, down through the requests that it composes. */

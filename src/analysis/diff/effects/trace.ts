@@ -3,7 +3,7 @@ import type { Composition, Manifest } from '../../../core/model/objects.js';
 import type { Outcome } from '../report.js';
 import { revisionOutcomes } from './binding.js';
 import type { Context } from './context.js';
-import { changedFields } from '../fields.js';
+import { changedFields } from '../../../core/model/differences.js';
 import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';

@@ -16,7 +16,7 @@ import { orphansOnDelete, type Live, type LoadedPlatform } from '../../../simula
 import { withSecretData } from '../../../simulator/reconcile/live.js';
 import type { Outcome } from '../report.js';
 import type { Context } from './context.js';
-import { changedFields, type FieldChange } from '../fields.js';
+import { changedFields, type FieldChange } from '../../../core/model/differences.js';
 import { isSecret } from './secrets.js';
 
 const RETIRED: FieldPath = ['metadata', 'annotations', RETIRED_ANNOTATION];
