@@ -1,6 +1,6 @@
 import { formatPath, isJsonObject, jsonEqual, type FieldPath, type Json } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
-import { code, value } from './markdown.js';
+import { code, value } from '../shared/markdown.js';
 import type { Outcome } from './outcome.js';
 
 const LONGEST_VALUE = 120;

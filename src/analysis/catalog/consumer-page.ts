@@ -2,7 +2,7 @@ import { printYaml } from '../../core/manifests/index.js';
 import { readClasses } from '../../core/model/classes.js';
 import { CONNECTION_KEYS_ANNOTATION, connectionSecretSuffix } from '../../core/model/conventions.js';
 import { descriptionOf, fieldsOf, limitsOf, rulesOf, typeOf, type Field } from './fields.js';
-import { code, fenced, page, section, table, text, value } from './markdown.js';
+import { code, fenced, page, section, table, text, value } from '../shared/markdown.js';
 import type { Offer } from './offer.js';
 import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../core/model/protection.js';
 

@@ -1,7 +1,7 @@
 import { readClasses, readOrderRule } from '../../core/model/classes.js';
 import { formatPath } from '../../core/model/json.js';
 import type { CelRule, OpenApiSchema } from '../../core/model/openapi.js';
-import { code, text, value } from './markdown.js';
+import { code, text, value } from '../shared/markdown.js';
 
 export interface Field {
   /** `backup.days`, `rules[].port`, `tags.*` */

@@ -1,5 +1,5 @@
 import { groupOf } from '../../core/model/objects.js';
-import { code, fenced, mermaidText, table } from './markdown.js';
+import { code, fenced, mermaidText, table } from '../shared/markdown.js';
 import type { Composed, Outcome } from './outcome.js';
 
 /** The resources of all these outcomes together, as a Mermaid graph and a table. */

@@ -6,7 +6,7 @@ import { writeFolder, type FolderChanges } from '../../core/manifests/index.js';
 import { loadPlatform, type PlatformSources } from '../../simulator/platform/load.js';
 import { consumerPage, indexPage } from './consumer-page.js';
 import { jsonSchemaOf } from './json-schema.js';
-import { GENERATED } from './markdown.js';
+import { GENERATED } from '../shared/markdown.js';
 import { offersOf } from './offer.js';
 import { platformPage } from './platform-page.js';
 

@@ -1,6 +1,6 @@
 import { jsonEqual, type Json, type JsonObject } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { GENERATED } from './markdown.js';
+import { GENERATED } from '../shared/markdown.js';
 import type { Offer } from './offer.js';
 
 const SAME_MEANING = [

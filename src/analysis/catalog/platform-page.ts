@@ -7,7 +7,7 @@ import type { LoadedPlatform } from '../../simulator/index.js';
 import { differences } from './class-table.js';
 import { fieldsOf } from './fields.js';
 import { resourceGraph } from './graph.js';
-import { code, page, section, table, text, value } from './markdown.js';
+import { code, page, section, table, text, value } from '../shared/markdown.js';
 import { isValid, withSpec, type Offer } from './offer.js';
 import { outcomeOf, type Outcome } from './outcome.js';
 

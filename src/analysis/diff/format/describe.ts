@@ -1,6 +1,7 @@
 // The sentences that every format shares. They are plain text: each format escapes them.
 import { count } from '../../../core/findings/text.js';
 import type { Json } from '../../../core/model/json.js';
+import { asWritten } from '../../shared/markdown.js';
 import { HIDDEN } from '../effects/secrets.js';
 import { byCodeUnit } from '../fingerprint.js';
 import { GRADES, type ContractChange, type Effect, type Grade, type HeldBack, type Report } from '../report.js';
@@ -35,9 +36,7 @@ export function shorten(text: string, limit: number): string {
 function showValue(value: Json | undefined): string {
   if (value === undefined) return '(unset)';
   if (value === HIDDEN || (typeof value === 'string' && /^<[^<>\n]+ status\.[^<>\n]+>$/.test(value))) return value;
-  // A string goes bare only where it cannot be taken for another type.
-  const bare = typeof value === 'string' && /^[A-Za-z][\w./:@-]*$/.test(value) && !/^(true|false|null)$/.test(value);
-  return bare ? value : JSON.stringify(value);
+  return asWritten(value);
 }
 
 /** Both values, cut so that the place where they part stays in view. */

@@ -1,5 +1,6 @@
-import { count, formatFinding, printable } from '../../../core/findings/text.js';
+import { count, formatFinding } from '../../../core/findings/text.js';
 import { printYaml } from '../../../core/manifests/index.js';
+import { fenced, text as markdownText } from '../../shared/markdown.js';
 import type { Report, Witness } from '../report.js';
 import { acknowledgementEntries, inertJson } from './blocking.js';
 import { allItems, describeHeldBack, shorten, explanation, summarise, title, type Item } from './describe.js';
@@ -8,6 +9,7 @@ import { allItems, describeHeldBack, shorten, explanation, summarise, title, typ
 const BUDGET = 60_000;
 const LONGEST_LINE = 600;
 const LONGEST_WITNESS = 3000;
+const ACTIVE_ON_GITHUB = /[@#](?=\w)|:(?=\/\/|[\w+\\-]+:)|www(?=\.)|GH(?=-\d)/gi;
 
 interface Block {
   readonly section: string;
@@ -42,7 +44,7 @@ export function formatMarkdown(report: Report): string {
     ),
     ...blocks(
       howToAccept,
-      inChunks(entries, 20).map((chunk) => fenced(chunk.join(''))),
+      inChunks(entries, 20).map((chunk) => `${fenced('yaml', chunk.join(''))}\n`),
     ),
     ...blocks(
       'Other changes',
@@ -81,20 +83,11 @@ function formatWitness({ request, previous, outcome }: Witness): string {
   const text = /[<>`]/.test(yaml) ? manifests.map((manifest) => `${inertJson(manifest, 2)}\n`).join('---\n') : yaml;
   if (text.length > LONGEST_WITNESS) return '';
   const summary = previous ? 'An update that shows it' : 'A request that shows it';
-  const details = `<details><summary>${summary}</summary>\n\n${fenced(text)}\n${escape(outcome)}\n\n</details>`;
+  const details = `<details><summary>${summary}</summary>\n\n${fenced('yaml', text)}\n\n${escape(outcome)}\n\n</details>`;
   return `${details.replace(/^(?=.)/gm, '  ')}\n\n`;
 }
 
-function fenced(yaml: string): string {
-  return `\`\`\`yaml\n${yaml}\`\`\`\n`;
-}
-
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-
-/** One line of text that GitHub shows as it is: no markup, HTML, link, mention, issue reference or emoji. */
-function escape(text: string): string {
-  return printable(shorten(text, LONGEST_LINE).replace(/\s+/g, ' ').trim())
-    .replace(/[\\`*_[\]|~$!#]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&')
-    .replace(/[&<>]/g, (char) => ENTITIES[char] ?? char)
-    .replace(/[@#](?=\w)|:(?=\/\/|[\w+\\-]+:)|www(?=\.)|GH(?=-\d)/gi, '$&&#8203;');
+/** Escapes one line for a GitHub comment, which would also make links, mentions, issue references and emoji of it. */
+function escape(raw: string): string {
+  return markdownText(shorten(raw, LONGEST_LINE)).replace(ACTIVE_ON_GITHUB, '$&&#8203;');
 }
