@@ -1,17 +1,17 @@
 import { formatPath, isJsonObject, jsonEqual, type FieldPath, type Json } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { code, value } from '../shared/markdown.js';
-import type { Outcome } from './outcome.js';
+import type { Simulated } from './simulate.js';
 
 const LONGEST_VALUE = 120;
 
-/** A row for each field of a composed resource that differs among the outcomes: the key, the field, then its values. */
-export function differences(outcomes: readonly Outcome[]): string[][] {
-  const keys = new Set(outcomes.flatMap(({ resources }) => [...resources.keys()]));
+/** A row for each field of a composed resource that differs among the results: the key, the field, then its values. */
+export function classRows(results: readonly Simulated[]): string[][] {
+  const keys = new Set(results.flatMap(({ resources }) => [...resources.keys()]));
   const rows = [...keys].flatMap((key) => {
-    const manifests = outcomes.map(({ resources }) => resources.get(key)?.manifest);
-    const cell = (at: number, known: string): string => (outcomes[at]?.failure === undefined ? known : 'unknown');
-    const exists = manifests.some((manifest, at) => !manifest && outcomes[at]?.failure === undefined)
+    const manifests = results.map(({ resources }) => resources.get(key)?.manifest);
+    const cell = (at: number, known: string): string => (results[at]?.failure === undefined ? known : 'unknown');
+    const exists = manifests.some((manifest, at) => !manifest && results[at]?.failure === undefined)
       ? [[code(key), '', ...manifests.map((manifest, at) => cell(at, manifest ? 'composed' : '–'))]]
       : [];
     const leaves = manifests.map((manifest) => manifest && new Map(leavesOf(withoutSecrets(manifest), [])));
@@ -37,7 +37,7 @@ export function differences(outcomes: readonly Outcome[]): string[][] {
   return [...keysByChange].map(([change, alike]) => [alike.join(', '), ...(JSON.parse(change) as string[])]);
 }
 
-/** The simulator's secrets are made up, but they would look like real ones on a page. */
+/** Drops a Secret's data, which is made up but would look real on a page. */
 function withoutSecrets(manifest: Manifest): Json {
   return manifest.kind === 'Secret' ? { ...manifest, data: null, stringData: null } : manifest;
 }

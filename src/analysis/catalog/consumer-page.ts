@@ -3,11 +3,11 @@ import { readClasses } from '../../core/model/classes.js';
 import { CONNECTION_KEYS_ANNOTATION, connectionSecretSuffix } from '../../core/model/conventions.js';
 import { descriptionOf, fieldsOf, limitsOf, rulesOf, typeOf, type Field } from './fields.js';
 import { code, fenced, page, section, table, text, value } from '../shared/markdown.js';
-import type { Offer } from './offer.js';
+import type { Product } from './product.js';
 import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../core/model/protection.js';
 
-export function indexPage(offers: readonly Offer[]): string {
-  const rows = offers.map(({ name, xrd, contract }) => [
+export function indexPage(products: readonly Product[]): string {
+  const rows = products.map(({ name, xrd, contract }) => [
     `[${text(xrd.spec.names.kind)}](${name}.md)`,
     text(contract.description?.split('\n\n')[0] ?? ''),
     `[JSON Schema](schemas/${name}.schema.json)`,
@@ -19,9 +19,9 @@ export function indexPage(offers: readonly Offer[]): string {
   ]);
 }
 
-/** Made from the XRD alone, so nothing of a provider can reach it. */
-export function consumerPage(offer: Offer): string {
-  const { name, xrd, contract, kindSchema, example } = offer;
+/** Writes the page for those who request a product. It reads only the XRD, so it names nothing of a provider. */
+export function consumerPage(product: Product): string {
+  const { name, xrd, contract, kindSchema, example } = product;
   const { spec, status } = contract.properties ?? {};
   const fields = fieldsOf(spec);
   const rules = [...rulesOf(contract), ...rulesOf(spec)];
@@ -40,8 +40,8 @@ export function consumerPage(offer: Offer): string {
     ),
     ...section('## Rules', rules.map((rule) => `- ${rule}`).join('\n')),
     ...section('## Status', table(['Field of `status`', 'Type', 'Description'], statusRows)),
-    ...section('## Connection', connection(offer)),
-    ...section('## Deletion', deletion(offer)),
+    ...section('## Connection', connection(product)),
+    ...section('## Deletion', deletion(product)),
   ]);
 }
 
@@ -64,7 +64,7 @@ function fieldRow({ name, schema, required }: Field): string[] {
   ];
 }
 
-function connection({ xrd }: Offer): string {
+function connection({ xrd }: Product): string {
   const own = xrd.metadata.annotations?.[CONNECTION_KEYS_ANNOTATION]?.split(',').filter((key) => key !== '');
   const keys = own ?? xrd.spec.connectionSecretKeys ?? [];
   if (keys.length === 0) return '';
@@ -74,7 +74,7 @@ function connection({ xrd }: Offer): string {
   return `${secret} has the keys ${keys.map(code).join(', ')}.`;
 }
 
-function deletion({ xrd }: Offer): string {
+function deletion({ xrd }: Product): string {
   const conditions = protectedWhen(xrd).map(
     ({ field, values }) => `${code(field)} is ${values.map(value).join(' or ')}`,
   );

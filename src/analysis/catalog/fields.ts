@@ -43,7 +43,7 @@ export function descriptionOf(schema: OpenApiSchema): string {
 /** What a value has to meet, as sentences. */
 export function limitsOf(schema: OpenApiSchema): string[] {
   const { minimum, maximum, multipleOf, pattern, format, items, additionalProperties } = schema;
-  // The bounds of every integer that JavaScript can hold are no news.
+  // zod gives every integer JavaScript's own bounds, which tell a reader nothing.
   const bound = (limit: number | undefined, words: string): string[] =>
     limit === undefined || Math.abs(limit) >= Number.MAX_SAFE_INTEGER ? [] : [`${words} ${limit}.`];
   const entry = items ?? (typeof additionalProperties === 'object' ? additionalProperties : undefined);

@@ -7,7 +7,7 @@ import { loadPlatform, type PlatformSources } from '../../simulator/platform/loa
 import { consumerPage, indexPage } from './consumer-page.js';
 import { jsonSchemaOf } from './json-schema.js';
 import { GENERATED } from '../shared/markdown.js';
-import { offersOf } from './offer.js';
+import { productsOf } from './product.js';
 import { platformPage } from './platform-page.js';
 
 export interface CatalogOptions extends PlatformSources {
@@ -28,12 +28,12 @@ export function writeCatalog(options: CatalogOptions): CatalogResult {
   const { cwd, output, check = false } = options;
   const platform = loadPlatform(options);
   const findings: Finding[] = [];
-  const offers = offersOf(platform, findings);
-  const files = new Map([['README.md', indexPage(offers)]]);
-  for (const offer of offers) {
-    files.set(`${offer.name}.md`, consumerPage(offer));
-    files.set(`schemas/${offer.name}.schema.json`, `${JSON.stringify(jsonSchemaOf(offer), null, 2)}\n`);
-    files.set(`platform/${offer.name}.md`, platformPage(offer, platform, findings));
+  const products = productsOf(platform, findings);
+  const files = new Map([['README.md', indexPage(products)]]);
+  for (const product of products) {
+    files.set(`${product.name}.md`, consumerPage(product));
+    files.set(`schemas/${product.name}.schema.json`, `${JSON.stringify(jsonSchemaOf(product), null, 2)}\n`);
+    files.set(`platform/${product.name}.md`, platformPage(product, platform, findings));
   }
 
   const folder = resolve(cwd, output);
@@ -52,7 +52,7 @@ export function writeCatalog(options: CatalogOptions): CatalogResult {
     }
     writeFolder(folder, files, { owns });
   }
-  return { ...changes, products: offers.length, findings };
+  return { ...changes, products: products.length, findings };
 }
 
 function isGenerated(content: string): boolean {

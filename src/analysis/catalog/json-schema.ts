@@ -1,7 +1,7 @@
 import { jsonEqual, type Json, type JsonObject } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { GENERATED } from '../shared/markdown.js';
-import type { Offer } from './offer.js';
+import type { Product } from './product.js';
 
 const SAME_MEANING = [
   'title',
@@ -18,7 +18,7 @@ const SAME_MEANING = [
 const STANDARD_FORMATS = new Set(['date', 'date-time', 'email', 'hostname', 'ipv4', 'ipv6', 'uri', 'uuid']);
 
 /** A request as a consumer writes it, in JSON Schema draft 7. CEL rules cannot be stated, so they are described. */
-export function jsonSchemaOf({ xrd, version, kindSchema }: Offer): JsonObject {
+export function jsonSchemaOf({ xrd, version, kindSchema }: Product): JsonObject {
   const { kind, namespaced, schema } = kindSchema;
   const alike = xrd.spec.versions.filter((other) => other.served && jsonEqual(other.schema, version.schema));
   const texts = { type: 'object', additionalProperties: { type: 'string' } };

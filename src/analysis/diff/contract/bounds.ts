@@ -1,5 +1,5 @@
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { howChanged, inKeywords, type Difference, type NodePair } from './difference.js';
+import { howChanged, keywordChange, type Difference, type NodePair } from './difference.js';
 
 const SIZES = [
   ['minLength', 'maxLength'],
@@ -16,11 +16,16 @@ export function compareBounds(pair: NodePair): Difference[] {
   return [...compareSizes(pair), ...LIMITS.flatMap((limit) => compareLimit(pair, limit)), ...compareStep(pair)];
 }
 
-function bound(pair: NodePair, keywords: Parameters<typeof inKeywords>[1], tighter: boolean, how: string): Difference {
+function bound(
+  pair: NodePair,
+  keywords: Parameters<typeof keywordChange>[1],
+  tighter: boolean,
+  how: string,
+): Difference {
   const message = `The ${keywords[0]} ${how}.`;
   return tighter
-    ? inKeywords(pair, keywords, 'bound-tightened', 'breaking', message)
-    : inKeywords(pair, keywords, 'bound-loosened', 'safe', message);
+    ? keywordChange(pair, keywords, 'bound-tightened', 'breaking', message)
+    : keywordChange(pair, keywords, 'bound-loosened', 'safe', message);
 }
 
 function compareSizes(pair: NodePair): Difference[] {

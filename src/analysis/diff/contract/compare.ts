@@ -4,7 +4,7 @@ import { fingerprint } from '../fingerprint.js';
 import type { ContractChange } from '../report.js';
 import { compareDefinitions } from './definition.js';
 import { formatSchemaPath } from './difference.js';
-import { compareVersions, type VersionedDifference } from './versions.js';
+import { compareXrdVersions, type VersionedDifference } from './versions.js';
 import { witnessFinder } from './witness.js';
 
 const ORDER = ['breaking', 'undecided', 'safe'];
@@ -21,18 +21,18 @@ export function compareContracts(base: readonly Xrd[], head: readonly Xrd[]): Co
   ].toSorted((left, right) => ORDER.indexOf(left.verdict) - ORDER.indexOf(right.verdict));
 }
 
-/** Pairs XRDs by the closest likeness first, so that a changed group or kind is told as that. */
+/** Pairs XRDs by group and kind, then by name, then by kind, so that a changed group or kind is reported as such. */
 function matchProducts(base: readonly Xrd[], head: readonly Xrd[]): Map<Xrd, Xrd> {
-  const likenesses: ((xrd: Xrd) => string)[] = [
+  const matchKeys: ((xrd: Xrd) => string)[] = [
     ({ spec }) => `${spec.names.kind}.${spec.group}`,
     ({ metadata }) => metadata.name,
     ({ spec }) => spec.names.kind,
   ];
   const pairs = new Map<Xrd, Xrd>();
   const free = new Set(head);
-  for (const likeness of likenesses) {
+  for (const matchKey of matchKeys) {
     for (const xrd of base.filter((unpaired) => !pairs.has(unpaired))) {
-      const match = [...free].find((other) => likeness(other) === likeness(xrd));
+      const match = [...free].find((other) => matchKey(other) === matchKey(xrd));
       if (match && free.delete(match)) pairs.set(xrd, match);
     }
   }
@@ -43,7 +43,7 @@ function compareProduct(base: Xrd, head: Xrd | undefined): ContractChange[] {
   if (jsonEqual(base, head)) return [];
   const consequence = 'Deleting an XRD deletes every request of its kind, and all that they compose.';
   const differences: VersionedDifference[] = head
-    ? [...compareDefinitions(base, head), ...compareVersions(base, head)]
+    ? [...compareDefinitions(base, head), ...compareXrdVersions(base, head)]
     : [{ code: 'product-removed', verdict: 'breaking', message: `The product was removed. ${consequence}` }];
   if (head && head.metadata.name !== base.metadata.name) {
     const message = `The XRD ${base.metadata.name} is now named ${head.metadata.name}. ${consequence}`;

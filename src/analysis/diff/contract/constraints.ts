@@ -1,6 +1,6 @@
 import { jsonEqual, type Json } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { howChanged, inKeywords, quote, type Difference, type NodePair } from './difference.js';
+import { howChanged, keywordChange, quote, type Difference, type NodePair } from './difference.js';
 
 /** Formats that refuse no value of their type. */
 const HARMLESS_FORMATS = [undefined, 'int64', 'double', 'password'];
@@ -21,39 +21,39 @@ function compareEnum(pair: NodePair): Difference[] {
   );
   if (!to)
     return from
-      ? [inKeywords(pair, ['enum'], 'enum-removed', 'safe', 'The values are no longer limited to a list.')]
+      ? [keywordChange(pair, ['enum'], 'enum-removed', 'safe', 'The values are no longer limited to a list.')]
       : [];
   const list = (values: Json[]): string => values.map(quote).join(', ');
   if (!from)
-    return [inKeywords(pair, ['enum'], 'enum-added', 'breaking', `The values are now limited to ${list(to)}.`)];
+    return [keywordChange(pair, ['enum'], 'enum-added', 'breaking', `The values are now limited to ${list(to)}.`)];
   const [removed, added] = [without(from, to), without(to, from)];
   const sentence = (values: Json[], verb: string): string =>
     values.length === 1 ? `The value ${list(values)} was ${verb}.` : `The values ${list(values)} were ${verb}.`;
   return [
-    removed.length > 0 && inKeywords(pair, ['enum'], 'enum-value-removed', 'breaking', sentence(removed, 'removed')),
-    added.length > 0 && inKeywords(pair, ['enum'], 'enum-value-added', 'safe', sentence(added, 'added')),
+    removed.length > 0 && keywordChange(pair, ['enum'], 'enum-value-removed', 'breaking', sentence(removed, 'removed')),
+    added.length > 0 && keywordChange(pair, ['enum'], 'enum-value-added', 'safe', sentence(added, 'added')),
   ].filter((difference) => difference !== false);
 }
 
 /** A constraint whose forms cannot be ordered: a new one breaks, and a different one is undecided. */
-function opaque(pair: NodePair, keyword: keyof OpenApiSchema, had: boolean, has: boolean, what: string): Difference {
+function unordered(pair: NodePair, keyword: keyof OpenApiSchema, had: boolean, has: boolean, what: string): Difference {
   const [code, message] = [keyword.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`), `The ${what}.`];
-  if (!has) return inKeywords(pair, [keyword], `${code}-removed`, 'safe', message);
+  if (!has) return keywordChange(pair, [keyword], `${code}-removed`, 'safe', message);
   return had
-    ? inKeywords(pair, [keyword], `${code}-changed`, 'undecided', message)
-    : inKeywords(pair, [keyword], `${code}-added`, 'breaking', message);
+    ? keywordChange(pair, [keyword], `${code}-changed`, 'undecided', message)
+    : keywordChange(pair, [keyword], `${code}-added`, 'breaking', message);
 }
 
 function comparePattern(pair: NodePair): Difference[] {
   const [from, to] = [pair.base.pattern || undefined, pair.head.pattern || undefined];
-  return from === to ? [] : [opaque(pair, 'pattern', !!from, !!to, `pattern ${howChanged(from, to)}`)];
+  return from === to ? [] : [unordered(pair, 'pattern', !!from, !!to, `pattern ${howChanged(from, to)}`)];
 }
 
 function compareFormat(pair: NodePair): Difference[] {
   const [from, to] = [pair.base.format, pair.head.format];
   const [had, has] = [!HARMLESS_FORMATS.includes(from), !HARMLESS_FORMATS.includes(to)];
   if (from === to) return [];
-  const difference = opaque(pair, 'format', had, has, `format ${howChanged(from, to)}`);
+  const difference = unordered(pair, 'format', had, has, `format ${howChanged(from, to)}`);
   return [has || to === undefined ? difference : { ...difference, code: 'format-changed' }];
 }
 
@@ -61,13 +61,13 @@ function compareNullable(pair: NodePair): Difference[] {
   const { base, head, path } = pair;
   if (!base.nullable === !head.nullable) return [];
   if (base.nullable)
-    return [inKeywords(pair, ['nullable'], 'nullable-removed', 'breaking', 'It can no longer be null.')];
+    return [keywordChange(pair, ['nullable'], 'nullable-removed', 'breaking', 'It can no longer be null.')];
   if (base.default === undefined || path.length === 0) {
-    return [inKeywords(pair, ['nullable'], 'nullable-added', 'safe', 'It can now be null.')];
+    return [keywordChange(pair, ['nullable'], 'nullable-added', 'safe', 'It can now be null.')];
   }
   const message = `It can now be null, so a null no longer becomes the default ${quote(base.default)}.`;
   const probe = { path, before: { type: base.type, nullable: true } };
-  return [{ ...inKeywords(pair, ['nullable'], 'nullable-added', 'breaking', message), probe }];
+  return [{ ...keywordChange(pair, ['nullable'], 'nullable-added', 'breaking', message), probe }];
 }
 
 function compareUniqueness(pair: NodePair): Difference[] {
@@ -84,7 +84,7 @@ function compareUniqueness(pair: NodePair): Difference[] {
       ? 'Items no longer have to be unique.'
       : `Items must now be unique${to === 'value' ? '' : ` by ${to.map(quote).join(', ')}`}.`;
   const keywords = ['x-kubernetes-list-type', 'x-kubernetes-list-map-keys', 'uniqueItems'] as const;
-  return [inKeywords(pair, keywords, 'list-type-changed', looser ? 'safe' : 'breaking', message)];
+  return [keywordChange(pair, keywords, 'list-type-changed', looser ? 'safe' : 'breaking', message)];
 }
 
 function compareAlternatives(pair: NodePair): Difference[] {
@@ -93,7 +93,7 @@ function compareAlternatives(pair: NodePair): Difference[] {
     const [removed, added] = [without(from, to), without(to, from)];
     if (removed.length + added.length === 0 && (keyword !== 'oneOf' || from.length === to.length)) return [];
     const what = `${keyword} constraint ${howChanged(pair.base[keyword], pair.head[keyword])}`;
-    const difference = opaque(pair, keyword, from.length > 0, to.length > 0, what);
+    const difference = unordered(pair, keyword, from.length > 0, to.length > 0, what);
     const looser =
       (keyword === 'allOf' && added.length === 0) || (keyword === 'anyOf' && from.length > 0 && removed.length === 0);
     return [looser ? { ...difference, verdict: 'safe' as const } : difference];

@@ -34,7 +34,7 @@ export interface NodePair {
 }
 
 /** A difference in some keywords of one node. The first keyword gives `from` and `to`. */
-export function inKeywords(
+export function keywordChange(
   { path, base, head }: NodePair,
   keywords: readonly [keyof OpenApiSchema, ...(keyof OpenApiSchema)[]],
   code: string,

@@ -6,8 +6,8 @@ import { holdsWithoutNewFields } from './new-field-rules.js';
 
 const STRING_OR_SPACE = /("""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\s+/g;
 
-/** Two rules are the same if they differ only in layout and wording. */
-function meaning({ rule, optionalOldSelf }: CelRule): string {
+/** A rule without its layout and message, for comparing it with another. */
+function normalised({ rule, optionalOldSelf }: CelRule): string {
   // A line break ends a comment, and a raw string has other escapes: such a rule is compared as it is written.
   const plain = !/\/\/|\b[rR]["']/.test(rule);
   const text = plain
@@ -36,14 +36,15 @@ function keepsOrder(old: CelRule, next: CelRule): boolean {
 export function compareRules({ path, base, head }: NodePair): Difference[] {
   const [from, to] = [base['x-kubernetes-validations'] ?? [], head['x-kubernetes-validations'] ?? []];
   if (jsonEqual(from, to)) return [];
-  const twin = (rule: CelRule, others: CelRule[]): CelRule | undefined =>
-    others.find((other) => meaning(other) === meaning(rule));
-  const removed = from.filter((rule) => !twin(rule, to));
-  const added = to.filter((rule) => !twin(rule, from));
+  const sameRuleIn = (rule: CelRule, others: CelRule[]): CelRule | undefined =>
+    others.find((other) => normalised(other) === normalised(rule));
+  const removed = from.filter((rule) => !sameRuleIn(rule, to));
+  const added = to.filter((rule) => !sameRuleIn(rule, from));
   const reworded = to.filter((rule) => {
-    const old = twin(rule, from);
+    const old = sameRuleIn(rule, from);
     return (
-      old && !from.some((other) => jsonEqual({ ...other, rule: meaning(other) }, { ...rule, rule: meaning(rule) }))
+      old &&
+      !from.some((other) => jsonEqual({ ...other, rule: normalised(other) }, { ...rule, rule: normalised(rule) }))
     );
   });
   const gone = removed.map(({ rule }) => quote(rule)).join(', ');

@@ -2,7 +2,7 @@ import { jsonEqual, valueAt } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { compareBounds } from './bounds.js';
 import { compareConstraints } from './constraints.js';
-import { EACH, howChanged, inKeywords, quote, type Difference, type NodePair } from './difference.js';
+import { EACH, howChanged, keywordChange, quote, type Difference, type NodePair } from './difference.js';
 import { compareRules } from './rules.js';
 
 const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
@@ -23,8 +23,8 @@ export function compareSchemas(written: NodePair): Difference[] {
   }
   return [
     compareWording,
-    compareMarks,
-    compareRefused,
+    compareExtensions,
+    findUnsupportedKeywords,
     compareBounds,
     compareConstraints,
     compareRules,
@@ -34,7 +34,7 @@ export function compareSchemas(written: NodePair): Difference[] {
   ].flatMap((compare) => compare(pair));
 }
 
-/** A keyword that YAML leaves empty is not set. */
+/** Drops the keywords that YAML leaves empty, which the API server takes as not set. */
 function withoutNulls(schema: OpenApiSchema): OpenApiSchema {
   const entries: [string, unknown][] = Object.entries(schema);
   return entries.some(([, value]) => value === null)
@@ -42,7 +42,7 @@ function withoutNulls(schema: OpenApiSchema): OpenApiSchema {
     : schema;
 }
 
-function compareRefused({ path, base, head }: NodePair): Difference[] {
+function findUnsupportedKeywords({ path, base, head }: NodePair): Difference[] {
   const refused = [...UNSUPPORTED, ...(Array.isArray(head.enum) ? [] : ['enum'])];
   return refused
     .filter((keyword) => Object.hasOwn(head, keyword) && !jsonEqual(valueAt(base, [keyword]), valueAt(head, [keyword])))
@@ -65,14 +65,14 @@ function compareWording({ path, base, head }: NodePair): Difference[] {
   }));
 }
 
-function compareMarks(pair: NodePair): Difference[] {
+function compareExtensions(pair: NodePair): Difference[] {
   const [merge, embedded] = ['x-kubernetes-map-type', 'x-kubernetes-embedded-resource'] as const;
   const { base, head } = pair;
   return [
     (base[merge] ?? 'granular') !== (head[merge] ?? 'granular') &&
-      inKeywords(pair, [merge], 'map-type-changed', 'safe', `The ${merge} ${howChanged(base[merge], head[merge])}.`),
+      keywordChange(pair, [merge], 'map-type-changed', 'safe', `The ${merge} ${howChanged(base[merge], head[merge])}.`),
     !base[embedded] !== !head[embedded] &&
-      inKeywords(
+      keywordChange(
         pair,
         [embedded],
         'embedded-resource-changed',
@@ -159,19 +159,27 @@ function compareOtherKeys(pair: NodePair): Difference[] {
   const keywords = ['additionalProperties', PRESERVE] as const;
   return head
     ? [
-        inKeywords(
+        keywordChange(
           pair,
           keywords,
           'other-keys-allowed',
-          withDefaults(base),
+          verdictOnFreeForm(base),
           `It now keeps ${head === FREE_FORM ? 'any value under ' : ''}keys that it does not name.`,
         ),
       ]
-    : [inKeywords(pair, keywords, 'other-keys-removed', 'breaking', 'It no longer keeps keys that it does not name.')];
+    : [
+        keywordChange(
+          pair,
+          keywords,
+          'other-keys-removed',
+          'breaking',
+          'It no longer keeps keys that it does not name.',
+        ),
+      ];
 }
 
-/** A schema that gives way to free form takes its defaults with it. */
-function withDefaults(schema: OpenApiSchema | undefined): 'breaking' | 'safe' {
+/** Replacing a schema by free form breaks requests if it had defaults, which they then lose. */
+function verdictOnFreeForm(schema: OpenApiSchema | undefined): 'breaking' | 'safe' {
   return JSON.stringify(schema ?? {}).includes('"default":') ? 'breaking' : 'safe';
 }
 
@@ -184,5 +192,5 @@ function compareMember({ path: parent }: NodePair, base: OpenApiSchema, head: Op
   const pair: NodePair = { path: [...parent, EACH], base, head };
   if (jsonEqual(base.default, head.default)) return compareSchemas(pair);
   const message = `The default ${howChanged(base.default, head.default)}.`;
-  return [inKeywords(pair, ['default'], 'default-changed', 'breaking', message), ...compareSchemas(pair)];
+  return [keywordChange(pair, ['default'], 'default-changed', 'breaking', message), ...compareSchemas(pair)];
 }

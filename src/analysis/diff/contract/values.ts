@@ -2,13 +2,13 @@ import { sampleValue } from '../../../apiserver/cases/index.js';
 import { isJsonObject, valueAt, type Json, type JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { celFieldName, checkValue } from '../../../apiserver/schema/index.js';
-import { cluesIn, joinClues, type Clues } from './clues.js';
+import { mentionsIn, joinMentions, type Mentions } from './mentions.js';
 import { EACH, type SchemaPath } from './difference.js';
 import { scalarsOf, sizesNear } from './scalars.js';
 import { fieldOf, otherKeys } from './schema.js';
 
 const MOST = { perField: 12, combinations: 400, repairs: 4, depth: 6 };
-const NO_CLUES = cluesIn({});
+const NO_MENTIONS = mentionsIn({});
 
 export function* firstOf<T>(values: Iterable<T>, limit: number): Generator<T> {
   let left = limit;
@@ -18,35 +18,40 @@ export function* firstOf<T>(values: Iterable<T>, limit: number): Generator<T> {
   }
 }
 
-/** Different valid values of a schema, the plainest first: near `start`, and near what the clues mention. */
+/** Different valid values of a schema, the plainest first: near `start`, and near what the mentions mention. */
 export function* variations(
   schema: OpenApiSchema,
-  clues: Clues,
+  mentions: Mentions,
   start = sampleValue(schema),
   depth = 0,
 ): Generator<Json> {
   const seen = new Set<string>();
-  for (const value of candidates(schema, joinClues(clues, cluesIn(schema)), start, depth)) {
+  for (const value of candidates(schema, joinMentions(mentions, mentionsIn(schema)), start, depth)) {
     const text = JSON.stringify(value);
     if (!seen.has(text) && checkValue(schema, value).length === 0) yield value;
     seen.add(text);
   }
 }
 
-function* candidates(schema: OpenApiSchema, clues: Clues, start: Json | undefined, depth: number): Generator<Json> {
+function* candidates(
+  schema: OpenApiSchema,
+  mentions: Mentions,
+  start: Json | undefined,
+  depth: number,
+): Generator<Json> {
   if (start !== undefined) yield start;
   if (schema.nullable && depth === 0) yield null;
   if (depth > MOST.depth) return;
   if (Array.isArray(schema.enum)) yield* schema.enum;
-  else if (schema.type === 'object') yield* objects(schema, clues, isJsonObject(start) ? start : {}, depth);
-  else if (schema.type === 'array') yield* lists(schema, clues, depth);
-  else yield* scalarsOf(schema, clues, start);
+  else if (schema.type === 'object') yield* objects(schema, mentions, isJsonObject(start) ? start : {}, depth);
+  else if (schema.type === 'array') yield* lists(schema, mentions, depth);
+  else yield* scalarsOf(schema, mentions, start);
 }
 
-function* lists(schema: OpenApiSchema, clues: Clues, depth: number): Generator<Json[]> {
-  const sizes = sizesNear(clues);
+function* lists(schema: OpenApiSchema, mentions: Mentions, depth: number): Generator<Json[]> {
+  const sizes = sizesNear(mentions);
   const items = [
-    ...firstOf(variations(schema.items ?? {}, clues, undefined, depth + 1), Math.max(MOST.perField, ...sizes)),
+    ...firstOf(variations(schema.items ?? {}, mentions, undefined, depth + 1), Math.max(MOST.perField, ...sizes)),
   ];
   const few = items.slice(0, MOST.perField);
   if (items.length === 0) return;
@@ -66,25 +71,25 @@ function withField(object: JsonObject, name: string, value: Json | undefined): J
 function optionsOf(
   schema: OpenApiSchema,
   name: string,
-  clues: Clues,
+  mentions: Mentions,
   object: JsonObject,
   depth: number,
 ): (Json | undefined)[] {
   const field = fieldOf(schema, name) ?? {};
-  return [...firstOf(variations(field, clues, valueAt(object, [name]), depth + 1), MOST.perField), undefined];
+  return [...firstOf(variations(field, mentions, valueAt(object, [name]), depth + 1), MOST.perField), undefined];
 }
 
-function mentioned(schema: OpenApiSchema, clues: Clues): string[] {
+function mentioned(schema: OpenApiSchema, mentions: Mentions): string[] {
   return Object.keys(schema.properties ?? {}).filter(
-    (name) => clues.words.has(name) || clues.words.has(celFieldName(name) ?? name),
+    (name) => mentions.words.has(name) || mentions.words.has(celFieldName(name) ?? name),
   );
 }
 
-function* objects(schema: OpenApiSchema, clues: Clues, start: JsonObject, depth: number): Generator<JsonObject> {
-  const names = mentioned(schema, clues);
+function* objects(schema: OpenApiSchema, mentions: Mentions, start: JsonObject, depth: number): Generator<JsonObject> {
+  const names = mentioned(schema, mentions);
   let combinations = [start];
   for (const name of names) {
-    const options = optionsOf(schema, name, clues, start, depth);
+    const options = optionsOf(schema, name, mentions, start, depth);
     for (const option of options) yield repaired(schema, withField(start, name, option), name);
     combinations = options
       .flatMap((option) => combinations.map((object) => withField(object, name, option)))
@@ -94,16 +99,16 @@ function* objects(schema: OpenApiSchema, clues: Clues, start: JsonObject, depth:
   for (const name of Object.keys(start)) yield withField(start, name, undefined);
   const others = otherKeys(schema);
   if (others) {
-    const values = [...firstOf(variations(others, clues, undefined, depth + 1), MOST.perField)];
+    const values = [...firstOf(variations(others, mentions, undefined, depth + 1), MOST.perField)];
     const entries = (size: number): JsonObject =>
       Object.fromEntries(Array.from({ length: size }, (_, at) => [`key${at}`, values[0] ?? null]));
-    for (const size of sizesNear(clues)) yield { ...start, ...entries(size) };
+    for (const size of sizesNear(mentions)) yield { ...start, ...entries(size) };
     for (const value of values) yield { ...start, key: value };
-    for (const key of [...clues.texts, 'Key', '-', 'k'.repeat(300)]) yield withField(start, key, values[0]);
+    for (const key of [...mentions.texts, 'Key', '-', 'k'.repeat(300)]) yield withField(start, key, values[0]);
   }
   let full = start;
   for (const [name, field] of Object.entries(schema.properties ?? {})) {
-    for (const value of firstOf(variations(field, NO_CLUES, undefined, depth + 1), 2))
+    for (const value of firstOf(variations(field, NO_MENTIONS, undefined, depth + 1), 2))
       yield withField(start, name, value);
     yield (full = withField(full, name, valueAt(start, [name]) ?? sampleValue(field)));
   }
@@ -111,15 +116,15 @@ function* objects(schema: OpenApiSchema, clues: Clues, start: JsonObject, depth:
 
 /** Sets the other fields that the object's own rules ask for, now that `changed` is what it is. */
 function repaired(schema: OpenApiSchema, object: JsonObject, changed: string): JsonObject {
-  const clues = cluesIn(schema);
+  const mentions = mentionsIn(schema);
   const faults = (value: JsonObject): number => checkValue(schema, value).length;
   let best = object;
   for (let round = 0, left = faults(best); round < MOST.repairs && left > 0; round++, left = faults(best)) {
     const from = best;
-    const better = mentioned(schema, clues)
+    const better = mentioned(schema, mentions)
       .filter((name) => name !== changed)
       .flatMap((name) =>
-        optionsOf(schema, name, clues, from, MOST.depth - 2).map((option) => withField(from, name, option)),
+        optionsOf(schema, name, mentions, from, MOST.depth - 2).map((option) => withField(from, name, option)),
       )
       .find((value) => faults(value) < left);
     if (!better) break;
@@ -129,7 +134,7 @@ function repaired(schema: OpenApiSchema, object: JsonObject, changed: string): J
 }
 
 /** `value` with what `replace` makes of the part at `path`. What leads there is made up where it is missing. */
-export function place(
+export function replaceAt(
   schema: OpenApiSchema,
   value: Json | undefined,
   [step, ...rest]: SchemaPath,
@@ -139,10 +144,10 @@ export function place(
   if (step === undefined) return replace(current);
   if (schema.type === 'array') {
     const [first, ...others] = Array.isArray(current) ? current : [];
-    return [place(schema.items ?? {}, first, rest, replace) ?? null, ...others];
+    return [replaceAt(schema.items ?? {}, first, rest, replace) ?? null, ...others];
   }
   const object = isJsonObject(current) ? current : {};
   const name = step === EACH ? (Object.keys(object).find((key) => !fieldOf(schema, key)) ?? 'key') : step;
   const field = fieldOf(schema, name) ?? otherKeys(schema) ?? {};
-  return repaired(schema, withField(object, name, place(field, valueAt(object, [name]), rest, replace)), name);
+  return repaired(schema, withField(object, name, replaceAt(field, valueAt(object, [name]), rest, replace)), name);
 }

@@ -19,7 +19,7 @@ export function storedVersion(xrd: Xrd): string | undefined {
   return xrd.spec.versions.find((version) => version.referenceable)?.name;
 }
 
-export function compareVersions(base: Xrd, head: Xrd): VersionedDifference[] {
+export function compareXrdVersions(base: Xrd, head: Xrd): VersionedDifference[] {
   const [before, after] = [contractSchemas(base), contractSchemas(head)];
   const compare = (from: string, to: string): VersionedDifference[] =>
     compareSchemas({ path: [], base: before.get(from) ?? {}, head: after.get(to) ?? {} }).map((difference) => ({
@@ -60,12 +60,12 @@ export function compareVersions(base: Xrd, head: Xrd): VersionedDifference[] {
     .flatMap(({ name, referenceable }) => {
       const unsafe = compare(stored ?? '', name).filter(({ verdict }) => verdict !== 'safe');
       if (!hasWebhook(head)) return unsafe;
-      return referenceable && unsafe.length > 0 ? [leftToWebhook(stored ?? '', name)] : [];
+      return referenceable && unsafe.length > 0 ? [unknownConversion(stored ?? '', name)] : [];
     });
   return [...kept, ...added, ...compareStorage(base, head), ...converted];
 }
 
-function leftToWebhook(base: string, head: string): VersionedDifference {
+function unknownConversion(base: string, head: string): VersionedDifference {
   const message = `Stored requests move from ${base} to ${head}, which differs, and Git does not say how the webhook converts them.`;
   return { code: 'conversion-unknown', verdict: 'undecided', message, versions: { base, head } };
 }

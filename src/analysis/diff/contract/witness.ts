@@ -12,14 +12,14 @@ import {
 } from '../../../apiserver/schema/index.js';
 import { changedFields } from '../../../core/model/differences.js';
 import type { Witness } from '../report.js';
-import { cluesIn } from './clues.js';
+import { mentionsIn } from './mentions.js';
 import { quote, type Probe } from './difference.js';
-import { firstOf, place, variations } from './values.js';
+import { firstOf, replaceAt, variations } from './values.js';
 import { contractSchemas, liveVersions, type VersionedDifference } from './versions.js';
 
 /** Values tried for one difference; pairs of values where a rule compares with the old one. */
 const TRIES = { values: 600, pairs: 24, requests: 20, derived: 200 };
-/** A request shows these by its mere existence. */
+/** The changes after which the API server does not know the kind, so that any request shows them. */
 const UNKNOWN_AFTERWARDS = ['product-removed', 'version-removed', 'group-changed', 'names-changed'];
 
 /** Finds requests that the base admits and the head refuses or defaults otherwise. Each one is tried on both. */
@@ -30,8 +30,8 @@ export function witnessFinder(
   const schemas = contractSchemas(base);
   const [before, after] = [new SchemaRegistry({ xrds: [base] }), new SchemaRegistry({ xrds: head ? [head] : [] })];
   const { group, names } = base.spec;
-  const seedOf = once((version) => sampleRequest(base, { version }));
-  const derivedOf = once((version) => casesOf(base, { version }).cases.map(({ request }) => request));
+  const seedOf = byVersion((version) => sampleRequest(base, { version }));
+  const derivedOf = byVersion((version) => casesOf(base, { version }).cases.map(({ request }) => request));
 
   return ({ code, probe, versions, path }) => {
     const version = versions?.base ?? liveVersions(base).find(({ served }) => served)?.name ?? '';
@@ -42,7 +42,7 @@ export function witnessFinder(
     const seed = seedOf(version);
     if (!seed) return undefined;
 
-    const judge = (request: Manifest, previous?: Manifest): Witness | undefined => {
+    const tryOnBoth = (request: Manifest, previous?: Manifest): Witness | undefined => {
       const stored = previous && admit(baseKind, previous);
       const admitted = admit(baseKind, request, { old: stored?.object });
       if (admitted.problems.length > 0 || stored?.problems.length) return undefined;
@@ -63,41 +63,41 @@ export function witnessFinder(
       );
     };
 
-    if (!probe) return UNKNOWN_AFTERWARDS.includes(code) && !headKind ? judge(seed) : undefined;
+    if (!probe) return UNKNOWN_AFTERWARDS.includes(code) && !headKind ? tryOnBoth(seed) : undefined;
     const near = (from: Manifest, limit: number): Witness | undefined => {
       let start: Json | undefined;
-      place(root, from, probe.path, (current) => (start = current));
-      const requestWith = (value: Json): Manifest => place(root, from, probe.path, () => value) as Manifest;
-      for (const [value, old] of firstOf(showing(probe, start, limit), TRIES.requests)) {
-        const witness = judge(requestWith(value), old === undefined ? undefined : requestWith(old));
+      replaceAt(root, from, probe.path, (current) => (start = current));
+      const requestWith = (value: Json): Manifest => replaceAt(root, from, probe.path, () => value) as Manifest;
+      for (const [value, old] of firstOf(affectedValues(probe, start, limit), TRIES.requests)) {
+        const witness = tryOnBoth(requestWith(value), old === undefined ? undefined : requestWith(old));
         if (witness) return witness;
       }
       return undefined;
     };
     let witness = near(seed, TRIES.values);
-    // Rules further up may allow a value only in company, which one of the derived requests may have.
+    // Rules further up may allow a value only together with others, which a derived request may have.
     for (const request of witness ? [] : derivedOf(version).slice(0, TRIES.derived)) witness ??= near(request, 1);
     return witness;
   };
 }
 
-function once<T>(make: (version: string) => T): (version: string) => T {
+function byVersion<T>(make: (version: string) => T): (version: string) => T {
   const made = new Map<string, T>();
   return (version) => (made.has(version) ? made : made.set(version, make(version))).get(version) as T;
 }
 
-/** A rule that we cannot evaluate shows nothing. */
+/** Whether a problem is a real refusal, and not a rule that Airframe cannot evaluate. */
 function isCertain({ code }: Problem): boolean {
   return code !== 'unsupported-rule' && code !== 'invalid-rule';
 }
 
 /** Values of the probed node that its one difference affects, each with the old value where that matters. */
-function* showing(
+function* affectedValues(
   { before, after }: Probe,
   start: Json | undefined,
   limit: number,
 ): Generator<[value: Json, old?: Json]> {
-  const values = firstOf(variations(before, cluesIn(after ?? {}), start), limit);
+  const values = firstOf(variations(before, mentionsIn(after ?? {}), start), limit);
   const refuses = (schema: OpenApiSchema, value: Json, old?: Json): boolean =>
     checkValue(schema, value, { old }).some(isCertain);
   const tried: Json[] = [];

@@ -12,13 +12,13 @@ function crossplaneField(request: Manifest, ...path: string[]): Json | undefined
 }
 
 /** The Composition that Crossplane would choose for the request if it were new. */
-export function freshChoice(platform: LoadedPlatform, request: Manifest): string | undefined {
+export function compositionIfNew(platform: LoadedPlatform, request: Manifest): string | undefined {
   const xrd = platform.xrdOf(request);
   const choice = xrd && selectComposition(platform, xrd, request);
   return choice && 'composition' in choice ? choice.composition.metadata.name : undefined;
 }
 
-/** What changes about the Composition that a live request runs, and what does not although it looks so. */
+/** Reports a live request that moves to another Composition or revision, and a selector edit that Crossplane ignores. */
 export function bindingOutcomes(
   context: Context,
   [live, next]: readonly [Simulation, Simulation],
@@ -41,14 +41,14 @@ export function bindingOutcomes(
   const [old, edited] = [before, after].map((request) =>
     crossplaneField(request, 'compositionSelector', 'matchLabels'),
   );
-  if (jsonEqual(old, edited) || freshChoice(context.head, after) === from) return [];
+  if (jsonEqual(old, edited) || compositionIfNew(context.head, after) === from) return [];
   const message = `Crossplane reads the selector only once. The request stays on ${from}, but moves without its data if it is ever created again, as after a rebuild of the control plane.`;
   const fix = 'Undo the edit; or, to move the request and lose its resources, set compositionRef.';
   // It blocks: Git would no longer say which variant is live, so later reports and a rebuild would both go wrong.
   return [{ grade: 'ignored', risky: true, field: 'compositionSelector', from: old, to: edited, message, fix }];
 }
 
-/** The base may not hold the revision that a request runs: during a rollout it holds another channel's. */
+/** Reports a request whose live revision the base does not hold, as happens during a rollout to another channel. */
 export function revisionOutcomes(context: Context, live: Simulation, next: Simulation): Outcome[] {
   const name = unknownRevision(live);
   if (name === undefined) return [];

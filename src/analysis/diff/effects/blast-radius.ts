@@ -4,7 +4,7 @@ import type { Effect, HeldBack } from '../report.js';
 import { EffectGroups } from './group.js';
 import type { Traced } from './tracer.js';
 
-/** A warning can name a request, and so differ for each. */
+/** Warnings are capped because one that names a request can repeat for thousands. */
 const MOST_WARNINGS = 20;
 
 export interface BlastRadius {

@@ -1,26 +1,26 @@
 import { byCodeUnit, fingerprint } from '../fingerprint.js';
 import { GRADES, type Effect, type Outcome } from '../report.js';
 
-/** Past this many values of single requests, or twice as many shared ones, a field is told to vary by request. */
+/** Past this many values of single requests, or twice as many shared ones, a field is reported as varying by request. */
 const MOST_VALUES = 6;
 
-export interface Subject {
+export interface TracedRequest {
   readonly name: string;
   readonly product: string;
   readonly variant?: string;
 }
 
-interface Alike {
+interface EqualOutcomes {
   readonly outcome: Outcome;
-  readonly subject: Subject;
+  readonly subject: TracedRequest;
   readonly requests: Set<string>;
 }
 
 /** Gathers equal outcomes as they come, so that no request's state has to be kept. */
 export class EffectGroups {
-  private readonly places = new Map<string, Map<string, Alike>>();
+  private readonly places = new Map<string, Map<string, EqualOutcomes>>();
 
-  add(subject: Subject, outcome: Outcome): void {
+  add(subject: TracedRequest, outcome: Outcome): void {
     const { grade, risky, removal, key, apiVersion, kind, field, from, to, message } = outcome;
     const place = JSON.stringify([
       subject.product,
@@ -34,7 +34,7 @@ export class EffectGroups {
       removal,
     ]);
     const values = JSON.stringify({ from, to, message });
-    const alikes = this.places.get(place) ?? new Map<string, Alike>();
+    const alikes = this.places.get(place) ?? new Map<string, EqualOutcomes>();
     const alike = alikes.get(values) ?? { outcome, subject, requests: new Set() };
     alike.requests.add(subject.name);
     this.places.set(place, alikes.set(values, alike));
@@ -62,7 +62,7 @@ export class EffectGroups {
   }
 }
 
-/** To remove a request is one decision, whatever it takes along. The id still changes with any of that. */
+/** Gives all effects of a product's removed requests one id, made from their own, so one entry acknowledges them. */
 function withRemovalsJoined(effects: readonly Effect[]): Effect[] {
   const removals = effects.filter(({ removal, risky }) => removal && risky);
   const idOf = (product: string): string =>
@@ -76,11 +76,11 @@ function withRemovalsJoined(effects: readonly Effect[]): Effect[] {
   return effects.map((effect) => (removals.includes(effect) ? { ...effect, id: idOf(effect.product) } : effect));
 }
 
-function toEffect(alikes: readonly Alike[]): Effect {
+function toEffect(alikes: readonly EqualOutcomes[]): Effect {
   const reached = alikes
     .flatMap((alike) => [...alike.requests].map((name) => ({ name, ...alike })))
     .toSorted((left, right) => byCodeUnit(left.name, right.name));
-  const { outcome, subject } = reached[0] as Alike;
+  const { outcome, subject } = reached[0] as EqualOutcomes;
   const { grade, key, kind, field } = outcome;
   // Our own wording is no part of the id, except where it is all that tells one failure from another.
   const facts = reached.map(({ name, outcome: { from, to, message } }) => [

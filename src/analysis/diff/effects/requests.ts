@@ -13,7 +13,7 @@ export type RequestPair = {
   readonly derived?: true;
 } & ({ readonly base: Manifest; readonly head?: Manifest } | { readonly base?: undefined; readonly head: Manifest });
 
-/** Pairs requests by kind, namespace and name, wherever they are filed. Documents of other API groups are passed over. */
+/** Pairs requests by kind, namespace and name, wherever they are filed. Documents of other API groups are skipped. */
 export function pairRequests(
   documents: { readonly base: readonly Document[]; readonly head: readonly Document[] },
   platforms: readonly LoadedPlatform[],
@@ -72,7 +72,7 @@ function nameOf(request: Manifest): string {
   return parts.filter((part) => typeof part === 'string').join('/');
 }
 
-/** A pause only delays what happens, and a paused request has resources all the same. */
+/** Removes the pause annotation: a pause only delays what happens, and the resources exist all the same. */
 function unpaused(request: Manifest): Manifest {
   const path = ['metadata', 'annotations', 'crossplane.io/paused'];
   return valueAt(request, path) === undefined ? request : withValue(request, path, undefined);

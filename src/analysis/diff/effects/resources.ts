@@ -14,7 +14,7 @@ function identify({ base, head }: Context, key: string, { apiVersion, kind }: Ma
 }
 
 /** A Usage that orders the deletion of two resources; not one that protects a resource for a reason. */
-function isOrdering(manifest: Manifest): boolean {
+function isOrderingUsage(manifest: Manifest): boolean {
   return isUsage(manifest) && valueAt(manifest, ['spec', 'by']) !== undefined;
 }
 
@@ -25,11 +25,11 @@ function sameKind(left: Manifest, right: Manifest): boolean {
 /** What happens to everything that a request composes when the request goes. */
 export function removalOutcomes(context: Context, live: Simulation, cause: string, prefix = ''): Outcome[] {
   return [...live.resources]
-    .filter(([, { desired }]) => !isOrdering(desired))
-    .flatMap(([key]) => dropped(context, live, key, cause, prefix));
+    .filter(([, { desired }]) => !isOrderingUsage(desired))
+    .flatMap(([key]) => droppedOutcomes(context, live, key, cause, prefix));
 }
 
-function dropped(
+function droppedOutcomes(
   context: Context,
   live: Simulation,
   key: string,
@@ -53,11 +53,11 @@ function dropped(
 
 export function creationOutcomes(context: Context, next: Simulation, prefix = ''): Outcome[] {
   return [...next.resources]
-    .filter(([, { desired }]) => !isOrdering(desired))
-    .flatMap(([key]) => created(context, next, key, prefix));
+    .filter(([, { desired }]) => !isOrderingUsage(desired))
+    .flatMap(([key]) => createdOutcomes(context, next, key, prefix));
 }
 
-function created(context: Context, next: Simulation, key: string, prefix: string): Outcome[] {
+function createdOutcomes(context: Context, next: Simulation, key: string, prefix: string): Outcome[] {
   const { desired } = next.resources.get(key) as Live;
   const resource = identify(context, prefix + key, desired);
   const nested = next.nested.get(key);
@@ -81,34 +81,40 @@ export function resourceOutcomes(
 ): Outcome[] {
   const gone = [...live.resources].filter(([key]) => !next.resources.has(key));
   const fresh = [...next.resources].filter(([key]) => !live.resources.has(key));
-  const moving = [...gone, ...fresh].some(([, { desired }]) => !isOrdering(desired));
+  const moving = [...gone, ...fresh].some(([, { desired }]) => !isOrderingUsage(desired));
   const order = (key: string, manifest: Manifest, grade: 'created' | 'deleted'): Outcome[] => {
     const message = 'It only orders the deletion of other resources.';
     return moving ? [] : [{ ...identify(context, prefix + key, manifest), grade, risky: false, message }];
   };
   return [
     ...gone.flatMap(([key, { desired }]) => {
-      if (isOrdering(desired)) return order(key, desired, 'deleted');
+      if (isOrderingUsage(desired)) return order(key, desired, 'deleted');
       const successor = fresh.find(([, other]) => sameKind(other.desired, desired))?.[0];
       const fix =
         successor &&
         `If ${JSON.stringify(successor)} is this resource renamed, keep the old key with pinKey: a new key is a delete and a create.`;
-      return dropped(context, live, key, 'The Composition no longer has this key.', prefix, fix);
+      return droppedOutcomes(context, live, key, 'The Composition no longer has this key.', prefix, fix);
     }),
     ...fresh.flatMap(([key, { desired }]) =>
-      isOrdering(desired) ? order(key, desired, 'created') : created(context, next, key, prefix),
+      isOrderingUsage(desired) ? order(key, desired, 'created') : createdOutcomes(context, next, key, prefix),
     ),
     ...[...live.resources].flatMap(([key, before]): Outcome[] => {
       const after = next.resources.get(key);
-      if (!after || (isOrdering(before.desired) && isOrdering(after.desired) && (moving || interrupted.size > 0)))
+      if (
+        !after ||
+        (isOrderingUsage(before.desired) && isOrderingUsage(after.desired) && (moving || interrupted.size > 0))
+      )
         return [];
       const resource = identify(context, prefix + key, before.desired);
       if (!sameKind(before.desired, after.desired)) {
         const message = `The key now holds a ${after.desired.kind} of ${after.desired.apiVersion}. Crossplane forgets the old object, which lives on unmanaged until the request goes.`;
         const fix = 'Give the new kind a new key, and delete or retire the old resource.';
-        return [{ ...resource, grade: 'orphaned', risky: true, message, fix }, ...created(context, next, key, prefix)];
+        return [
+          { ...resource, grade: 'orphaned', risky: true, message, fix },
+          ...createdOutcomes(context, next, key, prefix),
+        ];
       }
-      if (interrupted.has(prefix + key) && !isOrdering(before.desired)) {
+      if (interrupted.has(prefix + key) && !isOrderingUsage(before.desired)) {
         const message = 'The template leaves it out for a while, so Crossplane deletes it and creates it again.';
         return [
           {

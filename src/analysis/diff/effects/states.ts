@@ -8,7 +8,7 @@ import { changedFields } from '../../../core/model/differences.js';
 import { removalOutcomes, resourceOutcomes } from './resources.js';
 
 /** How two states of a request differ, down through the requests that it composes. */
-export function compareTrees(
+export function compareStates(
   context: Context,
   states: readonly [Simulation, Simulation],
   requests: readonly [Manifest, Manifest],
@@ -34,7 +34,7 @@ export function compareTrees(
       }
       if (deleted.has(prefix + key))
         return removalOutcomes(context, inner, 'Its request is deleted and created again.', path);
-      return successor ? compareTrees(context, [inner, successor], [from, to], path, deleted) : [];
+      return successor ? compareStates(context, [inner, successor], [from, to], path, deleted) : [];
     }),
   ];
 }

@@ -34,9 +34,9 @@ export async function traceAll(
   onProgress: (text: string) => void,
 ): Promise<Traced[]> {
   const installed = { base: installedOn(platforms.base), head: installedOn(platforms.head) };
-  const isIdle = ({ base: before, head: after }: RequestPair): boolean =>
+  const isUnaffected = ({ base: before, head: after }: RequestPair): boolean =>
     after !== undefined && jsonEqual(before, after) && !refusalAsNew(platforms.head, after);
-  const pairs = jsonEqual(installed.base, installed.head) ? all.filter((pair) => !isIdle(pair)) : all;
+  const pairs = jsonEqual(installed.base, installed.head) ? all.filter((pair) => !isUnaffected(pair)) : all;
   const trace = tracer(platforms, () => base.earlierDists());
   return shareWork<Assignment, Traced>({
     jobs: pairs.length,

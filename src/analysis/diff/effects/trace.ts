@@ -8,7 +8,7 @@ import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
 import { defaulted, fatalIn, orFailure, refusalAsNew, runFromStart, settle, type Failure, type Run } from './run.js';
-import { compareTrees, statusOutcomes } from './states.js';
+import { compareStates, statusOutcomes } from './states.js';
 import { failed, withoutLiveState } from './unknown-base.js';
 
 export interface Trace {
@@ -41,15 +41,15 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   const fatal = fatalIn(simulation);
   if (fatal) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
   warnIfUnsettled(context, live);
-  const outcomes = onHead(context, pair.base, pair, live);
-  const later = withNewDefaults(context, pair.base, pair, live).filter(
+  const outcomes = headOutcomes(context, pair.base, pair, live);
+  const later = newDefaultOutcomes(context, pair.base, pair, live).filter(
     (outcome) => !outcomes.some((now) => jsonEqual(now, outcome)),
   );
-  return { composition: simulation.composition, outcomes: [...outcomes, ...later.map(onceReplaced)] };
+  return { composition: simulation.composition, outcomes: [...outcomes, ...later.map(withNewDefaultNote)] };
 }
 
-/** The API server stores a default when it first fills it in. A changed one arrives when the request is replaced. */
-function withNewDefaults(context: Context, before: Manifest, pair: RequestPair, live: Run): Outcome[] {
+/** What a changed default does once the request is replaced. Until then the API server keeps the stored one. */
+function newDefaultOutcomes(context: Context, before: Manifest, pair: RequestPair, live: Run): Outcome[] {
   if (!pair.head || jsonEqual(context.base.xrdOf(before)?.spec.versions, context.head.xrdOf(before)?.spec.versions))
     return [];
   const [old, unmoved, moved] = [
@@ -59,15 +59,15 @@ function withNewDefaults(context: Context, before: Manifest, pair: RequestPair, 
   ];
   if (!old || !unmoved || !moved || changedFields(unmoved, moved).every(({ from }) => from === undefined)) return [];
   const simulation = live.simulation.fork().update(old, { admitted: true });
-  return onHead(context, old, { ...pair, base: old, head: moved }, { ...live, simulation });
+  return headOutcomes(context, old, { ...pair, base: old, head: moved }, { ...live, simulation });
 }
 
-function onceReplaced(outcome: Outcome): Outcome {
+function withNewDefaultNote(outcome: Outcome): Outcome {
   const when = 'This comes with the new default, which a stored request takes when it is replaced.';
   return { ...outcome, message: `${outcome.message ?? ''} ${when}`.trim() };
 }
 
-function onHead(context: Context, before: Manifest, { head: after, derived }: RequestPair, live: Run): Outcome[] {
+function headOutcomes(context: Context, before: Manifest, { head: after, derived }: RequestPair, live: Run): Outcome[] {
   const xrdGoes = context.base.xrdOf(before)?.metadata.name !== context.head.xrdOf(before)?.metadata.name;
   if (xrdGoes || !after) {
     const cause = xrdGoes ? 'The XRD is removed, which deletes the request.' : 'The request is removed.';
@@ -86,9 +86,9 @@ function onHead(context: Context, before: Manifest, { head: after, derived }: Re
   context.secrets.learn(simulation);
   const fatal = fatalIn(simulation);
   if (fatal && simulation.last?.fatal) {
-    return problem && fatal.code !== 'composition-missing' ? refused : [...refused, stopped(context, fatal)];
+    return problem && fatal.code !== 'composition-missing' ? refused : [...refused, fatalOutcome(context, fatal)];
   }
-  const changes = compareTrees(
+  const changes = compareStates(
     context,
     [live.simulation, simulation],
     [before, refusal ? before : after],
@@ -100,13 +100,13 @@ function onHead(context: Context, before: Manifest, { head: after, derived }: Re
   return [
     ...refused,
     ...revisionOutcomes(context, live.simulation, simulation),
-    ...(fatal ? [stopped(context, fatal)] : unsettled),
+    ...(fatal ? [fatalOutcome(context, fatal)] : unsettled),
     ...changes,
     ...statusOutcomes(context, live.simulation, simulation),
   ];
 }
 
-function stopped(context: Context, failure: Failure): Outcome {
+function fatalOutcome(context: Context, failure: Failure): Outcome {
   if (failure.code !== 'composition-missing')
     return failed(context, 'The head fails to render, so nothing is reconciled', failure);
   const message = `Its Composition is removed or renamed, so Crossplane stops reconciling it. ${failure.message}`;

@@ -6,7 +6,7 @@ import type { Base } from '../base/base.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import type { Context } from './context.js';
-import type { Subject } from './group.js';
+import type { TracedRequest } from './group.js';
 import type { RequestPair } from './requests.js';
 import { Revisions } from './revisions.js';
 import { Redactor } from './secrets.js';
@@ -14,7 +14,7 @@ import { traceRequest } from './trace.js';
 
 /** All that is known about one request, as plain data that can leave a thread. */
 export interface Traced {
-  readonly subject: Subject;
+  readonly subject: TracedRequest;
   readonly outcomes: readonly Outcome[];
   readonly warnings: readonly Finding[];
   /** Why it stays on an earlier revision, by Composition. */

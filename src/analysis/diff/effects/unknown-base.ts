@@ -2,7 +2,7 @@ import { jsonEqual } from '../../../core/model/json.js';
 import type { Composition, Manifest } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
-import { freshChoice } from './binding.js';
+import { compositionIfNew } from './binding.js';
 import type { Context } from './context.js';
 import type { RequestPair } from './requests.js';
 import { refusalAsNew, type Failure } from './run.js';
@@ -27,7 +27,7 @@ export function withoutLiveState(
       ],
     };
   const creation = create(after);
-  const [old, next] = [context.base, context.head].map((platform) => involved(platform, after, failure));
+  const [old, next] = [context.base, context.head].map((platform) => compositionsInvolved(platform, after, failure));
   if (!('outcomes' in creation)) {
     const unchanged = creation.message === failure.message && jsonEqual([before, old], [after, next]);
     if (!unchanged || refusalAsNew(context.head, after)) {
@@ -51,8 +51,12 @@ export function withoutLiveState(
 }
 
 /** The Compositions that a failing request may depend on. */
-function involved(platform: LoadedPlatform, request: Manifest, { nested }: Failure): readonly Composition[] {
+function compositionsInvolved(
+  platform: LoadedPlatform,
+  request: Manifest,
+  { nested }: Failure,
+): readonly Composition[] {
   if (nested) return platform.compositions;
-  const [xrd, name] = [platform.xrdOf(request), freshChoice(platform, request)];
+  const [xrd, name] = [platform.xrdOf(request), compositionIfNew(platform, request)];
   return xrd ? platform.compositionsOf(xrd).filter(({ metadata }) => name === undefined || metadata.name === name) : [];
 }

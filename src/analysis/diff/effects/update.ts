@@ -29,7 +29,7 @@ export function updateOutcomes(context: Context, before: Live, after: Live): Out
   const { apiVersion, kind } = after.desired;
   const [from, to] = [asStored(context.base, before.desired), asStored(context.head, after.desired)];
   const changes = changedFields(from, to).filter((change) => !restatesName(change, before));
-  const { outcome, causes } = providerOutcome(context.head.factsOf(apiVersion, kind), changes, from, to);
+  const { outcome, causes } = gradeByProvider(context.head.factsOf(apiVersion, kind), changes, from, to);
   const others = changes.filter(({ path }) => !causes.some((cause) => isAtOrBelow(path, cause.path)));
   if (others.length > 0 && !context.head.schemas.find(apiVersion, kind)) {
     context.warn({
@@ -58,8 +58,8 @@ export function updateOutcomes(context: Context, before: Live, after: Live): Out
   return [...graver, ...apiRefusal, ...updates.filter(({ field }) => field !== refusal?.field)];
 }
 
-/** An external name that is stated or withdrawn for a live resource points it at another one, whatever its kind. */
-function providerOutcome(
+/** How the provider takes the changes. Whatever the kind, a changed external name points at another resource. */
+function gradeByProvider(
   facts: KindFacts,
   changes: readonly FieldChange[],
   from: JsonObject,
@@ -72,7 +72,7 @@ function providerOutcome(
   return { outcome: 'replaced', causes: [{ path: EXTERNAL_NAME_PATH, from: renamed.from, to: renamed.to, reason }] };
 }
 
-/** Two spellings that the API server stores alike are no change. */
+/** A manifest as the API server stores it, so that two spellings of one object compare equal. */
 function asStored(platform: LoadedPlatform, manifest: Manifest): JsonObject {
   if (isSecret(manifest)) return withSecretData(manifest);
   const schema = platform.schemas.find(manifest.apiVersion, manifest.kind)?.schema;

@@ -1,31 +1,21 @@
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 
 /** What a node's own constraints mention: the values and fields that are worth trying against it. */
-export interface Clues {
+export interface Mentions {
   readonly numbers: readonly number[];
   readonly texts: readonly string[];
   readonly words: ReadonlySet<string>;
 }
 
-const SIZES = [
-  'minimum',
-  'maximum',
-  'multipleOf',
-  'minLength',
-  'maxLength',
-  'minItems',
-  'maxItems',
-  'minProperties',
-  'maxProperties',
-] as const;
+const SIZE_KEYWORD = /^(min|max|multipleOf)/;
 
-export function cluesIn(schema: OpenApiSchema): Clues {
+export function mentionsIn(schema: OpenApiSchema): Mentions {
   const rules = (schema['x-kubernetes-validations'] ?? []).map(({ rule }) => rule).join('\n');
   const alternatives = JSON.stringify([schema.allOf, schema.anyOf, schema.oneOf, schema.not]);
   const source = `${rules}\n${alternatives}`;
   const texts = [...source.matchAll(/'([^'\n]*)'|"([^"\n]*)"/g)].map((match) => match[1] ?? match[2] ?? '');
   const numbers = [
-    ...SIZES.flatMap((size) => schema[size] ?? []),
+    ...Object.entries(schema).flatMap(([keyword, size]) => (SIZE_KEYWORD.test(keyword) ? Number(size) : [])),
     ...(source.match(/-?\b\d+(\.\d+)?\b/g) ?? []).map(Number),
   ];
   return {
@@ -35,7 +25,7 @@ export function cluesIn(schema: OpenApiSchema): Clues {
   };
 }
 
-export function joinClues(first: Clues, second: Clues): Clues {
+export function joinMentions(first: Mentions, second: Mentions): Mentions {
   return {
     numbers: [...new Set([...first.numbers, ...second.numbers])],
     texts: [...new Set([...first.texts, ...second.texts])],

@@ -10,7 +10,7 @@ export interface Composed {
 }
 
 /** What one request has become once nothing changes any more. */
-export interface Outcome {
+export interface Simulated {
   /** By key, without Usages. */
   readonly resources: ReadonlyMap<string, Composed>;
   readonly edges: readonly (readonly [used: string, by: string])[];
@@ -18,8 +18,8 @@ export interface Outcome {
   readonly failure?: string;
 }
 
-export function outcomeOf(platform: LoadedPlatform, composition: Composition, request: Manifest): Outcome {
-  const failed = (failure: string): Outcome => ({ resources: new Map(), edges: [], failure });
+export function simulate(platform: LoadedPlatform, composition: Composition, request: Manifest): Simulated {
+  const failed = (failure: string): Simulated => ({ resources: new Map(), edges: [], failure });
   let simulation: Simulation;
   try {
     simulation = new Simulation(platform, request, { variant: composition.metadata.name });

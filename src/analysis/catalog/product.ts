@@ -9,7 +9,7 @@ import type { LoadedPlatform } from '../../simulator/index.js';
 import { withValue } from '../../simulator/reconcile/objects.js';
 
 /** A product as the catalogue shows it. */
-export interface Offer {
+export interface Product {
   /** The stem of its files. */
   readonly name: string;
   readonly xrd: Xrd;
@@ -21,9 +21,9 @@ export interface Offer {
   readonly example: Manifest | undefined;
 }
 
-export function offersOf(platform: LoadedPlatform, warnings: Finding[]): Offer[] {
+export function productsOf(platform: LoadedPlatform, warnings: Finding[]): Product[] {
   const stem = (xrd: Xrd): string => productName(xrd).replace(/[^a-z\d-]/g, '-');
-  const offers = platform.xrds.flatMap((xrd): Offer[] => {
+  const products = platform.xrds.flatMap((xrd): Product[] => {
     const warn = (code: string, message: string, fix?: string): void => {
       warnings.push({ code, severity: 'warning', where: [xrd.metadata.name], message, fix });
     };
@@ -47,7 +47,7 @@ export function offersOf(platform: LoadedPlatform, warnings: Finding[]): Offer[]
       );
     return [{ name, xrd, version, contract, kindSchema, example }];
   });
-  return offers.sort((left, right) => (left.name < right.name ? -1 : 1));
+  return products.sort((left, right) => (left.name < right.name ? -1 : 1));
 }
 
 export function withSpec(request: Manifest, path: readonly string[], value: Json): Manifest {
