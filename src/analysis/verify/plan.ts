@@ -3,7 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { compositionsOf, productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
-import { DNS_SUBDOMAIN } from '../../apiserver/schema/names.js';
+import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { selectComposition, unsupportedParts, type LoadedPlatform } from '../../simulator/index.js';
 import { xrdWarnings } from '../../simulator/platform/definitions.js';
 import { checkEnvironment } from './environment.js';

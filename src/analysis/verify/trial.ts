@@ -1,7 +1,7 @@
 import type { Case } from '../../apiserver/cases/index.js';
 import type { RequestSpace } from '../../apiserver/cases/requests.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { BoundedCache } from '../../core/model/bounded-cache.js';
+import { BoundedCache } from '../../core/bounded-cache.js';
 import { formatPath, type FieldPath } from '../../core/model/json.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { Policy } from '../policy/types.js';

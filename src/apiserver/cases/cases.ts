@@ -3,7 +3,7 @@ import { admit } from '../schema/index.js';
 import { MAP_KEY_STEP, type Axis, type Option, type Picks } from './axes.js';
 import { atBounds, everyCombination, everyPair, mainOptions } from './combine.js';
 import { fieldLabel, labelOf, optionLabel } from './label.js';
-import { RequestSpace, type RequestOptions } from './requests.js';
+import { RequestSpace, type SampleOptions } from './requests.js';
 
 /** A request that the API server accepts. */
 export interface Case {
@@ -31,7 +31,7 @@ export interface CaseSet {
   readonly space: RequestSpace | undefined;
 }
 
-export interface CaseOptions extends RequestOptions {
+export interface CaseOptions extends SampleOptions {
   /** The most combinations to try before falling back on pairs. */
   readonly limit?: number;
 }

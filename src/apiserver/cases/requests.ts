@@ -3,10 +3,11 @@ import type { Manifest, Xrd } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { admit, checkValue, crdFromXrd, kindSchemasOf, type KindSchema } from '../schema/index.js';
 import { Space } from './space.js';
+import { DNS_1035_LABEL } from '../../core/model/names.js';
 
-const LABEL: OpenApiSchema = { type: 'string', maxLength: 63, pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$' };
+const LABEL: OpenApiSchema = { type: 'string', maxLength: 63, pattern: DNS_1035_LABEL.pattern };
 
-export interface RequestOptions {
+export interface SampleOptions {
   /** @default the referenceable version */
   readonly version?: string;
 }
@@ -21,7 +22,7 @@ export class RequestSpace extends Space {
   }
 
   /** Nothing if the version is not served. */
-  static of(xrd: Xrd, { version }: RequestOptions = {}): RequestSpace | undefined {
+  static of(xrd: Xrd, { version }: SampleOptions = {}): RequestSpace | undefined {
     const { versions, group } = xrd.spec;
     const wanted = versions.find((it) => (version === undefined ? it.referenceable : it.name === version));
     const kind = kindSchemasOf(crdFromXrd(xrd)).find((it) => it.apiVersion === `${group}/${wanted?.name}`);
@@ -55,7 +56,7 @@ function withType({ apiVersion, kind }: KindSchema, body: Json): Manifest {
 /** The smallest valid request, without the fields that have defaults. Nothing if none was found. */
 export function sampleRequest(
   xrd: Xrd,
-  options: RequestOptions & { readonly name?: string; readonly namespace?: string } = {},
+  options: SampleOptions & { readonly name?: string; readonly namespace?: string } = {},
 ): Manifest | undefined {
   const space = RequestSpace.of(xrd, options);
   const picks = space?.repair(space.plainest);

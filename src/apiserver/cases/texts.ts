@@ -1,5 +1,5 @@
 import type RandExp from 'randexp';
-import { lazily } from '../../core/model/lazy.js';
+import { lazily } from '../../core/lazy-package.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { formatNamed } from '../schema/formats.js';
 

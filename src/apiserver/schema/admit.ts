@@ -4,8 +4,8 @@ import { builtInNames, checkDataKeys, isBuiltIn } from './built-in.js';
 import type { KindSchema } from './kind-schema.js';
 import { checkMergeable } from './mergeable.js';
 import { checkMetadata, MERGED_METADATA, METADATA } from './metadata.js';
-import { DNS_SUBDOMAIN } from './names.js';
-import { nodeOf } from './node.js';
+import { DNS_SUBDOMAIN } from '../../core/model/names.js';
+import { schemaNodeOf } from './node.js';
 import { Normalizer } from './normalize.js';
 import type { Problem } from './problem.js';
 import { Reapply } from './reapply.js';
@@ -32,7 +32,7 @@ export interface Admission {
 
 /** What the API server makes of an object that is written to it. */
 export function admit(kind: KindSchema, input: JsonObject, options: AdmitOptions = {}): Admission {
-  const root = nodeOf(kind.schema);
+  const root = schemaNodeOf(kind.schema);
   const builtIn = isBuiltIn(kind);
   const walk = new Walk({ owner: kind.kind, apply: options.apply, builtIn });
   // The server applies today's defaults to a stored object when it reads it.
@@ -64,7 +64,12 @@ function reapplied(
   const { metadata: _, status, ...body } = old;
   const written: JsonObject = status === undefined ? {} : { status };
   const stored = !kind.statusSubresource ? { ...body, ...written } : subresource === 'status' ? written : body;
-  return new Reapply(walk, lastApplied !== undefined).object(nodeOf(kind.schema), input, stored, lastApplied ?? old);
+  return new Reapply(walk, lastApplied !== undefined).object(
+    schemaNodeOf(kind.schema),
+    input,
+    stored,
+    lastApplied ?? old,
+  );
 }
 
 /** With a status subresource, each write changes either the status or the rest. */
@@ -109,7 +114,7 @@ function distinct(problems: Problem[]): Problem[] {
 
 /** A value with its defaults, and without the fields and nulls that the server drops. */
 export function applyDefaults(schema: OpenApiSchema, value: Json): Json {
-  return new Normalizer(new Walk()).value(nodeOf(schema), value);
+  return new Normalizer(new Walk()).value(schemaNodeOf(schema), value);
 }
 
 export interface CheckOptions {
@@ -120,7 +125,7 @@ export interface CheckOptions {
 
 /** Unknown fields, validation and CEL rules, for a value by itself. */
 export function checkValue(schema: OpenApiSchema, value: Json, { old, defaults = true }: CheckOptions = {}): Problem[] {
-  const node = nodeOf(schema);
+  const node = schemaNodeOf(schema);
   const walk = new Walk();
   const pruned = new Normalizer(walk, defaults).value(node, value);
   const before = old !== undefined && defaults ? applyDefaults(schema, old) : old;

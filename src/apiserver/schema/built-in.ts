@@ -1,6 +1,13 @@
 import { isJsonObject, type JsonObject } from '../../core/model/json.js';
 import type { KindSchema } from './kind-schema.js';
-import { DNS_1035_LABEL, DNS_LABEL, DNS_SUBDOMAIN, type NameRule, PATH_SEGMENT } from './names.js';
+import {
+  DATA_KEY,
+  DNS_1035_LABEL,
+  DNS_LABEL,
+  DNS_SUBDOMAIN,
+  PATH_SEGMENT,
+  type NameFormat,
+} from '../../core/model/names.js';
 import { show } from './problem.js';
 import type { Walk } from './walk.js';
 
@@ -8,14 +15,13 @@ import type { Walk } from './walk.js';
 
 const BUILT_IN_GROUPS =
   /^([^.]*|(admissionregistration|certificates|coordination|discovery|networking|node|rbac\.authorization|scheduling|storage)\.k8s\.io)$/;
-const DATA_KEY = /^(?!\.$|\.\.)[-.\w]{1,253}$/;
 
 /** Whether the API server itself serves the kind, and no CRD. */
 export function isBuiltIn({ crd }: KindSchema): boolean {
   return BUILT_IN_GROUPS.test(crd.spec.group);
 }
 
-export function builtInNames({ kind, crd }: KindSchema): NameRule {
+export function builtInNames({ kind, crd }: KindSchema): NameFormat {
   if (crd.spec.group === 'rbac.authorization.k8s.io') return PATH_SEGMENT;
   if (kind === 'Service') return DNS_1035_LABEL;
   return kind === 'Namespace' || kind === 'StatefulSet' ? DNS_LABEL : DNS_SUBDOMAIN;
@@ -29,8 +35,7 @@ export function checkDataKeys({ kind }: KindSchema, object: JsonObject, walk: Wa
     for (const key of isJsonObject(data) ? Object.keys(data) : []) {
       if (DATA_KEY.test(key)) continue;
       const message = `${show(key)} cannot be a key of a ${kind}.`;
-      const expected = 'at most 253 letters, digits, "-", "_" and ".", not starting with ".."';
-      walk.report({ code: 'invalid-key', message, found: show(key), expected }, field, key);
+      walk.report({ code: 'invalid-key', message, found: show(key), expected: DATA_KEY.expected }, field, key);
     }
   }
 }

@@ -1,14 +1,14 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { parseRequestUri } from './url.js';
 
-export interface Format {
+export interface StringFormat {
   readonly example: string;
   readonly test: (text: string) => boolean;
 }
 
-const like = (pattern: RegExp, example: string): Format => ({ example, test: (text) => pattern.test(text) });
+const like = (pattern: RegExp, example: string): StringFormat => ({ example, test: (text) => pattern.test(text) });
 
-function uuid(version?: number): Format {
+function uuid(version?: number): StringFormat {
   const variant = version === 4 || version === 5 ? '[89ab]' : 'x';
   const shape = `^x{8}-?x{4}-?${version ?? 'x'}x{3}-?${variant}x{3}-?x{12}$`;
   return like(new RegExp(shape.replaceAll('x', '[0-9a-f]'), 'i'), `0f8fad5b-d9cb-${version ?? 4}69f-a165-70867728950e`);
@@ -102,7 +102,7 @@ function isCreditCard(text: string): boolean {
 
 const BYTE = String.raw`\s*(0|[1-9]\d?|1\d\d|2[0-4]\d|25[0-5])\s*`;
 
-const FORMATS = new Map<string, Format>(
+const FORMATS = new Map<string, StringFormat>(
   Object.entries({
     bsonobjectid: like(/^[0-9a-f]{24}$/i, '507f1f77bcf86cd799439011'),
     byte: { example: 'aGk=', test: (text) => text.length % 4 === 0 && /^[A-Za-z0-9+/]+={0,2}$/.test(text) },
@@ -127,10 +127,10 @@ const FORMATS = new Map<string, Format>(
     uuid3: uuid(3),
     uuid4: uuid(4),
     uuid5: uuid(5),
-  } satisfies Record<string, Format>),
+  } satisfies Record<string, StringFormat>),
 );
 
 /** A string format that the server checks. It ignores any other, and the dashes in a name. */
-export function formatNamed(name: string): Format | undefined {
+export function formatNamed(name: string): StringFormat | undefined {
   return FORMATS.get(name.replaceAll('-', ''));
 }

@@ -4,12 +4,12 @@ import {
   DNS_1035_LABEL,
   DNS_LABEL,
   LABEL_VALUE,
-  type NameRule,
+  type NameFormat,
   PATH_SEGMENT,
   prefixOf,
   QUALIFIED_NAME,
-} from './names.js';
-import { nodeOf } from './node.js';
+} from '../../core/model/names.js';
+import { schemaNodeOf } from './node.js';
 import { show } from './problem.js';
 import type { Walk } from './walk.js';
 
@@ -21,7 +21,7 @@ const TEXTS: OpenApiSchema = { type: 'object', additionalProperties: { type: 'st
 const ANNOTATIONS_LIMIT = 256 * 1024;
 
 /** The fields of every object's `metadata`. */
-export const METADATA = nodeOf({
+export const METADATA = schemaNodeOf({
   type: 'object',
   properties: {
     name: TEXT,
@@ -57,7 +57,7 @@ export const METADATA = nodeOf({
 });
 
 /** Only server-side apply minds a repeated finalizer. */
-export const MERGED_METADATA = nodeOf({
+export const MERGED_METADATA = schemaNodeOf({
   properties: { finalizers: { type: 'array', items: TEXT, 'x-kubernetes-list-type': 'set' } },
 });
 
@@ -73,8 +73,8 @@ export function withoutEmptyFields(metadata: Json): Json {
 }
 
 /** Checks what the types of `METADATA` leave open. The walk stands at the object that has the metadata. */
-export function checkMetadata(metadata: JsonObject, names: NameRule, walk: Walk): void {
-  const check = (what: string, text: Json | undefined, rule: NameRule, ...below: (string | number)[]): void => {
+export function checkMetadata(metadata: JsonObject, names: NameFormat, walk: Walk): void {
+  const check = (what: string, text: Json | undefined, rule: NameFormat, ...below: (string | number)[]): void => {
     if (typeof text !== 'string' || rule.test(text)) return;
     const message = `${show(text)} is not a valid ${what}.`;
     walk.report(

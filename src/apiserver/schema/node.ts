@@ -41,8 +41,8 @@ export class SchemaNode {
     this.hasAlternatives = (anyOf ?? schema.allOf ?? schema.oneOf ?? schema.not) !== undefined;
     this.required = schema.required ?? NONE;
     this.rules = schema['x-kubernetes-validations'] ?? NONE;
-    this.items = schema.items ? nodeOf(schema.items) : undefined;
-    this.values = schema.additionalProperties ? nodeOf(schema.additionalProperties) : undefined;
+    this.items = schema.items ? schemaNodeOf(schema.items) : undefined;
+    this.values = schema.additionalProperties ? schemaNodeOf(schema.additionalProperties) : undefined;
   }
 
   /** A declared field. */
@@ -50,7 +50,7 @@ export class SchemaNode {
     let node = (this.#fields ??= new Map()).get(name) as SchemaNode | undefined;
     const { properties } = this.schema;
     if (!node && properties && Object.hasOwn(properties, name))
-      this.#fields.set(name, (node = nodeOf(properties[name])));
+      this.#fields.set(name, (node = schemaNodeOf(properties[name])));
     return node;
   }
 
@@ -79,7 +79,7 @@ export class SchemaNode {
 /** Takes any value, and keeps no field of an object. */
 export const UNTYPED = new SchemaNode({ nullable: true });
 
-export function nodeOf(schema: OpenApiSchema | true | undefined): SchemaNode {
+export function schemaNodeOf(schema: OpenApiSchema | true | undefined): SchemaNode {
   if (typeof schema !== 'object' || !isJsonObject(schema)) return UNTYPED;
   let node = nodes.get(schema);
   if (!node) nodes.set(schema, (node = new SchemaNode(schema)));

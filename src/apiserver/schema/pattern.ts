@@ -1,7 +1,7 @@
 import type { RE2JS } from 're2js';
 import { messageOf } from '../../core/findings/errors.js';
-import { BoundedCache } from '../../core/model/bounded-cache.js';
-import { lazily } from '../../core/model/lazy.js';
+import { BoundedCache } from '../../core/bounded-cache.js';
+import { lazily } from '../../core/lazy-package.js';
 
 const compiled = new BoundedCache<RE2JS>(500);
 const library = lazily<typeof import('re2js')>('re2js');

@@ -1,10 +1,10 @@
 import type { FieldPath } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { nodeOf, UNTYPED } from './node.js';
+import { schemaNodeOf, UNTYPED } from './node.js';
 
 /** The schema of the value at `path`; `free-form` where anything may stand; undefined where nothing can. */
 export function schemaAt(schema: OpenApiSchema, path: FieldPath): OpenApiSchema | 'free-form' | undefined {
-  let node = nodeOf(schema);
+  let node = schemaNodeOf(schema);
   for (const step of path) {
     const next = typeof step === 'number' ? node.items : node.child(step);
     if (next === UNTYPED) return 'free-form';

@@ -5,7 +5,7 @@ import { checkRules } from './cel/rules.js';
 import { checkConstraints } from './constraints.js';
 import { identityOf, isUnchanged, predecessors } from './correlation.js';
 import { checkEmbeddedResource, METADATA } from './metadata.js';
-import { nodeOf, type SchemaNode } from './node.js';
+import { schemaNodeOf, type SchemaNode } from './node.js';
 import { type Problem, show, subjectOf } from './problem.js';
 import { describeExpected, hasType, reportType } from './types.js';
 import { Walk } from './walk.js';
@@ -69,7 +69,7 @@ export class Validator {
   }
 
   #attempt(alternative: OpenApiSchema, value: Json): Problem[] {
-    return new Validator(this.#schema).run(nodeOf(alternative), value);
+    return new Validator(this.#schema).run(schemaNodeOf(alternative), value);
   }
 
   #object(node: SchemaNode, object: JsonObject, old: JsonObject | undefined): void {

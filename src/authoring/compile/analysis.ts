@@ -1,9 +1,9 @@
 import { childrenOf, type Node, type NodeOf, type Source } from '../expr/nodes.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { isNamespaced, isSecret, type ResourceModel, type VariantModel } from './model.js';
-import { follow, objectSchema, STRING, STRING_MAP } from './schema-paths.js';
+import { describePath, objectSchema, STRING, STRING_MAP } from './schema-paths.js';
 import { SIGNATURES } from './signatures.js';
-import { NOTHING, unify } from './unify.js';
+import { NOTHING, unifySchemas } from './unify.js';
 
 export interface ValueInfo {
   /** Undefined when nothing is known of the type. */
@@ -98,13 +98,13 @@ export class Analysis {
         return { schema: objectSchema(Object.fromEntries(fields), present), optional: false };
       }
       case 'read': {
-        const { schema, optional } = follow(this.sourceSchema(node.source), node.path);
+        const { schema, optional } = describePath(this.sourceSchema(node.source), node.path);
         const waits = awaitedResource(node.source) !== undefined;
         return { schema, optional: !waits && (optional || node.source.from === 'current') };
       }
       case 'field': {
         const parent = this.describe(node.of);
-        const { schema, optional } = follow(parent.schema, node.path);
+        const { schema, optional } = describePath(parent.schema, node.path);
         // Nothing holds a status to the required fields of its schema.
         const isStatus = node.of.op === 'read' && canBePending(node.of);
         return { schema, optional: optional || parent.optional || isStatus };
@@ -139,7 +139,7 @@ export class Analysis {
 
   private anyOf(nodes: readonly Node[]): ValueInfo {
     const infos = nodes.map((node) => this.describe(node));
-    return { schema: unify(infos.map((info) => info.schema)), optional: infos.some((info) => info.optional) };
+    return { schema: unifySchemas(infos.map((info) => info.schema)), optional: infos.some((info) => info.optional) };
   }
 }
 

@@ -8,7 +8,7 @@ import { checkCloudNames, checkPassedAnnotations } from './checks/cloud-names.js
 import { checkStatusIsReadDirectly } from './checks/hidden-status.js';
 import { checkSpecIsRead } from './checks/unread.js';
 import { checkFields } from './checks/fields.js';
-import { checkKeys, checkNames, checkRetention, checkScopes } from './checks/identity.js';
+import { checkKeys, checkResourceNames, checkRetention, checkScopes } from './checks/identity.js';
 import { checkOperands } from './checks/operands.js';
 import { checkCycles, checkDependencies } from './checks/order.js';
 import { checkReads } from './checks/reads.js';
@@ -19,7 +19,7 @@ import { withConnectionSecret } from './passes/connection.js';
 import { withoutEmptyMaps } from './passes/empty-maps.js';
 import { withHeldFields } from './passes/held-fields.js';
 import { withMetadataText } from './passes/metadata-text.js';
-import { withReadinessMarks } from './passes/readiness-mark.js';
+import { withReadinessAnnotations } from './passes/readiness-mark.js';
 import { withRetention } from './passes/retention.js';
 import { withSecretData } from './passes/secret-data.js';
 import { errorAt, sitesOf } from './sites.js';
@@ -36,7 +36,7 @@ export interface Compilation {
 }
 
 export function compileVariant(written: VariantModel, identity: CompositionIdentity): Compilation {
-  const complete = withMetadataText(withReadinessMarks(withSecretData(withConnectionSecret(written))));
+  const complete = withMetadataText(withReadinessAnnotations(withSecretData(withConnectionSecret(written))));
   const analysis = new Analysis(complete);
   const findings = check(complete, analysis);
   if (hasErrors(findings)) return { findings };
@@ -63,7 +63,7 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
   const sites = sitesOf(variant);
   const findings = [
     ...checkKeys(variant),
-    ...checkNames(variant),
+    ...checkResourceNames(variant),
     ...checkCloudNames(variant, analysis),
     ...checkPassedAnnotations(variant, analysis),
     ...checkScopes(variant),

@@ -15,7 +15,7 @@ export function valuesOf(schema: OpenApiSchema | undefined): OpenApiSchema | und
   return typeof schema?.additionalProperties === 'object' ? schema.additionalProperties : undefined;
 }
 
-export interface Destination {
+export interface PathDescription {
   /** Undefined inside free-form data. */
   readonly schema?: OpenApiSchema;
   readonly optional: boolean;
@@ -25,7 +25,7 @@ export interface Destination {
   readonly unknown?: { readonly step: string | number; readonly parent: OpenApiSchema };
 }
 
-export function follow(root: OpenApiSchema | undefined, path: FieldPath): Destination {
+export function describePath(root: OpenApiSchema | undefined, path: FieldPath): PathDescription {
   let schema = root;
   let optional = false;
   let passesNull = false;
@@ -59,7 +59,7 @@ export const STRING: OpenApiSchema = { type: 'string' };
 export const STRING_MAP: OpenApiSchema = { type: 'object', additionalProperties: STRING };
 
 /** What a variant may write into a resource's metadata, besides its name. */
-export const METADATA = objectSchema(
+export const WRITABLE_METADATA = objectSchema(
   { namespace: STRING, labels: STRING_MAP, annotations: STRING_MAP, finalizers: { type: 'array', items: STRING } },
   [],
 );

@@ -1,7 +1,7 @@
 import type { FunctionName } from '../expr/nodes.js';
 import type { OpenApiSchema, SchemaType } from '../../core/model/openapi.js';
 import { objectSchema, STRING, STRING_MAP, valuesOf } from './schema-paths.js';
-import { unify, unifyMaps } from './unify.js';
+import { unifySchemas, unifyMaps } from './unify.js';
 
 type Schema = OpenApiSchema | undefined;
 
@@ -67,7 +67,7 @@ export const SIGNATURES: Readonly<Record<FunctionName, Signature>> = {
   at: { takes: [['object'], ['string']], gives: ([map]) => valuesOf(map), strict: ALL, optional: true },
   includes: { ...test, takes: [['array'], undefined] },
   count: { takes: [['array', 'object']], gives: () => INTEGER, strict: 0 },
-  concat: { takes: [['array']], gives: unify, strict: 0 },
+  concat: { takes: [['array']], gives: unifySchemas, strict: 0 },
   without: { takes: [['array'], ['string']], gives: ([list]) => list, strict: 1 },
   merge: { takes: [['object']], gives: unifyMaps, strict: 0 },
   nonEmpty: { takes: [['object']], gives: ([map]) => map, strict: 0, optional: true },

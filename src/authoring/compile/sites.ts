@@ -4,7 +4,7 @@ import { formatPath, type FieldPath } from '../../core/model/json.js';
 import type { Enclosure, ResourceModel, VariantModel } from './model.js';
 
 /** One expression of a variant, and the place where it stands. */
-export interface Site {
+export interface ExpressionSite {
   readonly node: Node;
   /** `existence` decides which resources there are, what they are called and whether they are kept. */
   readonly decides: 'field' | 'readiness' | 'existence';
@@ -14,9 +14,9 @@ export interface Site {
   readonly resource?: ResourceModel;
 }
 
-export function sitesOf(variant: VariantModel): Site[] {
-  const sites: Site[] = [];
-  const add = (node: Node | undefined, site: Omit<Site, 'node'>, path = site.path): void => {
+export function sitesOf(variant: VariantModel): ExpressionSite[] {
+  const sites: ExpressionSite[] = [];
+  const add = (node: Node | undefined, site: Omit<ExpressionSite, 'node'>, path = site.path): void => {
     const { decides, where, enclosures, resource } = site;
     if (node?.op === 'object') for (const [key, value] of node.entries) add(value, site, [...path, key]);
     else if (node) sites.push({ node, decides, where, path, enclosures, resource });
@@ -41,11 +41,11 @@ export function sitesOf(variant: VariantModel): Site[] {
   return sites;
 }
 
-export type Problem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
+export type CompileProblem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
 
 export function errorAt(
   place: { readonly where: readonly string[]; readonly path?: FieldPath },
-  problem: Problem,
+  problem: CompileProblem,
 ): Finding {
   const field = place.path?.length ? { field: formatPath(place.path) } : {};
   return { severity: 'error', where: place.where, ...field, ...problem };
@@ -55,6 +55,6 @@ export function placeOf(
   variant: VariantModel,
   resource: ResourceModel,
   ...path: FieldPath
-): Pick<Site, 'where' | 'path'> {
+): Pick<ExpressionSite, 'where' | 'path'> {
   return { where: [variant.path, resource.path], path };
 }

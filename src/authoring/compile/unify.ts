@@ -7,7 +7,7 @@ type Schema = OpenApiSchema | undefined;
 export const NOTHING: OpenApiSchema = Object.freeze({});
 
 /** One schema for a value that has any of `candidates`; undefined when they have no type in common. */
-export function unify(candidates: readonly Schema[]): Schema {
+export function unifySchemas(candidates: readonly Schema[]): Schema {
   const schemas = candidates.filter((schema) => schema !== NOTHING);
   if (schemas.length <= 1) return schemas.length === 0 ? NOTHING : schemas[0];
   if (!schemas.every((schema) => schema !== undefined)) return undefined;
@@ -15,7 +15,7 @@ export function unify(candidates: readonly Schema[]): Schema {
   if (types.size === 2 && types.has('integer') && types.has('number')) return { type: 'number' };
   const [type] = types;
   if (types.size > 1 || type === undefined) return undefined;
-  if (type === 'array') return { type, items: unify(schemas.map((schema) => schema.items)) };
+  if (type === 'array') return { type, items: unifySchemas(schemas.map((schema) => schema.items)) };
   if (type === 'object') return unifyMaps(schemas);
   const values = schemas.map((schema) => schema.enum);
   return values.every((list) => list !== undefined) ? { type, enum: [...new Set(values.flat())] } : { type };
@@ -29,11 +29,11 @@ export function unifyMaps(candidates: readonly Schema[]): Schema {
     const values = schemas.flatMap((schema) =>
       isOpen(schema) ? [valuesOf(schema)] : Object.values(schema.properties ?? {}),
     );
-    return { type: 'object', additionalProperties: unify(values) };
+    return { type: 'object', additionalProperties: unifySchemas(values) };
   }
   const keys = [...new Set(schemas.flatMap((schema) => Object.keys(schema.properties ?? {})))];
   const fieldOf = (key: string): OpenApiSchema =>
-    unify(schemas.map((schema) => namedField(schema, key) ?? NOTHING)) ?? {};
+    unifySchemas(schemas.map((schema) => namedField(schema, key) ?? NOTHING)) ?? {};
   return {
     type: 'object',
     properties: Object.fromEntries(keys.map((key) => [key, fieldOf(key)])),

@@ -3,8 +3,8 @@ import { call, literal, type Node } from '../expr/nodes.js';
 import type { Input } from '../expr/types.js';
 import { factsOf, type KindFacts, type NameRule } from '../../core/kinds/index.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
-import { refusal } from './brands.js';
 import type { Owner } from './tags.js';
+import { refusal } from '../../core/findings/errors.js';
 
 export interface CloudNameOptions {
   /**

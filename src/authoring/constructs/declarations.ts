@@ -3,8 +3,8 @@ import type { ResourceModel } from '../compile/model.js';
 import type { Node } from '../expr/nodes.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { brand, refusal } from './brands.js';
 import type { Owner } from './tags.js';
+import { refusal } from '../../core/findings/errors.js';
 
 /** What a variant says about one of its constructs. */
 export interface Declaration {
@@ -17,6 +17,18 @@ export interface Declaration {
   connectionKeys?: readonly string[];
   key?: string;
   retired?: true;
+}
+
+/** Stores a value on constructs, under a global symbol: `instanceof` fails when the library is loaded twice. */
+export function brand<T>(name: string): {
+  set(construct: IConstruct, value: T): void;
+  of(construct: IConstruct): T | undefined;
+} {
+  const symbol = Symbol.for(`cdk8s-airframe.${name}`);
+  return {
+    set: (construct, value) => void Object.defineProperty(construct, symbol, { value }),
+    of: (construct) => Reflect.get(construct, symbol) as T | undefined,
+  };
 }
 
 export const DECLARATIONS = brand<Map<IConstruct, Declaration>>('declarations');
@@ -53,4 +65,9 @@ export function declare(construct: IConstruct, declaration: Declaration): void {
 
 export function pathWithin(construct: IConstruct): string {
   return construct.node.path.slice((variantOf(construct)?.node.path.length ?? -1) + 1);
+}
+
+/** The id by which expressions refer to a resource. It never reaches the output. */
+export function resourceId(construct: IConstruct): string {
+  return construct.node.addr.slice(2, 14);
 }

@@ -4,8 +4,7 @@ import { exprOf, nodeOf } from '../expr/expr.js';
 import { call, read, type Node } from '../expr/nodes.js';
 import { encodeToken } from '../expr/token-text.js';
 import type { Expr, Input, Sensitive } from '../expr/types.js';
-import { resourceId } from './brands.js';
-import { declarationsOf } from './declarations.js';
+import { declarationsOf, resourceId } from './declarations.js';
 
 export interface PasswordProps {
   /**

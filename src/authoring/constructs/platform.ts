@@ -1,12 +1,11 @@
 import { Construct } from 'constructs';
-import { FindingsError } from '../../core/findings/errors.js';
+import { FindingsError, refusal } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { formatFindings } from '../../core/findings/text.js';
 import type { KindFacts } from '../../core/kinds/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import type { CompiledProduct } from '../../core/model/platform.js';
 import { checkApp } from './app-checks.js';
-import { refusal } from './brands.js';
 import { checkTags } from './tags.js';
 
 export interface PlatformProps {

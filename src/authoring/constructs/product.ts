@@ -11,9 +11,9 @@ import {
 } from '../../core/model/conventions.js';
 import type { Json } from '../../core/model/json.js';
 import type { Xrd } from '../../core/model/objects.js';
-import { requireDnsLabel } from './brands.js';
 import { ManifestChart } from './manifest-chart.js';
 import type { Platform, ProductCompilation } from './platform.js';
+import { requireDnsLabel } from './argument-checks.js';
 
 export interface ProductProps<C extends AnyContract> {
   readonly contract: C;

@@ -6,9 +6,9 @@ import { call, literal } from '../expr/nodes.js';
 import { withEntry } from '../expr/objects.js';
 import type { Expr, Input } from '../expr/types.js';
 import { connectionSecretSuffix, VARIANT_LABEL } from '../../core/model/conventions.js';
-import { refusal } from './brands.js';
 import { declare } from './declarations.js';
 import { Resource, type ResourceMetadata } from './resource.js';
+import { refusal } from '../../core/findings/errors.js';
 
 export interface RequestProps<C extends AnyContract> {
   readonly contract: C;

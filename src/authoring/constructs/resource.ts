@@ -6,8 +6,7 @@ import { encodeToken } from '../expr/token-text.js';
 import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
-import { resourceId } from './brands.js';
-import { declarationsOf, declare, variantOf } from './declarations.js';
+import { declarationsOf, declare, resourceId, variantOf } from './declarations.js';
 import { wrapperOf } from './scopes.js';
 
 type TextMap = Input<Readonly<Record<string, string | number | boolean>> | undefined>;

@@ -4,8 +4,7 @@ import { bindItem, type ItemOf, type List } from '../expr/collections.js';
 import { nodeOf } from '../expr/expr.js';
 import type { Condition } from '../expr/logic.js';
 import type { Expr, Ref } from '../expr/types.js';
-import { brand } from './brands.js';
-import { declarationsOf, pathWithin } from './declarations.js';
+import { brand, declarationsOf, pathWithin } from './declarations.js';
 
 export const ENCLOSURE = brand<Enclosure>('enclosure');
 

@@ -1,8 +1,8 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { holdsToken } from '../expr/token-text.js';
 import { formatPath, isJsonObject, type FieldPath } from '../../core/model/json.js';
-import { refusal } from './brands.js';
 import { plainFields } from './plain-fields.js';
+import { refusal } from '../../core/findings/errors.js';
 
 const PATCH_INSTEAD = 'Set the field with addJsonPatch, or use a class from airframe import.';
 

@@ -1,5 +1,5 @@
 import { call, literal, type Node } from '../expr/nodes.js';
-import { refusal } from './brands.js';
+import { refusal } from '../../core/findings/errors.js';
 
 // The narrowest rules of the three clouds, which are GCP's.
 const KEY = /^[a-z][a-z0-9_-]{0,62}$/;

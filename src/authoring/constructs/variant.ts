@@ -13,15 +13,15 @@ import { STABLE_CHANNEL } from '../../core/model/conventions.js';
 import type { FieldPath } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import type { z } from 'zod';
-import { refusal, requireDnsLabel, resourceId } from './brands.js';
 import { cloudNameOf, type CloudNameOptions, type NameTarget } from './cloud-name.js';
-import { DECLARATIONS, declare, OWNER, ownerOf } from './declarations.js';
+import { DECLARATIONS, declare, OWNER, ownerOf, resourceId } from './declarations.js';
 import type { Environment } from './environment.js';
 import { harvest } from './harvest.js';
 import type { Product } from './product.js';
 import { observedStatus, type ResourceClass } from './resource.js';
 import { ownershipTags, type Owner } from './tags.js';
-import { compositionNameOf, ownResource } from './variant-rules.js';
+import { compositionNameOf, ownResource, requireDnsLabel } from './argument-checks.js';
+import { refusal } from '../../core/findings/errors.js';
 
 export interface VariantProps {
   /**

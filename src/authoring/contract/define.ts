@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { FindingsError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import type { Xrd } from '../../core/model/objects.js';
-import { withoutEchoes } from './check/echoes.js';
-import { checkProps } from './check/props.js';
-import { checkXrd } from './check/xrd.js';
+import { checkProps } from './check-props.js';
+import { checkXrd, withoutRepeats } from '../../apiserver/definition/xrd.js';
 import type { AnyContract, Contract, NoStatus, ObjectSchema } from './contract.js';
 import { deepFreeze } from './plain-data.js';
 import type { ContractProps } from './props.js';
@@ -21,7 +20,7 @@ export function defineContract<
   const xrd = deepFreeze(buildXrd(props, findings));
   const isKnown = ({ code, field }: Finding): boolean =>
     props.knownFaults?.some((fault) => fault.code === code && fault.field === field) ?? false;
-  for (const finding of withoutEchoes(checkXrd(xrd), findings)) {
+  for (const finding of withoutRepeats(checkXrd(xrd), findings)) {
     findings.push(isKnown(finding) ? { ...finding, severity: 'warning' } : finding);
   }
   if (hasErrors(findings)) throw new FindingsError(findings.filter(({ severity }) => severity === 'error'));

@@ -1,11 +1,11 @@
 import type { Finding } from '../../core/findings/finding.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { checkBehaviour } from './check/behaviour.js';
-import { withoutEchoes } from './check/echoes.js';
-import { checkStructure } from '../../apiserver/schema/structure/structure.js';
+import { checkRulesAndDefaults } from '../../apiserver/definition/rules-and-defaults.js';
+import { checkStructure } from '../../apiserver/definition/structure.js';
 import type { AnyContract } from './contract.js';
-import { Place } from '../../apiserver/schema/structure/place.js';
+import { Place } from '../../apiserver/definition/place.js';
 import { convertRoot, type ConversionOptions } from './zod/convert.js';
+import { withoutRepeats } from '../../apiserver/definition/xrd.js';
 
 /** The structural schema of any zod object, and all that is wrong with it. */
 export function toStructuralSchema(
@@ -16,8 +16,8 @@ export function toStructuralSchema(
   const schema = convertRoot(source, options, findings);
   const faults: Finding[] = [];
   const place = new Place(faults, options.where, options.field);
-  if (checkStructure(schema, place)) checkBehaviour(schema, place);
-  return { schema, findings: [...findings, ...withoutEchoes(faults, findings)] };
+  if (checkStructure(schema, place)) checkRulesAndDefaults(schema, place);
+  return { schema, findings: [...findings, ...withoutRepeats(faults, findings)] };
 }
 
 /** The status fields that a variant must set: those that the contract makes neither optional nor defaulted. */

@@ -1,8 +1,8 @@
 import type { Finding } from '../../core/findings/finding.js';
 import type { PrinterColumn, XrdVersion } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { versionLabel } from './check/xrd.js';
-import { schemaAtJsonPath } from './json-path.js';
+import { versionLabel } from '../../apiserver/definition/xrd.js';
+import { schemaAtJsonPath } from '../../apiserver/definition/json-path.js';
 import type { Column, ContractProps, VersionProps } from './props.js';
 import { convertRoot } from './zod/convert.js';
 

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { apply } from './apply.js';
-import { exprOf, nodeOf } from './expr.js';
+import { apply, exprOf, nodeOf } from './expr.js';
 import type { Condition } from './logic.js';
 import { read, type Node } from './nodes.js';
 import { fieldOf } from './objects.js';

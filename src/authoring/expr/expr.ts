@@ -1,5 +1,4 @@
-import { misuse } from './misuse.js';
-import { ABSENT, literal, type Node } from './nodes.js';
+import { ABSENT, call, literal, misuse, type FunctionName, type Node } from './nodes.js';
 import { fieldOf } from './objects.js';
 import { decodeTokens, encodeToken, holdsToken } from './token-text.js';
 import type { Expr } from './types.js';
@@ -28,6 +27,11 @@ export function exprOf<T>(node: Node): Expr<T> {
     },
   });
   return proxy as unknown as Expr<T>;
+}
+
+/** The expression for a call of one of the template's functions. */
+export function apply<T>(name: FunctionName, ...args: readonly unknown[]): Expr<T> {
+  return exprOf(call(name, ...args.map(nodeOf)));
 }
 
 function refuse(how: string, fix: string): never {

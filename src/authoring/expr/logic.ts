@@ -1,7 +1,6 @@
-import { apply } from './apply.js';
-import { exprOf, nodeOf } from './expr.js';
-import { misuse } from './misuse.js';
+import { apply, exprOf, nodeOf } from './expr.js';
 import type { Expr, Input, Ref, ValueOf } from './types.js';
+import { misuse } from './nodes.js';
 
 /** A boolean; an absent one counts as false. */
 export type Condition = Input<boolean | undefined>;

@@ -1,4 +1,5 @@
 import type { FieldPath } from '../../core/model/json.js';
+import { FindingsError } from '../../core/findings/errors.js';
 
 /** Where a read starts. Resources are named by `resourceId`. */
 export type Source =
@@ -125,4 +126,9 @@ export function readsIn(node: Node, found: NodeOf<'read'>[] = []): NodeOf<'read'
   if (node.op === 'read') found.push(node);
   else for (const child of childrenOf(node)) readsIn(child, found);
   return found;
+}
+
+/** The error for JavaScript that treats an expression as the value that it stands for. */
+export function misuse(message: string, fix: string): FindingsError {
+  return new FindingsError([{ code: 'expression-misuse', severity: 'error', message, fix }]);
 }

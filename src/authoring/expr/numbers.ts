@@ -1,5 +1,5 @@
-import { apply } from './apply.js';
 import type { AbsentIn, Expr, Input } from './types.js';
+import { apply } from './expr.js';
 
 type Numeric = Input<number | undefined>;
 type Result<Operands> = Expr<NoInfer<number | AbsentIn<Operands>>>;

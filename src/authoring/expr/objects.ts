@@ -1,6 +1,5 @@
 import { didYouMean } from '../../core/findings/suggest.js';
-import { misuse } from './misuse.js';
-import { ABSENT, call, mapEntries, readsIn, type Node } from './nodes.js';
+import { ABSENT, call, mapEntries, misuse, readsIn, type Node } from './nodes.js';
 
 /** What a written-out object holds at `path`; undefined where it holds nothing or is computed. */
 export function entryAt(node: Node, path: readonly string[]): Node | undefined {

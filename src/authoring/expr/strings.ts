@@ -1,5 +1,4 @@
-import { apply } from './apply.js';
-import { nodeOf } from './expr.js';
+import { apply, nodeOf } from './expr.js';
 import { encodeToken } from './token-text.js';
 import type { AbsentIn, Expr, Input, Ref, Sensitive, TextFrom, ValueOf } from './types.js';
 

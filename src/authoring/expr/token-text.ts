@@ -1,5 +1,4 @@
-import { misuse } from './misuse.js';
-import { call, literal, read, type Node } from './nodes.js';
+import { call, literal, misuse, read, type Node } from './nodes.js';
 
 // A token holds its whole expression, so no table has to be shared between two loaded copies of the library.
 // JSON and YAML must escape the control character in it, which gives away a token that was serialised.

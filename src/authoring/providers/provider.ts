@@ -1,9 +1,9 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { refusal } from '../constructs/brands.js';
 import type { Input } from '../expr/types.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
 import { groupOf } from '../../core/model/objects.js';
+import { refusal } from '../../core/findings/errors.js';
 
 /** A class from `airframe import`. It carries the provider's package and version. */
 export interface ImportedClass {

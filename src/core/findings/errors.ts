@@ -19,6 +19,11 @@ export class FindingsError extends ReportedError {
   readonly exitCode = 1;
 }
 
+/** The error for one mistake in the construct at `where`. */
+export function refusal(where: readonly string[], problem: Omit<Finding, 'severity' | 'where'>): FindingsError {
+  return new FindingsError([{ severity: 'error', where, ...problem }]);
+}
+
 /** Wrong usage, or input that cannot be read. */
 export class InputError extends ReportedError {
   readonly exitCode = 2;

@@ -1,4 +1,4 @@
-import { BoundedCache } from '../../core/model/bounded-cache.js';
+import { BoundedCache } from '../../core/bounded-cache.js';
 import { refuse } from '../error.js';
 import { checkTextSize } from '../limits.js';
 import { spend } from '../run.js';

@@ -1,7 +1,7 @@
 import type * as Re2 from 're2js';
 import { messageOf } from '../../core/findings/errors.js';
-import { BoundedCache } from '../../core/model/bounded-cache.js';
-import { lazily } from '../../core/model/lazy.js';
+import { BoundedCache } from '../../core/bounded-cache.js';
+import { lazily } from '../../core/lazy-package.js';
 import { refuse, unsupported } from '../error.js';
 import { spend } from '../run.js';
 import { hasStrayBytes } from '../values/bytes.js';

@@ -1,5 +1,5 @@
 import type * as JsYaml from 'js-yaml';
-import { lazily } from '../../core/model/lazy.js';
+import { lazily } from '../../core/lazy-package.js';
 import { refuse, unsupported } from '../error.js';
 import { spend } from '../run.js';
 import { hasStrayBytes } from '../values/bytes.js';

@@ -4,7 +4,7 @@ import type { Located } from '../../core/manifests/index.js';
 import { formatPath } from '../../core/model/json.js';
 import type { Xrd } from '../../core/model/objects.js';
 import { faultsOf, pathOf, versionNotes } from './faults.js';
-import { printModule } from './module.js';
+import { printContractModule } from './module.js';
 import { outlineOf } from './outline.js';
 
 export interface Adoption {
@@ -31,7 +31,7 @@ export function adoptXrd(document: Located<Xrd>): Adoption {
     ...document.locate(pathOf(fault, xrd)),
   }));
   return {
-    source: printModule(outline, [...known.values()]),
+    source: printContractModule(outline, [...known.values()]),
     warnings: [...document.findings, ...leftOut, ...located].map((finding) => ({ ...finding, severity: 'warning' })),
   };
 }

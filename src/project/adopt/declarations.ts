@@ -1,5 +1,5 @@
 import { pascalCase } from '../codegen/names.js';
-import { flat, print, type Code } from '../codegen/layout.js';
+import { flat, print, type SourceCode } from '../codegen/layout.js';
 
 const TAKEN =
   `z contract defineContract classes rule immutable growOnly spec status arguments await break case catch class const
@@ -16,7 +16,7 @@ export class Declarations {
   private readonly texts: string[] = [];
 
   /** `path` ends in the field's own name; the names before it tell two objects of one name apart. */
-  declare(path: readonly string[], code: Code): string {
+  declare(path: readonly string[], code: SourceCode): string {
     const key = flat(code);
     const known = this.names.get(key);
     if (known !== undefined) return known;
@@ -26,7 +26,7 @@ export class Declarations {
     return name;
   }
 
-  add(name: string, code: Code): void {
+  add(name: string, code: SourceCode): void {
     const start = `const ${name} = `;
     this.taken.add(name);
     this.texts.push(`${start}${print(code, '', start.length)};\n`);

@@ -1,14 +1,13 @@
 import { z } from 'zod';
-import { versionDifferences } from '../../authoring/contract/check/conversion.js';
-import { withoutEchoes } from '../../authoring/contract/check/echoes.js';
-import { checkXrd } from '../../authoring/contract/check/xrd.js';
+import { versionDifferences } from '../../apiserver/definition/conversion.js';
+import { checkXrd, withoutRepeats } from '../../apiserver/definition/xrd.js';
 import type { ContractProps } from '../../authoring/contract/props.js';
 import { buildXrd } from '../../authoring/contract/xrd.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { isJsonObject, type FieldPath } from '../../core/model/json.js';
 import type { Xrd } from '../../core/model/objects.js';
-import { pathInVersion } from '../../apiserver/schema/structure/locate.js';
-import { isWellFormed } from '../../apiserver/schema/structure/structure.js';
+import { pathInVersion } from '../../apiserver/definition/locate.js';
+import { isWellFormed } from '../../apiserver/definition/structure.js';
 import type { Outline } from './outline.js';
 
 /** What `defineContract` would find in this outline. */
@@ -22,7 +21,7 @@ export function faultsOf(outline: Outline): Finding[] {
   };
   const listed = Array.isArray(outline.versions) ? outline.versions : [];
   const versions = listed.map((entry) => (isJsonObject(entry) ? withZod(entry) : entry));
-  return withoutEchoes(checkXrd(buildXrd({ ...withZod(outline), versions } as object as ContractProps, [])), []);
+  return withoutRepeats(checkXrd(buildXrd({ ...withZod(outline), versions } as object as ContractProps, [])), []);
 }
 
 /** Differences between versions that `defineContract` allows, and that still deserve a look. */

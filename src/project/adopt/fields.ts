@@ -1,17 +1,17 @@
-import { defaultProblems } from '../../authoring/contract/check/behaviour.js';
-import { isWellFormed } from '../../apiserver/schema/structure/structure.js';
+import { defaultProblems } from '../../apiserver/definition/rules-and-defaults.js';
+import { isWellFormed } from '../../apiserver/definition/structure.js';
 import { DEEPEST_NESTING } from '../../authoring/contract/zod/layers.js';
 import { jsonEqual } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import type { Declarations } from './declarations.js';
 import { Keywords } from './keywords.js';
-import { call, chain, object, type Code } from '../codegen/layout.js';
+import { call, chain, object, type SourceCode } from '../codegen/layout.js';
 import { withRules } from './rules.js';
 import { enumCode, numberCode, stringCode } from './scalars.js';
 
 const FREE_FORM = 'x-kubernetes-preserve-unknown-fields';
 
-export interface Site {
+export interface FieldSite {
   /** The names of the fields that lead here; a list's item is `item`, and a map's value `value`. */
   readonly names: readonly string[];
   readonly isStatus: boolean;
@@ -23,7 +23,7 @@ export interface Site {
 }
 
 /** The zod schema that `defineContract` turns back into `schema`. */
-export function fieldCode(schema: OpenApiSchema, site: Site): Code {
+export function fieldCode(schema: OpenApiSchema, site: FieldSite): SourceCode {
   const keywords = new Keywords(schema);
   const { uses } = site.declarations;
   const hasDefault = schema.default !== undefined;
@@ -31,7 +31,7 @@ export function fieldCode(schema: OpenApiSchema, site: Site): Code {
   const type = typeCode(keywords, { ...site, canVanish });
   const isFixed = !canVanish && !site.isStatus && site.names.length > 1;
   const code = withRules(type, keywords.take('x-kubernetes-validations') ?? [], schema, isFixed, uses);
-  const calls: Code[] = schema.nullable === true && keywords.take('nullable') ? ['.nullable()'] : [];
+  const calls: SourceCode[] = schema.nullable === true && keywords.take('nullable') ? ['.nullable()'] : [];
   const fallback = hasTypedDefault(schema)
     ? keywords.method('default', holdsObjects(schema) ? '.prefault' : '.default')
     : [];
@@ -61,7 +61,7 @@ function wouldDefaultItself(schema: OpenApiSchema): boolean {
   return schema.required === undefined && fields.some((field) => field.default !== undefined);
 }
 
-function typeCode(keywords: Keywords, site: Site): Code {
+function typeCode(keywords: Keywords, site: FieldSite): SourceCode {
   if (keywords.peek('x-kubernetes-int-or-string') && keywords.take('x-kubernetes-int-or-string')) {
     return 'z.union([z.int(), z.string()])';
   }
@@ -93,11 +93,11 @@ function typeCode(keywords: Keywords, site: Site): Code {
   }
 }
 
-function entryCode(schema: OpenApiSchema, name: string, site: Site): Code {
+function entryCode(schema: OpenApiSchema, name: string, site: FieldSite): SourceCode {
   return fieldCode(schema, { ...site, names: [...site.names, name], isRequired: undefined, canVanish: false });
 }
 
-function objectCode(keywords: Keywords, site: Site): Code {
+function objectCode(keywords: Keywords, site: FieldSite): SourceCode {
   const values = keywords.peek('additionalProperties');
   if (typeof values === 'object' && !keywords.peek('properties')) {
     // A record of z.unknown() is written as a free-form object, unless .meta() says otherwise.
@@ -109,7 +109,7 @@ function objectCode(keywords: Keywords, site: Site): Code {
   const required = keywords.take('required') ?? [];
   const stated = required.filter((name) => site.isStatus || !Object.hasOwn(properties, name));
   if (stated.length > 0) keywords.keep('required', stated);
-  const fields = Object.entries(properties).map(([name, field]): [string, Code] => {
+  const fields = Object.entries(properties).map(([name, field]): [string, SourceCode] => {
     return [name, fieldCode(field, { ...site, names: [...site.names, name], isRequired: required.includes(name) })];
   });
   const code = call(keywords.take(FREE_FORM) ? 'z.looseObject' : 'z.object', object(fields, true));

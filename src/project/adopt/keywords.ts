@@ -1,6 +1,6 @@
-import { isKeywordValue } from '../../apiserver/schema/structure/keywords.js';
+import { isKeywordValue } from '../../apiserver/definition/keywords.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { call, data, object, type Code } from '../codegen/layout.js';
+import { call, data, object, type SourceCode } from '../codegen/layout.js';
 
 /** What zod's types demand of these members of `.meta()`. */
 const TYPED_METADATA = new Map([
@@ -34,13 +34,13 @@ export class Keywords {
   }
 
   /** `.min(3)` for `minLength: 3`, or nothing. */
-  method(name: keyof OpenApiSchema, method: string): Code[] {
+  method(name: keyof OpenApiSchema, method: string): SourceCode[] {
     const value = this.take(name);
     return value === undefined ? [] : [call(method, data(value))];
   }
 
-  metadata(): Code[] {
-    const members = [...this.rest].map(([name, value]): [string, Code] => {
+  metadata(): SourceCode[] {
+    const members = [...this.rest].map(([name, value]): [string, SourceCode] => {
       const fits = (TYPED_METADATA.get(name) ?? typeof value) === typeof value;
       return [name, fits ? data(value) : { kind: 'chain', head: data(value), calls: [' as never'] }];
     });

@@ -3,13 +3,13 @@ import { isJsonObject, type Json } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { Declarations } from './declarations.js';
 import { fieldCode } from './fields.js';
-import { call, data, list, object, print, type Code } from '../codegen/layout.js';
+import { call, data, list, object, print, type SourceCode } from '../codegen/layout.js';
 import type { Outline } from './outline.js';
 
 /** The text of a TypeScript module that exports `contract`. */
-export function printModule(outline: Outline, knownFaults: readonly KnownFault[]): string {
+export function printContractModule(outline: Outline, knownFaults: readonly KnownFault[]): string {
   const declarations = new Declarations();
-  const members = (settings: Outline): [string, Code][] =>
+  const members = (settings: Outline): [string, SourceCode][] =>
     Object.entries(settings).map(([key, value]) => {
       if (key === 'versions' && Array.isArray(value)) return [key, list(value.map(version))];
       if ((key !== 'spec' && key !== 'status') || !isJsonObject(value)) return [key, data(value)];
@@ -25,7 +25,7 @@ export function printModule(outline: Outline, knownFaults: readonly KnownFault[]
       declarations.add(key, code);
       return [key, key];
     });
-  const version = (entry: Json): Code => (isJsonObject(entry) ? object(members(entry)) : data(entry));
+  const version = (entry: Json): SourceCode => (isJsonObject(entry) ? object(members(entry)) : data(entry));
   const props = members(outline);
   if (knownFaults.length > 0) props.push(['knownFaults', data(knownFaults)]);
   const start = 'export const contract = ';

@@ -1,4 +1,4 @@
-import { propProblems } from '../../authoring/contract/check/props.js';
+import { propProblems } from '../../authoring/contract/check-props.js';
 import { pluralOf } from '../../authoring/contract/xrd.js';
 import { CONNECTION_KEYS_ANNOTATION } from '../../core/model/conventions.js';
 import { isJsonObject, jsonEqual, valueAt, type FieldPath, type Json, type JsonObject } from '../../core/model/json.js';

@@ -2,22 +2,22 @@ import { NOT_SMALLER, UNCHANGED } from '../../authoring/contract/zod/transitions
 import { readOrderRule } from '../../core/model/classes.js';
 import { jsonEqual } from '../../core/model/json.js';
 import type { CelRule, OpenApiSchema } from '../../core/model/openapi.js';
-import { call, data, type Code } from '../codegen/layout.js';
+import { call, data, type SourceCode } from '../codegen/layout.js';
 
 /**
  * Wraps a field in its rules. `immutable()` and `growOnly()` also forbid removal, so they stand for a rule only where
  * the field is always there.
  */
 export function withRules(
-  code: Code,
+  code: SourceCode,
   rules: readonly CelRule[],
   schema: OpenApiSchema,
   isFixed: boolean,
   uses: Set<string>,
-): Code {
+): SourceCode {
   const [only, ...others] = rules;
   if (!only) return code;
-  const wrap = (name: string, ...parts: Code[]): Code => {
+  const wrap = (name: string, ...parts: SourceCode[]): SourceCode => {
     uses.add(name);
     return call(name, code, ...parts);
   };

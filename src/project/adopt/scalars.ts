@@ -1,17 +1,17 @@
-import { hasType } from '../../apiserver/schema/structure/values.js';
+import { isOfType } from '../../apiserver/definition/values.js';
 import { translateRegex } from '../../authoring/contract/zod/regex.js';
 import { readClasses } from '../../core/model/classes.js';
 import { jsonEqual, type Json } from '../../core/model/json.js';
 import type { Keywords } from './keywords.js';
-import { call, chain, data, object, type Code } from '../codegen/layout.js';
+import { call, chain, data, object, type SourceCode } from '../codegen/layout.js';
 
 /** An enum as `classes()`, `z.enum()` or `z.literal()`, where that gives the same list back. */
-export function enumCode(keywords: Keywords, uses: Set<string>): Code | undefined {
+export function enumCode(keywords: Keywords, uses: Set<string>): SourceCode | undefined {
   const { type } = keywords.schema;
   const values = keywords.peek('enum') ?? [];
   const isScalar = type === 'string' || type === 'integer' || type === 'boolean';
   const isExact = (value: Json): boolean =>
-    isScalar && hasType(value, type) && (type !== 'integer' || Number.isSafeInteger(value));
+    isScalar && isOfType(value, type) && (type !== 'integer' || Number.isSafeInteger(value));
   if (values.length === 0 || !values.every(isExact) || new Set(values).size < values.length) return undefined;
   keywords.take('type');
   keywords.take('enum');
@@ -39,7 +39,7 @@ export function enumCode(keywords: Keywords, uses: Set<string>): Code | undefine
   );
 }
 
-export function stringCode(keywords: Keywords): Code {
+export function stringCode(keywords: Keywords): SourceCode {
   const calls = [...keywords.method('minLength', '.min'), ...keywords.method('maxLength', '.max')];
   const literal = regexLiteral(keywords.peek('pattern'));
   if (literal !== undefined && keywords.take('pattern')) calls.push(call('.regex', literal));
@@ -62,13 +62,13 @@ function regexLiteral(pattern: string | undefined): string | undefined {
   }
 }
 
-export function numberCode(keywords: Keywords, head: string): Code {
+export function numberCode(keywords: Keywords, head: string): SourceCode {
   const bound = (
     name: 'minimum' | 'maximum',
     flag: 'exclusiveMinimum' | 'exclusiveMaximum',
     closed: string,
     open: string,
-  ): Code[] => {
+  ): SourceCode[] => {
     const isOpen = keywords.peek(name) !== undefined && keywords.peek(flag) === true && keywords.take(flag);
     return keywords.method(name, isOpen ? open : closed);
   };

@@ -1,17 +1,17 @@
 import { propertyKey, stringLiteral } from './source-text.js';
 
 /** Source text that is put on one line where it fits, and broken where it does not. */
-export type Code =
+export type SourceCode =
   | string
   | { readonly kind: 'text'; readonly text: string }
-  | { readonly kind: 'member'; readonly key: string; readonly value: Code }
-  | { readonly kind: 'chain'; readonly head: Code; readonly calls: readonly Code[] }
+  | { readonly kind: 'member'; readonly key: string; readonly value: SourceCode }
+  | { readonly kind: 'chain'; readonly head: SourceCode; readonly calls: readonly SourceCode[] }
   | Group;
 
 interface Group {
   readonly kind: 'group';
   readonly open: string;
-  readonly items: readonly Code[];
+  readonly items: readonly SourceCode[];
   readonly close: string;
   /** One item a line, even where they would fit on one. */
   readonly isBlock?: boolean;
@@ -20,20 +20,20 @@ interface Group {
 const WIDTH = 120;
 const STEP = '  ';
 
-export function object(members: readonly (readonly [string, Code])[], isBlock = false): Code {
-  const items = members.map(([name, value]): Code => {
+export function object(members: readonly (readonly [string, SourceCode])[], isBlock = false): SourceCode {
+  const items = members.map(([name, value]): SourceCode => {
     // A plain __proto__ in an object literal would set its prototype.
     return { kind: 'member', key: name === '__proto__' ? "['__proto__']" : propertyKey(name), value };
   });
   return { kind: 'group', open: '{', items, close: '}', isBlock: isBlock && items.length > 0 };
 }
 
-export function list(items: readonly Code[]): Code {
+export function list(items: readonly SourceCode[]): SourceCode {
   return { kind: 'group', open: '[', items, close: ']' };
 }
 
 /** A call. A last argument in brackets stays on the call's line, as in `z.object({`. */
-export function call(name: string, ...parts: Code[]): Code {
+export function call(name: string, ...parts: SourceCode[]): SourceCode {
   const last = parts.at(-1);
   const before = parts.slice(0, -1);
   if (
@@ -47,13 +47,13 @@ export function call(name: string, ...parts: Code[]): Code {
   return { kind: 'group', open: `${name}(`, items: parts, close: ')' };
 }
 
-export function chain(head: Code, calls: readonly Code[]): Code {
+export function chain(head: SourceCode, calls: readonly SourceCode[]): SourceCode {
   if (typeof head === 'object' && head.kind === 'chain') return { ...head, calls: [...head.calls, ...calls] };
   return calls.length === 0 ? head : { kind: 'chain', head, calls };
 }
 
 /** A JSON value, or undefined, as source text. */
-export function data(value: unknown): Code {
+export function data(value: unknown): SourceCode {
   if (typeof value === 'string') return { kind: 'text', text: value };
   if (Array.isArray(value)) return list(value.map(data));
   if (typeof value !== 'object' || value === null) return String(value);
@@ -61,7 +61,7 @@ export function data(value: unknown): Code {
 }
 
 /** On one line. A block counts as too long for any. */
-export function flat(code: Code): string {
+export function flat(code: SourceCode): string {
   if (typeof code === 'string') return code;
   if (code.kind === 'text') return quoted(code.text);
   if (code.kind === 'member') return code.value === code.key ? code.key : `${code.key}: ${flat(code.value)}`;
@@ -71,7 +71,7 @@ export function flat(code: Code): string {
 }
 
 /** `column` is where the code starts on its first line, and `indent` is that line's indentation. */
-export function print(code: Code, indent: string, column: number): string {
+export function print(code: SourceCode, indent: string, column: number): string {
   const line = flat(code);
   if (typeof code === 'string' || column + line.length < WIDTH) return line;
   const inner = indent + STEP;

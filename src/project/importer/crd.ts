@@ -2,14 +2,14 @@ import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { formatPath, isJsonObject, valueAt, type FieldPath, type Json } from '../../core/model/json.js';
 import type { Crd } from '../../core/model/objects.js';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../core/model/names.js';
 
 export const CRD_API_VERSION = 'apiextensions.k8s.io/v1';
 
 /** The API server refuses a CRD in a `k8s.io` group without it. */
 const APPROVAL = 'api-approved.kubernetes.io';
-const LABEL = /^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/;
-const KIND = new RegExp(LABEL.source, 'i');
-const GROUP = /^(?=.{0,253}$)([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*)?$/;
+const KIND = { test: (kind: string) => /^[\w-]+$/.test(kind) && DNS_1035_LABEL.test(kind.toLowerCase()) };
+const GROUP = { test: (group: string) => group === '' || DNS_SUBDOMAIN.test(group) };
 /** Every type below a field repeats the field's path in its name. */
 const LONGEST_PATH = 2000;
 const TYPES: readonly Json[] = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
@@ -42,14 +42,14 @@ export function checkedCrd(value: Json, locate: Locate): Crd {
       fix: 'Correct the file, or import the CRD as a cluster serves it: kubectl get crd NAME -o yaml | airframe import -',
     });
   };
-  const text = (path: FieldPath, pattern: RegExp, expected: string): string => {
+  const text = (path: FieldPath, format: Pick<RegExp, 'test'>, expected: string): string => {
     const found = valueAt(value, path);
-    return typeof found === 'string' && pattern.test(found) ? found : refuse(path, found, expected);
+    return typeof found === 'string' && format.test(found) ? found : refuse(path, found, expected);
   };
 
   text(['apiVersion'], /^apiextensions\.k8s\.io\/v1$/, `${CRD_API_VERSION}; Kubernetes 1.22 removed v1beta1`);
   const group = text(['spec', 'group'], GROUP, 'a domain name in lower case');
-  const plural = text(['spec', 'names', 'plural'], LABEL, 'lower-case letters, digits and hyphens');
+  const plural = text(['spec', 'names', 'plural'], DNS_1035_LABEL, 'lower-case letters, digits and hyphens');
   text(['spec', 'names', 'kind'], KIND, 'letters, digits and hyphens, with a letter first');
   text(['spec', 'scope'], /^(Namespaced|Cluster)$/, 'Namespaced or Cluster');
 
@@ -58,7 +58,7 @@ export function checkedCrd(value: Json, locate: Locate): Crd {
   const seen = new Set<string>();
   for (const at of versions.keys()) {
     const path = ['spec', 'versions', at];
-    const name = text([...path, 'name'], LABEL, 'a name such as v1beta1');
+    const name = text([...path, 'name'], DNS_1035_LABEL, 'a name such as v1beta1');
     if (seen.has(name)) refuse([...path, 'name'], name, 'each version once');
     seen.add(name);
     const served = valueAt(value, [...path, 'served']);

@@ -6,7 +6,7 @@ import { isJsonObject } from '../../core/model/json.js';
 import type { Crd } from '../../core/model/objects.js';
 import { checkedCrd, groupOfCrd } from './crd.js';
 import { splitDescriptions, type Descriptions } from './descriptions.js';
-import { GENERATED_MARK, moduleName, printModule, type ModuleKind } from './generate/module.js';
+import { GENERATED_MARK, moduleName, printKindModule, type ModuleKind } from './generate/module.js';
 import type { Plan } from './plan.js';
 import { printRecord, RECORD_FILE, sortedByKey, type ImportRecord } from './record.js';
 
@@ -36,7 +36,7 @@ export function importFiles({ record, fresh }: Omit<Plan, 'findings'>, folder: O
     members.push({ ...kind, crd, descriptions: kind.descriptions ? descriptions : new Map() });
     groups.set(crd.spec.group, members);
   }
-  for (const [group, kinds] of groups) files.set(moduleFile(group), printModule(kinds, 'cdk8s-airframe'));
+  for (const [group, kinds] of groups) files.set(moduleFile(group), printKindModule(kinds, 'cdk8s-airframe'));
   return files;
 }
 

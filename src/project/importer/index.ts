@@ -6,14 +6,14 @@ import type { FolderChanges } from '../../core/manifests/index.js';
 import { groupOfCrd } from './crd.js';
 import { importFiles, schemaFile, writeImports, type OutputFolder } from './folder.js';
 import { checkedReference, upgradeOf } from './packages.js';
-import { planImport, type Choices } from './plan.js';
+import { planImport, type ImportChoices } from './plan.js';
 import { readRecord, RECORD_FILE, type ImportRecord } from './record.js';
 import { selectKinds } from './selection.js';
 import { loadSources } from './sources/load.js';
-import { recordedSource, sourceOf, STDIN, type Source } from './sources/source.js';
+import { recordedSource, sourceOf, STDIN, type ImportSource } from './sources/source.js';
 import { importWarnings } from './warnings.js';
 
-export interface ImportOptions extends Omit<Choices, 'repeat'> {
+export interface ImportOptions extends Omit<ImportChoices, 'repeat'> {
   /** Without any, the recorded imports are repeated. */
   readonly sources: readonly string[];
   readonly output: string;
@@ -78,7 +78,12 @@ export function removeKinds(selectors: readonly string[], output: string, cwd: s
   return writeImports(folder, importFiles({ record: { sources, kinds }, fresh: new Map() }, folder), earlier);
 }
 
-function recordedSources(record: ImportRecord, folder: OutputFolder, cwd: string, flags: readonly string[]): Source[] {
+function recordedSources(
+  record: ImportRecord,
+  folder: OutputFolder,
+  cwd: string,
+  flags: readonly string[],
+): ImportSource[] {
   if (record.kinds.size === 0) {
     throw new InputError({
       code: 'nothing-to-import',

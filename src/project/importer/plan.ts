@@ -10,7 +10,7 @@ import { namesOf, selectKinds } from './selection.js';
 import { STDIN, type LoadedSource } from './sources/source.js';
 import { plainVersion } from './versions.js';
 
-export interface Choices {
+export interface ImportChoices {
   /** No source was named, so the sources are the recorded ones. */
   readonly repeat: boolean;
   readonly kinds: readonly string[];
@@ -34,7 +34,7 @@ interface Candidate {
 }
 
 /** Decides what the folder holds after this run. It reads and writes nothing. */
-export function planImport(earlier: ImportRecord, sources: readonly LoadedSource[], choices: Choices): Plan {
+export function planImport(earlier: ImportRecord, sources: readonly LoadedSource[], choices: ImportChoices): Plan {
   const candidates = candidatesOf(earlier, sources, choices);
   const packageOf = packageFinder(earlier, candidates, choices);
   const kinds = new Map(earlier.kinds);
@@ -93,7 +93,7 @@ function takesAll(earlier: ImportRecord, loaded: LoadedSource): boolean {
 function candidatesOf(
   earlier: ImportRecord,
   sources: readonly LoadedSource[],
-  choices: Choices,
+  choices: ImportChoices,
 ): Map<string, Candidate> {
   const everything = sources.flatMap((source) => source.crds.map(namesOf));
   const selected = choices.kinds.length > 0 ? selectKinds(choices.kinds, everything, 'the sources') : undefined;
@@ -125,7 +125,7 @@ function candidatesOf(
 function packageFinder(
   earlier: ImportRecord,
   candidates: ReadonlyMap<string, Candidate>,
-  { packages }: Choices,
+  { packages }: ImportChoices,
 ): (candidate: Candidate) => string | undefined {
   const all = [...candidates.values()];
   const groups = all.map(({ crd }) => crd.spec.group);
@@ -155,7 +155,7 @@ function sourcesOf(
   kinds: ReadonlyMap<string, RecordedKind>,
   earlier: ImportRecord,
   loaded: readonly LoadedSource[],
-  choices: Choices,
+  choices: ImportChoices,
 ): Map<string, RecordedSource> {
   const entries = [...kinds.values()].map(({ source }): [string, RecordedSource] => {
     const now = loaded.find(({ recorded }) => recorded === source);

@@ -1,7 +1,7 @@
 import type { Crd, CrdVersion } from '../../core/model/objects.js';
 
 /** Kubernetes' order of versions, best first: v2, v1, v1beta2, v1beta1, v1alpha1, then other names. */
-export function compareVersions(left: string, right: string): number {
+export function compareApiVersions(left: string, right: string): number {
   const [a, b] = [rank(left), rank(right)];
   return b[0] - a[0] || b[1] - a[1] || b[2] - a[2] || (left < right ? -1 : 1);
 }
@@ -23,6 +23,6 @@ export function plainVersion(crd: Crd, earlier?: string): string | undefined {
   const chosen: CrdVersion | undefined =
     fit.find((version) => version.name === earlier) ??
     fit.find((version) => version.storage) ??
-    fit.toSorted((a, b) => compareVersions(a.name, b.name))[0];
+    fit.toSorted((a, b) => compareApiVersions(a.name, b.name))[0];
   return chosen?.name;
 }

@@ -1,8 +1,8 @@
-import { checkGroup } from '../../authoring/contract/check/names.js';
-import { Place } from '../../apiserver/schema/structure/place.js';
+import { checkGroup } from '../../apiserver/definition/names.js';
+import { Place } from '../../apiserver/definition/place.js';
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { LABEL_VALUE } from '../../apiserver/schema/names.js';
+import { LABEL_VALUE } from '../../core/model/names.js';
 import { variantsOf, type ProductSources } from './products.js';
 
 /** Refuses a group with which the products would not synthesise. */

@@ -2,7 +2,7 @@
 import { isReportedError, messageOf } from '../../core/findings/errors.js';
 import { ParsedChunk } from '../../core/manifests/events.js';
 import { buildValues } from '../../core/manifests/values.js';
-import { BoundedCache } from '../../core/model/bounded-cache.js';
+import { BoundedCache } from '../../core/bounded-cache.js';
 import { isJsonObject, parseJson, type Json, type JsonObject } from '../../core/model/json.js';
 import { Fatal, type Warning } from '../reconcile/state.js';
 

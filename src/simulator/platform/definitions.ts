@@ -2,9 +2,9 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { Located } from '../../core/manifests/index.js';
 import type { Xrd } from '../../core/model/objects.js';
 import { crdFromXrd } from '../../apiserver/schema/index.js';
-import { pathInVersion } from '../../apiserver/schema/structure/locate.js';
-import { Place } from '../../apiserver/schema/structure/place.js';
-import { checkStructure } from '../../apiserver/schema/structure/structure.js';
+import { pathInVersion } from '../../apiserver/definition/locate.js';
+import { Place } from '../../apiserver/definition/place.js';
+import { checkStructure } from '../../apiserver/definition/structure.js';
 
 /** The faults for which the API server refuses a CRD. It puts up with the others. */
 const REFUSED = new Set(['not-structural', 'invalid-keyword', 'invalid-pattern', 'invalid-list-type']);

@@ -2,7 +2,7 @@
 import { COMPOSITE_LABEL, RESOURCE_KEY_ANNOTATION } from '../../core/model/crossplane.js';
 import { jsonEqual, type JsonObject } from '../../core/model/json.js';
 import { groupOf, type Manifest } from '../../core/model/objects.js';
-import { DNS_SUBDOMAIN } from '../../apiserver/schema/names.js';
+import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { stripped } from '../functions/documents.js';
 import {
   annotationsOf,

@@ -1,4 +1,4 @@
-import { type Library, parsed } from './library.js';
+import { type CelLibrary, parsed } from './library.js';
 import { Comparable } from './values.js';
 
 const NANO = 1_000_000_000n;
@@ -72,7 +72,7 @@ function parseSemver(text: string, normalize = false): Semver | undefined {
   return match ? new Semver(match.slice(1, 4).map(BigInt), match[4]?.split('.') ?? []) : undefined;
 }
 
-function comparisons(type: string): Library {
+function comparisons(type: string): CelLibrary {
   return {
     [`${type}.compareTo(${type}): int`]: (left: Comparable, right: Comparable) => BigInt(left.compare(right)),
     [`${type}.isLessThan(${type}): bool`]: (left: Comparable, right: Comparable) => left.compare(right) < 0,
@@ -83,7 +83,7 @@ function comparisons(type: string): Library {
 const isSemver = (text: string, normalize?: boolean): boolean => parseSemver(text, normalize) !== undefined;
 const semver = (text: string, normalize?: boolean): Semver => parsed(parseSemver(text, normalize), text, 'a version');
 
-export const AMOUNTS: Library = {
+export const AMOUNTS: CelLibrary = {
   'isQuantity(string): bool': (text: string) => parseQuantity(text) !== undefined,
   'quantity(string): Quantity': (text: string) => parsed(parseQuantity(text), text, 'a quantity'),
   'sign(Quantity): int': ({ nanos }: Quantity) => BigInt(order(nanos, 0n)),

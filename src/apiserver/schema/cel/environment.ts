@@ -1,6 +1,6 @@
 import { type ASTNode, Environment } from '@marcbachmann/cel-js';
 import { AMOUNTS, Quantity, Semver } from './amounts.js';
-import type { Library } from './library.js';
+import type { CelLibrary } from './library.js';
 import { LISTS } from './lists.js';
 import { CIDR, IP, NETWORK, Url } from './network.js';
 import { NamedFormat, STRINGS } from './strings.js';
@@ -9,7 +9,7 @@ import { celEqual, entriesOf, includes, merged, parseDuration, parseTimestamp } 
 /** cel-js lets no function be replaced, so ours have names of their own, and rules are rewritten to call those. */
 export const PREFIX = 'k8s_';
 
-const KUBERNETES: Library = {
+const KUBERNETES: CelLibrary = {
   ...STRINGS,
   ...LISTS,
   ...NETWORK,
@@ -22,7 +22,7 @@ const KUBERNETES: Library = {
 };
 
 /** What rewritten rules need besides. */
-const HELPERS: Library = {
+const HELPERS: CelLibrary = {
   'pairs(dyn): list<list<dyn>>': (range: unknown[]) => entriesOf(range) ?? range.map((item, at) => [BigInt(at), item]),
   'merged(dyn, dyn): dyn': merged,
   'toMap(list): map': (pairs: [unknown, unknown][]) => new Map(pairs),
@@ -76,7 +76,7 @@ export function environment(): Environment {
   });
   for (const [name, type] of Object.entries({ IP, CIDR, Url, Quantity, Semver, NamedFormat }))
     cel.registerType(name, type);
-  const register = (signature: string, handler: Library[string]): unknown =>
+  const register = (signature: string, handler: CelLibrary[string]): unknown =>
     cel.registerFunction(signature, { handler: handler as (...args: unknown[]) => unknown, async: false });
   for (const [signature, handler] of Object.entries({ ...KUBERNETES, ...HELPERS })) {
     register(signature.replace(NAME, `${PREFIX}$&`), handler);

@@ -1,5 +1,5 @@
 /** Functions by their signature in cel-js's notation. `sets.contains` is spelled `sets_contains`. */
-export type Library = Readonly<Record<string, (...args: never[]) => unknown>>;
+export type CelLibrary = Readonly<Record<string, (...args: never[]) => unknown>>;
 
 /** Thrown for what Kubernetes can evaluate and Airframe cannot. */
 export class Unsupported extends Error {}

@@ -1,6 +1,6 @@
 import { Optional } from '@marcbachmann/cel-js';
 import { Duration } from '@marcbachmann/cel-js/evaluator';
-import type { Library } from './library.js';
+import type { CelLibrary } from './library.js';
 import { celEqual, entriesOf, includes } from './values.js';
 
 type List = readonly unknown[];
@@ -34,7 +34,7 @@ function isZero(value: unknown): boolean {
 
 const contains = (list: List, items: List): boolean => items.every((item) => includes(list, item));
 
-export const LISTS: Library = {
+export const LISTS: CelLibrary = {
   'list.isSorted(): bool': (list: List) => list.every((item, at) => at === 0 || compare(list[at - 1], item) <= 0),
   'list.sum(): dyn': sum,
   'list.min(): dyn': (list: List) => extreme(list, -1),

@@ -1,6 +1,6 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { parseRequestUri, type UrlParts } from '../url.js';
-import { type Library, parsed } from './library.js';
+import { type CelLibrary, parsed } from './library.js';
 import { Comparable } from './values.js';
 
 export class IP extends Comparable {
@@ -108,7 +108,7 @@ function queryOf({ parts }: Url): Map<string, string[]> {
   return new Map([...query.keys()].map((key) => [key, query.getAll(key)]));
 }
 
-export const NETWORK: Library = {
+export const NETWORK: CelLibrary = {
   'isIP(string): bool': (text: string) => parseIp(text) !== undefined,
   'ip(string): IP': ip,
   'ip_isCanonical(string): bool': (text: string) => ip(text).toString() === text,

@@ -5,12 +5,12 @@ import {
   DNS_LABEL,
   DNS_SUBDOMAIN,
   LABEL_VALUE,
-  type NameRule,
+  type NameFormat,
   prefixOf,
   QUALIFIED_NAME,
-} from '../names.js';
+} from '../../../core/model/names.js';
 import { compilePattern, matchesPattern } from '../pattern.js';
-import { type Library, Unsupported } from './library.js';
+import { type CelLibrary, Unsupported } from './library.js';
 import { fromCel } from './values.js';
 
 // CEL counts code points where JavaScript counts UTF-16 units, and its patterns are RE2.
@@ -75,10 +75,10 @@ function toText(value: unknown): string {
 }
 
 export class NamedFormat {
-  constructor(readonly rule: NameRule) {}
+  constructor(readonly rule: NameFormat) {}
 }
 
-const stringFormat = (name: string): NameRule => ({
+const stringFormat = (name: string): NameFormat => ({
   expected: name,
   test: (text) => formatNamed(name)?.test(text) === true,
 });
@@ -97,7 +97,7 @@ const NAMED_FORMATS = new Map(
   }).map(([name, rule]) => [name, new NamedFormat(rule)]),
 );
 
-export const STRINGS: Library = {
+export const STRINGS: CelLibrary = {
   'matches(string, string): bool': (text: string, pattern: string) => matchesPattern(pattern, text),
   'string.matches(string): bool': (text: string, pattern: string) => matchesPattern(pattern, text),
   'string.find(string): string': (text: string, pattern: string) => findAll(text, pattern, 1n)[0] ?? '',

@@ -5,15 +5,15 @@ import type { FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Analysis } from '../analysis.js';
 import type { VariantModel } from '../model.js';
-import { ANY_KIND, isOpen, METADATA, namedField, valuesOf, withSchemaAt } from '../schema-paths.js';
-import { errorAt, type Problem } from '../sites.js';
+import { ANY_KIND, isOpen, WRITABLE_METADATA, namedField, valuesOf, withSchemaAt } from '../schema-paths.js';
+import { errorAt, type CompileProblem } from '../sites.js';
 import { TYPE_NAMES } from './operands.js';
 
 /** Every field exists in its kind and has its type, also where a spread or a cast got it past the type checker. */
 export function checkFields(variant: VariantModel, analysis: Analysis): Finding[] {
   const findings: Finding[] = [];
   for (const { path, type, body } of variant.resources) {
-    const schema = withSchemaAt(type.schema ?? ANY_KIND, ['metadata'], METADATA);
+    const schema = withSchemaAt(type.schema ?? ANY_KIND, ['metadata'], WRITABLE_METADATA);
     new FieldCheck(analysis, type.kind, [variant.path, path], findings).node(body, schema, []);
   }
   if (variant.status) {
@@ -116,7 +116,7 @@ class FieldCheck {
     }
   }
 
-  private report(path: FieldPath, problem: Problem): void {
+  private report(path: FieldPath, problem: CompileProblem): void {
     this.findings.push(errorAt({ where: this.where, path }, problem));
   }
 }

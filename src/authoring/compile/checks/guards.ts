@@ -1,5 +1,5 @@
 import { call, childrenOf, literal, type Node, type NodeOf } from '../../expr/nodes.js';
-import type { Site } from '../sites.js';
+import type { ExpressionSite } from '../sites.js';
 
 /** What is certain where a read stands: the conditions that hold, and the items in reach. */
 export interface Certainty {
@@ -19,7 +19,7 @@ export function conjunctsOf(condition: Node): string[] {
   return twiceNegated ? inner.args.flatMap(conjunctsOf) : [JSON.stringify(condition)];
 }
 
-export function visitReads(site: Site, visit: (read: NodeOf<'read'>, certain: Certainty) => void): void {
+export function visitReads(site: ExpressionSite, visit: (read: NodeOf<'read'>, certain: Certainty) => void): void {
   const given = (condition: Node, certain: Certainty): Certainty => ({
     ...certain,
     conditions: new Set([...certain.conditions, ...conjunctsOf(condition)]),

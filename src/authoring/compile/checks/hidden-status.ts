@@ -3,13 +3,13 @@ import type { Finding } from '../../../core/findings/finding.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { awaitedResource, type Analysis } from '../analysis.js';
 import { valuesOf } from '../schema-paths.js';
-import { errorAt, type Site } from '../sites.js';
+import { errorAt, type ExpressionSite } from '../sites.js';
 
 /**
  * Only a direct read of a status waits. Read from a copy of the object around it, a field that goes missing would
  * count as absent, and be removed from the live resource.
  */
-export function checkStatusIsReadDirectly(sites: readonly Site[], analysis: Analysis): Finding[] {
+export function checkStatusIsReadDirectly(sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
   const copiesStatus = (node: Node): boolean => {
     if (node.op === 'read') {
       if (awaitedResource(node.source) !== undefined) return hasFields(analysis.describe(node).schema);

@@ -22,7 +22,7 @@ export function checkKeys(variant: VariantModel): Finding[] {
   });
 }
 
-export function checkNames(variant: VariantModel): Finding[] {
+export function checkResourceNames(variant: VariantModel): Finding[] {
   return variant.resources.flatMap((resource) => {
     if (resource.name?.op !== 'literal') return [];
     const name = String(resource.name.value);

@@ -4,9 +4,9 @@ import { didYouMean } from '../../../core/findings/suggest.js';
 import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
 import type { Analysis } from '../analysis.js';
 import type { VariantModel } from '../model.js';
-import { follow } from '../schema-paths.js';
+import { describePath } from '../schema-paths.js';
 import { SIGNATURES } from '../signatures.js';
-import { errorAt, type Problem, type Site } from '../sites.js';
+import { errorAt, type CompileProblem, type ExpressionSite } from '../sites.js';
 
 export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
   string: 'text',
@@ -18,15 +18,19 @@ export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
 };
 
 /** Functions get the types that they take, whether or not the type checker ran. */
-export function checkOperands(variant: VariantModel, sites: readonly Site[], analysis: Analysis): Finding[] {
-  const expect = (user: string, operand: Node | undefined, types: readonly SchemaType[] | undefined): Problem[] => {
+export function checkOperands(variant: VariantModel, sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
+  const expect = (
+    user: string,
+    operand: Node | undefined,
+    types: readonly SchemaType[] | undefined,
+  ): CompileProblem[] => {
     const type = operand && analysis.describe(operand).schema?.type;
     if (type === undefined || types === undefined || types.includes(type)) return [];
     const expected = types.map((each) => TYPE_NAMES[each]).join(' or ');
     const fix = user === 'text' ? 'Use join or toJson.' : 'Pass a value of that type.';
     return [{ code: 'wrong-type', message: `${user} cannot take ${TYPE_NAMES[type]}.`, expected, fix }];
   };
-  const own = (node: Node): Problem[] => {
+  const own = (node: Node): CompileProblem[] => {
     if (node.op === 'when') return expect('when', node.condition, ['boolean']);
     if (node.op === 'map') return expect('map', node.list, ['array']);
     if (node.op === 'filter')
@@ -45,7 +49,7 @@ export function checkOperands(variant: VariantModel, sites: readonly Site[], ana
       : problems;
   };
   const findings: Finding[] = [];
-  const visit = (node: Node, site: Site): void => {
+  const visit = (node: Node, site: ExpressionSite): void => {
     for (const problem of own(node)) findings.push(errorAt(site, problem));
     for (const child of childrenOf(node)) visit(child, site);
   };
@@ -65,7 +69,7 @@ export function checkOperands(variant: VariantModel, sites: readonly Site[], ana
   ];
 }
 
-function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): Problem[] {
+function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): CompileProblem[] {
   const values = analysis
     .describe(subject)
     .schema?.enum?.map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
@@ -82,8 +86,8 @@ function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): Pro
   ];
 }
 
-function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): Problem[] {
-  const { unknown } = follow(analysis.describe(of).schema, path);
+function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): CompileProblem[] {
+  const { unknown } = describePath(analysis.describe(of).schema, path);
   if (unknown === undefined) return [];
   const step = String(unknown.step);
   const hint = didYouMean(step, Object.keys(unknown.parent.properties ?? {}));
@@ -91,7 +95,7 @@ function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): Proble
   return [{ code: 'unknown-field', message: `This value has no field ${JSON.stringify(step)}.${hint}`, fix }];
 }
 
-function neverEqual([left, right]: readonly (OpenApiSchema | undefined)[], { args }: NodeOf<'call'>): Problem[] {
+function neverEqual([left, right]: readonly (OpenApiSchema | undefined)[], { args }: NodeOf<'call'>): CompileProblem[] {
   const family = (type: SchemaType): SchemaType => (type === 'integer' ? 'number' : type);
   if (left?.type === undefined || right?.type === undefined) return [];
   if (family(left.type) !== family(right.type)) {

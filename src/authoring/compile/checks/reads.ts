@@ -5,14 +5,14 @@ import { didYouMean } from '../../../core/findings/suggest.js';
 import { formatPath } from '../../../core/model/json.js';
 import { awaitedResource, type Analysis } from '../analysis.js';
 import { isSecret, type ResourceModel } from '../model.js';
-import { follow } from '../schema-paths.js';
-import { errorAt, type Problem, type Site } from '../sites.js';
+import { describePath } from '../schema-paths.js';
+import { errorAt, type CompileProblem, type ExpressionSite } from '../sites.js';
 import { conjunctsOf, visitReads, type Certainty } from './guards.js';
 
 type Read = NodeOf<'read'>;
 
 /** Every read names something that exists, is in reach, and may flow to where it stands. */
-export function checkReads(sites: readonly Site[], analysis: Analysis): Finding[] {
+export function checkReads(sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
   const findings: Finding[] = [];
   for (const site of sites) {
     visitReads(site, (read, certain) => {
@@ -26,13 +26,18 @@ export function checkReads(sites: readonly Site[], analysis: Analysis): Finding[
   return findings;
 }
 
-const FOREIGN: Problem = {
+const FOREIGN: CompileProblem = {
   code: 'foreign-expression',
   message: 'This value belongs to another variant, or to the inside of a loop.',
   fix: 'Use an expression only within the variant, and the map or Each, that it came from.',
 };
 
-function outOfReach({ source }: Read, site: Site, certain: Certainty, analysis: Analysis): Problem | undefined {
+function outOfReach(
+  { source }: Read,
+  site: ExpressionSite,
+  certain: Certainty,
+  analysis: Analysis,
+): CompileProblem | undefined {
   if (source.from === 'request') return source.variant === analysis.variant.path ? undefined : FOREIGN;
   if (source.from === 'environment') return analysis.variant.environments.has(source.name) ? undefined : FOREIGN;
   if (source.from === 'item') return certain.items.has(source.id) ? undefined : FOREIGN;
@@ -60,13 +65,13 @@ function outOfReach({ source }: Read, site: Site, certain: Certainty, analysis: 
   return undefined;
 }
 
-function unknownField({ source, path }: Read, analysis: Analysis): Problem | undefined {
+function unknownField({ source, path }: Read, analysis: Analysis): CompileProblem | undefined {
   const target = 'resource' in source ? analysis.resource(source.resource) : undefined;
   if (source.from === 'connection' && target) return unpublished(target, String(path[0]));
   // Schemas leave metadata out.
   if (source.from !== 'request' && source.from !== 'item' && source.from !== 'environment' && path[0] === 'metadata')
     return undefined;
-  const { unknown } = follow(analysis.sourceSchema(source), path);
+  const { unknown } = describePath(analysis.sourceSchema(source), path);
   if (unknown === undefined) return undefined;
   const [step, fields] = [String(unknown.step), Object.keys(unknown.parent.properties ?? {})];
   return {
@@ -83,7 +88,7 @@ function subjectOf(source: Source, target: ResourceModel | undefined): string {
   return source.from === 'current' ? source.kind : (target?.type.kind ?? 'The item');
 }
 
-function unpublished(target: ResourceModel, key: string): Problem | undefined {
+function unpublished(target: ResourceModel, key: string): CompileProblem | undefined {
   const { connectionKeys, type } = target;
   if (entryAt(target.body, ['spec', 'writeConnectionSecretToRef']) === undefined) {
     const message = `${target.path} writes no connection details, so this would wait for ever.`;
@@ -98,7 +103,12 @@ function unpublished(target: ResourceModel, key: string): Problem | undefined {
   };
 }
 
-function misplaced(read: Read, site: Site, certain: Certainty, analysis: Analysis): Problem | undefined {
+function misplaced(
+  read: Read,
+  site: ExpressionSite,
+  certain: Certainty,
+  analysis: Analysis,
+): CompileProblem | undefined {
   const isSensitive = !certain.isOnlyTested && analysis.isSensitive(read);
   if (isSensitive && !(site.resource && isSecret(site.resource) && site.path[0] === 'data')) {
     return {

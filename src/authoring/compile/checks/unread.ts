@@ -3,7 +3,7 @@ import type { Finding } from '../../../core/findings/finding.js';
 import { formatPath, type FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { VariantModel } from '../model.js';
-import { errorAt, type Site } from '../sites.js';
+import { errorAt, type ExpressionSite } from '../sites.js';
 
 /** The step into any item of a list. */
 const ITEM = 0;
@@ -11,7 +11,7 @@ const ITEM = 0;
 const ITSELF = '';
 
 /** A field that a requester can set and a variant passes over is a promise that is silently broken. */
-export function checkSpecIsRead(variant: VariantModel, sites: readonly Site[]): Finding[] {
+export function checkSpecIsRead(variant: VariantModel, sites: readonly ExpressionSite[]): Finding[] {
   const lists = new Set(
     variant.resources.flatMap(({ enclosures }) =>
       enclosures.flatMap((each) => (each.kind === 'each' ? [each.list] : [])),

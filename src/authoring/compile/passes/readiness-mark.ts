@@ -4,7 +4,7 @@ import { READINESS_ANNOTATION } from '../../../core/model/conventions.js';
 import { mapResources, type VariantModel } from '../model.js';
 
 /** Tells `verify`, and whoever looks at the resource, that its kind's readiness rule does not apply. */
-export function withReadinessMarks(variant: VariantModel): VariantModel {
+export function withReadinessAnnotations(variant: VariantModel): VariantModel {
   return mapResources(variant, (resource) =>
     resource.readyWhen
       ? {

@@ -3,7 +3,7 @@ import { formatPath } from '../../../core/model/json.js';
 import { canBePending } from '../analysis.js';
 import { ABSENT_CODE, access, dict, invoke, present, quote, type Code } from './code.js';
 import { asTest, asText } from './functions.js';
-import { printOperand, type Context } from './context.js';
+import { printOperand, type TemplateContext } from './context.js';
 import type { Statement, Writer } from './writer.js';
 
 /** A branch, printed apart so that only the one that is taken runs, waits or fails. */
@@ -13,7 +13,7 @@ interface Branch {
   readonly code: Code;
 }
 
-function printBranch(node: Node, writer: Writer, context: Context): Branch {
+function printBranch(node: Node, writer: Writer, context: TemplateContext): Branch {
   const statements: Statement[] = [];
   const end = writer.nested(statements);
   return { statements, end, code: context.printValue(node, end, context) };
@@ -43,7 +43,11 @@ function choose(test: Code, value: Branch, otherwise: Branch, writer: Writer): C
   return result;
 }
 
-export function whenValue({ condition, value, otherwise }: NodeOf<'when'>, writer: Writer, context: Context): Code {
+export function whenValue(
+  { condition, value, otherwise }: NodeOf<'when'>,
+  writer: Writer,
+  context: TemplateContext,
+): Code {
   const test = asTest(printOperand(condition, writer, context));
   return thenUnlessPending([value, otherwise], writer, () =>
     choose(test, printBranch(value, writer, context), printBranch(otherwise, writer, context), writer),
@@ -51,7 +55,7 @@ export function whenValue({ condition, value, otherwise }: NodeOf<'when'>, write
 }
 
 /** sprig's `default` and `coalesce` take false, 0 and "" for missing. */
-export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: Writer, context: Context): Code {
+export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: Writer, context: TemplateContext): Code {
   const first = printOperand(value, writer, context);
   if (!first.optional) return first.code;
   const code = writer.reusable(first.code);
@@ -75,7 +79,7 @@ export function requireCase(key: Code, cases: readonly string[], label: string, 
   });
 }
 
-export function matchValue({ subject, cases }: NodeOf<'match'>, writer: Writer, context: Context): Code {
+export function matchValue({ subject, cases }: NodeOf<'match'>, writer: Writer, context: TemplateContext): Code {
   const operand = printOperand(subject, writer, context);
   const value = writer.reusable(operand.code);
   const lookUp = (here: Writer): Code => {
@@ -109,7 +113,7 @@ function ifPresent(value: Code, optional: boolean, writer: Writer, print: (write
   return result;
 }
 
-export function loopValue(node: NodeOf<'map' | 'filter'>, writer: Writer, context: Context): Code {
+export function loopValue(node: NodeOf<'map' | 'filter'>, writer: Writer, context: TemplateContext): Code {
   const items = printOperand(node.list, writer, context);
   const collection = items.optional ? writer.reusable(items.code) : items.code;
   const loop = (here: Writer): Code => {
@@ -125,7 +129,7 @@ export function loopValue(node: NodeOf<'map' | 'filter'>, writer: Writer, contex
   return thenUnlessPending([node.body], writer, () => ifPresent(collection, items.optional, writer, loop));
 }
 
-export function heldValue({ path, value }: NodeOf<'held'>, writer: Writer, context: Context): Code {
+export function heldValue({ path, value }: NodeOf<'held'>, writer: Writer, context: TemplateContext): Code {
   const result = writer.declare(ABSENT_CODE);
   const inner = writer.nested(writer.block);
   inner.whilePending = (pending) => pending.assign(result, access(context.self, path, true));

@@ -1,24 +1,24 @@
 import type { FunctionName, Node } from '../../expr/nodes.js';
 import type { ValueInfo } from '../analysis.js';
 import { valuesOf } from '../schema-paths.js';
-import { NOTHING, unify } from '../unify.js';
+import { NOTHING, unifySchemas } from '../unify.js';
 import { invoke, present, quote, type Code } from './code.js';
 import type { Writer } from './writer.js';
 
-export interface Operand extends ValueInfo {
+export interface TemplateOperand extends ValueInfo {
   readonly node: Node;
   readonly code: Code;
 }
 
-type Print = (args: readonly Operand[], writer: Writer) => Code;
+type Print = (args: readonly TemplateOperand[], writer: Writer) => Code;
 
-const NO_OPERAND: Operand = { node: { op: 'absent' }, code: 'nil', optional: true };
+const NO_OPERAND: TemplateOperand = { node: { op: 'absent' }, code: 'nil', optional: true };
 const unary =
-  (print: (value: Operand, writer: Writer) => Code): Print =>
+  (print: (value: TemplateOperand, writer: Writer) => Code): Print =>
   ([value = NO_OPERAND], writer) =>
     print(value, writer);
 const binary =
-  (print: (left: Operand, right: Operand, writer: Writer) => Code): Print =>
+  (print: (left: TemplateOperand, right: TemplateOperand, writer: Writer) => Code): Print =>
   ([left = NO_OPERAND, right = NO_OPERAND], writer) =>
     print(left, right, writer);
 const direct =
@@ -27,12 +27,12 @@ const direct =
     invoke(name, ...args.map(({ code }) => code));
 
 /** Go would take any value that is not empty for true. */
-export function asTest({ code, optional, schema }: Pick<Operand, 'code' | 'optional' | 'schema'>): Code {
+export function asTest({ code, optional, schema }: Pick<TemplateOperand, 'code' | 'optional' | 'schema'>): Code {
   return optional || schema?.type !== 'boolean' ? invoke('eq', code, 'true') : code;
 }
 
 /** Numbers go through JSON, because Go prints 1000000.0 as 1e+06. */
-export function asText({ code, schema }: Pick<Operand, 'code' | 'schema'>, writer: Writer): Code {
+export function asText({ code, schema }: Pick<TemplateOperand, 'code' | 'schema'>, writer: Writer): Code {
   if (schema?.type === 'string') return code;
   if (/^(-?\d+|true|false)$/.test(code)) return quote(code);
   if (schema?.type !== undefined) return invoke('mustToJson', code);
@@ -41,7 +41,7 @@ export function asText({ code, schema }: Pick<Operand, 'code' | 'schema'>, write
 }
 
 /** Go's `eq` fails on lists, and on a whole number against a fraction. */
-function equal(left: Pick<Operand, 'code' | 'schema'>, right: Pick<Operand, 'code' | 'schema'>): Code {
+function equal(left: Pick<TemplateOperand, 'code' | 'schema'>, right: Pick<TemplateOperand, 'code' | 'schema'>): Code {
   const plain = [left, right].every(({ schema }) => schema?.type === 'string' || schema?.type === 'boolean');
   return invoke('eq', ...[left, right].map(({ code }) => (plain ? code : invoke('mustToJson', code))));
 }
@@ -52,7 +52,7 @@ const compare =
     invoke(name, ...args.map(({ code }) => invoke('float64', code)));
 
 /** sprig's plain forms drop fractions, and its `f` forms keep them. */
-function arithmetic(name: string, args: readonly Operand[]): Code {
+function arithmetic(name: string, args: readonly TemplateOperand[]): Code {
   return invoke(
     args.every(({ schema }) => schema?.type === 'integer') ? name : `${name}f`,
     ...args.map(({ code }) => code),
@@ -62,7 +62,7 @@ function arithmetic(name: string, args: readonly Operand[]): Code {
 const extreme =
   (name: string): Print =>
   ([first = NO_OPERAND, ...others], writer) => {
-    const orFirst = (other: Operand): Operand => {
+    const orFirst = (other: TemplateOperand): TemplateOperand => {
       if (!other.optional) return other;
       const value = writer.reusable(other.code);
       return { ...other, code: invoke('ternary', value, base.code, present(value)) };
@@ -72,7 +72,7 @@ const extreme =
   };
 
 const text: Print = (args, writer) => {
-  const fixed = ({ node }: Operand): string | undefined =>
+  const fixed = ({ node }: TemplateOperand): string | undefined =>
     node.op === 'literal' && typeof node.value === 'string' ? node.value : undefined;
   const values = args.filter((arg) => fixed(arg) === undefined).map((arg) => asText(arg, writer));
   if (values.length === 0) return quote(args.map(fixed).join(''));
@@ -95,7 +95,7 @@ function collect(
 
 const HASH_LENGTH = 12;
 
-const hashOf = (identity: readonly Operand[]): Code =>
+const hashOf = (identity: readonly TemplateOperand[]): Code =>
   `(list ${identity.map(({ code }) => code).join(' ')} | mustToJson | sha256sum | trunc ${HASH_LENGTH})`;
 
 /** Stored state: a change to this formula renames every cloud resource. */
@@ -111,9 +111,9 @@ const stateName: Print = ([readable = NO_OPERAND, ...identity]) => {
   return `(regexReplaceAll "[.-]*[.][.-]*" (print\n  ${slug}\n  "."\n  ${hashOf(identity)}) ".")`;
 };
 
-const orEmpty = ({ code, optional }: Operand): Code => (optional ? invoke('or', code, 'list') : code);
+const orEmpty = ({ code, optional }: TemplateOperand): Code => (optional ? invoke('or', code, 'list') : code);
 
-export const FUNCTIONS: Readonly<Record<FunctionName, Print>> = {
+export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   eq: binary(equal),
   isPresent: unary(({ code }) => present(code)),
   not: unary((value) => invoke('not', asTest(value))),
@@ -148,7 +148,7 @@ export const FUNCTIONS: Readonly<Record<FunctionName, Print>> = {
   base64: direct('b64enc'),
   fromBase64: direct('b64dec'),
   textValues: unary(({ code, schema }, writer) => {
-    const values = unify([valuesOf(schema) ?? NOTHING, ...Object.values(schema?.properties ?? {})]);
+    const values = unifySchemas([valuesOf(schema) ?? NOTHING, ...Object.values(schema?.properties ?? {})]);
     if (values?.type === 'string') return code;
     return collect(writer, 'dict', code, (result, key, value, body) =>
       body.action(`$_ := set ${result} ${key} ${asText({ code: value }, body)}`),

@@ -2,11 +2,11 @@ import { readsIn, type NodeOf } from '../../expr/nodes.js';
 import { formatPath, type FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
 import type { VariantModel } from '../model.js';
-import { follow, valuesOf } from '../schema-paths.js';
+import { describePath, valuesOf } from '../schema-paths.js';
 import { sitesOf } from '../sites.js';
 import { requireCase } from './choices.js';
 import { access, invoke, list, present, quote, type Code } from './code.js';
-import type { Context } from './context.js';
+import type { TemplateContext } from './context.js';
 import type { Writer } from './writer.js';
 
 /** The paths that a variant reads, sorted, by `''` for the request and by name for each environment. */
@@ -24,13 +24,13 @@ export function inputsOf(variant: VariantModel): Map<string, FieldPath[]> {
 }
 
 /** Binds the request and the environments, and fails on doubtful input: that changes nothing in the cluster. */
-export function writeInputs(inputs: ReadonlyMap<string, FieldPath[]>, writer: Writer, context: Context): void {
+export function writeInputs(inputs: ReadonlyMap<string, FieldPath[]>, writer: Writer, context: TemplateContext): void {
   const { variant } = context.analysis;
   for (const [name, paths] of inputs) {
     if (name === '') {
       // The API server guarantees these, but not for a request that was stored before the field was required.
       for (const [root, ...path] of paths) {
-        const { schema, optional } = follow(variant.contract.specSchema, path);
+        const { schema, optional } = describePath(variant.contract.specSchema, path);
         if (root !== 'spec' || path.length === 0 || optional) continue;
         const [value, label] = [access('$spec', path, true), formatPath(['spec', ...path])];
         writer.branch(invoke('eq', value, 'nil'))[0].action(`fail ${quote(`The request has no ${label}.`)}`);
@@ -48,7 +48,7 @@ export function writeInputs(inputs: ReadonlyMap<string, FieldPath[]>, writer: Wr
     writer.assign(environment, `${environment}.data`);
     context.bound.set(`environment:${name}`, environment);
     for (const path of paths) {
-      const { schema, optional } = follow(variant.environments.get(name), path);
+      const { schema, optional } = describePath(variant.environments.get(name), path);
       const label = `EnvironmentConfig ${name}: ${formatPath(['data', ...path])}`;
       writer.named([name], () => expect(access(environment, path, true), schema, optional, label, writer));
     }
@@ -90,7 +90,7 @@ function expect(code: Code, schema: OpenApiSchema | undefined, optional: boolean
     must(invoke('has', invoke('mustToJson', code), list(values.map(quote))), `one of ${values.join(', ')}`);
   }
   for (const key of Object.keys(schema.properties ?? {})) {
-    const field = follow(schema, [key]);
+    const field = describePath(schema, [key]);
     expect(access(code, [key], true), field.schema, field.optional, `${label}.${key}`, writer);
   }
   const items = schema.items ?? valuesOf(schema);

@@ -3,7 +3,7 @@ import { usedBy } from '../edges.js';
 import { keyPattern, type EachEnclosure, type Enclosure, type ResourceModel } from '../model.js';
 import { invoke, list, quote, type Code } from './code.js';
 import { asTest } from './functions.js';
-import { boundTo, printOperand, type Context } from './context.js';
+import { boundTo, printOperand, type TemplateContext } from './context.js';
 import { printStructure, printValue } from './values.js';
 import type { Writer } from './writer.js';
 
@@ -12,13 +12,13 @@ export function writeResources(
   resources: readonly ResourceModel[],
   depth: number,
   writer: Writer,
-  outer: Context,
+  outer: TemplateContext,
 ): void {
   const loopOf = ({ enclosures }: ResourceModel): EachEnclosure | undefined =>
     enclosures.slice(depth).find((each) => each.kind === 'each');
   const own = resources.filter((resource) => loopOf(resource) === undefined);
   const contexts = new Map(own.map((resource) => [resource, contextOf(resource, outer)]));
-  const inside = (enclosures: readonly Enclosure[], context: Context): Writer =>
+  const inside = (enclosures: readonly Enclosure[], context: TemplateContext): Writer =>
     under(enclosures.slice(depth), writer, context);
 
   if (own.length > 0) writer.comment('What the cluster holds');
@@ -56,20 +56,20 @@ export function writeResources(
 }
 
 /** A writer for where the conditions of `enclosures` hold. An inner one is evaluated only if the outer ones do. */
-function under(enclosures: readonly Enclosure[], writer: Writer, context: Context): Writer {
+function under(enclosures: readonly Enclosure[], writer: Writer, context: TemplateContext): Writer {
   return enclosures.reduce(
     (here, each) => (each.kind === 'when' ? here.branch(asTest(printOperand(each.condition, here, context)))[0] : here),
     writer,
   );
 }
 
-function contextOf(resource: ResourceModel, outer: Context): Context {
+function contextOf(resource: ResourceModel, outer: TemplateContext): TemplateContext {
   const variable = outer.variables.fresh(keyPattern(resource));
   outer.bound.set(`resource:${resource.id}`, variable);
   return { ...outer, self: `${variable}.resource`, owner: variable.slice(1) };
 }
 
-function stateOf(resource: Pick<ResourceModel, 'id'>, context: Context): Code {
+function stateOf(resource: Pick<ResourceModel, 'id'>, context: TemplateContext): Code {
   return boundTo(context, `resource:${resource.id}`);
 }
 
@@ -82,7 +82,12 @@ function keyOf({ key }: ResourceModel): Node {
   return call('text', ...parts.flatMap((part, at) => (at === 0 ? [part] : [literal('/'), part])));
 }
 
-function writeObservation(resource: ResourceModel, writer: Writer, context: Context, inside: () => Writer): void {
+function writeObservation(
+  resource: ResourceModel,
+  writer: Writer,
+  context: TemplateContext,
+  inside: () => Writer,
+): void {
   const state = stateOf(resource, context);
   const identify = context.identified.has(resource.id) ? ' "identify" true' : '';
   writer.named([context.owner], () => {
@@ -95,7 +100,7 @@ function writeObservation(resource: ResourceModel, writer: Writer, context: Cont
   });
 }
 
-function writeReadyWhen(resource: ResourceModel, condition: Node, writer: Writer, context: Context): void {
+function writeReadyWhen(resource: ResourceModel, condition: Node, writer: Writer, context: TemplateContext): void {
   const state = stateOf(resource, context);
   writer.action(`$_ := set ${state} "ready" false`);
   const [observed] = writer.branch(`(and ${state}.settled (not ${state}.error))`);
@@ -105,7 +110,7 @@ function writeReadyWhen(resource: ResourceModel, condition: Node, writer: Writer
   });
 }
 
-function writeDesired(resource: ResourceModel, outer: Writer, context: Context): void {
+function writeDesired(resource: ResourceModel, outer: Writer, context: TemplateContext): void {
   const state = stateOf(resource, context);
   // A retired resource stays where it is, and is created nowhere else.
   const writer = resource.retired ? outer.branch(`${state}.resource`)[0] : outer;

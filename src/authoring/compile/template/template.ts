@@ -12,19 +12,19 @@ import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
 import { printStatements } from './print.js';
 import { OBSERVE, READINESS } from './readiness.js';
 import { writeResources } from './resources.js';
-import type { Context } from './context.js';
+import type { TemplateContext } from './context.js';
 import { printStructure, printValue } from './values.js';
-import { Variables, Writer, type Statement } from './writer.js';
+import { VariableNames, Writer, type Statement } from './writer.js';
 
 const SHARED_PART = '\n{{- /* The rest is the same in every Composition */}}';
 
 /** The variant's own logic comes first, for the reviewer; the definitions that every template shares follow it. */
 export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string, FieldPath[]>): string {
   const statements: Statement[] = [];
-  const variables = new Variables();
+  const variables = new VariableNames();
   const writer = new Writer(statements, variables);
   const analysis = new Analysis(variant);
-  const context: Context = {
+  const context: TemplateContext = {
     analysis,
     variables,
     bound: new Map(),

@@ -1,16 +1,16 @@
 import { readsIn, type Node, type NodeOf } from '../../expr/nodes.js';
 import type { FieldPath } from '../../../core/model/json.js';
 import { awaitedResource } from '../analysis.js';
-import { follow } from '../schema-paths.js';
+import { describePath } from '../schema-paths.js';
 import { SIGNATURES } from '../signatures.js';
 import { coalesceValue, heldValue, loopValue, matchValue, whenValue } from './choices.js';
 import { ABSENT_CODE, access, dict, every, invoke, list, present, quote, type Code } from './code.js';
-import { boundTo, printOperand, type Context } from './context.js';
-import { FUNCTIONS, type Operand } from './functions.js';
+import { boundTo, printOperand, type TemplateContext } from './context.js';
+import { FUNCTION_WRITERS, type TemplateOperand } from './functions.js';
 import type { Writer } from './writer.js';
 
 /** Code for `node`. Statements that it needs go to `writer`, which ends up where nothing in `node` is pending. */
-export function printValue(node: Node, writer: Writer, context: Context): Code {
+export function printValue(node: Node, writer: Writer, context: TemplateContext): Code {
   switch (node.op) {
     case 'absent':
       return ABSENT_CODE;
@@ -50,12 +50,12 @@ export function printValue(node: Node, writer: Writer, context: Context): Code {
 }
 
 /** What `current` reads differs from one resource to the next. */
-function sharingKey(node: Node, context: Context): string {
+function sharingKey(node: Node, context: TemplateContext): string {
   return (readsIn(node).some(({ source }) => source.from === 'current') ? context.self : '') + JSON.stringify(node);
 }
 
 /** One nested `dict`, and after it a line for each object that can have absent fields. `variable` names the result. */
-export function printStructure(root: Node, writer: Writer, context: Context, variable?: Code): Code {
+export function printStructure(root: Node, writer: Writer, context: TemplateContext, variable?: Code): Code {
   const sparse: FieldPath[] = [];
   const canBeAbsent = (node: Node): boolean =>
     node.op !== 'object' && node.op !== 'literal' && context.analysis.describe(node).optional;
@@ -80,11 +80,11 @@ export function printStructure(root: Node, writer: Writer, context: Context, var
   return result;
 }
 
-function printRead({ source, path }: NodeOf<'read'>, writer: Writer, context: Context): Code {
+function printRead({ source, path }: NodeOf<'read'>, writer: Writer, context: TemplateContext): Code {
   const code = ((): Code => {
     switch (source.from) {
       case 'request': {
-        const { passesNull } = follow(context.analysis.sourceSchema(source), path);
+        const { passesNull } = describePath(context.analysis.sourceSchema(source), path);
         return path[0] === 'spec' ? access('$spec', path.slice(1), passesNull) : access('$xr', path, true);
       }
       case 'environment':
@@ -112,18 +112,18 @@ function printRead({ source, path }: NodeOf<'read'>, writer: Writer, context: Co
   });
 }
 
-function printCall(node: NodeOf<'call'>, writer: Writer, context: Context): Code {
+function printCall(node: NodeOf<'call'>, writer: Writer, context: TemplateContext): Code {
   const { strict } = SIGNATURES[node.name];
-  const spreads = (arg: Operand, at: number): boolean => at < strict && arg.optional;
+  const spreads = (arg: TemplateOperand, at: number): boolean => at < strict && arg.optional;
   const args = node.args
     .map((arg) => printOperand(arg, writer, context))
     .map((arg, at) => (spreads(arg, at) ? { ...arg, code: writer.reusable(arg.code) } : arg));
   const doubtful = args.filter(spreads);
   const [only] = args;
   if (node.name === 'text' && args.length === 1 && only?.schema?.type === 'string') return only.code;
-  if (doubtful.length === 0) return FUNCTIONS[node.name](args, writer);
+  if (doubtful.length === 0) return FUNCTION_WRITERS[node.name](args, writer);
   const result = writer.declare(ABSENT_CODE);
   const [body] = writer.branch(every(doubtful.map(({ code }) => present(code))));
-  body.assign(result, FUNCTIONS[node.name](args, body));
+  body.assign(result, FUNCTION_WRITERS[node.name](args, body));
   return result;
 }

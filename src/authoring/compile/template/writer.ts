@@ -6,7 +6,7 @@ export type Statement =
   | { readonly kind: 'range'; readonly header: string; readonly body: Statement[] };
 
 /** Hands out variable names that are unique in a template. */
-export class Variables {
+export class VariableNames {
   private readonly taken = new Set([
     'absent',
     'blank',
@@ -46,7 +46,7 @@ export class Writer {
 
   constructor(
     public block: Statement[],
-    private readonly variables: Variables,
+    private readonly variables: VariableNames,
     /** Leads the names of temporary variables, so that an edit renumbers none outside its own field. */
     private prefix: readonly string[] = [],
     private readonly computed = new Map<string, Code>(),

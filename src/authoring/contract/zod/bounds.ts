@@ -1,6 +1,6 @@
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
-import type { Check } from './definition.js';
+import type { Place } from '../../../apiserver/definition/place.js';
+import type { ZodCheck } from './definition.js';
 import { refuse, refuseCheck } from './unsupported.js';
 
 const FLOAT32_MAX = 3.4028234663852886e38;
@@ -11,7 +11,7 @@ const RANGES = new Map<string | undefined, readonly [number, number]>([
 ]);
 
 /** Narrows the length of a string or a list. False when the check is of another kind. */
-export function applyLength(schema: OpenApiSchema, check: Check, unit: 'Length' | 'Items'): boolean {
+export function applyLength(schema: OpenApiSchema, check: ZodCheck, unit: 'Length' | 'Items'): boolean {
   if (!['min_length', 'max_length', 'length_equals'].includes(check.check)) return false;
   const [least, most] = [check.minimum ?? check.length, check.maximum ?? check.length];
   if (least !== undefined) schema[`min${unit}`] = Math.max(least, schema[`min${unit}`] ?? least);
@@ -19,7 +19,7 @@ export function applyLength(schema: OpenApiSchema, check: Check, unit: 'Length' 
   return true;
 }
 
-export function convertNumber(checks: readonly Check[], place: Place): OpenApiSchema {
+export function convertNumber(checks: readonly ZodCheck[], place: Place): OpenApiSchema {
   const schema: OpenApiSchema = { type: 'number' };
   for (const check of checks) {
     const value = Number(check.value);

@@ -1,7 +1,7 @@
 import type { Json } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
-import { definitionOf, isZodSchema, type Converted, type DefinitionOf, type Walk } from './definition.js';
+import type { Place } from '../../../apiserver/definition/place.js';
+import { definitionOf, isZodSchema, type Converted, type DefinitionOf, type Conversion } from './definition.js';
 import { refuse } from './unsupported.js';
 
 const ONE_TYPE =
@@ -35,7 +35,7 @@ function typeOfValue(value: unknown): OpenApiSchema['type'] {
   return Number.isFinite(value) ? 'number' : undefined;
 }
 
-export function convertUnion(definition: DefinitionOf<'union'>, place: Place, walk: Walk): Converted {
+export function convertUnion(definition: DefinitionOf<'union'>, place: Place, walk: Conversion): Converted {
   const types = definition.options.map((option) => (isZodSchema(option) ? definitionOf(option).type : undefined));
   const options = definition.options
     .filter((_, at) => types[at] !== 'null' && types[at] !== 'undefined')

@@ -1,18 +1,25 @@
 import type { CelRule, OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Place } from '../../../apiserver/definition/place.js';
 import { applyLength } from './bounds.js';
 import { impliedDefault } from './defaults.js';
-import { definitionOf, type Check, type Converted, type DefinitionOf, type Guard, type Walk } from './definition.js';
+import {
+  definitionOf,
+  type ZodCheck,
+  type Converted,
+  type DefinitionOf,
+  type Guard,
+  type Conversion,
+} from './definition.js';
 import { addRule, withGuards } from './transitions.js';
 import { refuse, refuseCheck } from './unsupported.js';
 
-export function convertArray(element: unknown, checks: readonly Check[], place: Place, walk: Walk): Converted {
+export function convertArray(element: unknown, checks: readonly ZodCheck[], place: Place, walk: Conversion): Converted {
   const schema: OpenApiSchema = { type: 'array', items: withGuards(walk.convert(element, place.entry())) };
   for (const check of checks) if (!applyLength(schema, check, 'Items')) refuseCheck(place, check);
   return { schema };
 }
 
-export function convertObject({ shape, catchall }: DefinitionOf<'object'>, place: Place, walk: Walk): Converted {
+export function convertObject({ shape, catchall }: DefinitionOf<'object'>, place: Place, walk: Conversion): Converted {
   const rest = catchall ? definitionOf(catchall).type : 'never';
   const fields = Object.entries(shape);
   if (rest === 'never' || rest === 'unknown' || rest === 'any') {
@@ -26,7 +33,7 @@ export function convertObject({ shape, catchall }: DefinitionOf<'object'>, place
   return { schema: mapOf(catchall, place, walk) };
 }
 
-function convertFields(fields: readonly (readonly [string, unknown])[], place: Place, walk: Walk): Converted {
+function convertFields(fields: readonly (readonly [string, unknown])[], place: Place, walk: Conversion): Converted {
   const required: string[] = [];
   const guards: Guard[] = [];
   const properties = fields.map(([name, field]): [string, OpenApiSchema] => {
@@ -47,7 +54,7 @@ function convertFields(fields: readonly (readonly [string, unknown])[], place: P
   return { schema, guards };
 }
 
-export function convertRecord(definition: DefinitionOf<'record'>, place: Place, walk: Walk): Converted {
+export function convertRecord(definition: DefinitionOf<'record'>, place: Place, walk: Conversion): Converted {
   const { type, enum: names, description: _, ...limits } = walk.convert(definition.keyType, place).schema;
   const keyRules = rulesForKeys(limits);
   if (type !== 'string' || !keyRules || (definition.mode === 'loose' && (names || keyRules.length > 0))) {
@@ -60,7 +67,10 @@ export function convertRecord(definition: DefinitionOf<'record'>, place: Place, 
   }
   if (names) {
     const isPartial = 'partial' in definition && definition.partial === true;
-    const optional: Walk = { ...walk, convert: (field, at) => ({ ...walk.convert(field, at), presence: 'optional' }) };
+    const optional: Conversion = {
+      ...walk,
+      convert: (field, at) => ({ ...walk.convert(field, at), presence: 'optional' }),
+    };
     const fields = names.map((name) => [name as string, definition.valueType] as const);
     return convertFields(fields, place, isPartial ? optional : walk);
   }
@@ -69,7 +79,7 @@ export function convertRecord(definition: DefinitionOf<'record'>, place: Place, 
   return { schema };
 }
 
-function mapOf(value: unknown, place: Place, walk: Walk): OpenApiSchema {
+function mapOf(value: unknown, place: Place, walk: Conversion): OpenApiSchema {
   const values = withGuards(walk.convert(value, place.entry()));
   const isFreeForm = Object.keys(values).join() === 'x-kubernetes-preserve-unknown-fields';
   return isFreeForm ? { type: 'object', ...values } : { type: 'object', additionalProperties: values };

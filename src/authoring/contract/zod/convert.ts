@@ -3,12 +3,12 @@ import type { Finding } from '../../../core/findings/finding.js';
 import { describeClasses } from '../../../core/model/classes.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Mark } from '../marks.js';
-import { Place } from '../../../apiserver/schema/structure/place.js';
+import { Place } from '../../../apiserver/definition/place.js';
 import { convertNumber, dropUnwritableBounds } from './bounds.js';
 import { convertUnion, convertValues, restoreOrder } from './choices.js';
 import { convertArray, convertObject, convertRecord } from './containers.js';
 import { fillDefault, readDefault } from './defaults.js';
-import { checksOf, definitionOf, isZodSchema, type Converted, type Walk, type ZodSchema } from './definition.js';
+import { checksOf, definitionOf, isZodSchema, type Converted, type Conversion, type ZodSchema } from './definition.js';
 import { DEEPEST_NESTING, layersOf, marksOn } from './layers.js';
 import { applyMetadata, requireListKeys } from './metadata.js';
 import { convertString } from './strings.js';
@@ -27,7 +27,7 @@ export function convertRoot(source: unknown, options: ConversionOptions, finding
   const place = new Place(findings, options.where, options.field);
   const ancestors: unknown[] = [];
   let isEndless = false;
-  const walk: Walk = {
+  const walk: Conversion = {
     isStatus: options.isStatus ?? false,
     convert(schema, at) {
       // A function that makes a new schema for each level would otherwise be followed down every branch.
@@ -53,7 +53,7 @@ export function convertRoot(source: unknown, options: ConversionOptions, finding
 }
 
 /** A field is a type inside wrappers such as `.optional()`. Marks and metadata count on whichever layer they are. */
-function convertField(source: unknown, place: Place, walk: Walk): Converted {
+function convertField(source: unknown, place: Place, walk: Conversion): Converted {
   const layers = layersOf(source);
   const [core] = layers;
   if (!isZodSchema(core)) {
@@ -87,7 +87,7 @@ function convertField(source: unknown, place: Place, walk: Walk): Converted {
   return { schema, presence, guards };
 }
 
-function convertType(source: ZodSchema, place: Place, walk: Walk): Converted {
+function convertType(source: ZodSchema, place: Place, walk: Conversion): Converted {
   const definition = definitionOf(source);
   const checks = checksOf(source);
   if ('coerce' in definition && definition.coerce) refuse(place, 'z.coerce', 'Use the plain type, such as z.number().');

@@ -1,9 +1,9 @@
 import { jsonEqual, valueAt, type Json } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { applyDefaults, checkValue } from '../../../apiserver/schema/index.js';
-import { defaultProblems } from '../check/behaviour.js';
-import { isWellFormed } from '../../../apiserver/schema/structure/structure.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import { defaultProblems } from '../../../apiserver/definition/rules-and-defaults.js';
+import { isWellFormed } from '../../../apiserver/definition/structure.js';
+import type { Place } from '../../../apiserver/definition/place.js';
 import { copyJson } from '../plain-data.js';
 
 /** The value of `.default()` or `.prefault()`, which may come from a function. */

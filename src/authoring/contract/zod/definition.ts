@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Place } from '../../../apiserver/definition/place.js';
 
 export type ZodSchema = z.core.$ZodType;
 
@@ -9,7 +9,7 @@ export type Definition = z.core.$ZodTypes['_zod']['def'];
 export type DefinitionOf<Type extends Definition['type']> = Extract<Definition, { type: Type }>;
 
 /** The members of zod's check definitions that Kubernetes has a use for. */
-export interface Check {
+export interface ZodCheck {
   readonly check: string;
   readonly format?: string;
   readonly pattern?: RegExp;
@@ -41,7 +41,7 @@ export interface Converted {
   readonly guards?: readonly Guard[];
 }
 
-export interface Walk {
+export interface Conversion {
   /** Crossplane writes a status in parts, so nothing in it is required. */
   readonly isStatus: boolean;
   convert(schema: unknown, place: Place): Converted;
@@ -56,9 +56,9 @@ export function definitionOf(schema: ZodSchema): Definition {
 }
 
 /** A schema's checks. A format such as `z.email()` is its own first check. */
-export function checksOf(schema: ZodSchema): Check[] {
+export function checksOf(schema: ZodSchema): ZodCheck[] {
   const definition = schema._zod.def;
-  const checks = (definition.checks ?? []).map((check): Check => check._zod.def);
-  const all = 'check' in definition ? [definition as Check, ...checks] : checks;
+  const checks = (definition.checks ?? []).map((check): ZodCheck => check._zod.def);
+  const all = 'check' in definition ? [definition as ZodCheck, ...checks] : checks;
   return all.filter(({ check }) => check !== 'describe' && check !== 'meta');
 }

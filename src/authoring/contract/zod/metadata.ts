@@ -1,7 +1,7 @@
 import { jsonEqual } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { copyJson } from '../plain-data.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Place } from '../../../apiserver/definition/place.js';
 
 const ADDITIVE = new Set(['required', 'allOf', 'x-kubernetes-validations']);
 

@@ -1,4 +1,4 @@
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Place } from '../../../apiserver/definition/place.js';
 import { refuse } from './unsupported.js';
 
 const TOKEN =

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Place } from '../../../apiserver/definition/place.js';
 import { applyLength } from './bounds.js';
-import type { Check } from './definition.js';
+import type { ZodCheck } from './definition.js';
 import { patternOf } from './regex.js';
 import { refuse, refuseCheck } from './unsupported.js';
 
@@ -32,7 +32,7 @@ const RESTATED = new Map<string, OpenApiSchema>([
 /** Formats whose pattern is not the whole check, or is not RE2. */
 const BEYOND_A_PATTERN = new Set(['duration', 'emoji', 'credit_card', 'iban']);
 
-export function convertString(checks: readonly Check[], place: Place): OpenApiSchema {
+export function convertString(checks: readonly ZodCheck[], place: Place): OpenApiSchema {
   const schema: OpenApiSchema = { type: 'string' };
   for (const check of checks) {
     if (check.check !== 'string_format') {
@@ -49,7 +49,7 @@ export function convertString(checks: readonly Check[], place: Place): OpenApiSc
   return schema;
 }
 
-function formatKeywords(check: Check, place: Place): OpenApiSchema {
+function formatKeywords(check: ZodCheck, place: Place): OpenApiSchema {
   const name = check.format ?? '';
   if (name === 'url') return urlKeywords(check, place);
   const restated = RESTATED.get(name);
@@ -64,7 +64,7 @@ function formatKeywords(check: Check, place: Place): OpenApiSchema {
   return { format: isRfc3339 ? FORMATS.get(name) : undefined, pattern: patternOf(check.pattern, place) };
 }
 
-function urlKeywords({ protocol, hostname, normalize }: Check, place: Place): OpenApiSchema {
+function urlKeywords({ protocol, hostname, normalize }: ZodCheck, place: Place): OpenApiSchema {
   // The format alone would let a bare path through.
   if (!protocol && !hostname && !normalize) return { format: 'uri', pattern: '^[a-zA-Z][a-zA-Z0-9+.-]*:' };
   const { httpProtocol, domain } = z.regexes;

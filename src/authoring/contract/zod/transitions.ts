@@ -2,9 +2,9 @@ import { orderRule } from '../../../core/model/classes.js';
 import type { CelRule, OpenApiSchema } from '../../../core/model/openapi.js';
 import { celFieldName } from '../../../apiserver/schema/index.js';
 import type { Mark } from '../marks.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Place } from '../../../apiserver/definition/place.js';
 import { copyJson } from '../plain-data.js';
-import type { Converted, Guard, Walk } from './definition.js';
+import type { Converted, Guard, Conversion } from './definition.js';
 
 export const UNCHANGED = 'self == oldSelf';
 export const NOT_SMALLER = 'self >= oldSelf';
@@ -14,7 +14,7 @@ export function addRule(schema: OpenApiSchema, rule: CelRule): void {
 }
 
 /** Adds the rules of a field's marks, and returns what must also hold of its presence. */
-export function applyMarks(schema: OpenApiSchema, marks: readonly Mark[], place: Place, walk: Walk): Guard[] {
+export function applyMarks(schema: OpenApiSchema, marks: readonly Mark[], place: Place, walk: Conversion): Guard[] {
   const guards: Guard[] = [];
   for (const mark of marks) {
     if (mark.kind === 'classes') continue;

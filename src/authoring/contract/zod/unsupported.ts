@@ -1,5 +1,5 @@
-import type { Place } from '../../../apiserver/schema/structure/place.js';
-import type { Check } from './definition.js';
+import type { Place } from '../../../apiserver/definition/place.js';
+import type { ZodCheck } from './definition.js';
 
 const IN_VARIANT = 'Accept the value as it is written, and derive what you need in the variant.';
 const USE_RULE = "Say it in CEL: rule(schema, 'self != 0', 'must not be 0').";
@@ -33,7 +33,7 @@ export function refuseType(place: Place, type: string): void {
   refuse(place, ...(TYPES[type] ?? [`z.${type}()`, 'Use a string, number, boolean, enum, array, record or object.']));
 }
 
-export function refuseCheck(place: Place, { check }: Check): void {
+export function refuseCheck(place: Place, { check }: ZodCheck): void {
   if (check === 'custom') refuse(place, '.refine(), .superRefine() or .check(), which run JavaScript', USE_RULE);
   else if (check !== 'overwrite') refuse(place, `the check "${check}" on this type`, USE_RULE);
   else {

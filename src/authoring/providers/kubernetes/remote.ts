@@ -1,16 +1,16 @@
 import { ApiObject } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
-import { refusal, resourceId } from '../../constructs/brands.js';
-import { declarationsOf } from '../../constructs/declarations.js';
+import { declarationsOf, resourceId } from '../../constructs/declarations.js';
 import { typeOfDefinition } from '../../constructs/kind-lookup.js';
 import { WRAPPER } from '../../constructs/scopes.js';
-import { ownResource } from '../../constructs/variant-rules.js';
+import { ownResource } from '../../constructs/argument-checks.js';
 import { exprOf, nodeOf } from '../../expr/expr.js';
 import type { Node } from '../../expr/nodes.js';
 import type { Expr, Input } from '../../expr/types.js';
 import { requireKind, useConfig, type ImportedClass, type ProviderConfigRef } from '../provider.js';
 import { queryError } from './queries.js';
-import { OBSERVED_MANIFEST, wrap, type Target } from './wrap.js';
+import { OBSERVED_MANIFEST, wrap, type RemoteTarget } from './wrap.js';
+import { refusal } from '../../../core/findings/errors.js';
 
 export interface RemoteProps {
   /** The imported class `Object` of `kubernetes.m.crossplane.io`. */
@@ -58,7 +58,7 @@ export class Remote extends Construct {
         : undefined;
     const namespace = created?.name ?? props.namespace;
     this.#namespace = namespace === undefined ? undefined : nodeOf(namespace);
-    const target: Target = {
+    const target: RemoteTarget = {
       type: typeOfDefinition(requireKind(props.kind, GROUP, 'Object', where)),
       providerConfigRef: useConfig(this, props.providerConfig, GROUP),
       watch: props.watch ?? true,

@@ -2,19 +2,19 @@ import { canBePending } from '../../compile/analysis.js';
 import { isSecret, type ResourceModel, type ResourceType } from '../../compile/model.js';
 import { inMetadata } from '../../compile/passes/metadata-text.js';
 import { withDataOnly } from '../../compile/passes/secret-data.js';
-import { ANY_KIND, METADATA, STRING, withSchemaAt } from '../../compile/schema-paths.js';
-import { refusal } from '../../constructs/brands.js';
+import { ANY_KIND, WRITABLE_METADATA, STRING, withSchemaAt } from '../../compile/schema-paths.js';
 import { exprOf, nodeOf } from '../../expr/expr.js';
 import { mapChildren, read, type Node } from '../../expr/nodes.js';
 import { entryAt, withEntry } from '../../expr/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { queryOf } from './queries.js';
+import { refusal } from '../../../core/findings/errors.js';
 
 const MANIFEST = ['spec', 'forProvider', 'manifest'];
 export const OBSERVED_MANIFEST = ['status', 'atProvider', 'manifest'];
 
 /** What the Objects of one `Remote` share. */
-export interface Target {
+export interface RemoteTarget {
   readonly type: ResourceType;
   readonly providerConfigRef: object;
   readonly watch: boolean;
@@ -26,7 +26,7 @@ export interface Target {
 }
 
 /** The Object that stands for `inner`, under its key. A generated name is the same on both clusters. */
-export function wrap(inner: ResourceModel, target: Target, query = queryOf(inner)): ResourceModel {
+export function wrap(inner: ResourceModel, target: RemoteTarget, query = queryOf(inner)): ResourceModel {
   const { apiVersion, kind, namespaced } = inner.type;
   const stated = entryAt(inner.body, ['metadata', 'namespace']);
   const namespace = stated ?? (namespaced === false ? undefined : target.namespace);
@@ -59,12 +59,12 @@ export function wrap(inner: ResourceModel, target: Target, query = queryOf(inner
 }
 
 function manifestSchema({ schema = ANY_KIND }: ResourceType): OpenApiSchema {
-  const metadata = withSchemaAt(METADATA, ['name'], STRING);
+  const metadata = withSchemaAt(WRITABLE_METADATA, ['name'], STRING);
   return { ...schema, properties: { ...schema.properties, apiVersion: STRING, kind: STRING, metadata } };
 }
 
 /** `current(Kind)` reads the manifest that the Object last saw. */
-function withCurrent(node: Node, inner: ResourceModel, target: Target): Node {
+function withCurrent(node: Node, inner: ResourceModel, target: RemoteTarget): Node {
   if (node.op !== 'read') return mapChildren(node, (child) => withCurrent(child, inner, target));
   const { source, path } = node;
   if (source.from !== 'current' || source.kind !== `${inner.type.apiVersion}/${inner.type.kind}`) return node;

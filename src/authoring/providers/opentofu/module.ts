@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import { refusal } from '../../constructs/brands.js';
 import { withoutDefaults } from '../../constructs/environment.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { checkDirectory, checkRepository } from './source.js';
+import { refusal } from '../../../core/findings/errors.js';
 
 export interface TofuModuleProps<
   Variables extends z.ZodObject,

@@ -1,4 +1,4 @@
-import { refusal } from '../../constructs/brands.js';
+import { refusal } from '../../../core/findings/errors.js';
 
 // go-getter reads `//` as a subdirectory and `?` as its options.
 const URL_FORM = /^(https|ssh):\/\/([\w.-]+@)?[\w.-]+(:\d+)?(\/[\w.~%+-]+)+$/;

@@ -2,8 +2,7 @@ import { JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import type { z } from 'zod';
 import { withSchemaAt } from '../../compile/schema-paths.js';
-import { refusal, resourceId } from '../../constructs/brands.js';
-import { declare, ownerOf } from '../../constructs/declarations.js';
+import { declare, ownerOf, resourceId } from '../../constructs/declarations.js';
 import { typeOfDefinition } from '../../constructs/kind-lookup.js';
 import { Resource, type ResourceMetadata } from '../../constructs/resource.js';
 import { exprOf, nodeOf } from '../../expr/expr.js';
@@ -16,6 +15,7 @@ import { EXTERNAL_NAME_ANNOTATION } from '../../../core/model/crossplane.js';
 import { requireKind, useConfig, type ImportedClass, type ProviderConfigRef } from '../provider.js';
 import type { TofuModule } from './module.js';
 import { stateName } from './state-name.js';
+import { refusal } from '../../../core/findings/errors.js';
 
 type AnyModule = TofuModule<z.ZodObject, z.ZodObject, string, string>;
 

@@ -30,7 +30,7 @@ export function moduleName(group: string): string {
 }
 
 /** The source of the module that holds the kinds of one group. */
-export function printModule(kinds: readonly ModuleKind[], library: string): string {
+export function printKindModule(kinds: readonly ModuleKind[], library: string): string {
   const names = new Names();
   // Kinds choose their names first, then versions, then types: a class is never renamed for a type's sake.
   const named = kinds.map((kind) => ({ kind, plain: names.claim(pascalCase(kind.crd.spec.names.kind)) }));

@@ -6,7 +6,7 @@ import { providerRequirements, requiredFields } from './required.js';
 import { keepsUnknownFields, propertiesOf } from './shape.js';
 import { docComment, propertyKey, stringLiteral } from '../../codegen/source-text.js';
 
-export interface Site {
+export interface TypeSite {
   /** The name of an interface that is declared here. */
   readonly name: string;
   /** What the names of the interfaces below start with. @default name */
@@ -26,7 +26,7 @@ export class TypeWriter {
     private readonly descriptions: Descriptions,
   ) {}
 
-  typeOf(schema: OpenApiSchema, site: Site): string {
+  typeOf(schema: OpenApiSchema, site: TypeSite): string {
     const literals = literalsOf(schema.enum);
     if (literals) return literals;
     if (schema['x-kubernetes-int-or-string']) return 'number | string';
@@ -55,7 +55,7 @@ export class TypeWriter {
   }
 
   /** Declares an interface for an object, ahead of those of its properties, and returns its name. */
-  declare(schema: OpenApiSchema, site: Site): string {
+  declare(schema: OpenApiSchema, site: TypeSite): string {
     const exported = this.names.claim(site.name);
     const local = this.names.local(exported);
     const slot = this.declarations.push('') - 1;

@@ -2,7 +2,7 @@ import type { Document } from '../../../core/manifests/index.js';
 import { isJsonObject, valueAt, type Json, type JsonObject } from '../../../core/model/json.js';
 import type { Crd } from '../../../core/model/objects.js';
 import { checkedCrd, CRD_API_VERSION } from '../crd.js';
-import { compareVersions } from '../versions.js';
+import { compareApiVersions } from '../versions.js';
 import { structuralSchema } from './structural.js';
 
 const GVK = 'x-kubernetes-group-version-kind';
@@ -20,7 +20,7 @@ export function crdsFromOpenApi(documents: readonly Document[]): Crd[] {
   for (const crd of documents.flatMap(crdsOf)) {
     const others = joined.get(crd.metadata.name)?.spec.versions ?? [];
     const versions = [...new Map([...others, ...crd.spec.versions].map((each) => [each.name, each])).values()]
-      .sort((a, b) => compareVersions(a.name, b.name))
+      .sort((a, b) => compareApiVersions(a.name, b.name))
       .map((version, at) => ({ ...version, storage: at === 0 }));
     joined.set(crd.metadata.name, { ...crd, spec: { ...crd.spec, versions } });
   }

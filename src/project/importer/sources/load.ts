@@ -5,7 +5,7 @@ import { count } from '../../../core/findings/text.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { listFiles, parseDocuments, readDocuments, readFiles, type Document } from '../../../core/manifests/index.js';
 import { crdsIn } from './documents.js';
-import { STDIN, type LoadedSource, type Source } from './source.js';
+import { STDIN, type LoadedSource, type ImportSource } from './source.js';
 
 const FOR_AN_XRD =
   'To own an XRD, turn it into a contract with `airframe adopt`. To compose its kind, import the CRD that Crossplane ' +
@@ -25,7 +25,7 @@ interface Content {
 }
 
 /** Reads every source before anything is written, so that one bad source changes nothing. */
-export async function loadSources(sources: readonly Source[], context: Context): Promise<LoadedSource[]> {
+export async function loadSources(sources: readonly ImportSource[], context: Context): Promise<LoadedSource[]> {
   const loaded: LoadedSource[] = [];
   for (const source of new Map(
     sources.map((each) => [each.recorded === STDIN ? each.shown : each.recorded, each]),
@@ -56,7 +56,7 @@ function noCrds({ shown, others }: LoadedSource): InputError {
   });
 }
 
-async function contentOf(source: Source, { io, output }: Context): Promise<Content> {
+async function contentOf(source: ImportSource, { io, output }: Context): Promise<Content> {
   switch (source.type) {
     case 'path': {
       if (source.shown === STDIN) return { documents: await readDocuments([STDIN], io) };

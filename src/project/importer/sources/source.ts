@@ -14,7 +14,7 @@ interface Named {
   readonly recorded: string;
 }
 
-export type Source = Named &
+export type ImportSource = Named &
   (
     | { readonly type: 'path' }
     | { readonly type: 'url'; readonly url: URL }
@@ -34,7 +34,7 @@ export interface LoadedSource extends Named {
 }
 
 /** What an argument names. A path that exists wins over a package reference that reads the same. */
-export function sourceOf(text: string, cwd: string, output: string): Source {
+export function sourceOf(text: string, cwd: string, output: string): ImportSource {
   if (text === STDIN) return { type: 'path', shown: STDIN, recorded: STDIN };
   const path = resolve(cwd, text);
   if (existsSync(path)) return { type: 'path', shown: text, recorded: recordedPath(path, output) };
@@ -49,7 +49,7 @@ export function sourceOf(text: string, cwd: string, output: string): Source {
   });
 }
 
-export function recordedSource(recorded: string, cwd: string, output: string): Source {
+export function recordedSource(recorded: string, cwd: string, output: string): ImportSource {
   const remote = remoteSource(recorded);
   if (remote) return remote;
   const path = resolve(output, recorded);
@@ -71,7 +71,7 @@ function recordedPath(path: string, output: string): string {
   return isAbsolute(from) ? from : (from.startsWith('..') ? from : `./${from}`).replaceAll(sep, '/');
 }
 
-function remoteSource(text: string): Source | undefined {
+function remoteSource(text: string): ImportSource | undefined {
   const bare = text.replace(/^oci:\/\//, '');
   const reference = parseReference(bare);
   if (reference) return { type: 'package', reference, shown: bare, recorded: bare };

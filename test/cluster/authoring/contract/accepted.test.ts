@@ -1,10 +1,10 @@
 import { afterAll, expect, test } from 'vitest';
-import { compileCel } from '../../../../src/authoring/contract/cel/estimate.js';
-import { celTypeOf } from '../../../../src/authoring/contract/cel/types.js';
+import { compileCel } from '../../../../src/apiserver/definition/cel/estimate.js';
+import { celTypeOf } from '../../../../src/apiserver/definition/cel/types.js';
 import { defineContract, toXrd } from '../../../../src/authoring/contract/index.js';
 import { isReportedError } from '../../../../src/core/findings/errors.js';
 import { crdFromXrd } from '../../../../src/apiserver/schema/index.js';
-import { BROKEN, COSTLY, randomExpression, SOUND, SUBJECT } from '../../../authoring/contract/cel-samples.js';
+import { BROKEN, COSTLY, randomExpression, SOUND, SUBJECT } from '../../../apiserver/definition/cel-samples.js';
 import { Dice, randomContract } from '../../../authoring/contract/random.js';
 import { startApiServer } from '../../support/index.js';
 

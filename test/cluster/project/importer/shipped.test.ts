@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { checkedCrd } from '../../../../src/project/importer/crd.js';
 import { splitDescriptions } from '../../../../src/project/importer/descriptions.js';
 import { printJson } from '../../../../src/project/importer/folder.js';
-import { GENERATED_MARK, moduleName, printModule } from '../../../../src/project/importer/generate/module.js';
+import { GENERATED_MARK, moduleName, printKindModule } from '../../../../src/project/importer/generate/module.js';
 import { namesOf, selectKinds } from '../../../../src/project/importer/selection.js';
 import { crdsIn } from '../../../../src/project/importer/sources/documents.js';
 import { parseDocuments, readFiles } from '../../../../src/core/manifests/index.js';
@@ -59,7 +59,7 @@ test('src/authoring/builtin/ is what the importer makes of them', async () => {
     const crds = builtIn.filter((crd) => crd.spec.group === group);
     const kinds = crds.map((crd) => ({ crd, descriptions: new Map(), version: 'v1' }));
     const file = join(ROOT, 'src/authoring/builtin', `${moduleName(group)}.ts`);
-    await expect(printModule(kinds, '../index.js')).toMatchFileSnapshot(file);
+    await expect(printKindModule(kinds, '../index.js')).toMatchFileSnapshot(file);
     index.push(`export { ${crds.map((crd) => crd.spec.names.kind).join(', ')} } from './${moduleName(group)}.js';`);
   }
   await expect(`${index.join('\n')}\n`).toMatchFileSnapshot(join(ROOT, 'src/authoring/builtin/index.ts'));

@@ -1,7 +1,7 @@
-import type { Finding } from '../../../core/findings/finding.js';
-import { formatPath } from '../../../core/model/json.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { formatPath } from '../../core/model/json.js';
 
-export type Problem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
+export type DefinitionProblem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
 
 /** A position in a schema or a contract, and the list that collects what is wrong there. */
 export class Place {
@@ -29,7 +29,7 @@ export class Place {
     return this.findings.length;
   }
 
-  report(problem: Problem): void {
+  report(problem: DefinitionProblem): void {
     this.findings.push({ severity: 'error', where: this.where, field: this.field, ...problem });
   }
 }

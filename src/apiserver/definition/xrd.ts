@@ -1,8 +1,8 @@
-import type { Finding } from '../../../core/findings/finding.js';
-import type { Xrd, XrdVersion } from '../../../core/model/objects.js';
-import { Place } from '../../../apiserver/schema/structure/place.js';
+import type { Finding } from '../../core/findings/finding.js';
+import type { Xrd, XrdVersion } from '../../core/model/objects.js';
+import { Place } from './place.js';
 import { checkConvertible } from './conversion.js';
-import { checkNames } from './names.js';
+import { checkXrdNames } from './names.js';
 import { checkVersion } from './version.js';
 
 /** etcd stores 1.5 MiB, and the API server adds its record of who set which field. */
@@ -18,7 +18,7 @@ export function checkXrd(xrd: Xrd): Finding[] {
   const findings: Finding[] = [];
   const { names, versions, conversion } = xrd.spec;
   const root = new Place(findings, [names.kind]);
-  checkNames(xrd, root);
+  checkXrdNames(xrd, root);
   checkSettings(xrd, root);
   const stored = versions.find(({ referenceable }) => referenceable);
   const storedIsReadable = stored && checkVersion(xrd, stored, root);
@@ -53,4 +53,18 @@ function checkSettings(xrd: Xrd, root: Place): void {
   if (size <= LARGEST_XRD) return;
   const message = `The XRD has ${size} bytes, and a cluster stores little more than ${LARGEST_XRD}.`;
   root.report({ code: 'too-large', message, fix: 'Shorten descriptions, or serve fewer versions.' });
+}
+
+/**
+ * Leaves out what only repeats another finding: a fault of a field that could not be converted, a rule that cannot read
+ * such a field, and the same fault in a further version.
+ */
+export function withoutRepeats(faults: readonly Finding[], earlier: readonly Finding[]): Finding[] {
+  const seen = new Set<string>();
+  return faults.filter(({ code, field = '', message, found }) => {
+    const key = JSON.stringify([code, field, message, found]);
+    const readsOthers = code === 'invalid-rule' || code === 'invalid-default';
+    const isCaused = earlier.some((cause) => cause.field === field || (readsOthers && cause.field?.startsWith(field)));
+    return !isCaused && !seen.has(key) && seen.add(key);
+  });
 }

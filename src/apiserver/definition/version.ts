@@ -1,12 +1,12 @@
-import { isJsonObject } from '../../../core/model/json.js';
-import type { PrinterColumn, Xrd, XrdVersion } from '../../../core/model/objects.js';
-import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { crdFromXrd } from '../../../apiserver/schema/index.js';
-import { schemaAtJsonPath } from '../json-path.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
-import { checkBehaviour } from './behaviour.js';
+import { isJsonObject } from '../../core/model/json.js';
+import type { PrinterColumn, Xrd, XrdVersion } from '../../core/model/objects.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { crdFromXrd } from '../schema/index.js';
+import { schemaAtJsonPath } from './json-path.js';
+import type { Place } from './place.js';
+import { checkRulesAndDefaults } from './rules-and-defaults.js';
 import { checkLabel } from './names.js';
-import { checkStructure } from '../../../apiserver/schema/structure/structure.js';
+import { checkStructure } from './structure.js';
 
 const KEPT_IN_STATUS = ['type', 'properties', 'required', 'description', 'oneOf', 'x-kubernetes-validations'];
 const KEPT = {
@@ -39,7 +39,7 @@ export function checkVersion(xrd: Xrd, version: XrdVersion, root: Place): boolea
   };
   checkSurvival(schema, derive({}), root);
   const derived = derive(schema);
-  checkBehaviour(derived, root);
+  checkRulesAndDefaults(derived, root);
   for (const column of version.additionalPrinterColumns ?? []) checkColumn(column, derived, root.property('columns'));
   checkScale(version.subresources?.scale, root.property('subresources'));
   return true;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { BoundedCache } from '../../../src/core/model/bounded-cache.js';
+import { BoundedCache } from '../../src/core/bounded-cache.js';
 
 it('keeps a key that stays in use, and forgets one that does not', () => {
   const cache = new BoundedCache<number>(3);

@@ -1,5 +1,5 @@
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { celFieldName } from '../../../apiserver/schema/index.js';
+import { celFieldName } from '../../schema/index.js';
 
 /** A static type, as the API server's CEL checker sees it. */
 export interface CelType {
@@ -15,7 +15,7 @@ export interface CelType {
 
 export const DYN: CelType = { name: 'dyn' };
 /** What an empty literal list or map holds. */
-export const NOTHING: CelType = { name: 'nothing' };
+export const NO_ITEM: CelType = { name: 'nothing' };
 export const BOOL: CelType = { name: 'bool' };
 export const INT: CelType = { name: 'int' };
 export const STRING: CelType = { name: 'string' };
@@ -96,17 +96,17 @@ function objectType(schema: OpenApiSchema, isResource: boolean): CelType {
 const NULLABLE = new Set(['null', 'object', 'optional', 'duration', 'timestamp']);
 
 /** Whether `given` can stand where `wanted` is declared. The type variables A and B are bound on the way. */
-export function unify(wanted: CelType, given: CelType, bound = new Map<string, CelType>()): boolean {
+export function unifyTypes(wanted: CelType, given: CelType, bound = new Map<string, CelType>()): boolean {
   if (wanted.name === 'A' || wanted.name === 'B') {
     const earlier = bound.get(wanted.name);
     if (!earlier || typeName(given).includes('dyn') || /null|nothing/.test(typeName(earlier)))
       bound.set(wanted.name, given);
-    return !earlier || unify(earlier, given);
+    return !earlier || unifyTypes(earlier, given);
   }
   if ([wanted, given].some(({ name }) => name === 'dyn' || name === 'nothing')) return true;
   if (wanted.name === 'null' || given.name === 'null') return NULLABLE.has(wanted.name) && NULLABLE.has(given.name);
   if (wanted.name !== given.name || wanted.fields !== given.fields) return false;
-  return (wanted.of ?? []).every((part, at) => unify(part, given.of?.[at] ?? DYN, bound));
+  return (wanted.of ?? []).every((part, at) => unifyTypes(part, given.of?.[at] ?? DYN, bound));
 }
 
 export function substitute(type: CelType, bound: ReadonlyMap<string, CelType>): CelType {

@@ -1,7 +1,7 @@
-import { didYouMean } from '../../../core/findings/suggest.js';
-import { isJsonObject, type Json } from '../../../core/model/json.js';
-import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
-import { patternError } from '../pattern.js';
+import { didYouMean } from '../../core/findings/suggest.js';
+import { isJsonObject, type Json } from '../../core/model/json.js';
+import type { OpenApiSchema, SchemaType } from '../../core/model/openapi.js';
+import { patternError } from '../schema/pattern.js';
 import type { Place } from './place.js';
 
 /** The API server ignores any other format. */
@@ -41,7 +41,7 @@ export function checkValues(schema: OpenApiSchema, place: Place): boolean {
     const message = `The ${keyword} of an integer must be a 64-bit integer too, or the API server refuses every value.`;
     place.report({ code: 'invalid-bounds', message, found: String(bound) });
   }
-  const stranger = type && schema.enum?.find((value) => value !== null && !hasType(value, type));
+  const stranger = type && schema.enum?.find((value) => value !== null && !isOfType(value, type));
   if (stranger !== undefined) {
     const message = `The enum value ${JSON.stringify(stranger)} is not of the type ${type}, so it can never be chosen.`;
     const fix =
@@ -59,7 +59,7 @@ export function checkValues(schema: OpenApiSchema, place: Place): boolean {
   return false;
 }
 
-export function hasType(value: Json, type: SchemaType): boolean {
+export function isOfType(value: Json, type: SchemaType): boolean {
   if (type === 'integer') return Number.isInteger(value);
   if (type === 'array') return Array.isArray(value);
   return type === 'object' ? isJsonObject(value) : typeof value === type;

@@ -1,6 +1,6 @@
 import type { CelType } from './types.js';
 
-export interface Signature {
+export interface Overload {
   /** A method's receiver comes first. */
   readonly parameters: readonly CelType[];
   readonly result: CelType;
@@ -107,8 +107,8 @@ function parseType(text: string): CelType {
   return inner === undefined ? { name } : { name, of: inner.split(/;(?![^<]*>$)|(?<=^\w+);/).map(parseType) };
 }
 
-function readDeclarations(): ReadonlyMap<string, readonly Signature[]> {
-  const signatures = new Map<string, Signature[]>();
+function readDeclarations(): ReadonlyMap<string, readonly Overload[]> {
+  const signatures = new Map<string, Overload[]>();
   for (const [, names = '', list = '', result = '', types = ''] of DECLARATIONS.matchAll(
     /^ +(.+)\((.*)\) ([^\s:]+)(?:: (.+))?$/gm,
   )) {
@@ -121,4 +121,4 @@ function readDeclarations(): ReadonlyMap<string, readonly Signature[]> {
   return signatures;
 }
 
-export const SIGNATURES = readDeclarations();
+export const OVERLOADS = readDeclarations();

@@ -1,5 +1,5 @@
-import { isJsonObject, valueAt, type FieldPath, type Json } from '../../../core/model/json.js';
-import type { Xrd } from '../../../core/model/objects.js';
+import { isJsonObject, valueAt, type FieldPath, type Json } from '../../core/model/json.js';
+import type { Xrd } from '../../core/model/objects.js';
 import { Place } from './place.js';
 
 /** Where an XRD declares the field of a `Place`, or else the version itself. */

@@ -1,23 +1,23 @@
-import { formatPath, type Json } from '../../../core/model/json.js';
-import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { checkValue, type Problem } from '../../../apiserver/schema/index.js';
-import { times } from '../cel/value.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
-import { ADD_BOUNDS, checkRules, SCHEMA_BUDGET, type Position } from './rules.js';
+import { formatPath, type Json } from '../../core/model/json.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { checkValue, type Problem } from '../schema/index.js';
+import { times } from './cel/value.js';
+import type { Place } from './place.js';
+import { ADD_BOUNDS, compileRules, SCHEMA_BUDGET, type RulePosition } from './rules.js';
 
 /** Checks the rules and defaults of a well-formed schema, as the API server does before it serves a CRD. */
-export function checkBehaviour(schema: OpenApiSchema, place: Place): void {
+export function checkRulesAndDefaults(schema: OpenApiSchema, place: Place): void {
   const cost = visit(schema, { place, occurrences: 1 });
   if (cost <= SCHEMA_BUDGET) return;
   const message = `Together, the rules are estimated at ${cost}, and the API server allows ${SCHEMA_BUDGET}.`;
   place.report({ code: 'rule-too-costly', message, fix: ADD_BOUNDS });
 }
 
-function visit(schema: OpenApiSchema, position: Position): number {
+function visit(schema: OpenApiSchema, position: RulePosition): number {
   const { place, occurrences } = position;
   const { properties = {}, items, additionalProperties } = schema;
   const reported = place.reported;
-  let cost = checkRules(schema, position);
+  let cost = compileRules(schema, position);
   for (const [name, field] of Object.entries(properties))
     cost += visit(field, { ...position, place: place.property(name) });
   if (items) {

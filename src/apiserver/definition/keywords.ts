@@ -1,6 +1,6 @@
-import { didYouMean } from '../../../core/findings/suggest.js';
-import { isJsonObject } from '../../../core/model/json.js';
-import type { OpenApiSchema } from '../../../core/model/openapi.js';
+import { didYouMean } from '../../core/findings/suggest.js';
+import { isJsonObject } from '../../core/model/json.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
 import type { Place } from './place.js';
 
 interface Kind {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { compileCel } from '../../../src/authoring/contract/cel/estimate.js';
-import { celTypeOf } from '../../../src/authoring/contract/cel/types.js';
+import { compileCel } from '../../../src/apiserver/definition/cel/estimate.js';
+import { celTypeOf } from '../../../src/apiserver/definition/cel/types.js';
 import { BROKEN, COSTLY, SOUND, SUBJECT } from './cel-samples.js';
 
 const compile = (rule: string): any => compileCel(rule, celTypeOf(SUBJECT)!);

@@ -1,11 +1,11 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { BOOL, DYN, INT, listOf, mapOf, NOTHING, optionalOf, typeName, unify, type CelType } from './types.js';
+import { BOOL, DYN, INT, listOf, mapOf, NO_ITEM, optionalOf, typeName, unifyTypes, type CelType } from './types.js';
 import { CelError, sizeAtPath, sizeOfType, times, type Estimate } from './value.js';
 
-export interface Scope {
+export interface CelScope {
   readonly self: CelType;
   readonly variables: ReadonlyMap<string, Estimate>;
-  estimate(node: ASTNode, scope: Scope): Estimate;
+  estimate(node: ASTNode, scope: CelScope): Estimate;
 }
 
 /** By name and number of arguments: how many variables each macro binds, and what one turn of its loop costs. */
@@ -27,7 +27,7 @@ const LOOPS = new Map<string, { variables: number; turn: number; gives: 'bool' |
 ]);
 
 /** Undefined when `name` with these arguments is no macro. */
-export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], scope: Scope): Estimate | undefined {
+export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], scope: CelScope): Estimate | undefined {
   if ((name === 'optMap' || name === 'optFlatMap') && parts.length === 2)
     return mapOptional(name, target, parts, scope);
   const loop = LOOPS.get(`${name}/${parts.length}`);
@@ -39,7 +39,7 @@ export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], s
   const bodies = parts.slice(loop.variables).map((part) => scope.estimate(part, inner));
   const result = loop.gives === 'same' ? single : (bodies.at(-1) ?? single);
   const tests = loop.gives === 'bool' || loop.gives === 'same' ? bodies : bodies.slice(0, -1);
-  const notBool = tests.find(({ type }) => !unify(BOOL, type));
+  const notBool = tests.find(({ type }) => !unifyTypes(BOOL, type));
   if (notBool) throw new CelError(`The condition of ${name}() gives ${typeName(notBool.type)}, not bool.`);
   const turn = bodies.reduce((sum, body) => sum + body.cost, loop.turn);
   const cost = range.cost + times(range.size, turn);
@@ -49,7 +49,7 @@ export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], s
 }
 
 function entryOf(macro: string, { type, path = [], entry }: Estimate, self: CelType): [Estimate, Estimate] {
-  if (!['list', 'map', 'dyn'].includes(type.name) || type.of?.[0] === NOTHING) {
+  if (!['list', 'map', 'dyn'].includes(type.name) || type.of?.[0] === NO_ITEM) {
     throw new CelError(`${macro}() needs a list or a map, not ${typeName(type)}.`);
   }
   const variable = (of: CelType, step: string, known = Infinity): Estimate => {
@@ -62,7 +62,7 @@ function entryOf(macro: string, { type, path = [], entry }: Estimate, self: CelT
     : [variable(first, '@keys', entry?.key), variable(second, '@values', entry?.value)];
 }
 
-function withVariables(scope: Scope, parts: readonly ASTNode[], values: readonly Estimate[]): Scope {
+function withVariables(scope: CelScope, parts: readonly ASTNode[], values: readonly Estimate[]): CelScope {
   const named = new Map<string, Estimate>();
   for (const [at, value] of values.entries()) {
     const part = parts[at];
@@ -72,7 +72,7 @@ function withVariables(scope: Scope, parts: readonly ASTNode[], values: readonly
   return { ...scope, variables: new Map([...scope.variables, ...named]) };
 }
 
-function mapOptional(name: string, target: ASTNode, parts: ASTNode[], scope: Scope): Estimate {
+function mapOptional(name: string, target: ASTNode, parts: ASTNode[], scope: CelScope): Estimate {
   const { type, cost } = scope.estimate(target, scope);
   const [held] = type.name === 'optional' ? (type.of ?? []) : [];
   if (!held || !parts[1]) throw new CelError(`${name}() needs an optional value, not ${typeName(type)}.`);

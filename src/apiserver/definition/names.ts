@@ -1,7 +1,7 @@
-import { CONNECTION_KEYS_ANNOTATION } from '../../../core/model/conventions.js';
-import type { KindNames, Xrd } from '../../../core/model/objects.js';
-import { DNS_1035_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from '../../../apiserver/schema/names.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import { CONNECTION_KEYS_ANNOTATION } from '../../core/model/conventions.js';
+import type { KindNames, Xrd } from '../../core/model/objects.js';
+import { DATA_KEY, DNS_1035_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from '../../core/model/names.js';
+import type { Place } from './place.js';
 
 const RESERVED_GROUP = /(^|\.)(k8s|kubernetes)\.io$|^(apiextensions|pkg|protection|ops|secrets)\.crossplane\.io$/;
 
@@ -21,7 +21,7 @@ export function checkGroup(group: string, plural: string, place: Place): void {
   }
 }
 
-export function checkNames({ metadata, spec }: Xrd, root: Place): void {
+export function checkXrdNames({ metadata, spec }: Xrd, root: Place): void {
   const { group, names, claimNames } = spec;
   checkGroup(group, names.plural, root.property('group'));
   checkKindNames(names, root);
@@ -86,7 +86,7 @@ function checkConnectionKeys(keys: readonly string[], place: Place): void {
   for (const [at, key] of keys.entries()) {
     if (keys.indexOf(key) < at) {
       place.report({ code: 'invalid-name', message: `The key ${JSON.stringify(key)} is listed twice.` });
-    } else if (!/^(?!\.\.|\.$|__proto__$)[-\w.]{1,253}$/.test(key)) {
+    } else if (!DATA_KEY.test(key) || key === '__proto__') {
       const expected = "up to 253 letters, digits, '-', '_' and '.'";
       place.report({ code: 'invalid-name', message: `A Secret cannot have the key ${JSON.stringify(key)}.`, expected });
     }

@@ -1,6 +1,6 @@
-import { didYouMean } from '../../../core/findings/suggest.js';
-import { jsonEqual } from '../../../core/model/json.js';
-import type { OpenApiSchema } from '../../../core/model/openapi.js';
+import { didYouMean } from '../../core/findings/suggest.js';
+import { jsonEqual } from '../../core/model/json.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { Place } from './place.js';
 import { checkKeywords } from './keywords.js';
 import { checkList, checkValues } from './values.js';

@@ -1,11 +1,11 @@
 import { Environment, type ASTNode } from '@marcbachmann/cel-js';
 import { messageOf } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
-import { celFieldName } from '../../../apiserver/schema/index.js';
+import { celFieldName } from '../../schema/index.js';
 import { estimateCall } from './calls.js';
-import { estimateMacro, type Scope } from './macros.js';
-import { SIGNATURES } from './signatures.js';
-import { BOOL, DYN, listOf, mapOf, NOTHING, optionalOf, STRING, typeName, unify, type CelType } from './types.js';
+import { estimateMacro, type CelScope } from './macros.js';
+import { OVERLOADS } from './signatures.js';
+import { BOOL, DYN, listOf, mapOf, NO_ITEM, optionalOf, STRING, typeName, unifyTypes, type CelType } from './types.js';
 import { CelError, sizeAtPath, sizeOfType, type Estimate } from './value.js';
 
 const TYPE_NAMES = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type']);
@@ -26,7 +26,7 @@ export function compileCel(expression: string, self: CelType, optionalOldSelf = 
   const size = self.maxSize ?? 0;
   const oldSelf = { type: optionalOldSelf ? optionalOf(self) : self, cost: 1, size, path: ['oldSelf'] };
   let readsOldSelf = false;
-  const scope: Scope = {
+  const scope: CelScope = {
     self,
     variables: new Map([
       ['self', { type: self, cost: 1, size, path: ['self'] }],
@@ -48,7 +48,7 @@ export function compileCel(expression: string, self: CelType, optionalOldSelf = 
   }
 }
 
-function estimateNode(node: ASTNode, scope: Scope): Estimate {
+function estimateNode(node: ASTNode, scope: CelScope): Estimate {
   const each = (nodes: readonly ASTNode[]): Estimate[] => nodes.map((part) => scope.estimate(part, scope));
   switch (node.op) {
     case 'value':
@@ -72,7 +72,7 @@ function estimateNode(node: ASTNode, scope: Scope): Estimate {
     case 'rcall': {
       const [name, target, parts] = node.args;
       const qualified = target.op === 'id' ? `${target.args}.${name}` : '';
-      if (SIGNATURES.has(qualified)) return estimateCall(qualified, each(parts), scope.self);
+      if (OVERLOADS.has(qualified)) return estimateCall(qualified, each(parts), scope.self);
       // Only format() takes a list of mixed types.
       const mixed = name === 'format' && parts.length === 1 && parts[0]?.op === 'list' ? parts[0].args : undefined;
       if (mixed) return estimateCall('.format', [...each([target]), listLiteral(each(mixed), false)], scope.self);
@@ -95,7 +95,7 @@ function literal(value: unknown): Estimate {
   return { type: { name }, cost: 0, size: 1, literal: value };
 }
 
-function variable(name: string, { variables, self }: Scope): Estimate {
+function variable(name: string, { variables, self }: CelScope): Estimate {
   const known = variables.get(name);
   if (known) return known;
   if (TYPE_NAMES.has(name)) return { type: { name: 'type' }, cost: 1, size: self.maxSize ?? 0 };
@@ -114,7 +114,7 @@ function select(from: Estimate, name: string, isOptional: boolean, self: CelType
 
 function fieldType(owner: CelType, name: string): CelType {
   if (owner.name === 'dyn') return DYN;
-  if (owner.name === 'map' && unify(STRING, owner.of?.[0] ?? DYN)) return owner.of?.[1] ?? DYN;
+  if (owner.name === 'map' && unifyTypes(STRING, owner.of?.[0] ?? DYN)) return owner.of?.[1] ?? DYN;
   if (!owner.fields) throw new CelError(`A value of type ${typeName(owner)} has no field ${JSON.stringify(name)}.`);
   const escaped = celFieldName(name) === `__${name}__` ? `__${name}__` : name;
   const field = owner.fields.get(name) ?? owner.fields.get(escaped);
@@ -124,7 +124,7 @@ function fieldType(owner: CelType, name: string): CelType {
   throw new CelError(`There is no field ${JSON.stringify(name)} that CEL can read.${advice}`);
 }
 
-function presence([field, ...rest]: readonly ASTNode[], scope: Scope): Estimate {
+function presence([field, ...rest]: readonly ASTNode[], scope: CelScope): Estimate {
   if (field?.op !== '.' || rest.length > 0) throw new CelError('has() takes one field, as in has(self.name).');
   return { type: BOOL, cost: scope.estimate(field, scope).cost - 1, size: 1 };
 }
@@ -145,8 +145,8 @@ const totalCost = (parts: readonly Estimate[]): number => parts.reduce((sum, { c
 const largest = (parts: readonly Estimate[]): number => parts.reduce((most, { size }) => Math.max(most, size), 0);
 
 function commonType(parts: readonly Estimate[]): CelType {
-  const first = parts[0]?.type ?? NOTHING;
-  const odd = parts.find(({ type }) => typeName(type) !== typeName(first) || !unify(first, type));
+  const first = parts[0]?.type ?? NO_ITEM;
+  const odd = parts.find(({ type }) => typeName(type) !== typeName(first) || !unifyTypes(first, type));
   if (!odd) return first;
   throw new CelError(`A literal list or map cannot mix ${typeName(first)} and ${typeName(odd.type)}.`);
 }

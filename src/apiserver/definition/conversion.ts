@@ -1,7 +1,7 @@
-import { formatPath, jsonEqual, type FieldPath } from '../../../core/model/json.js';
-import type { XrdVersion } from '../../../core/model/objects.js';
-import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import { formatPath, jsonEqual, type FieldPath } from '../../core/model/json.js';
+import type { XrdVersion } from '../../core/model/objects.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
+import type { Place } from './place.js';
 
 const MOST_SHOWN = 8;
 const WORDING = new Set(['description', 'title', 'example', 'externalDocs']);

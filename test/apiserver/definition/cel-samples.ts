@@ -1,6 +1,6 @@
 // Rules on one schema, for comparing our CEL checker with the API server's.
 import type { OpenApiSchema } from '../../../src/core/model/openapi.js';
-import type { Dice } from './random.js';
+import type { Dice } from '../../authoring/contract/random.js';
 
 const short: OpenApiSchema = { type: 'string', maxLength: 50 };
 

@@ -1,8 +1,8 @@
-import type { CelRule, OpenApiSchema } from '../../../core/model/openapi.js';
-import { compileCel } from '../cel/estimate.js';
-import { celTypeOf, MAX_REQUEST_BYTES, typeName, type CelType } from '../cel/types.js';
-import { times } from '../cel/value.js';
-import type { Place } from '../../../apiserver/schema/structure/place.js';
+import type { CelRule, OpenApiSchema } from '../../core/model/openapi.js';
+import { compileCel } from './cel/estimate.js';
+import { celTypeOf, MAX_REQUEST_BYTES, typeName, type CelType } from './cel/types.js';
+import { times } from './cel/value.js';
+import type { Place } from './place.js';
 
 const RULE_BUDGET = 10_000_000;
 export const SCHEMA_BUDGET = 100_000_000;
@@ -11,7 +11,7 @@ export const ADD_BOUNDS =
   'Add .max() to the strings and lists that the rule reads and to the lists around it, and ' +
   '.meta({ maxProperties }) to such records.';
 
-export interface Position {
+export interface RulePosition {
   readonly place: Place;
   /** How often the value can occur in one request; Infinity inside a list or map without a bound. */
   readonly occurrences: number;
@@ -20,7 +20,7 @@ export interface Position {
 }
 
 /** Checks the rules on one node, and returns their estimated cost. */
-export function checkRules(schema: OpenApiSchema, position: Position): number {
+export function compileRules(schema: OpenApiSchema, position: RulePosition): number {
   const rules = schema['x-kubernetes-validations'] ?? [];
   if (rules.length === 0) return 0;
   const self = celTypeOf(schema, position.place.field === '');
@@ -30,7 +30,7 @@ export function checkRules(schema: OpenApiSchema, position: Position): number {
   return 0;
 }
 
-function checkRule(rule: CelRule, schema: OpenApiSchema, self: CelType, position: Position): number {
+function checkRule(rule: CelRule, schema: OpenApiSchema, self: CelType, position: RulePosition): number {
   const { place, occurrences, unkeyedList } = position;
   const refuse = (message: string, found = rule.rule, fix?: string): number => {
     place.report({ code: 'invalid-rule', message, found, ...(fix !== undefined && { fix }) });

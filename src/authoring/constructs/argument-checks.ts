@@ -2,11 +2,22 @@ import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { AnyContract } from '../contract/index.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
-import { refusal } from './brands.js';
 import type { Product } from './product.js';
+import { refusal } from '../../core/findings/errors.js';
+import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../core/model/names.js';
 
 // Crossplane copies the name into a label of each revision.
 const MAX_COMPOSITION_NAME = 63;
+
+export function requireDnsLabel(what: string, name: string, where: readonly string[]): void {
+  if (DNS_1035_LABEL.test(name)) return;
+  throw refusal(where, {
+    code: 'invalid-name',
+    message: `${what} cannot be ${JSON.stringify(name)}.`,
+    expected: 'at most 63 lower-case letters, digits and inner hyphens, starting with a letter',
+    fix: 'Choose another.',
+  });
+}
 
 export function compositionNameOf(product: Product<AnyContract>, id: string, stated: string | undefined): string {
   const where = [`${product.node.id}/${id}`];
@@ -18,11 +29,7 @@ export function compositionNameOf(product: Product<AnyContract>, id: string, sta
       fix: 'Rename the newer one.',
     });
   }
-  if (
-    name.length <= MAX_COMPOSITION_NAME &&
-    /^[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$/.test(name)
-  )
-    return name;
+  if (name.length <= MAX_COMPOSITION_NAME && DNS_SUBDOMAIN.test(name)) return name;
   throw refusal(where, {
     code: 'invalid-name',
     message: 'Crossplane cannot use this Composition name: it becomes a label value.',

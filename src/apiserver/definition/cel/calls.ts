@@ -1,8 +1,8 @@
 import { didYouMean } from '../../../core/findings/suggest.js';
-import { evaluateCel, patternError } from '../../../apiserver/schema/index.js';
+import { evaluateCel, patternError } from '../../schema/index.js';
 import { priceOf } from './call-cost.js';
-import { SIGNATURES } from './signatures.js';
-import { DYN, substitute, typeName, unify, type CelType } from './types.js';
+import { OVERLOADS } from './signatures.js';
+import { DYN, substitute, typeName, unifyTypes, type CelType } from './types.js';
 import { CelError, sizeAtPath, sizeOfType, type Estimate } from './value.js';
 
 const TAKES_NULL = new Set(['==', '!=', '?:', 'in', 'dyn', 'type', '.orValue']);
@@ -44,16 +44,15 @@ function widerEntry({ entry: left }: Estimate, { entry: right }: Estimate): Esti
 }
 
 function overloadsOf(name: string, given: readonly Estimate[]): { parameters: readonly CelType[]; result: CelType }[] {
-  const signatures = SIGNATURES.get(name);
+  const signatures = OVERLOADS.get(name);
   if (!signatures) {
-    throw new CelError(
-      `Kubernetes' CEL has no function ${JSON.stringify(name)}.${didYouMean(name, SIGNATURES.keys())}`,
-    );
+    throw new CelError(`Kubernetes' CEL has no function ${JSON.stringify(name)}.${didYouMean(name, OVERLOADS.keys())}`);
   }
   const overloads = signatures.flatMap(({ parameters, result }) => {
     const bound = new Map<string, CelType>();
     const fits =
-      parameters.length === given.length && parameters.every((type, at) => unify(type, given[at]?.type ?? DYN, bound));
+      parameters.length === given.length &&
+      parameters.every((type, at) => unifyTypes(type, given[at]?.type ?? DYN, bound));
     return fits ? [{ parameters, result: substitute(result, bound) }] : [];
   });
   const misusesNull = !TAKES_NULL.has(name) && given.some(({ type }) => type.name === 'null');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Finding } from '../../../core/findings/finding.js';
-import { didYouMean } from '../../../core/findings/suggest.js';
-import { formatPath, type FieldPath } from '../../../core/model/json.js';
+import type { Finding } from '../../core/findings/finding.js';
+import { didYouMean } from '../../core/findings/suggest.js';
+import { formatPath, type FieldPath } from '../../core/model/json.js';
 
 /** An object that names the member which an unknown one was probably meant to be. */
 function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
