@@ -1,36 +1,71 @@
-import { Option, type Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Io } from '../core/host.js';
-import { DEFAULT_ENVIRONMENT } from '../core/project-paths.js';
+import { DEFAULT_DIST, DEFAULT_ENVIRONMENT } from '../core/project-paths.js';
 
 export type Format = 'text' | 'json' | 'github';
 
-/** Declares one command. Its action imports what it needs when it runs, which keeps `--help` quick. */
+/** A command's options, with the `--format` that every command has. */
+export type WithFormat<Options, Formats = Format> = Options & { readonly format: Formats };
+
+/** Declares one command. Its action imports its work when it runs, so that no command loads another's. */
 export type RegisterCommand = (program: Command, io: Io) => void;
 
-/** The parser of a flag that can be repeated. */
-export function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
+interface CommandHelp {
+  /** What the command does, as one sentence. */
+  readonly summary: string;
+  readonly details?: string;
+  /** What exit code 1 means, for a command that has it. */
+  readonly failsIf?: string;
+  readonly examples: readonly string[];
+  /** Formats beside text, JSON and GitHub annotations. */
+  readonly formats?: readonly string[];
 }
 
-/** The parser of a flag that takes names with commas between them, and can be repeated. */
-export function commaList(value: string, earlier: readonly string[] = []): string[] {
+/** Adds a command, with `--format` and the help text that all commands have in common. */
+export function addCommand(program: Command, name: string, help: CommandHelp): Command {
+  const { summary, details = [], failsIf, examples, formats = [] } = help;
+  const exits = ['0  success', ...(failsIf ? [`1  ${failsIf}`] : []), '2  wrong usage, or input that cannot be read'];
+  const format = new Option('--format <format>', 'how to print the result');
+  return program
+    .command(name)
+    .summary(summary)
+    .description([summary, details].flat().join(' '))
+    .addOption(format.choices(['text', 'json', 'github', ...formats]).default('text'))
+    .addHelpText('after', `\nExit codes:\n  ${exits.join('\n  ')}\n\nExamples:\n  ${examples.join('\n  ')}`);
+}
+
+/** The parser of a flag that takes names: with commas between them, repeated, or both. */
+export function nameList(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...value.replace(/^[\s,]+|[\s,]+$/g, '').split(/[\s,]+/)];
 }
 
-export function distOption(): Option {
-  return new Option('--dist <dir>', 'a folder of XRDs and Compositions').default('dist');
+/** The same for paths. A comma can be part of a path, so it separates only where that finds a file and the whole does not. */
+export function pathList({ cwd }: Io): (value: string, earlier?: readonly string[] | false) => string[] {
+  const exists = (path: string): boolean => existsSync(resolve(cwd, path));
+  return (value, earlier) => {
+    const parts = value.split(',').filter((part) => part !== '');
+    return [...(earlier || []), ...(!exists(value) && parts.some(exists) ? parts : [value])];
+  };
 }
 
-export function crdsOption(): Option {
-  return new Option('--crds <dir>', 'CRD files to add to the schemas in imports/; can be repeated')
-    .argParser(collect)
-    .default([], 'none');
+export function distOption(): Option {
+  return new Option('--dist <dir>', 'a folder of XRDs and Compositions').default(DEFAULT_DIST);
+}
+
+export function crdsOption(io: Io): Option {
+  return new Option('--crds <paths>', 'CRDs to add to the imported ones').argParser(pathList(io)).default([], 'none');
 }
 
 export function environmentOption(): Option {
   return new Option('--environment <file>', `the cluster's EnvironmentConfigs (default: ${DEFAULT_ENVIRONMENT})`);
 }
 
-export function formatOption(formats: readonly string[] = ['text', 'json', 'github']): Option {
-  return new Option('--format <format>', 'how to print the result').choices(formats).default(formats[0]);
+export function outputOption(description: string): Option {
+  return new Option('-o, --output <dir>', description).argParser((value) => {
+    // An unset shell variable must not fill the working directory with generated files.
+    if (value === '') throw new InvalidArgumentError('Name a folder, or "." for this one.');
+    return value;
+  });
 }

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { registerAdopt } from './commands/adopt.js';
 import { registerCatalog } from './commands/catalog.js';
@@ -9,6 +10,7 @@ import { registerRender } from './commands/render.js';
 import { registerSynth } from './commands/synth.js';
 import { registerValidate } from './commands/validate.js';
 import { registerVerify } from './commands/verify.js';
+import { reportFailure } from './print/failure.js';
 import type { Io } from '../core/host.js';
 import { packagePath } from '../core/package-root.js';
 
@@ -24,15 +26,25 @@ const COMMANDS = [
   registerCatalog,
 ];
 
+const HELP = `
+A flag that takes a list takes commas, can be repeated, or both.
+
+Examples:
+  airframe synth && airframe verify && airframe diff --base main`;
+
 /** The command line with all of its commands. */
 export function createProgram(io: Io): Command {
   const { version } = createRequire(import.meta.url)(packagePath('package.json')) as { version: string };
   const program = new Command('airframe')
     .description('Write Crossplane products in TypeScript, and prove them in the pull request.')
     .version(version)
-    .addHelpText('after', '\nExample:\n  airframe synth && airframe verify && airframe diff --base main')
-    .showHelpAfterError('Run it with --help for usage and an example.')
-    .configureOutput({ writeOut: (text) => io.stdout.write(text), writeErr: (text) => io.stderr.write(text) })
+    .addHelpText('after', HELP)
+    // `run` reports wrong usage like any other failure.
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: () => undefined,
+    })
     .exitOverride();
   for (const register of COMMANDS) register(program, io);
   return program;
@@ -40,15 +52,12 @@ export function createProgram(io: Io): Command {
 
 /** Runs one command line and leaves its outcome in `io.exitCode`. */
 export async function run(args: readonly string[], io: Io): Promise<void> {
-  const program = createProgram(io);
-  let format: unknown;
-  program.hook('preAction', (_, command) => {
-    format = command.getOptionValue('format');
-  });
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await createProgram(io).parseAsync(args, { from: 'user' });
   } catch (error) {
-    if (error instanceof CommanderError) io.exitCode = error.exitCode === 0 ? 0 : 2;
-    else (await import('./print/failure.js')).reportFailure(error, format, io);
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    // Commander stops at the first mistake, which may stand before --format.
+    const { values } = parseArgs({ args: [...args], options: { format: { type: 'string' } }, strict: false });
+    reportFailure(error, values.format, io);
   }
 }

@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { formatTable, printFindings, startProgress } from '../../src/cli/print/output.js';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { formatTable, printFindings, withProgress } from '../../src/cli/print/output.js';
 import type { Finding } from '../../src/core/findings/finding.js';
 
 const FINDING: Finding = {
@@ -55,11 +55,15 @@ it('a table aligns coloured cells', () => {
 it.each([
   [true, '\r\u001B[Kat 2000\r\u001B[Kat 6000\r\u001B[K'],
   [false, 'at 6000\n'],
-])('progress on a terminal (%s) starts only in a long run', (isTTY, expected) => {
+])('progress on a terminal (%s) starts only in a long run', async (isTTY, expected) => {
   const io = terminal(isTTY);
-  let now = 0;
-  const progress = startProgress(io, () => now);
-  for (now of [500, 2000, 2010, 6000]) progress.update(`at ${now}`);
-  progress.done();
+  vi.setSystemTime(0);
+  onTestFinished(() => void vi.useRealTimers());
+  await withProgress(io, async (onProgress) => {
+    for (const now of [500, 2000, 2010, 6000]) {
+      vi.setSystemTime(now);
+      onProgress(`at ${now}`);
+    }
+  });
   expect(io.stderr.text).toBe(expected);
 });

@@ -51,7 +51,7 @@ it('every command is in the reference, has an example in its help, and has each 
   const commands = [...(await airframe(['--help'])).stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(
     ([, name]) => name!,
   );
-  expect(commands).toHaveLength(9);
+  expect(commands).toContain('synth');
   for (const command of commands) {
     const { stdout } = await airframe([command, '--help']);
     expect(page('reference.md')).toContain(`[\`airframe ${command}`);

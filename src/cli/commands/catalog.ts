@@ -1,39 +1,22 @@
-import { folder } from '../folder.js';
-import {
-  crdsOption,
-  distOption,
-  environmentOption,
-  formatOption,
-  type Format,
-  type RegisterCommand,
-} from '../options.js';
-
-interface Options {
-  readonly output: string;
-  readonly check?: boolean;
-  readonly dist: string;
-  readonly crds: string[];
-  readonly environment?: string;
-  readonly format: Format;
-}
+import type { CatalogOptions } from '../../analysis/catalog/index.js';
+import { count } from '../../core/findings/text.js';
+import { addCommand, crdsOption, distOption, environmentOption, outputOption } from '../options.js';
+import type { RegisterCommand, WithFormat } from '../options.js';
+import { printFindings } from '../print/output.js';
 
 export const registerCatalog: RegisterCommand = (program, io) => {
-  program
-    .command('catalog')
-    .description("write the consumers' menu: a page and a JSON Schema for each product")
-    .requiredOption('--output <dir>', 'the folder to write', folder)
+  addCommand(program, 'catalog', {
+    summary: 'Write a reference page and a JSON Schema for each product.',
+    failsIf: 'with --check, the folder is out of date',
+    examples: ['airframe catalog --output docs/catalog'],
+  })
+    .addOption(outputOption('the folder to write').makeOptionMandatory())
     .option('--check', 'write nothing, and fail if the folder is out of date')
     .addOption(distOption())
-    .addOption(crdsOption())
+    .addOption(crdsOption(io))
     .addOption(environmentOption())
-    .addOption(formatOption())
-    .addHelpText('after', '\nExample:\n  airframe catalog --output docs/catalog')
-    .action(async (options: Options) => {
-      const [{ writeCatalog }, { printFindings }, { count }] = await Promise.all([
-        import('../../analysis/catalog/index.js'),
-        import('../print/output.js'),
-        import('../../core/findings/text.js'),
-      ]);
+    .action(async (options: WithFormat<CatalogOptions>) => {
+      const { writeCatalog } = await import('../../analysis/catalog/index.js');
       const { findings, ...json } = writeCatalog({ ...options, cwd: io.cwd });
       const touched = json.added.length + json.changed.length + json.removed.length;
       const files = `${count(touched, 'file')} ${options.check ? 'out of date' : 'changed'}`;

@@ -1,19 +1,17 @@
-import { formatOption, type Format, type RegisterCommand } from '../options.js';
+import { count } from '../../core/findings/text.js';
+import { addCommand, type RegisterCommand, type WithFormat } from '../options.js';
+import { formatTable, printFindings } from '../print/output.js';
 
 export const registerSynth: RegisterCommand = (program, io) => {
-  program
-    .command('synth')
-    .description('Run the app of cdk8s.yaml, and replace dist/ only if it succeeds.')
+  addCommand(program, 'synth', {
+    summary: 'Run the app of cdk8s.yaml, and replace dist/ only if it succeeds.',
+    failsIf: 'the app fails or, with --check, dist/ is stale',
+    examples: ['airframe synth --check'],
+  })
     .option('--check', 'write nothing, and fail if dist/ is stale')
-    .addOption(formatOption())
-    .addHelpText('after', '\nExample:\n  airframe synth --check')
-    .action(async ({ check = false, format }: { check?: boolean; format: Format }) => {
-      const [{ synth }, { formatTable, printFindings }, { count }] = await Promise.all([
-        import('../../project/synth/synth.js'),
-        import('../print/output.js'),
-        import('../../core/findings/text.js'),
-      ]);
-      const { output, files, findings } = await synth(check, io);
+    .action(async ({ check = false, format }: WithFormat<{ check?: boolean }>) => {
+      const { synth } = await import('../../project/synth/synth.js');
+      const { output, files, findings } = await synth(check, io, (text) => io.stderr.write(text));
       const changed = files.filter(({ change }) => change !== 'unchanged').length;
       const verdict =
         changed === 0

@@ -15,7 +15,7 @@ export function printReport(io: Io, format: DiffFormat, report: Report): void {
   const findings = findingsOf(report);
   const { notes, acknowledgementsFile: _, effects, ...rest } = report;
   if (hasErrors(findings)) io.exitCode = 1;
-  if (format !== 'github')
+  if (format === 'text' || format === 'markdown')
     printWarnings(
       io,
       notes.filter(({ severity }) => severity === 'warning'),

@@ -1,10 +1,11 @@
+import { CommanderError } from 'commander';
 import { InputError, isReportedError, messageOf, type ReportedError } from '../../core/findings/errors.js';
 import { formatAnnotation, withoutCommands } from '../../core/findings/github.js';
 import type { Io } from '../../core/host.js';
 
 /** Shows why a command stopped, without a stack trace unless AIRFRAME_DEBUG is set. */
 export function reportFailure(error: unknown, format: unknown, io: Io): void {
-  const failure = isReportedError(error) ? error : unexpected(error);
+  const failure = isReportedError(error) ? error : explained(error);
   io.stderr.write(`${format === 'github' ? withoutCommands(failure.message) : failure.message}\n`);
   if (io.env.AIRFRAME_DEBUG && error instanceof Error) io.stderr.write(`${error.stack}\n`);
   if (format === 'json') io.stdout.write(`${JSON.stringify({ findings: failure.findings }, null, 2)}\n`);
@@ -12,8 +13,12 @@ export function reportFailure(error: unknown, format: unknown, io: Io): void {
   io.exitCode = failure.exitCode;
 }
 
-function unexpected(error: unknown): ReportedError {
+function explained(error: unknown): ReportedError {
   const message = messageOf(error);
+  if (error instanceof CommanderError) {
+    const mistake = error.code === 'commander.help' ? 'Name a command.' : message.replace(/^error: /, '');
+    return new InputError({ code: 'wrong-usage', message: mistake, fix: 'Run it with --help for usage and examples.' });
+  }
   if (error instanceof Error && 'syscall' in error) {
     return new InputError({
       code: 'system-error',

@@ -15,10 +15,7 @@ export interface Extra {
   readonly json?: object;
 }
 
-export interface Progress {
-  update(text: string): void;
-  done(): void;
-}
+const isError = ({ severity }: Finding): boolean => severity === 'error';
 
 const QUIET_MS = 1000;
 const REDRAW_MS = { terminal: 100, log: 5000 };
@@ -29,16 +26,20 @@ export function colorsFor(io: Io, stream: Stream = io.stdout): Colors {
   return picocolors.createColors(wanted && !NO_COLOR);
 }
 
-/** Prints a command's result, and makes errors its exit code. */
+/** Prints a command's result, and makes errors its exit code. As text, warnings go to stderr. */
 export function printFindings(io: Io, format: Format, findings: readonly Finding[], extra: Extra = {}): void {
   const summary = extra.summary ?? '';
   if (hasErrors(findings)) io.exitCode = 1;
   if (format === 'json') write(io.stdout, [JSON.stringify({ findings, ...extra.json }, null, 2)], '');
   else if (format === 'github') write(io.stdout, [...findings.map(formatAnnotation), withoutCommands(summary)], '\n');
-  else write(io.stdout, [styled(findings, colorsFor(io)), summary], '\n\n');
+  else {
+    const [errors, warnings] = [findings.filter(isError), findings.filter((finding) => !isError(finding))];
+    printWarnings(io, warnings);
+    write(io.stdout, [styled(errors, colorsFor(io)), summary], '\n\n');
+  }
 }
 
-/** For commands whose standard output is data. */
+/** Prints findings to stderr: warnings, and errors too where standard output is data. */
 export function printWarnings(io: Io, findings: readonly Finding[]): void {
   write(io.stderr, [styled(findings, colorsFor(io, io.stderr))], '');
 }
@@ -65,21 +66,19 @@ export function formatTable(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
 }
 
-/** Shows on stderr that a long run is alive: one line that is redrawn on a terminal, and a few lines in a log. */
-export function startProgress(io: Io, now: () => number = Date.now): Progress {
+/** Shows on stderr that long work is alive: one line that is redrawn on a terminal, and a few lines in a log. */
+export async function withProgress<T>(io: Io, work: (onProgress: (text: string) => void) => Promise<T>): Promise<T> {
   const terminal = io.stderr.isTTY === true && io.env.TERM !== 'dumb';
-  let next = now() + (terminal ? QUIET_MS : REDRAW_MS.log);
-  let drawn = false;
-  return {
-    update(text) {
-      if (now() < next) return;
-      next = now() + (terminal ? REDRAW_MS.terminal : REDRAW_MS.log);
-      drawn = terminal;
+  let next = Date.now() + (terminal ? QUIET_MS : REDRAW_MS.log);
+  const line = { drawn: false };
+  try {
+    return await work((text) => {
+      if (Date.now() < next) return;
+      next = Date.now() + (terminal ? REDRAW_MS.terminal : REDRAW_MS.log);
+      line.drawn = terminal;
       io.stderr.write(terminal ? `\r\u001B[K${printable(text)}` : `${printable(text)}\n`);
-    },
-    done() {
-      if (drawn) io.stderr.write('\r\u001B[K');
-      drawn = false;
-    },
-  };
+    });
+  } finally {
+    if (line.drawn) io.stderr.write('\r\u001B[K');
+  }
 }

@@ -33,6 +33,8 @@ const OPENTOFU: Finding = {
 export interface InitResult {
   readonly findings: readonly Finding[];
   readonly summary: string;
+  /** The new files, relative to the project. */
+  readonly added: readonly string[];
 }
 
 interface Job extends Choices {
@@ -61,9 +63,9 @@ async function create(job: Job, from: string | undefined, cwd: string): Promise<
     [...texts.keys(), ...dependency.files.keys(), `${IMPORTS}/${RECORD_FILE}`].filter((name) => target.has(name)),
     'Choose a new folder, or pass --add to put products into this project.',
   );
-  write(target, texts, dependency.files);
+  const added = write(target, texts, dependency.files);
   const summary = createdSteps(target.shown, { ...job, products: sources.products });
-  return { findings: [...findings, ...dependency.findings], summary };
+  return { findings: [...findings, ...dependency.findings], summary, added };
 }
 
 async function add(job: Job, from: string | undefined, cwd: string): Promise<InitResult> {
@@ -94,7 +96,7 @@ async function add(job: Job, from: string | undefined, cwd: string): Promise<Ini
   const findings = wanted.filter(([name]) => differs(name)).map(([name]) => target.kept(name, fix));
   const texts = new Map(wanted.filter(([name]) => !target.has(name)));
   if (usesOpenTofu(texts)) findings.push(OPENTOFU);
-  write(target, texts, new Map([...(dependency?.files ?? [])].filter(([name]) => !target.has(name))));
+  const written = write(target, texts, new Map([...(dependency?.files ?? [])].filter(([name]) => !target.has(name))));
 
   const libraries = Object.entries(librariesOf(sources)).filter(([name]) => !(name in installed));
   const folder = target.has('products/main.ts') ? 'products' : '.';
@@ -110,7 +112,7 @@ async function add(job: Job, from: string | undefined, cwd: string): Promise<Ini
       statements: added.map((product) => usageOf(product, folder).statement),
     },
   );
-  return { findings: [...findings, ...(dependency?.findings ?? [])], summary };
+  return { findings: [...findings, ...(dependency?.findings ?? [])], summary, added: written };
 }
 
 function productFiles({ sources, clouds, group }: Job, withTests: boolean): Map<string, string> {
@@ -119,9 +121,9 @@ function productFiles({ sources, clouds, group }: Job, withTests: boolean): Map<
   return new Map(files.map(([name, text]) => [name, text.replaceAll(SHIPPED_GROUP, group)]));
 }
 
-function write(target: Target, texts: ReadonlyMap<string, string>, others: ReadonlyMap<string, Uint8Array>): void {
+function write(target: Target, texts: ReadonlyMap<string, string>, others: ReadonlyMap<string, Uint8Array>): string[] {
   const imports = [...importsFor(texts, target.path)];
   const foreign = imports.filter(([name, text]) => !target.acceptsImport(name, text)).map(([name]) => name);
   target.refuse(foreign, 'Move these away: airframe import did not write them.');
-  writeFolder(target.path, new Map<string, string | Uint8Array>([...texts, ...imports, ...others]));
+  return writeFolder(target.path, new Map<string, string | Uint8Array>([...texts, ...imports, ...others])).added;
 }

@@ -13,15 +13,18 @@ import { findingsOf, type Crash } from './crash.js';
 const HOOK = packagePath('lib/project/synth/crash-hook.cjs');
 const PRELOAD = pathToFileURL(packagePath('lib/project/synth/preload.js'));
 
+/** Takes what the app prints. */
+type OnOutput = (text: string) => void;
+
 /** Runs the app as `cdk8s synth` does, but into a folder of its own, and returns the files that it wrote. */
-export async function runApp(command: string, io: Io): Promise<Map<string, Uint8Array>> {
+export async function runApp(command: string, io: Io, onOutput: OnOutput): Promise<Map<string, Uint8Array>> {
   const scratch = mkdtempSync(join(tmpdir(), 'airframe-synth-'));
   const [output, crashFile] = [join(scratch, 'output'), join(scratch, 'crash.json')];
   try {
-    const ending = await run(command, io, { CDK8S_OUTDIR: output, AIRFRAME_CRASH_FILE: crashFile });
+    const ending = await run(command, io, { CDK8S_OUTDIR: output, AIRFRAME_CRASH_FILE: crashFile }, onOutput);
     if (existsSync(crashFile)) {
       const crash = JSON.parse(readFileSync(crashFile, 'utf8')) as Crash;
-      if (io.env.AIRFRAME_DEBUG) io.stderr.write(`${crash.stack}\n`);
+      if (io.env.AIRFRAME_DEBUG) onOutput(`${crash.stack}\n`);
       throw new FindingsError(findingsOf(crash, realpathSync(io.cwd)));
     }
     if (ending !== undefined) throw failure(`The app (${command}) ${ending}.`, 'See its output above.');
@@ -47,7 +50,12 @@ function canPreload(command: string, cwd: string): boolean {
 }
 
 /** Resolves to how the command ended, unless it ended well. */
-function run(command: string, io: Io, variables: Readonly<Record<string, string>>): Promise<string | undefined> {
+function run(
+  command: string,
+  io: Io,
+  variables: Readonly<Record<string, string>>,
+  onOutput: OnOutput,
+): Promise<string | undefined> {
   const preloads = canPreload(command, io.cwd);
   // Nearly all that the compiler allocates dies young.
   const options = ['--max-semi-space-size=32', io.env.NODE_OPTIONS ?? '', `--require ${JSON.stringify(HOOK)}`];
@@ -60,8 +68,7 @@ function run(command: string, io: Io, variables: Readonly<Record<string, string>
     PATH: `${join(io.cwd, 'node_modules', '.bin')}${delimiter}${io.env.PATH ?? ''}`,
   };
   const child = spawn(command, { cwd: io.cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] });
-  for (const stream of [child.stdout, child.stderr])
-    stream.setEncoding('utf8').on('data', (text: string) => io.stderr.write(text));
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', onOutput);
   return new Promise((resolve, reject) => {
     child.on('error', reject);
     child.on('close', (code, signal) =>

@@ -16,9 +16,9 @@ export interface SynthResult {
 }
 
 /** Runs the app, and only once it has succeeded brings the output folder up to date, or with `check` compares it. */
-export async function synth(check: boolean, io: Io): Promise<SynthResult> {
+export async function synth(check: boolean, io: Io, onOutput: (text: string) => void): Promise<SynthResult> {
   const { command, output, hasValidations } = readAppConfig(io.cwd);
-  const written = await runApp(command, io);
+  const written = await runApp(command, io, onOutput);
   const folder = resolve(io.cwd, output);
   const changes = writeFolder(folder, written, { owns: isOurs, dryRun: check });
   const changeOf = (name: string): FileChange =>
