@@ -13,7 +13,6 @@ interface Setting {
   readonly consequence: string;
 }
 
-const IMMUTABLE = 'Crossplane refuses this change to an existing XRD.';
 const NEW_REQUESTS_ONLY = 'Live requests keep what they have; new and recreated ones take it.';
 const NAMES = ['kind', 'plural', 'singular', 'listKind', 'shortNames', 'categories'] as const;
 
@@ -27,25 +26,14 @@ function nameOf(names: KindNames | undefined, name: (typeof NAMES)[number]): Jso
   return implied[name]?.length === 0 ? undefined : implied[name];
 }
 
+function immutable(code: string, label: string, read: Setting['read']): Setting {
+  return { code, label, read, verdict: 'breaking', consequence: 'Crossplane refuses this change to an existing XRD.' };
+}
+
 const SETTINGS: readonly Setting[] = [
-  {
-    code: 'group-changed',
-    label: 'group',
-    read: ({ spec }) => spec.group,
-    verdict: 'breaking',
-    consequence: IMMUTABLE,
-  },
-  {
-    code: 'scope-changed',
-    label: 'scope',
-    read: scopeOf,
-    verdict: 'breaking',
-    consequence: IMMUTABLE,
-  },
-  ...NAMES.map((name): Setting => {
-    const read = ({ spec }: Xrd): Json | undefined => nameOf(spec.names, name);
-    return { code: 'names-changed', label: name, read, verdict: 'breaking', consequence: IMMUTABLE };
-  }),
+  immutable('group-changed', 'group', ({ spec }) => spec.group),
+  immutable('scope-changed', 'scope', scopeOf),
+  ...NAMES.map((name) => immutable('names-changed', name, ({ spec }) => nameOf(spec.names, name))),
   {
     code: 'claim-changed',
     label: 'claim',

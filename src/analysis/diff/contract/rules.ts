@@ -1,9 +1,10 @@
 import { readOrderRule } from '../../../core/model/classes.js';
 import { jsonEqual } from '../../../core/model/json.js';
 import type { CelRule } from '../../../core/model/openapi.js';
-import { quote, type Difference, type NodePair } from './difference.js';
+import { quote, type Difference, type NodePair, type Probe, type Verdict } from './difference.js';
 import { holdsWithoutNewFields } from './new-field-rules.js';
 
+const RULES = 'x-kubernetes-validations';
 const STRING_OR_SPACE = /("""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\s+/g;
 
 /** A rule without its layout and message, for comparing it with another. */
@@ -34,7 +35,7 @@ function keepsOrder(old: CelRule, next: CelRule): boolean {
 }
 
 export function compareRules({ path, base, head }: NodePair): Difference[] {
-  const [from, to] = [base['x-kubernetes-validations'] ?? [], head['x-kubernetes-validations'] ?? []];
+  const [from, to] = [base[RULES] ?? [], head[RULES] ?? []];
   if (jsonEqual(from, to)) return [];
   const sameRuleIn = (rule: CelRule, others: CelRule[]): CelRule | undefined =>
     others.find((other) => normalised(other) === normalised(rule));
@@ -48,48 +49,34 @@ export function compareRules({ path, base, head }: NodePair): Difference[] {
     );
   });
   const gone = removed.map(({ rule }) => quote(rule)).join(', ');
+  const about = (rule: string, what: string, code: string, verdict: Verdict = 'safe'): Difference => {
+    return { path, code, verdict, message: `The rule ${quote(rule)} ${what}.` };
+  };
+  const judgeAdded = (next: CelRule): Difference => {
+    const { rule } = next;
+    if (removed.some((old) => keepsOrder(old, next))) {
+      return {
+        path,
+        code: 'rule-loosened',
+        verdict: 'safe',
+        message: 'The order in which it may grow has new values.',
+      };
+    }
+    if (holdsWithoutNewFields(rule, base)) return about(rule, 'was added, and only concerns new fields', 'rule-added');
+    if (removed.length === 0) return about(rule, 'was added', 'rule-added', 'breaking');
+    // Beside a removed rule, a new one may be that rule made looser.
+    return about(rule, `replaces ${gone}`, 'rule-changed', 'undecided');
+  };
+  const probeOf = (rule: CelRule): Probe => ({ path, before: base, after: { ...base, [RULES]: [rule] } });
   return [
-    ...added.map((rule): Difference => {
-      const probe = { path, before: base, after: { ...base, 'x-kubernetes-validations': [rule] } };
-      const shared = { path, probe, to: rule.rule };
-      if (removed.some((old) => keepsOrder(old, rule))) {
-        return {
-          ...shared,
-          code: 'rule-loosened',
-          verdict: 'safe',
-          message: 'The order in which it may grow has new values.',
-        };
-      }
-      if (holdsWithoutNewFields(rule.rule, base)) {
-        const message = `The rule ${quote(rule.rule)} was added, and only concerns new fields.`;
-        return { ...shared, code: 'rule-added', verdict: 'safe', message };
-      }
-      // Beside a removed rule, a new one may be that rule made looser.
-      return removed.length === 0
-        ? { ...shared, code: 'rule-added', verdict: 'breaking', message: `The rule ${quote(rule.rule)} was added.` }
-        : {
-            ...shared,
-            code: 'rule-changed',
-            verdict: 'undecided',
-            message: `The rule ${quote(rule.rule)} replaces ${gone}.`,
-          };
-    }),
-    ...(added.length > 0 ? [] : removed).map(({ rule }): Difference => {
-      return {
-        path,
-        from: rule,
-        code: 'rule-removed',
-        verdict: 'safe',
-        message: `The rule ${quote(rule)} was removed.`,
-      };
-    }),
+    ...added.map((rule) => ({ ...judgeAdded(rule), probe: probeOf(rule), to: rule.rule })),
+    ...(added.length > 0 ? [] : removed).map(({ rule }) => ({
+      ...about(rule, 'was removed', 'rule-removed'),
+      from: rule,
+    })),
     ...reworded.map(({ rule }): Difference => {
-      return {
-        path,
-        code: 'description-changed',
-        verdict: 'safe',
-        message: `The message of the rule ${quote(rule)} changed.`,
-      };
+      const message = `The message of the rule ${quote(rule)} changed.`;
+      return { path, code: 'description-changed', verdict: 'safe', message };
     }),
   ];
 }

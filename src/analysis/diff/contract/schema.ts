@@ -104,15 +104,8 @@ function compareField(parent: NodePair, name: string): Difference[] {
   const path = [...parent.path, name];
   const [base, head] = [fieldOf(parent.base, name), fieldOf(parent.head, name)];
   if (base && !head) {
-    return [
-      {
-        code: 'field-removed',
-        verdict: 'breaking',
-        message: 'The field was removed.',
-        path,
-        probe: { path, before: base },
-      },
-    ];
+    const probe = { path, before: base };
+    return [{ code: 'field-removed', verdict: 'breaking', message: 'The field was removed.', path, probe }];
   }
   const presence = [...compareRequired(parent, name, base === undefined), ...compareDefault(parent, name)];
   if (!head) return presence;
