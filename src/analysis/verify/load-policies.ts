@@ -4,10 +4,10 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../core/findings/errors.js';
 import { listFiles } from '../../core/manifests/index.js';
+import { PRODUCTS } from '../../core/project-paths.js';
 import { isPolicy } from '../policy/brand.js';
 import type { LoadedPolicy } from './policy-set.js';
 
-const PRODUCTS = 'products';
 const POLICY_FILE = /^policies\.[cm]?[jt]s$/;
 
 /** The policies of the named files and folders, or else those below `products/`. */

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { readDist } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
+import { DEFAULT_DIST } from '../../core/project-paths.js';
 import { installedFrom, noProducts, platformOf, readEnvironment } from '../../simulator/platform/load.js';
 import { loadPolicies } from './load-policies.js';
 import { PolicySet } from './policy-set.js';
@@ -27,7 +28,7 @@ export interface Assignment {
 }
 
 export function isOwnDist({ given, cwd }: Assignment): boolean {
-  return resolve(cwd, given.dist) === resolve(cwd, 'dist');
+  return resolve(cwd, given.dist) === resolve(cwd, DEFAULT_DIST);
 }
 
 export async function loadChecks(assignment: Assignment, onProgress?: (text: string) => void): Promise<VariantChecks> {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { FindingsError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { formatPath, type FieldPath } from '../../core/model/json.js';
+import { DEFAULT_DIST } from '../../core/project-paths.js';
 import type { ControlPlaneProps } from './props.js';
 
 /** The props, checked and with their defaults. */
@@ -157,7 +158,7 @@ export function checkedSettings(props: ControlPlaneProps): Settings {
   }
   return {
     ...props,
-    path: props.path ?? 'dist',
+    path: props.path ?? DEFAULT_DIST,
     branch: props.branch ?? 'HEAD',
     argoCdNamespace: props.argoCdNamespace ?? 'argocd',
     crossplaneNamespace: props.crossplaneNamespace ?? 'crossplane-system',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { InputError } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { listFiles } from '../../core/manifests/index.js';
+import { PRODUCTS } from '../../core/project-paths.js';
 import { CLOUDS } from './products.js';
 import { SHIPPED_GROUP, shippedProducts } from './shipped.js';
 
@@ -22,7 +23,7 @@ export interface Choices {
 
 /** The flags, checked. What they leave open follows the products that the project has already. */
 export function choicesOf(flags: Flags, project: string): Choices {
-  const folder = join(project, 'products');
+  const folder = join(project, PRODUCTS);
   const files = flags.add && existsSync(folder) ? listFiles(['.'], folder, /\.ts$/) : [];
   const sources = files.map((name) => readFileSync(join(folder, name), 'utf8')).join('\n');
   const stated = [...sources.matchAll(/(?:defaultVariant:|super\(product,|new Environment\()\s*['"](\w+)/g)];

@@ -6,7 +6,7 @@ import { GENERATED_MARK } from '../importer/generate/module.js';
 import { RECORD_FILE } from '../importer/record.js';
 import { readFiles } from '../../core/manifests/index.js';
 import { isJsonObject } from '../../core/model/json.js';
-import { IMPORTS } from './imports.js';
+import { IMPORTS } from '../../core/project-paths.js';
 import type { PackageManifest } from './shipped.js';
 
 /** The folder that init writes into, and what is there already. */

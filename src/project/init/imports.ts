@@ -6,9 +6,8 @@ import { readRecord, type ImportRecord, type RecordedKind } from '../importer/re
 import type { Crd } from '../../core/model/objects.js';
 import { importsOf } from './products.js';
 import { PACKAGE_ROOT } from '../../core/package-root.js';
+import { IMPORTS } from '../../core/project-paths.js';
 import { readShipped } from './shipped.js';
-
-export const IMPORTS = 'imports';
 
 /**
  * The files of imports/ once it also holds the kinds that the sources use. The schemas are the shipped ones, and the

@@ -2,15 +2,14 @@ import { resolve } from 'node:path';
 import type { Finding } from '../../core/findings/finding.js';
 import { RECORD_FILE } from '../importer/record.js';
 import { writeFolder } from '../../core/manifests/index.js';
+import { DEFAULT_ENVIRONMENT, IMPORTS } from '../../core/project-paths.js';
 import { choicesOf, type Choices, type Flags } from './choices.js';
 import { dependencyFor } from './dependency.js';
 import { Target } from './existing.js';
 import { requireGroup } from './group.js';
-import { IMPORTS, importsFor } from './imports.js';
+import { importsFor } from './imports.js';
 import { productSources, requestFile, usageOf, type ProductSources } from './products.js';
-import {
-  ENVIRONMENT,
-  environmentFor,
+import { environmentFor,
   librariesOf,
   projectFiles,
   testFile,
@@ -117,7 +116,7 @@ async function add(job: Job, from: string | undefined, cwd: string): Promise<Ini
 
 function productFiles({ sources, clouds, group }: Job, withTests: boolean): Map<string, string> {
   const files = [...sources.files, ...(withTests ? testFiles(sources, clouds) : [])];
-  files.push([ENVIRONMENT, environmentFor(clouds)]);
+  files.push([DEFAULT_ENVIRONMENT, environmentFor(clouds)]);
   return new Map(files.map(([name, text]) => [name, text.replaceAll(SHIPPED_GROUP, group)]));
 }
 

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 import { printJson } from '../importer/folder.js';
 import type { Dependency } from './dependency.js';
 import {
@@ -14,7 +15,6 @@ import {
 import { mentions, prune } from './prune.js';
 import { isShipped, PACKAGE_NAME, readShipped, shippedManifest } from './shipped.js';
 
-export const ENVIRONMENT = 'examples/environment.yaml';
 
 /** npm leaves a .gitignore out of a package, and our own tools would obey the others. */
 const COPIED = {
@@ -100,7 +100,7 @@ export function testFiles(sources: ProductSources, clouds: readonly string[]): M
 }
 
 export function environmentFor(clouds: readonly string[]): string {
-  const [, heading = '', body = ''] = /^((?:#.*\n)*)([^]*)$/.exec(readShipped(ENVIRONMENT)) ?? [];
+  const [, heading = '', body = ''] = /^((?:#.*\n)*)([^]*)$/.exec(readShipped(DEFAULT_ENVIRONMENT)) ?? [];
   const isWanted = (name = ''): boolean => mentions(name, clouds) || !mentions(name, CLOUDS);
   const documents = body.split(/^---\n/m).filter((document) => isWanted(/^ {2}name: (.*)/m.exec(document)?.[1]));
   return heading + documents.join('---\n');

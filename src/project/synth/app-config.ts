@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { InputError } from '../../core/findings/errors.js';
 import { readFiles } from '../../core/manifests/index.js';
 import { valueAt } from '../../core/model/json.js';
+import { DEFAULT_DIST } from '../../core/project-paths.js';
 
 const FILE = 'cdk8s.yaml';
 
@@ -44,7 +45,7 @@ export function readAppConfig(cwd: string): AppConfig {
   }
   return {
     command: setting('app', undefined, 'node --import tsx products/main.ts'),
-    output: setting('output', 'dist', 'dist'),
+    output: setting('output', DEFAULT_DIST, DEFAULT_DIST),
     hasValidations: valueAt(config?.value, ['validations']) !== undefined,
   };
 }

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { explainTokens } from '../../authoring/expr/token-text.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { packagePath } from '../../core/package-root.js';
+import { IMPORTS } from '../../core/project-paths.js';
 
 /** An error that ended the app. */
 export interface Crash {
@@ -31,7 +32,7 @@ function userFrame(stack: string, cwd: string): Pick<Finding, 'file' | 'line' | 
     const path = location.startsWith('file:') ? fileURLToPath(location) : location;
     const parts = relative(cwd, path).split(sep);
     if (!isAbsolute(path) || LIBRARY.some((folder) => path.startsWith(folder))) continue;
-    if (parts[0] === '..' || parts[0] === 'imports' || parts.includes('node_modules')) continue;
+    if (parts[0] === '..' || parts[0] === IMPORTS || parts.includes('node_modules')) continue;
     return { file: parts.join('/'), line: Number(line), column: Number(column) };
   }
   return {};

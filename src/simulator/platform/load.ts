@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
+import { DEFAULT_DIST, DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import { isManifest, readDist, readFiles, type Dist, type Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
@@ -22,7 +22,7 @@ export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environm
 
 /** Reads a platform from the files that a command's flags name. A folder without an XRD is refused. */
 export function loadPlatform(sources: PlatformSources): LoadedPlatform {
-  const { cwd, dist = 'dist', environment } = sources;
+  const { cwd, dist = DEFAULT_DIST, environment } = sources;
   const found = readDist(dist, cwd);
   if (found.xrds.length === 0) throw noProducts(dist);
   return platformOf(installedFrom(found, readEnvironment(environment, cwd)), sources);

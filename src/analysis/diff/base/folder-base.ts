@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { listFiles, readBytes } from '../../../core/manifests/index.js';
+import { DEFAULT_DIST } from '../../../core/project-paths.js';
 import type { Base, SourceFile } from './base.js';
 import { pathInside } from './repository.js';
 
@@ -22,7 +23,7 @@ export function folderBase(folder: string, cwd: string, dist: string): Base {
     const inside = roots.flatMap((root) => pathInside(root, resolve(cwd, path)) ?? []).find(has);
     return inside === undefined ? undefined : join(folder, inside);
   };
-  const distCopy = copyOf(dist, [cwd]) ?? copyOf('dist', [cwd]);
+  const distCopy = copyOf(dist, [cwd]) ?? copyOf(DEFAULT_DIST, [cwd]);
   const isProject = distCopy !== undefined || PROJECT_FILES.some(has);
   const distFolder = isProject ? distCopy : folder;
   return {
