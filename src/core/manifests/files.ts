@@ -1,17 +1,13 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError, messageOf } from '../findings/errors.js';
+import type { Host } from '../host.js';
 import { parseDocuments, type Document } from './documents.js';
 import { LIMITS } from './limits.js';
 import { tooLarge } from './text.js';
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const STDIN = '<stdin>';
-
-interface Input {
-  readonly cwd: string;
-  readonly stdin: AsyncIterable<Uint8Array | string>;
-}
 
 /**
  * The named files, and the files below the named folders whose name matches: sorted, each once however many links
@@ -64,7 +60,7 @@ export function readFiles(paths: readonly string[], cwd: string): Document[] {
 }
 
 /** The documents of files and folders, and last those of standard input if `-` is among the paths. */
-export async function readDocuments(paths: readonly string[], io: Input): Promise<Document[]> {
+export async function readDocuments(paths: readonly string[], io: Pick<Host, 'cwd' | 'stdin'>): Promise<Document[]> {
   const documents = readFiles(
     paths.filter((path) => path !== '-'),
     io.cwd,

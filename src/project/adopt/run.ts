@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Io } from '../../core/host.js';
+import type { Host } from '../../core/host.js';
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import {
@@ -31,7 +31,7 @@ export interface AdoptResult {
 }
 
 /** Writes a module for each XRD in `paths`. */
-export async function runAdopt(paths: string[], { output, force }: AdoptOptions, io: Io): Promise<AdoptResult> {
+export async function runAdopt(paths: string[], { output, force }: AdoptOptions, io: Host): Promise<AdoptResult> {
   const documents = await readDocuments(paths, io);
   const xrds = selectXrds(documents, paths);
   const adopted = [...fileNames(xrds)].map(([name, document]) => ({ name, document, ...adoptXrd(document) }));

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Io } from '../../core/host.js';
+import type { Host } from '../../core/host.js';
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import type { FolderChanges } from '../../core/manifests/index.js';
@@ -30,10 +30,7 @@ export interface ImportResult {
 }
 
 /** Turns CRDs into classes and schemas in the output folder, beside what earlier imports put there. */
-export async function importKinds(
-  options: ImportOptions,
-  io: Pick<Io, 'cwd' | 'env' | 'stdin'>,
-): Promise<ImportResult> {
+export async function importKinds(options: ImportOptions, io: Host): Promise<ImportResult> {
   options.packages.forEach(checkedReference);
   const folder = { path: resolve(io.cwd, options.output), shown: options.output };
   const earlier = readRecord(folder.path, folder.shown);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Io } from '../../core/host.js';
+import type { Host } from '../../core/host.js';
 import { InputError } from '../../core/findings/errors.js';
 import { decodeText } from '../../core/manifests/index.js';
 import { isJsonObject, parseJson, valueAt, type Json } from '../../core/model/json.js';
@@ -11,7 +11,7 @@ const DOCKER_HUB_LOGIN = 'https://index.docker.io/v1/';
 const HELPER_TIMEOUT_MS = 30_000;
 
 /** The Basic authorization that `docker login` stored for a host, in its file or with a credential helper. */
-export function storedLogin(host: string, env: Io['env']): string | undefined {
+export function storedLogin(host: string, env: Host['env']): string | undefined {
   const home = env.HOME ?? env.USERPROFILE;
   const folder = env.DOCKER_CONFIG || (home && join(home, '.docker'));
   const file = folder && join(folder, 'config.json');
@@ -39,7 +39,7 @@ function hostOf(server: string): string {
 }
 
 /** A helper that is missing, or knows no such host, leaves the pull anonymous. */
-function askHelper(helper: string, server: string, env: Io['env']): string | undefined {
+function askHelper(helper: string, server: string, env: Host['env']): string | undefined {
   const options = { input: server, env, encoding: 'utf8', timeout: HELPER_TIMEOUT_MS } as const;
   const { status, stdout } = spawnSync(`docker-credential-${helper}`, ['get'], options);
   const answer = status === 0 ? parseJson(stdout) : undefined;

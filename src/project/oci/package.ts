@@ -1,4 +1,4 @@
-import type { Io } from '../../core/host.js';
+import type { Host } from '../../core/host.js';
 import { messageOf } from '../../core/findings/errors.js';
 import { parseJson, valueAt, type Json } from '../../core/model/json.js';
 import type { PackageReference } from '../../core/model/package-reference.js';
@@ -23,7 +23,7 @@ const XPKG_ANNOTATION = 'io.crossplane.xpkg';
 /** The YAML stream of a Crossplane package, found as the xpkg specification says, and the package's digest. */
 export async function pullPackage(
   reference: PackageReference,
-  env: Io['env'],
+  env: Host['env'],
 ): Promise<{ stream: Uint8Array; digest: string }> {
   const registry = new Registry(reference, env);
   const top = await registry.read('manifests', reference.digest ?? reference.tag ?? '', MANIFEST);

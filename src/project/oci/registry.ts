@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Io } from '../../core/host.js';
+import type { Host } from '../../core/host.js';
 import { InputError } from '../../core/findings/errors.js';
 import { parseJson, valueAt } from '../../core/model/json.js';
 import { formatReference, type PackageReference } from '../../core/model/package-reference.js';
@@ -22,7 +22,7 @@ export class Registry {
 
   constructor(
     private readonly reference: PackageReference,
-    private readonly env: Io['env'],
+    private readonly env: Host['env'],
   ) {
     const host = /^(index\.)?docker\.io$/.test(reference.registry) ? DOCKER_HUB : reference.registry;
     const base = `https://${host}/v2/${reference.repository}/`;

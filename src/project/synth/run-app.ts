@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'nod
 import { tmpdir } from 'node:os';
 import { delimiter, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { Io } from '../../core/host.js';
+import type { Host } from '../../core/host.js';
 import { FindingsError } from '../../core/findings/errors.js';
 import { listFiles } from '../../core/manifests/index.js';
 import { packagePath } from '../../core/package-root.js';
@@ -17,7 +17,7 @@ const PRELOAD = pathToFileURL(packagePath('lib/project/synth/preload.js'));
 type OnOutput = (text: string) => void;
 
 /** Runs the app as `cdk8s synth` does, but into a folder of its own, and returns the files that it wrote. */
-export async function runApp(command: string, io: Io, onOutput: OnOutput): Promise<Map<string, Uint8Array>> {
+export async function runApp(command: string, io: Host, onOutput: OnOutput): Promise<Map<string, Uint8Array>> {
   const scratch = mkdtempSync(join(tmpdir(), 'airframe-synth-'));
   const [output, crashFile] = [join(scratch, 'output'), join(scratch, 'crash.json')];
   try {
@@ -52,7 +52,7 @@ function canPreload(command: string, cwd: string): boolean {
 /** Resolves to how the command ended, unless it ended well. */
 function run(
   command: string,
-  io: Io,
+  io: Host,
   variables: Readonly<Record<string, string>>,
   onOutput: OnOutput,
 ): Promise<string | undefined> {

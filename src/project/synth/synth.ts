@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix, resolve, sep } from 'node:path';
-import type { Io } from '../../core/host.js';
+import type { Host } from '../../core/host.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { listFiles, writeFolder } from '../../core/manifests/index.js';
 import { writtenMark } from '../../core/model/conventions.js';
@@ -16,7 +16,7 @@ export interface SynthResult {
 }
 
 /** Runs the app, and only once it has succeeded brings the output folder up to date, or with `check` compares it. */
-export async function synth(check: boolean, io: Io, onOutput: (text: string) => void): Promise<SynthResult> {
+export async function synth(check: boolean, io: Host, onOutput: (text: string) => void): Promise<SynthResult> {
   const { command, output, hasValidations } = readAppConfig(io.cwd);
   const written = await runApp(command, io, onOutput);
   const folder = resolve(io.cwd, output);

@@ -1,5 +1,5 @@
 import { resolve, sep } from 'node:path';
-import type { Io } from '../../../core/host.js';
+import type { Host } from '../../../core/host.js';
 import { InputError } from '../../../core/findings/errors.js';
 import { count } from '../../../core/findings/text.js';
 import type { Finding } from '../../../core/findings/finding.js';
@@ -12,7 +12,7 @@ const FOR_AN_XRD =
   'derives from it: kubectl get crd NAME -o yaml | airframe import -';
 
 interface Context {
-  readonly io: Pick<Io, 'cwd' | 'env' | 'stdin'>;
+  readonly io: Host;
   readonly output: string;
   readonly repeat: boolean;
   readonly onProgress?: (text: string) => void;
