@@ -1,5 +1,5 @@
 // Compiles beside lib/ and then brings lib/ in line, so that it keeps no stale file and works during the build.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
@@ -36,8 +36,6 @@ try {
     bundleCommand(built);
     const names = listFiles(['.'], built, /./).map((name) => join(name).replaceAll(sep, '/'));
     const files = new Map(names.map((name) => [name, readFileSync(join(built, name))]));
-    const source = ['--import', 'tsx', 'src/cli/main.ts', '--help'];
-    files.set('cli/help.txt', execFileSync(process.execPath, source, { cwd: ROOT }));
     writeFolder(join(ROOT, 'lib'), files, { owns: () => true });
     chmodSync(join(ROOT, 'lib', COMMAND), 0o755);
   }

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import type { Io } from '../core/host.js';
+import { run } from './program.js';
 
 let isOutputLost = false;
 for (const stream of [process.stdout, process.stderr]) {
@@ -24,18 +25,8 @@ const io: Io = {
   exitCode: 0,
 };
 const args = process.argv.slice(2);
-// These run thousands of small functions for a few seconds, and inlining them costs V8 more time than it saves.
-if (args[0] === 'verify' || args[0] === 'diff') {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
-}
-const help = args.length === 1 && (args[0] === '--help' || args[0] === '-h') ? builtHelp() : undefined;
-if (help === undefined) await (await import('./program.js')).run(args, io);
-else io.stdout.write(help);
+// A simulation runs thousands of small functions for a few seconds, and inlining them costs V8 more than it saves:
+// `verify --product database` takes 11% less CPU time with this flag (3.2 s for 3.6 s, medians of three runs in turn).
+if (args[0] === 'verify') process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
+await run(args, io);
 process.exitCode = io.exitCode;
-
-/** The build saves what the program prints, because loading the commands takes longer than starting Node. */
-function builtHelp(): string | undefined {
-  const { existsSync, readFileSync } = process.getBuiltinModule('node:fs');
-  const file = new URL('help.txt', import.meta.url);
-  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
-}

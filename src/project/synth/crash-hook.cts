@@ -7,8 +7,6 @@ import type { Crash } from './crash.js';
 const report = process.env.AIRFRAME_CRASH_FILE;
 
 if (report && threads.isMainThread) {
-  // In a run this short, inlining costs V8 more time in compiling than it wins.
-  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
   // The user's own frame can lie below many of the library's.
   Error.stackTraceLimit = 50;
   process.on('uncaughtException', (error: unknown) => {

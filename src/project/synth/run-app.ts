@@ -57,8 +57,7 @@ function run(
   onOutput: OnOutput,
 ): Promise<string | undefined> {
   const preloads = canPreload(command, io.cwd);
-  // Nearly all that the compiler allocates dies young.
-  const options = ['--max-semi-space-size=32', io.env.NODE_OPTIONS ?? '', `--require ${JSON.stringify(HOOK)}`];
+  const options = [io.env.NODE_OPTIONS ?? '', `--require ${JSON.stringify(HOOK)}`];
   const env = {
     ...io.env,
     ...variables,
