@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI, measureInTurn, ROOT, scratch, type Row } from './harness.js';
 
-const UPSTREAM = join(ROOT, '../shared/crds');
-const FOLDERS = existsSync(UPSTREAM)
-  ? ['aws', 'azure', 'gcp'].map((cloud) => join(UPSTREAM, cloud))
+const CORPUS = process.env.AIRFRAME_TEST_CORPUS;
+const FOLDERS = CORPUS
+  ? ['aws', 'azure', 'gcp'].map((cloud) => join(CORPUS, 'crds', cloud))
   : [join(ROOT, 'imports/schemas')];
 
 export default function importCrds(): Row[] {
@@ -23,7 +23,7 @@ export default function importCrds(): Row[] {
   ]);
   if (readdirSync(join(cwd, 'imports')).length === 0) throw new Error('cdk8s import wrote nothing.');
 
-  const measure = `airframe import, ${crds.length} ${existsSync(UPSTREAM) ? 'cloud CRDs' : 'CRDs of imports/schemas'}`;
+  const measure = `airframe import, ${crds.length} ${CORPUS ? 'cloud CRDs' : 'CRDs of imports/schemas'}`;
   return [
     {
       measure,

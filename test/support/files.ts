@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
-/** The upstream CRDs and XRDs beside the checkout, where they exist. */
-export const SHARED = existsSync(join(ROOT, '../shared/crds')) ? join(ROOT, '../shared') : undefined;
+/** An optional folder with more input for the cluster tests: upstream's `crds/`, `crds/examples/`, and other people's `xrds/`. */
+export const CORPUS = process.env.AIRFRAME_TEST_CORPUS ? resolve(process.env.AIRFRAME_TEST_CORPUS) : undefined;
 
 type Files = Record<string, string | Uint8Array>;
 

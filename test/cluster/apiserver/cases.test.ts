@@ -6,18 +6,18 @@ import { readDist, readFiles } from '../../../src/core/manifests/index.js';
 import type { Xrd } from '../../../src/core/model/objects.js';
 import { crdFromXrd, SchemaRegistry } from '../../../src/apiserver/schema/index.js';
 import { unknownPaths } from '../../core/kinds/paths.js';
-import { ROOT, SHARED } from '../../support/files.js';
+import { ROOT, CORPUS } from '../../support/files.js';
 import { providerCrds, startApiServer } from '../support/index.js';
 
 /** Their schemas have faults of their own. */
 const UNSERVABLE = ['XPayload', 'CompositePostgreSQLInstance', 'XVpcSubnet'];
 const CASES_SENT = 25;
 
-const corpus = SHARED ? readFiles([join(SHARED, 'xrds')], ROOT).map(({ value }) => value as unknown as Xrd) : [];
+const corpus = CORPUS ? readFiles([join(CORPUS, 'xrds')], ROOT).map(({ value }) => value as unknown as Xrd) : [];
 const xrds = [...readDist('dist', ROOT).xrds.map(({ value }) => value), ...corpus].filter(
   ({ spec }) => !UNSERVABLE.includes(spec.names.kind),
 );
-console.info(`Cases of ${xrds.length} XRDs from dist/${SHARED ? ' and the shared corpus' : ''}`);
+console.info(`Cases of ${xrds.length} XRDs from dist/${CORPUS ? ' and the corpus' : ''}`);
 
 const server = await startApiServer();
 afterAll(() => server.stop());
@@ -55,5 +55,5 @@ it("the shipped facts name only fields of the providers' CRDs", () => {
   const unknown = SHIPPED_FACTS.filter(
     ({ group, kind }) => group.endsWith('.upbound.io') && !schemas.crdOf(group, kind),
   );
-  if (SHARED) expect(unknown).toEqual([]);
+  if (CORPUS) expect(unknown).toEqual([]);
 });

@@ -9,10 +9,10 @@ import type { Xrd } from '../../../../src/core/model/objects.js';
 import { crdFromXrd } from '../../../../src/apiserver/schema/index.js';
 import { showsBreak, storedSpec } from '../../../analysis/diff/oracle.js';
 import { airframe } from '../../../support/cli.js';
-import { ROOT, scratch, SHARED } from '../../../support/files.js';
+import { ROOT, scratch, CORPUS } from '../../../support/files.js';
 import { startApiServer } from '../../support/index.js';
 
-const FOLDER = SHARED ? join(SHARED, 'xrds') : join(ROOT, 'dist');
+const FOLDER = CORPUS ? join(CORPUS, 'xrds') : join(ROOT, 'dist');
 const XRDS = readFiles([FOLDER], ROOT)
   .filter(({ value }: any) => value.kind === 'CompositeResourceDefinition')
   .map(({ file, value }) => ({ name: file.slice(FOLDER.length + 1), xrd: value as unknown as Xrd }));

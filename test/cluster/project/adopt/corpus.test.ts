@@ -7,10 +7,10 @@ import { crdFromXrd } from '../../../../src/apiserver/schema/index.js';
 import { CONVERTED, FAULTY, LEGACY } from '../../../project/adopt/fixtures.js';
 import { normalised, typeErrors } from '../../../project/adopt/support.js';
 import { airframe } from '../../../support/cli.js';
-import { scratch, scratchProject, SHARED } from '../../../support/files.js';
+import { scratch, scratchProject, CORPUS } from '../../../support/files.js';
 import { startApiServer } from '../../support/index.js';
 
-const folder = SHARED && join(SHARED, 'xrds');
+const folder = CORPUS && join(CORPUS, 'xrds');
 const originals = folder
   ? readdirSync(folder)
       .filter((name) => name.endsWith('.yaml'))
