@@ -9,13 +9,7 @@ import { Target } from './existing.js';
 import { requireGroup } from './group.js';
 import { importsFor } from './imports.js';
 import { productSources, requestFile, usageOf, type ProductSources } from './products.js';
-import { environmentFor,
-  librariesOf,
-  projectFiles,
-  testFile,
-  testFiles,
-  usesOpenTofu,
-} from './scaffold.js';
+import { environmentFor, librariesOf, projectFiles, testFile, testFiles, usesOpenTofu } from './scaffold.js';
 import { PACKAGE_NAME, SHIPPED_GROUP } from './shipped.js';
 import { addedSteps, createdSteps } from './steps.js';
 

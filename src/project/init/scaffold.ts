@@ -15,7 +15,6 @@ import {
 import { mentions, prune } from './prune.js';
 import { isShipped, PACKAGE_NAME, readShipped, shippedManifest } from './shipped.js';
 
-
 /** npm leaves a .gitignore out of a package, and our own tools would obey the others. */
 const COPIED = {
   '.github/workflows/airframe.yml': 'templates/.github/workflows/airframe.yml',

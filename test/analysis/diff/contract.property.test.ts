@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { compareContracts } from '../../../src/analysis/diff/contract/compare.js';
 import { showsBreak, storedSpec } from './oracle.js';
 import { request, xrd } from './support.js';
+import { SCALE, SEED } from '../../support/random.js';
 
 // Schemas and values come from one small world, so that random values are often valid and often at a bound.
 const small = fc.integer({ min: 0, max: 3 });
@@ -137,7 +138,7 @@ it.each([
         expect(after(candidate), JSON.stringify({ spec, changed, value })).toEqual(stored);
       }
     });
-    fc.assert(property, { seed: 4, numRuns: runs * Number(process.env.DIFF_SCALE ?? 1), endOnFailure: true });
+    fc.assert(property, { seed: 3 + SEED, numRuns: runs * SCALE, endOnFailure: true });
     expect(Math.min(seen.safe, seen.witnesses, seen.valid / 20)).toBeGreaterThan(40);
   },
 );

@@ -5,8 +5,9 @@ import { z } from 'zod';
 import * as s3 from '../../../imports/s3.aws.m.upbound.io.js';
 import { PENDING, treesOver, type Tree, type World } from './random-trees.js';
 import { converged, desired, load, request, start, synthesise, thing } from './support.js';
+import { SCALE } from '../../support/random.js';
 
-const BATCHES = 4 * Number(process.env.AIRFRAME_TEST_SCALE ?? 1);
+const BATCHES = 4 * SCALE;
 const size = z.enum(['small', 'large']);
 const always = {
   word: z.string(),

@@ -4,8 +4,6 @@ import { withoutStrayBytes } from '../../../src/gotemplate/values/bytes.js';
 import { startGoEngine, type GoEngine, type GoJob } from '../support/go-engine.js';
 
 /** Set these to search further than the test does by default. */
-export const SEED = Number(process.env.TEMPLATE_SEED ?? 1);
-export const ROUNDS = Number(process.env.TEMPLATE_ROUNDS ?? 1);
 
 export let go: GoEngine;
 beforeAll(async () => {

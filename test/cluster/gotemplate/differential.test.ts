@@ -3,8 +3,9 @@ import { FUNCTIONS } from '../../../src/gotemplate/functions/index.js';
 import { builtins } from '../../../src/gotemplate/functions/builtins.js';
 import { EXAMPLES, EXAMPLE_DATA, FAILURES } from '../../gotemplate/examples.js';
 import type { GoJob } from '../support/go-engine.js';
-import { expectSameAsGo, go, ROUNDS, SEED } from './compare.js';
+import { expectSameAsGo, go } from './compare.js';
 import { Generator, PURE_FUNCTIONS, REQUEST } from './generate.js';
+import { SCALE, SEED } from '../../support/random.js';
 
 /** Prints the type and the value of an expression, and what it did to the data. */
 const probe = (expression: string): string =>
@@ -13,7 +14,7 @@ const probe = (expression: string): string =>
 /** At least `share` of the cases must print, so that agreement is not only agreement to fail. */
 async function holds(count: number, share: number, make: (random: Generator) => string | GoJob) {
   const random = new Generator(SEED);
-  const jobs = Array.from({ length: count * ROUNDS }, () => make(random)).map((job) =>
+  const jobs = Array.from({ length: count * SCALE }, () => make(random)).map((job) =>
     typeof job === 'string' ? { template: job, request: REQUEST } : job,
   );
   const { printed, refused } = await expectSameAsGo(jobs);

@@ -4,7 +4,8 @@ import { variantName } from '../../../src/core/manifests/index.js';
 import { Simulation, type Reconcile } from '../../../src/simulator/index.js';
 import { loadPlatform } from '../../../src/simulator/platform/load.js';
 import { ROOT } from '../../support/files.js';
-import { expectSameAsGo, go, ROUNDS } from './compare.js';
+import { expectSameAsGo, go } from './compare.js';
+import { SCALE } from '../../support/random.js';
 
 const platform = loadPlatform({ cwd: ROOT });
 const VARIANTS = platform.xrds.flatMap((xrd) =>
@@ -39,7 +40,7 @@ function spread<T>(items: readonly T[], count: number): T[] {
 test('dist/ has templates to compare', () => expect(VARIANTS.length).toBeGreaterThanOrEqual(3));
 
 test.each(VARIANTS)('both engines print the same in each reconcile of $name', async ({ xrd, composition }) => {
-  const cases = spread(casesOf(xrd).cases, 12 * ROUNDS);
+  const cases = spread(casesOf(xrd).cases, 12 * SCALE);
   const runs = cases.flatMap(({ request }, at) => {
     const simulation = new Simulation(platform, request, { variant: variantName(composition) });
     return [...life(simulation, at === 0 || at === cases.length - 1)].flatMap((step) => step.runs);

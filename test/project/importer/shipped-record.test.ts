@@ -7,5 +7,7 @@ import { ROOT } from '../../support/files.js';
 it("this repository's imports can be repeated from any clone: each source is a package or a URL", () => {
   const folder = join(ROOT, 'imports');
   const sources = [...readRecord(folder, 'imports').sources.keys()];
-  expect(new Set(sources.map((source) => recordedSource(source, ROOT, folder).type))).toEqual(new Set(['package', 'url']));
+  expect(new Set(sources.map((source) => recordedSource(source, ROOT, folder).type))).toEqual(
+    new Set(['package', 'url']),
+  );
 });

@@ -16,10 +16,9 @@ import { METADATA_CASES } from '../../../apiserver/schema/metadata-cases.js';
 import { type Answer, type ApiServer, crdsFor, providerCrds, startApiServer } from '../../support/index.js';
 import { isForeign, providerExamples, xrds } from './corpus.js';
 import { Mutator } from './mutations.js';
+import { SCALE, SEED } from '../../../support/random.js';
 
-/** Raise AIRFRAME_ROUNDS, or change AIRFRAME_SEED, for a longer hunt. */
-const ROUNDS = Number(process.env.AIRFRAME_ROUNDS ?? 10);
-const SEED = Number(process.env.AIRFRAME_SEED ?? 1);
+const ROUNDS = 10 * SCALE;
 
 let server: ApiServer;
 beforeAll(async () => {

@@ -7,11 +7,11 @@ import { crdFromXrd } from '../../../../src/apiserver/schema/index.js';
 import { BROKEN, COSTLY, randomExpression, SOUND, SUBJECT } from '../../../apiserver/definition/cel-samples.js';
 import { Dice, randomContract } from '../../../authoring/contract/random.js';
 import { startApiServer } from '../../support/index.js';
+import { SCALE } from '../../../support/random.js';
 
 const server = await startApiServer();
 afterAll(() => server.stop());
 
-const SCALE = Number(process.env.AIRFRAME_TEST_SCALE ?? 1);
 const BUDGET = 10_000_000;
 const self = celTypeOf(SUBJECT)!;
 
