@@ -27,7 +27,6 @@ export const contract = defineContract({
           .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/),
       )
       .max(20)
-      .meta({ 'x-kubernetes-list-type': 'set' })
       .default(['apps'])
       .describe('Namespaces to create in the cluster. A Workload needs none of them.'),
     moduleCommit: z

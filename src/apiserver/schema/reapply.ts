@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, jsonEqual, type JsonObject, valueAt } from '../../core/model/json.js';
-import { predecessors } from './correlation.js';
+import { identityOf, predecessors } from './correlation.js';
 import type { SchemaNode } from './node.js';
 import { subjectOf } from './problem.js';
 import type { Walk } from './walk.js';
@@ -7,6 +7,7 @@ import type { Walk } from './walk.js';
 /**
  * Merges a value into a stored one as server-side apply does: what the writer sent before and no longer sends is
  * removed, and the rest stays. An object that this empties is left as null, which takes its default or is refused.
+ * No writer owns a default, so its keys, and the items of a set or keyed list, stay beside what is sent.
  */
 export class Reapply {
   constructor(
@@ -21,10 +22,11 @@ export class Reapply {
       const sent = Object.hasOwn(value, key) ? value[key] : undefined;
       if (sent !== undefined && typeof sent !== 'object') continue;
       const [child, before, lastPart] = [node.child(key), stored[key], valueAt(last, [key])];
-      const isOwned = claims(child, lastPart) && (this.knowsLast || !jsonEqual(before, child?.schema.default));
+      const isKnown = this.knowsLast || !jsonEqual(before, child?.schema.default);
+      const isOwned = isKnown && claims(child, lastPart);
       let merged: Json | undefined;
       if (!isOwned || claims(child, sent))
-        merged = sent === undefined ? before : this.#below(key, child, sent, before, lastPart);
+        merged = sent === undefined ? before : this.#below(key, child, sent, before, isKnown ? lastPart : undefined);
       if (isOwned && !claims(child, merged)) merged = undefined;
       if (merged === sent) continue;
       result = { ...result, [key]: merged ?? null };
@@ -41,6 +43,8 @@ export class Reapply {
       const [storedItem, lastItem] = [predecessors(node, stored), predecessors(node, last)];
       if (storedItem)
         merged = value.map((item, at) => this.#below(at, node.items, item, storedItem(item), lastItem?.(item)));
+      if (node.listType !== 'atomic' && Array.isArray(stored))
+        merged = withUnownedItems(node, merged as Json[], stored, Array.isArray(last) ? last : []);
     } else if (typeof value === 'object' && isJsonObject(stored) && !isEmpty(stored)) {
       merged = this.object(node, value ?? {}, stored, last);
       if (isEmpty(merged)) merged = value && this.#emptied(node);
@@ -60,6 +64,26 @@ export class Reapply {
     });
     return {};
   }
+}
+
+/** The sent items in their order, and between them the stored items that the writer has never sent. */
+function withUnownedItems(list: SchemaNode, sent: Json[], stored: Json[], last: Json[]): Json[] {
+  const [sentIds, storedIds, lastIds] = [sent, stored, last].map((items) => items.map((item) => identityOf(list, item)));
+  const owned = new Set([...(sentIds ?? []), ...(lastIds ?? [])]);
+  if (!sentIds || !storedIds || storedIds.every((id) => owned.has(id))) return sent;
+  const merged: Json[] = [];
+  let next = 0;
+  const passUntil = (end: string | undefined): void => {
+    for (; next < stored.length && storedIds[next] !== end; next++)
+      if (!owned.has(storedIds[next] as string)) merged.push(stored[next] as Json);
+  };
+  for (const [at, item] of sent.entries()) {
+    passUntil(sentIds.slice(at).find((id) => storedIds.includes(id)));
+    if (storedIds[next] === sentIds[at]) next++;
+    merged.push(item);
+  }
+  passUntil(undefined);
+  return merged;
 }
 
 const isEmpty = (object: JsonObject): boolean => Object.keys(object).length === 0;

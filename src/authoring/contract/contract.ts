@@ -32,7 +32,7 @@ export interface Contract<
   readonly specSchema: OpenApiSchema;
   readonly statusSchema: OpenApiSchema;
   readonly connectionKeys: readonly ConnectionKey[];
-  /** The faults that `knownFaults` lets pass. */
+  /** The faults that `knownFaults` lets pass, and each default that a live request cannot get rid of. */
   readonly warnings: readonly Finding[];
   /** @internal */
   readonly _xrd: Xrd;

@@ -3,6 +3,7 @@ import { FindingsError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import type { Xrd } from '../../core/model/objects.js';
 import { checkProps } from './check-props.js';
+import { checkLastingDefaults } from '../../apiserver/definition/lasting-defaults.js';
 import { checkXrd, withoutRepeats } from '../../apiserver/definition/xrd.js';
 import type { AnyContract, Contract, NoStatus, ObjectSchema } from './contract.js';
 import { deepFreeze } from './plain-data.js';
@@ -24,6 +25,7 @@ export function defineContract<
     findings.push(isKnown(finding) ? { ...finding, severity: 'warning' } : finding);
   }
   if (hasErrors(findings)) throw new FindingsError(findings.filter(({ severity }) => severity === 'error'));
+  findings.push(...checkLastingDefaults(xrd));
   const parts = xrd.spec.versions.find((version) => version.referenceable)?.schema?.openAPIV3Schema.properties;
   return Object.freeze({
     group: props.group,

@@ -5,6 +5,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { listFiles, writeFolder } from '../../core/manifests/index.js';
 import { writtenMark } from '../../core/model/conventions.js';
 import { readAppConfig } from './app-config.js';
+import { checkNewFields } from './new-fields.js';
 import { runApp } from './run-app.js';
 
 export type FileChange = 'added' | 'changed' | 'removed' | 'unchanged';
@@ -20,6 +21,9 @@ export async function synth(check: boolean, io: Host, onOutput: (text: string) =
   const { command, output, hasValidations } = readAppConfig(io.cwd);
   const written = await runApp(command, io, onOutput);
   const folder = resolve(io.cwd, output);
+  const { added, changed } = writeFolder(folder, written, { dryRun: true });
+  const differing = [...written].filter(([name]) => added.includes(name) || changed.includes(name));
+  checkNewFields(differing, output, io.cwd);
   const changes = writeFolder(folder, written, { owns: isOurs, dryRun: check });
   const changeOf = (name: string): FileChange =>
     (['added', 'changed', 'removed'] as const).find((change) => changes[change].includes(name)) ?? 'unchanged';

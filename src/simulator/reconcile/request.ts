@@ -3,7 +3,7 @@ import { didYouMean } from '../../core/findings/suggest.js';
 import { COMPOSITE_LABEL } from '../../core/model/crossplane.js';
 import { isJsonObject, jsonEqual, type JsonObject } from '../../core/model/json.js';
 import type { Manifest, Xrd } from '../../core/model/objects.js';
-import { admit, problemToFinding, scopeOf } from '../../apiserver/schema/index.js';
+import { admit, type AdmitOptions, problemToFinding, scopeOf } from '../../apiserver/schema/index.js';
 import { referenceableApiVersion } from './machinery.js';
 import { describe, digest, EPOCH, groupKindOf, labelsOf, mapOf, nameOf, namespaceOf } from './objects.js';
 import { textOf, uidFrom, withValue } from './objects.js';
@@ -71,10 +71,20 @@ export function updateRequest(
     return { ...fields, metadata: { labels, ...(annotations !== undefined && { annotations }) } };
   };
   const applied = threeWay(stored, authored(old), authored(next)) as Manifest;
-  const valid = admitted ? applied : accepted(platform, applied, { ...stored, apiVersion: applied.apiVersion });
+  const update = { apply: true, old: { ...stored, apiVersion: applied.apiVersion }, lastApplied: old };
+  const valid = admitted ? applied : accepted(platform, withStatedSpec(applied, next), update);
   const updated = asStored(platform, xrd, valid);
   if (jsonEqual(updated.spec, stored.spec)) return updated;
   return withValue(updated, ['metadata', 'generation'], Number(mapOf(stored.metadata).generation) + 1);
+}
+
+/** The `spec` that the author sends, for the API server to merge. It keeps what Crossplane wrote in `spec.crossplane`. */
+function withStatedSpec(applied: Manifest, stated: Manifest): Manifest {
+  if (!isJsonObject(stated.spec)) return applied;
+  const { crossplane } = mapOf(applied.spec);
+  const isFilled = Object.keys(mapOf(crossplane)).length > 0;
+  const { crossplane: _, ...spec } = stated.spec;
+  return { ...applied, spec: isFilled ? { ...spec, crossplane: mapOf(crossplane) } : spec };
 }
 
 /** In the referenceable version, which prunes it and gives it that version's defaults. */
@@ -87,7 +97,7 @@ export function asStored(platform: LoadedPlatform, xrd: Xrd, request: Manifest, 
   return spec === undefined ? converted : { ...converted, spec };
 }
 
-function accepted(platform: LoadedPlatform, request: Manifest, old?: Manifest): Manifest {
+function accepted(platform: LoadedPlatform, request: Manifest, update?: AdmitOptions): Manifest {
   const kind = platform.schemas.find(request.apiVersion, request.kind);
   if (!kind) {
     const served = xrdFor(platform, request).spec.versions.filter((version) => version.served);
@@ -95,7 +105,7 @@ function accepted(platform: LoadedPlatform, request: Manifest, old?: Manifest): 
       expected: served.map((version) => version.name).join(', '),
     });
   }
-  const { object, problems } = admit(kind, request, { old });
+  const { object, problems } = admit(kind, request, update);
   if (problems.length === 0) return object as Manifest;
   throw new FindingsError(problems.map((problem) => problemToFinding(problem, { where: [describe(request)] })));
 }

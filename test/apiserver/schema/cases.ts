@@ -305,6 +305,34 @@ const EMPTIED = [
     bad({ a: [], b: 1 }, 'missing-field', { apply, old: { a: ['a'] } }),
   ),
   of('an emptied set with a default', set(TEXT, { default: ['d'] }), ok([], { apply, old: ['a'], becomes: ['d'] })),
+  of('an emptied list with a default', list(TEXT, { default: ['d'] }), ok([], { apply, old: ['a'] })),
+  of(
+    'the default items of a set',
+    object({ a: set(TEXT, { default: ['d', 'e', 'f'] }), b: INT }),
+    ok({ a: [], b: 1 }, { apply, old: { b: 1 }, becomes: { a: ['d', 'e', 'f'], b: 1 } }),
+    ok({ a: ['x'], b: 1 }, { apply, old: { b: 1 }, becomes: { a: ['d', 'e', 'f', 'x'], b: 1 } }),
+    ok({ a: ['x', 'e', 'y'] }, { apply, old: { b: 1 }, becomes: { a: ['d', 'x', 'e', 'f', 'y'] } }),
+    ok({ a: ['f', 'd'] }, { apply, old: { b: 1 }, becomes: { a: ['e', 'f', 'd'] } }),
+    ok({ a: ['x'] }, { apply, old: { a: ['d', 'y'] } }),
+  ),
+  of(
+    'the default items of a keyed list',
+    object({ a: { ...keyed({ n: INT }), default: [{ k: 'd', n: 1 }] }, b: INT }),
+    ok({ a: [{ k: 'x' }] }, { apply, old: { b: 1 }, becomes: { a: [{ k: 'd', n: 1 }, { k: 'x' }] } }),
+    ok({ a: [{ k: 'd' }] }, { apply, old: { b: 1 }, becomes: { a: [{ k: 'd', n: 1 }] } }),
+  ),
+  of(
+    'the default keys of a map',
+    object({ a: map(TEXT, { default: { d: 'd' } }), b: INT }),
+    ok({ a: { x: 'x' } }, { apply, old: { b: 1 }, becomes: { a: { d: 'd', x: 'x' } } }),
+    ok({ a: {} }, { apply, old: { a: { x: 'x' } }, becomes: { a: { d: 'd' } } }),
+  ),
+  of(
+    'the default keys of an atomic map',
+    object({ a: map(TEXT, { default: { d: 'd' }, 'x-kubernetes-map-type': 'atomic' }), b: INT }),
+    ok({ a: { x: 'x' } }, { apply, old: { b: 1 } }),
+    ok({ a: {} }, { apply, old: { a: { x: 'x' } } }),
+  ),
 ];
 
 const RULES = [

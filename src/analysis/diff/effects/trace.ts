@@ -4,6 +4,7 @@ import type { Outcome } from '../report.js';
 import { revisionOutcomes } from './binding.js';
 import type { Context } from './context.js';
 import { changedFields } from '../../../core/model/differences.js';
+import { lastingDefaultOutcomes } from './lasting-defaults.js';
 import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
@@ -77,11 +78,12 @@ function headOutcomes(context: Context, before: Manifest, { head: after, derived
   }
   const simulation = live.simulation.fork();
   simulation.usePlatform(context.head);
-  const refusal = jsonEqual(before, after) ? undefined : orFailure(() => void simulation.update(after));
+  const isEdited = !jsonEqual(before, after);
+  const refusal = isEdited ? orFailure(() => void simulation.update(after)) : undefined;
   // The API server lets an unchanged bad value pass, but the request could not be created again.
   const problem = refusal ?? refusalAsNew(context.head, after);
   // A refused request stays as it is stored, and is still reconciled. A derived one only repeats a contract change.
-  const refused = problem && !derived ? [failed(context, 'The head refuses the request', problem)] : [];
+  const refused = problem && !derived ? [refusedOutcome(context, problem)] : [];
   const next = settle(simulation);
   context.secrets.learn(simulation);
   const fatal = fatalIn(simulation);
@@ -99,11 +101,18 @@ function headOutcomes(context: Context, before: Manifest, { head: after, derived
   const unsettled = changes.some(({ grade }) => grade === 'refused') ? [] : settlingOutcomes(live, next);
   return [
     ...refused,
+    ...(isEdited && !refusal ? lastingDefaultOutcomes(context, after, simulation.request) : []),
     ...revisionOutcomes(context, live.simulation, simulation),
     ...(fatal ? [fatalOutcome(context, fatal)] : unsettled),
     ...changes,
     ...statusOutcomes(context, live.simulation, simulation),
   ];
+}
+
+function refusedOutcome(context: Context, failure: Failure): Outcome {
+  const outcome = failed(context, 'The head refuses the request', failure);
+  const fix = "Leave the field out. While an edit is refused, Argo CD syncs none of the team's requests.";
+  return failure.code === 'emptied-map' ? { ...outcome, fix } : outcome;
 }
 
 function fatalOutcome(context: Context, failure: Failure): Outcome {
