@@ -70,7 +70,6 @@ spec:
                     maxLength: 63
                     pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                   maxItems: 20
-                  x-kubernetes-list-type: set
                   description: Namespaces to create in the cluster. A Workload needs none of them.
                   default:
                     - apps

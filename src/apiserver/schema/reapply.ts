@@ -68,7 +68,9 @@ export class Reapply {
 
 /** The sent items in their order, and between them the stored items that the writer has never sent. */
 function withUnownedItems(list: SchemaNode, sent: Json[], stored: Json[], last: Json[]): Json[] {
-  const [sentIds, storedIds, lastIds] = [sent, stored, last].map((items) => items.map((item) => identityOf(list, item)));
+  const [sentIds, storedIds, lastIds] = [sent, stored, last].map((items) =>
+    items.map((item) => identityOf(list, item)),
+  );
   const owned = new Set([...(sentIds ?? []), ...(lastIds ?? [])]);
   if (!sentIds || !storedIds || storedIds.every((id) => owned.has(id))) return sent;
   const merged: Json[] = [];

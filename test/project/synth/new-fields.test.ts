@@ -11,7 +11,8 @@ const app = new App();
 const set = z.array(z.string()).meta({ 'x-kubernetes-list-type': 'set' }).default(['apps']);
 const spec = z.object({ ${fields.join(', ')} });
 const contract = defineContract({ group: 'example.org', kind: 'Alpha', version: 'v1', spec });
-new Variant(new Product(new Platform(app, 'platform'), 'alpha', { contract }), 'main');
+const variant: any = new Variant(new Product(new Platform(app, 'platform'), 'alpha', { contract }), 'main');
+for (const field of Object.keys(spec.shape)) variant.ignore(variant.spec[field], 'Unused.');
 app.synth();
 `;
 
@@ -21,7 +22,7 @@ it('a default that cannot be removed is a warning on a field that dist has, and 
     writeFiles(cwd, { 'main.ts': app(...fields) });
     return airframe(['synth'], { cwd });
   };
-  const warned = { exitCode: 0, stderr: expect.stringContaining('lasting-default') };
+  const warned = { exitCode: 0, stderr: expect.stringContaining('cannot get rid of this default') };
   expect(await synth('old: set')).toMatchObject(warned);
   expect(await synth('old: set', 'size: z.string()')).toMatchObject(warned);
 
