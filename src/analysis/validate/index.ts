@@ -10,7 +10,7 @@ import {
   readDocuments,
 } from '../../core/manifests/index.js';
 import { readCrds } from '../../apiserver/schema/load.js';
-import { xrdWarnings } from '../../simulator/platform/definitions.js';
+import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { noProducts } from '../../simulator/platform/load.js';
 import { KnownKinds } from './known-kinds.js';
 import { selectionCheck } from './selection.js';
@@ -64,7 +64,9 @@ export async function validate(paths: readonly string[], options: ValidateOption
   const { findings, counts } = validation;
   if (counts.requests + findings.length + unreadable.length === 0) findings.push(noRequests(paths, counts, kinds));
   const requested = dist.xrds.filter(({ value }) => validation.isRequested(value));
-  return { findings: [...requested.flatMap(xrdWarnings), ...findings], unreadable, counts };
+  // Only warnings: the fault is not the request's, and a cluster goes on serving the XRD as it was before.
+  const warnings = requested.flatMap(xrdRefusals).map((finding) => ({ ...finding, severity: 'warning' as const }));
+  return { findings: [...warnings, ...findings], unreadable, counts };
 }
 
 /** A path that cannot be listed is noted, and does not keep the others from being checked. */

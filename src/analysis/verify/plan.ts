@@ -5,7 +5,7 @@ import { compositionsOf, productName, variantName, type Dist, type Located } fro
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { selectComposition, unsupportedParts, type LoadedPlatform } from '../../simulator/index.js';
-import { xrdWarnings } from '../../simulator/platform/definitions.js';
+import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { checkEnvironment } from './environment.js';
 
 export interface Filter {
@@ -74,7 +74,7 @@ export function productObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): F
   const misnamed = xrd.value.metadata.name !== expected;
   return [
     ...(misnamed ? [wrongName(xrd, 'Its CRD takes this name, and so would be refused.', expected)] : []),
-    ...xrdWarnings(xrd).map((finding) => ({ ...finding, severity: 'error' as const })),
+    ...xrdRefusals(xrd),
     ...defaultObstacles(platform, xrd),
   ];
 }

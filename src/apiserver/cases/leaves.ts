@@ -2,7 +2,7 @@ import { jsonEqual, type Json } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { checkValue } from '../schema/index.js';
 import type { Hints } from './hints.js';
-import { around, candidateTexts, matching, stretched, variations } from './texts.js';
+import { around, candidateTexts, matching, stretched, similarTexts } from './texts.js';
 
 const LONGEST_TEXT = 10_000;
 
@@ -103,7 +103,7 @@ export class Leaf {
       yield text;
       // Two plain words read better than a word and its variation.
       if (this.found.length === (this.found[0] === 'example' ? 2 : 1) && this.found.at(-1) === text) {
-        yield* variations(text);
+        yield* similarTexts(text);
       }
     }
   }

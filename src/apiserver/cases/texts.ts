@@ -54,7 +54,7 @@ export function around(literals: readonly string[]): string[] {
 }
 
 /** Texts like `text` that differ in one place, for lists of many distinct items. */
-export function* variations(text: string): Generator<string> {
+export function* similarTexts(text: string): Generator<string> {
   for (let n = 2; n < VARIATIONS; n++) {
     if (/\d/.test(text)) yield text.replace(/^(\d+\.)\d+|\d+/, (_, head?: string) => `${head ?? ''}${n}`);
     else yield `${text}${n.toString(26).replace(/./g, (digit) => String.fromCharCode(97 + parseInt(digit, 26)))}`;

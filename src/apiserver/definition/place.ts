@@ -3,12 +3,17 @@ import { formatPath } from '../../core/model/json.js';
 
 export type DefinitionProblem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
 
+/** What the API server does with a CRD that has a problem. Airframe asks more of a contract than the server does. */
+export type ServerVerdict = 'refuses' | 'accepts' | 'unknown';
+
 /** A position in a schema or a contract, and the list that collects what is wrong there. */
 export class Place {
   constructor(
     private readonly findings: Finding[],
     private readonly where: readonly string[],
     readonly field = '',
+    /** Leaves out the problems that the API server accepts, and makes warnings of those that it may accept. */
+    private readonly asServer = false,
     /** The nearest field's own name. */
     readonly name = field,
   ) {}
@@ -16,12 +21,12 @@ export class Place {
   property(name: string): Place {
     const step = formatPath([name]);
     const field = this.field === '' || step.startsWith('[') ? `${this.field}${step}` : `${this.field}.${step}`;
-    return new Place(this.findings, this.where, field, step);
+    return new Place(this.findings, this.where, field, this.asServer, step);
   }
 
   /** Any item of a list, or any value of a map. */
   entry(): Place {
-    return new Place(this.findings, this.where, `${this.field}[*]`, `${this.name}[*]`);
+    return new Place(this.findings, this.where, `${this.field}[*]`, this.asServer, `${this.name}[*]`);
   }
 
   /** How many findings there are so far, anywhere. */
@@ -29,7 +34,9 @@ export class Place {
     return this.findings.length;
   }
 
-  report(problem: DefinitionProblem): void {
-    this.findings.push({ severity: 'error', where: this.where, field: this.field, ...problem });
+  report(problem: DefinitionProblem, verdict: ServerVerdict = 'refuses'): void {
+    if (this.asServer && verdict === 'accepts') return;
+    const severity = this.asServer && verdict === 'unknown' ? 'warning' : 'error';
+    this.findings.push({ severity, where: this.where, field: this.field, ...problem });
   }
 }

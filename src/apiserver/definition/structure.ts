@@ -4,6 +4,7 @@ import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { Place } from './place.js';
 import { checkKeywords } from './keywords.js';
 import { checkList, checkValues } from './values.js';
+import { namedField } from '../../core/model/schema-paths.js';
 
 // `then` would make an expression a promise; the others are members of every JavaScript object.
 const UNUSABLE_NAMES = new Set(['', 'then', 'constructor', '__proto__']);
@@ -124,10 +125,6 @@ function checkDeclared(part: OpenApiSchema, declared: OpenApiSchema | undefined,
   checkAlternativesDeclared(part, declared, place);
   if (part.items) checkDeclared(part.items, declared.items, place.entry());
   for (const [name, field] of Object.entries(part.properties ?? {})) {
-    checkDeclared(
-      field,
-      Object.hasOwn(declared.properties ?? {}, name) ? declared.properties?.[name] : undefined,
-      place.property(name),
-    );
+    checkDeclared(field, namedField(declared, name), place.property(name));
   }
 }

@@ -3,6 +3,7 @@ import { isJsonObject, type Json } from '../../core/model/json.js';
 import type { OpenApiSchema, SchemaType } from '../../core/model/openapi.js';
 import { patternError } from '../schema/pattern.js';
 import type { Place } from './place.js';
+import { namedField } from '../../core/model/schema-paths.js';
 
 /** The API server ignores any other format. */
 const FORMATS: Partial<Record<SchemaType, readonly string[]>> = {
@@ -85,8 +86,7 @@ function listProblem(schema: OpenApiSchema): string | undefined {
   }
   if (new Set(keys).size < keys.length) return 'A key of the list is named twice.';
   const wrong = keys.find((key) => {
-    const field =
-      items.type === 'object' && Object.hasOwn(items.properties ?? {}, key) ? items.properties?.[key] : undefined;
+    const field = items.type === 'object' ? namedField(items, key) : undefined;
     const isScalar = field && field.type !== 'object' && field.type !== 'array' && !field.nullable;
     return !isScalar || (field.default === undefined && !items.required?.includes(key));
   });

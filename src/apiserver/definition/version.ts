@@ -2,11 +2,11 @@ import { isJsonObject } from '../../core/model/json.js';
 import type { PrinterColumn, Xrd, XrdVersion } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { crdFromXrd } from '../schema/index.js';
-import { schemaAtJsonPath } from './json-path.js';
 import type { Place } from './place.js';
 import { checkRulesAndDefaults } from './rules-and-defaults.js';
 import { checkLabel } from './names.js';
 import { checkStructure } from './structure.js';
+import { schemaAt } from '../../core/model/schema-paths.js';
 
 const KEPT_IN_STATUS = ['type', 'properties', 'required', 'description', 'oneOf', 'x-kubernetes-validations'];
 const KEPT = {
@@ -37,7 +37,7 @@ export function checkVersion(xrd: Xrd, version: XrdVersion, root: Place): boolea
     const versions = [{ ...version, schema: { openAPIV3Schema } }];
     return crdFromXrd({ ...xrd, spec: { ...xrd.spec, versions } }).spec.versions[0]?.schema?.openAPIV3Schema ?? {};
   };
-  checkSurvival(schema, derive({}), root);
+  checkDroppedByCrossplane(schema, derive({}), root);
   const derived = derive(schema);
   checkRulesAndDefaults(derived, root);
   for (const column of version.additionalPrinterColumns ?? []) checkColumn(column, derived, root.property('columns'));
@@ -46,7 +46,7 @@ export function checkVersion(xrd: Xrd, version: XrdVersion, root: Place): boolea
 }
 
 /** Crossplane copies only part of the top two levels into the CRD, and overwrites its own fields. */
-function checkSurvival(schema: OpenApiSchema, crossplanes: OpenApiSchema, root: Place): void {
+function checkDroppedByCrossplane(schema: OpenApiSchema, crossplanes: OpenApiSchema, root: Place): void {
   const lost = (place: Place, what: string, fix: string): void => {
     place.report({
       code: 'dropped-by-crossplane',
@@ -81,6 +81,11 @@ function checkSurvival(schema: OpenApiSchema, crossplanes: OpenApiSchema, root: 
   }
 }
 
+/** The schema of the field that a column shows. Only plain paths into spec and status are followed. */
+export function columnSchema(root: OpenApiSchema, jsonPath: string): ReturnType<typeof schemaAt> {
+  return /^\.(spec|status)(\.[\w-]+)*$/.test(jsonPath) ? schemaAt(root, jsonPath.slice(1).split('.')) : 'free-form';
+}
+
 function checkColumn({ name, type, format, jsonPath }: PrinterColumn, root: OpenApiSchema, place: Place): void {
   const refuse = (problem: string, code = 'invalid-column'): void => {
     place.report({ code, message: `The column ${JSON.stringify(name)} ${problem}.` });
@@ -90,7 +95,7 @@ function checkColumn({ name, type, format, jsonPath }: PrinterColumn, root: Open
   if (!COLUMN_TYPES.includes(type)) refuse(`needs one of the types ${COLUMN_TYPES.join(', ')}`);
   if (format && !COLUMN_FORMATS.includes(format)) refuse(`needs one of the formats ${COLUMN_FORMATS.join(', ')}`);
   if (!jsonPath.startsWith('.')) refuse('needs a jsonPath that starts with a dot, such as .spec.size');
-  else if (schemaAtJsonPath(root, jsonPath) === 'missing') refuse(`shows ${jsonPath}, and there is no such field`);
+  else if (!columnSchema(root, jsonPath)) refuse(`shows ${jsonPath}, and there is no such field`);
 }
 
 function checkScale(scale: unknown, place: Place): void {

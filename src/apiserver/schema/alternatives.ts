@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { oneOf, type Problem, show, subjectOf } from './problem.js';
+import { oneOf, type Problem, show, fieldLabel } from './problem.js';
 import type { Walk } from './walk.js';
 
 /** Checks `allOf`, `anyOf`, `oneOf` and `not`. `attempt` tries the value against one of their schemas. */
@@ -13,7 +13,7 @@ export function checkAlternatives(
   const fits = (alternative: OpenApiSchema): boolean => attempt(alternative).length === 0;
   const refuse = (fault: string, expected: string): void => {
     const found = isJsonObject(value) ? `the fields ${show(Object.keys(value))}` : show(value);
-    walk.report({ code: 'no-matching-alternative', message: `${subjectOf(walk.path)} ${fault}.`, found, expected });
+    walk.report({ code: 'no-matching-alternative', message: `${fieldLabel(walk.path)} ${fault}.`, found, expected });
   };
   for (const problem of schema.allOf?.flatMap(attempt) ?? []) walk.problems.push(problem);
   if (schema.anyOf?.length && !schema.anyOf.some(fits)) {

@@ -4,7 +4,7 @@ import { isJsonObject, type Json, jsonEqual } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { formatNamed } from './formats.js';
 import { matchesPattern, patternError } from './pattern.js';
-import { oneOf, show, subjectOf } from './problem.js';
+import { oneOf, show, fieldLabel } from './problem.js';
 import type { Walk } from './walk.js';
 
 /** Checks the keywords that judge one value by itself: enum, bounds, lengths, pattern and format. */
@@ -28,7 +28,7 @@ function reportChoice(choices: readonly Json[], value: Json, walk: Walk): void {
   const word = typeof value === 'string' ? value : show(value);
   walk.report({
     code: 'not-allowed-value',
-    message: `${subjectOf(walk.path)} cannot be ${show(value)}.${didYouMean(word, words)}`,
+    message: `${fieldLabel(walk.path)} cannot be ${show(value)}.${didYouMean(word, words)}`,
     found: show(value),
     expected: describeChoices(choices),
     suggestion: closest(word, words),
@@ -43,7 +43,7 @@ function checkLength(length: number, min: number | undefined, max: number | unde
     unit === 'character' ? `is too ${isShort ? 'short' : 'long'}` : `has too ${isShort ? 'few' : 'many'} ${unit}s`;
   walk.report({
     code: 'wrong-length',
-    message: `${subjectOf(walk.path)} ${fault}.`,
+    message: `${fieldLabel(walk.path)} ${fault}.`,
     found: count(length, unit),
     expected: `at ${isShort ? 'least' : 'most'} ${count(limit, unit)}`,
   });
@@ -59,7 +59,7 @@ function checkString({ minLength, maxLength, pattern, format }: OpenApiSchema, t
   if (!known || known.test(text) || (walk.options.builtIn && text === '')) return;
   walk.report({
     code: 'wrong-format',
-    message: `${subjectOf(walk.path)} does not have the format ${format}.`,
+    message: `${fieldLabel(walk.path)} does not have the format ${format}.`,
     found: show(text),
     expected: `a value such as "${known.example}"`,
   });
@@ -71,7 +71,7 @@ function checkPattern(pattern: string, text: string, walk: Walk): void {
     const message = `The API server refuses the schema's pattern for this field: ${error}.`;
     walk.report({ code: 'invalid-rule', message, found: pattern, expected: 'a pattern in RE2 syntax' });
   } else if (!matchesPattern(pattern, text)) {
-    const message = `${subjectOf(walk.path)} does not match its pattern.`;
+    const message = `${fieldLabel(walk.path)} does not match its pattern.`;
     walk.report({ code: 'pattern-mismatch', message, found: show(text), expected: `text that matches ${pattern}` });
   }
 }
@@ -79,7 +79,7 @@ function checkPattern(pattern: string, text: string, walk: Walk): void {
 function checkNumber(schema: OpenApiSchema, value: number, walk: Walk): void {
   const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
   const refuse = (fault: string, expected: string): void =>
-    walk.report({ code: 'out-of-range', message: `${subjectOf(walk.path)} ${fault}.`, found: show(value), expected });
+    walk.report({ code: 'out-of-range', message: `${fieldLabel(walk.path)} ${fault}.`, found: show(value), expected });
   if (minimum != null && (exclusiveMinimum ? value <= minimum : value < minimum)) {
     refuse('is too small', `${exclusiveMinimum ? 'more than' : 'at least'} ${minimum}`);
   }

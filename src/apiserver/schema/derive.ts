@@ -32,7 +32,7 @@ export function scopeOf(xrd: Xrd): NonNullable<Xrd['spec']['scope']> {
   return xrd.spec.scope ?? (versionOf(xrd.apiVersion) === 'v1' ? 'LegacyCluster' : 'Namespaced');
 }
 
-/** The CRD that Crossplane derives from an XRD. Requests are held to this, never to the XRD's own schema. */
+/** The CRD that Crossplane derives from an XRD. Requests are validated against this, never against the XRD's own schema. */
 export function crdFromXrd(xrd: Xrd): Crd {
   const scope = scopeOf(xrd);
   const isLegacy = scope === 'LegacyCluster';

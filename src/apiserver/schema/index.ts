@@ -6,4 +6,4 @@ export { type KindSchema, kindSchemasOf } from './kind-schema.js';
 export { matchesPattern, patternError } from './pattern.js';
 export { type Problem, problemToFinding } from './problem.js';
 export { SchemaRegistry } from './registry.js';
-export { schemaAt } from './schema-at.js';
+export { schemaAt } from '../../core/model/schema-paths.js';

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from '../../core/model/json.js';
 import { identityOf } from './correlation.js';
 import type { SchemaNode } from './node.js';
-import { subjectOf } from './problem.js';
+import { fieldLabel } from './problem.js';
 import { hasType, reportType } from './types.js';
 import { reportDuplicates } from './validator.js';
 import type { Walk } from './walk.js';
@@ -31,7 +31,7 @@ export function checkMergeable(
         checkMergeable(node.items, item, at, walk);
       } else
         walk.report(
-          { code: 'missing-field', message: `${subjectOf([...walk.path, at])} has no key to be merged by.` },
+          { code: 'missing-field', message: `${fieldLabel([...walk.path, at])} has no key to be merged by.` },
           at,
         );
     });

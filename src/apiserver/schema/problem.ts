@@ -45,7 +45,7 @@ export function oneOf(choices: readonly string[]): string {
 }
 
 /** What a sentence calls the value at `path`: its last field, with any list positions after it. */
-export function subjectOf(path: FieldPath): string {
+export function fieldLabel(path: FieldPath): string {
   const tail = path.slice(
     Math.max(
       0,

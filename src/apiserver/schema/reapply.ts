@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, jsonEqual, type JsonObject, valueAt } from '../../core/model/json.js';
 import { identityOf, predecessors } from './correlation.js';
 import type { SchemaNode } from './node.js';
-import { subjectOf } from './problem.js';
+import { fieldLabel } from './problem.js';
 import type { Walk } from './walk.js';
 
 /**
@@ -57,7 +57,7 @@ export class Reapply {
     if (node.nullable || node.hasDefault || !node.type) return null;
     this.walk.report({
       code: 'emptied-map',
-      message: `Server-side apply refuses to change ${subjectOf(this.walk.path)} from a filled object to an empty one.`,
+      message: `Server-side apply refuses to change ${fieldLabel(this.walk.path)} from a filled object to an empty one.`,
       found: '{}',
       expected: 'at least one key, or no such field',
       fix: 'Leave the field out when it is empty.',

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from '../../core/model/json.js';
 import { describeChoices } from './constraints.js';
 import type { SchemaNode } from './node.js';
-import { show, subjectOf } from './problem.js';
+import { show, fieldLabel } from './problem.js';
 import type { Walk } from './walk.js';
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -46,7 +46,7 @@ export function describeExpected(node: SchemaNode | undefined): string {
 }
 
 export function reportType(node: SchemaNode, value: Json, walk: Walk): void {
-  const subject = subjectOf(walk.path);
+  const subject = fieldLabel(walk.path);
   const expected = describeExpected(node);
   if (value === null) {
     const fix = 'Give it a value, or leave it out.';

@@ -6,7 +6,7 @@ import { checkConstraints } from './constraints.js';
 import { identityOf, isUnchanged, predecessors } from './correlation.js';
 import { checkEmbeddedResource, METADATA } from './metadata.js';
 import { schemaNodeOf, type SchemaNode } from './node.js';
-import { type Problem, show, subjectOf } from './problem.js';
+import { type Problem, show, fieldLabel } from './problem.js';
 import { describeExpected, hasType, reportType } from './types.js';
 import { Walk } from './walk.js';
 
@@ -116,7 +116,7 @@ export function reportDuplicates(node: SchemaNode, list: readonly Json[], walk: 
     const first = firstAt.get(identity) ?? at;
     firstAt.set(identity, first);
     if (first === at) return;
-    const message = `${subjectOf([...walk.path, at])} repeats ${subjectOf([...walk.path, first])}.`;
+    const message = `${fieldLabel([...walk.path, at])} repeats ${fieldLabel([...walk.path, first])}.`;
     const expected = keys ? `items that differ in ${keys.join(' or ')}` : 'items that all differ';
     walk.report({ code: 'duplicate-item', message, found: show(JSON.parse(identity) as Json), expected }, at);
   });

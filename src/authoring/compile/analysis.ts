@@ -3,7 +3,7 @@ import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { isNamespaced, isSecret, type ResourceModel, type VariantModel } from './model.js';
 import { describePath, objectSchema, STRING, STRING_MAP } from './schema-paths.js';
 import { SIGNATURES } from './signatures.js';
-import { NOTHING, unifySchemas } from './unify.js';
+import { NO_VALUE_SCHEMA, unifySchemas } from './unify.js';
 
 export interface ValueInfo {
   /** Undefined when nothing is known of the type. */
@@ -87,7 +87,7 @@ export class Analysis {
   private infer(node: Node): ValueInfo {
     switch (node.op) {
       case 'absent':
-        return { schema: NOTHING, optional: true };
+        return { schema: NO_VALUE_SCHEMA, optional: true };
       case 'literal':
         return { schema: { type: typeOf(node.value), enum: [node.value] }, optional: false };
       case 'list':

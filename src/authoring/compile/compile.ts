@@ -18,10 +18,9 @@ import { isNamespaced, type VariantModel } from './model.js';
 import { withConnectionSecret } from './passes/connection.js';
 import { withoutEmptyMaps } from './passes/empty-maps.js';
 import { withHeldFields } from './passes/held-fields.js';
-import { withMetadataText } from './passes/metadata-text.js';
-import { withReadinessAnnotations } from './passes/readiness-mark.js';
+import { withMetadataText, withReadinessAnnotations } from './passes/metadata.js';
 import { withRetention } from './passes/retention.js';
-import { withSecretData } from './passes/secret-data.js';
+import { withoutStringData } from './passes/secret-data.js';
 import { errorAt, sitesOf } from './sites.js';
 import { inputsOf } from './template/inputs.js';
 import { printTemplate } from './template/template.js';
@@ -36,7 +35,7 @@ export interface Compilation {
 }
 
 export function compileVariant(written: VariantModel, identity: CompositionIdentity): Compilation {
-  const complete = withMetadataText(withReadinessAnnotations(withSecretData(withConnectionSecret(written))));
+  const complete = withMetadataText(withReadinessAnnotations(withoutStringData(withConnectionSecret(written))));
   const analysis = new Analysis(complete);
   const findings = check(complete, analysis);
   if (hasErrors(findings)) return { findings };

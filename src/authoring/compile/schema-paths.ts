@@ -1,18 +1,11 @@
 import type { FieldPath } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { namedField, valuesOf } from '../../core/model/schema-paths.js';
 
 /** Whether an object of this schema takes keys that it does not name. */
 export function isOpen(schema: OpenApiSchema): boolean {
   if (schema['x-kubernetes-preserve-unknown-fields'] === true) return true;
   return schema.properties === undefined || Boolean(schema.additionalProperties);
-}
-
-export function namedField(schema: OpenApiSchema, key: string): OpenApiSchema | undefined {
-  return schema.properties && Object.hasOwn(schema.properties, key) ? schema.properties[key] : undefined;
-}
-
-export function valuesOf(schema: OpenApiSchema | undefined): OpenApiSchema | undefined {
-  return typeof schema?.additionalProperties === 'object' ? schema.additionalProperties : undefined;
 }
 
 export interface PathDescription {

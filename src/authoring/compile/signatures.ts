@@ -1,7 +1,8 @@
 import type { FunctionName } from '../expr/nodes.js';
 import type { OpenApiSchema, SchemaType } from '../../core/model/openapi.js';
-import { objectSchema, STRING, STRING_MAP, valuesOf } from './schema-paths.js';
+import { objectSchema, STRING, STRING_MAP } from './schema-paths.js';
 import { unifySchemas, unifyMaps } from './unify.js';
+import { valuesOf } from '../../core/model/schema-paths.js';
 
 type Schema = OpenApiSchema | undefined;
 

@@ -1,15 +1,16 @@
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { isOpen, namedField, valuesOf } from './schema-paths.js';
+import { isOpen } from './schema-paths.js';
+import { namedField, valuesOf } from '../../core/model/schema-paths.js';
 
 type Schema = OpenApiSchema | undefined;
 
 /** The items of `[]`, or an absent branch: it has no values, so it goes with any schema. */
-export const NOTHING: OpenApiSchema = Object.freeze({});
+export const NO_VALUE_SCHEMA: OpenApiSchema = Object.freeze({});
 
 /** One schema for a value that has any of `candidates`; undefined when they have no type in common. */
 export function unifySchemas(candidates: readonly Schema[]): Schema {
-  const schemas = candidates.filter((schema) => schema !== NOTHING);
-  if (schemas.length <= 1) return schemas.length === 0 ? NOTHING : schemas[0];
+  const schemas = candidates.filter((schema) => schema !== NO_VALUE_SCHEMA);
+  if (schemas.length <= 1) return schemas.length === 0 ? NO_VALUE_SCHEMA : schemas[0];
   if (!schemas.every((schema) => schema !== undefined)) return undefined;
   const types = new Set(schemas.map((schema) => schema.type));
   if (types.size === 2 && types.has('integer') && types.has('number')) return { type: 'number' };
@@ -23,7 +24,7 @@ export function unifySchemas(candidates: readonly Schema[]): Schema {
 
 /** One schema for an object that has the keys of any of `candidates`. */
 export function unifyMaps(candidates: readonly Schema[]): Schema {
-  const schemas = candidates.filter((schema) => schema !== NOTHING);
+  const schemas = candidates.filter((schema) => schema !== NO_VALUE_SCHEMA);
   if (!schemas.every((schema) => schema !== undefined)) return { type: 'object' };
   if (schemas.some(isOpen)) {
     const values = schemas.flatMap((schema) =>
@@ -33,7 +34,7 @@ export function unifyMaps(candidates: readonly Schema[]): Schema {
   }
   const keys = [...new Set(schemas.flatMap((schema) => Object.keys(schema.properties ?? {})))];
   const fieldOf = (key: string): OpenApiSchema =>
-    unifySchemas(schemas.map((schema) => namedField(schema, key) ?? NOTHING)) ?? {};
+    unifySchemas(schemas.map((schema) => namedField(schema, key) ?? NO_VALUE_SCHEMA)) ?? {};
   return {
     type: 'object',
     properties: Object.fromEntries(keys.map((key) => [key, fieldOf(key)])),

@@ -29,7 +29,7 @@ export type NameTarget = { readonly definition: KindDefinition } | Pick<NameRule
 const SHORTEST = 16;
 
 /** The prefix keeps a namespace from starting a name with a digit or a reserved word, such as `sg-` or `goog`. */
-export function cloudNameOf(
+export function cloudNameNode(
   owner: Owner,
   target: NameTarget,
   options: CloudNameOptions,

@@ -20,7 +20,7 @@ export interface Declaration {
 }
 
 /** Stores a value on constructs, under a global symbol: `instanceof` fails when the library is loaded twice. */
-export function brand<T>(name: string): {
+export function constructSlot<T>(name: string): {
   set(construct: IConstruct, value: T): void;
   of(construct: IConstruct): T | undefined;
 } {
@@ -31,8 +31,8 @@ export function brand<T>(name: string): {
   };
 }
 
-export const DECLARATIONS = brand<Map<IConstruct, Declaration>>('declarations');
-export const OWNER = brand<Owner>('owner');
+export const DECLARATIONS = constructSlot<Map<IConstruct, Declaration>>('declarations');
+export const OWNER = constructSlot<Owner>('owner');
 
 export function variantOf(construct: IConstruct): IConstruct | undefined {
   return construct.node.scopes.find((scope) => DECLARATIONS.of(scope) !== undefined);
@@ -47,7 +47,7 @@ export function ownerOf(construct: IConstruct): Owner {
   return fromVariant(construct, OWNER);
 }
 
-function fromVariant<T>(construct: IConstruct, stored: ReturnType<typeof brand<T>>): T {
+function fromVariant<T>(construct: IConstruct, stored: ReturnType<typeof constructSlot<T>>): T {
   const variant = variantOf(construct);
   const value = variant && stored.of(variant);
   if (value) return value;

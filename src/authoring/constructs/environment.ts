@@ -3,8 +3,8 @@ import { toStructuralSchema } from '../contract/structural.js';
 import { FindingsError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { valuesOf } from '../compile/schema-paths.js';
 import { requireDnsLabel } from './argument-checks.js';
+import { valuesOf } from '../../core/model/schema-paths.js';
 
 /** The values that differ by cluster, such as region and network: the `data` of the EnvironmentConfig of this name. */
 export class Environment<Schema extends z.ZodObject> {

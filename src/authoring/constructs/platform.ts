@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { FindingsError, refusal } from '../../core/findings/errors.js';
+import { CompileError, FindingsError, isReportedError, refusal } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { formatFindings } from '../../core/findings/text.js';
 import type { KindFacts } from '../../core/kinds/index.js';
@@ -81,13 +81,20 @@ export class Platform extends Construct {
    * @internal
    */
   _compiledProducts(): readonly CompiledProduct[] {
-    if (this.compiled) return this.compiled;
+    try {
+      return (this.compiled ??= this.compile());
+    } catch (error) {
+      throw isReportedError(error) ? new CompileError(error.findings) : error;
+    }
+  }
+
+  private compile(): CompiledProduct[] {
     const compilations = this.compilers.map((compile) => compile());
     const products = compilations.map(({ product }) => product);
     const findings = [...compilations.flatMap((each) => each.findings), ...clashes(products), ...checkApp(this)];
     if (hasErrors(findings)) throw new FindingsError(findings);
     warnInApp(findings);
-    return (this.compiled = products);
+    return products;
   }
 }
 

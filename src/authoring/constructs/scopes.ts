@@ -4,9 +4,9 @@ import { bindItem, type ItemOf, type List } from '../expr/collections.js';
 import { nodeOf } from '../expr/expr.js';
 import type { Condition } from '../expr/logic.js';
 import type { Expr, Ref } from '../expr/types.js';
-import { brand, declarationsOf, pathWithin } from './declarations.js';
+import { constructSlot, declarationsOf, pathWithin } from './declarations.js';
 
-export const ENCLOSURE = brand<Enclosure>('enclosure');
+export const ENCLOSURE = constructSlot<Enclosure>('enclosure');
 
 /** A scope that composes each resource under it inside another. */
 export interface Wrapper {
@@ -15,7 +15,7 @@ export interface Wrapper {
   readonly observedAt: readonly string[];
 }
 
-export const WRAPPER = brand<Wrapper>('wrapper');
+export const WRAPPER = constructSlot<Wrapper>('wrapper');
 
 export function wrapperOf(construct: IConstruct): Wrapper | undefined {
   return construct.node.scopes.map((scope) => WRAPPER.of(scope)).findLast((wrapper) => wrapper !== undefined);

@@ -13,10 +13,10 @@ import { STABLE_CHANNEL } from '../../core/model/conventions.js';
 import type { FieldPath } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import type { z } from 'zod';
-import { cloudNameOf, type CloudNameOptions, type NameTarget } from './cloud-name.js';
+import { cloudNameNode, type CloudNameOptions, type NameTarget } from './cloud-name.js';
 import { DECLARATIONS, declare, OWNER, ownerOf, resourceId } from './declarations.js';
 import type { Environment } from './environment.js';
-import { harvest } from './harvest.js';
+import { collectResources } from './collect-resources.js';
 import type { Product } from './product.js';
 import { observedStatus, type ResourceClass } from './resource.js';
 import { ownershipTags, type Owner } from './tags.js';
@@ -109,7 +109,7 @@ export class Variant<C extends AnyContract> extends Chart {
   /** A name for the cloud that holds the namespace, the request's name and a hash, and fits the kind's service. */
   cloudName(kind: NameTarget, options: CloudNameOptions = {}): Expr<string> {
     const kinds = this.#product._platform._props.kinds ?? [];
-    return exprOf(cloudNameOf(ownerOf(this), kind, options, { where: [this.node.path], kinds }));
+    return exprOf(cloudNameNode(ownerOf(this), kind, options, { where: [this.node.path], kinds }));
   }
 
   setStatus(status: { readonly [K in keyof StatusOf<C>]: Input<StatusOf<C>[K]> }): void {
@@ -190,7 +190,7 @@ export class Variant<C extends AnyContract> extends Chart {
 
   #compile(name: string, channel: string): Compilation {
     const declaredKinds = this.#product._platform._props.kinds ?? [];
-    const { resources, findings } = harvest(this, declaredKinds);
+    const { resources, findings } = collectResources(this, declaredKinds);
     // The result is kept, so what is added later would be left out.
     this.node.lock();
     if (findings.length > 0) return { findings };

@@ -1,4 +1,4 @@
 export { defineContract, toXrd } from './define.js';
-export { classes, growOnly, immutable, rule, type RuleOptions } from './marks.js';
+export { classes, growOnly, immutable, rule, type RuleOptions } from './modifiers.js';
 export type { Column, ContractProps, KnownFault, VersionProps, XrdProps } from './props.js';
 export type { AnyContract, ConnectionKeyOf, Contract, SpecInputOf, SpecOf, StatusOf } from './contract.js';

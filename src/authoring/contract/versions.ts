@@ -2,9 +2,9 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { PrinterColumn, XrdVersion } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { versionLabel } from '../../apiserver/definition/xrd.js';
-import { schemaAtJsonPath } from '../../apiserver/definition/json-path.js';
 import type { Column, ContractProps, VersionProps } from './props.js';
 import { convertRoot } from './zod/convert.js';
+import { columnSchema } from '../../apiserver/definition/version.js';
 
 export function buildVersions(props: ContractProps, findings: Finding[]): XrdVersion[] {
   const listed = (props.versions ?? []).map((entry): VersionProps =>
@@ -77,7 +77,7 @@ function typedColumn(column: Column, root: OpenApiSchema): PrinterColumn {
 }
 
 export function columnType(jsonPath: string, root: OpenApiSchema): string {
-  const field = schemaAtJsonPath(root, jsonPath);
+  const field = columnSchema(root, jsonPath);
   if (typeof field !== 'object') return 'string';
   if (field.format === 'date-time') return 'date';
   return field.type === 'integer' || field.type === 'number' || field.type === 'boolean' ? field.type : 'string';

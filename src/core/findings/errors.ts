@@ -19,6 +19,12 @@ export class FindingsError extends ReportedError {
   readonly exitCode = 1;
 }
 
+/** Mistakes that compiling the products found. Each names its own construct; the stack shows only `app.synth()`. */
+export class CompileError extends FindingsError {
+  static readonly NAME = 'CompileError';
+  override readonly name = CompileError.NAME;
+}
+
 /** The error for one mistake in the construct at `where`. */
 export function refusal(where: readonly string[], problem: Omit<Finding, 'severity' | 'where'>): FindingsError {
   return new FindingsError([{ severity: 'error', where, ...problem }]);

@@ -9,8 +9,11 @@ export interface StatedName {
   readonly path: FieldPath;
 }
 
+/** The field of `spec` that makes an object a managed resource, for the compiler and the simulator alike. */
+export const MANAGED_FIELD = 'forProvider';
+
 export function isManaged(manifest: JsonObject): boolean {
-  return valueAt(manifest, ['spec', 'forProvider']) !== undefined;
+  return valueAt(manifest, ['spec', MANAGED_FIELD]) !== undefined;
 }
 
 /** The name that a managed resource asks the cloud for, and where it says so. Nothing if the cloud picks one. */

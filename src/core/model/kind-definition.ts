@@ -8,7 +8,7 @@ export interface KindDefinition {
   readonly package?: string;
   /**
    * The object's structural schema as JSON text, parsed on first use: `type`, `properties`, `additionalProperties`,
-   * `items`, `required`, `enum`, and the int-or-string and preserve-unknown-fields marks.
+   * `items`, `required`, `enum`, and the int-or-string and preserve-unknown-fields keywords.
    */
   readonly schema: string;
 }

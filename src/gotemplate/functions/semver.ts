@@ -1,24 +1,14 @@
 import { refuse, unsupported } from '../error.js';
-import { compareStrings } from '../values/bytes.js';
 import { makeInt } from '../values/numbers.js';
 import { Struct, type Value } from '../values/value.js';
 import { fixed, type Library } from './signature.js';
+import { comparePrereleases } from '../../core/model/ordering.js';
 
 const LABELS = String.raw`(?:-([\dA-Za-z-]+(?:\.[\dA-Za-z-]+)*))?(?:\+([\dA-Za-z-]+(?:\.[\dA-Za-z-]+)*))?`;
 const VERSION = new RegExp(String.raw`^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?${LABELS}$`);
 const PARTIAL = new RegExp(
   String.raw`^(!=|>=|=>|<=|=<|~>|[=<>~^]|)v?(\d+|[xX*])(?:\.(\d+|[xX*]))?(?:\.(\d+|[xX*]))?${LABELS}$`,
 );
-
-function compareLabels(left: string, right: string): number {
-  if (!left || !right) return Number(!left) - Number(!right);
-  const [a, b] = [left.split('.'), right.split('.')];
-  const at = a.findIndex((part, index) => part !== b[index]);
-  const [x, y] = [a[at], b[at]];
-  if (x === undefined || y === undefined) return a.length - b.length;
-  const [xIsNumber, yIsNumber] = [/^\d+$/.test(x), /^\d+$/.test(y)];
-  return xIsNumber && yIsNumber ? Number(x) - Number(y) : Number(yIsNumber) - Number(xIsNumber) || compareStrings(x, y);
-}
 
 class Version extends Struct {
   readonly type = '*semver.Version';
@@ -48,7 +38,7 @@ class Version extends Struct {
   }
 
   compare(other: Version): number {
-    return Math.sign(this.compareStart(other, 3) || compareLabels(this.prerelease, other.prerelease));
+    return Math.sign(this.compareStart(other, 3) || comparePrereleases(this.prerelease, other.prerelease));
   }
 
   member(name: string, [other, ...more]: readonly Value[]): Value {

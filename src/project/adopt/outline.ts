@@ -3,7 +3,7 @@ import { pluralOf } from '../../authoring/contract/xrd.js';
 import { CONNECTION_KEYS_ANNOTATION } from '../../core/model/conventions.js';
 import { isJsonObject, jsonEqual, valueAt, type FieldPath, type Json, type JsonObject } from '../../core/model/json.js';
 import { versionOf, type Xrd } from '../../core/model/objects.js';
-import { tidySchema, withoutBlanks, type LeaveOut } from './tidy.js';
+import { tidySchema, withoutBlanks, type LeaveOut } from '../../apiserver/definition/blanks.js';
 
 /** The props of `defineContract`, with structural schemas where it takes zod. */
 export type Outline = Record<string, Json | undefined>;

@@ -1,6 +1,6 @@
 import type { Crd, CrdVersion } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { mapSubschemas } from './subschemas.js';
+import { mapSubschemas } from '../../core/model/schema-paths.js';
 
 /** A field's place, such as `v1/spec/tags/*`, → its text. */
 export type Descriptions = ReadonlyMap<string, string>;

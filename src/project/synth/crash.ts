@@ -4,6 +4,7 @@ import { explainTokens } from '../../authoring/expr/token-text.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { packagePath } from '../../core/package-root.js';
 import { IMPORTS } from '../../core/project-paths.js';
+import { CompileError } from '../../core/findings/errors.js';
 
 /** An error that ended the app. */
 export interface Crash {
@@ -16,8 +17,7 @@ export interface Crash {
 const LIBRARY = ['src/', 'lib/'].map(packagePath);
 
 export function findingsOf(crash: Crash, cwd: string): readonly Finding[] {
-  // The compiler's findings come from app.synth(), whose line says nothing; they name their own place.
-  const place = crash.stack?.includes('_compiledProducts') ? {} : userFrame(crash.stack ?? '', cwd);
+  const place = crash.name === CompileError.NAME ? {} : userFrame(crash.stack ?? '', cwd);
   if (crash.findings) return crash.findings.map((finding) => ({ ...place, ...finding }));
   const message = crash.name && crash.name !== 'Error' ? `${crash.name}: ${crash.message}` : crash.message;
   const fix = crash.message.includes('already a Construct with name')

@@ -1,4 +1,4 @@
-import { around, matching, stretched, variations } from '../../../apiserver/cases/texts.js';
+import { around, matching, stretched, similarTexts } from '../../../apiserver/cases/texts.js';
 import type { Json } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Mentions } from './mentions.js';
@@ -40,6 +40,6 @@ function* strings(schema: OpenApiSchema, mentions: Mentions, start: string): Gen
     yield* [start + char, char + start, start + char + start, char + start.slice(1), start.slice(0, -1) + char];
   }
   if (schema.pattern !== undefined) yield* matching(schema.pattern);
-  yield* variations(start);
+  yield* similarTexts(start);
   for (const times of [2, 8, 64]) yield start.repeat(times);
 }

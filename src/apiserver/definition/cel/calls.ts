@@ -19,7 +19,7 @@ export function estimateCall(name: string, given: readonly Estimate[], self: Cel
   const [only] = overloads;
   const isCertain = overloads.every(({ result }) => typeName(result) === typeName(only?.result ?? DYN));
   if (!isCertain && given.some(({ type }) => typeName(type).includes('nothing'))) {
-    throw new CelError('The type of an empty list or map is not known here.');
+    throw new CelError('The type of an empty list or map is not known here.', DYN);
   }
   const type = only && isCertain ? only.result : DYN;
   const [first, second, third] = given;
@@ -65,7 +65,10 @@ function overloadsOf(name: string, given: readonly Estimate[]): { parameters: re
       : types.join() === 'object,object'
         ? ' Two fields never have the same object type: compare their fields.'
         : '';
-  throw new CelError(`"${name.replace(/^\.|_$/, '')}" does not apply to (${types.join(', ')}).${advice}`);
+  throw new CelError(
+    `"${name.replace(/^\.|_$/, '')}" does not apply to (${types.join(', ')}).${advice}`,
+    ...(misusesNull ? [DYN] : given.map(({ type }) => type)),
+  );
 }
 
 const CONVERSIONS = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'duration', 'timestamp']);

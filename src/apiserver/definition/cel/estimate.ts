@@ -7,12 +7,15 @@ import { estimateMacro, type CelScope } from './macros.js';
 import { OVERLOADS } from './signatures.js';
 import { BOOL, DYN, listOf, mapOf, NO_ITEM, optionalOf, STRING, typeName, unifyTypes, type CelType } from './types.js';
 import { CelError, sizeAtPath, sizeOfType, type Estimate } from './value.js';
+import type { ServerVerdict } from '../place.js';
+import { compileDefect } from '../../schema/cel/program.js';
 
 const TYPE_NAMES = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type']);
 
 let parser: Environment | undefined;
 
-export type Compiled = { type: CelType; cost: number; readsOldSelf: boolean } | { error: string };
+export type Compiled =
+  { type: CelType; cost: number; readsOldSelf: boolean } | { error: string; verdict: ServerVerdict };
 
 /** Types and prices an expression as the API server does when it is given a CRD. */
 export function compileCel(expression: string, self: CelType, optionalOldSelf = false): Compiled {
@@ -21,7 +24,8 @@ export function compileCel(expression: string, self: CelType, optionalOldSelf = 
     parser ??= new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true });
     tree = parser.parse(expression).ast;
   } catch (error) {
-    return { error: `It is not valid CEL: ${messageOf(error).replace('\n\n', '\n')}` };
+    const verdict = compileDefect(expression, error).code === 'unsupported-rule' ? 'unknown' : 'refuses';
+    return { error: `It is not valid CEL: ${messageOf(error).replace('\n\n', '\n')}`, verdict };
   }
   const size = self.maxSize ?? 0;
   const oldSelf = { type: optionalOldSelf ? optionalOf(self) : self, cost: 1, size, path: ['oldSelf'] };
@@ -35,7 +39,8 @@ export function compileCel(expression: string, self: CelType, optionalOldSelf = 
     estimate(node, inner) {
       const result = estimateNode(node, inner);
       readsOldSelf ||= result === oldSelf;
-      if (/^(optional<)*nothing/.test(typeName(result.type))) throw new CelError('It reads from an empty list or map.');
+      if (/^(optional<)*nothing/.test(typeName(result.type)))
+        throw new CelError('It reads from an empty list or map.', result.type);
       return result;
     },
   };
@@ -43,7 +48,7 @@ export function compileCel(expression: string, self: CelType, optionalOldSelf = 
     const { type, cost } = scope.estimate(tree, scope);
     return { type, cost, readsOldSelf };
   } catch (error) {
-    if (error instanceof CelError) return { error: error.message };
+    if (error instanceof CelError) return { error: error.message, verdict: error.isCertain ? 'refuses' : 'unknown' };
     throw error;
   }
 }
@@ -148,5 +153,5 @@ function commonType(parts: readonly Estimate[]): CelType {
   const first = parts[0]?.type ?? NO_ITEM;
   const odd = parts.find(({ type }) => typeName(type) !== typeName(first) || !unifyTypes(first, type));
   if (!odd) return first;
-  throw new CelError(`A literal list or map cannot mix ${typeName(first)} and ${typeName(odd.type)}.`);
+  throw new CelError(`A literal list or map cannot mix ${typeName(first)} and ${typeName(odd.type)}.`, first, odd.type);
 }

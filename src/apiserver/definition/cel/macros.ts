@@ -50,7 +50,7 @@ export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], s
 
 function entryOf(macro: string, { type, path = [], entry }: Estimate, self: CelType): [Estimate, Estimate] {
   if (!['list', 'map', 'dyn'].includes(type.name) || type.of?.[0] === NO_ITEM) {
-    throw new CelError(`${macro}() needs a list or a map, not ${typeName(type)}.`);
+    throw new CelError(`${macro}() needs a list or a map, not ${typeName(type)}.`, type);
   }
   const variable = (of: CelType, step: string, known = Infinity): Estimate => {
     const size = sizeAtPath(self, [...path, step]) ?? Math.min(sizeOfType(of), known);

@@ -1,4 +1,4 @@
-import type { CelType } from './types.js';
+import { typeName, type CelType } from './types.js';
 
 /** What is known of a part of a rule before it runs. */
 export interface Estimate {
@@ -18,7 +18,15 @@ export interface Estimate {
 }
 
 /** Why the API server would not compile a rule. */
-export class CelError extends Error {}
+export class CelError extends Error {
+  /** False if one of `types` is dynamic or an empty literal: the server infers more about those than Airframe does. */
+  readonly isCertain: boolean;
+
+  constructor(message: string, ...types: CelType[]) {
+    super(message);
+    this.isCertain = !types.some((type) => /nothing|dyn/.test(typeName(type)));
+  }
+}
 
 const SCALARS = new Set(['bool', 'int', 'uint', 'double', 'duration', 'timestamp']);
 

@@ -1,16 +1,13 @@
 import { type CelLibrary, parsed } from './library.js';
 import { Comparable } from './values.js';
+import { comparePrereleases, order, quantityInNanos } from '../../../core/model/ordering.js';
 
 const NANO = 1_000_000_000n;
-const DECIMAL_SUFFIXES = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
-const QUANTITY = /^([-+]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?\d{1,3}))?$/;
 const NUMBER = '(0|[1-9]\\d*)';
 const WORD = '(?:0|[1-9]\\d*|\\d*[A-Za-z-][\\dA-Za-z-]*)';
 const SEMVER = new RegExp(
   `^${NUMBER}\\.${NUMBER}\\.${NUMBER}(?:-(${WORD}(?:\\.${WORD})*))?(?:\\+[\\dA-Za-z-]+(?:\\.[\\dA-Za-z-]+)*)?$`,
 );
-
-const order = <T>(left: T, right: T): number => (left < right ? -1 : left > right ? 1 : 0);
 
 export class Quantity extends Comparable {
   constructor(readonly nanos: bigint) {
@@ -27,38 +24,22 @@ export class Quantity extends Comparable {
 }
 
 function parseQuantity(text: string): Quantity | undefined {
-  const match = text === '' ? null : QUANTITY.exec(text);
-  if (!match) return undefined;
-  const [, sign, whole = '', fraction = '', binary, decimal = '', exponent = '0'] = match;
-  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binary ? 'KMGTPE'.indexOf(binary) + 1 : 0);
-  const shift = DECIMAL_SUFFIXES.indexOf(decimal) * 3 + Number(exponent) - fraction.length;
-  const scale = 10n ** BigInt(Math.abs(shift));
-  // What is finer than a billionth is rounded up.
-  const nanos = shift >= 0 ? digits * scale : (digits + scale - 1n) / scale;
-  return new Quantity(sign === '-' ? -nanos : nanos);
+  const nanos = quantityInNanos(text);
+  return nanos === undefined ? undefined : new Quantity(nanos);
 }
 
 export class Semver extends Comparable {
   constructor(
     readonly numbers: readonly bigint[],
-    readonly prerelease: readonly string[],
+    readonly prerelease: string,
   ) {
     super();
   }
 
   compare(other: Semver): number {
-    const [mine, theirs] = [this.prerelease, other.prerelease];
     const numbers = this.numbers.map((number, at) => order(number, other.numbers[at])).find(Boolean);
-    if (mine.length === 0 || theirs.length === 0) return numbers ?? order(theirs.length, mine.length);
-    const words = mine.slice(0, theirs.length).map((word, at) => orderWords(word, theirs[at] ?? ''));
-    return numbers ?? words.find(Boolean) ?? order(mine.length, theirs.length);
+    return numbers ?? comparePrereleases(this.prerelease, other.prerelease);
   }
-}
-
-function orderWords(left: string, right: string): number {
-  const [isLeftNumber, isRightNumber] = [left, right].map((word) => /^\d+$/.test(word));
-  if (isLeftNumber && isRightNumber) return order(BigInt(left), BigInt(right));
-  return order(isRightNumber, isLeftNumber) || order(left, right);
 }
 
 function parseSemver(text: string, normalize = false): Semver | undefined {
@@ -69,7 +50,7 @@ function parseSemver(text: string, normalize = false): Semver | undefined {
     return short.replace(/^0*(\d+)\.0*(\d+)\.0*(?=\d)/, '$1.$2.');
   };
   const match = SEMVER.exec(normalize ? lenient() : text);
-  return match ? new Semver(match.slice(1, 4).map(BigInt), match[4]?.split('.') ?? []) : undefined;
+  return match ? new Semver(match.slice(1, 4).map(BigInt), match[4] ?? '') : undefined;
 }
 
 function comparisons(type: string): CelLibrary {

@@ -4,7 +4,7 @@ import type { CelLibrary } from './library.js';
 import { LISTS } from './lists.js';
 import { CIDR, IP, NETWORK, Url } from './network.js';
 import { NamedFormat, STRINGS } from './strings.js';
-import { celEqual, entriesOf, includes, merged, parseDuration, parseTimestamp } from './values.js';
+import { celEqual, entriesOf, includes, joinLists, parseDuration, parseTimestamp } from './values.js';
 
 /** cel-js lets no function be replaced, so ours have names of their own, and rules are rewritten to call those. */
 export const PREFIX = 'k8s_';
@@ -24,7 +24,7 @@ const KUBERNETES: CelLibrary = {
 /** What rewritten rules need besides. */
 const HELPERS: CelLibrary = {
   'pairs(dyn): list<list<dyn>>': (range: unknown[]) => entriesOf(range) ?? range.map((item, at) => [BigInt(at), item]),
-  'merged(dyn, dyn): dyn': merged,
+  'merged(dyn, dyn): dyn': joinLists,
   'toMap(list): map': (pairs: [unknown, unknown][]) => new Map(pairs),
 };
 

@@ -75,7 +75,7 @@ export function entriesOf(value: unknown): [unknown, unknown][] | undefined {
 }
 
 /** The sum of a list and another, as the first one's type has it: a set unites, and a keyed list merges. */
-export function merged(left: unknown, sum: unknown): unknown {
+export function joinLists(left: unknown, sum: unknown): unknown {
   const node = Array.isArray(left) ? unordered.get(left) : undefined;
   if (!node || !Array.isArray(sum)) return sum;
   const union = [...new Map(sum.map((item: unknown) => [identityOf(node, fromCel(item)), item])).values()];

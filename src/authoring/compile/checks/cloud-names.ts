@@ -5,7 +5,7 @@ import { factsOf } from '../../../core/kinds/index.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../../core/model/crossplane.js';
 import type { Analysis } from '../analysis.js';
 import type { EachEnclosure, ResourceModel, VariantModel } from '../model.js';
-import { isManaged } from '../passes/retention.js';
+import { isManagedResource } from '../passes/retention.js';
 import { errorAt, placeOf } from '../sites.js';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
@@ -58,7 +58,7 @@ export function checkPassedAnnotations(variant: VariantModel, analysis: Analysis
       : node.op !== 'object' && childrenOf(node).some(fromRequest);
   return variant.resources.flatMap((resource): Finding[] => {
     const annotations = entryAt(resource.body, ANNOTATIONS);
-    if (annotations === undefined || !isManaged(resource) || !fromRequest(annotations)) return [];
+    if (annotations === undefined || !isManagedResource(resource) || !fromRequest(annotations)) return [];
     const message = `A requester could set ${EXTERNAL_NAME_ANNOTATION} here, and so take over any ${resource.type.kind}.`;
     const problem = { code: 'passed-annotations', message, fix: 'Pass single annotations on, with at(…).' };
     return [{ ...errorAt(placeOf(variant, resource, ...ANNOTATIONS), problem), severity: 'warning' }];

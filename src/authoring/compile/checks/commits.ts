@@ -38,7 +38,7 @@ function doubtsIn(node: Node, analysis: Analysis): string[] {
   const [source] = readsIn(node);
   return (
     values?.map((value) => JSON.stringify(value)) ?? [
-      `${source ? formatPath(source.path) : 'computed text'}, which no pattern holds to a SHA`,
+      `${source ? formatPath(source.path) : 'computed text'}, which has no pattern that allows only a SHA`,
     ]
   );
 }

@@ -5,9 +5,10 @@ import type { FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Analysis } from '../analysis.js';
 import type { VariantModel } from '../model.js';
-import { ANY_KIND, isOpen, WRITABLE_METADATA, namedField, valuesOf, withSchemaAt } from '../schema-paths.js';
+import { ANY_KIND, isOpen, WRITABLE_METADATA, withSchemaAt } from '../schema-paths.js';
 import { errorAt, type CompileProblem } from '../sites.js';
 import { TYPE_NAMES } from './operands.js';
+import { namedField, valuesOf } from '../../../core/model/schema-paths.js';
 
 /** Every field exists in its kind and has its type, also where a spread or a cast got it past the type checker. */
 export function checkFields(variant: VariantModel, analysis: Analysis): Finding[] {

@@ -2,8 +2,8 @@ import { childrenOf, type Node } from '../../expr/nodes.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { awaitedResource, type Analysis } from '../analysis.js';
-import { valuesOf } from '../schema-paths.js';
 import { errorAt, type ExpressionSite } from '../sites.js';
+import { valuesOf } from '../../../core/model/schema-paths.js';
 
 /**
  * Only a direct read of a status waits. Read from a copy of the object around it, a field that goes missing would

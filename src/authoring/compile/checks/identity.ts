@@ -4,7 +4,7 @@ import { factsOf } from '../../../core/kinds/index.js';
 import { CONNECTION_KEY } from '../../../core/model/conventions.js';
 import { groupOf } from '../../../core/model/objects.js';
 import { isNamespaced, keyPattern, publishesDetails, type ResourceModel, type VariantModel } from '../model.js';
-import { isManaged } from '../passes/retention.js';
+import { hasManagementPolicies } from '../passes/retention.js';
 import { errorAt, placeOf } from '../sites.js';
 
 export function checkKeys(variant: VariantModel): Finding[] {
@@ -67,7 +67,7 @@ export function checkRetention(variant: VariantModel): Finding[] {
   return variant.resources.flatMap((resource): Finding | Finding[] => {
     const { apiVersion, kind } = resource.type;
     const facts = factsOf(apiVersion, kind, variant.declaredKinds);
-    if (isManaged(resource) || !(resource.retired || variant.retainWhen)) return [];
+    if (hasManagementPolicies(resource) || !(resource.retired || variant.retainWhen)) return [];
     if (!resource.retired && !facts.holdsData) {
       const isKnown =
         Object.keys(facts).length > 2 || resource.readiness === 'request' || !groupOf(apiVersion).includes('.');

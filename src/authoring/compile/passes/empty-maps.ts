@@ -3,7 +3,7 @@ import { entryAt, withEntry } from '../../expr/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Analysis } from '../analysis.js';
 import { mapResources, type ResourceModel, type VariantModel } from '../model.js';
-import { namedField, valuesOf } from '../schema-paths.js';
+import { namedField, valuesOf } from '../../../core/model/schema-paths.js';
 
 /**
  * Server-side apply refuses a map that goes from filled to `{}`, so one that can turn out empty is left out then.

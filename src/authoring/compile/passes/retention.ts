@@ -4,21 +4,28 @@ import { entryAt, withEntry } from '../../expr/objects.js';
 import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { groupOf } from '../../../core/model/objects.js';
 import { mapResources, type ResourceModel, type VariantModel } from '../model.js';
+import { MANAGED_FIELD } from '../../../core/kinds/names.js';
 
 const POLICIES = ['spec', 'managementPolicies'];
 const EVERYTHING = nodeOf(['*']);
 // LateInitialize stays: without it a provider does not save an id that the cloud assigned, and creates again.
 const ALL_BUT_DELETE = nodeOf(['Observe', 'Create', 'Update', 'LateInitialize']);
 
-/** Whether the resource stands for something outside the cluster, which management policies can leave in place. */
-export function isManaged({ type, body }: ResourceModel): boolean {
-  if (type.schema) return type.schema.properties?.spec?.properties?.managementPolicies !== undefined;
+/** Whether it is a managed resource: by its kind's schema, or without one by what the variant wrote. */
+export function isManagedResource({ type, body }: ResourceModel): boolean {
+  if (type.schema) return type.schema.properties?.spec?.properties?.[MANAGED_FIELD] !== undefined;
   return groupOf(type.apiVersion).includes('.') && hasParameters(entryAt(body, ['spec']));
+}
+
+/** Whether `spec.managementPolicies` can be set. A managed resource of unknown schema is taken to have the field. */
+export function hasManagementPolicies(resource: ResourceModel): boolean {
+  const { schema } = resource.type;
+  return schema ? schema.properties?.spec?.properties?.managementPolicies !== undefined : isManagedResource(resource);
 }
 
 function hasParameters(spec: Node | undefined): boolean {
   if (spec === undefined) return false;
-  return spec.op === 'object' ? entryAt(spec, ['forProvider']) !== undefined : childrenOf(spec).some(hasParameters);
+  return spec.op === 'object' ? entryAt(spec, [MANAGED_FIELD]) !== undefined : childrenOf(spec).some(hasParameters);
 }
 
 /** A spec that is computed as a whole may state policies too. */
@@ -30,7 +37,7 @@ function statedPolicies(body: Node): Node {
 
 export function withRetention(variant: VariantModel): VariantModel {
   return mapResources(variant, (resource) => {
-    if (!isManaged(resource)) return resource;
+    if (!hasManagementPolicies(resource)) return resource;
     if (resource.retired) {
       const marked = withEntry(resource.body, ['metadata', 'annotations', RETIRED_ANNOTATION], literal('true'));
       return { ...resource, body: withEntry(marked, POLICIES, nodeOf(['Observe'])) };

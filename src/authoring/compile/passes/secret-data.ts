@@ -3,7 +3,7 @@ import { EMPTY, entryAt, withEntry } from '../../expr/objects.js';
 import { isSecret, mapResources, type ResourceModel, type VariantModel } from '../model.js';
 
 /** The API server never shows `stringData` again, so a value written there could not be held or removed. */
-export function withSecretData(variant: VariantModel): VariantModel {
+export function withoutStringData(variant: VariantModel): VariantModel {
   return mapResources(variant, withDataOnly);
 }
 

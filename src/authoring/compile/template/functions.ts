@@ -1,9 +1,9 @@
 import type { FunctionName, Node } from '../../expr/nodes.js';
 import type { ValueInfo } from '../analysis.js';
-import { valuesOf } from '../schema-paths.js';
-import { NOTHING, unifySchemas } from '../unify.js';
+import { NO_VALUE_SCHEMA, unifySchemas } from '../unify.js';
 import { invoke, present, quote, type Code } from './code.js';
 import type { Writer } from './writer.js';
+import { valuesOf } from '../../../core/model/schema-paths.js';
 
 export interface TemplateOperand extends ValueInfo {
   readonly node: Node;
@@ -148,7 +148,7 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   base64: direct('b64enc'),
   fromBase64: direct('b64dec'),
   textValues: unary(({ code, schema }, writer) => {
-    const values = unifySchemas([valuesOf(schema) ?? NOTHING, ...Object.values(schema?.properties ?? {})]);
+    const values = unifySchemas([valuesOf(schema) ?? NO_VALUE_SCHEMA, ...Object.values(schema?.properties ?? {})]);
     if (values?.type === 'string') return code;
     return collect(writer, 'dict', code, (result, key, value, body) =>
       body.action(`$_ := set ${result} ${key} ${asText({ code: value }, body)}`),

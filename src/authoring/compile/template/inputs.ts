@@ -2,12 +2,13 @@ import { readsIn, type NodeOf } from '../../expr/nodes.js';
 import { formatPath, type FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
 import type { VariantModel } from '../model.js';
-import { describePath, valuesOf } from '../schema-paths.js';
+import { describePath } from '../schema-paths.js';
 import { sitesOf } from '../sites.js';
 import { requireCase } from './choices.js';
 import { access, invoke, list, present, quote, type Code } from './code.js';
 import type { TemplateContext } from './context.js';
 import type { Writer } from './writer.js';
+import { valuesOf } from '../../../core/model/schema-paths.js';
 
 /** The paths that a variant reads, sorted, by `''` for the request and by name for each environment. */
 export function inputsOf(variant: VariantModel): Map<string, FieldPath[]> {

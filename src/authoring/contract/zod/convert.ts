@@ -2,17 +2,17 @@ import { z } from 'zod';
 import type { Finding } from '../../../core/findings/finding.js';
 import { describeClasses } from '../../../core/model/classes.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Mark } from '../marks.js';
+import type { Modifier } from '../modifiers.js';
 import { Place } from '../../../apiserver/definition/place.js';
 import { convertNumber, dropUnwritableBounds } from './bounds.js';
 import { convertUnion, convertValues, restoreOrder } from './choices.js';
 import { convertArray, convertObject, convertRecord } from './containers.js';
 import { fillDefault, readDefault } from './defaults.js';
 import { checksOf, definitionOf, isZodSchema, type Converted, type Conversion, type ZodSchema } from './definition.js';
-import { DEEPEST_NESTING, layersOf, marksOn } from './layers.js';
+import { DEEPEST_NESTING, layersOf, modifiersOn } from './layers.js';
 import { applyMetadata, requireListKeys } from './metadata.js';
 import { convertString } from './strings.js';
-import { applyMarks, withGuards } from './transitions.js';
+import { applyModifiers, withGuards } from './transitions.js';
 import { refuse, refuseCheck, refuseType } from './unsupported.js';
 
 export interface ConversionOptions {
@@ -52,7 +52,7 @@ export function convertRoot(source: unknown, options: ConversionOptions, finding
   return withGuards(converted);
 }
 
-/** A field is a type inside wrappers such as `.optional()`. Marks and metadata count on whichever layer they are. */
+/** A field is a type inside wrappers such as `.optional()`. Modifiers and metadata count on whichever layer they are. */
 function convertField(source: unknown, place: Place, walk: Conversion): Converted {
   const layers = layersOf(source);
   const [core] = layers;
@@ -63,7 +63,7 @@ function convertField(source: unknown, place: Place, walk: Conversion): Converte
   }
   let { schema, presence, guards = [] } = convertType(core, place, walk);
   dropUnwritableBounds(schema, place);
-  const marks: Mark[] = [];
+  const modifiers: Modifier[] = [];
   const metadata: Record<string, unknown> = {};
   let fallback;
   for (const layer of layers as ZodSchema[]) {
@@ -75,15 +75,16 @@ function convertField(source: unknown, place: Place, walk: Conversion): Converte
     else if (definition.type === 'default' || definition.type === 'prefault') {
       [fallback, presence] = [readDefault(definition, place), 'optional'];
     }
-    marks.push(...marksOn(layer));
+    modifiers.push(...modifiersOn(layer));
     Object.assign(metadata, z.globalRegistry.get(layer));
   }
-  if (definitionOf(core).type === 'enum' && marks.some(({ kind }) => kind === 'growOnly')) restoreOrder(schema, place);
-  guards = [...guards, ...applyMarks(schema, marks, place, walk)];
+  if (definitionOf(core).type === 'enum' && modifiers.some(({ kind }) => kind === 'growOnly'))
+    restoreOrder(schema, place);
+  guards = [...guards, ...applyModifiers(schema, modifiers, place, walk)];
   applyMetadata(schema, metadata, place);
   if (walk.isStatus) requireListKeys(schema);
   if (fallback !== undefined) schema.default = fillDefault(schema, fallback);
-  for (const mark of marks) if (mark.kind === 'classes') addMeanings(schema, mark.meanings, place);
+  for (const modifier of modifiers) if (modifier.kind === 'classes') addMeanings(schema, modifier.meanings, place);
   return { schema, presence, guards };
 }
 

@@ -1,4 +1,4 @@
-import { marksOf, membershipsOf, type Mark } from '../marks.js';
+import { modifiersOf, membershipsOf, type Modifier } from '../modifiers.js';
 import { definitionOf, isZodSchema, type ZodSchema } from './definition.js';
 
 export const DEEPEST_NESTING = 64;
@@ -16,10 +16,10 @@ export function layersOf(source: unknown): unknown[] {
   return layers;
 }
 
-/** A layer's own marks. An object also has those of each marked object whose fields it took over. */
-export function marksOn(layer: ZodSchema): Mark[] {
+/** A layer's own modifiers. An object also has those of each object whose fields it took over. */
+export function modifiersOn(layer: ZodSchema): Modifier[] {
   const definition = definitionOf(layer);
-  if (definition.type !== 'object') return [...marksOf(layer)];
+  if (definition.type !== 'object') return [...modifiersOf(layer)];
   const { shape } = definition;
   const taken = Object.entries(shape).flatMap(([key, field]) =>
     layersOf(field)
@@ -27,5 +27,5 @@ export function marksOn(layer: ZodSchema): Mark[] {
       .flatMap(membershipsOf)
       .filter(({ keys }) => keys.includes(key) && keys.every((other) => Object.hasOwn(shape, other))),
   );
-  return [...new Set([...marksOf(layer), ...taken.map(({ mark }) => mark)])];
+  return [...new Set([...modifiersOf(layer), ...taken.map(({ modifier }) => modifier)])];
 }

@@ -1,7 +1,7 @@
 import { orderRule } from '../../../core/model/classes.js';
 import type { CelRule, OpenApiSchema } from '../../../core/model/openapi.js';
 import { celFieldName } from '../../../apiserver/schema/index.js';
-import type { Mark } from '../marks.js';
+import type { Modifier } from '../modifiers.js';
 import type { Place } from '../../../apiserver/definition/place.js';
 import { copyJson } from '../plain-data.js';
 import type { Converted, Guard, Conversion } from './definition.js';
@@ -13,22 +13,27 @@ export function addRule(schema: OpenApiSchema, rule: CelRule): void {
   (schema['x-kubernetes-validations'] ??= []).push(rule);
 }
 
-/** Adds the rules of a field's marks, and returns what must also hold of its presence. */
-export function applyMarks(schema: OpenApiSchema, marks: readonly Mark[], place: Place, walk: Conversion): Guard[] {
+/** Adds the rules of a field's modifiers, and returns what must also hold of its presence. */
+export function applyModifiers(
+  schema: OpenApiSchema,
+  modifiers: readonly Modifier[],
+  place: Place,
+  walk: Conversion,
+): Guard[] {
   const guards: Guard[] = [];
-  for (const mark of marks) {
-    if (mark.kind === 'classes') continue;
-    if (mark.kind === 'rule') {
+  for (const modifier of modifiers) {
+    if (modifier.kind === 'classes') continue;
+    if (modifier.kind === 'rule') {
       // Their form is checked later, with the whole schema.
-      for (const rule of mark.rules) addRule(schema, (copyJson(rule) ?? {}) as unknown as CelRule);
+      for (const rule of modifier.rules) addRule(schema, (copyJson(rule) ?? {}) as unknown as CelRule);
     } else if (walk.isStatus) {
-      const message = `${mark.kind}() has no place in a status: a refused status stops every reconcile.`;
+      const message = `${modifier.kind}() has no place in a status: a refused status stops every reconcile.`;
       place.report({ code: 'misplaced-mark', message, fix: 'Remove it.' });
     } else {
-      const rule = mark.kind === 'immutable' ? unchanged(place) : growth(schema, place);
+      const rule = modifier.kind === 'immutable' ? unchanged(place) : growth(schema, place);
       if (!rule) continue;
-      addRule(schema, { ...rule, message: mark.message ?? rule.message });
-      guards.push({ kind: mark.kind, steps: [], canVanish: false, place });
+      addRule(schema, { ...rule, message: modifier.message ?? rule.message });
+      guards.push({ kind: modifier.kind, steps: [], canVanish: false, place });
     }
   }
   return guards;

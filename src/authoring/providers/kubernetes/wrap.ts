@@ -1,6 +1,6 @@
 import { canBePending } from '../../compile/analysis.js';
 import { isSecret, type ResourceModel, type ResourceType } from '../../compile/model.js';
-import { inMetadata } from '../../compile/passes/metadata-text.js';
+import { inMetadata } from '../../compile/passes/metadata.js';
 import { withDataOnly } from '../../compile/passes/secret-data.js';
 import { ANY_KIND, WRITABLE_METADATA, STRING, withSchemaAt } from '../../compile/schema-paths.js';
 import { exprOf, nodeOf } from '../../expr/expr.js';

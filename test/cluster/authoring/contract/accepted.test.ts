@@ -8,6 +8,7 @@ import { BROKEN, COSTLY, randomExpression, SOUND, SUBJECT } from '../../../apise
 import { Dice, randomContract } from '../../../authoring/contract/random.js';
 import { startApiServer } from '../../support/index.js';
 import { SCALE } from '../../../support/random.js';
+import { TWINS, UNJUDGED, xrdWith } from '../../../apiserver/definition/hand-written.js';
 
 const server = await startApiServer();
 afterAll(() => server.stop());
@@ -81,6 +82,35 @@ test('the API server accepts every random rule that synth does, at the cost that
       seen.add(rule);
       const why = await refusal(rule, Math.floor(BUDGET / Math.max(compiled.cost, 1)));
       expect.soft(why.replace(/.*(?=compilation failed|estimated rule cost)/s, ''), rule).toBe('');
+    }
+  }
+});
+
+const answerTo = async (spec) => (await server.create(crdFromXrd(xrdWith(spec)), { dryRun: true })).message;
+
+test.each(TWINS)(
+  'the API server refuses the hand-written XRD with "%s", and accepts its twin',
+  async (_, refused, accepted) => {
+    expect(await answerTo(refused)).toMatch(/is invalid/);
+    expect(await answerTo(accepted)).toBe('');
+  },
+);
+
+test.each(UNJUDGED)('the API server accepts a hand-written rule that Airframe cannot type (%#)', async (spec) => {
+  expect(await answerTo(spec)).toBe('');
+});
+
+test('the API server refuses every random rule that Airframe says it would', async () => {
+  const seen = new Set<string>();
+  for (let seed = 1; seen.size < 300 * SCALE; seed++) {
+    const dice = new Dice(seed);
+    for (let turn = 0; turn < 80; turn++) {
+      const expression = randomExpression(dice, 1 + dice.below(2));
+      const rule = `(${expression}) == (${expression})`;
+      const compiled = compileCel(rule, self);
+      if (!('error' in compiled) || compiled.verdict !== 'refuses' || seen.has(rule)) continue;
+      seen.add(rule);
+      expect.soft(await refusal(rule), `${expression} (${compiled.error})`).not.toBe('');
     }
   }
 });

@@ -5,22 +5,23 @@ import { definitionOf, isZodSchema, type ZodSchema } from './zod/definition.js';
 
 export type RuleOptions = Readonly<Omit<CelRule, 'rule'>>;
 
-export type Mark =
+/** What `classes`, `rule`, `immutable` and `growOnly` attach to a zod schema. */
+export type Modifier =
   | { readonly kind: 'rule'; readonly rules: readonly unknown[] }
   | { readonly kind: 'immutable' | 'growOnly'; readonly message: string | undefined }
   | { readonly kind: 'classes'; readonly meanings: Readonly<Record<string, string>> };
 
-// Marks live in the schema's definition, which zod carries through .extend(), .pick() and .extract(), unlike metadata.
-const MARKS = Symbol.for('cdk8s-airframe.marks');
+// Modifiers live in the schema's definition, which zod carries through .extend(), .pick() and .extract(), unlike metadata.
+const MODIFIERS = Symbol.for('cdk8s-airframe.marks');
 
-export function marksOf(schema: ZodSchema): readonly Mark[] {
-  return (schema._zod.def as { [MARKS]?: readonly Mark[] })[MARKS] ?? [];
+export function modifiersOf(schema: ZodSchema): readonly Modifier[] {
+  return (schema._zod.def as { [MODIFIERS]?: readonly Modifier[] })[MODIFIERS] ?? [];
 }
 
-/** `.merge()` and a spread `.shape` take an object's fields without the object, so each field carries its marks too. */
+/** `.merge()` and a spread `.shape` take an object's fields without the object, so each field carries its modifiers too. */
 export interface Membership {
-  readonly mark: Mark;
-  /** The fields of the marked object. */
+  readonly modifier: Modifier;
+  /** The fields of the object that has the modifier. */
   readonly keys: readonly string[];
 }
 
@@ -30,26 +31,26 @@ export function membershipsOf(schema: ZodSchema): readonly Membership[] {
   return (schema._zod.def as { [MEMBERSHIPS]?: readonly Membership[] })[MEMBERSHIPS] ?? [];
 }
 
-function withMark<Schema extends ZodSchema>(schema: Schema, mark: Mark): Schema {
+function withModifier<Schema extends ZodSchema>(schema: Schema, modifier: Modifier): Schema {
   if (!isZodSchema(schema)) {
-    const message = `The first argument of ${mark.kind}() must be a zod 4 schema, such as z.string().`;
+    const message = `The first argument of ${modifier.kind}() must be a zod 4 schema, such as z.string().`;
     throw new FindingsError([{ code: 'not-a-schema', severity: 'error', message }]);
   }
   const definition = definitionOf(schema);
-  const marks = [...marksOf(schema), mark];
-  if (definition.type !== 'object') return changed(schema, { [MARKS]: marks });
+  const modifiers = [...modifiersOf(schema), modifier];
+  if (definition.type !== 'object') return changed(schema, { [MODIFIERS]: modifiers });
   // A field can be a getter, for a schema that is defined later.
-  const members = z.core.util.cached(() => withMembership(definition.shape, mark));
+  const members = z.core.util.cached(() => withMembership(definition.shape, modifier));
   return changed(schema, {
-    [MARKS]: marks,
+    [MODIFIERS]: modifiers,
     get shape() {
       return members.value;
     },
   });
 }
 
-function withMembership(shape: z.core.$ZodShape, mark: Mark): z.core.$ZodShape {
-  const membership: Membership = { mark, keys: Object.keys(shape) };
+function withMembership(shape: z.core.$ZodShape, modifier: Modifier): z.core.$ZodShape {
+  const membership: Membership = { modifier, keys: Object.keys(shape) };
   const member = (field: ZodSchema): ZodSchema =>
     isZodSchema(field) ? changed(field, { [MEMBERSHIPS]: [...membershipsOf(field), membership] }) : field;
   return Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, member(field)]));
@@ -64,7 +65,7 @@ export function classes<const Meanings extends Readonly<Record<string, string>>>
   meanings: Meanings,
 ): z.ZodEnum<{ [Name in `${keyof Meanings & (string | number)}`]: Name }> {
   const names = Object.keys(meanings) as `${keyof Meanings & (string | number)}`[];
-  return withMark(z.enum(names), { kind: 'classes', meanings: { ...meanings } });
+  return withModifier(z.enum(names), { kind: 'classes', meanings: { ...meanings } });
 }
 
 /** Adds a CEL rule, in which `self` is the value. A rule that reads `oldSelf` is checked on updates only. */
@@ -73,12 +74,12 @@ export function rule<Schema extends ZodSchema>(schema: Schema, cel: string, mess
 export function rule<Schema extends ZodSchema>(schema: Schema, rules: readonly CelRule[]): Schema;
 export function rule(schema: ZodSchema, cel: string | readonly CelRule[], message?: string | RuleOptions): ZodSchema {
   const options = typeof message === 'string' ? { message } : message;
-  return withMark(schema, { kind: 'rule', rules: Array.isArray(cel) ? cel : [{ rule: cel, ...options }] });
+  return withModifier(schema, { kind: 'rule', rules: Array.isArray(cel) ? cel : [{ rule: cel, ...options }] });
 }
 
 /** The field cannot be changed, added or removed once the request exists. */
 export function immutable<Schema extends ZodSchema>(schema: Schema, message?: string): Schema {
-  return withMark(schema, { kind: 'immutable', message });
+  return withModifier(schema, { kind: 'immutable', message });
 }
 
 /** A number can only rise, and a class or enum only move down its list. Once set, the field cannot be removed. */
@@ -86,5 +87,5 @@ export function growOnly<Schema extends z.core.$ZodType<number | string | null |
   schema: Schema,
   message?: string,
 ): Schema {
-  return withMark(schema, { kind: 'growOnly', message });
+  return withModifier(schema, { kind: 'growOnly', message });
 }

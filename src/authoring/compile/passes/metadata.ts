@@ -1,5 +1,7 @@
-import { call, mapEntries, type Node } from '../../expr/nodes.js';
+import { call, literal, mapEntries, type Node } from '../../expr/nodes.js';
 import { mapResources, type VariantModel } from '../model.js';
+import { withEntry } from '../../expr/objects.js';
+import { READINESS_ANNOTATION } from '../../../core/model/conventions.js';
 
 /** One label that is not text makes Crossplane drop all of a resource's labels; such an annotation is fatal. */
 export function withMetadataText(variant: VariantModel): VariantModel {
@@ -23,4 +25,16 @@ function asText(map: Node): Node {
 
 function changeEntries(node: Node, change: (value: Node, key: string) => Node): Node {
   return node.op === 'object' ? { ...node, entries: mapEntries(node.entries, change) } : node;
+}
+
+/** Tells `verify`, and whoever looks at the resource, that its kind's readiness rule does not apply. */
+export function withReadinessAnnotations(variant: VariantModel): VariantModel {
+  return mapResources(variant, (resource) =>
+    resource.readyWhen
+      ? {
+          ...resource,
+          body: withEntry(resource.body, ['metadata', 'annotations', READINESS_ANNOTATION], literal('custom')),
+        }
+      : resource,
+  );
 }

@@ -20,7 +20,7 @@ export function resourcesUnder(construct: IConstruct): ApiObject[] {
 }
 
 /** Turns every `ApiObject` under a variant into data. */
-export function harvest(
+export function collectResources(
   variant: Construct,
   kinds: readonly KindFacts[],
 ): { resources: ResourceModel[]; findings: Finding[] } {
