@@ -314,22 +314,6 @@ metadata:
     argocd.argoproj.io/sync-wave: "-6"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: airframe-requesters
-  namespace: maps
-  annotations:
-    argocd.argoproj.io/sync-wave: "-6"
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: airframe-requester
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: maps-developers
----
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -340,22 +324,6 @@ metadata:
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: airframe-requesters
-  namespace: maps-sandbox
-  annotations:
-    argocd.argoproj.io/sync-wave: "-6"
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: airframe-requester
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: maps-developers
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

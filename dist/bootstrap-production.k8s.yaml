@@ -73,12 +73,12 @@ spec:
       - ServerSideApply=true
       - Delete=false
     retry:
-      limit: 20
+      limit: 120
       refresh: true
       backoff:
-        duration: 10s
+        duration: 2s
         factor: 2
-        maxDuration: 3m
+        maxDuration: 30s
   source:
     repoURL: https://git.example.org/platform/airframe.git
     path: dist
@@ -108,21 +108,57 @@ spec:
       - ServerSideApply=true
       - Delete=false
     retry:
-      limit: 20
+      limit: 120
       refresh: true
       backoff:
-        duration: 10s
+        duration: 2s
         factor: 2
-        maxDuration: 3m
+        maxDuration: 30s
   sources:
     - repoURL: https://git.example.org/platform/airframe.git
       path: dist
       targetRevision: v1.0.0
       directory:
         include: "*.yaml"
-        exclude: "{bootstrap-*,environment-*}"
+        exclude: "{bootstrap-*,environment-*,in-team-namespaces*}"
     - repoURL: https://git.example.org/platform/airframe.git
       path: dist
       targetRevision: v1.0.0
       directory:
         include: environment-production.k8s.yaml
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: airframe-production.team-namespaces
+  namespace: argocd
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: ServerSideDiff=true
+spec:
+  project: airframe-production
+  destination:
+    server: https://kubernetes.default.svc
+    namespace: argocd
+  syncPolicy:
+    automated:
+      prune: true
+      selfHeal: true
+      allowEmpty: true
+    syncOptions:
+      - ServerSideApply=true
+      - Delete=false
+    retry:
+      limit: -1
+      refresh: true
+      backoff:
+        duration: 2s
+        factor: 2
+        maxDuration: 30s
+  source:
+    repoURL: https://git.example.org/platform/airframe.git
+    path: dist
+    targetRevision: v1.0.0
+    directory:
+      include: in-team-namespaces*.yaml

@@ -427,6 +427,7 @@ spec:
   project: maps.staging
   destination:
     server: https://kubernetes.default.svc
+    namespace: maps
   source:
     repoURL: https://git.example.org/maps/requests.git
     path: environments/staging
@@ -443,10 +444,12 @@ spec:
       - ServerSideApply=true
       - Delete=false
       - SkipDryRunOnMissingResource=true
+      - PruneLast=true
+      - ApplyOutOfSyncOnly=true
     retry:
-      limit: 20
+      limit: 120
       refresh: true
       backoff:
-        duration: 10s
+        duration: 2s
         factor: 2
-        maxDuration: 3m
+        maxDuration: 30s

@@ -324,4 +324,4 @@ metadata:
     argocd.argoproj.io/sync-wave: "-4"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.12.2
+  package: xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.13.3

@@ -4,7 +4,7 @@ import { ManifestChart } from '../constructs/manifest-chart.js';
 import { warnInApp, type Platform } from '../constructs/platform.js';
 import { groupOf, type Manifest } from '../../core/model/objects.js';
 import { unprotectedParents } from './authority/protection.js';
-import { checkFileNames, fileIds } from './files.js';
+import { checkFileNames, fileIds, misplacedObjects } from './files.js';
 import { controlPlaneManifests } from './manifests.js';
 import type { ControlPlaneProps } from './props.js';
 import { checkedSettings } from './settings.js';
@@ -26,6 +26,7 @@ export class ControlPlane extends Construct {
       const ownKinds = objects.map(({ apiVersion, kind }) => ({ group: groupOf(apiVersion), kind }));
       const products = platform._compiledProducts();
       if (settings.policies?.protectRequests) warnInApp(unprotectedParents(products));
+      warnInApp(misplacedObjects(objects, settings));
       return controlPlaneManifests(products, settings, ownKinds);
     };
     for (const id of fileIds(settings)) new ManifestChart(this, id, () => (files ??= derive()).get(id) ?? []);

@@ -1,4 +1,4 @@
-import { Chart, Names, YamlOutputType, type App } from 'cdk8s';
+import { Chart, Names, YamlOutputType, type ApiObject, type App } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { FindingsError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
@@ -10,11 +10,32 @@ export const BOOTSTRAP_PREFIX = 'bootstrap-';
 /** What differs from one cluster to the next. Objects of one name recur here, and a cluster syncs one such file. */
 export const ENVIRONMENT_PREFIX = 'environment-';
 
+/** Objects in the teams' namespaces, ours and those of a platform's own charts. They have an Application of their own. */
+export const IN_TEAM_NAMESPACES = 'in-team-namespaces';
+
 const PREFIXES = [BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX];
 
-export function fileIds({ environments }: Settings): string[] {
+export function fileIds({ environments, teams = {} }: Settings): string[] {
   const perEnvironment = Object.keys(environments).flatMap((name) => PREFIXES.map((prefix) => prefix + name));
-  return ['packages', 'authority', 'argocd-health', ...perEnvironment];
+  const hasBindings = Object.values(teams).some(({ requesters, viewers }) => requesters?.length || viewers?.length);
+  return ['packages', 'authority', 'argocd-health', ...(hasBindings ? [IN_TEAM_NAMESPACES] : []), ...perEnvironment];
+}
+
+/** Argo CD retries such an object for as long as its namespace is gone, and meanwhile syncs nothing else. */
+export function misplacedObjects(objects: readonly ApiObject[], { teams = {} }: Settings): Finding[] {
+  const namespaces = new Set(Object.values(teams).flatMap((team) => Object.keys(team.namespaces)));
+  const misplaced = objects.filter(
+    ({ metadata, chart }) =>
+      namespaces.has(metadata.namespace ?? '') && !Names.toDnsLabel(chart).startsWith(IN_TEAM_NAMESPACES),
+  );
+  return [...new Set(misplaced.map(({ chart }) => chart))].map((chart) => ({
+    code: 'object-in-team-namespace',
+    severity: 'warning',
+    where: [chart.node.path],
+    message:
+      "This chart has objects in a team's namespace, so deleting that namespace would stall the platform's sync.",
+    fix: `Move them to a chart whose id starts with "${IN_TEAM_NAMESPACES}-".`,
+  }));
 }
 
 /** The Applications choose files by name. Under other names a cluster would miss a file, or get another cluster's. */

@@ -10,9 +10,9 @@ import { admissionManifests, type AdmissionPolicy } from './authority/admission.
 import { classLimit } from './authority/class-limits.js';
 import { gitOnly } from './authority/git-only.js';
 import { protection } from './authority/protection.js';
-import { roles, teamNamespaces } from './authority/roles.js';
+import { roles, teamBindings, teamNamespaces } from './authority/roles.js';
 import { variantLock } from './authority/variant-lock.js';
-import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX } from './files.js';
+import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX, IN_TEAM_NAMESPACES } from './files.js';
 import { packageManifests } from './packages/install.js';
 import { configGroups, providerConfigManifests } from './packages/provider-configs.js';
 import { resolveNeeds, type Needs } from './packages/resolve.js';
@@ -36,6 +36,7 @@ export function controlPlaneManifests(
     ...teamNamespaces(settings, findings),
     ...policies(products, settings, findings).flatMap(admissionManifests),
   ]);
+  files.set(IN_TEAM_NAMESPACES, teamBindings(settings));
   files.set('argocd-health', [healthChecks(products, configGroups(needs), settings.argoCdNamespace)]);
   for (const [name, environment] of Object.entries(settings.environments)) {
     files.set(BOOTSTRAP_PREFIX + name, bootstrap(settings, name, environment.targetRevision, ownKinds));

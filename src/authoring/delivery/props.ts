@@ -42,7 +42,7 @@ export interface DeploymentProps {
 }
 
 export interface TeamProps {
-  /** The team's namespaces, each with its labels. */
+  /** The team's namespaces, each with its labels. A request that names no namespace goes into the first. */
   readonly namespaces: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** @default the platform's */
   readonly repoUrl?: string;

@@ -12,7 +12,7 @@ export const ENVIRONMENT_CONFIG = {
 
 export const GO_TEMPLATING = {
   functionName: 'function-go-templating',
-  package: 'xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.12.2',
+  package: 'xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.13.3',
   inputApiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
   metaApiVersion: 'meta.gotemplating.fn.crossplane.io/v1alpha1',
   keyAnnotation: 'gotemplating.fn.crossplane.io/composition-resource-name',

@@ -41,6 +41,21 @@ describe('Argo CD', () => {
     });
   });
 
+  it('gives each Application a destination that its project admits', () => {
+    const plane = controlPlane(products, { teams });
+    for (const { spec } of plane.ofKind('Application')) {
+      const admitted = named(plane.ofKind('AppProject'), spec.project).spec.destinations.map((to) => to.namespace);
+      expect(admitted.includes('*') || admitted.includes(spec.destination.namespace), spec.project).toBe(true);
+    }
+    expect(named(plane.ofKind('Application'), 'maps.staging').spec.destination.namespace).toBe('maps');
+  });
+
+  it("applies a team's changes before its prunes, which wait for no unchanged request", () => {
+    const { syncOptions } = named(controlPlane(products, { teams }).ofKind('Application'), 'maps.staging').spec
+      .syncPolicy;
+    expect(syncOptions).toEqual(expect.arrayContaining(['PruneLast=true', 'ApplyOutOfSyncOnly=true']));
+  });
+
   it('admits nothing for a team while there is no product', () => {
     const { spec } = named(controlPlane([], { teams }).ofKind('AppProject'), 'maps.staging');
     expect(spec.namespaceResourceBlacklist).toEqual([{ group: '*', kind: '*' }]);
@@ -49,7 +64,7 @@ describe('Argo CD', () => {
   it('writes no empty list or false flag, which Argo CD would drop and then see as drift', () => {
     const { all } = controlPlane(products, { teams });
     const argo = all.filter(({ apiVersion }) => apiVersion.startsWith('argoproj.io/'));
-    expect(argo).toHaveLength(7);
+    expect(argo).toHaveLength(8);
     expect(JSON.stringify(argo)).not.toMatch(/:(\[\]|\{\}|false|null)/);
   });
 });

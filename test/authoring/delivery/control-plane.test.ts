@@ -1,5 +1,5 @@
 import { ApiObject, App, Chart, YamlOutputType } from 'cdk8s';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { AwsDatabase } from '../../../products/database/aws.js';
 import { contract } from '../../../products/database/contract.js';
 import { ControlPlane } from '../../../src/authoring/delivery/index.js';
@@ -61,6 +61,22 @@ describe('ControlPlane', () => {
     const { spec } = objects.find(({ kind }) => kind === 'AppProject');
     expect(spec.namespaceResourceWhitelist).toContainEqual({ group: '', kind: 'ResourceQuota' });
     expect(JSON.stringify(spec)).not.toContain('rds.aws');
+  });
+
+  it.each([
+    ['quotas', 1],
+    ['in-team-namespaces-quotas', 0],
+  ])("warns of an object in a team's namespace that would stall the platform: chart %s", (id, warnings) => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    const environments = { staging: { targetRevision: 'main' } };
+    const teams = { maps: { namespaces: { maps: {} } } };
+    synth(
+      (platform) => new ControlPlane(platform, { repoUrl: 'https://git.example.org/a.git', environments, teams }),
+      (app) =>
+        new ApiObject(new Chart(app, id, { namespace: 'maps' }), 'quota', { apiVersion: 'v1', kind: 'ResourceQuota' }),
+    );
+    expect(warn.mock.calls.filter(([text]) => text.includes("objects in a team's namespace"))).toHaveLength(warnings);
   });
 
   it.each([

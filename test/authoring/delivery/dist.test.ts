@@ -7,16 +7,17 @@ const ofKind = (kind: string, objects = OBJECTS) => objects.filter((object) => o
 describe('our own dist/', () => {
   it('has staging and production, and every file is synced by one of them', () => {
     expect(ENVIRONMENTS).toEqual(['production', 'staging']);
-    const synced = ENVIRONMENTS.map(applicationsOf).flatMap(({ bootstrap, platform }) => [
+    const synced = ENVIRONMENTS.map(applicationsOf).flatMap(({ bootstrap, platform, teams }) => [
       ...bootstrap.files,
       ...platform.files,
+      ...teams.files,
     ]);
     expect(new Set(synced)).toEqual(new Set(DIST.keys()));
   });
 
   it.each(ENVIRONMENTS)('gives %s each object once, and its project admits them all', (environment) => {
-    const { project, bootstrap, platform } = applicationsOf(environment);
-    const objects = [...bootstrap.objects, ...platform.objects];
+    const { project, bootstrap, platform, teams } = applicationsOf(environment);
+    const objects = [...bootstrap.objects, ...platform.objects, ...teams.objects];
     const ids = objects.map(({ apiVersion, kind, metadata }) =>
       [apiVersion, kind, metadata.namespace, metadata.name].join(),
     );
@@ -26,6 +27,14 @@ describe('our own dist/', () => {
       return !list.some((entry) => entry.kind === kind && ['*', groupOf(apiVersion)].includes(entry.group));
     });
     expect(refused).toEqual([]);
+  });
+
+  it.each(ENVIRONMENTS)("syncs what lies in a team's namespace apart from the namespace, in %s", (environment) => {
+    const { platform, teams } = applicationsOf(environment);
+    const namespaces = ofKind('Namespace', platform.objects).map(({ metadata }) => metadata.name);
+    const inside = (objects: any[]) => objects.filter(({ metadata }) => namespaces.includes(metadata.namespace));
+    expect(inside(platform.objects)).toEqual([]);
+    expect(inside(teams.objects)).toHaveLength(namespaces.length);
   });
 
   it.each(ENVIRONMENTS)('orders %s so that each object follows what it needs', (environment) => {

@@ -26,10 +26,10 @@ function matches(glob: string, name: string): boolean {
   return new RegExp(`^${pattern}$`).test(name);
 }
 
-/** What an environment's two Applications sync, each with the files that its sources select. */
+/** What an environment's Applications sync, each with the files that its sources select. */
 export function applicationsOf(environment: string) {
   const own = DIST.get(`bootstrap-${environment}.k8s.yaml`)!;
-  const [bootstrap, platform] = own
+  const [bootstrap, platform, teams] = own
     .filter(({ kind }) => kind === 'Application')
     .map(({ spec }) => {
       const files: string[] = (spec.sources ?? [spec.source]).flatMap(({ directory: { include, exclude = '' } }) =>
@@ -37,5 +37,6 @@ export function applicationsOf(environment: string) {
       );
       return { files, objects: files.flatMap((name) => DIST.get(name)!) };
     });
-  return { project: own.find(({ kind }) => kind === 'AppProject'), bootstrap: bootstrap!, platform: platform! };
+  const project = own.find(({ kind }) => kind === 'AppProject');
+  return { project, bootstrap: bootstrap!, platform: platform!, teams: teams! };
 }

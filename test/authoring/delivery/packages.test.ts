@@ -23,7 +23,7 @@ describe('packages', () => {
       'crossplane-contrib-provider-family-aws': `${CONTRIB}/provider-family-aws:v2.6.0`,
       'provider-aws-ec2': `${CONTRIB}/provider-aws-ec2:v2.6.0`,
       'provider-aws-rds': `${CONTRIB}/provider-aws-rds:v2.6.0`,
-      'function-go-templating': `${CONTRIB}/function-go-templating:v0.12.2`,
+      'function-go-templating': `${CONTRIB}/function-go-templating:v0.13.3`,
     });
     const [family, member] = plane.ofKind('Provider');
     expect(wave(family)).toBeLessThan(wave(member));

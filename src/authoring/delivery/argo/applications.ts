@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import type { CompiledProduct } from '../../../core/model/platform.js';
-import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX } from '../files.js';
+import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX, IN_TEAM_NAMESPACES } from '../files.js';
 import { isNamespaced } from '../products.js';
 import type { TeamProps } from '../props.js';
 import type { Settings } from '../settings.js';
@@ -14,6 +14,8 @@ export interface GroupKind {
 
 const API_VERSION = 'argoproj.io/v1alpha1';
 const THIS_CLUSTER = 'https://kubernetes.default.svc';
+const RETRIES_FOR_AN_HOUR = 120;
+const UNLIMITED = -1;
 
 const kindsOf = (group: string, ...kinds: string[]): GroupKind[] => kinds.map((kind) => ({ group, kind }));
 
@@ -34,7 +36,7 @@ const NAMESPACED_KINDS = [
 ];
 
 /**
- * The platform's project and Application, and a second Application that keeps these three in step with the main
+ * The platform's project and Applications, and one more Application that keeps all of these in step with the main
  * branch. An Application that synced itself could never be moved off a tag, nor pinned to a commit.
  */
 export function bootstrap(
@@ -51,7 +53,7 @@ export function bootstrap(
     targetRevision,
     directory,
   });
-  const common = { project, destination: { server: THIS_CLUSTER, namespace }, syncPolicy: syncPolicy({}) };
+  const common = { project, destination: { server: THIS_CLUSTER, namespace }, syncPolicy: syncPolicy() };
   const whitelist = (kinds: readonly GroupKind[]): JsonObject[] => [
     ...new Map([...kinds, ...own].map(({ group, kind }) => [`${group}/${kind}`, { group, kind }])).values(),
   ];
@@ -75,9 +77,19 @@ export function bootstrap(
       ...common,
       // Two sources, so that no list of the other environments has to match the revision.
       sources: [
-        source(revision, { include: '*.yaml', exclude: `{${BOOTSTRAP_PREFIX}*,${ENVIRONMENT_PREFIX}*}` }),
+        source(revision, {
+          include: '*.yaml',
+          exclude: `{${BOOTSTRAP_PREFIX}*,${ENVIRONMENT_PREFIX}*,${IN_TEAM_NAMESPACES}*}`,
+        }),
         source(revision, { include: `${ENVIRONMENT_PREFIX}${environment}.k8s.yaml` }),
       ],
+    }),
+    // While a deleted namespace terminates, self-heal retries only what it held, and takes no new commit. Here that
+    // holds up nothing else, and ends once the Application above has made the namespace again.
+    application(`${project}.team-namespaces`, namespace, KEEP, {
+      ...common,
+      source: source(revision, { include: `${IN_TEAM_NAMESPACES}*.yaml` }),
+      syncPolicy: syncPolicy({ allowEmpty: true, retries: UNLIMITED }),
     }),
   ];
 }
@@ -111,15 +123,17 @@ export function teamApplication(
     },
     application(name, namespace, [], {
       project: name,
-      // With several namespaces there is no default, so a request has to name its own.
-      destination: destinations.length === 1 ? { ...destinations[0] } : { server: THIS_CLUSTER },
+      // The project must admit the Application's own destination. A request that names no namespace goes there.
+      destination: { ...destinations[0] },
       source: {
         repoURL,
         path: `${path.replace(/\/+$/, '')}/${environment}`,
         targetRevision,
         directory: { recurse: true, include: '{*.yaml,*.yml}' },
       },
-      syncPolicy: syncPolicy({ allowEmpty: true }, LATE_KIND),
+      // A refused prune ends the sync, so prunes come last. They wait for the health of whatever was applied before
+      // them, so only the requests that changed are applied.
+      syncPolicy: syncPolicy({ allowEmpty: true, options: [LATE_KIND, 'PruneLast=true', 'ApplyOutOfSyncOnly=true'] }),
     }),
   ];
 }
@@ -133,10 +147,17 @@ function application(name: string, namespace: string, options: readonly string[]
   return { apiVersion: API_VERSION, kind: 'Application', metadata: { name, namespace, annotations }, spec };
 }
 
-function syncPolicy(automated: JsonObject, ...options: string[]): JsonObject {
+interface SyncPolicy {
+  readonly allowEmpty?: true;
+  readonly options?: readonly string[];
+  readonly retries?: number;
+}
+
+/** A sync that is being retried reads a new commit only at its next attempt, so the attempts stay close together. */
+function syncPolicy({ allowEmpty, options = [], retries = RETRIES_FOR_AN_HOUR }: SyncPolicy = {}): JsonObject {
   return {
-    automated: { prune: true, selfHeal: true, ...automated },
+    automated: { prune: true, selfHeal: true, ...(allowEmpty && { allowEmpty }) },
     syncOptions: ['ServerSideApply=true', 'Delete=false', ...options],
-    retry: { limit: 20, refresh: true, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
+    retry: { limit: retries, refresh: true, backoff: { duration: '2s', factor: 2, maxDuration: '30s' } },
   };
 }

@@ -50,24 +50,26 @@ export function teamNamespaces(settings: Settings, findings: Finding[]): Manifes
     [settings.argoCdNamespace, 'Argo CD'],
     [settings.crossplaneNamespace, 'Crossplane'],
   ]);
-  return Object.entries(settings.teams ?? {}).flatMap(([team, { namespaces, requesters, viewers }]) =>
-    Object.entries(namespaces).flatMap(([name, labels]) => {
+  return Object.entries(settings.teams ?? {}).flatMap(([team, { namespaces }]) =>
+    Object.entries(namespaces).map(([name, labels]) => {
       const owner = name.startsWith('kube-') ? 'Kubernetes' : owners.get(name);
       if (owner !== undefined) {
         findings.push(badSetting(['teams', team, 'namespaces', name], `This namespace belongs to ${owner}.`));
       }
       owners.set(name, `the team ${team}`);
       const annotations = syncAnnotations(WAVE.groundwork, KEEP);
-      return [
-        {
-          apiVersion: 'v1',
-          kind: 'Namespace',
-          metadata: { name, labels: { ...labels, [TEAM_LABEL]: team }, annotations },
-        },
-        ...binding('airframe-requesters', 'requester', requesters, name),
-        ...binding('airframe-viewers', 'viewer', viewers, name),
-      ];
+      const metadata = { name, labels: { ...labels, [TEAM_LABEL]: team }, annotations };
+      return { apiVersion: 'v1', kind: 'Namespace', metadata };
     }),
+  );
+}
+
+export function teamBindings({ teams = {} }: Settings): Manifest[] {
+  return Object.values(teams).flatMap(({ namespaces, requesters, viewers }) =>
+    Object.keys(namespaces).flatMap((name) => [
+      ...binding('airframe-requesters', 'requester', requesters, name),
+      ...binding('airframe-viewers', 'viewer', viewers, name),
+    ]),
   );
 }
 

@@ -88,7 +88,10 @@ beforeAll(async () => {
   server = await startApiServer();
   await server.installCrds([store, shop, open].map(({ xrd }) => crdFromXrd(xrd)));
   await grantInstalledSoftware(server);
-  for (const object of [...choosing.files.get('authority')!, ...guarded.files.get('authority')!]) {
+  for (const object of [choosing, guarded].flatMap(({ files }) => [
+    ...files.get('authority')!,
+    ...files.get('in-team-namespaces')!,
+  ])) {
     allowed(await server.apply(object));
   }
   await policiesInForce(server);

@@ -97,7 +97,7 @@ describe('a sync into a cluster with only Crossplane and Argo CD', () => {
   });
 
   it.each(ENVIRONMENTS)('of %s applies in wave order, and a second one changes nothing', async (environment) => {
-    const { bootstrap, platform } = applicationsOf(environment);
+    const { bootstrap, platform, teams } = applicationsOf(environment);
     const lastProvider = platform.objects
       .filter(({ kind }) => kind === 'Provider')
       .toSorted((left, right) => waveOf(left) - waveOf(right))
@@ -109,6 +109,7 @@ describe('a sync into a cluster with only Crossplane and Argo CD', () => {
         await server.installCrds(crdsFor(OBJECTS).filter(({ spec }) => !INSTALLED.test(spec.group)));
       if (XRDS.includes(object)) await server.installCrds([crdFromXrd(object)]);
     });
+    await syncTwice(teams.objects);
   });
 
   it('leaves every product guarded', async () => {
