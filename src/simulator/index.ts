@@ -9,4 +9,4 @@ export { unsupportedParts } from './functions/steps.js';
 export type { Teardown } from './reconcile/teardown.js';
 export { isUsage } from './reconcile/usages.js';
 export type { MissingRead, TemplateEngine } from './reconcile/world.js';
-export { family, findingsOf, unstableFinding } from './reconcile/outcome-findings.js';
+export { requestTree, simulationFindings, unstableFinding } from './reconcile/outcome-findings.js';

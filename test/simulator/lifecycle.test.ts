@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { findingsOf, Simulation } from '../../src/simulator/index.js';
+import { simulationFindings, Simulation } from '../../src/simulator/index.js';
 import {
   composition,
   converged,
@@ -124,7 +124,7 @@ describe('a nested request', () => {
 
   test('is refused when invalid, too deep or too many', () => {
     const problems = (simulation: Simulation) =>
-      findingsOf(converged(simulation))
+      simulationFindings(converged(simulation))
         .map(({ message }) => message)
         .join();
     const selves = (keys: string) =>

@@ -1,12 +1,11 @@
 import { sampleRequest } from '../../apiserver/cases/index.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { productName } from '../../core/manifests/index.js';
-import type { Json } from '../../core/model/json.js';
+import { withValue, type Json } from '../../core/model/json.js';
 import type { Manifest, Xrd, XrdVersion } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { admit, type KindSchema } from '../../apiserver/schema/index.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
-import { withValue } from '../../simulator/reconcile/objects.js';
 
 /** A product as the catalogue shows it. */
 export interface Product {

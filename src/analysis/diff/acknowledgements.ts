@@ -3,8 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { count } from '../../core/findings/text.js';
 import type { Document } from '../../core/manifests/index.js';
-import { isJsonObject, valueAt, type FieldPath, type Json } from '../../core/model/json.js';
-import { textOf } from '../../simulator/reconcile/objects.js';
+import { isJsonObject, textOf, valueAt, type FieldPath, type Json } from '../../core/model/json.js';
 import type { Judged } from './report.js';
 
 const KEYS = ['id', 'change', 'reason'];

@@ -1,10 +1,9 @@
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { readDocuments, type Located } from '../../core/manifests/index.js';
-import type { Manifest } from '../../core/model/objects.js';
-import { family, findingsOf, Simulation, unstableFinding, type LoadedPlatform } from '../../simulator/index.js';
+import { describeObject, type Manifest } from '../../core/model/objects.js';
+import { requestTree, simulationFindings, Simulation, unstableFinding, type LoadedPlatform } from '../../simulator/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
-import { describe } from '../../simulator/reconcile/objects.js';
 import { holes, neverReady, observations } from './remarks.js';
 import { theRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
@@ -51,11 +50,11 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
   const { stable, steps } =
     observed === undefined ? simulation.converge() : { stable: true, steps: [simulation.reconcile()] };
   const composition = simulation.composition?.metadata.name;
-  const outcome = [...findingsOf(simulation, steps), ...(stable ? [] : [unstableFinding(simulation, steps.length)])];
+  const outcome = [...simulationFindings(simulation, steps), ...(stable ? [] : [unstableFinding(simulation, steps.length)])];
   const remarks =
     observed === undefined ? neverReady(simulation, outcome) : steps.flatMap((step) => observations(step, observed));
   return {
-    title: `${describe(simulation.request)}${composition === undefined ? '' : `, by Composition ${composition}`}`,
+    title: `${describeObject(simulation.request)}${composition === undefined ? '' : `, by Composition ${composition}`}`,
     composition,
     request: simulation.request,
     resources: stable && !hasFailed(simulation) ? composedResources(simulation, options.includeStatus ?? false) : [],
@@ -85,7 +84,7 @@ function started(platform: LoadedPlatform, request: Located<Manifest>, variant: 
 
 /** Half of a tree must not reach a pipe as if it were the whole. */
 function hasFailed(root: Simulation): boolean {
-  return family(root).some(
+  return requestTree(root).some(
     ({ simulation: { last, resources } }) =>
       last?.fatal ?? [...resources.values()].some(({ report }) => report?.refusal),
   );

@@ -1,8 +1,8 @@
 // What is worth knowing about an outcome that is no failure.
 import type { Finding } from '../../core/findings/finding.js';
-import { formatPath } from '../../core/model/json.js';
-import { family, type Reconcile, type Simulation } from '../../simulator/index.js';
-import { listOf, mapOf, nameOf } from '../../simulator/reconcile/objects.js';
+import { formatPath, listOf, mapOf } from '../../core/model/json.js';
+import { requestTree, type Reconcile, type Simulation } from '../../simulator/index.js';
+import { nameOf } from '../../core/model/objects.js';
 import { holesIn } from '../../core/model/differences.js';
 
 export function neverReady({ ready, last }: Simulation, outcome: readonly Finding[]): Finding[] {
@@ -46,7 +46,7 @@ function unquotedConditions(observed: Reconcile['observed'], file: string): Find
 
 /** `<no value>` is a valid text, so no schema objects to it. */
 export function holes(root: Simulation): Finding[] {
-  return family(root).flatMap(({ keys, simulation }) =>
+  return requestTree(root).flatMap(({ keys, simulation }) =>
     [...simulation.resources].flatMap(([key, { desired }]) =>
       holesIn(desired).map((path): Finding => ({
         code: 'no-value',

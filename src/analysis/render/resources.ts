@@ -1,15 +1,15 @@
 import type { Finding } from '../../core/findings/finding.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import { admit, problemToFinding } from '../../apiserver/schema/index.js';
-import { family, type Live, type Simulation } from '../../simulator/index.js';
-import { mapOf, nameOf, namespaceOf, withValue } from '../../simulator/reconcile/objects.js';
+import { requestTree, type Live, type Simulation } from '../../simulator/index.js';
+import { mapOf, withValue } from '../../core/model/json.js';
 
 /**
  * The composed resources in the template's order, then those of nested requests. These name their owner, which
  * tells them apart when the stream comes back as `--observed`.
  */
 export function composedResources(root: Simulation, withStatus: boolean): Manifest[] {
-  return family(root).flatMap(({ keys, simulation }) =>
+  return requestTree(root).flatMap(({ keys, simulation }) =>
     [...simulation.resources.values()].flatMap((live) => {
       const owners = mapOf(live.stored.metadata).ownerReferences;
       const manifest = withStatus ? live.object : live.desired;
@@ -36,7 +36,7 @@ function connectionSecretOf({ stored, connectionDetails }: Live): Manifest[] {
 /** What the API server would refuse, and for which kinds we cannot tell. */
 export function schemaWarnings(root: Simulation, invented: boolean): Finding[] {
   const unknown = new Set<string>();
-  const refused = family(root).flatMap(({ keys, simulation }) =>
+  const refused = requestTree(root).flatMap(({ keys, simulation }) =>
     [...simulation.resources].flatMap(([key, { desired }]) => {
       const kind = root.platform.schemas.find(desired.apiVersion, desired.kind);
       if (!kind) unknown.add(`${desired.kind} (${desired.apiVersion})`);

@@ -8,7 +8,7 @@ import {
   type Document,
 } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
-import { Cloud, findingsOf, Simulation as Core } from '../../simulator/index.js';
+import { Cloud, simulationFindings, Simulation as Core } from '../../simulator/index.js';
 import { installedFrom, manifestsOf, platformOf, readEnvironment } from '../../simulator/platform/load.js';
 import { Stepper, LOADED } from './stepper.js';
 import type { Rendered, SimulateOptions, Simulation } from './types.js';
@@ -62,7 +62,7 @@ export function loadPlatform(source: PlatformSource = 'dist', options: PlatformO
     render(request, settings) {
       const [stepper, core] = start(request, settings);
       stepper.converge();
-      const errors = findingsOf(core).filter(({ severity }) => severity === 'error');
+      const errors = simulationFindings(core).filter(({ severity }) => severity === 'error');
       if (errors.length > 0) throw new FindingsError(errors);
       return stepper;
     },

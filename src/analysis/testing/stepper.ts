@@ -1,10 +1,10 @@
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { CONNECTION_KEY } from '../../core/model/conventions.js';
-import { formatPath, jsonEqual, valueAt, type FieldPath, type JsonObject } from '../../core/model/json.js';
+import { formatPath, jsonEqual, mapOf, mapValues, merged, valueAt, type FieldPath, type JsonObject } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { builtinStatus } from '../../simulator/providers/builtin-status.js';
-import { conditionsOf, family, unstableFinding } from '../../simulator/index.js';
+import { conditionsOf, requestTree, unstableFinding } from '../../simulator/index.js';
 import type {
   Cloud,
   Condition,
@@ -15,7 +15,7 @@ import type {
   Simulation as Core,
   Teardown,
 } from '../../simulator/index.js';
-import { fromBase64, mapOf, mapValues, merged } from '../../simulator/reconcile/objects.js';
+import { fromBase64 } from '../../core/model/encoding.js';
 import type { TestPlatform } from './platform.js';
 import type { ComposedResource, Rendered, Simulation } from './types.js';
 
@@ -69,7 +69,7 @@ export class Stepper implements Simulation {
   }
 
   get deleted(): string[] {
-    return family(this.#core).flatMap(({ keys, simulation }) =>
+    return requestTree(this.#core).flatMap(({ keys, simulation }) =>
       simulation.deleted.map((key) => [...keys, key].join('/')),
     );
   }

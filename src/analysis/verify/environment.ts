@@ -3,10 +3,10 @@ import { didYouMean } from '../../core/findings/suggest.js';
 import { jsonAnnotation } from '../../core/kinds/declared.js';
 import { ENVIRONMENTS_ANNOTATION } from '../../core/model/conventions.js';
 import { ENVIRONMENT_CONFIG } from '../../core/model/crossplane.js';
-import type { Composition, Manifest } from '../../core/model/objects.js';
+import { nameOf, type Composition, type Manifest } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { checkValue, problemToFinding } from '../../apiserver/schema/index.js';
-import { mapOf, nameOf } from '../../simulator/reconcile/objects.js';
+import { mapOf } from '../../core/model/json.js';
 
 /** Does the environment hold each EnvironmentConfig that a Composition requires, in the shape that it declares? */
 export function checkEnvironment(composition: Composition, environment: readonly Manifest[]): Finding[] {

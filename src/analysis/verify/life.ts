@@ -1,7 +1,7 @@
 import { withLongestName } from '../../apiserver/cases/cases.js';
 import type { Case } from '../../apiserver/cases/index.js';
 import type { FieldPath } from '../../core/model/json.js';
-import { family, type Simulation } from '../../simulator/index.js';
+import { requestTree, type Simulation } from '../../simulator/index.js';
 import { checkNothingDropped } from './checks/changes.js';
 import { checkConnection } from './checks/connection.js';
 import { checkNames } from './checks/names.js';
@@ -37,7 +37,7 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   // Some branches run only while nothing exists yet.
   if (history[1] && memory.isFirst(`start ${history[1].last?.created.join()}`))
     examine(trial, { keys: [], simulation: history[1] }, false);
-  const members = family(simulation);
+  const members = requestTree(simulation);
   const examined = isLeading ? members : members.slice(0, 1);
   const [reads = []] = examined.map((member) => examine(trial, member, settled));
   for (const key of simulation.resources.keys()) memory.composedKeys.add(trial.pattern(key));
@@ -76,7 +76,7 @@ export function liveWithLongestName({ subject, memory, given }: Trial): Trial | 
   const trial = new Trial(subject, memory, longest);
   const simulation = trial.start();
   if (!settle(trial, simulation, checkNothingDropped)) return trial;
-  for (const member of family(simulation)) checkNames(trial, member);
+  for (const member of requestTree(simulation)) checkNames(trial, member);
   tryTwins(trial, simulation);
   return trial;
 }

@@ -4,7 +4,7 @@ import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import { LoadedPlatform } from '../../simulator/index.js';
-import { withMachinery } from '../../simulator/reconcile/machinery.js';
+import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
 import { verifyVariant, type Witnessed } from './variant.js';
@@ -126,7 +126,7 @@ function replayable(
 ): VerifyFinding {
   const { name } = located.value.metadata;
   const selecting = (request: Manifest): Manifest =>
-    platform.compositionsOf(xrd).length > 1 ? withMachinery(xrd, request, 'compositionRef', { name }) : request;
+    platform.compositionsOf(xrd).length > 1 ? withCrossplaneField(xrd, request, 'compositionRef', { name }) : request;
   const { file, line } = located.locate(['metadata', 'name']);
   const { finding, given, update } = cause;
   return { ...finding, file, line, request: selecting(given.request), ...(update && { update: selecting(update) }) };

@@ -1,4 +1,4 @@
-import { family, type Reconcile, type Simulation } from '../../simulator/index.js';
+import { requestTree, type Reconcile, type Simulation } from '../../simulator/index.js';
 import { checkAdmission } from './checks/admission.js';
 import { checkChanges } from './checks/changes.js';
 import { reportRestless } from './checks/stability.js';
@@ -33,7 +33,7 @@ export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile):
 export function settle(trial: Trial, simulation: Simulation, check: Check, history?: Simulation[]): boolean {
   history?.push(simulation.fork());
   const onStep = (stable: boolean): void => {
-    for (const member of family(simulation)) {
+    for (const member of requestTree(simulation)) {
       const { last } = member.simulation;
       if (!last) continue;
       inspect(trial, member, last);
@@ -45,14 +45,14 @@ export function settle(trial: Trial, simulation: Simulation, check: Check, histo
   };
   const { stable, steps } = simulation.converge({ onStep });
   if (!stable) reportRestless(trial, simulation, steps.length);
-  return stable && family(simulation).every((member) => !member.simulation.last?.fatal);
+  return stable && requestTree(simulation).every((member) => !member.simulation.last?.fatal);
 }
 
 /** Reports a settled request that is not Ready, unless an earlier finding says why. */
 export function checkReady(trial: Trial, simulation: Simulation): boolean {
   if (simulation.ready) return true;
   if (trial.has('unknown-read', 'change-refused', 'no-schema')) return false;
-  const member = family(simulation).findLast((it) => !it.simulation.ready) ?? { keys: [], simulation };
+  const member = requestTree(simulation).findLast((it) => !it.simulation.ready) ?? { keys: [], simulation };
   const { last, resources } = member.simulation;
   const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);
   const [refused, live] = [...resources].find(([, { report }]) => report?.refusal !== undefined) ?? [];

@@ -67,3 +67,57 @@ export function formatPath(path: FieldPath): string {
     })
     .join('');
 }
+
+const EMPTY: JsonObject = Object.freeze({});
+
+/** The value if it is a map, or else an empty one. */
+export function mapOf(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : EMPTY;
+}
+
+/** The value if it is a string, or else an empty one. */
+export function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+/** The value if it is a list, or else an empty one. */
+export function listOf(value: unknown): readonly Json[] {
+  return Array.isArray(value) ? (value as Json[]) : [];
+}
+
+export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T) => U): Record<string, U> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value)]));
+}
+
+/** A copy with `value` at `path`, or without that field if `value` is undefined. The rest is shared. */
+export function withValue<T extends JsonObject>(root: T, path: FieldPath, value: Json | undefined): T {
+  return replaced(root, path, 0, value) as T;
+}
+
+function replaced(node: Json | undefined, path: FieldPath, depth: number, value: Json | undefined): Json | undefined {
+  const step = path[depth];
+  if (step === undefined) return value;
+  if (Array.isArray(node)) {
+    const at = Number(step);
+    if (!(at in node)) return node;
+    const item = replaced(node[at], path, depth + 1, value);
+    return item === undefined ? node.toSpliced(at, 1) : node.with(at, item);
+  }
+  const map = mapOf(node);
+  const old = Object.hasOwn(map, step) ? map[step] : undefined;
+  const child = replaced(old, path, depth + 1, value);
+  if (child === old) return node;
+  if (child !== undefined) return { ...map, [step]: child };
+  const { [step]: _, ...rest } = map;
+  return rest;
+}
+
+/** Maps merge deeply; anything else in `over` replaces. With `nullRemoves` it is a JSON merge patch. */
+export function merged(base: JsonObject, over: JsonObject, nullRemoves = false): JsonObject {
+  const entries = new Map(Object.entries(base));
+  for (const [key, value] of Object.entries(over)) {
+    if (value === null && nullRemoves) entries.delete(key);
+    else entries.set(key, isJsonObject(value) ? merged(mapOf(entries.get(key)), value, nullRemoves) : value);
+  }
+  return Object.fromEntries(entries);
+}

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from './json.js';
+import { mapOf, textOf, type Json, type JsonObject } from './json.js';
 import type { OpenApiSchema } from './openapi.js';
 
 export interface ObjectMeta {
@@ -114,4 +114,37 @@ export function groupOf(apiVersion: string): string {
 
 export function versionOf(apiVersion: string): string {
   return apiVersion.slice(apiVersion.indexOf('/') + 1);
+}
+
+export function nameOf(object: JsonObject): string {
+  return textOf(mapOf(object.metadata).name);
+}
+
+export function namespaceOf(object: JsonObject): string {
+  return textOf(mapOf(object.metadata).namespace);
+}
+
+export function labelsOf(object: JsonObject | Composition): JsonObject {
+  return mapOf(mapOf(object.metadata).labels);
+}
+
+export function annotationsOf(object: JsonObject): JsonObject {
+  return mapOf(mapOf(object.metadata).annotations);
+}
+
+export function hasLabels(object: JsonObject | Composition, wanted: JsonObject): boolean {
+  const labels = labelsOf(object);
+  return Object.entries(wanted).every(([name, value]) => labels[name] === value);
+}
+
+/** `Instance.rds.aws.m.upbound.io`, or `Secret.` in the core group: a kind in all its versions. */
+export function groupKindOf(object: JsonObject): string {
+  return `${textOf(object.kind)}.${groupOf(textOf(object.apiVersion))}`;
+}
+
+/** Names an object in a message: `Database maps/places`. */
+export function describeObject(object: Manifest): string {
+  const namespace = namespaceOf(object);
+  const name = nameOf(object);
+  return name === '' ? object.kind : `${object.kind} ${namespace && `${namespace}/`}${name}`;
 }

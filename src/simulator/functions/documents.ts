@@ -1,7 +1,7 @@
 // What function-go-templating makes of each document that a template prints.
 import { GO_TEMPLATING } from '../../core/model/crossplane.js';
-import { isJsonObject, type Json, type JsonObject } from '../../core/model/json.js';
-import { annotationsOf, listOf, mapOf, mapValues, merged, textOf } from '../reconcile/objects.js';
+import { isJsonObject, listOf, mapOf, mapValues, merged, textOf, type Json, type JsonObject } from '../../core/model/json.js';
+import { annotationsOf } from '../../core/model/objects.js';
 import type { Emitted, Outcome, PipelineRun, Readiness } from '../reconcile/pipeline-state.js';
 import { Fatal, type Condition } from '../reconcile/state.js';
 

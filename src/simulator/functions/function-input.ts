@@ -1,9 +1,8 @@
 // The RunFunctionRequest as JSON. Protobuf leaves out empty maps and lists, and so does this.
-import type { JsonObject } from '../../core/model/json.js';
-import { groupOf, type Manifest, type PipelineStep } from '../../core/model/objects.js';
+import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
+import { groupOf, hasLabels, nameOf, namespaceOf, type Manifest, type PipelineStep } from '../../core/model/objects.js';
 import { stripped } from './documents.js';
 import { withDetails } from '../reconcile/live.js';
-import { hasLabels, mapOf, nameOf, namespaceOf, textOf } from '../reconcile/objects.js';
 import type { Emitted, Outcome, PipelineRun } from '../reconcile/pipeline-state.js';
 import { Fatal } from '../reconcile/state.js';
 

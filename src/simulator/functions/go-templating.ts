@@ -1,12 +1,13 @@
 // One step of function-go-templating.
 import { messageOf } from '../../core/findings/errors.js';
 import { parseTemplate, TemplateError } from '../../gotemplate/index.js';
-import { jsonEqual, valueAt, type Json, type JsonObject } from '../../core/model/json.js';
+import { jsonEqual, listOf, mapOf, mapValues, textOf, valueAt, type Json, type JsonObject } from '../../core/model/json.js';
 import type { PipelineStep } from '../../core/model/objects.js';
 import { interpret, type StepOutcome } from './documents.js';
 import { functionInput, requiredEntry } from './function-input.js';
 import { locateMissingKeys } from './missing-reads.js';
-import { digest, EPOCH, listOf, mapOf, mapValues, textOf } from '../reconcile/objects.js';
+import { digest } from '../../core/model/encoding.js';
+import { EPOCH } from '../reconcile/conditions.js';
 import { decodeOutput } from './output-stream.js';
 import type { Outcome, PipelineRun } from '../reconcile/pipeline-state.js';
 import { Fatal, type TemplateRun } from '../reconcile/state.js';

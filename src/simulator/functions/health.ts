@@ -1,8 +1,7 @@
 // When function-auto-ready calls an observed resource ready.
-import type { JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { listOf, mapOf, type JsonObject } from '../../core/model/json.js';
+import { groupKindOf, type Manifest } from '../../core/model/objects.js';
 import { isTrue } from '../reconcile/conditions.js';
-import { groupKindOf, listOf, mapOf } from '../reconcile/objects.js';
 
 type Check = (spec: JsonObject, status: JsonObject, object: Manifest) => boolean;
 

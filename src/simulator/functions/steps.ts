@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/findings/finding.js';
 import { GO_TEMPLATING } from '../../core/model/crossplane.js';
 import { groupOf, type Composition, type PipelineStep } from '../../core/model/objects.js';
-import { mapOf, textOf } from '../reconcile/objects.js';
+import { mapOf, textOf } from '../../core/model/json.js';
 
 export type StepFunction = 'go-templating' | 'auto-ready';
 

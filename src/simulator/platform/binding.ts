@@ -1,8 +1,7 @@
 import { FindingsError } from '../../core/findings/errors.js';
-import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
-import { valueAt } from '../../core/model/json.js';
-import { isLegacy, machineryOf, withMachinery } from '../reconcile/machinery.js';
-import { describe, mapOf, textOf, withValue } from '../reconcile/objects.js';
+import { describeObject, type Composition, type Manifest, type Xrd } from '../../core/model/objects.js';
+import { mapOf, textOf, valueAt, withValue } from '../../core/model/json.js';
+import { crossplaneFieldsOf, isLegacy, withCrossplaneField } from '../reconcile/crossplane-fields.js';
 import type { LoadedPlatform } from './platform.js';
 import { xrdFor } from '../reconcile/request.js';
 import { selectRevision } from './revisions.js';
@@ -15,13 +14,13 @@ import type { World } from '../reconcile/world.js';
 export function selected(platform: LoadedPlatform, request: Manifest, variant: string | undefined): Manifest {
   const xrd = xrdFor(platform, request);
   const selection = selectComposition(platform, xrd, request, variant);
-  if ('error' in selection) throw new FindingsError([{ ...selection.error, where: [describe(request)] }]);
+  if ('error' in selection) throw new FindingsError([{ ...selection.error, where: [describeObject(request)] }]);
   const { composition } = selection;
   const unsupported = unsupportedParts(composition);
   if (unsupported.length > 0) throw new FindingsError(unsupported);
   return variant === undefined
     ? request
-    : withMachinery(xrd, request, 'compositionRef', { name: composition.metadata.name });
+    : withCrossplaneField(xrd, request, 'compositionRef', { name: composition.metadata.name });
 }
 
 /** What Crossplane does before it runs a pipeline: it picks a Composition and a revision, and notes both on the request. */
@@ -34,14 +33,14 @@ export function bind(
   const selection = selectComposition(world.platform, xrd, unbound);
   if ('error' in selection) throw new Fatal(selection.error.code, selection.error.message);
   const { name } = selection.composition.metadata;
-  const before = machineryOf(xrd, unbound);
+  const before = crossplaneFieldsOf(xrd, unbound);
   let request = unbound;
-  if (mapOf(before.compositionRef).name !== name) request = withMachinery(xrd, request, 'compositionRef', { name });
+  if (mapOf(before.compositionRef).name !== name) request = withCrossplaneField(xrd, request, 'compositionRef', { name });
 
   // The XRD's selector reaches only a request that has never run.
   const selector = xrd.spec.defaultCompositionRevisionSelector;
   if (selector && !before.compositionRevisionSelector && !before.compositionRevisionRef) {
-    request = withMachinery(xrd, request, 'compositionRevisionSelector', { matchLabels: selector.matchLabels ?? {} });
+    request = withCrossplaneField(xrd, request, 'compositionRevisionSelector', { matchLabels: selector.matchLabels ?? {} });
   }
 
   // The policy is a default inside `spec.crossplane`. A request without that object, given the XRD's default
@@ -52,17 +51,17 @@ export function bind(
     valueAt(unbound, ['spec', 'crossplane']) !== undefined ||
     xrd.spec.enforcedCompositionRef ||
     !xrd.spec.defaultCompositionRef;
-  const revision = selectRevision(name, machineryOf(xrd, written ? defaulted : request), world.history, warnings);
+  const revision = selectRevision(name, crossplaneFieldsOf(xrd, written ? defaulted : request), world.history, warnings);
   request = defaulted;
   if (mapOf(before.compositionRevisionRef).name !== revision.name) {
-    request = withMachinery(xrd, request, 'compositionRevisionRef', { name: revision.name });
+    request = withCrossplaneField(xrd, request, 'compositionRevisionRef', { name: revision.name });
   }
   return { request: withLegacySecret(xrd, request, revision.composition), composition: revision.composition };
 }
 
 function withPolicy(xrd: Xrd, request: Manifest): Manifest {
-  if (machineryOf(xrd, request).compositionUpdatePolicy) return request;
-  return withMachinery(xrd, request, 'compositionUpdatePolicy', xrd.spec.defaultCompositionUpdatePolicy ?? 'Automatic');
+  if (crossplaneFieldsOf(xrd, request).compositionUpdatePolicy) return request;
+  return withCrossplaneField(xrd, request, 'compositionUpdatePolicy', xrd.spec.defaultCompositionUpdatePolicy ?? 'Automatic');
 }
 
 function withLegacySecret(xrd: Xrd, request: Manifest, composition: Composition): Manifest {

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../core/model/json.js';
-import type { Composition } from '../../core/model/objects.js';
-import { digest, hasLabels, mapOf, textOf } from '../reconcile/objects.js';
+import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
+import { hasLabels, type Composition } from '../../core/model/objects.js';
+import { digest } from '../../core/model/encoding.js';
 import type { LoadedPlatform } from './platform.js';
 import { Fatal, type Warning } from '../reconcile/state.js';
 
@@ -37,15 +37,15 @@ function revisionsOf(name: string, history: readonly LoadedPlatform[]): { all: R
 /** The revision that a request follows, given its `spec.crossplane`. */
 export function selectRevision(
   name: string,
-  machinery: JsonObject,
+  fields: JsonObject,
   history: readonly LoadedPlatform[],
   warnings: Warning[],
 ): Revision {
   const { all, complete } = revisionsOf(name, history);
-  const policy = machinery.compositionUpdatePolicy;
-  const pinned = policy === 'Manual' ? textOf(mapOf(machinery.compositionRevisionRef).name) : '';
+  const policy = fields.compositionUpdatePolicy;
+  const pinned = policy === 'Manual' ? textOf(mapOf(fields.compositionRevisionRef).name) : '';
   // Without a stated policy Crossplane ignores the selector.
-  const labels = mapOf(policy === 'Automatic' ? mapOf(machinery.compositionRevisionSelector).matchLabels : undefined);
+  const labels = mapOf(policy === 'Automatic' ? mapOf(fields.compositionRevisionSelector).matchLabels : undefined);
   const match = all.findLast((revision) =>
     pinned ? revision.name === pinned : hasLabels(revision.composition, labels),
   );

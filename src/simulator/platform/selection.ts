@@ -2,10 +2,9 @@ import type { Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { variantName } from '../../core/manifests/index.js';
 import { VARIANT_LABEL } from '../../core/model/conventions.js';
-import type { JsonObject } from '../../core/model/json.js';
-import type { Composition, Xrd } from '../../core/model/objects.js';
-import { machineryOf, referenceableApiVersion } from '../reconcile/machinery.js';
-import { hasLabels, labelsOf, mapOf, textOf } from '../reconcile/objects.js';
+import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
+import { hasLabels, labelsOf, type Composition, type Xrd } from '../../core/model/objects.js';
+import { crossplaneFieldsOf, referenceableApiVersion } from '../reconcile/crossplane-fields.js';
 import type { LoadedPlatform } from './platform.js';
 
 export type Selection = { readonly composition: Composition } | { readonly error: Finding };
@@ -18,7 +17,7 @@ export function selectComposition(
   variant?: string,
 ): Selection {
   const all = platform.compositionsOf(xrd);
-  const machinery = machineryOf(xrd, request);
+  const fields = crossplaneFieldsOf(xrd, request);
   const enforced = xrd.spec.enforcedCompositionRef?.name;
   if (variant !== undefined) {
     const selection = selectVariant(xrd, all, variant);
@@ -34,10 +33,10 @@ export function selectComposition(
       all,
     );
   }
-  const selector = machinery.compositionSelector;
+  const selector = fields.compositionSelector;
   const name =
     enforced ??
-    (textOf(mapOf(machinery.compositionRef).name) || (selector ? '' : xrd.spec.defaultCompositionRef?.name));
+    (textOf(mapOf(fields.compositionRef).name) || (selector ? '' : xrd.spec.defaultCompositionRef?.name));
   if (name) {
     const named = all.filter((composition) => composition.metadata.name === name);
     const hint = didYouMean(

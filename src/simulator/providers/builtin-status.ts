@@ -1,9 +1,8 @@
 // What Kubernetes' own controllers report.
 import { BUILT_IN_GROUPS } from '../../core/kinds/kubernetes.js';
-import type { JsonObject } from '../../core/model/json.js';
-import { groupOf } from '../../core/model/objects.js';
-import { generationOf, withConditions } from '../reconcile/conditions.js';
-import { EPOCH, groupKindOf, mapOf, nameOf, namespaceOf, textOf } from '../reconcile/objects.js';
+import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
+import { groupKindOf, groupOf, nameOf, namespaceOf } from '../../core/model/objects.js';
+import { EPOCH, generationOf, withConditions } from '../reconcile/conditions.js';
 import { placeholder } from './placeholders.js';
 import type { Condition } from '../reconcile/state.js';
 

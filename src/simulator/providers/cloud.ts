@@ -1,8 +1,7 @@
 // A small model of the cloud: what exists there, and so outlives an orphaning delete or a lost control plane.
 import { isReferenced, statedName, type KindFacts } from '../../core/kinds/index.js';
-import { valueAt, type JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
-import { groupKindOf, mapOf, nameOf, namespaceOf, textOf } from '../reconcile/objects.js';
+import { mapOf, textOf, valueAt, type JsonObject } from '../../core/model/json.js';
+import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import type { Live } from '../reconcile/state.js';
 
 export interface CloudResource {

@@ -1,5 +1,5 @@
 // Where no schema says what a provider reports, it reports what the template reads. Trial runs find out what that is.
-import { isBelow, valueAt, type FieldPath } from '../../core/model/json.js';
+import { isBelow, mapOf, valueAt, type FieldPath } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { schemaAt } from '../../apiserver/schema/index.js';
 import { builtinStatus } from './builtin-status.js';
@@ -7,7 +7,6 @@ import { writesConnectionSecret } from '../reconcile/connection-details.js';
 import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
 import { liveOf } from '../reconcile/live.js';
 import { isRemoteObject } from './managed.js';
-import { mapOf } from '../reconcile/objects.js';
 import { runPipeline } from '../reconcile/pipeline.js';
 import type { Outcome } from '../reconcile/pipeline-state.js';
 import type { LoadedPlatform } from '../platform/platform.js';

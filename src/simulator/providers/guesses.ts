@@ -1,10 +1,9 @@
 // The type of a free-form value is guessed from its name, and then from the field in which the template puts it.
-import { isJsonObject, type FieldPath, type Json } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { isJsonObject, mapOf, textOf, type FieldPath, type Json } from '../../core/model/json.js';
+import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { schemaAt } from '../../apiserver/schema/index.js';
 import { subjectOf } from './managed.js';
-import { groupKindOf, mapOf, nameOf, namespaceOf, textOf } from '../reconcile/objects.js';
 import type { Outcome } from '../reconcile/pipeline-state.js';
 import { filled, placeholder } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';

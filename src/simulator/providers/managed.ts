@@ -1,12 +1,12 @@
 // The simulated provider of a managed resource: it creates, adopts or updates something in the cloud, and reports it.
 import { changeOutcome, type KindFacts } from '../../core/kinds/index.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
-import { formatPath, type JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { formatPath, mapOf, merged, textOf, withValue, type JsonObject } from '../../core/model/json.js';
+import { annotationsOf, groupKindOf, type Manifest } from '../../core/model/objects.js';
 import { builtinStatus } from './builtin-status.js';
 import { cloudKeyOf, cloudNameOf, isNameTaken, policyAllows, type Cloud, type CloudResource } from './cloud.js';
 import { AVAILABLE, generationOf, SYNCED, unsynced, withConditions } from '../reconcile/conditions.js';
-import { annotationsOf, digest, groupKindOf, mapOf, merged, textOf, withValue } from '../reconcile/objects.js';
+import { digest } from '../../core/model/encoding.js';
 import { filled, type Subject } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { Live, Report } from '../reconcile/state.js';

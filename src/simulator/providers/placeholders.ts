@@ -1,7 +1,8 @@
 // Made-up status values. They look like what their field's name suggests, and differ from one resource to the next.
-import { isJsonObject, type Json, type JsonObject } from '../../core/model/json.js';
+import { isJsonObject, merged, type Json, type JsonObject } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { digest, EPOCH, merged } from '../reconcile/objects.js';
+import { digest } from '../../core/model/encoding.js';
+import { EPOCH } from '../reconcile/conditions.js';
 
 /** The resource that a value is made up for. */
 export interface Subject {

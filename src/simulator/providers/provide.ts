@@ -1,7 +1,7 @@
 // Everything but Crossplane's composite controller takes its turn: providers, Kubernetes, and nested requests.
 import { isManaged } from '../../core/kinds/index.js';
-import { jsonEqual, type JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { jsonEqual, mapOf, type JsonObject } from '../../core/model/json.js';
+import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import { builtinStatus } from './builtin-status.js';
 import { AVAILABLE, generationOf, SYNCED, withConditions } from '../reconcile/conditions.js';
 import { connectionDetailsOf, withPassword, writesConnectionSecret } from '../reconcile/connection-details.js';
@@ -9,7 +9,6 @@ import { fillFreeForm } from './free-form.js';
 import { liveOf } from '../reconcile/live.js';
 import { provideManaged } from './managed.js';
 import { nestedReport, nestedRequest, type Nesting } from '../reconcile/nested.js';
-import { groupKindOf, mapOf, nameOf, namespaceOf } from '../reconcile/objects.js';
 import { filled } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { reconcile, type Moment, type Reconciled } from '../reconcile/reconcile.js';

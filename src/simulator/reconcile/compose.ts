@@ -1,20 +1,10 @@
 // What Crossplane adds to the pipeline's resources before it applies them: name, namespace, key and labels.
 import { COMPOSITE_LABEL, RESOURCE_KEY_ANNOTATION } from '../../core/model/crossplane.js';
-import { jsonEqual, type JsonObject } from '../../core/model/json.js';
-import { groupOf, type Manifest } from '../../core/model/objects.js';
+import { jsonEqual, mapOf, mapValues, textOf, type JsonObject } from '../../core/model/json.js';
+import { annotationsOf, groupKindOf, groupOf, labelsOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { stripped } from '../functions/documents.js';
-import {
-  annotationsOf,
-  digest,
-  groupKindOf,
-  labelsOf,
-  mapOf,
-  mapValues,
-  nameOf,
-  namespaceOf,
-  textOf,
-} from './objects.js';
+import { digest } from '../../core/model/encoding.js';
 import type { Outcome, PipelineRun } from './pipeline-state.js';
 import { CLAIM_LABELS } from './request.js';
 import { checkScope } from './scope.js';

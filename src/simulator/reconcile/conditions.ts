@@ -1,6 +1,8 @@
-import type { JsonObject } from '../../core/model/json.js';
-import { EPOCH, listOf, mapOf, textOf } from './objects.js';
+import { listOf, mapOf, textOf, type JsonObject } from '../../core/model/json.js';
 import type { Condition } from './state.js';
+
+/** When the simulated clock starts. */
+export const EPOCH = '2030-01-01T00:00:00Z';
 
 export const AVAILABLE: Condition = { type: 'Ready', status: 'True', reason: 'Available' };
 export const CREATING: Condition = { type: 'Ready', status: 'False', reason: 'Creating' };

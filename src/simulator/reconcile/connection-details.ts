@@ -1,7 +1,8 @@
-import type { Manifest } from '../../core/model/objects.js';
+import { groupKindOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { policyAllows, type Cloud } from '../providers/cloud.js';
 import { subjectOf } from '../providers/managed.js';
-import { digest, fromBase64, groupKindOf, mapOf, nameOf, textOf } from './objects.js';
+import { digest, fromBase64 } from '../../core/model/encoding.js';
+import { mapOf, textOf } from '../../core/model/json.js';
 import { placeholder } from '../providers/placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { Live, Report, State } from './state.js';

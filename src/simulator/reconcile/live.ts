@@ -1,13 +1,12 @@
 // A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
-import { jsonEqual, valueAt, type JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { jsonEqual, mapOf, mapValues, merged, textOf, valueAt, withValue, type JsonObject } from '../../core/model/json.js';
+import { annotationsOf, groupKindOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { applyDefaults } from '../../apiserver/schema/index.js';
 import { builtinStatus } from '../providers/builtin-status.js';
-import { conditionsOf, generationOf, unsynced, withConditions } from './conditions.js';
+import { conditionsOf, EPOCH, generationOf, unsynced, withConditions } from './conditions.js';
 import { isRemoteObject } from '../providers/managed.js';
-import { annotationsOf, EPOCH, groupKindOf, mapOf, mapValues, merged, nameOf, textOf } from './objects.js';
-import { toBase64, uidFrom, withValue } from './objects.js';
+import { toBase64, uidFrom } from '../../core/model/encoding.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { Fault, Live, Report } from './state.js';
 

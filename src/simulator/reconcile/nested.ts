@@ -1,9 +1,9 @@
 // A composed resource that is itself a request. Its provider is Crossplane.
 import { isReportedError } from '../../core/findings/errors.js';
-import { jsonEqual } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { jsonEqual, mapOf, mapValues, textOf } from '../../core/model/json.js';
+import { nameOf, type Manifest } from '../../core/model/objects.js';
 import { unsynced, withConditions } from './conditions.js';
-import { fromBase64, mapOf, mapValues, nameOf, textOf } from './objects.js';
+import { fromBase64 } from '../../core/model/encoding.js';
 import { createRequest, updateRequest } from './request.js';
 import { initialState, type Live, type Report, type State } from './state.js';
 import type { World } from './world.js';

@@ -1,5 +1,6 @@
 import type { Finding } from '../../core/findings/finding.js';
-import { describe, mapOf } from './objects.js';
+import { describeObject } from '../../core/model/objects.js';
+import { mapOf } from '../../core/model/json.js';
 import type { Simulation } from './simulation.js';
 import type { Fatal, Reconcile, Warning } from './state.js';
 
@@ -7,18 +8,18 @@ import type { Fatal, Reconcile, Warning } from './state.js';
 const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed']);
 
 /** A simulation and those nested in it, outermost first, each with the keys that lead to it. */
-export function family(
+export function requestTree(
   simulation: Simulation,
   keys: readonly string[] = [],
 ): { keys: readonly string[]; simulation: Simulation }[] {
-  return [{ keys, simulation }, ...[...simulation.nested].flatMap(([key, child]) => family(child, [...keys, key]))];
+  return [{ keys, simulation }, ...[...simulation.nested].flatMap(([key, child]) => requestTree(child, [...keys, key]))];
 }
 
 /** What went wrong in the last reconcile, in nested requests too. `earlier` reconciles add their warnings. */
-export function findingsOf(root: Simulation, earlier: readonly Reconcile[] = []): Finding[] {
-  const findings = family(root).flatMap(({ keys, simulation }): Finding[] => {
+export function simulationFindings(root: Simulation, earlier: readonly Reconcile[] = []): Finding[] {
+  const findings = requestTree(root).flatMap(({ keys, simulation }): Finding[] => {
     const { last, resources } = simulation;
-    const where = [describe(root.stated), ...keys];
+    const where = [describeObject(root.stated), ...keys];
     const warnings = [...(keys.length === 0 ? earlier : []), last].flatMap((reconcile) => reconcile?.warnings ?? []);
     return [
       ...(last?.fatal ? [fatalFinding(last, last.fatal, where)] : []),
@@ -47,7 +48,7 @@ function fatalFinding({ runs }: Reconcile, { code, message }: Fatal, where: read
 }
 
 export function unstableFinding(root: Simulation, steps: number): Finding {
-  const changing = family(root).flatMap(({ keys, simulation: { last } }) =>
+  const changing = requestTree(root).flatMap(({ keys, simulation: { last } }) =>
     [...(last?.created ?? []), ...(last?.updated ?? []), ...(last?.deleted ?? [])].map((key) =>
       [...keys, key].join('/'),
     ),
@@ -55,7 +56,7 @@ export function unstableFinding(root: Simulation, steps: number): Finding {
   return {
     code: 'never-converges',
     severity: 'error',
-    where: [describe(root.stated)],
+    where: [describeObject(root.stated)],
     message: `After ${steps} reconciles these still change: ${changing.join(', ') || "the request's status"}.`,
     fix: 'Repeat the observed value of anything random or timed, sort what `keys` and `values` return, and never drop a resource because it exists.',
   };

@@ -1,6 +1,6 @@
 // One reconcile of Crossplane's composite controller, as a pure function.
-import { jsonEqual, type JsonObject } from '../../core/model/json.js';
-import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
+import { jsonEqual, listOf, mapOf, type JsonObject } from '../../core/model/json.js';
+import { annotationsOf, groupKindOf, nameOf, namespaceOf, type Composition, type Manifest, type Xrd } from '../../core/model/objects.js';
 import { bind } from '../platform/binding.js';
 import { afterDeleting, type Cloud } from '../providers/cloud.js';
 import { compose } from './compose.js';
@@ -15,8 +15,7 @@ import {
   withConditions,
 } from './conditions.js';
 import { liveOf, storedObject } from './live.js';
-import { isLegacy, withMachinery } from './machinery.js';
-import { annotationsOf, groupKindOf, listOf, mapOf, nameOf, namespaceOf } from './objects.js';
+import { isLegacy, withCrossplaneField } from './crossplane-fields.js';
 import { runPipeline } from './pipeline.js';
 import type { Outcome, PipelineRun } from './pipeline-state.js';
 import { Fatal, type Condition, type Desired, type Live, type Reconcile, type State } from './state.js';
@@ -165,7 +164,7 @@ function withReferences(xrd: Xrd, request: Manifest, desired: ReadonlyMap<string
   });
   const order = ({ apiVersion, kind, name }: (typeof references)[number]): string => `${apiVersion}${kind}${name}`;
   references.sort((left, right) => (order(left) < order(right) ? -1 : 1));
-  return withMachinery(xrd, request, 'resourceRefs', references);
+  return withCrossplaneField(xrd, request, 'resourceRefs', references);
 }
 
 /** The same object if nothing changes, which is how a simulation knows that it has converged. */

@@ -1,12 +1,12 @@
 import { FindingsError } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { COMPOSITE_LABEL } from '../../core/model/crossplane.js';
-import { isJsonObject, jsonEqual, type JsonObject } from '../../core/model/json.js';
-import type { Manifest, Xrd } from '../../core/model/objects.js';
+import { isJsonObject, jsonEqual, mapOf, textOf, withValue, type JsonObject } from '../../core/model/json.js';
+import { describeObject, groupKindOf, labelsOf, nameOf, namespaceOf, type Manifest, type Xrd } from '../../core/model/objects.js';
 import { admit, type AdmitOptions, problemToFinding, scopeOf } from '../../apiserver/schema/index.js';
-import { referenceableApiVersion } from './machinery.js';
-import { describe, digest, EPOCH, groupKindOf, labelsOf, mapOf, nameOf, namespaceOf } from './objects.js';
-import { textOf, uidFrom, withValue } from './objects.js';
+import { referenceableApiVersion } from './crossplane-fields.js';
+import { digest, uidFrom } from '../../core/model/encoding.js';
+import { EPOCH } from './conditions.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { World } from './world.js';
 
@@ -58,7 +58,7 @@ export function updateRequest(
   const identity = (request: Manifest): string =>
     `${groupKindOf(request)} ${namespaceOf(request) || 'default'} ${nameOf(request)}`;
   if (identity(before) !== identity(after)) {
-    throw refusal(after, 'request-renamed', `${describe(after)} is another request than ${describe(before)}.`, {
+    throw refusal(after, 'request-renamed', `${describeObject(after)} is another request than ${describeObject(before)}.`, {
       fix: 'An update keeps the kind, the namespace and the name.',
     });
   }
@@ -107,7 +107,7 @@ function accepted(platform: LoadedPlatform, request: Manifest, update?: AdmitOpt
   }
   const { object, problems } = admit(kind, request, update);
   if (problems.length === 0) return object as Manifest;
-  throw new FindingsError(problems.map((problem) => problemToFinding(problem, { where: [describe(request)] })));
+  throw new FindingsError(problems.map((problem) => problemToFinding(problem, { where: [describeObject(request)] })));
 }
 
 function toComposite({ platform, cluster }: World, xrd: Xrd, request: Manifest): Manifest {
@@ -153,6 +153,6 @@ function refusal(
 ): FindingsError {
   const { expected, fix } = help;
   return new FindingsError([
-    { code, severity: 'error', where: [describe(request)], message, expected: expected || undefined, fix },
+    { code, severity: 'error', where: [describeObject(request)], message, expected: expected || undefined, fix },
   ]);
 }

@@ -1,6 +1,5 @@
 import { BUILT_IN_GROUPS } from '../../core/kinds/kubernetes.js';
-import { groupOf, type Manifest } from '../../core/model/objects.js';
-import { namespaceOf } from './objects.js';
+import { groupOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { Fatal, type Warning } from './state.js';
 

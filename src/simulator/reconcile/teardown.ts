@@ -1,7 +1,7 @@
 // Deleting a request in the foreground. No pipeline runs: everything goes at once, except what a Usage holds back.
-import { groupOf } from '../../core/model/objects.js';
+import { groupOf, nameOf } from '../../core/model/objects.js';
 import { afterDeleting, fateOf, type Cloud } from '../providers/cloud.js';
-import { mapOf, nameOf } from './objects.js';
+import { mapOf } from '../../core/model/json.js';
 import type { Live, State } from './state.js';
 import { endOf, isUsage } from './usages.js';
 

@@ -1,6 +1,5 @@
-import type { JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
-import { groupKindOf, hasLabels, mapOf, nameOf } from './objects.js';
+import { mapOf, type JsonObject } from '../../core/model/json.js';
+import { groupKindOf, hasLabels, nameOf, type Manifest } from '../../core/model/objects.js';
 import type { Live } from './state.js';
 
 export function isUsage({ kind, apiVersion }: Manifest): boolean {

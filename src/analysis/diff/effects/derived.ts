@@ -4,7 +4,7 @@ import { variantName } from '../../../core/manifests/index.js';
 import { CHANNEL_LABEL, STABLE_CHANNEL } from '../../../core/model/conventions.js';
 import type { Composition, Manifest, Xrd } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
-import { withMachinery } from '../../../simulator/reconcile/machinery.js';
+import { withCrossplaneField } from '../../../simulator/reconcile/crossplane-fields.js';
 import type { RequestPair } from './requests.js';
 
 type Channel = string | undefined;
@@ -58,9 +58,9 @@ function channelMoves(base: Composition, head: Composition): [Channel, Channel][
 }
 
 function bind(xrd: Xrd, request: Manifest, { metadata }: Composition, channel: Channel): Manifest {
-  const bound = withMachinery(xrd, request, 'compositionRef', { name: metadata.name });
+  const bound = withCrossplaneField(xrd, request, 'compositionRef', { name: metadata.name });
   if (channel === undefined) return bound;
-  return withMachinery(xrd, bound, 'compositionRevisionSelector', { matchLabels: { [CHANNEL_LABEL]: channel } });
+  return withCrossplaneField(xrd, bound, 'compositionRevisionSelector', { matchLabels: { [CHANNEL_LABEL]: channel } });
 }
 
 function coverageWarning(kind: string, cases: number, pairwise: boolean): Finding[] {

@@ -1,10 +1,9 @@
 import { InputError } from '../../../core/findings/errors.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { isManifest, type Document, type Located } from '../../../core/manifests/index.js';
-import { jsonEqual, valueAt } from '../../../core/model/json.js';
+import { jsonEqual, valueAt, withValue } from '../../../core/model/json.js';
 import { groupOf, type Manifest } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
-import { withValue } from '../../../simulator/reconcile/objects.js';
 
 /** One request, before and after the change. */
 export type RequestPair = {

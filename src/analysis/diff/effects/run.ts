@@ -3,7 +3,7 @@ import type { Finding } from '../../../core/findings/finding.js';
 import { jsonEqual, type Json } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { admit, problemToFinding } from '../../../apiserver/schema/index.js';
-import { family, Simulation, type LoadedPlatform } from '../../../simulator/index.js';
+import { requestTree, Simulation, type LoadedPlatform } from '../../../simulator/index.js';
 import type { Revisions } from './revisions.js';
 
 export interface Failure {
@@ -23,7 +23,7 @@ export interface Run {
 
 /** A simulation and those nested in it, each with the prefix of its keys. */
 export function withNested(root: Simulation): [Simulation, string][] {
-  return family(root).map(({ simulation, keys }) => [simulation, keys.map((key) => `${key}/`).join('')]);
+  return requestTree(root).map(({ simulation, keys }) => [simulation, keys.map((key) => `${key}/`).join('')]);
 }
 
 export function fatalIn(simulation: Simulation): Failure | undefined {

@@ -1,11 +1,10 @@
 import { didYouMean } from '../../../core/findings/suggest.js';
 import { BUILT_IN_GROUPS } from '../../../core/kinds/kubernetes.js';
 import { isManifest } from '../../../core/manifests/index.js';
-import { formatPath, valueAt, type FieldPath, type JsonObject } from '../../../core/model/json.js';
+import { formatPath, listOf, mapOf, valueAt, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import { groupOf, versionOf, type Manifest } from '../../../core/model/objects.js';
 import { admit, type Problem } from '../../../apiserver/schema/index.js';
 import type { Live, Reconcile } from '../../../simulator/index.js';
-import { listOf, mapOf } from '../../../simulator/reconcile/objects.js';
 import { holesIn } from '../../../core/model/differences.js';
 import type { Member, Trial } from '../trial.js';
 

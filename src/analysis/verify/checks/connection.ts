@@ -1,9 +1,10 @@
 import { didYouMean } from '../../../core/findings/suggest.js';
 import { connectionKeysOf } from '../../../core/manifests/index.js';
 import * as conventions from '../../../core/model/conventions.js';
-import { valueAt } from '../../../core/model/json.js';
+import { mapOf, mapValues, valueAt } from '../../../core/model/json.js';
 import type { Simulation } from '../../../simulator/index.js';
-import { fromBase64, groupKindOf, mapOf, mapValues, nameOf } from '../../../simulator/reconcile/objects.js';
+import { fromBase64 } from '../../../core/model/encoding.js';
+import { groupKindOf, nameOf } from '../../../core/model/objects.js';
 import { isCompiled } from '../compiled.js';
 import { holesIn } from '../../../core/model/differences.js';
 import type { Member, Trial } from '../trial.js';

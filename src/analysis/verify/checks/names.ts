@@ -1,12 +1,11 @@
 import { isManaged, isReferenced, statedName, type KindFacts } from '../../../core/kinds/index.js';
 import { isManifest } from '../../../core/manifests/index.js';
-import { valueAt, type FieldPath } from '../../../core/model/json.js';
-import type { Manifest } from '../../../core/model/objects.js';
+import { mapOf, textOf, valueAt, type FieldPath } from '../../../core/model/json.js';
+import { describeObject, groupKindOf, nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
 import { matchesPattern, patternError } from '../../../apiserver/schema/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import { policyAllows } from '../../../simulator/providers/cloud.js';
-import { family, orphansOnDelete, type Simulation } from '../../../simulator/index.js';
-import { describe, groupKindOf, mapOf, nameOf, namespaceOf, textOf } from '../../../simulator/reconcile/objects.js';
+import { requestTree, orphansOnDelete, type Simulation } from '../../../simulator/index.js';
 import type { Member, Trial } from '../trial.js';
 
 /** A name that a resource takes, in the cluster or outside it. Two resources with one `id` are one thing. */
@@ -23,7 +22,7 @@ export interface Claim {
 }
 
 export function claimsOf(root: Simulation): Claim[] {
-  const members = family(root);
+  const members = requestTree(root);
   const configs = members.flatMap(({ simulation }) =>
     [...simulation.resources.values()].filter(({ desired }) => desired.kind.endsWith('ProviderConfig')),
   );
@@ -32,7 +31,7 @@ export function claimsOf(root: Simulation): Claim[] {
       const facts = root.platform.factsOf(stored.apiVersion, stored.kind);
       const { name: config } = mapOf(mapOf(stored.spec).providerConfigRef);
       // What a request reaches through a provider config of its own, or finds among its siblings, is its own too.
-      const own = describe(member.simulation.request);
+      const own = describeObject(member.simulation.request);
       const target = configs.some(({ desired }) => nameOf(desired) === config) ? own : textOf(config);
       const outer =
         isManaged(stored) && policyAllows(stored, 'Create') ? outerClaim(stored, facts, own, target) : undefined;

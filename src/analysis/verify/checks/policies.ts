@@ -1,11 +1,10 @@
 import { messageOf } from '../../../core/findings/errors.js';
 import { variantName } from '../../../core/manifests/index.js';
-import { formatPath, isBelow, type FieldPath, type Json } from '../../../core/model/json.js';
+import { formatPath, isBelow, mapOf, type FieldPath, type Json } from '../../../core/model/json.js';
 import { groupOf, type Manifest } from '../../../core/model/objects.js';
 import type { AnyResource, Policy, PolicyCase, PolicyChecks, PolicyRequest } from '../../policy/types.js';
 import { show } from '../../../apiserver/schema/problem.js';
-import { family } from '../../../simulator/index.js';
-import { mapOf } from '../../../simulator/reconcile/objects.js';
+import { requestTree } from '../../../simulator/index.js';
 import { traced } from '../traced.js';
 import type { Member, Symptom, Trial } from '../trial.js';
 import { connectionOf } from './connection.js';
@@ -44,7 +43,7 @@ function apply(
   member: Member,
   report: (symptom: Partial<Symptom>) => void,
 ): boolean {
-  const resources = family(member.simulation).flatMap(({ keys, simulation }) =>
+  const resources = requestTree(member.simulation).flatMap(({ keys, simulation }) =>
     [...simulation.resources].map(([key, { stored }]) => [[...keys, key].join('/'), stored] as const),
   );
   const ofKind = (kind: string): typeof resources => resources.filter(([, object]) => isOfKind(object, kind));

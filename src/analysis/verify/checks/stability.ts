@@ -1,7 +1,7 @@
 import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
-import { valueAt, type JsonObject } from '../../../core/model/json.js';
-import { family, type Reconcile, type Simulation, type TemplateRun } from '../../../simulator/index.js';
-import { annotationsOf, textOf, withValue } from '../../../simulator/reconcile/objects.js';
+import { textOf, valueAt, withValue, type JsonObject } from '../../../core/model/json.js';
+import { requestTree, type Reconcile, type Simulation, type TemplateRun } from '../../../simulator/index.js';
+import { annotationsOf } from '../../../core/model/objects.js';
 import { decodeOutput } from '../../../simulator/functions/output-stream.js';
 import { Fatal } from '../../../simulator/reconcile/state.js';
 import { differences } from '../../../core/model/differences.js';
@@ -59,7 +59,7 @@ export function reportRestless(trial: Trial, simulation: Simulation, steps: numb
   if (trial.has('resource-dropped')) return;
   const earlier = simulation.request;
   simulation.step();
-  for (const member of family(simulation).reverse()) {
+  for (const member of requestTree(simulation).reverse()) {
     const { last } = member.simulation;
     if (!last) continue;
     const [coming] = [...last.created, ...last.deleted];

@@ -1,7 +1,7 @@
 import { READINESS_ANNOTATION, RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { formatPath, valueAt } from '../../../core/model/json.js';
 import type { Reconcile, Simulation } from '../../../simulator/index.js';
-import { annotationsOf } from '../../../simulator/reconcile/objects.js';
+import { annotationsOf } from '../../../core/model/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
 import { isCompiled } from '../compiled.js';
 import { differences } from '../../../core/model/differences.js';

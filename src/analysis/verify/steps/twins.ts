@@ -1,9 +1,8 @@
-import type { Json } from '../../../core/model/json.js';
-import type { Manifest } from '../../../core/model/objects.js';
+import { mapOf, type Json } from '../../../core/model/json.js';
+import { nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
 import { admit } from '../../../apiserver/schema/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import type { Simulation } from '../../../simulator/index.js';
-import { mapOf, nameOf, namespaceOf } from '../../../simulator/reconcile/objects.js';
 import { claimsOf, type Claim } from '../checks/names.js';
 import type { Symptom, Trial } from '../trial.js';
 

@@ -1,18 +1,17 @@
 // The fields of a composite resource that Crossplane owns: under `spec.crossplane`, or in `spec` itself on a legacy one.
-import type { Json, JsonObject } from '../../core/model/json.js';
+import { mapOf, withValue, type Json, type JsonObject } from '../../core/model/json.js';
 import type { Manifest, Xrd } from '../../core/model/objects.js';
 import { scopeOf } from '../../apiserver/schema/index.js';
-import { mapOf, withValue } from './objects.js';
 
 export function isLegacy(xrd: Xrd): boolean {
   return scopeOf(xrd) === 'LegacyCluster';
 }
 
-export function machineryOf(xrd: Xrd, request: JsonObject): JsonObject {
+export function crossplaneFieldsOf(xrd: Xrd, request: JsonObject): JsonObject {
   return isLegacy(xrd) ? mapOf(request.spec) : mapOf(mapOf(request.spec).crossplane);
 }
 
-export function withMachinery(xrd: Xrd, request: Manifest, field: string, value: Json | undefined): Manifest {
+export function withCrossplaneField(xrd: Xrd, request: Manifest, field: string, value: Json | undefined): Manifest {
   return withValue(request, isLegacy(xrd) ? ['spec', field] : ['spec', 'crossplane', field], value);
 }
 

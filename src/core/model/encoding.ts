@@ -1,0 +1,21 @@
+import { hash } from 'node:crypto';
+import { textOf, type Json } from './json.js';
+
+/** The SHA-256 of a text, in hexadecimal. */
+export function digest(text: string): string {
+  return hash('sha256', text, 'hex');
+}
+
+/** A UID in the format of Kubernetes, the same for the same seed. */
+export function uidFrom(seed: string): string {
+  const hex = digest(seed);
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+}
+
+export function toBase64(text: string): string {
+  return Buffer.from(text).toString('base64');
+}
+
+export function fromBase64(text: Json): string {
+  return Buffer.from(textOf(text), 'base64').toString();
+}
