@@ -56,7 +56,8 @@ export default async function render(): Promise<Row[]> {
 
 /** One process of each, against an API server that is already running. */
 async function realPrograms({ runs, desired, request }: Reconcile): Promise<number> {
-  const { template, options, input } = runs[0]!;
+  const { step, input } = runs[0]!;
+  const { inline, options } = step.input as { inline: { template: string }; options?: string[] };
   const engine = await buildGoEngine();
   const server = await startApiServer();
   try {
@@ -76,7 +77,7 @@ async function realPrograms({ runs, desired, request }: Reconcile): Promise<numb
       '-',
     ];
     return await measure(() => {
-      const { documents = [], error } = runGoEngineOnce(engine, { template, options, request: input });
+      const { documents = [], error } = runGoEngineOnce(engine, { template: inline.template, options, request: input });
       const items = documents.filter(({ kind }) => kind !== request.kind && kind !== 'ClaimConditions');
       if (items.length !== desired.size)
         throw new Error(`The Go program gave ${items.length} resources. ${error ?? ''}`);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { decodeOutput } from '../../src/simulator/functions/output-stream.js';
-import { Fatal } from '../../src/simulator/reconcile/state.js';
+import { decodeOutput } from '../../src/simulator/functions/go-templating/output-stream.js';
+import { Fatal } from '../../src/simulator/reconcile/result.js';
 import { STREAMS } from './output-streams.js';
 
 test.each(STREAMS)('reads %s as the function does', (_, output, kinds) => {

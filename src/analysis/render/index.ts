@@ -2,7 +2,13 @@ import { FindingsError, InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { readDocuments, type Located } from '../../core/manifests/index.js';
 import { describeObject, type Manifest } from '../../core/model/objects.js';
-import { requestTree, simulationFindings, Simulation, unstableFinding, type LoadedPlatform } from '../../simulator/index.js';
+import {
+  requestTree,
+  simulationFindings,
+  Simulation,
+  unstableFinding,
+  type LoadedPlatform,
+} from '../../simulator/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
 import { holes, neverReady, observations } from './remarks.js';
 import { theRequest } from './request.js';
@@ -50,7 +56,10 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
   const { stable, steps } =
     observed === undefined ? simulation.converge() : { stable: true, steps: [simulation.reconcile()] };
   const composition = simulation.composition?.metadata.name;
-  const outcome = [...simulationFindings(simulation, steps), ...(stable ? [] : [unstableFinding(simulation, steps.length)])];
+  const outcome = [
+    ...simulationFindings(simulation, steps),
+    ...(stable ? [] : [unstableFinding(simulation, steps.length)]),
+  ];
   const remarks =
     observed === undefined ? neverReady(simulation, outcome) : steps.flatMap((step) => observations(step, observed));
   return {

@@ -1,7 +1,16 @@
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { CONNECTION_KEY } from '../../core/model/conventions.js';
-import { formatPath, jsonEqual, mapOf, mapValues, merged, valueAt, type FieldPath, type JsonObject } from '../../core/model/json.js';
+import {
+  formatPath,
+  jsonEqual,
+  mapOf,
+  mapValues,
+  merged,
+  valueAt,
+  type FieldPath,
+  type JsonObject,
+} from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { builtinStatus } from '../../simulator/providers/builtin-status.js';
 import { conditionsOf, requestTree, unstableFinding } from '../../simulator/index.js';

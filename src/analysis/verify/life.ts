@@ -1,16 +1,14 @@
 import { withLongestName } from '../../apiserver/cases/cases.js';
 import type { Case } from '../../apiserver/cases/index.js';
-import type { FieldPath } from '../../core/model/json.js';
-import { requestTree, type Simulation } from '../../simulator/index.js';
+import { requestTree, type Simulation, type StepTrace } from '../../simulator/index.js';
 import { checkNothingDropped } from './checks/changes.js';
 import { checkConnection } from './checks/connection.js';
 import { checkNames } from './checks/names.js';
 import { checkPolicies } from './checks/policies.js';
-import { checkMisses } from './checks/reads.js';
+import { checkMisses, reportUnknownReads } from './checks/reads.js';
 import { noteResults } from './checks/results.js';
 import { checkRepeatable } from './checks/stability.js';
 import { isCompiled } from './compiled.js';
-import { probe } from './probe.js';
 import { tryFaults, tryWithoutEnvironment } from './steps/faults.js';
 import { tryLateValues } from './steps/late-values.js';
 import { targetsOf } from './steps/targets.js';
@@ -36,10 +34,10 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   const settled = settle(trial, simulation, checkNothingDropped, history);
   // Some branches run only while nothing exists yet.
   if (history[1] && memory.isFirst(`start ${history[1].last?.created.join()}`))
-    examine(trial, { keys: [], simulation: history[1] }, false);
+    checkReads(trial, { keys: [], simulation: history[1] }, false);
   const members = requestTree(simulation);
   const examined = isLeading ? members : members.slice(0, 1);
-  const [reads = []] = examined.map((member) => examine(trial, member, settled));
+  const [traces = []] = examined.map((member) => checkReads(trial, member, settled));
   for (const key of simulation.resources.keys()) memory.composedKeys.add(trial.pattern(key));
   if (!settled) return trial;
 
@@ -56,7 +54,7 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
     }
   }
 
-  const targets = targetsOf(trial, simulation, reads);
+  const targets = targetsOf(trial, simulation, traces);
   // The resources, and the values read from them, that no earlier case had together.
   const shape = new Set(targets.map(({ key, reads: paths }) => `${trial.pattern(key)} ${paths.join(' ')}`));
   const isSmall = subject.trials * targets.length <= MOST_IN_FULL[compiled ? 'compiled' : 'handWritten'];
@@ -81,19 +79,21 @@ export function liveWithLongestName({ subject, memory, given }: Trial): Trial | 
   return trial;
 }
 
-/** Watches the templates of the last reconcile, and returns what they read from composed resources. */
-function examine(trial: Trial, member: Member, isSettled: boolean): FieldPath[] {
+/** Checks what the steps of the last reconcile read, and returns that. An entry is undefined where it is unknown. */
+function checkReads(trial: Trial, member: Member, isSettled: boolean): (StepTrace | undefined)[] {
   const { last } = member.simulation;
   if (!last) return [];
-  return last.runs.flatMap((run) => {
-    const { reads, misses, isImpure } = probe(run);
+  return last.runs.map((run) => {
+    const trace = run.trace();
+    if (!trace) reportUnknownReads(trial, member, run);
+    const misses = trace?.misses ?? [];
     checkMisses(trial, member, last, misses);
-    if (isSettled && isImpure) checkRepeatable(trial, member, run, last);
+    if (isSettled && run.isImpure) checkRepeatable(trial, member, run, last);
     for (const [root, group, key] of isSettled && member.keys.length === 0 ? misses : []) {
       const isSought =
         root === 'observed' && group === 'resources' && typeof key === 'string' && !last.observed.has(key);
       if (isSought && !trial.memory.soughtKeys.has(key)) trial.memory.soughtKeys.set(key, trial.given);
     }
-    return reads;
+    return trace;
   });
 }

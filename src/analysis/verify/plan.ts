@@ -4,7 +4,7 @@ import { didYouMean } from '../../core/findings/suggest.js';
 import { compositionsOf, productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
-import { selectComposition, unsupportedParts, type LoadedPlatform } from '../../simulator/index.js';
+import { selectComposition, planPipeline, type LoadedPlatform } from '../../simulator/index.js';
 import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { checkEnvironment } from './environment.js';
 
@@ -110,7 +110,7 @@ export function variantObstacles(
 ): Finding[] {
   const composition = located.value;
   const selection = selectComposition(platform, xrd, {}, composition.metadata.name);
-  const own = 'error' in selection ? [selection.error] : unsupportedParts(composition);
+  const own = 'error' in selection ? [selection.error] : planPipeline(platform, composition).unsupported;
   return [
     ...own.map((finding) => ({ ...finding, ...located.locate(), where: [name] })),
     ...checkEnvironment(composition, platform.environment),

@@ -3,7 +3,7 @@ import { leadingCases } from '../../apiserver/cases/leading.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
-import { LoadedPlatform } from '../../simulator/index.js';
+import type { LoadedPlatform } from '../../simulator/index.js';
 import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
@@ -60,8 +60,7 @@ export class VariantChecks {
     readonly dist: Dist,
     readonly options: VerifyOptions,
   ) {
-    const { xrds, compositions, schemas } = platform;
-    this.#bare = new LoadedPlatform({ xrds, compositions, schemas });
+    this.#bare = platform.with({ environment: [] });
     this.policies = options.policies ?? new PolicySet([]);
     this.products = select(dist, options);
     this.jobs = this.products.flatMap((product) =>

@@ -6,8 +6,8 @@ import type { LoadedPlatform } from './platform.js';
 import { xrdFor } from '../reconcile/request.js';
 import { selectRevision } from './revisions.js';
 import { selectComposition } from './selection.js';
-import { Fatal, type Warning } from '../reconcile/state.js';
-import { unsupportedParts } from '../functions/steps.js';
+import { Fatal, type Warning } from '../reconcile/result.js';
+import { planPipeline } from '../functions/index.js';
 import type { World } from '../reconcile/world.js';
 
 /** Refuses a request that has no Composition that we can run, and points it at `variant` if there is one. */
@@ -16,7 +16,7 @@ export function selected(platform: LoadedPlatform, request: Manifest, variant: s
   const selection = selectComposition(platform, xrd, request, variant);
   if ('error' in selection) throw new FindingsError([{ ...selection.error, where: [describeObject(request)] }]);
   const { composition } = selection;
-  const unsupported = unsupportedParts(composition);
+  const { unsupported } = planPipeline(platform, composition);
   if (unsupported.length > 0) throw new FindingsError(unsupported);
   return variant === undefined
     ? request
@@ -35,12 +35,15 @@ export function bind(
   const { name } = selection.composition.metadata;
   const before = crossplaneFieldsOf(xrd, unbound);
   let request = unbound;
-  if (mapOf(before.compositionRef).name !== name) request = withCrossplaneField(xrd, request, 'compositionRef', { name });
+  if (mapOf(before.compositionRef).name !== name)
+    request = withCrossplaneField(xrd, request, 'compositionRef', { name });
 
   // The XRD's selector reaches only a request that has never run.
   const selector = xrd.spec.defaultCompositionRevisionSelector;
   if (selector && !before.compositionRevisionSelector && !before.compositionRevisionRef) {
-    request = withCrossplaneField(xrd, request, 'compositionRevisionSelector', { matchLabels: selector.matchLabels ?? {} });
+    request = withCrossplaneField(xrd, request, 'compositionRevisionSelector', {
+      matchLabels: selector.matchLabels ?? {},
+    });
   }
 
   // The policy is a default inside `spec.crossplane`. A request without that object, given the XRD's default
@@ -51,7 +54,12 @@ export function bind(
     valueAt(unbound, ['spec', 'crossplane']) !== undefined ||
     xrd.spec.enforcedCompositionRef ||
     !xrd.spec.defaultCompositionRef;
-  const revision = selectRevision(name, crossplaneFieldsOf(xrd, written ? defaulted : request), world.history, warnings);
+  const revision = selectRevision(
+    name,
+    crossplaneFieldsOf(xrd, written ? defaulted : request),
+    world.history,
+    warnings,
+  );
   request = defaulted;
   if (mapOf(before.compositionRevisionRef).name !== revision.name) {
     request = withCrossplaneField(xrd, request, 'compositionRevisionRef', { name: revision.name });
@@ -61,7 +69,12 @@ export function bind(
 
 function withPolicy(xrd: Xrd, request: Manifest): Manifest {
   if (crossplaneFieldsOf(xrd, request).compositionUpdatePolicy) return request;
-  return withCrossplaneField(xrd, request, 'compositionUpdatePolicy', xrd.spec.defaultCompositionUpdatePolicy ?? 'Automatic');
+  return withCrossplaneField(
+    xrd,
+    request,
+    'compositionUpdatePolicy',
+    xrd.spec.defaultCompositionUpdatePolicy ?? 'Automatic',
+  );
 }
 
 function withLegacySecret(xrd: Xrd, request: Manifest, composition: Composition): Manifest {

@@ -1,6 +1,7 @@
 import { declaredFacts, factsOf, type KindFacts } from '../../core/kinds/index.js';
 import { groupOf, type Composition, type Manifest, type Xrd } from '../../core/model/objects.js';
 import type { SchemaRegistry } from '../../apiserver/schema/index.js';
+import type { PipelineFunction } from '../functions/function.js';
 
 export interface PlatformParts {
   readonly xrds: readonly Xrd[];
@@ -9,6 +10,8 @@ export interface PlatformParts {
   readonly schemas: SchemaRegistry;
   /** EnvironmentConfigs, and any other object that a step requires. */
   readonly environment?: readonly Manifest[];
+  /** Functions to try before the simulator's own. */
+  readonly functions?: readonly PipelineFunction[];
 }
 
 interface Typed {
@@ -22,21 +25,29 @@ export class LoadedPlatform {
   readonly compositions: readonly Composition[];
   readonly schemas: SchemaRegistry;
   readonly environment: readonly Manifest[];
+  readonly functions: readonly PipelineFunction[];
   readonly #declared: readonly KindFacts[];
   readonly #byKind = new Map<string, Xrd[]>();
   readonly #facts = new Map<string, KindFacts>();
 
-  constructor({ xrds, compositions, schemas, environment = [] }: PlatformParts) {
+  constructor({ xrds, compositions, schemas, environment = [], functions = [] }: PlatformParts) {
     this.xrds = xrds;
     this.compositions = compositions;
     this.schemas = schemas;
     this.environment = environment;
+    this.functions = functions;
     this.#declared = compositions.flatMap((composition) => declaredFacts(composition));
     for (const xrd of xrds) {
       for (const names of [xrd.spec.names, xrd.spec.claimNames]) {
         if (names) this.#byKind.set(names.kind, [...(this.#byKind.get(names.kind) ?? []), xrd]);
       }
     }
+  }
+
+  /** A copy in which these parts are replaced. */
+  with(parts: Partial<PlatformParts>): LoadedPlatform {
+    const { xrds, compositions, schemas, environment, functions } = this;
+    return new LoadedPlatform({ xrds, compositions, schemas, environment, functions, ...parts });
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */

@@ -2,7 +2,7 @@ import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
 import { hasLabels, type Composition } from '../../core/model/objects.js';
 import { digest } from '../../core/model/encoding.js';
 import type { LoadedPlatform } from './platform.js';
-import { Fatal, type Warning } from '../reconcile/state.js';
+import { Fatal, type Warning } from '../reconcile/result.js';
 
 export interface Revision {
   readonly name: string;

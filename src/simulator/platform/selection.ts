@@ -35,8 +35,7 @@ export function selectComposition(
   }
   const selector = fields.compositionSelector;
   const name =
-    enforced ??
-    (textOf(mapOf(fields.compositionRef).name) || (selector ? '' : xrd.spec.defaultCompositionRef?.name));
+    enforced ?? (textOf(mapOf(fields.compositionRef).name) || (selector ? '' : xrd.spec.defaultCompositionRef?.name));
   if (name) {
     const named = all.filter((composition) => composition.metadata.name === name);
     const hint = didYouMean(

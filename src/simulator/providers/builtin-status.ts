@@ -2,9 +2,8 @@
 import { BUILT_IN_GROUPS } from '../../core/kinds/kubernetes.js';
 import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
 import { groupKindOf, groupOf, nameOf, namespaceOf } from '../../core/model/objects.js';
-import { EPOCH, generationOf, withConditions } from '../reconcile/conditions.js';
+import { EPOCH, generationOf, withConditions, type Condition } from '../reconcile/conditions.js';
 import { placeholder } from './placeholders.js';
-import type { Condition } from '../reconcile/state.js';
 
 /** The resource is not ready, and with a `failure` it has given up. */
 interface Trouble {

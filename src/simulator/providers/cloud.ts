@@ -2,7 +2,7 @@
 import { isReferenced, statedName, type KindFacts } from '../../core/kinds/index.js';
 import { mapOf, textOf, valueAt, type JsonObject } from '../../core/model/json.js';
 import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
-import type { Live } from '../reconcile/state.js';
+import type { Live } from '../reconcile/live.js';
 
 export interface CloudResource {
   readonly group: string;

@@ -5,12 +5,13 @@ import { schemaAt } from '../../apiserver/schema/index.js';
 import { builtinStatus } from './builtin-status.js';
 import { writesConnectionSecret } from '../reconcile/connection-details.js';
 import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
-import { liveOf } from '../reconcile/live.js';
+import { liveOf, type Invented, type Live } from '../reconcile/live.js';
 import { isRemoteObject } from './managed.js';
 import { runPipeline } from '../reconcile/pipeline.js';
-import type { Outcome } from '../reconcile/pipeline-state.js';
+import type { DesiredState } from '../functions/function.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import { Fatal, type Invented, type Live, type State } from '../reconcile/state.js';
+import { Fatal } from '../reconcile/result.js';
+import type { State } from '../reconcile/state.js';
 import { isUsage } from '../reconcile/usages.js';
 import type { World } from '../reconcile/world.js';
 
@@ -61,7 +62,7 @@ export function fillFreeForm(world: World, state: State, reportsChanged: boolean
 
   const current =
     platform.compositions.find(({ metadata }) => metadata.name === composition.metadata.name) ?? composition;
-  const trial = (guesses: readonly Guess[]): { outcome?: Outcome; reads: Guess[] } => {
+  const trial = (guesses: readonly Guess[]): { outcome?: DesiredState; reads: Guess[] } => {
     const tried = withGuesses(state, guesses, openings);
     const reads = new Map<string, Guess>();
     const onMissingKey: World['onMissingKey'] = ({ key, path }) => {

@@ -4,10 +4,10 @@ import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/mode
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { schemaAt } from '../../apiserver/schema/index.js';
 import { subjectOf } from './managed.js';
-import type { Outcome } from '../reconcile/pipeline-state.js';
+import type { DesiredState } from '../functions/function.js';
 import { filled, placeholder } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import type { Invented, Live } from '../reconcile/state.js';
+import type { Invented, Live } from '../reconcile/live.js';
 
 export interface Guess extends Invented {
   /** The composed resource that reports it. */
@@ -35,11 +35,11 @@ export function valueOfType(schema: OpenApiSchema, { key, path, value }: Guess):
 export function landingType(
   platform: LoadedPlatform,
   request: Manifest,
-  outcome: Outcome,
+  outcome: DesiredState,
   value: Json,
 ): OpenApiSchema | undefined {
   const documents = [
-    { ...request, spec: {}, status: outcome.status ?? {} },
+    { ...request, spec: {}, status: outcome.composite?.status ?? {} },
     ...Array.from(outcome.resources.values(), (emitted) => emitted.document),
   ];
   const wanted = JSON.stringify(value);

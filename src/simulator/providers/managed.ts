@@ -9,7 +9,7 @@ import { AVAILABLE, generationOf, SYNCED, unsynced, withConditions } from '../re
 import { digest } from '../../core/model/encoding.js';
 import { filled, type Subject } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import type { Live, Report } from '../reconcile/state.js';
+import type { Live, Report } from '../reconcile/live.js';
 
 const CREATING = { type: 'Ready', status: 'False', reason: 'Creating' } as const;
 

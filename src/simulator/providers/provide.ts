@@ -6,13 +6,13 @@ import { builtinStatus } from './builtin-status.js';
 import { AVAILABLE, generationOf, SYNCED, withConditions } from '../reconcile/conditions.js';
 import { connectionDetailsOf, withPassword, writesConnectionSecret } from '../reconcile/connection-details.js';
 import { fillFreeForm } from './free-form.js';
-import { liveOf } from '../reconcile/live.js';
+import { liveOf, type Live } from '../reconcile/live.js';
 import { provideManaged } from './managed.js';
 import { nestedReport, nestedRequest, type Nesting } from '../reconcile/nested.js';
 import { filled } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { reconcile, type Moment, type Reconciled } from '../reconcile/reconcile.js';
-import type { Live, State } from '../reconcile/state.js';
+import type { State } from '../reconcile/state.js';
 import { endOf, isUsage } from '../reconcile/usages.js';
 import type { World } from '../reconcile/world.js';
 

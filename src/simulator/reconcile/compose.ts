@@ -1,20 +1,29 @@
 // What Crossplane adds to the pipeline's resources before it applies them: name, namespace, key and labels.
 import { COMPOSITE_LABEL, RESOURCE_KEY_ANNOTATION } from '../../core/model/crossplane.js';
 import { jsonEqual, mapOf, mapValues, textOf, type JsonObject } from '../../core/model/json.js';
-import { annotationsOf, groupKindOf, groupOf, labelsOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
+import {
+  annotationsOf,
+  groupKindOf,
+  groupOf,
+  labelsOf,
+  nameOf,
+  namespaceOf,
+  type Manifest,
+} from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
-import { stripped } from '../functions/documents.js';
 import { digest } from '../../core/model/encoding.js';
-import type { Outcome, PipelineRun } from './pipeline-state.js';
+import type { DesiredState } from '../functions/function.js';
 import { CLAIM_LABELS } from './request.js';
 import { checkScope } from './scope.js';
-import { Fatal, type Composed, type Desired, type Live, type Warning } from './state.js';
+import { Fatal, type Desired, type Warning } from './result.js';
+import type { Composed, PipelineRun } from './world.js';
+import type { Live } from './live.js';
 
 const LONGEST_NAME = 253;
 const LONGEST_GENERATED_NAME = 63;
 const HASH_LENGTH = 12;
 
-export function compose(run: PipelineRun, outcome: Outcome): Map<string, Desired> {
+export function compose(run: PipelineRun, outcome: DesiredState): Map<string, Desired> {
   const desired = new Map<string, Desired>();
   const keys = new Map<string, string>();
   for (const [key, { document, ready }] of outcome.resources) {
@@ -46,12 +55,11 @@ function composeOne(
 ): Composed {
   const { request } = state;
   const warnings: Warning[] = [];
-  const resource = stripped(document);
-  const { apiVersion: statedVersion, kind: statedKind, status: _, metadata: stated, ...fields } = resource;
+  const { apiVersion: statedVersion, kind: statedKind, status: _, metadata: stated, ...fields } = document;
   const [apiVersion, kind] = [textOf(statedVersion), textOf(statedKind)];
   if (apiVersion === '') throw new Fatal('invalid-output', `Composed resource "${key}" has no apiVersion.`);
 
-  // What is observed keeps its name and namespace, whatever the template says now.
+  // What is observed keeps its name and namespace, whatever the pipeline says now.
   const named = live && nameOf(live.desired) !== '' ? live.desired : document;
   const [own, wanted] = [namespaceOf(request), namespaceOf(named)];
   warnings.push(...checkScope(world.platform, request, key, { apiVersion, kind }, wanted));
@@ -73,7 +81,7 @@ function composeOne(
       ...(namespace && { namespace }),
       ...metadata,
       labels: { ...ownLabels(key, mapOf(labels), warnings), ...inheritedLabels(request) },
-      annotations: { ...annotationsOf(resource), [RESOURCE_KEY_ANNOTATION]: key },
+      annotations: { ...annotationsOf(document), [RESOURCE_KEY_ANNOTATION]: key },
     },
     ...fields,
   };

@@ -1,5 +1,11 @@
 import { listOf, mapOf, textOf, type JsonObject } from '../../core/model/json.js';
-import type { Condition } from './state.js';
+
+export interface Condition {
+  readonly type: string;
+  readonly status: 'True' | 'False' | 'Unknown';
+  readonly reason: string;
+  readonly message?: string;
+}
 
 /** When the simulated clock starts. */
 export const EPOCH = '2030-01-01T00:00:00Z';

@@ -5,7 +5,8 @@ import { digest, fromBase64 } from '../../core/model/encoding.js';
 import { mapOf, textOf } from '../../core/model/json.js';
 import { placeholder } from '../providers/placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import type { Live, Report, State } from './state.js';
+import type { Live, Report } from './live.js';
+import type { State } from './state.js';
 
 /** Where a provider takes a key's value from, if not from the status field of the same name. */
 const SOURCES = new Map([

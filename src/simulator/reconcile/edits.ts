@@ -1,7 +1,7 @@
 // Changes to a state from outside the simulation.
 import { InputError } from '../../core/findings/errors.js';
-import { liveOf } from './live.js';
-import type { Fault, State } from './state.js';
+import { liveOf, type Fault } from './live.js';
+import type { State } from './state.js';
 
 /** A composed resource's key. Inside a nested request it is a list, from the outside in. */
 export type Key = string | readonly string[];

@@ -1,6 +1,17 @@
 // A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
-import { jsonEqual, mapOf, mapValues, merged, textOf, valueAt, withValue, type JsonObject } from '../../core/model/json.js';
+import {
+  jsonEqual,
+  mapOf,
+  mapValues,
+  merged,
+  textOf,
+  valueAt,
+  withValue,
+  type FieldPath,
+  type Json,
+  type JsonObject,
+} from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { applyDefaults } from '../../apiserver/schema/index.js';
 import { builtinStatus } from '../providers/builtin-status.js';
@@ -8,7 +19,59 @@ import { conditionsOf, EPOCH, generationOf, unsynced, withConditions } from './c
 import { isRemoteObject } from '../providers/managed.js';
 import { toBase64, uidFrom } from '../../core/model/encoding.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import type { Fault, Live, Report } from './state.js';
+
+/** What a provider has said about a resource. */
+export interface Report {
+  /** The applied manifest that this answers. */
+  readonly answers: Manifest;
+  readonly status?: JsonObject;
+  /** In plain text. */
+  readonly connectionDetails?: Readonly<Record<string, string>>;
+  readonly externalName?: string;
+  /** Its entry in the cloud. */
+  readonly cloudKey?: string;
+  /** Read from a cluster, so `answers` also holds fields that Crossplane did not write. */
+  readonly fromCluster?: boolean;
+  /** Why a nested request could not be made or updated. */
+  readonly refusal?: string;
+  /** Free-form values that were made up because the template reads them. */
+  readonly invented?: readonly Invented[];
+}
+
+export interface Invented {
+  readonly path: readonly string[];
+  readonly value: Json;
+}
+
+/** A composed resource that exists. */
+export interface Live {
+  /** As Crossplane applied it. */
+  readonly desired: Manifest;
+  /** As the API server keeps it: defaulted, with a UID and a generation. */
+  readonly stored: Manifest;
+  readonly report?: Report;
+  /** As the next reconcile sees it: with the provider's status, and with faults. */
+  readonly object: Manifest;
+  /** In base64, as the template sees them. */
+  readonly connectionDetails?: Readonly<Record<string, string>>;
+  /** Both of these, as `.observed.resources.<key>`. */
+  readonly entry: JsonObject;
+}
+
+/** Values to report in place of the simulated provider's. */
+export interface Override {
+  /** Merged over the status; `null` removes a field. */
+  readonly status?: Readonly<Record<string, unknown>>;
+  /** In plain text. */
+  readonly connectionDetails?: Readonly<Record<string, string>>;
+}
+
+export interface Fault {
+  readonly failure?: string;
+  readonly unready?: boolean;
+  readonly lost?: readonly FieldPath[];
+  readonly overrides?: readonly Override[];
+}
 
 /** The object that the API server keeps after Crossplane has applied `desired`. */
 export function storedObject(platform: LoadedPlatform, request: Manifest, desired: Manifest, old?: Manifest): Manifest {

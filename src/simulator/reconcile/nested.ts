@@ -5,7 +5,8 @@ import { nameOf, type Manifest } from '../../core/model/objects.js';
 import { unsynced, withConditions } from './conditions.js';
 import { fromBase64 } from '../../core/model/encoding.js';
 import { createRequest, updateRequest } from './request.js';
-import { initialState, type Live, type Report, type State } from './state.js';
+import { initialState, type State } from './state.js';
+import type { Live, Report } from './live.js';
 import type { World } from './world.js';
 
 const DEEPEST = 8;

@@ -1,10 +1,18 @@
 import { InputError } from '../../core/findings/errors.js';
 import { COMPOSITE_LABEL, GO_TEMPLATING, RESOURCE_KEY_ANNOTATION } from '../../core/model/crossplane.js';
 import { listOf, mapOf, mapValues, merged, textOf, type JsonObject } from '../../core/model/json.js';
-import { annotationsOf, describeObject, groupKindOf, labelsOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
-import { liveOf, withSecretData } from './live.js';
+import {
+  annotationsOf,
+  describeObject,
+  groupKindOf,
+  labelsOf,
+  nameOf,
+  namespaceOf,
+  type Manifest,
+} from '../../core/model/objects.js';
+import { liveOf, withSecretData, type Live } from './live.js';
 import { fromBase64 } from '../../core/model/encoding.js';
-import type { Live, State } from './state.js';
+import type { State } from './state.js';
 
 /**
  * A state in which these objects are what exists. Beside composed resources they can be the request itself, for its
@@ -12,7 +20,12 @@ import type { Live, State } from './state.js';
  */
 export function withObserved(state: State, objects: readonly Manifest[], file?: string): State {
   const refusal = (object: Manifest, problem: string, fix: string): InputError =>
-    new InputError({ code: 'invalid-observed', file, message: `The observed ${describeObject(object)} ${problem}.`, fix });
+    new InputError({
+      code: 'invalid-observed',
+      file,
+      message: `The observed ${describeObject(object)} ${problem}.`,
+      fix,
+    });
   let { request } = state;
   // A claim does not say what its composite resource is called.
   const isClaim = state.stated.kind !== request.kind;
@@ -51,7 +64,11 @@ export function withObserved(state: State, objects: readonly Manifest[], file?: 
       // It belongs to a nested request, which is reconciled on its own.
       if (byName.get(controller.name)?.some(({ kind }) => kind === controller.kind)) continue;
       const owner = `${textOf(controller.kind)} ${textOf(controller.name)}`;
-      throw refusal(object, `belongs to ${owner}, not to ${describeObject(request)}`, 'Remove it, or its ownerReferences.');
+      throw refusal(
+        object,
+        `belongs to ${owner}, not to ${describeObject(request)}`,
+        'Remove it, or its ownerReferences.',
+      );
     } else if (resources.has(key)) {
       throw refusal(object, `repeats the key "${key}"`, 'Keep one resource for each key.');
     } else {

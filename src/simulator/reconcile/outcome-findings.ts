@@ -2,7 +2,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { describeObject } from '../../core/model/objects.js';
 import { mapOf } from '../../core/model/json.js';
 import type { Simulation } from './simulation.js';
-import type { Fatal, Reconcile, Warning } from './state.js';
+import type { Fatal, Reconcile, Warning } from './result.js';
 
 /** The others lose something that the template asked for, which Crossplane allows and we do not. */
 const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed']);
@@ -12,7 +12,10 @@ export function requestTree(
   simulation: Simulation,
   keys: readonly string[] = [],
 ): { keys: readonly string[]; simulation: Simulation }[] {
-  return [{ keys, simulation }, ...[...simulation.nested].flatMap(([key, child]) => requestTree(child, [...keys, key]))];
+  return [
+    { keys, simulation },
+    ...[...simulation.nested].flatMap(([key, child]) => requestTree(child, [...keys, key])),
+  ];
 }
 
 /** What went wrong in the last reconcile, in nested requests too. `earlier` reconciles add their warnings. */
@@ -41,7 +44,9 @@ export function simulationFindings(root: Simulation, earlier: readonly Reconcile
 }
 
 function fatalFinding({ runs }: Reconcile, { code, message }: Fatal, where: readonly string[]): Finding {
-  const required = Object.entries(mapOf(runs.at(-1)?.input.requiredResources));
+  const required = Object.entries(
+    mapOf(runs.findLast(({ input }) => input.requiredResources)?.input.requiredResources),
+  );
   const absent = required.flatMap(([name, entry]) => (mapOf(entry).items ? [] : [`"${name}"`]));
   const fix = `The step requires ${absent.join(', ')}, which the environment lacks. Add it, or name another environment file.`;
   return { code, severity: 'error', where, message, ...(absent.length > 0 && { fix }) };

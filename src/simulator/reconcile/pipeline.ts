@@ -1,33 +1,49 @@
-import type { Composition } from '../../core/model/objects.js';
-import { runGoTemplating } from '../functions/go-templating.js';
-import { isHealthy } from '../functions/health.js';
-import type { Outcome, PipelineRun } from './pipeline-state.js';
-import { Fatal } from './state.js';
-import { functionOf, unsupportedParts } from '../functions/steps.js';
+import { jsonEqual, type JsonObject } from '../../core/model/json.js';
+import type { Composition, PipelineStep } from '../../core/model/objects.js';
+import type { DesiredState } from '../functions/function.js';
+import { planPipeline, type PlannedStep } from '../functions/index.js';
+import { functionInput } from './function-input.js';
+import { Fatal } from './result.js';
+import { StepRun } from './step-run.js';
+import type { PipelineRun } from './world.js';
 
-const START: Outcome = { resources: new Map(), context: {}, conditions: [] };
+/** Crossplane calls a function again while it asks for other resources, up to this many times. */
+const REQUIREMENT_ROUNDS = 5;
 
 /** Runs a Composition's steps in order. It throws a `Fatal` where a function returns one. */
-export function runPipeline(run: PipelineRun, composition: Composition): Outcome {
-  const [unsupported] = unsupportedParts(composition);
-  if (unsupported) throw new Fatal(unsupported.code, unsupported.message);
-  let outcome = START;
-  for (const step of composition.spec.pipeline ?? []) {
+export function runPipeline(run: PipelineRun, composition: Composition): DesiredState {
+  const { steps, unsupported } = planPipeline(run.world.platform, composition);
+  if (unsupported[0]) throw new Fatal(unsupported[0].code, unsupported[0].message);
+  const pipeline = steps.map(({ step }) => step);
+  let desired: DesiredState = { resources: new Map(), context: {}, conditions: [] };
+  for (const planned of steps) {
     try {
-      outcome = functionOf(step) === 'auto-ready' ? runAutoReady(run, outcome) : runGoTemplating(run, step, outcome);
+      desired = runStep(run, planned, pipeline, desired);
     } catch (error) {
       if (!(error instanceof Fatal)) throw error;
-      throw new Fatal(error.code, `pipeline step "${step.step}" returned a fatal result: ${error.message}`);
+      throw new Fatal(error.code, `pipeline step "${planned.step.step}" returned a fatal result: ${error.message}`);
     }
   }
-  return outcome;
+  return desired;
 }
 
-function runAutoReady({ state }: PipelineRun, before: Outcome): Outcome {
-  const resources = new Map(before.resources);
-  for (const [key, { document, ready }] of resources) {
-    const live = state.resources.get(key);
-    if (ready === 'Unspecified' && live && isHealthy(live.object)) resources.set(key, { document, ready: 'True' });
+function runStep(
+  run: PipelineRun,
+  { step, fn }: PlannedStep,
+  pipeline: PipelineStep[],
+  start: DesiredState,
+): DesiredState {
+  const earlierWarnings = run.warnings.length;
+  let asked: Readonly<Record<string, JsonObject>> = {};
+  let before = start;
+  for (let round = 0; round <= REQUIREMENT_ROUNDS; round++) {
+    run.warnings.length = earlierWarnings;
+    const stepRun = new StepRun({ fn, step, pipeline, before, input: functionInput(run, step, before, asked) }, run);
+    run.runs.push(stepRun);
+    if (stepRun.result instanceof Fatal) throw stepRun.result;
+    const { desired, requirements = {} } = stepRun.result;
+    if (jsonEqual(requirements, asked)) return desired;
+    [asked, before] = [requirements, { ...start, context: desired.context }];
   }
-  return { ...before, resources };
+  throw new Fatal('template-failed', `requirements didn't stabilize after ${REQUIREMENT_ROUNDS} iterations`);
 }

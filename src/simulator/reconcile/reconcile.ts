@@ -1,6 +1,14 @@
 // One reconcile of Crossplane's composite controller, as a pure function.
 import { jsonEqual, listOf, mapOf, type JsonObject } from '../../core/model/json.js';
-import { annotationsOf, groupKindOf, nameOf, namespaceOf, type Composition, type Manifest, type Xrd } from '../../core/model/objects.js';
+import {
+  annotationsOf,
+  groupKindOf,
+  nameOf,
+  namespaceOf,
+  type Composition,
+  type Manifest,
+  type Xrd,
+} from '../../core/model/objects.js';
 import { bind } from '../platform/binding.js';
 import { afterDeleting, type Cloud } from '../providers/cloud.js';
 import { compose } from './compose.js';
@@ -13,15 +21,17 @@ import {
   SYNCED,
   unsynced,
   withConditions,
+  type Condition,
 } from './conditions.js';
-import { liveOf, storedObject } from './live.js';
+import { liveOf, storedObject, type Live } from './live.js';
 import { isLegacy, withCrossplaneField } from './crossplane-fields.js';
 import { runPipeline } from './pipeline.js';
-import type { Outcome, PipelineRun } from './pipeline-state.js';
-import { Fatal, type Condition, type Desired, type Live, type Reconcile, type State } from './state.js';
+import type { DesiredState, Readiness } from '../functions/function.js';
+import { Fatal, type Desired, type Reconcile } from './result.js';
+import type { State } from './state.js';
 import { tearDown } from './teardown.js';
 import { endOf, isUsage } from './usages.js';
-import type { World } from './world.js';
+import type { PipelineRun, World } from './world.js';
 
 /** A request's state with the cloud around it. */
 export interface Moment {
@@ -57,9 +67,10 @@ export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
     if (!xrd) throw new Fatal('xrd-missing', `No XRD defines ${state.request.kind} any more.`);
     const bound = bind(world, xrd, state.request, run.warnings);
     ({ composition } = bound);
-    if (bound.request !== state.request) run = { ...run, state: { ...state, request: bound.request }, volatile: true };
+    if (bound.request !== state.request) run = { ...run, state: { ...state, request: bound.request } };
     const outcome = runPipeline(run, composition);
-    return applied(run, cloud, xrd, composition, outcome);
+    // What binding wrote on the request can select another revision next time.
+    return applied(run, cloud, xrd, composition, outcome, bound.request !== state.request);
   } catch (fatal) {
     if (!(fatal instanceof Fatal)) throw fatal;
     const { request } = run.state;
@@ -76,7 +87,15 @@ export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
   }
 }
 
-function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composition, outcome: Outcome): Reconciled {
+function applied(
+  run: PipelineRun,
+  before: Cloud,
+  xrd: Xrd,
+  composition: Composition,
+  outcome: DesiredState,
+  isRebound: boolean,
+): Reconciled {
+  const { status, ready, connectionDetails: details } = outcome.composite ?? {};
   const { world, state } = run;
   const desired = compose(run, outcome);
   const deleted = [...state.resources.keys()].filter((key) => !desired.has(key));
@@ -109,16 +128,17 @@ function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composi
 
   const recorded = left || created.length > 0 ? withReferences(xrd, state.request, desired) : state.request;
   // A condition that the template writes straight into the status never replaces one that is there.
-  const conditions = [...listOf(outcome.status?.conditions), ...listOf(mapOf(recorded.status).conditions)];
-  const request = withStatus(recorded, { ...outcome.status, conditions }, [
+  const conditions = [...listOf(status?.conditions), ...listOf(mapOf(recorded.status).conditions)];
+  const request = withStatus(recorded, { ...status, conditions }, [
     SYNCED,
-    readiness(outcome, desired),
+    readiness(ready, desired),
     ...outcome.conditions,
   ]);
   const changed = left || created.length + updated.length > 0;
-  const published = isLegacy(xrd) ? outcome.connectionDetails : undefined;
+  const published = isLegacy(xrd) ? details : undefined;
   const connectionDetails = mapOf(request.spec).writeConnectionSecretToRef ? published : undefined;
-  const settled = !changed && !run.volatile && !world.engine && jsonEqual(connectionDetails, state.connectionDetails);
+  const isVolatile = isRebound || world.engine !== undefined || run.runs.some((each) => each.isVolatile);
+  const settled = !changed && !isVolatile && jsonEqual(connectionDetails, state.connectionDetails);
   const next: State = {
     ...state,
     resources: changed ? resources : state.resources,
@@ -127,7 +147,6 @@ function applied(run: PipelineRun, before: Cloud, xrd: Xrd, composition: Composi
     connectionDetails,
     repeats: settled ? { world, request, resources: state.resources } : undefined,
   };
-  const { status } = outcome;
   const changes = { composition, desired, created, updated, deleted, abandoned, status, connectionDetails: published };
   return { state: concluded(run, request, changes, next), cloud };
 }
@@ -144,7 +163,7 @@ function refuseDeletingWhatIsUsed(resources: ReadonlyMap<string, Live>, desired:
   }
 }
 
-function readiness({ ready }: Outcome, desired: ReadonlyMap<string, Desired>): Condition {
+function readiness(ready: Readiness | undefined, desired: ReadonlyMap<string, Desired>): Condition {
   if (ready === 'True' || ready === 'False') return ready === 'True' ? AVAILABLE : CREATING;
   const unready = [...desired].flatMap(([key, resource]) => (resource.ready ? [] : [key])).sort();
   if (unready.length === 0) return AVAILABLE;

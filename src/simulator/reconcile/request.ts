@@ -2,7 +2,15 @@ import { FindingsError } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { COMPOSITE_LABEL } from '../../core/model/crossplane.js';
 import { isJsonObject, jsonEqual, mapOf, textOf, withValue, type JsonObject } from '../../core/model/json.js';
-import { describeObject, groupKindOf, labelsOf, nameOf, namespaceOf, type Manifest, type Xrd } from '../../core/model/objects.js';
+import {
+  describeObject,
+  groupKindOf,
+  labelsOf,
+  nameOf,
+  namespaceOf,
+  type Manifest,
+  type Xrd,
+} from '../../core/model/objects.js';
 import { admit, type AdmitOptions, problemToFinding, scopeOf } from '../../apiserver/schema/index.js';
 import { referenceableApiVersion } from './crossplane-fields.js';
 import { digest, uidFrom } from '../../core/model/encoding.js';
@@ -58,9 +66,14 @@ export function updateRequest(
   const identity = (request: Manifest): string =>
     `${groupKindOf(request)} ${namespaceOf(request) || 'default'} ${nameOf(request)}`;
   if (identity(before) !== identity(after)) {
-    throw refusal(after, 'request-renamed', `${describeObject(after)} is another request than ${describeObject(before)}.`, {
-      fix: 'An update keeps the kind, the namespace and the name.',
-    });
+    throw refusal(
+      after,
+      'request-renamed',
+      `${describeObject(after)} is another request than ${describeObject(before)}.`,
+      {
+        fix: 'An update keeps the kind, the namespace and the name.',
+      },
+    );
   }
   const isClaim = after.kind !== stored.kind;
   if (isClaim && !admitted) accepted(platform, after);

@@ -1,7 +1,7 @@
 import { BUILT_IN_GROUPS } from '../../core/kinds/kubernetes.js';
 import { groupOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import { Fatal, type Warning } from './state.js';
+import { Fatal, type Warning } from './result.js';
 
 const CLUSTER_SCOPED =
   /^(Cluster.*|.*Class|.*WebhookConfiguration|.*AdmissionPolicy(Binding)?|CSI(Driver|Node)|CustomResourceDefinition|Namespace|Node|PersistentVolume|VolumeAttachment)$/;

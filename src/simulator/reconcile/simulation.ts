@@ -9,9 +9,12 @@ import type { LoadedPlatform } from '../platform/platform.js';
 import { isUnchanged, provide, step } from '../providers/provide.js';
 import { reconcile, type Moment, type Reconciled } from './reconcile.js';
 import { asStored, createRequest, updateRequest } from './request.js';
-import { initialState, type Fault, type Live, type Override, type Reconcile, type State } from './state.js';
+import { initialState, type State } from './state.js';
+import type { Fault, Live, Override } from './live.js';
+import type { Reconcile } from './result.js';
 import { tearDown, type Teardown } from './teardown.js';
-import type { MissingRead, TemplateEngine, World } from './world.js';
+import type { MissingRead, World } from './world.js';
+import type { TemplateEngine } from '../functions/function.js';
 
 export interface RequestOptions {
   /** A variant's label, a Composition's name, or the value of another of its labels. */

@@ -2,7 +2,8 @@
 import { groupOf, nameOf } from '../../core/model/objects.js';
 import { afterDeleting, fateOf, type Cloud } from '../providers/cloud.js';
 import { mapOf } from '../../core/model/json.js';
-import type { Live, State } from './state.js';
+import type { Live } from './live.js';
+import type { State } from './state.js';
 import { endOf, isUsage } from './usages.js';
 
 /** A key inside a nested request follows that request's key and a slash. */

@@ -1,6 +1,6 @@
 import { mapOf, type JsonObject } from '../../core/model/json.js';
 import { groupKindOf, hasLabels, nameOf, type Manifest } from '../../core/model/objects.js';
-import type { Live } from './state.js';
+import type { Live } from './live.js';
 
 export function isUsage({ kind, apiVersion }: Manifest): boolean {
   return (

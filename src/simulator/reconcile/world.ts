@@ -1,18 +1,25 @@
 import type { FieldPath, JsonObject } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import type { Composed, TemplateRun } from './state.js';
+import type { State } from './state.js';
+import type { Warning } from './result.js';
+import type { TemplateEngine } from '../functions/function.js';
+import type { StepRun } from './step-run.js';
 
-/** Executes a template and returns its output. It throws where the template fails. */
-export type TemplateEngine = (run: TemplateRun) => string;
-
-/** A template read something that an observed object lacks. */
+/** A step read something that an observed object lacks. */
 export interface MissingRead {
   /** The composed resource's key; empty for the request. */
   readonly key: string;
   readonly object: Manifest;
   /** From the object's root, or `connectionDetails` and a key. */
   readonly path: FieldPath;
+}
+
+/** What Crossplane makes of one desired resource. */
+export interface Composed {
+  readonly manifest: Manifest;
+  readonly identity: string;
+  readonly warnings: readonly Warning[];
 }
 
 /** The control plane around a request. */
@@ -28,4 +35,12 @@ export interface World {
    * what a long-lived WeakMap holds survives until a full collection.
    */
   readonly composed: WeakMap<Manifest, WeakMap<JsonObject, Composed>>;
+}
+
+/** One run of a pipeline. Its lists are filled as it goes, so they outlive a fatal result. */
+export interface PipelineRun {
+  readonly world: World;
+  readonly state: State;
+  readonly warnings: Warning[];
+  readonly runs: StepRun[];
 }

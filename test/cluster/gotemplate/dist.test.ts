@@ -1,33 +1,29 @@
 import { expect, test } from 'vitest';
 import { casesOf } from '../../../src/apiserver/cases/index.js';
 import { variantName } from '../../../src/core/manifests/index.js';
-import { Simulation, type Reconcile } from '../../../src/simulator/index.js';
+import { Simulation } from '../../../src/simulator/index.js';
 import { loadPlatform } from '../../../src/simulator/platform/load.js';
 import { ROOT } from '../../support/files.js';
 import { expectSameAsGo, go } from './compare.js';
 import { SCALE } from '../../support/random.js';
+import { parseTemplate, type Template } from '../../../src/gotemplate/index.js';
 
 const platform = loadPlatform({ cwd: ROOT });
 const VARIANTS = platform.xrds.flatMap((xrd) =>
   platform.compositionsOf(xrd).map((composition) => ({ xrd, composition, name: composition.metadata.name })),
 );
 
-function* withNested(simulation: Simulation, steps: readonly Reconcile[]): Generator<Reconcile> {
-  yield* steps;
-  for (const nested of simulation.nested.values()) yield* withNested(nested, nested.last ? [nested.last] : []);
-}
-
 /** From the first reconcile to convergence, and then with each resource in trouble. */
-function* life(simulation: Simulation, withFaults: boolean): Generator<Reconcile> {
-  yield* withNested(simulation, simulation.converge().steps);
+function life(simulation: Simulation, withFaults: boolean): void {
+  simulation.converge();
   for (const key of withFaults ? simulation.resources.keys() : []) {
-    yield simulation
+    simulation
       .fork()
       .fail(key, `refused <"é">${'😀'.repeat(200)}`)
       .reconcile();
-    yield simulation.fork().lose(key, ['status']).reconcile();
-    yield simulation.fork().lose(key, ['connectionDetails']).reconcile();
-    yield simulation.fork().vanish(key).reconcile();
+    simulation.fork().lose(key, ['status']).reconcile();
+    simulation.fork().lose(key, ['connectionDetails']).reconcile();
+    simulation.fork().vanish(key).reconcile();
   }
 }
 
@@ -41,10 +37,18 @@ test('dist/ has templates to compare', () => expect(VARIANTS.length).toBeGreater
 
 test.each(VARIANTS)('both engines print the same in each reconcile of $name', async ({ xrd, composition }) => {
   const cases = spread(casesOf(xrd).cases, 12 * SCALE);
-  const runs = cases.flatMap(({ request }, at) => {
-    const simulation = new Simulation(platform, request, { variant: variantName(composition) });
-    return [...life(simulation, at === 0 || at === cases.length - 1)].flatMap((step) => step.runs);
-  });
+  const runs: any[] = [];
+  const parsed = new Map<string, Template>();
+  const engine = (call: any) => {
+    const run = { ...call, output: undefined };
+    runs.push(run);
+    if (!parsed.has(call.template)) parsed.set(call.template, parseTemplate(call.template, call));
+    return (run.output = parsed.get(call.template)!.execute(call.input));
+  };
+  for (const [at, { request }] of cases.entries()) {
+    const simulation = new Simulation(platform, request, { variant: variantName(composition), engine });
+    life(simulation, at === 0 || at === cases.length - 1);
+  }
   expect(runs.filter((run) => run.output).length).toBeGreaterThan(cases.length);
 
   for (const { template, options, delims, input, output } of runs) {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Simulation } from '../../../src/simulator/index.js';
-import { decodeOutput } from '../../../src/simulator/functions/output-stream.js';
+import { decodeOutput } from '../../../src/simulator/functions/go-templating/output-stream.js';
 import { STREAMS } from '../../simulator/output-streams.js';
 import { request, storePlatform } from '../../simulator/support.js';
 import { buildGoEngine, runGoEngineOnce, startGoEngine, type GoEngine } from '../support/go-engine.js';

@@ -5,7 +5,7 @@ import { groupOf, type Manifest } from '../../../core/model/objects.js';
 import type { AnyResource, Policy, PolicyCase, PolicyChecks, PolicyRequest } from '../../policy/types.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import { requestTree } from '../../../simulator/index.js';
-import { traced } from '../traced.js';
+import { traced } from '../../../core/model/traced.js';
 import type { Member, Symptom, Trial } from '../trial.js';
 import { connectionOf } from './connection.js';
 

@@ -6,10 +6,10 @@ import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { schemaAt } from '../../../apiserver/schema/index.js';
 import { METADATA } from '../../../apiserver/schema/metadata.js';
 import { writesConnectionSecret } from '../../../simulator/reconcile/connection-details.js';
-import type { Reconcile } from '../../../simulator/index.js';
+import type { Reconcile, StepRun } from '../../../simulator/index.js';
 import type { Member, Symptom, Trial } from '../trial.js';
 
-/** Reports what a template looks for although it can never be there. */
+/** Reports what a step looks for although it can never be there. */
 export function checkMisses(trial: Trial, member: Member, reconcile: Reconcile, misses: readonly FieldPath[]): void {
   for (const [root, group, ...rest] of misses) {
     if (root !== 'observed') continue;
@@ -25,6 +25,13 @@ export function checkMisses(trial: Trial, member: Member, reconcile: Reconcile, 
           : undefined;
     if (symptom) trial.report({ ...symptom, key, cause: `${object.kind} ${formatPath(symptom.path ?? [])}` }, member);
   }
+}
+
+export function reportUnknownReads(trial: Trial, member: Member, { step: { step } }: StepRun): void {
+  const message =
+    `Airframe cannot see what step "${step}" reads. It was not checked for misspelt fields, ` +
+    'and the values that a resource reports were delayed and lost together, not one by one.';
+  trial.report({ code: 'reads-unknown', severity: 'warning', message, cause: step }, member);
 }
 
 function unknownField({ subject }: Trial, object: Manifest, path: FieldPath): Symptom | undefined {

@@ -1,11 +1,7 @@
-import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
-import { textOf, valueAt, withValue, type JsonObject } from '../../../core/model/json.js';
-import { requestTree, type Reconcile, type Simulation, type TemplateRun } from '../../../simulator/index.js';
-import { annotationsOf } from '../../../core/model/objects.js';
-import { decodeOutput } from '../../../simulator/functions/output-stream.js';
-import { Fatal } from '../../../simulator/reconcile/state.js';
+import { valueAt, withValue, type JsonObject } from '../../../core/model/json.js';
+import { requestTree, type Reconcile, type Simulation, type StepRun } from '../../../simulator/index.js';
+import { Fatal } from '../../../simulator/reconcile/result.js';
 import { differences } from '../../../core/model/differences.js';
-import { rerun } from '../probe.js';
 import type { Member, Trial } from '../trial.js';
 
 const ATTEMPTS = 8;
@@ -18,15 +14,15 @@ const UNSTABLE = {
   fix: 'Repeat the observed value of anything random or timed, and sort what `keys` and `values` return.',
 };
 
-/** Runs a template that used chance or the clock again, with others. */
-export function checkRepeatable(trial: Trial, member: Member, run: TemplateRun, { observed }: Reconcile): void {
-  const first = documentsOf(run.output);
+/** Reports what changes when a step that used randomness or the clock runs again with other numbers and times. */
+export function checkRepeatable(trial: Trial, member: Member, run: StepRun, { observed }: Reconcile): void {
+  const first = partsOf(run.result);
   let state = 1;
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const random = (): number => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-    const output = rerun(run, { random, now: () => Date.UTC(2030, 0) + attempt * CLOCK_STEP_MS });
-    if (output === undefined || output === run.output) continue;
-    const again = documentsOf(output);
+    const result = run.repeat({ random, now: () => Date.UTC(2030, 0) + attempt * CLOCK_STEP_MS });
+    if (result instanceof Fatal) continue;
+    const again = partsOf(result);
     for (const key of new Set([...first.keys(), ...again.keys()])) {
       const [path] = differences(first.get(key), again.get(key));
       if (!path) continue;
@@ -39,19 +35,22 @@ export function checkRepeatable(trial: Trial, member: Member, run: TemplateRun, 
   }
 }
 
-function documentsOf(output = ''): Map<string, JsonObject> {
-  try {
-    return new Map(
-      decodeOutput(output, []).map((document) => [
-        textOf(annotationsOf(document)[GO_TEMPLATING.keyAnnotation]) || textOf(document.kind),
-        // A live resource keeps its name, whatever the template says.
-        withValue(document, ['metadata', 'name'], undefined),
-      ]),
-    );
-  } catch (error) {
-    if (error instanceof Fatal) return new Map();
-    throw error;
-  }
+/** Each desired resource by its key, and everything else under the empty key. */
+function partsOf(result: StepRun['result']): Map<string, JsonObject> {
+  if (result instanceof Fatal) return new Map();
+  const { resources, composite: { connectionDetails, ...composite } = {}, conditions, context } = result.desired;
+  const rest = {
+    ...composite,
+    conditions: conditions.map((it) => ({ ...it })),
+    data: { ...context, ...connectionDetails },
+  };
+  return new Map(
+    // A live resource keeps its name, whatever the pipeline says.
+    Array.from(resources, ([key, { document, ready }]): [string, JsonObject] => [
+      key,
+      { ...withValue(document, ['metadata', 'name'], undefined), ready },
+    ]),
+  ).set('', rest);
 }
 
 /** Says what still changes in a request that does not settle. */

@@ -1,12 +1,12 @@
-import { isJsonObject, valueAt, type FieldPath } from '../../../core/model/json.js';
-import { isUsage, type Live, type Simulation } from '../../../simulator/index.js';
+import { isJsonObject, mapOf, valueAt, type FieldPath } from '../../../core/model/json.js';
+import { isUsage, type Live, type Simulation, type StepTrace } from '../../../simulator/index.js';
 import type { Trial } from '../trial.js';
 
 /** A resource that gets faults. */
 export interface Target {
   readonly key: string;
   readonly live: Live;
-  /** The values of its status and its connection details that the template reads. */
+  /** The values of its status and its connection details that the pipeline reads. */
   readonly reads: readonly FieldPath[];
 }
 
@@ -14,8 +14,8 @@ export interface Target {
 const MANY_RESOURCES = 24;
 const ITEMS_TRIED = 2;
 
-/** `reads` start at the function's input. */
-export function targetsOf(trial: Trial, converged: Simulation, reads: readonly FieldPath[]): Target[] {
+/** The resources that get faults, with what the steps read from each. A step without a trace may have read anything. */
+export function targetsOf(trial: Trial, converged: Simulation, traces: readonly (StepTrace | undefined)[]): Target[] {
   const all = [...converged.resources].filter(([, { desired }]) => !isUsage(desired));
   const counts = new Map<string, number>();
   const isEarlyItem = ([key]: [string, Live]): boolean => {
@@ -23,14 +23,13 @@ export function targetsOf(trial: Trial, converged: Simulation, reads: readonly F
     counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
     return (counts.get(pattern) ?? 0) <= ITEMS_TRIED;
   };
-  const templates = converged.last?.runs.map(({ template }) => template) ?? [];
+  const reads = traces.flatMap((trace) => trace?.reads ?? []);
   return (all.length <= MANY_RESOURCES ? all : all.filter(isEarlyItem)).map(([key, live]) => {
     const values = reads
       .filter((path) => path[2] === key)
-      .map((path) => path.slice(path[3] === 'resource' ? 4 : 3))
+      .map((path): FieldPath => path.slice(path[3] === 'resource' ? 4 : 3))
       .filter((path) => isReportedValue(live, path))
-      // A template that copies a whole status touches fields that it never names.
-      .filter((path) => templates.some((text) => text.includes(String(path.at(-1)))));
+      .concat(traces.includes(undefined) ? reportedParts(live) : []);
     return { key, live, reads: [...new Map(values.map((path) => [path.join(), path])).values()] };
   });
 }
@@ -41,4 +40,10 @@ function isReportedValue({ object }: Live, path: FieldPath): boolean {
   if ((root !== 'status' && root !== 'connectionDetails') || field === undefined || field === 'conditions')
     return false;
   return path.every((step) => typeof step === 'string') && !isJsonObject(valueAt(object, path));
+}
+
+/** Everything that a resource reports beside its conditions, in a few large parts. */
+function reportedParts({ object, connectionDetails }: Live): FieldPath[] {
+  const fields = Object.keys(mapOf(object.status)).filter((field) => field !== 'conditions');
+  return [...fields.map((field) => ['status', field]), ...(connectionDetails ? [['connectionDetails']] : [])];
 }

@@ -1,10 +1,10 @@
 // Reads a template's output as Kubernetes' YAML-or-JSON decoder does, traps included.
-import { isReportedError, messageOf } from '../../core/findings/errors.js';
-import { ParsedChunk } from '../../core/manifests/events.js';
-import { buildValues } from '../../core/manifests/values.js';
-import { BoundedCache } from '../../core/bounded-cache.js';
-import { isJsonObject, parseJson, type Json, type JsonObject } from '../../core/model/json.js';
-import { Fatal, type Warning } from '../reconcile/state.js';
+import { isReportedError, messageOf } from '../../../core/findings/errors.js';
+import { ParsedChunk } from '../../../core/manifests/events.js';
+import { buildValues } from '../../../core/manifests/values.js';
+import { BoundedCache } from '../../../core/bounded-cache.js';
+import { isJsonObject, parseJson, type Json, type JsonObject } from '../../../core/model/json.js';
+import { Fatal, type Warning } from '../../reconcile/result.js';
 
 const LOOK_AHEAD = 1024;
 const UNPRINTABLE = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;

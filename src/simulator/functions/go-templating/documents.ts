@@ -1,40 +1,47 @@
 // What function-go-templating makes of each document that a template prints.
-import { GO_TEMPLATING } from '../../core/model/crossplane.js';
-import { isJsonObject, listOf, mapOf, mapValues, merged, textOf, type Json, type JsonObject } from '../../core/model/json.js';
-import { annotationsOf } from '../../core/model/objects.js';
-import type { Emitted, Outcome, PipelineRun, Readiness } from '../reconcile/pipeline-state.js';
-import { Fatal, type Condition } from '../reconcile/state.js';
+import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
+import {
+  isJsonObject,
+  listOf,
+  mapOf,
+  mapValues,
+  merged,
+  textOf,
+  valueAt,
+  type Json,
+  type JsonObject,
+} from '../../../core/model/json.js';
+import { annotationsOf } from '../../../core/model/objects.js';
+import type { DesiredState, Readiness, StepContext } from '../function.js';
+import { Fatal } from '../../reconcile/result.js';
+import type { Condition } from '../../reconcile/conditions.js';
 
 const { keyAnnotation, readyAnnotation, metaApiVersion } = GO_TEMPLATING;
 const RESERVED_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy']);
 const DROPPED_CONDITIONS = new Set(['UpToDate', 'Responsive']);
 
-export interface StepOutcome extends Outcome {
-  /** The selectors of its `ExtraResources` documents. */
-  readonly requirements: JsonObject;
-}
+/** The desired state, with the selectors of the template's `ExtraResources` documents. */
+type Draft = { -readonly [Field in keyof DesiredState]: DesiredState[Field] } & { requirements: JsonObject };
 
-type Draft = { -readonly [Field in keyof StepOutcome]: StepOutcome[Field] };
-
-export function interpret(documents: readonly JsonObject[], before: Outcome, run: PipelineRun): StepOutcome {
-  const { request } = run.state;
-  const resources = new Map<string, Emitted>(before.resources);
+export function interpret(
+  documents: readonly JsonObject[],
+  before: DesiredState,
+  { input, warnings }: StepContext,
+): Draft {
+  const request = mapOf(valueAt(input, ['observed', 'composite', 'resource']));
+  const resources = new Map(before.resources);
   // The request's readiness is the one thing that a step does not inherit.
-  const { status, connectionDetails, context, conditions } = before;
   const outcome: Draft = {
+    ...before,
     resources,
-    status,
-    ready: undefined,
-    connectionDetails,
-    context,
-    conditions,
+    composite: { ...before.composite, ready: undefined },
     requirements: {},
   };
   const seen = new Set<string>();
   for (const document of documents) {
     const annotations = checkedAnnotations(document);
     if (document.apiVersion === metaApiVersion) {
-      Object.assign(outcome, metaChanges(outcome, document, context));
+      Object.assign(outcome, metaChanges(outcome, document, before.context));
       continue;
     }
     const ready = readinessOf(annotations[readyAnnotation]);
@@ -42,13 +49,14 @@ export function interpret(documents: readonly JsonObject[], before: Outcome, run
     if (typeof key === 'string') {
       if (seen.has(key)) {
         const message = `Two documents have the key "${key}". The last one wins, without an error.`;
-        run.warnings.push({ code: 'duplicate-key', key, message });
+        warnings.push({ code: 'duplicate-key', key, message });
       }
       seen.add(key);
-      resources.set(key, { document, ready: ready ?? 'Unspecified' });
+      resources.set(key, { document: stripped(document), ready: ready ?? 'Unspecified' });
     } else if (document.apiVersion === request.apiVersion && document.kind === request.kind) {
-      outcome.status = withStatus(outcome.status, document.status);
-      outcome.ready = ready ?? outcome.ready;
+      const { composite } = outcome;
+      const status = withStatus(composite?.status, document.status);
+      outcome.composite = { ...composite, status, ready: ready ?? composite?.ready };
     } else {
       throw invalid(`"${textOf(document.kind)}" template is missing required "${keyAnnotation}" annotation`);
     }
@@ -81,13 +89,14 @@ function withStatus(earlier: JsonObject | undefined, status: Json | undefined): 
   return earlier ? merged(earlier, map) : map;
 }
 
-function metaChanges(outcome: StepOutcome, document: JsonObject, context: JsonObject): Partial<StepOutcome> {
+function metaChanges(outcome: Draft, document: JsonObject, context: JsonObject): Partial<Draft> {
   switch (document.kind) {
     case 'CompositeConnectionDetails': {
       const data = mapOf(document.data);
       // One value that is no string loses them all.
       if (Object.values(data).some((value) => typeof value !== 'string')) return {};
-      return { connectionDetails: { ...outcome.connectionDetails, ...mapValues(data, textOf) } };
+      const connectionDetails = { ...outcome.composite?.connectionDetails, ...mapValues(data, textOf) };
+      return { composite: { ...outcome.composite, connectionDetails } };
     }
     case 'ClaimConditions': {
       if (document.conditions !== null && !Array.isArray(document.conditions))
@@ -138,8 +147,15 @@ function invalid(message: string): Fatal {
   return new Fatal('invalid-output', message);
 }
 
+/** A document that repeats must stay the same object, which lets a reconcile skip it. */
+const STRIPPED = new WeakMap<JsonObject, JsonObject>();
+
 /** The document as the function returns it: without the function's two annotations. */
-export function stripped(document: JsonObject): JsonObject {
-  const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
-  return { ...document, metadata: { ...mapOf(document.metadata), annotations } };
+function stripped(document: JsonObject): JsonObject {
+  let result = STRIPPED.get(document);
+  if (!result) {
+    const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
+    STRIPPED.set(document, (result = { ...document, metadata: { ...mapOf(document.metadata), annotations } }));
+  }
+  return result;
 }

@@ -1,6 +1,6 @@
 import type { FieldPath } from '../../core/model/json.js';
-import type { State } from '../reconcile/state.js';
-import type { MissingRead } from '../reconcile/world.js';
+import type { State } from './state.js';
+import type { MissingRead } from './world.js';
 
 type Paths = Map<object, FieldPath>;
 
@@ -23,7 +23,7 @@ function pathsIn(root: object): Paths {
   return paths;
 }
 
-/** The engine knows only which map lacks a key. This finds the observed object that holds the map. */
+/** Turns a map that lacks a key, which is all that a function knows, into a path in the observed object that holds it. */
 export function locateMissingKeys(
   { request, resources }: State,
   seenRequest: object,

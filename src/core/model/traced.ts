@@ -1,4 +1,4 @@
-import type { FieldPath } from '../../core/model/json.js';
+import type { FieldPath } from './json.js';
 
 export interface Traced<T> {
   readonly value: T;

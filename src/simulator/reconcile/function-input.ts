@@ -1,18 +1,26 @@
 // The RunFunctionRequest as JSON. Protobuf leaves out empty maps and lists, and so does this.
-import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
+import { mapOf, mapValues, textOf, type JsonObject } from '../../core/model/json.js';
 import { groupOf, hasLabels, nameOf, namespaceOf, type Manifest, type PipelineStep } from '../../core/model/objects.js';
-import { stripped } from './documents.js';
-import { withDetails } from '../reconcile/live.js';
-import type { Emitted, Outcome, PipelineRun } from '../reconcile/pipeline-state.js';
-import { Fatal } from '../reconcile/state.js';
+import { withDetails } from './live.js';
+import type { DesiredState } from '../functions/function.js';
+import type { PipelineRun } from './world.js';
+import { Fatal } from './result.js';
 
-export function functionInput(run: PipelineRun, step: PipelineStep, before: Outcome, required: JsonObject): JsonObject {
+/** `asked` holds the selectors that the function returned when it was last called for this step. */
+export function functionInput(
+  run: PipelineRun,
+  step: PipelineStep,
+  before: DesiredState,
+  asked: Readonly<Record<string, JsonObject>>,
+): JsonObject {
+  const stated = (step.requirements?.requiredResources ?? []).map((it) => [it.requirementName, { ...it }] as const);
+  const required = mapValues({ ...Object.fromEntries(stated), ...asked }, (selector) => requiredEntry(run, selector));
   const { request, resources, connectionDetails } = run.state;
   const composite = withDetails({ resource: request }, connectionDetails);
   const input: JsonObject = {
     meta: { tag: 'simulated' },
     observed: resources.size > 0 ? { composite, resources: entries(resources, (live) => live.entry) } : { composite },
-    desired: desiredState(run, step, before),
+    desired: desiredState(before),
     input: step.input ?? {},
     context: before.context,
     ...credentials(run, step),
@@ -21,14 +29,14 @@ export function functionInput(run: PipelineRun, step: PipelineStep, before: Outc
   return input;
 }
 
-function desiredState({ runs }: PipelineRun, step: PipelineStep, before: Outcome): JsonObject {
-  if (runs.every((earlier) => earlier.step === step.step)) return {};
-  const readiness = (ready = 'Unspecified'): JsonObject =>
-    ready === 'Unspecified' ? {} : { ready: `READY_${ready.toUpperCase()}` };
-  const resource: JsonObject = before.status ? { status: before.status } : {};
-  const composite = withDetails({ resource, ...readiness(before.ready) }, before.connectionDetails);
-  const entry = ({ document, ready }: Emitted): JsonObject => ({ resource: stripped(document), ...readiness(ready) });
-  return before.resources.size > 0 ? { composite, resources: entries(before.resources, entry) } : { composite };
+function desiredState({ composite, resources }: DesiredState): JsonObject {
+  const entry = (resource: JsonObject, ready = 'Unspecified'): JsonObject =>
+    ready === 'Unspecified' ? { resource } : { resource, ready: `READY_${ready.toUpperCase()}` };
+  const { status, ready, connectionDetails } = composite ?? {};
+  return {
+    ...(composite && { composite: withDetails(entry(status ? { status } : {}, ready), connectionDetails) }),
+    ...(resources.size > 0 && { resources: entries(resources, (it) => entry(it.document, it.ready)) }),
+  };
 }
 
 function credentials(run: PipelineRun, step: PipelineStep): JsonObject | undefined {
@@ -44,7 +52,7 @@ function credentials(run: PipelineRun, step: PipelineStep): JsonObject | undefin
 }
 
 /** `.requiredResources.<name>`. A missing object is no error: the entry has no items. */
-export function requiredEntry(run: PipelineRun, selector: JsonObject): JsonObject {
+function requiredEntry(run: PipelineRun, selector: JsonObject): JsonObject {
   const items = lookUp(run, selector).map((resource) => ({ resource }));
   return items.length > 0 ? { items } : {};
 }

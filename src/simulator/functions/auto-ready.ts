@@ -1,7 +1,28 @@
-// When function-auto-ready calls an observed resource ready.
-import { listOf, mapOf, type JsonObject } from '../../core/model/json.js';
-import { groupKindOf, type Manifest } from '../../core/model/objects.js';
+import { listOf, mapOf, textOf, valueAt, type JsonObject } from '../../core/model/json.js';
+import { groupKindOf, groupOf, type Manifest } from '../../core/model/objects.js';
 import { isTrue } from '../reconcile/conditions.js';
+import type { PipelineFunction } from './function.js';
+
+/** function-auto-ready: a resource that no earlier step has judged is ready once the observed one is healthy. */
+export const autoReady: PipelineFunction = {
+  description: 'function-auto-ready',
+  recognises: ({ input, functionRef }) =>
+    groupOf(textOf(input?.apiVersion)) === 'autoready.fn.crossplane.io' ||
+    /auto-?ready/.test(textOf(mapOf(functionRef).name)),
+  unsupported: ({ input }) =>
+    Object.keys(input ?? {}).some((field) => field.startsWith('celHealthCheck'))
+      ? 'customises health checks with CEL, which Airframe cannot run'
+      : undefined,
+  run({ input }, _, before) {
+    const resources = new Map(before.resources);
+    for (const [key, { document, ready }] of resources) {
+      const observed = ready === 'Unspecified' && valueAt(input, ['observed', 'resources', key, 'resource']);
+      if (observed && isHealthy(observed as Manifest)) resources.set(key, { document, ready: 'True' });
+    }
+    // What it reads only decides readiness, for which `verify` has faults of their own.
+    return { desired: { ...before, resources }, usesField: () => false };
+  },
+};
 
 type Check = (spec: JsonObject, status: JsonObject, object: Manifest) => boolean;
 
@@ -46,7 +67,7 @@ const CHECKS = new Map<string, Check>([
   ],
 ]);
 
-export function isHealthy(object: Manifest): boolean {
+function isHealthy(object: Manifest): boolean {
   const check = CHECKS.get(groupKindOf(object));
   return check?.(mapOf(object.spec), mapOf(object.status), object) === true || isTrue(object, 'Ready');
 }

@@ -1,0 +1,80 @@
+// What a function of a Composition's pipeline implements. `index.ts` lists the functions.
+import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
+import type { PipelineStep } from '../../core/model/objects.js';
+import type { Condition } from '../reconcile/conditions.js';
+import type { Warning } from '../reconcile/result.js';
+
+/**
+ * One function of a Composition's pipeline, as the simulator runs it.
+ *
+ * It sees the cluster, randomness and the clock only through its context. That is how the simulator knows what a step
+ * read and whether its result can change, and `verify` chooses its faults from that.
+ */
+export interface PipelineFunction {
+  /** Its entry in the list of what Airframe can run, such as `function-auto-ready`. */
+  readonly description: string;
+  /** It runs in another process, so what it reads is unknown. `verify` says so, and assumes that it reads all. */
+  readonly isOpaque?: boolean;
+  recognises(step: PipelineStep): boolean;
+  /** Why this step cannot be simulated, worded to follow `Step "name"`. Undefined if it can. */
+  unsupported(step: PipelineStep): string | undefined;
+  /** Throws a `Fatal` where the real function returns one. It changes no argument, as it may be called with them again. */
+  run(context: StepContext, step: PipelineStep, before: DesiredState): StepResult;
+}
+
+export interface StepContext {
+  /** The RunFunctionRequest, as JSON. */
+  readonly input: JsonObject;
+  /** All steps of the Composition. */
+  readonly pipeline: readonly PipelineStep[];
+  /** Reads a path of `input`, and reports it to `onMissingKey` if there is no value. */
+  readonly read: (path: FieldPath) => Json | undefined;
+  /**
+   * Takes a key that a map of `input` lacks, and the keys that would have been read below it. With these `verify` finds
+   * misspelt fields, and a provider without a schema reports what is looked for. Absent while nothing listens.
+   */
+  readonly onMissingKey?: (map: object, key: string, below: readonly string[]) => void;
+  /** A number in [0, 1). */
+  readonly random: () => number;
+  /** Milliseconds since 1970. */
+  readonly now: () => number;
+  readonly warnings: Warning[];
+  readonly engine?: TemplateEngine;
+}
+
+/** Executes a Go template in place of our interpreter, and returns its output. It throws where the template fails. */
+export type TemplateEngine = (call: {
+  readonly template: string;
+  readonly options: readonly string[];
+  readonly delims?: { readonly left?: string; readonly right?: string };
+  readonly input: JsonObject;
+}) => string;
+
+export type Readiness = 'True' | 'False' | 'Unspecified';
+
+export interface DesiredResource {
+  readonly document: JsonObject;
+  readonly ready: Readiness;
+}
+
+/** What one step hands to the next. */
+export interface DesiredState {
+  /** The request's own part. Absent until a function sets it. */
+  readonly composite?: {
+    readonly status?: JsonObject;
+    readonly ready?: Readiness;
+    /** In base64. */
+    readonly connectionDetails?: Readonly<Record<string, string>>;
+  };
+  readonly resources: ReadonlyMap<string, DesiredResource>;
+  readonly context: JsonObject;
+  readonly conditions: readonly Condition[];
+}
+
+export interface StepResult {
+  readonly desired: DesiredState;
+  /** Selectors, by name, of further resources that it needs. Crossplane fetches them and calls it again. */
+  readonly requirements?: Readonly<Record<string, JsonObject>>;
+  /** Whether a field that it read can matter, for a function that also reads fields just to copy them. @default yes */
+  readonly usesField?: (name: string) => boolean;
+}

@@ -1,0 +1,88 @@
+import { messageOf } from '../../../core/findings/errors.js';
+import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
+import { listOf, mapOf, mapValues, textOf, valueAt, type JsonObject } from '../../../core/model/json.js';
+import { groupOf, type PipelineStep } from '../../../core/model/objects.js';
+import { parseTemplate, TemplateError, type Template } from '../../../gotemplate/index.js';
+import { Fatal } from '../../reconcile/result.js';
+import type { PipelineFunction, StepContext } from '../function.js';
+import { interpret } from './documents.js';
+import { decodeOutput } from './output-stream.js';
+
+const INPUT_FIELDS = new Set('apiVersion kind metadata delims source inline fileSystem environment options'.split(' '));
+const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
+const EXTRA_RESOURCES_KEY = 'apiextensions.crossplane.io/extra-resources';
+
+/** function-go-templating: executes the step's template on the request, and reads the documents that it prints. */
+export const goTemplating: PipelineFunction = {
+  description: 'function-go-templating steps with inline templates',
+  recognises({ input, functionRef }) {
+    // A Function object can have any name, so the step's input says more than its `functionRef`.
+    const group = groupOf(textOf(input?.apiVersion));
+    if (group !== '') return group === groupOf(GO_TEMPLATING.inputApiVersion);
+    return textOf(mapOf(functionRef).name).includes('go-templat');
+  },
+  unsupported: ({ input }) =>
+    (input?.source ?? 'FileSystem') === 'FileSystem'
+      ? "reads its templates from the function's own file system, which Airframe cannot see"
+      : undefined,
+  run(context, step, before) {
+    const { input, pipeline, warnings } = context;
+    const template = templateOf(step.input ?? {}, before.context);
+    const documents = decodeOutput(execute(context, step, template), warnings);
+    const { requirements, ...desired } = interpret(documents, before, context);
+    if (input.requiredResources) {
+      const known = { ...mapOf(before.context[EXTRA_RESOURCES_KEY]), ...mapOf(input.requiredResources) };
+      desired.context = { ...desired.context, [EXTRA_RESOURCES_KEY]: known };
+    }
+    const selectors = mapValues(requirements, (selector) => extraSelector(mapOf(selector)));
+    return { desired, requirements: selectors, usesField: namedIn(template, step, pipeline) };
+  },
+};
+
+/** A template that copies a whole status reads all its fields. Those count that it names, or another step does. */
+function namedIn(template: string, step: PipelineStep, pipeline: readonly PipelineStep[]): (name: string) => boolean {
+  return (name) =>
+    template.includes(name) ||
+    pipeline.some((other) => other !== step && JSON.stringify(other.input ?? {}).includes(name));
+}
+
+function extraSelector({ matchName, namespace = '', ...rest }: JsonObject): JsonObject {
+  // With labels the function drops the namespace.
+  return matchName ? { ...rest, name: matchName, namespace } : { ...rest, name: '' };
+}
+
+function templateOf(settings: JsonObject, context: JsonObject): string {
+  const unknown = Object.keys(settings).find((field) => !INPUT_FIELDS.has(field));
+  if (unknown !== undefined) throw new Fatal('invalid-step', `cannot get Function input: unknown field "${unknown}"`);
+  if (settings.source === 'Environment') {
+    const key = textOf(mapOf(settings.environment).key);
+    const template = valueAt(context, [ENVIRONMENT_KEY, key]);
+    if (typeof template === 'string') return template;
+    throw new Fatal('invalid-step', `cannot read the template from the environment: it has no text at "${key}"`);
+  }
+  if (settings.source !== 'Inline')
+    throw new Fatal('invalid-step', `invalid source: ${JSON.stringify(settings.source)}`);
+  const { template, templates } = mapOf(settings.inline);
+  if (textOf(template) === '' && listOf(templates).length === 0) {
+    throw new Fatal('invalid-step', 'inline.template or inline.templates should be provided');
+  }
+  return textOf(template) || listOf(templates).map(textOf).join('\n---\n');
+}
+
+const PARSED = new WeakMap<PipelineStep, { readonly text: string; readonly template: Template }>();
+
+function execute({ input, engine, random, now, onMissingKey }: StepContext, step: PipelineStep, text: string): string {
+  const options = listOf(step.input?.options).map(textOf);
+  const delims = step.input?.delims === undefined ? undefined : mapValues(mapOf(step.input.delims), textOf);
+  try {
+    if (engine) return engine({ template: text, options, delims, input });
+    let parsed = PARSED.get(step);
+    if (parsed?.text !== text)
+      PARSED.set(step, (parsed = { text, template: parseTemplate(text, { delims, options }) }));
+    return parsed.template.execute(input, { random, now, onMissingKey });
+  } catch (error) {
+    if (!engine && !(error instanceof TemplateError)) throw error;
+    const unsupported = error instanceof TemplateError && error.kind === 'unsupported';
+    throw new Fatal(unsupported ? 'unsupported-function' : 'template-failed', messageOf(error));
+  }
+}
