@@ -1,13 +1,15 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import * as library from 'cdk8s-airframe';
-import * as functions from '../../src/authoring/expr/index.js';
-import { airframe } from '../support/cli.js';
+import { cliReference } from '../../scripts/docs/cli-reference.js';
+import { regenerated } from '../../scripts/docs/markdown.js';
 import { docBlocks } from '../support/docs.js';
 import { ROOT } from '../support/files.js';
 
-const PAGES = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+const PAGES = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter(
+  (name) => name.endsWith('.md') && !name.startsWith('catalog'),
+);
+const GENERATED = ['reference/cli.md', 'reference/api.md'];
 const read = (path: string) => readFileSync(path, 'utf8');
 const page = (name: string) => read(join(ROOT, 'docs', name));
 const prose = (text: string) => text.replace(/^(`{3,}).*?^\1$/gms, '');
@@ -19,8 +21,10 @@ const anchorsOf = (text: string) =>
       .replaceAll(' ', '-'),
   );
 
-describe.each(['../README.md', ...PAGES])('%s', (name) => {
-  it('has no dead link', () => {
+const ALL = ['../README.md', '../CONTRIBUTING.md', ...PAGES];
+
+describe('every page', () => {
+  it.each(ALL)('%s has no dead link', (name) => {
     const file = join(ROOT, 'docs', name);
     const dead = [...prose(page(name)).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].filter(
       ([, path, anchor]) => {
@@ -31,32 +35,20 @@ describe.each(['../README.md', ...PAGES])('%s', (name) => {
     expect(dead.map(([link]) => link)).toEqual([]);
   });
 
-  it('names each example, so that a test can run it', () => {
-    const unnamed = docBlocks(name).filter((block) => ['ts', 'yaml', 'sh'].includes(block.language) && !block.name);
-    expect(unnamed.map(({ text }) => text)).toEqual([]);
-  });
+  it.each(ALL.filter((name) => !GENERATED.includes(name)))(
+    '%s names each example, so that a test can run it',
+    (name) => {
+      const unnamed = docBlocks(name).filter((block) => ['ts', 'yaml', 'sh'].includes(block.language) && !block.name);
+      expect(unnamed.map(({ text }) => text)).toEqual([]);
+    },
+  );
 });
 
 it('the README lists every page', () => {
   expect(PAGES.filter((name) => !page('../README.md').includes(`(docs/${name})`))).toEqual([]);
 });
 
-it('the reference lists every export', () => {
-  const listed = (name: string) => name in functions || page('reference.md').includes(`\`${name}\``);
-  expect(Object.keys(library).filter((name) => !listed(name))).toEqual([]);
-});
-
-it('every command is in the reference, has an example in its help, and has each flag in the manual', async () => {
-  const manual = PAGES.map(page).join('\n');
-  const commands = [...(await airframe(['--help'])).stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(
-    ([, name]) => name!,
-  );
-  expect(commands).toContain('synth');
-  for (const command of commands) {
-    const { stdout } = await airframe([command, '--help']);
-    expect(page('reference.md')).toContain(`[\`airframe ${command}`);
-    expect(stdout).toMatch(new RegExp(`Examples?:\\n {2}airframe ${command}`));
-    const flags = [...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => flag!);
-    expect(flags.filter((flag) => !manual.includes(flag))).toEqual([]);
-  }
+it('the reference of the command line is current: run `npm run docs`', () => {
+  const file = join(ROOT, 'docs/reference/cli.md');
+  expect(read(file)).toBe(regenerated(file, cliReference()));
 });

@@ -5,7 +5,7 @@ import { airframe } from '../support/cli.js';
 import { docExample } from '../support/docs.js';
 import { ROOT, scratchProject, writeFiles } from '../support/files.js';
 
-const example = (name: string) => docExample('migrating.md', name);
+const example = (name: string) => docExample('operate/migrate.md', name);
 const IMPORTS = ['imports/s3.aws.m.upbound.io.ts', 'imports/schemas/buckets.s3.aws.m.upbound.io.json'];
 
 it('a rewrite of a hand-written template has no effect, until it changes a key', async () => {

@@ -47,3 +47,7 @@ it('CI runs the commands that the README gives', () => {
   expect(commands.filter((command) => !ci.includes(`\n${command}`))).toEqual([]);
   expect(CHECKS).toHaveLength(4);
 });
+
+it('the commands that start a platform are those that the test of the tutorial runs', () => {
+  expect(docExample('tutorial.md', 'init')).toContain(example('start').replace(/ *#.*/g, ''));
+});

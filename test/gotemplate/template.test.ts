@@ -179,14 +179,16 @@ test.each([
   expect(failure(template!)).toMatchObject({ kind: 'limit', message: expect.stringContaining(message!) });
 });
 
-describe('docs/templates.md', () => {
+describe('docs/reference/compatibility.md', () => {
   test('its example prints what it says', () => {
-    const data = JSON.parse(docExample('templates.md', 'request'));
-    expect(render(docExample('templates.md', 'template'), data)).toBe(docExample('templates.md', 'output'));
+    const data = JSON.parse(docExample('reference/compatibility.md', 'request'));
+    expect(render(docExample('reference/compatibility.md', 'template'), data)).toBe(
+      docExample('reference/compatibility.md', 'output'),
+    );
   });
 
   test('names every function', () => {
-    const page = readFileSync(join(ROOT, 'docs/templates.md'), 'utf8');
+    const page = readFileSync(join(ROOT, 'docs/reference/compatibility.md'), 'utf8');
     const names = [...FUNCTIONS.keys()].filter((name) => !/^must[A-Z]|_|^trimall$/.test(name));
     expect(names.filter((name) => !new RegExp(`[\` ]${name}[\` ]`).test(page))).toEqual([]);
   });

@@ -99,7 +99,7 @@ describe.each(CLOUDS)('on %s', (variant) => {
   });
 
   it("only the namespace's own identity is granted access", () => {
-    const { identities } = docYaml('products.md', 'identities').data;
+    const { identities } = docYaml('products/bucket.md', 'identities').data;
     const shared = platformWith(environmentWith({ identities: { ...identities, other: 'someone-else' } }));
     const own = start(variant, {}, { namespace: 'billing', name: 'other' }, shared);
     expect(granteesOf(own)).toEqual([identities.billing]);
@@ -123,7 +123,7 @@ describe.each(CLOUDS)('on %s', (variant) => {
   });
 
   it('a request adopts the bucket that the environment names, and another request does not', () => {
-    const adopting = platformWith(environmentWith(docYaml('products.md', 'existing').data));
+    const adopting = platformWith(environmentWith(docYaml('products/cloud-setup.md', 'existing').data));
     expect(cloudName(start(variant, {}, { name: 'tiles' }, adopting), STORE[variant])).toBe('exampletiles');
     const other = start(variant, {}, { name: 'tiles', namespace: 'billing' }, adopting);
     expect(cloudName(other, STORE[variant])).toMatch(/^af/);

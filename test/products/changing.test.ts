@@ -1,11 +1,11 @@
-// The recipes of docs/changing.md: each example is synthesised, simulated and given to `airframe diff`.
+// The recipes of docs/operate/safe-changes.md: each example is synthesised, simulated and given to `airframe diff`.
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { docBlocks, docExample } from '../support/docs.js';
 import { ROOT, scratchProject } from '../support/files.js';
 import { diff, docYaml, fields, keysOf, parse, platformWith, request, withSpec } from './support.js';
 
-const example = (name: string) => docExample('changing.md', name);
+const example = (name: string) => docExample('operate/safe-changes.md', name);
 const BEFORE = example('before');
 const CHANGED = BEFORE.replace("'eu-west-1'", "'eu-west-1', forceDestroy: true");
 const ONE_VERSION = example('versions').replace(/^ *versions:.*\n/m, '');
@@ -37,7 +37,7 @@ const start = (dist: string, stated = requests[0]) => load(dist).simulate(stated
 const compare = (base: string, dist: string) => diff({ dist: base, requests }, { dist });
 
 it('runs every example of the page', () => {
-  expect(docBlocks('changing.md').map(({ name }) => name)).toEqual([
+  expect(docBlocks('operate/safe-changes.md').map(({ name }) => name)).toEqual([
     'before',
     'rename',
     'retire',
@@ -85,7 +85,7 @@ it('a retired resource stays in the cloud, unless the first step is skipped', as
 });
 
 it('an existing resource is adopted by its external name', async () => {
-  const legacy = docYaml('changing.md', 'legacy');
+  const legacy = docYaml('operate/safe-changes.md', 'legacy');
   const environment = [legacy];
   const foreign = await synth(CHANGED.replace('{ spec', "{ metadata: { externalName: 'example-history-logs' }, spec"));
   const { cloud } = start(foreign);
@@ -122,7 +122,7 @@ it('requests move to a second version without an effect', async () => {
 });
 
 describe('a canary', () => {
-  const { spec: CANARY } = docYaml('changing.md', 'canary');
+  const { spec: CANARY } = docYaml('operate/safe-changes.md', 'canary');
   const STABLE = JSON.parse(JSON.stringify(CANARY).replace('canary', 'stable'));
   const hasChange = (live) => fields(live.converge(), 'logs').forceDestroy === true;
   const stages = async () =>

@@ -83,12 +83,12 @@ describe.each([
   });
 });
 
-it('docs/products.md names every key of the environments', () => {
+it('docs/products/cloud-setup.md names every key of the environments', () => {
   const schemas = parse(DIST).flatMap(({ metadata }) =>
     Object.values<any>(JSON.parse(metadata.annotations?.['airframe/environments'] ?? '{}')),
   );
   const keys = schemas.flatMap(({ properties }) => Object.keys(properties));
   expect(keys).toContain('vpcId');
-  const page = read('docs/products.md');
+  const page = read('docs/products/cloud-setup.md');
   expect(keys.filter((key) => !page.includes(`\`${key}\``))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-// The recipes of docs/recovery.md, on each cloud.
+// The recipes of docs/products/database.md, on each cloud.
 import { App } from 'cdk8s';
 import { Platform, Product } from 'cdk8s-airframe';
 import type { Rendered, Simulation } from 'cdk8s-airframe/testing';
@@ -26,7 +26,7 @@ import {
 } from './support.js';
 
 const [PLACES, ROTATE, EXISTING, RESTORE, UPGRADE] = ['request', 'rotate', 'existing', 'restore', 'upgrade'].map(
-  (name) => docYaml('recovery.md', name),
+  (name) => docYaml('products/database.md', name),
 );
 const VENUES = { ...PLACES, metadata: { ...PLACES.metadata, name: 'venues' } };
 
@@ -65,7 +65,7 @@ function rekeyed(): string {
 }
 
 it('runs every example of the page', () => {
-  expect(docBlocks('recovery.md').map(({ name }) => name)).toEqual([
+  expect(docBlocks('products/database.md').map(({ name }) => name)).toEqual([
     'request',
     'rotate',
     'existing',

@@ -1,4 +1,4 @@
-/** What Airframe refuses to read. Each is far beyond what an API server stores; docs/input.md lists them. */
+/** What Airframe refuses to read. Each is far beyond what an API server stores; docs/reference/limits.md lists them. */
 export const LIMITS = {
   fileBytes: 64 * 1024 * 1024,
   documentCharacters: 16 * 1024 * 1024,

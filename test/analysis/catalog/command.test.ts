@@ -16,7 +16,7 @@ describe('airframe catalog', () => {
   it('runs as the docs show', async () => {
     const cwd = scratch(distFiles(queue));
     const outputs: string[] = [];
-    for (const line of docExample('catalog-and-ci.md', 'catalog').trim().split('\n')) {
+    for (const line of docExample('operate/catalog.md', 'catalog').trim().split('\n')) {
       outputs.push((await airframe(line.split(' ').slice(1), { cwd })).stdout);
     }
     expect(outputs).toEqual(['docs/catalog: 1 product, 4 files changed.\n', 'docs/catalog: 1 product, up to date.\n']);

@@ -5,9 +5,9 @@ import { docExample } from '../../support/docs.js';
 import { writeFiles } from '../../support/files.js';
 import { diffIn, filesOf, repository, request, server, withTemplate } from './support.js';
 
-const example = (name: string) => docExample('diff.md', name);
+const example = (name: string) => docExample('check/diff.md', name);
 
-it('does what docs/diff.md shows', async () => {
+it('does what docs/check/diff.md shows', async () => {
   const requests = [request('orders'), request('places')];
   const cwd = repository(filesOf({ requests }));
   writeFiles(cwd, filesOf({ requests, ...withTemplate(server({ storage: 10, class: 't.medium' })) }));

@@ -92,7 +92,7 @@ describe('a policy', () => {
 describe('files of policies', () => {
   it("the manual's example has sound types, is found by default, and fails a product that breaks it", async () => {
     const cwd = scratchProject({
-      'products/database/policies.ts': docExample('policies.md', 'policy'),
+      'products/database/policies.ts': docExample('check/policies.md', 'policy'),
       'products/database/contract.ts': `export * from ${JSON.stringify(join(ROOT, 'products/database/contract.js'))};`,
       'products/database/wrong.ts': `import { policy } from 'cdk8s-airframe/policy';
 import type { contract } from './contract.js';

@@ -6,20 +6,20 @@ import { airframe } from '../../support/cli.js';
 import { docBlocks, docExample } from '../../support/docs.js';
 import { ROOT, scratch } from '../../support/files.js';
 
-describe('docs/testing.md', () => {
+describe('docs/check/unit-tests.md', () => {
   // The examples are tests themselves. They hold no types, so they run as they are once the imports are given.
-  const source = docBlocks('testing.md').map(({ text }) => text.replace(/^import .*$/gm, ''));
+  const source = docBlocks('check/unit-tests.md').map(({ text }) => text.replace(/^import .*$/gm, ''));
   // oxlint-disable-next-line typescript/no-implied-eval
   new Function('loadPlatform', 'expect', 'test', source.join('\n'))(testing.loadPlatform, expect, test);
 });
 
-test('the commands of docs/render.md run', async () => {
-  const cwd = scratch({ 'places.yaml': docExample('render.md', 'request') });
+test('the commands of docs/check/render.md run', async () => {
+  const cwd = scratch({ 'places.yaml': docExample('check/render.md', 'request') });
   for (const folder of ['dist', 'examples', 'imports/schemas'])
     cpSync(join(ROOT, folder), join(cwd, folder), { recursive: true });
   const outputs: string[] = [];
   for (const line of ['render', 'steps', 'observed'].flatMap((name) =>
-    docExample('render.md', name).trim().split('\n'),
+    docExample('check/render.md', name).trim().split('\n'),
   )) {
     const [command, target] = line.split(' > ');
     const { exitCode, stdout, stderr } = await airframe(command.split(' ').slice(1), { cwd });

@@ -155,8 +155,8 @@ test('a legacy XRD offers a claim, and its composite has no namespace', async ()
 });
 
 test('the example of the manual', async () => {
-  const cwd = scratch({ 'requests/places.yaml': docExample('validate.md', 'request') });
-  const [, ...args] = docExample('validate.md', 'command').trim().split(' ');
+  const cwd = scratch({ 'requests/places.yaml': docExample('check/validate.md', 'request') });
+  const [, ...args] = docExample('check/validate.md', 'command').trim().split(' ');
   const { stdout } = await airframe([...args, '--dist', join(ROOT, 'dist')], { cwd });
-  expect(stdout).toBe(docExample('validate.md', 'output'));
+  expect(stdout).toBe(docExample('check/validate.md', 'output'));
 });

@@ -13,7 +13,7 @@ const configMap = (data: string): string =>
 
 describe('airframe verify', () => {
   it('passes the Database, as the manual runs it', async () => {
-    const { stdout, exitCode } = await airframe(docExample('verify.md', 'verify').trim().split(' ').slice(1));
+    const { stdout, exitCode } = await airframe(docExample('check/verify.md', 'verify').trim().split(' ').slice(1));
     expect(stdout).toMatch(
       /^PRODUCT +VARIANT +CASES +IN FULL +RECONCILES +POLICIES +RESULT\ndatabase +gcp( +[1-9]\d*){4} +ok\n/,
     );
@@ -94,7 +94,7 @@ describe('airframe verify', () => {
   });
 
   it('takes the facts that a Composition declares', async () => {
-    const { metadata } = parseDocuments(docExample('kinds.md', 'annotation'), 'docs')[0]!.value as any;
+    const { metadata } = parseDocuments(docExample('write/kinds.md', 'annotation'), 'docs')[0]!.value as any;
     const { findings } = await verified([store()[0] as object, composition('Store', 'aws', TEMPLATE, {}, metadata)]);
     expect(findings).toMatchObject([{ code: 'change-refused', field: 'spec.forProvider.multiAz' }]);
   });

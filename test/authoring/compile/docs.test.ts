@@ -13,7 +13,7 @@ import { ROOT, scratchProject } from '../../support/files.js';
 import { converged, desired, load, simulate, thing } from './support.js';
 
 const S3 = 'imports/s3.aws.m.upbound.io.ts';
-const spec = parse(docExample('expressions.md', 'spec'));
+const spec = parse(docExample('write/expressions.md', 'spec'));
 const contract = thing(
   z.object({
     size: z.enum(['small', 'large']),
@@ -32,7 +32,7 @@ function composed(build: (variant: library.Variant<typeof contract>) => unknown)
 }
 
 describe('the table of functions', () => {
-  const page = readFileSync(join(ROOT, 'docs/expressions.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs/write/expressions.md'), 'utf8');
   const table = page.slice(page.indexOf('| Example |'), page.indexOf('## Absence'));
   const rows = [...table.matchAll(/^\| (`+)(.+?) ?\1 \| `(.+?)` \|/gm)].map(([, , example, result]) => [
     example!,
@@ -60,9 +60,9 @@ describe('the table of functions', () => {
 it('the examples of variants and tokens type-check and do what the manual says', async () => {
   const cwd = scratchProject({
     [S3]: readFileSync(join(ROOT, S3)),
-    'product.ts': docExample('variants.md', 'product'),
-    'kinds.ts': docExample('variants.md', 'kinds'),
-    'tokens.ts': docExample('expressions.md', 'tokens'),
+    'product.ts': docExample('write/variants.md', 'product'),
+    'kinds.ts': docExample('write/kinds.md', 'kinds'),
+    'tokens.ts': docExample('write/expressions.md', 'tokens'),
   });
   expect(spawnSync(join(ROOT, 'node_modules/.bin/tsc'), { cwd, encoding: 'utf8' }).stdout).toBe('');
   const [{ app }, { platform }, { web }] = await Promise.all(
@@ -78,7 +78,9 @@ it('the examples of variants and tokens type-check and do what the manual says',
     ...archive,
     spec: { availability: 'production', readers: ['maps'] },
   });
-  expect(Object.keys(resources).toSorted()).toEqual(docExample('variants.md', 'keys').trim().split('\n').toSorted());
+  expect(Object.keys(resources).toSorted()).toEqual(
+    docExample('write/variants.md', 'keys').trim().split('\n').toSorted(),
+  );
 
   const variant = new library.Variant(
     new library.Product(platform, 'thing', { contract: thing(z.object({})) }),

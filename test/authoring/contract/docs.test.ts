@@ -10,7 +10,7 @@ import { scratch, scratchProject } from '../../support/files.js';
 import { requestFor } from './scenarios.js';
 
 test('the contracts of the manual type-check and do what it says', async () => {
-  const blocks = docBlocks('contracts.md');
+  const blocks = docBlocks('write/contracts.md');
   expect(blocks.map(({ name }) => name)).toEqual(['database', 'transitions', 'versions']);
   const project = scratchProject(Object.fromEntries(blocks.map(({ name, text }) => [`${name}.ts`, text])));
   expect(typeErrors(project)).toEqual([]);
@@ -33,8 +33,8 @@ test('the contracts of the manual type-check and do what it says', async () => {
 });
 
 test('adopt writes the module that the manual shows', async () => {
-  const cwd = scratch({ 'definition.yaml': docExample('adopt.md', 'definition') });
-  const { stderr } = await airframe(docExample('adopt.md', 'command').trim().split(' ').slice(1), { cwd });
+  const cwd = scratch({ 'definition.yaml': docExample('operate/migrate.md', 'definition') });
+  const { stderr } = await airframe(docExample('operate/migrate.md', 'command').trim().split(' ').slice(1), { cwd });
   expect(stderr).toContain('no keyword "maxlength"');
-  expect(readFileSync(join(cwd, 'products/bucket/bucket.ts'), 'utf8')).toBe(docExample('adopt.md', 'module'));
+  expect(readFileSync(join(cwd, 'products/bucket/bucket.ts'), 'utf8')).toBe(docExample('operate/migrate.md', 'module'));
 });

@@ -30,7 +30,7 @@ function synth(addControlPlane: (platform: Platform) => unknown, more?: (app: Ap
 
 describe('ControlPlane', () => {
   it("gives the docs' platform on AWS nothing of the other clouds, and guards its XRD", () => {
-    const objects = synth(example('argo-cd.md', 'control-plane'));
+    const objects = synth(example('operate/argo-cd.md', 'control-plane'));
     const ofKind = (kind: string) => objects.filter((object) => object.kind === kind);
     expect(ofKind('Provider').map(({ metadata }) => metadata.name)).toContain('provider-aws-rds');
     expect(JSON.stringify(objects)).not.toMatch(/provider-(azure|gcp|opentofu)|(azure|gcp|opentofu)\.m\./);
@@ -42,7 +42,7 @@ describe('ControlPlane', () => {
   });
 
   it("turns on every policy of the docs' example", () => {
-    const policies = synth(example('authority.md', 'authority')).filter(
+    const policies = synth(example('operate/access-control.md', 'authority')).filter(
       ({ kind }) => kind === 'ValidatingAdmissionPolicy',
     );
     expect(policies.map(({ metadata }) => metadata.name.replace('.platform.example.org', ''))).toEqual([

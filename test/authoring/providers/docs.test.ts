@@ -12,7 +12,7 @@ import { ROOT, scratchProject } from '../../support/files.js';
 const IMPORTS = ['imports/opentofu.m.upbound.io.ts', 'imports/kubernetes.m.crossplane.io.ts'];
 
 // tsc reports an expectation that is not met, so each of these lines is a type error.
-const MISTAKES = `${docExample('cluster.md', 'module')}
+const MISTAKES = `${docExample('write/opentofu.md', 'module')}
 import { ConfigMap } from 'cdk8s-airframe/kubernetes';
 declare const variant: Variant<AnyContract>;
 const props = { kind: opentofu.Workspace, module: network, commit: '', variables: { zones: 1 } };
@@ -35,8 +35,8 @@ ${[
 it('the examples of the constructs type-check and compose, and mistakes in them do not', async () => {
   const cwd = scratchProject({
     ...Object.fromEntries(IMPORTS.map((file) => [file, readFileSync(join(ROOT, file))])),
-    'module.ts': docExample('cluster.md', 'module'),
-    'remote.ts': docExample('workload.md', 'remote'),
+    'module.ts': docExample('write/opentofu.md', 'module'),
+    'remote.ts': docExample('write/remote-clusters.md', 'remote'),
     'mistakes.ts': MISTAKES,
   });
   expect(spawnSync(join(ROOT, 'node_modules/.bin/tsc'), { cwd, encoding: 'utf8' }).stdout).toBe('');
@@ -59,9 +59,9 @@ it('the examples of the constructs type-check and compose, and mistakes in them 
 });
 
 it.each([
-  ['cluster.md', 'request'],
-  ['workload.md', 'workload'],
-  ['workload.md', 'web-service'],
+  ['products/cluster.md', 'request'],
+  ['products/workload.md', 'workload'],
+  ['products/web-service.md', 'web-service'],
 ])('the example %s %s turns Ready', (page, name) => {
   expect(platform.render(docExample(page, name)).ready).toBe(true);
 });

@@ -38,7 +38,7 @@ describe('a file as people save it', () => {
 
 describe('values', () => {
   it('are what the manual says', () => {
-    const [pairs] = values(docExample('input.md', 'words')) as [unknown[][]];
+    const [pairs] = values(docExample('reference/compatibility.md', 'words')) as [unknown[][]];
     expect(pairs.map(([word]) => word)).toEqual([false, 10, 31, 1000, 1000, 1.1, null, '1:30', '2031-04-05']);
     for (const [word, meaning] of pairs) expect(word).toBe(meaning);
   });

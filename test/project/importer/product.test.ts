@@ -55,10 +55,10 @@ test("the manual's upgrade: tsc and verify name the field that the new provider 
   });
   const cwd = scratchProject({
     'crds/bucket.json': stored('buckets.s3.aws.m.upbound.io'),
-    'use.ts': docExample('import.md', 'use'),
+    'use.ts': docExample('write/import.md', 'use'),
   });
   const lines = (name: string) =>
-    docExample('import.md', name).replaceAll('xpkg.crossplane.io', host).trim().split('\n');
+    docExample('write/import.md', name).replaceAll('xpkg.crossplane.io', host).trim().split('\n');
   const run = (line: string) => {
     expect(line).toMatch(/^airframe (verify|import( (crds\/|--package|127\.0\.0\.1:).*)?)$/);
     return airframe(line.split(' ').slice(1), { cwd });

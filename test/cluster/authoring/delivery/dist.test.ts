@@ -71,12 +71,12 @@ describe('the bootstrap step', () => {
   it("adds to Argo CD's settings, keeps what is there, and can be repeated", async () => {
     const existing = settings('argocd-cm', theirs);
     shell('kubectl apply -f -', existing);
-    shell(docExample('argo-cd.md', 'bootstrap'));
+    shell(docExample('operate/argo-cd.md', 'bootstrap'));
     const { body } = await server.get(existing);
     expect(body.data).toEqual({ ...theirs, ...DIST.get('argocd-health.k8s.yaml')![0].data });
     expect(body.metadata.labels).toEqual(existing.metadata.labels);
     for (const object of DIST.get('bootstrap-staging.k8s.yaml')!) allowed(await server.get(object));
-    shell(docExample('argo-cd.md', 'bootstrap'));
+    shell(docExample('operate/argo-cd.md', 'bootstrap'));
     shell('kubectl apply --server-side -f dist/argocd-health.k8s.yaml');
     expect((await server.get(existing)).body).toEqual(body);
   });
@@ -125,7 +125,7 @@ describe('a sync into a cluster with only Crossplane and Argo CD', () => {
       const guarded = { ...request, spec: { ...request.spec, [condition.field]: condition.values[0] } };
       allowed(await server.apply(guarded, { as: ARGO }));
       refused(await server.delete(guarded, { as: ARGO }), 'is protected');
-      const { metadata } = parse(docExample('authority.md', 'lift'));
+      const { metadata } = parse(docExample('operate/access-control.md', 'lift'));
       allowed(await server.apply({ ...guarded, metadata: { ...guarded.metadata, ...metadata } }, { as: ARGO }));
       allowed(await server.delete(guarded, { as: ARGO }));
     }

@@ -183,7 +183,7 @@ it('the runbook frees a Workspace whose apply was killed', async () => {
     { manager: 'provider', subresource: 'status' },
   );
 
-  const runbook = ['pause', 'unlock', 'resume'].map((name) => docExample('cluster.md', name)).join('');
+  const runbook = ['pause', 'unlock', 'resume'].map((name) => docExample('write/opentofu.md', name)).join('');
   expect(shell(server, runbook, cwd, { LOCK_ID: /ID: +(\S+)/.exec(message)![1] })).toContain(
     'Error acquiring the state lock',
   );

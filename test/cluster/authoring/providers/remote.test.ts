@@ -160,7 +160,10 @@ it("the runbook's commands show the message, and let the Objects go", async () =
   for (const object of [stated, ...objects]) await applied(server, object);
   const conditions = simulation.conditions.map((it) => ({ ...it, lastTransitionTime: '2030-01-01T00:00:00Z' }));
   await applied(server, { ...stated, spec: undefined, status: { conditions } }, { subresource: 'status' });
-  const printed = shell(server, docExample('workload.md', 'inspect') + docExample('workload.md', 'abandon'));
+  const printed = shell(
+    server,
+    docExample('products/workload.md', 'inspect') + docExample('products/workload.md', 'abandon'),
+  );
   expect(printed).toContain(progress(simulation).message);
   for (const object of objects)
     expect((await server.get(object)).body).toHaveProperty('spec.managementPolicies', ['Observe']);

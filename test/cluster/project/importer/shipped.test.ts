@@ -100,7 +100,7 @@ test('every kind that the server publishes can be imported', async () => {
 });
 
 test("the manual's example imports another built-in kind", async () => {
-  const [kubectl = [], command = []] = docExample('import.md', 'built-in')
+  const [kubectl = [], command = []] = docExample('write/import.md', 'built-in')
     .split('|')
     .map((part) => part.trim().split(' ').slice(1));
   const stdin = execFileSync(program('kubectl'), ['--kubeconfig', server.kubeconfig, ...kubectl]);
