@@ -2,6 +2,7 @@ import { jsonEqual, type Json, type JsonObject } from '../../core/model/json.js'
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { GENERATED } from '../shared/markdown.js';
 import type { Product } from './product.js';
+import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 
 const SAME_MEANING = [
   'title',
@@ -39,7 +40,7 @@ export function jsonSchemaOf({ xrd, version, kindSchema }: Product): JsonObject 
           name: {
             type: 'string',
             maxLength: schema.properties?.metadata?.properties?.name?.maxLength ?? 63,
-            pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$',
+            pattern: DNS_SUBDOMAIN.pattern,
           },
           ...(namespaced && { namespace: { type: 'string' } }),
           labels: texts,

@@ -162,7 +162,7 @@ export function axesOf(root: OpenApiSchema): { readonly axes: readonly Axis[]; r
   return { axes, build };
 }
 
-/** A map's keys are plain words, unless a rule asks for others. */
+/** The keys to try for a map besides its plain one, for rules that ask for certain keys. */
 function keyOptions(literals: readonly string[]): Option[] {
   return [ABSENT, ...[...around(literals), 'A'].map((value) => ({ role: 'spare', value }) as const)];
 }

@@ -65,7 +65,7 @@ export function casesOf(xrd: Xrd, { limit = DEFAULT_CASE_LIMIT, ...options }: Ca
   };
 }
 
-/** The bounds on the smallest request, and again with the classes at their second value, their third, and so on. */
+/** Cases with every field at its lower or upper bound, repeated for each value of the classes. */
 function boundCases(space: RequestSpace, smallest: Picks, classes: readonly Axis[]): Picks[] {
   const rounds = Math.max(1, ...classes.map((axis) => axis.options.length));
   return (['low', 'high'] as const).flatMap((side) =>

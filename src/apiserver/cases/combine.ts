@@ -115,7 +115,7 @@ export function atBounds(space: Space, start: Picks, side: 'low' | 'high'): Pick
   return cases;
 }
 
-/** An empty list and a bound inside it cannot share a case. */
+/** Whether an option can be chosen without undoing other choices, as an empty list undoes those inside it. */
 function keepsOthers(space: Space, picks: Picks, axis: Axis, option: number): boolean {
   const next = space.with(picks, axis, option);
   return picks.every((pick, at) => pick === 0 || pick === next[at]) && space.isValid(next);

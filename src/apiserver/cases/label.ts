@@ -5,7 +5,7 @@ import type { Space } from './space.js';
 
 const LONGEST_SHOWN = 30;
 
-/** What sets a case apart: `size=small, availability=production`. */
+/** The label of a case, made of the choices that set it apart: `size=small, availability=production`. */
 export function labelOf(space: Space, picks: Picks): string {
   const shown = space.axes.filter((axis) => {
     const chosen = picks[axis.index] !== 0 || (axis.isClass && axis.options[0]?.value !== undefined);

@@ -101,7 +101,7 @@ function sameProblem(left: Problem, right: Problem): boolean {
   return left.message === right.message && formatPath(left.path) === formatPath(right.path);
 }
 
-/** A rule can report at a sibling of the field that would mend it, so the last step is not compared. */
+/** Whether an axis may cause a problem. A rule can report at a sibling field, so the last step is not compared. */
 function related(problem: FieldPath, axis: FieldPath): boolean {
   return problem.slice(0, -1).every((step, at) => {
     const other = axis[at];

@@ -48,7 +48,7 @@ export function* candidateTexts(schema: OpenApiSchema, literals: readonly string
   }
 }
 
-/** A rule's own strings, as the whole value, as its start and as its end. */
+/** Texts that equal, start with and end with each string literal of a rule. */
 export function around(literals: readonly string[]): string[] {
   return [...literals, ...literals.flatMap((literal) => [`${literal}a`, `a${literal}`])];
 }

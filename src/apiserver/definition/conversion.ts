@@ -7,8 +7,9 @@ const MOST_SHOWN = 8;
 const WORDING = new Set(['description', 'title', 'example', 'externalDocs']);
 
 /**
- * Without a webhook, Kubernetes converts by rewriting `apiVersion` and dropping the fields that the other version lacks.
- * So another version may lack optional fields and enum values of the stored one, and must otherwise say the same.
+ * Checks that a version converts to the stored one. Without a webhook, Kubernetes converts by rewriting `apiVersion`
+ * and dropping the fields that the other version lacks. So another version may lack optional fields and enum values of
+ * the stored one, and must otherwise say the same.
  */
 export function checkConvertible(other: XrdVersion, stored: XrdVersion, place: Place): void {
   const found = versionDifferences(other, stored);

@@ -76,7 +76,7 @@ const INT_OR_STRING = [{ type: 'integer' }, { type: 'string' }];
 const NOT_IN_ALTERNATIVES =
   /^(type|title|description|default|nullable|additionalProperties|uniqueItems|x-kubernetes-.*)$/;
 
-/** allOf, anyOf, oneOf and not may only narrow values. The one exception spells out int-or-string. */
+/** Checks that allOf, anyOf, oneOf and not only narrow values. They may name types only for int-or-string. */
 function checkAlternatives(schema: OpenApiSchema, place: Place, isNested = false): boolean {
   const { allOf = [], anyOf = [], oneOf = [], not } = schema;
   const isIntOrString = !isNested && schema['x-kubernetes-int-or-string'] === true;
@@ -107,7 +107,7 @@ function checkAlternative(part: OpenApiSchema, place: Place): boolean {
   );
 }
 
-/** The fields that alternatives name must also be declared outside them. */
+/** Checks that each field named in allOf, anyOf, oneOf or not is also declared outside them. */
 function checkAlternativesDeclared(schema: OpenApiSchema, declared: OpenApiSchema, place: Place): void {
   for (const part of [schema.allOf, schema.anyOf, schema.oneOf, schema.not].flat()) {
     if (part) checkDeclared(part, declared, place);

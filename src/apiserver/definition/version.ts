@@ -20,7 +20,7 @@ const COLUMN_TYPES = ['string', 'integer', 'number', 'boolean', 'date'];
 const COLUMN_FORMATS = ['int32', 'int64', 'float', 'double', 'byte', 'date', 'date-time', 'password'];
 const CROSSPLANE_COLUMNS = ['NAME', 'SYNCED', 'READY', 'COMPOSITION', 'COMPOSITIONREVISION', 'AGE'];
 
-/** False when the version's schema is too malformed to compare with another. */
+/** Checks one version of an XRD. False when its schema is too malformed to compare with another. */
 export function checkVersion(xrd: Xrd, version: XrdVersion, root: Place): boolean {
   checkLabel(version.name, root.property('version'));
   const warning = version.deprecationWarning;
@@ -45,7 +45,7 @@ export function checkVersion(xrd: Xrd, version: XrdVersion, root: Place): boolea
   return true;
 }
 
-/** Crossplane copies only part of the top two levels into the CRD, and overwrites its own fields. */
+/** Reports what is lost in the CRD: Crossplane copies only part of the top two levels, and adds its own fields. */
 function checkDroppedByCrossplane(schema: OpenApiSchema, crossplanes: OpenApiSchema, root: Place): void {
   const lost = (place: Place, what: string, fix: string): void => {
     place.report({

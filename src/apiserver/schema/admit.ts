@@ -72,7 +72,7 @@ function reapplied(
   );
 }
 
-/** With a status subresource, each write changes either the status or the rest. */
+/** The object that a write stores. With a status subresource, a write changes either the status or the rest. */
 function withStatus(
   kind: KindSchema,
   sent: JsonObject,
@@ -106,7 +106,7 @@ function checkIdentity(kind: KindSchema, object: JsonObject, builtIn: boolean, {
   return [...walk.problems, ...new Validator(new Walk(options, ['metadata'])).run(METADATA, metadata)];
 }
 
-/** Several checks look at `metadata`, and may find the same fault. */
+/** Removes repeated problems: several checks look at `metadata`. */
 function distinct(problems: Problem[]): Problem[] {
   if (problems.length < 2) return problems;
   return [...new Map(problems.map((problem) => [`${formatPath(problem.path)} ${problem.message}`, problem])).values()];

@@ -27,7 +27,7 @@ export function builtInNames({ kind, crd }: KindSchema): NameFormat {
   return kind === 'Namespace' || kind === 'StatefulSet' ? DNS_LABEL : DNS_SUBDOMAIN;
 }
 
-/** The keys of a Secret or ConfigMap become file names. */
+/** Checks the keys of a Secret or ConfigMap, which become file names. */
 export function checkDataKeys({ kind }: KindSchema, object: JsonObject, walk: Walk): void {
   if (kind !== 'Secret' && kind !== 'ConfigMap') return;
   for (const field of ['data', 'stringData', 'binaryData']) {

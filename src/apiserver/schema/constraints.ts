@@ -94,7 +94,7 @@ function checkNumber(schema: OpenApiSchema, value: number, walk: Walk): void {
   }
 }
 
-/** With the server's allowance for rounding: 0.3 is a multiple of 0.1. */
+/** Whether `value` is a multiple of `factor`, allowing for rounding as the server does: 0.3 is one of 0.1. */
 function isMultiple(value: number, factor: number): boolean {
   const times = factor < 1 ? (1 / factor) * value : value / factor;
   return Math.abs(times - Math.round(times)) <= (Number.isInteger(value) && factor >= 1 ? 0 : Math.abs(times) * 1e-9);

@@ -1,7 +1,7 @@
 import { canonicalJson, isJsonObject, type Json, jsonEqual, valueAt } from '../../core/model/json.js';
 import type { SchemaNode } from './node.js';
 
-/** What makes an item of a set or of a keyed list the one that it is. */
+/** The identity of an item in a set (its value) or in a keyed list (its keys). */
 export function identityOf(list: SchemaNode, item: Json): string {
   const keys = list.listType === 'map' ? (list.schema['x-kubernetes-list-map-keys'] ?? []) : undefined;
   const identity = keys ? Object.fromEntries(keys.map((key) => [key, valueAt(item, [key])])) : item;

@@ -54,7 +54,7 @@ function isHostname(text: string): boolean {
   return hasSuffix && shape.test(text.replace(/[0-9\p{S}\p{L}]/gu, 'x'));
 }
 
-/** The server's older parser, which lets numbers start with zeros. */
+/** 32 or 128 for an IP address, read as by the server's older parser, which allows leading zeros. */
 function addressBits(text: string): number | undefined {
   const plain = text.replace(/(?<=^|[.:])0+(?=[0-9a-f])/gi, '');
   return isIPv4(plain) ? 32 : isIPv6(plain) && !text.includes('%') ? 128 : undefined;

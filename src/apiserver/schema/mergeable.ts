@@ -7,8 +7,8 @@ import { reportDuplicates } from './validator.js';
 import type { Walk } from './walk.js';
 
 /**
- * What server-side apply needs to merge a value: its shape, and an identity for each item of a set or keyed list.
- * That binds even the parts which validation never sees.
+ * Checks that server-side apply can merge a value: it needs the right shape, and an identity for each item of a set or
+ * keyed list. That applies also to the parts that validation never sees.
  */
 export function checkMergeable(
   node: SchemaNode | undefined,

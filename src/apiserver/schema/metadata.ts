@@ -61,7 +61,7 @@ export const MERGED_METADATA = schemaNodeOf({
   properties: { finalizers: { type: 'array', items: TEXT, 'x-kubernetes-list-type': 'set' } },
 });
 
-/** Metadata passes through a Go struct, which does not write what is empty. */
+/** Metadata without its empty fields, which the server's Go struct does not write. */
 export function withoutEmptyFields(metadata: Json): Json {
   if (!isJsonObject(metadata)) return metadata;
   const isEmpty = (name: string): boolean => {

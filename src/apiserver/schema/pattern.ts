@@ -6,7 +6,7 @@ import { lazily } from '../../core/lazy-package.js';
 const compiled = new BoundedCache<RE2JS>(500);
 const library = lazily<typeof import('re2js')>('re2js');
 
-/** A pattern as Go reads it: other syntax than JavaScript's, and linear time. Throws on bad syntax. */
+/** Compiles a pattern as Go does, with RE2's syntax and in linear time. Throws on bad syntax. */
 export function compilePattern(pattern: string): RE2JS {
   return compiled.get(pattern) ?? compiled.keep(pattern, library().RE2JS.compile(pattern));
 }
@@ -21,7 +21,7 @@ export function patternError(pattern: string): string | undefined {
   }
 }
 
-/** Patterns are not anchored. */
+/** Whether a pattern matches anywhere in the text. */
 export function matchesPattern(pattern: string, text: string): boolean {
   return compilePattern(pattern).test(text);
 }

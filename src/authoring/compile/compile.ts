@@ -1,6 +1,6 @@
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { USAGE_API_VERSION } from '../../core/model/crossplane.js';
-import type { CompiledVariant, ComposedKind } from '../../core/model/platform.js';
+import type { CompiledVariant, ComposedKind } from './compiled-product.js';
 import { Analysis } from './analysis.js';
 import { checkCommits } from './checks/commits.js';
 import { checkConnectionIsSet, checkStatusIsSet } from './checks/coverage.js';

@@ -11,7 +11,7 @@ export function dependenciesOf(resource: ResourceModel, analysis: Analysis): Res
   return analysis.variant.resources.filter(({ id }) => ids.has(id));
 }
 
-/** No kind of Usage ties a namespaced resource to a cluster-scoped one. */
+/** Whether both resources are namespaced or both cluster-scoped. No kind of Usage ties one sort to the other. */
 export function shareScope(by: ResourceModel, of: ResourceModel): boolean {
   const statesNamespace = ({ body }: ResourceModel): boolean => entryAt(body, ['metadata', 'namespace']) !== undefined;
   return statesNamespace(by) === statesNamespace(of);

@@ -3,7 +3,7 @@ import type { Node } from '../expr/nodes.js';
 import type { KindFacts, ReadinessRule } from '../../core/kinds/index.js';
 import type { FieldPath } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import type { ComposedKind } from '../../core/model/platform.js';
+import type { ComposedKind } from './compiled-product.js';
 
 /** A `When` or an `Each`. `path` is its construct path within the variant. */
 export type Enclosure =
@@ -75,7 +75,7 @@ export function mapResources(variant: VariantModel, change: (resource: ResourceM
   return { ...variant, resources: variant.resources.map(change) };
 }
 
-/** A v1 composite resource has connection details of its own, which Crossplane writes where it or its claim says. */
+/** Whether the variant sets the connection details of a v1 composite resource, instead of composing a Secret. */
 export function publishesDetails({ contract, connection }: VariantModel): boolean {
   return contract.scope === 'LegacyCluster' && connection !== undefined && connection.namespace === undefined;
 }

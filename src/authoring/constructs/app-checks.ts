@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { holdsToken } from '../expr/token-text.js';
 import type { Finding } from '../../core/findings/finding.js';
 
-/** What the cdk8s app around a platform would get wrong without a word. */
+/** Reports what the cdk8s app would silently get wrong: expressions outside a variant, and an unusable output type. */
 export function checkApp(platform: Construct): Finding[] {
   const app = App.of(platform);
   const strays = app.node

@@ -28,7 +28,10 @@ export type NameTarget = { readonly definition: KindDefinition } | Pick<NameRule
 
 const SHORTEST = 16;
 
-/** The prefix keeps a namespace from starting a name with a digit or a reserved word, such as `sg-` or `goog`. */
+/**
+ * The expression for a resource's name in the cloud. Its prefix keeps a namespace from starting the name with a digit
+ * or a reserved word, such as `sg-` or `goog`.
+ */
 export function cloudNameNode(
   owner: Owner,
   target: NameTarget,

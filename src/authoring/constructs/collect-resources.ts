@@ -107,7 +107,10 @@ function dependedOn(target: IConstruct, variant: Construct): string[] {
   throw refusal([], { code: 'foreign-expression', message, fix: 'Remove the dependency.' });
 }
 
-/** A pinned key replaces the path up to the nearest `Each`, whose item stays part of it. */
+/**
+ * The key of a resource, from its construct path. A pinned key replaces the path up to the nearest `Each`, whose item
+ * stays part of it.
+ */
 function keyOf(scopes: readonly IConstruct[], pinned: (scope: IConstruct) => string | undefined): ResourceModel['key'] {
   let key: (string | EachEnclosure)[] = [];
   for (const scope of scopes) {
@@ -123,7 +126,7 @@ function keyOf(scopes: readonly IConstruct[], pinned: (scope: IConstruct) => str
   return key;
 }
 
-/** cdk8s-plus selects pods by a label made from the construct path, which all requests would share. */
+/** Maps each pod selector of cdk8s-plus to a value for one request. All requests would share the original. */
 function selectorsOf(objects: readonly ApiObject[]): Map<string, Node> {
   return new Map(
     objects.flatMap((object) => {

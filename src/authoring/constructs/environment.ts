@@ -24,7 +24,7 @@ export class Environment<Schema extends z.ZodObject> {
   }
 }
 
-/** The structure of data that no API server fills in. `refusal` is what to say of a default in it. */
+/** The schema of data that no API server fills in. A default in it is reported with the text of `refusal`. */
 export function withoutDefaults(
   source: z.ZodObject,
   where: readonly string[],

@@ -21,7 +21,7 @@ const CLUSTER_SCOPED = new Set(
   VolumeAttributesClass`.split(/\s+/),
 );
 
-/** For an `ApiObject` that was not imported by Airframe. Its plural follows Kubernetes' own convention. */
+/** The type of an `ApiObject` that Airframe did not import. Its plural follows Kubernetes' own convention. */
 export function typeOfPlainKind(apiVersion: string, kind: string): ResourceType {
   const group = groupOf(apiVersion);
   const plural =

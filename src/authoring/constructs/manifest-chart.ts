@@ -30,7 +30,7 @@ export class ManifestChart extends Chart {
   }
 }
 
-/** As cdk8s names the file of one resource. */
+/** The name that cdk8s gives to the file of one resource. */
 function fileOf(manifest: object): string {
   const { kind, metadata } = manifest as { kind: string; metadata: { name: string } };
   return `${kind}.${metadata.name}`.replace(/[^\w.-]/g, '');

@@ -4,7 +4,7 @@ import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { formatFindings } from '../../core/findings/text.js';
 import type { KindFacts } from '../../core/kinds/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
-import type { CompiledProduct } from '../../core/model/platform.js';
+import type { CompiledProduct } from '../compile/compiled-product.js';
 import { checkApp } from './app-checks.js';
 import { checkTags } from './tags.js';
 
@@ -104,7 +104,7 @@ export function warnInApp(warnings: readonly Finding[]): void {
   if (warnings.length > 0) console.warn(formatFindings(warnings));
 }
 
-/** The API server would keep only one of two objects with the same name, and serve only one of two equal kinds. */
+/** Reports kinds and names that two products share: the API server would keep only one of them. */
 function clashes(products: readonly CompiledProduct[]): Finding[] {
   const owners = new Map<string, string>();
   return products.flatMap(({ name, xrd, variants }) => {

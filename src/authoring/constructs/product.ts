@@ -107,7 +107,7 @@ function compileProduct<C extends AnyContract>(
   };
 }
 
-/** Without a default, Crossplane would pick one of the Compositions at random. */
+/** Sets the XRD's default Composition. Without one, Crossplane would pick a Composition at random. */
 function selectDefault(
   xrd: Xrd,
   wanted: string | undefined,

@@ -38,7 +38,9 @@ function convert(object: ApiObject, given: unknown): unknown {
   }
 }
 
-/** The conversion restores the spelling of keys, so they are compared by their letters and digits. */
+/**
+ * Throws if a generated class dropped or changed a field. It respells keys, so only letters and digits are compared.
+ */
 function requireNothingLost(kind: string, given: unknown, converted: unknown, path: FieldPath): void {
   const letters = (key: string): string => key.toLowerCase().replace(/[^a-z0-9]/g, '');
   if (typeof given === 'string' && holdsToken(given) && given !== converted) {

@@ -26,7 +26,7 @@ function isMisread(text: string): boolean {
   return MISREAD.test(text) || text.search(UNPRINTABLE) >= 0;
 }
 
-/** A copy that shares nothing, or cdk8s would write anchors, and in which what would be misread is JSON. */
+/** A deep copy in which text that YAML would misread is written as JSON. For shared parts cdk8s would write anchors. */
 function quoted(value: unknown): unknown {
   if (typeof value === 'string') return isMisread(value) ? asJson(value) : value;
   if (Array.isArray(value)) return value.map(quoted);
@@ -36,7 +36,7 @@ function quoted(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, field]) => [key, quoted(field)]));
 }
 
-/** The serialiser lets only an alias print itself, so this poses as one. */
+/** A node that cdk8s's YAML serialiser prints as JSON. It is typed as an alias, the only node that may print itself. */
 function asJson(value: unknown): object {
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
   const text = JSON.stringify(value).replace(UNPRINTABLE, escape);

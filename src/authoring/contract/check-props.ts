@@ -3,7 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { formatPath, type FieldPath } from '../../core/model/json.js';
 
-/** An object that names the member which an unknown one was probably meant to be. */
+/** A strict object schema whose error for an unknown key suggests the closest known one. */
 function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
   return z.strictObject(shape, {
     error: (issue) =>

@@ -3,7 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { ENVIRONMENT_CONFIG } from '../../core/model/crossplane.js';
 import type { JsonObject } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
-import type { CompiledProduct } from '../../core/model/platform.js';
+import type { CompiledProduct } from '../compile/compiled-product.js';
 import { bootstrap, teamApplication, type GroupKind } from './argo/applications.js';
 import { healthChecks } from './argo/health.js';
 import { admissionManifests, type AdmissionPolicy } from './authority/admission.js';

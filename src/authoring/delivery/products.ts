@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/model/json.js';
-import type { CompiledProduct } from '../../core/model/platform.js';
+import type { CompiledProduct } from '../compile/compiled-product.js';
 import { scopeOf } from '../../apiserver/schema/derive.js';
 
 export interface GroupResource {

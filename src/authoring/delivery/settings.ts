@@ -4,6 +4,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { formatPath, type FieldPath } from '../../core/model/json.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 import type { ControlPlaneProps } from './props.js';
+import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_VALUE, QUALIFIED_NAME } from '../../core/model/names.js';
 
 /** The props, checked and with their defaults. */
 export type Settings = ControlPlaneProps &
@@ -14,18 +15,13 @@ const texts = z.array(text);
 const dnsLabel = (max: number): z.ZodString =>
   z
     .string()
-    .regex(
-      new RegExp(`^[a-z0-9]([-a-z0-9]{0,${max - 2}}[a-z0-9])?$`),
+    .refine(
+      (name) => name.length <= max && DNS_LABEL.test(name),
       `Expected at most ${max} lower-case letters, digits and inner hyphens`,
     );
-const objectName = z.string().regex(/^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$/, 'Expected a Kubernetes name');
-const labelKey = z
-  .string()
-  .regex(/^([a-z0-9]([-.a-z0-9]*[a-z0-9])?\/)?[a-zA-Z0-9]([-.\w]{0,61}[a-zA-Z0-9])?$/, 'Expected a label key');
-const labels = z.record(
-  labelKey,
-  z.string().regex(/^([a-zA-Z0-9]([-.\w]{0,61}[a-zA-Z0-9])?)?$/, 'Expected a label value'),
-);
+const objectName = z.string().refine(DNS_SUBDOMAIN.test, 'Expected a Kubernetes name');
+const labelKey = z.string().refine(QUALIFIED_NAME.test, 'Expected a label key');
+const labels = z.record(labelKey, z.string().refine(LABEL_VALUE.test, 'Expected a label value'));
 const filled = <T extends z.ZodType<object>>(record: T): T =>
   record.refine((value) => Object.keys(value).length > 0, 'Expected at least one entry');
 

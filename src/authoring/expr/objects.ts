@@ -29,7 +29,7 @@ export function withEntry(node: Node, path: readonly string[], value: Node | und
 
 export const EMPTY: Node = Object.freeze({ op: 'object', entries: [] });
 
-/** Field access. It reaches into tables, so that the template holds only the column that is used. */
+/** The node for a field of `node`. It reaches into `match` tables, so that the template holds only the used field. */
 export function fieldOf(node: Node, step: string | number): Node {
   const rows = rowsOf(node);
   if (rows === undefined || typeof step === 'number') {
@@ -43,7 +43,7 @@ export function fieldOf(node: Node, step: string | number): Node {
   return column(node, step);
 }
 
-/** Only a read waits, so a field of a status that is named or chosen becomes a read in each branch. */
+/** Moves a field access on a named or chosen status into each branch, because only a direct read waits. */
 function withinStatus(node: Node, step: string | number): Node | undefined {
   if (!readsIn(node).some(({ source }) => source.from === 'observed')) return undefined;
   const within = (branch: Node): Node => {

@@ -8,12 +8,12 @@ const SERIALISED = /\$\{Airframe:\w+:[\w-]+\\/;
 // The start of a token: as it is, URL-encoded, and in base64 at each of the three offsets.
 const TRACE_OF_TOKEN = /\$\{airframe:|%7Bairframe%3A|JHtBaXJmcmFtZT|R7QWlyZnJhbWU6|ke0FpcmZyYW1lO/i;
 
-/** A `text` token may be joined with other text. A `value` token stands for a whole value of any type. */
+/** A string that carries an expression. A `text` token may be joined with other text; a `value` token stands alone. */
 export function encodeToken(node: Node, use: 'text' | 'value'): string {
   return `\${Airframe:${use}:${Buffer.from(JSON.stringify(node)).toString('base64url')}${SEAL}}`;
 }
 
-/** Short, because cdk8s-plus cuts the names that it derives from it to 63 characters. */
+/** The token for a resource's name. It is short, because cdk8s-plus cuts derived names to 63 characters. */
 export function nameToken(resource: string): string {
   return `\${Airframe:name:${resource}}`;
 }

@@ -4,7 +4,7 @@ import { formatFinding, printable } from './text.js';
 /** A finding with the command that shows it again. */
 export type Replayable = Finding & { readonly replay?: string };
 
-/** The line that follows such a finding, or nothing. */
+/** The line with the command that reproduces a finding, or nothing. */
 export function replayLine({ replay }: Replayable, label = 'replay:'): string {
   return replay === undefined ? '' : `\n  ${label} ${printable(replay)}`;
 }

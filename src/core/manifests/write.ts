@@ -55,14 +55,14 @@ function compare(folder: string, files: Files, { owns }: WriteOptions): FolderCh
   return { added: changes.added.sort(), changed: changes.changed.sort(), removed: changes.removed.sort() };
 }
 
-/** A checkout that turned line ends into CRLF is not stale. */
+/** Whether a file already has this content. A checkout that turned line ends into CRLF counts as the same. */
 function sameContent(existing: Buffer, content: string | Uint8Array): boolean {
   if (typeof content !== 'string') return existing.equals(content);
   const text = existing.toString();
   return text === content || text.replaceAll('\r\n', '\n') === content;
 }
 
-/** Links are not followed: what they lead to is nobody's to remove. */
+/** Lists the files below a folder. Links are not followed, so that nothing outside it is ever removed. */
 function filesBelow(folder: string, prefix: string): string[] {
   return fs.readdirSync(join(folder, prefix), { withFileTypes: true }).flatMap((entry) => {
     if (entry.isFile()) return [prefix + entry.name];

@@ -1,4 +1,4 @@
-// What the writing half leaves in the YAML for the reading half and the cluster. All of it is stored state: never rename.
+// The labels, annotations and names that synth writes for the other commands and the cluster. Never rename one.
 
 /** Composition label: the variant's id. A request selects it with `spec.crossplane.compositionSelector`. */
 export const VARIANT_LABEL = 'airframe/variant';

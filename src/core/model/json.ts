@@ -33,14 +33,14 @@ export function jsonEqual(left: unknown, right: unknown): boolean {
   return keys.length === Object.keys(right).length;
 }
 
-/** The same text for equal values. Acknowledgements store hashes of it, so it must never change. */
+/** JSON with sorted keys. Acknowledgements store hashes of it, so it must never change. */
 export function canonicalJson(root: unknown): string {
   return JSON.stringify(root, (_, value: unknown) =>
     isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
   );
 }
 
-/** Undefined if the text is not JSON. */
+/** Parses JSON. Undefined if the text is none. */
 export function parseJson(text: string): Json | undefined {
   try {
     return JSON.parse(text) as Json;
@@ -57,7 +57,7 @@ export function isBelow(path: FieldPath, outer: FieldPath): boolean {
   return path.length > outer.length && isAtOrBelow(path, outer);
 }
 
-/** `spec.rules[0].port`, or `metadata.labels["a.b/c"]` where a key is no plain word. */
+/** A path as text: `spec.rules[0].port`, or `metadata.labels["a.b/c"]` where a key is no plain word. */
 export function formatPath(path: FieldPath): string {
   return path
     .map((step, at) => {

@@ -1,3 +1,5 @@
+// The formats of names that Kubernetes defines.
+
 /** A kind of name that Kubernetes defines. */
 export interface NameFormat {
   /** Completes "must be …". */

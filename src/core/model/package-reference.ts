@@ -12,7 +12,7 @@ const REFERENCE = new RegExp(
   String.raw`^(${HOST})/(${COMPONENT}(?:/${COMPONENT})*)(?::(\w[\w.-]{0,127}))?(?:@(sha256:[\da-f]{64}|sha512:[\da-f]{128}))?$`,
 );
 
-/** As Crossplane v2 wants it: with a registry, and with a tag or a digest. */
+/** Parses a package reference as Crossplane v2 wants it: with a registry, and with a tag or a digest. */
 export function parseReference(text: string): PackageReference | undefined {
   const [, registry, repository, tag, digest] = REFERENCE.exec(text) ?? [];
   if (registry === undefined || repository === undefined || (tag ?? digest) === undefined) return undefined;

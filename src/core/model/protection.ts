@@ -12,7 +12,7 @@ export interface ProtectedValues {
   readonly values: readonly Json[];
 }
 
-/** A request that matches any of these is protected from deletion. */
+/** The spec values that protect a request from deletion, read from the XRD. One match is enough. */
 export function protectedWhen({ metadata }: Xrd): ProtectedValues[] {
   const text = metadata.annotations?.[PROTECTED_WHEN_ANNOTATION];
   if (text === undefined) return [];

@@ -48,7 +48,7 @@ function hasTypedDefault(schema: OpenApiSchema): boolean {
   return isWellFormed(schema) && defaultProblems(schema, schema.default).length === 0;
 }
 
-/** zod applies the defaults inside an object only with `.prefault()`. */
+/** Whether a value holds objects with fields. zod applies the defaults inside those only with `.prefault()`. */
 function holdsObjects({ properties, items, additionalProperties }: OpenApiSchema): boolean {
   return (
     properties !== undefined ||

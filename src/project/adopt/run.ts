@@ -77,7 +77,7 @@ function selectXrds(documents: readonly Document[], paths: readonly string[]): L
   });
 }
 
-/** `sql-instance.ts`, with the group too where two XRDs share a kind. */
+/** The file name for each XRD: `sql-instance.ts`, with the group too where two XRDs share a kind. */
 function fileNames(xrds: readonly Located<Xrd>[]): Map<string, Located<Xrd>> {
   const named = new Map<string, Located<Xrd>>();
   for (const document of xrds) {

@@ -60,7 +60,7 @@ export function data(value: unknown): SourceCode {
   return object(Object.entries(value).map(([name, member]) => [name, data(member)]));
 }
 
-/** On one line. A block counts as too long for any. */
+/** Prints code on one line. A block is padded so that it never fits. */
 export function flat(code: SourceCode): string {
   if (typeof code === 'string') return code;
   if (code.kind === 'text') return quoted(code.text);
@@ -70,7 +70,10 @@ export function flat(code: SourceCode): string {
   return `${code.open}${pad}${code.items.map(flat).join(', ')}${pad}${code.close}`;
 }
 
-/** `column` is where the code starts on its first line, and `indent` is that line's indentation. */
+/**
+ * Prints code, breaking what does not fit. `column` is where the code starts on its first line, and `indent` is that
+ * line's indentation.
+ */
 export function print(code: SourceCode, indent: string, column: number): string {
   const line = flat(code);
   if (typeof code === 'string' || column + line.length < WIDTH) return line;
@@ -97,13 +100,13 @@ export function print(code: SourceCode, indent: string, column: number): string 
   }
 }
 
-/** In double quotes where that saves escapes, as in CEL rules. */
+/** A string literal, in double quotes where that saves escapes, as in CEL rules. */
 function quoted(text: string): string {
   const literal = stringLiteral(text);
   return text.includes("'") && !text.includes('"') ? `"${literal.slice(1, -1).replaceAll("\\'", "'")}"` : literal;
 }
 
-/** Pieces that end after a line break or a space. */
+/** Cuts a long text into pieces that end after a line break or a space. */
 function wrap(text: string, width: number): string[] {
   const pieces = [''];
   for (const word of text.split(/(?<=[ \n])(?![ \n])/)) {

@@ -81,7 +81,7 @@ function notice(code: string, name: string, message: string): Finding {
   return { code, severity: 'warning', where: [name], message };
 }
 
-/** Two versions of a package are one source. What came from standard input has nothing to do with what comes now. */
+/** Whether a kind was imported from this source. Versions of one package count as one; standard input never matches. */
 function isFrom({ source }: Pick<RecordedKind, 'source'>, loaded: LoadedSource): boolean {
   return source !== STDIN && withoutVersion(source) === withoutVersion(loaded.recorded);
 }

@@ -2,7 +2,7 @@ import { controlPlaneManifests } from '../../../src/authoring/delivery/manifests
 import type { ControlPlaneProps } from '../../../src/authoring/delivery/props.js';
 import { checkedSettings } from '../../../src/authoring/delivery/settings.js';
 import type { OpenApiSchema } from '../../../src/core/model/openapi.js';
-import type { CompiledProduct, ComposedKind } from '../../../src/core/model/platform.js';
+import type { CompiledProduct, ComposedKind } from '../../../src/authoring/compile/compiled-product.js';
 
 const CONTRIB = 'xpkg.crossplane.io/crossplane-contrib';
 const kind = (apiVersion: string, name: string, source?: string): ComposedKind => ({

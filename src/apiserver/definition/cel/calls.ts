@@ -74,7 +74,7 @@ function overloadsOf(name: string, given: readonly Estimate[]): { parameters: re
 const CONVERSIONS = new Set(['int', 'uint', 'double', 'bool', 'string', 'bytes', 'duration', 'timestamp']);
 const PATTERN_USERS = new Set(['matches', '.matches', '.find', '.findAll']);
 
-/** The API server compiles literal patterns, formats and conversions together with the rule. */
+/** Checks literal patterns, formats and conversions, which the API server compiles together with the rule. */
 function checkLiterals(name: string, [first, second]: readonly Estimate[]): void {
   if (PATTERN_USERS.has(name) && typeof second?.literal === 'string') {
     const error = patternError(second.literal);

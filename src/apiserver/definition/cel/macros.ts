@@ -26,7 +26,7 @@ const LOOPS = new Map<string, { variables: number; turn: number; gives: 'bool' |
   ['transformMap/4', { variables: 2, turn: 3, gives: 'map' }],
 ]);
 
-/** Undefined when `name` with these arguments is no macro. */
+/** Types and prices a macro such as `all` or `map`. Undefined if the call is no macro. */
 export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], scope: CelScope): Estimate | undefined {
   if ((name === 'optMap' || name === 'optFlatMap') && parts.length === 2)
     return mapOptional(name, target, parts, scope);

@@ -50,7 +50,7 @@ const RESOURCE_FIELDS: Record<string, OpenApiSchema> = {
   metadata: { type: 'object', properties: { name: TEXT, generateName: TEXT } },
 };
 
-/** Undefined for a free-form value, and for lists and maps of them: CEL cannot see those. */
+/** The CEL type of a schema. Undefined for a free-form value and for lists and maps of them, which CEL cannot see. */
 export function celTypeOf(schema: OpenApiSchema, isRoot = false): CelType | undefined {
   const maxBytes = schema.maxLength === undefined ? undefined : schema.maxLength * 4;
   if (schema['x-kubernetes-int-or-string']) return { name: 'dyn', maxSize: LONGEST_VALUE, minJson: 1 };

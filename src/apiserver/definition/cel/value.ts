@@ -35,7 +35,7 @@ export function sizeOfType(type: CelType): number {
   return inner ? sizeOfType(inner) : SCALARS.has(type.name) ? 1 : Infinity;
 }
 
-/** As the API server does it, the first step stands for `self` whatever it is. */
+/** The largest size of the value at `path`. As on the API server, the first step always stands for `self`. */
 export function sizeAtPath(self: CelType, path: readonly string[] = []): number | undefined {
   if (path.length === 0) return undefined;
   let type: CelType | undefined = self;
@@ -47,7 +47,7 @@ export function sizeAtPath(self: CelType, path: readonly string[] = []): number 
   return type && (type.maxSize ?? 0);
 }
 
-/** A product in which nothing times an unbounded amount is nothing. */
+/** Multiplies two costs. Zero times an unbounded amount is zero. */
 export function times(left: number, right: number): number {
   return left === 0 || right === 0 ? 0 : left * right;
 }

@@ -10,7 +10,7 @@ export function celFieldName(name: string): string | undefined {
   return name.replace(/__|[./-]/g, (symbol) => `__${ESCAPES[symbol]}__`);
 }
 
-/** A rule may write a keyword bare or escaped. Both become the bare word. */
+/** Turns an escaped keyword such as `__namespace__` into the bare word: a rule may write either. */
 export function unifiedSpelling(spelling: string): string {
   const word = /^__(\w+)__$/.exec(spelling)?.[1];
   return word !== undefined && RESERVED.has(word) && !LITERALS.includes(word) ? word : spelling;

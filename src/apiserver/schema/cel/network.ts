@@ -66,7 +66,7 @@ export class Url extends Comparable {
 
 const canonicalIPv6 = (text: string): string => new URL(`http://[${text}]`).hostname.slice(1, -1);
 
-/** Kubernetes refuses leading zeros, zones, and IPv4 addresses inside IPv6 ones. */
+/** Parses an IP address. Kubernetes refuses leading zeros, zones, and IPv4 addresses inside IPv6 ones. */
 function parseIp(text: string): IP | undefined {
   if (isIPv4(text))
     return new IP(

@@ -51,7 +51,7 @@ export function checkRules(
 
 const oneLine = (text: string): string => text.trim().replace(/\s*\n\s*/g, ' ');
 
-/** As on the server, a message expression that fails gives way to the fixed message. */
+/** The message of a failed rule. As on the server, a message expression that fails gives way to the fixed text. */
 function messageOf({ rule, message, messageExpression }: CelRule, variables: Map<string, unknown>): string {
   const fixed = message?.trim() || `The rule ${oneLine(rule)} does not hold.`;
   try {

@@ -74,7 +74,7 @@ export function entriesOf(value: unknown): [unknown, unknown][] | undefined {
   return isPlain ? Object.entries(value) : undefined;
 }
 
-/** The sum of a list and another, as the first one's type has it: a set unites, and a keyed list merges. */
+/** The result of `+` on two lists, by the first one's list type: a set unites, and a keyed list merges. */
 export function joinLists(left: unknown, sum: unknown): unknown {
   const node = Array.isArray(left) ? unordered.get(left) : undefined;
   if (!node || !Array.isArray(sum)) return sum;

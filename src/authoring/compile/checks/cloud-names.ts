@@ -10,7 +10,7 @@ import { errorAt, placeOf } from '../sites.js';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
 
-/** A provider adopts whatever has the name that it is given, so two resources with one name own one thing. */
+/** Checks that no two resources have one cloud name: a provider would adopt the same cloud resource for both. */
 export function checkCloudNames(variant: VariantModel, analysis: Analysis): Finding[] {
   const owners = new Map<string, ResourceModel>();
   return variant.resources.flatMap((resource) => {

@@ -9,7 +9,10 @@ import { branchesOf } from './fields.js';
 const FULL_SHA = /^[0-9a-f]{40}$/;
 const PINNING_PATTERN = /^\^\[(0-9a-f|a-f0-9|\\da-f|a-f\\d)\]\{40\}\$$/;
 
-/** The provider downloads a module on every reconcile, so whatever a branch or a tag moves to is applied unasked. */
+/**
+ * Checks that each OpenTofu module is pinned to a commit. The provider downloads it on every reconcile, so it would
+ * apply whatever a branch or a tag moves to.
+ */
 export function checkCommits(variant: VariantModel, analysis: Analysis): Finding[] {
   return variant.resources.flatMap((resource) => {
     const { commit } = resource;

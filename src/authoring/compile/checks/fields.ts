@@ -10,7 +10,7 @@ import { errorAt, type CompileProblem } from '../sites.js';
 import { TYPE_NAMES } from './operands.js';
 import { namedField, valuesOf } from '../../../core/model/schema-paths.js';
 
-/** Every field exists in its kind and has its type, also where a spread or a cast got it past the type checker. */
+/** Checks that each field exists in its kind and has its type, also where a spread or a cast hid it from TypeScript. */
 export function checkFields(variant: VariantModel, analysis: Analysis): Finding[] {
   const findings: Finding[] = [];
   for (const { path, type, body } of variant.resources) {

@@ -6,8 +6,8 @@ import { errorAt, type ExpressionSite } from '../sites.js';
 import { valuesOf } from '../../../core/model/schema-paths.js';
 
 /**
- * Only a direct read of a status waits. Read from a copy of the object around it, a field that goes missing would
- * count as absent, and be removed from the live resource.
+ * Checks that a status is read directly, since only such a read waits. Read from a copy of the object around it, a
+ * field that goes missing would count as absent, and be removed from the live resource.
  */
 export function checkStatusIsReadDirectly(sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
   const copiesStatus = (node: Node): boolean => {

@@ -17,7 +17,7 @@ export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
   object: 'an object',
 };
 
-/** Functions get the types that they take, whether or not the type checker ran. */
+/** Checks that functions get the types that they take, whether or not the type checker ran. */
 export function checkOperands(variant: VariantModel, sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
   const expect = (
     user: string,

@@ -11,7 +11,7 @@ import { conjunctsOf, visitReads, type Certainty } from './guards.js';
 
 type Read = NodeOf<'read'>;
 
-/** Every read names something that exists, is in reach, and may flow to where it stands. */
+/** Checks that each read names something that exists, is in scope, and may be used where it stands. */
 export function checkReads(sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
   const findings: Finding[] = [];
   for (const site of sites) {

@@ -10,7 +10,7 @@ const ITEM = 0;
 /** A step that no field has: a path that ends in it reads a value, and none of the fields inside. */
 const ITSELF = '';
 
-/** A field that a requester can set and a variant passes over is a promise that is silently broken. */
+/** Checks that the variant reads every field of the spec: setting an unread field would silently do nothing. */
 export function checkSpecIsRead(variant: VariantModel, sites: readonly ExpressionSite[]): Finding[] {
   const lists = new Set(
     variant.resources.flatMap(({ enclosures }) =>
@@ -58,7 +58,9 @@ function pathsIn(node: Node): FieldPath[] {
   return childrenOf(node).flatMap(pathsIn);
 }
 
-/** For a value that is tested, counted or looped over, which reads none of its fields. */
+/**
+ * The request paths that are used when `node` is only tested, counted or looped over, and none of its fields is read.
+ */
 function touched(node: Node): FieldPath[] {
   const path = requestPathOf(node);
   if (path === undefined) return pathsIn(node);

@@ -5,7 +5,7 @@ import type { ResourceModel, VariantModel } from '../model.js';
 
 export const SECRET = { apiVersion: 'v1', kind: 'Secret', plural: 'secrets', namespaced: true } as const;
 
-/** A Crossplane v2 request has no connection Secret of its own, so the variant composes one. */
+/** Adds the connection Secret as a composed resource: a Crossplane v2 request has none of its own. */
 export function withConnectionSecret(variant: VariantModel): VariantModel {
   if (variant.connection?.values.op !== 'object') return variant;
   const { values, namespace } = variant.connection;

@@ -6,8 +6,8 @@ import { mapResources, type ResourceModel, type VariantModel } from '../model.js
 import { namedField, valuesOf } from '../../../core/model/schema-paths.js';
 
 /**
- * Server-side apply refuses a map that goes from filled to `{}`, so one that can turn out empty is left out then.
- * A written-out `{}`, a required object and a map inside free-form data are values, and stay.
+ * Leaves out a computed map when it turns out empty, because server-side apply refuses a map that goes from filled to
+ * `{}`. A written-out `{}`, a required object and a map inside free-form data are values, and stay.
  */
 export function withoutEmptyMaps(variant: VariantModel, analysis: Analysis): VariantModel {
   const within = (node: Node, schema: OpenApiSchema | undefined): Node => {

@@ -4,8 +4,9 @@ import { canBePending } from '../analysis.js';
 import { mapResources, type VariantModel } from '../model.js';
 
 /**
- * Latches whole output fields, not their inputs: an ARN cannot be recovered from "<arn>/*". Inside a list or a
- * computed map a field has no fixed path, so the outermost of those is held.
+ * Makes each field that waits for another resource keep its observed value meanwhile. This is done for whole output
+ * fields, not their inputs: an ARN cannot be recovered from "<arn>/*". Inside a list or a computed map a field has no
+ * fixed path, so the outermost of those is kept whole.
  */
 export function withHeldFields(variant: VariantModel): VariantModel {
   const held = mapResources(variant, (resource) => ({ ...resource, body: hold(resource.body, []) }));
@@ -18,7 +19,7 @@ function hold(node: Node, path: FieldPath): Node {
   return canBePending(node) ? { op: 'held', path, value: node } : node;
 }
 
-/** A blank must not reach a resource, but a status field that only repeats one may show it. */
+/** Lets a status field that copies another resource's status show an empty string. A resource waits instead. */
 function blanksAsValues(node: Node): Node {
   if (node.op === 'object') return mapChildren(node, blanksAsValues);
   if (node.op !== 'read' || node.source.from !== 'observed') return node;

@@ -3,7 +3,10 @@ import { mapResources, type VariantModel } from '../model.js';
 import { withEntry } from '../../expr/objects.js';
 import { READINESS_ANNOTATION } from '../../../core/model/conventions.js';
 
-/** One label that is not text makes Crossplane drop all of a resource's labels; such an annotation is fatal. */
+/**
+ * Converts labels and annotations to text. Crossplane drops all labels of a resource if one is not text, and fails on
+ * such an annotation.
+ */
 export function withMetadataText(variant: VariantModel): VariantModel {
   return mapResources(variant, (resource) => ({ ...resource, body: inMetadata(resource.body) }));
 }
@@ -27,7 +30,7 @@ function changeEntries(node: Node, change: (value: Node, key: string) => Node): 
   return node.op === 'object' ? { ...node, entries: mapEntries(node.entries, change) } : node;
 }
 
-/** Tells `verify`, and whoever looks at the resource, that its kind's readiness rule does not apply. */
+/** Annotates each resource that has its own `readyWhen`, so that `verify` does not apply the rule of its kind. */
 export function withReadinessAnnotations(variant: VariantModel): VariantModel {
   return mapResources(variant, (resource) =>
     resource.readyWhen

@@ -28,7 +28,7 @@ function hasParameters(spec: Node | undefined): boolean {
   return spec.op === 'object' ? entryAt(spec, [MANAGED_FIELD]) !== undefined : childrenOf(spec).some(hasParameters);
 }
 
-/** A spec that is computed as a whole may state policies too. */
+/** The management policies that a resource states, also in a spec that is computed as a whole. */
 function statedPolicies(body: Node): Node {
   const spec = entryAt(body, ['spec']);
   if (spec === undefined || spec.op === 'object') return entryAt(body, POLICIES) ?? EVERYTHING;

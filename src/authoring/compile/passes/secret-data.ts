@@ -2,7 +2,9 @@ import { call, mapEntries, type Node } from '../../expr/nodes.js';
 import { EMPTY, entryAt, withEntry } from '../../expr/objects.js';
 import { isSecret, mapResources, type ResourceModel, type VariantModel } from '../model.js';
 
-/** The API server never shows `stringData` again, so a value written there could not be held or removed. */
+/**
+ * Moves each Secret's `stringData` to `data`. The server never shows the former, so it could not be kept or removed.
+ */
 export function withoutStringData(variant: VariantModel): VariantModel {
   return mapResources(variant, withDataOnly);
 }

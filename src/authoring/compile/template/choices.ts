@@ -54,7 +54,7 @@ export function whenValue(
   );
 }
 
-/** sprig's `default` and `coalesce` take false, 0 and "" for missing. */
+/** Code for `coalesce`. It avoids sprig's `default` and `coalesce`, which take false, 0 and "" for missing. */
 export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: Writer, context: TemplateContext): Code {
   const first = printOperand(value, writer, context);
   if (!first.optional) return first.code;
@@ -70,7 +70,7 @@ export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: W
   );
 }
 
-/** A request can be newer than the Composition revision that it runs on. */
+/** Fails the template if no case matches: a request can be newer than the Composition revision that it runs on. */
 export function requireCase(key: Code, cases: readonly string[], label: string, writer: Writer): void {
   writer.once(JSON.stringify([key, cases.toSorted()]), () => {
     const [unmatched] = writer.branch(`(not (has ${key} (list ${cases.map(quote).join(' ')})))`);

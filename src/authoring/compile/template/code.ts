@@ -8,7 +8,7 @@ const WIDTH = 70;
 const PLAIN = /^[\w ./-]*$/;
 const IDENTIFIER = /^[A-Za-z_]\w*$/;
 
-/** The only way in which text enters a template. Printable ASCII survives every YAML and JSON reader on the way. */
+/** A string literal, the only way for text into a template. It is printable ASCII, which survives YAML and JSON. */
 export function quote(text: string): Code {
   if (PLAIN.test(text)) return `"${text}"`;
   const escaped = text.replace(/["\\]|[^ -~]/gu, (char) => {
@@ -37,7 +37,7 @@ export function every(tests: readonly Code[]): Code {
   return tests.length === 1 ? tests.join('') : invoke('and', ...tests);
 }
 
-/** One key on a line, so that a changed value is a changed line. */
+/** A call of `dict` with one key on each line, so that a changed value is a changed line. */
 export function dict(entries: readonly (readonly [string, Code])[]): Code {
   const pairs = entries.map(([key, value]) => `${quote(key)} ${value}`);
   return pairs.length === 1 && fits(pairs) ? invoke('dict', ...pairs) : lines('dict', pairs);

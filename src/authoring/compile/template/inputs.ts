@@ -70,7 +70,7 @@ const GO_KINDS: Readonly<Record<SchemaType, readonly [description: string, ...ki
   object: ['a map', 'map'],
 };
 
-/** No API server checks the data of an EnvironmentConfig, so the template does. */
+/** Writes checks of an EnvironmentConfig's data against its schema, since no API server makes them. */
 function expect(code: Code, schema: OpenApiSchema | undefined, optional: boolean, label: string, outer: Writer): void {
   if (schema?.type === undefined) return;
   const writer = optional ? outer.branch(present(code))[0] : outer;

@@ -39,7 +39,7 @@ export const EMIT = String.raw`
   {{- end }}
 {{- end }}`;
 
-/** A Usage comes once both of its ends exist, and then stays for as long as both are wanted. */
+/** The template that emits a Usage once both resources exist, and keeps it for as long as both are desired. */
 export function usageTemplate(namespaced: boolean): string {
   const inCluster = `
     {{- with .by.desired.metadata.namespace }}

@@ -1,7 +1,10 @@
 import { bare } from './code.js';
 import type { Statement } from './writer.js';
 
-/** Every action trims the space before it: the output must be JSON objects and nothing else. */
+/**
+ * Prints statements as template text. Every action trims the space before it: the output must be JSON objects and
+ * nothing else.
+ */
 export function printStatements(statements: readonly Statement[], indent = ''): string {
   return statements.map((statement) => printStatement(statement, indent)).join('');
 }

@@ -18,7 +18,7 @@ import { VariableNames, Writer, type Statement } from './writer.js';
 
 const SHARED_PART = '\n{{- /* The rest is the same in every Composition */}}';
 
-/** The variant's own logic comes first, for the reviewer; the definitions that every template shares follow it. */
+/** Prints a variant's template: its own logic first, for the reviewer, and then the definitions that all share. */
 export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string, FieldPath[]>): string {
   const statements: Statement[] = [];
   const variables = new VariableNames();

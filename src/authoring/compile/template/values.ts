@@ -49,7 +49,7 @@ export function printValue(node: Node, writer: Writer, context: TemplateContext)
   }
 }
 
-/** What `current` reads differs from one resource to the next. */
+/** The key under which a computed value is reused. It names the resource if the value reads `current`. */
 function sharingKey(node: Node, context: TemplateContext): string {
   return (readsIn(node).some(({ source }) => source.from === 'current') ? context.self : '') + JSON.stringify(node);
 }

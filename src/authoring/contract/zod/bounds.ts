@@ -58,7 +58,7 @@ function lowerMaximum(schema: OpenApiSchema, value: number, exclusive: boolean):
   else delete schema.exclusiveMaximum;
 }
 
-/** JSON has no NaN, which is what a bound computed from a missing setting comes to. */
+/** Reports and removes bounds that JSON cannot hold, such as the NaN that comes of a missing setting. */
 export function dropUnwritableBounds(schema: OpenApiSchema, place: Place): void {
   for (const [keyword, value] of Object.entries(schema)) {
     if (typeof value !== 'number' || Number.isFinite(value)) continue;

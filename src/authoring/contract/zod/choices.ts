@@ -71,7 +71,10 @@ function saysOnly(schema: OpenApiSchema, keywords: RegExp): boolean {
   return Object.keys(schema).every((keyword) => keyword === 'type' || keywords.test(keyword));
 }
 
-/** zod keeps an enum in an object, and JavaScript moves keys such as '10' in front of '9.6'. */
+/**
+ * Restores the order of an enum's values. zod keeps an enum in an object, and JavaScript moves keys such as '10' in
+ * front of '9.6'.
+ */
 export function restoreOrder(schema: OpenApiSchema, place: Place): void {
   const names = schema.enum?.filter((name) => typeof name === 'string') ?? [];
   const whole = names.filter((name) => /^(0|[1-9]\d*)$/.test(name));

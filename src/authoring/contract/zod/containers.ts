@@ -85,7 +85,7 @@ function mapOf(value: unknown, place: Place, walk: Conversion): OpenApiSchema {
   return isFreeForm ? { type: 'object', ...values } : { type: 'object', additionalProperties: values };
 }
 
-/** A structural schema says nothing about keys, so CEL does. Undefined when it cannot. */
+/** CEL rules for a map's keys, of which a structural schema can say nothing. Undefined if CEL cannot state them. */
 function rulesForKeys({ pattern, allOf = [], minLength, maxLength, ...rest }: OpenApiSchema): CelRule[] | undefined {
   if (Object.keys(rest).some((keyword) => keyword !== 'format' || pattern === undefined)) return undefined;
   const every = (test: string, message: string): CelRule => ({

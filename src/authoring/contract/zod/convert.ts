@@ -52,7 +52,7 @@ export function convertRoot(source: unknown, options: ConversionOptions, finding
   return withGuards(converted);
 }
 
-/** A field is a type inside wrappers such as `.optional()`. Modifiers and metadata count on whichever layer they are. */
+/** Converts a field: a type inside wrappers such as `.optional()`. Modifiers and metadata count on any layer. */
 function convertField(source: unknown, place: Place, walk: Conversion): Converted {
   const layers = layersOf(source);
   const [core] = layers;

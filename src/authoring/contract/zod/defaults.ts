@@ -28,8 +28,8 @@ export function fillDefault(schema: OpenApiSchema, value: Json): Json {
 }
 
 /**
- * The API server checks a default before it applies the defaults inside it, so `{}` fails a rule that reads them.
- * Such a default is written out in full.
+ * A form of a default that the API server accepts. The server checks a default before it applies the defaults inside
+ * it, so `{}` fails a rule that reads them. Such a default is written out in full.
  */
 function validForm(schema: OpenApiSchema, value: Json): Json | undefined {
   // Validators are kept for each schema object, and this one is not finished.

@@ -5,7 +5,7 @@ export const DEEPEST_NESTING = 64;
 
 const WRAPPERS = new Set(['optional', 'nonoptional', 'nullable', 'default', 'prefault', 'readonly']);
 
-/** From the inside out. */
+/** A schema and its wrappers, such as `.optional()`, from the inside out. */
 export function layersOf(source: unknown): unknown[] {
   const layers = [source];
   for (let layer = source; isZodSchema(layer) && layers.length < DEEPEST_NESTING; layers.unshift(layer)) {

@@ -5,7 +5,7 @@ import type { Place } from '../../../apiserver/definition/place.js';
 
 const ADDITIVE = new Set(['required', 'allOf', 'x-kubernetes-validations']);
 
-/** `.meta()` gives the keywords that zod has no word for. They are checked later, with the whole schema. */
+/** Copies the keywords given in `.meta()`. They are checked later, with the whole schema. */
 export function applyMetadata(schema: OpenApiSchema, metadata: Readonly<Record<string, unknown>>, place: Place): void {
   const keywords = schema as Record<string, unknown>;
   for (const [keyword, given] of Object.entries(metadata)) {
@@ -33,7 +33,7 @@ export function applyMetadata(schema: OpenApiSchema, metadata: Readonly<Record<s
   }
 }
 
-/** The API server wants each key of a keyed list to be required or to have a default, in a status too. */
+/** Makes each key of a keyed list required unless it has a default, as the API server demands, in a status too. */
 export function requireListKeys({ items, 'x-kubernetes-list-map-keys': keys }: OpenApiSchema): void {
   if (!Array.isArray(keys) || !items?.properties) return;
   for (const key of keys) {

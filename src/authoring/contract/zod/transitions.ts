@@ -55,8 +55,9 @@ function growth(schema: OpenApiSchema, place: Place): CelRule | undefined {
 }
 
 /**
- * A field's own rule runs only when it is there before and after, so removing and adding it again would change it.
- * The rule against that goes on the outermost object, or on the list item or map value that the field is in.
+ * Adds rules that forbid removing a protected field. The field's own rule runs only when it is there before and after,
+ * so removing and adding it again would change it. The new rule goes on the outermost object, or on the list item or
+ * map value that the field is in.
  */
 export function withGuards({ schema, guards = [] }: Converted): OpenApiSchema {
   for (const { kind, steps, canVanish, place } of guards) {

@@ -1,6 +1,6 @@
 import { PROGRESS_CONDITION } from '../../../core/model/conventions.js';
 import type { Manifest } from '../../../core/model/objects.js';
-import type { CompiledProduct } from '../../../core/model/platform.js';
+import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { syncAnnotations, WAVE } from '../sync.js';
 
 // Argo CD runs Lua 5.1 without the string and math libraries.

@@ -2,7 +2,7 @@ import type { Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import type { Json } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { CompiledProduct } from '../../../core/model/platform.js';
+import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { isNamespaced, requestResource } from '../products.js';
 import type { ClassLimitProps } from '../props.js';
 import { badSetting } from '../settings.js';

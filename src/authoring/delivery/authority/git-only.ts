@@ -1,4 +1,4 @@
-import type { CompiledProduct } from '../../../core/model/platform.js';
+import type { CompiledProduct } from '../../compile/compiled-product.js';
 import type { Settings } from '../settings.js';
 import {
   breakGlass,

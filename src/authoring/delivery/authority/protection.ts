@@ -2,7 +2,7 @@ import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../../core/model/pr
 import type { Finding } from '../../../core/findings/finding.js';
 import { PROTECTED_WHEN_ANNOTATION } from '../../../core/model/conventions.js';
 import { groupOf } from '../../../core/model/objects.js';
-import type { CompiledProduct } from '../../../core/model/platform.js';
+import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { isNamespaced, requestResource } from '../products.js';
 import type { Settings } from '../settings.js';
 import { KEEP } from '../sync.js';

@@ -1,5 +1,5 @@
 import { CHANNEL_LABEL, VARIANT_LABEL } from '../../../core/model/conventions.js';
-import type { CompiledProduct } from '../../../core/model/platform.js';
+import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { scopeOf } from '../../../apiserver/schema/derive.js';
 import { requestResource, sortedSet } from '../products.js';
 import type { Settings } from '../settings.js';

@@ -3,7 +3,7 @@ import { didYouMean } from '../../../core/findings/suggest.js';
 import { formatReference, parseReference, type PackageReference } from '../../../core/model/package-reference.js';
 import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
 import { groupOf } from '../../../core/model/objects.js';
-import type { CompiledProduct } from '../../../core/model/platform.js';
+import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { sortedSet, type GroupResource } from '../products.js';
 import { badSetting, type Settings } from '../settings.js';
 

@@ -55,7 +55,7 @@ const BY_KIND = new Map([
   ['APIService.apiregistration.k8s.io', all(holds('Available'))],
 ]);
 
-/** Undefined for a kind that is ready once it exists. */
+/** The CEL query that tells when a remote resource is ready. Undefined for a kind that is ready once it exists. */
 export function queryOf({ type, readiness }: Pick<ResourceModel, 'type' | 'readiness'>): string | undefined {
   return BY_KIND.get(`${type.kind}.${groupOf(type.apiVersion)}`) ?? BY_RULE[readiness];
 }

@@ -63,7 +63,7 @@ function manifestSchema({ schema = ANY_KIND }: ResourceType): OpenApiSchema {
   return { ...schema, properties: { ...schema.properties, apiVersion: STRING, kind: STRING, metadata } };
 }
 
-/** `current(Kind)` reads the manifest that the Object last saw. */
+/** Redirects `current(Kind)` to the manifest that the Object last observed. */
 function withCurrent(node: Node, inner: ResourceModel, target: RemoteTarget): Node {
   if (node.op !== 'read') return mapChildren(node, (child) => withCurrent(child, inner, target));
   const { source, path } = node;

@@ -81,7 +81,10 @@ export class TypeWriter {
   }
 }
 
-/** An object literal that leaves out `constructor` or `toString` still has one. Nobody writes a status. */
+/**
+ * Whether every object literal inherits this key, such as `toString`. It does not matter in a status: nobody writes
+ * one.
+ */
 function isInherited(key: string, place: string): boolean {
   return key !== '__proto__' && key in Object.prototype && place.split('/')[1] !== 'status';
 }

@@ -64,13 +64,13 @@ export function structuralSchema(component: string, schemas: JsonObject, file: s
   return { ...root, properties: { ...root.properties, metadata: { type: 'object' } } };
 }
 
-/** Go's zero values are published as defaults, but the API server sets none of them. */
+/** Removes a default that is Go's zero value: those are published, but the API server sets none of them. */
 function withoutZeroDefault(schema: JsonObject): JsonObject {
   const { default: value, ...rest } = schema;
   return withKeyDefaults(GO_ZERO_VALUES.some((zero) => jsonEqual(zero, value)) ? rest : schema);
 }
 
-/** A key of a list that is merged by key must be required or have a default, so an optional one keeps its `""`. */
+/** Gives the default `""` to the optional keys of a keyed list, because a key must be required or have a default. */
 function withKeyDefaults(schema: JsonObject): JsonObject {
   const { items, 'x-kubernetes-list-map-keys': keys } = schema;
   if (!Array.isArray(keys) || !isJsonObject(items) || !isJsonObject(items.properties)) return schema;

@@ -1,4 +1,4 @@
-import type { Composition, Xrd } from './objects.js';
+import type { Composition, Xrd } from '../../core/model/objects.js';
 
 /** A kind that a variant composes. */
 export interface ComposedKind {
