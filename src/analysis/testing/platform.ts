@@ -8,6 +8,7 @@ import {
   type Document,
 } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
+import { DEFAULT_DIST } from '../../core/project-paths.js';
 import { Cloud, simulationFindings, Simulation as Core } from '../../simulator/index.js';
 import { installedFrom, manifestsOf, platformOf, readEnvironment } from '../../simulator/platform/load.js';
 import { Stepper, LOADED } from './stepper.js';
@@ -34,7 +35,7 @@ export interface TestPlatform {
 }
 
 /** Loads a platform for tests. Load it once and share it: parsed templates are kept with it. */
-export function loadPlatform(source: PlatformSource = 'dist', options: PlatformOptions = {}): TestPlatform {
+export function loadPlatform(source: PlatformSource = DEFAULT_DIST, options: PlatformOptions = {}): TestPlatform {
   const { cwd = process.cwd(), crds = [], environment } = options;
   const dist = distOf(source, cwd);
   const configs =

@@ -7,6 +7,7 @@ import { nameOf, type Composition, type Manifest } from '../../core/model/object
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { checkValue, problemToFinding } from '../../apiserver/schema/index.js';
 import { mapOf } from '../../core/model/json.js';
+import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 
 /** Does the environment hold each EnvironmentConfig that a Composition requires, in the shape that it declares? */
 export function checkEnvironment(composition: Composition, environment: readonly Manifest[]): Finding[] {
@@ -21,7 +22,7 @@ export function checkEnvironment(composition: Composition, environment: readonly
     const schema = Object.hasOwn(schemas, name) ? (schemas[name] as OpenApiSchema) : undefined;
     if (!config) {
       const message = `A Composition requires this, but the environment lacks it.${didYouMean(name, configs.map(nameOf))}`;
-      const fix = 'Add it to examples/environment.yaml, or name another file with --environment.';
+      const fix = `Add it to ${DEFAULT_ENVIRONMENT}, or name another file with --environment.`;
       // A hand-written template may well do without it.
       return [{ code: 'environment-missing', severity: schema ? 'error' : 'warning', where, message, fix }];
     }

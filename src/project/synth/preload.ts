@@ -1,6 +1,6 @@
 // `airframe synth` loads this ahead of tsx. Once tsx is registered, each of these few hundred modules costs two round
 // trips to its thread. If they cannot be loaded, the app's own import says so.
-// It saves `synth` of the shipped products 16% of its CPU time (2.2 s for 2.6 s, medians of three runs in turn).
+// It saves `synth` of the shipped products 16% of its CPU time.
 if (process.env.AIRFRAME_PRELOAD) {
   // The processes that the app starts need none of it.
   delete process.env.AIRFRAME_PRELOAD;
