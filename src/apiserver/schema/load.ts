@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../core/findings/errors.js';
-import { isManifest, readFiles } from '../../core/manifests/index.js';
+import { isManifest, readFiles, refuseInterrupted } from '../../core/manifests/index.js';
 import type { Crd, Xrd } from '../../core/model/objects.js';
 import { IMPORTS } from '../../core/project-paths.js';
 import { missingCrdPart, SchemaRegistry } from './registry.js';
@@ -15,6 +15,7 @@ export interface SchemaOptions {
 /** The schemas that a command sees: `imports/`, this package's own, `--crds` and the given XRDs. */
 export function loadSchemas({ cwd, crds = [], xrds }: SchemaOptions): SchemaRegistry {
   const imports = resolve(cwd, IMPORTS);
+  refuseInterrupted(imports, IMPORTS);
   return new SchemaRegistry({ imports, crds: crds.flatMap((path) => readCrds(path, cwd)), xrds });
 }
 

@@ -5,6 +5,7 @@ import type { Host } from '../host.js';
 import { parseDocuments, type Document } from './documents.js';
 import { LIMITS } from './limits.js';
 import { tooLarge } from './text.js';
+import { refuseInterrupted, statIfAny } from './staging.js';
 
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const STDIN = '<stdin>';
@@ -23,6 +24,7 @@ export function listFiles(paths: readonly string[], cwd: string, pattern: RegExp
     seen.add(real);
     if (!stats.isDirectory()) return void files.push(path);
     const entries = reading(path, () => readdirSync(real, { withFileTypes: true }));
+    refuseInterrupted(real, path);
     for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
       const wanted = pattern.test(entry.name);
       if (entry.isFile() && !wanted) continue;
@@ -93,14 +95,6 @@ function drain(path: string): Uint8Array {
 function statOf(path: string, cwd: string): Stats {
   if (path === '') throw new InputError({ code: 'unreadable-input', message: 'A path is empty.' });
   return reading(path, () => statSync(resolve(cwd, path)));
-}
-
-function statIfAny(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 function reading<T>(file: string, read: () => T): T {

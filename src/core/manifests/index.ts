@@ -14,5 +14,6 @@ export { isManifestPath, listFiles, readBytes, readDocuments, readFiles } from '
 export { LIMITS } from './limits.js';
 export { printYaml } from './print.js';
 export { resolvePlainScalar } from './scalars.js';
+export { refuseInterrupted, undoInterrupted } from './staging.js';
 export { decodeText } from './text.js';
 export { writeFolder, type FolderChanges, type WriteOptions } from './write.js';

@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
-import { dirname, isAbsolute, join, posix } from 'node:path';
+import { join } from 'node:path';
 import { InputError, messageOf } from '../findings/errors.js';
 import { isHidden } from './files.js';
+import { changeFiles, leadsOutOfFolder, undoInterrupted } from './staging.js';
 
 export interface WriteOptions {
   /** Whether an existing file is the caller's, and so is removed when it is not written again. @default none is */
@@ -18,10 +19,9 @@ export interface FolderChanges {
 
 type Files = ReadonlyMap<string, string | Uint8Array>;
 
-const STAGING_PREFIX = '.airframe-staging-';
-
 /** Brings a folder in line with `files`. After a failure it is as it was, and no file is ever half-written. */
 export function writeFolder(folder: string, files: Files, options: WriteOptions = {}): FolderChanges {
+  if (options.dryRun !== true) undoInterrupted(folder);
   const changes = compare(folder, files, options);
   if (options.dryRun === true || Object.values(changes).flat().length === 0) return changes;
   try {
@@ -42,7 +42,7 @@ function compare(folder: string, files: Files, { owns }: WriteOptions): FolderCh
   if (exists && !fs.statSync(folder).isDirectory()) throw unwritable(folder, 'This is a file, not a folder.');
   for (const [name, content] of files) {
     const path = join(folder, name);
-    if (isAbsolute(name) || posix.normalize(name) !== name || name.split(/[/\\]/).includes('..')) {
+    if (leadsOutOfFolder(name)) {
       throw unwritable(folder, `The file name ${JSON.stringify(name)} leads out of the folder.`);
     }
     if (!fs.existsSync(path)) changes.added.push(name);
@@ -72,43 +72,11 @@ function filesBelow(folder: string, prefix: string): string[] {
 }
 
 function apply(folder: string, files: Files, { added, changed, removed }: FolderChanges): void {
-  const undo: (() => void)[] = [];
-  const makeFolder = (path: string): void => {
-    const made = fs.mkdirSync(path, { recursive: true });
-    if (made !== undefined) undo.push(() => fs.rmSync(made, { recursive: true }));
-  };
+  const made = fs.mkdirSync(folder, { recursive: true });
   try {
-    makeFolder(folder);
-    // Inside the folder, so that it is on the same file system and a rename is atomic.
-    const staging = fs.mkdtempSync(join(folder, STAGING_PREFIX));
-    const clear = (): void => fs.rmSync(staging, { recursive: true, force: true });
-    undo.push(clear);
-    const written = [...changed, ...added];
-    written.forEach((name, at) => fs.writeFileSync(join(staging, `new-${at}`), files.get(name) ?? ''));
-    changed.forEach((name, at) => fs.copyFileSync(join(folder, name), join(staging, `old-${at}`)));
-    // Removals come first: where the file system ignores case, a removed name may be that of a new file.
-    removed.forEach((name, at) => {
-      const [path, kept] = [join(folder, name), join(staging, `removed-${at}`)];
-      fs.renameSync(path, kept);
-      undo.push(() => fs.renameSync(kept, path));
-    });
-    written.forEach((name, at) => {
-      const path = join(folder, name);
-      makeFolder(dirname(path));
-      fs.renameSync(join(staging, `new-${at}`), path);
-      undo.push(() => (at < changed.length ? fs.renameSync(join(staging, `old-${at}`), path) : fs.rmSync(path)));
-    });
-    clear();
+    changeFiles(folder, [...changed, ...added].map((name) => [name, files.get(name) ?? '']), removed);
   } catch (error) {
-    for (const step of undo.reverse()) step();
+    if (made !== undefined) fs.rmSync(made, { recursive: true });
     throw error;
   }
-  for (const name of removed) removeEmptied(folder, posix.dirname(name));
-}
-
-function removeEmptied(folder: string, name: string): void {
-  const path = join(folder, name);
-  if (name === '.' || !fs.existsSync(path) || fs.readdirSync(path).length > 0) return;
-  fs.rmdirSync(path);
-  removeEmptied(folder, posix.dirname(name));
 }

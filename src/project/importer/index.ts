@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { Host } from '../../core/host.js';
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
-import type { FolderChanges } from '../../core/manifests/index.js';
+import { undoInterrupted, type FolderChanges } from '../../core/manifests/index.js';
 import { groupOfCrd } from './crd.js';
 import { importFiles, schemaFile, writeImports, type OutputFolder } from './folder.js';
 import { checkedReference, upgradeOf } from './packages.js';
@@ -33,6 +33,7 @@ export interface ImportResult {
 export async function importKinds(options: ImportOptions, io: Host): Promise<ImportResult> {
   options.packages.forEach(checkedReference);
   const folder = { path: resolve(io.cwd, options.output), shown: options.output };
+  undoInterrupted(folder.path);
   const earlier = readRecord(folder.path, folder.shown);
   const repeat = options.sources.length === 0;
   const sources = repeat
@@ -57,6 +58,7 @@ export async function importKinds(options: ImportOptions, io: Host): Promise<Imp
 /** Takes kinds out of the output folder. It reads no source. */
 export function removeKinds(selectors: readonly string[], output: string, cwd: string): FolderChanges {
   const folder = { path: resolve(cwd, output), shown: output };
+  undoInterrupted(folder.path);
   const earlier = readRecord(folder.path, folder.shown);
   const removed = selectKinds(
     selectors,

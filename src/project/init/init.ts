@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Finding } from '../../core/findings/finding.js';
 import { RECORD_FILE } from '../importer/record.js';
-import { writeFolder } from '../../core/manifests/index.js';
+import { undoInterrupted, writeFolder } from '../../core/manifests/index.js';
 import { DEFAULT_ENVIRONMENT, IMPORTS } from '../../core/project-paths.js';
 import { choicesOf, type Choices, type Flags } from './choices.js';
 import { dependencyFor } from './dependency.js';
@@ -38,6 +38,7 @@ interface Job extends Choices {
 /** Writes a new project, or products into one that exists. It writes all or nothing, and replaces no one's file. */
 export async function init(folder: string, flags: Flags, cwd: string): Promise<InitResult> {
   const target = new Target(resolve(cwd, folder), folder);
+  undoInterrupted(target.path);
   const choices = choicesOf(flags, target.path);
   const sources = productSources(choices.products, choices.clouds);
   requireGroup(choices.group, sources);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix, resolve, sep } from 'node:path';
 import type { Host } from '../../core/host.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { listFiles, writeFolder } from '../../core/manifests/index.js';
+import { listFiles, undoInterrupted, writeFolder } from '../../core/manifests/index.js';
 import { writtenMark } from '../../core/model/conventions.js';
 import { readAppConfig } from './app-config.js';
 import { checkNewFields } from './new-fields.js';
@@ -21,6 +21,7 @@ export async function synth(check: boolean, io: Host, onOutput: (text: string) =
   const { command, output, hasValidations } = readAppConfig(io.cwd);
   const written = await runApp(command, io, onOutput);
   const folder = resolve(io.cwd, output);
+  if (!check) undoInterrupted(folder);
   const { added, changed } = writeFolder(folder, written, { dryRun: true });
   const differing = [...written].filter(([name]) => added.includes(name) || changed.includes(name));
   checkNewFields(differing, output, io.cwd);
