@@ -21,7 +21,7 @@ export async function runApp(command: string, io: Host, onOutput: OnOutput): Pro
   const scratch = mkdtempSync(join(tmpdir(), 'airframe-synth-'));
   const [output, crashFile] = [join(scratch, 'output'), join(scratch, 'crash.json')];
   try {
-    const ending = await run(command, io, { CDK8S_OUTDIR: output, AIRFRAME_CRASH_FILE: crashFile }, onOutput);
+    const ending = await run(command, io, { CDK8S_OUTDIR: output, AIRFRAME_CRASH_FILE: crashFile }, scratch, onOutput);
     if (existsSync(crashFile)) {
       const crash = JSON.parse(readFileSync(crashFile, 'utf8')) as Crash;
       if (io.env.AIRFRAME_DEBUG) onOutput(`${crash.stack}\n`);
@@ -54,6 +54,7 @@ function run(
   command: string,
   io: Host,
   variables: Readonly<Record<string, string>>,
+  scratch: string,
   onOutput: OnOutput,
 ): Promise<string | undefined> {
   const preloads = canPreload(command, io.cwd);
@@ -66,7 +67,10 @@ function run(
     NODE_OPTIONS: [...options, ...(preloads ? [`--import=${PRELOAD.href}`] : [])].join(' '),
     PATH: `${join(io.cwd, 'node_modules', '.bin')}${delimiter}${io.env.PATH ?? ''}`,
   };
-  const child = spawn(command, { cwd: io.cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  // Windows has no process groups.
+  const detached = process.platform !== 'win32';
+  const child = spawn(command, { cwd: io.cwd, env, shell: true, detached, stdio: ['ignore', 'pipe', 'pipe'] });
+  if (detached && child.pid !== undefined) child.on('close', endWithThisProcess(child.pid, scratch));
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', onOutput);
   return new Promise((resolve, reject) => {
     child.on('error', reject);
@@ -74,4 +78,19 @@ function run(
       resolve(code === 0 ? undefined : signal ? `was ended by ${signal}` : `exited with ${code}`),
     );
   });
+}
+
+/**
+ * Ends the app's process group and removes its folder once this process is gone, and returns what cancels that. A shell
+ * waits for the end of a pipe, which unlike a signal handler also tells of SIGKILL.
+ */
+function endWithThisProcess(group: number, scratch: string): () => void {
+  const script = 'read -r _ || { kill -s TERM -- "-$1"; sleep 1; kill -s KILL -- "-$1"; rm -rf -- "$2"; }';
+  const watcher = spawn('/bin/sh', ['-c', script, 'sh', String(group), scratch], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // The app's result does not depend on it.
+  for (const emitter of [watcher, watcher.stdin]) emitter.on('error', () => undefined);
+  return () => watcher.stdin.end('\n');
 }
