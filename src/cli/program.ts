@@ -11,6 +11,7 @@ import { registerSynth } from './commands/synth.js';
 import { registerValidate } from './commands/validate.js';
 import { registerVerify } from './commands/verify.js';
 import { reportFailure } from './print/failure.js';
+import { withPrintableOutput } from './print/output.js';
 import type { Io } from '../core/host.js';
 import { packagePath } from '../core/package-root.js';
 
@@ -50,8 +51,9 @@ export function createProgram(io: Io): Command {
   return program;
 }
 
-/** Runs one command line and leaves its outcome in `io.exitCode`. */
-export async function run(args: readonly string[], io: Io): Promise<void> {
+/** Runs one command line and leaves its outcome in `host.exitCode`. */
+export async function run(args: readonly string[], host: Io): Promise<void> {
+  const io = withPrintableOutput(host);
   try {
     await createProgram(io).parseAsync(args, { from: 'user' });
   } catch (error) {

@@ -14,7 +14,7 @@ export function text(raw: string): string {
 
 /** A code span, unless the text could end the span or its table cell. */
 export function code(raw: string): string {
-  return /^$|[`<\p{Cc}]|\\\|/u.test(raw) ? text(raw || '""') : `\`${raw}\``;
+  return /^$|[`<\n\t]|\\\|/.test(raw) ? text(raw || '""') : `\`${printable(raw)}\``;
 }
 
 /** A value as one would write it in a request. A string is quoted if it could be read as something else. */
@@ -28,7 +28,7 @@ export const value = (raw: unknown): string => code(asWritten(raw));
 export function fenced(language: string, content: string): string {
   const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${content.replace(/\n$/, '')}\n${fence}`;
+  return `${fence}${language}\n${printable(content.replace(/\n$/, ''))}\n${fence}`;
 }
 
 /** Formats a table of cells that are Markdown already, or nothing if there are no rows. */

@@ -1,4 +1,3 @@
-import { printable } from '../../core/findings/text.js';
 import type { Flags } from '../../project/init/choices.js';
 import { addCommand, nameList, type RegisterCommand, type WithFormat } from '../options.js';
 import { printFindings } from '../print/output.js';
@@ -23,6 +22,6 @@ export const registerInit: RegisterCommand = (program, io) => {
       if (folder.trim() === '') command.error('the folder has no name; write . for this one');
       const { init } = await import('../../project/init/init.js');
       const { findings, summary, added } = await init(folder, flags, io.cwd);
-      printFindings(io, format, findings, { summary: printable(summary), json: { added, summary } });
+      printFindings(io, format, findings, { summary, json: { added, summary } });
     });
 };

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { count } from '../../core/findings/text.js';
 import { addCommand, type RegisterCommand, type WithFormat } from '../options.js';
 import { formatTable, printFindings } from '../print/output.js';
@@ -11,7 +12,7 @@ export const registerSynth: RegisterCommand = (program, io) => {
     .option('--check', 'write nothing, and fail if dist/ is stale')
     .action(async ({ check = false, format }: WithFormat<{ check?: boolean }>) => {
       const { synth } = await import('../../project/synth/synth.js');
-      const { output, files, findings } = await synth(check, io, (text) => io.stderr.write(text));
+      const { output, files, findings } = await synth(check, io, (text) => io.stderr.write(stripVTControlCharacters(text)));
       const changed = files.filter(({ change }) => change !== 'unchanged').length;
       const verdict =
         changed === 0

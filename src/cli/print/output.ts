@@ -26,6 +26,22 @@ export function colorsFor(io: Io, stream: Stream = io.stdout): Colors {
   return picocolors.createColors(wanted && !NO_COLOR);
 }
 
+/**
+ * The same process, with streams that escape whatever could drive a terminal or reorder a line, wherever the text came
+ * from. Only our own colours and the redrawing of the progress line pass.
+ */
+export function withPrintableOutput(io: Io): Io {
+  const guarded = (stream: Stream): Stream => {
+    const colors = colorsFor(io, stream).isColorSupported ? ['\u001B\\[(?:1|2|22|3[1239])m'] : [];
+    const redraw = stream === io.stderr && stream.isTTY ? ['^\r\u001B\\[K'] : [];
+    const passing = new RegExp(`(${['\r\n', ...colors, ...redraw].join('|')})`);
+    const escape = (part: string, at: number): string => (at % 2 === 0 ? printable(part) : part);
+    return { isTTY: stream.isTTY, write: (text) => stream.write(text.split(passing).map(escape).join('')) };
+  };
+  const streams = { stdout: guarded(io.stdout), stderr: guarded(io.stderr) };
+  return new Proxy(io, { get: (_, name: keyof Io) => (name === 'stdout' || name === 'stderr' ? streams[name] : io[name]) });
+}
+
 /** Prints a command's result, and makes errors its exit code. As text, warnings go to stderr. */
 export function printFindings(io: Io, format: Format, findings: readonly Finding[], extra: Extra = {}): void {
   const summary = extra.summary ?? '';

@@ -7,9 +7,24 @@ export interface TextStyle {
 
 const PLAIN: TextStyle = { heading: (text) => text, label: (text) => text };
 
-/** Shows control characters, so that users' text cannot drive a terminal. */
+/** Characters that drive a terminal, end a line unseen, or change the direction of the text around them. */
+const UNPRINTABLE = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** Characters that look like a space or like nothing, as they come with text from a web page. */
+export const FALSE_SPACE = /[\u00a0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/g;
+
+/** Writes each character that could disguise a text as `\uXXXX`, which JSON and YAML read back inside double quotes. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(UNPRINTABLE, escaped);
+}
+
+/** In a finding, a false space is likely to be the mistake. */
+function visible(text: string): string {
+  return printable(text).replace(FALSE_SPACE, escaped);
+}
+
+function escaped(char: string): string {
+  return `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 export function formatFinding(finding: Finding, style: TextStyle = PLAIN): string {
@@ -22,10 +37,10 @@ export function formatFinding(finding: Finding, style: TextStyle = PLAIN): strin
   ];
   const details = (['found', 'expected', 'fix'] as const).flatMap((name) => {
     const value = finding[name];
-    return value === undefined ? [] : [`${style.label(`${name}:`)} ${printable(value)}`];
+    return value === undefined ? [] : [`${style.label(`${name}:`)} ${visible(value)}`];
   });
-  const body = [printable(finding.message), ...details].join('\n').replaceAll('\n', '\n  ');
-  const title = style.heading(printable(heading.join('')), finding.severity);
+  const body = [visible(finding.message), ...details].join('\n').replaceAll('\n', '\n  ');
+  const title = style.heading(visible(heading.join('')), finding.severity);
   return place === '' ? `${title}${body}` : `${title}\n  ${body}`;
 }
 

@@ -7,6 +7,7 @@ import {
   SCALAR_STYLE,
   type ScalarStyleRule,
 } from 'js-yaml';
+import { printable } from '../findings/text.js';
 import { resolvePlainScalar } from './scalars.js';
 
 // The printer quotes every string that a tag of its schema would read as something else. Its own schema covers
@@ -25,11 +26,16 @@ const quoteBlankEnd: ScalarStyleRule = (layout) => {
   if (/\n[ \t]+\n*$/.test(layout.node.value.slice(-1000))) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
 };
 
+/** Only inside double quotes can a character be escaped. */
+const quoteUnprintable: ScalarStyleRule = (layout) => {
+  if (printable(layout.node.value) !== layout.node.value) layout.style = SCALAR_STYLE.DOUBLE_QUOTED;
+};
+
 const OPTIONS = {
   schema: SCHEMA,
   lineWidth: -1,
   quoteStyle: 'double',
-  scalarStyleRules: [quoteBlankEnd, ...Object.values(DEFAULT_SCALAR_STYLE_RULES)],
+  scalarStyleRules: [quoteBlankEnd, quoteUnprintable, ...Object.values(DEFAULT_SCALAR_STYLE_RULES)],
 } as const;
 
 /** A YAML stream that reads back the same under YAML 1.1, YAML 1.2 and kubectl. */
@@ -37,7 +43,7 @@ export function printYaml(documents: readonly unknown[]): string {
   return documents
     .map((document) =>
       // Through JSON, so that undefined is left out and nothing is printed as an alias.
-      dump(JSON.parse(JSON.stringify(document)), OPTIONS),
+      printable(dump(JSON.parse(JSON.stringify(document)), OPTIONS)),
     )
     .join('---\n');
 }
