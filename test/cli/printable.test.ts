@@ -41,7 +41,14 @@ it('Markdown escapes them in text, in code and in a fence', () => {
 it('a terminal gets our colours and the progress line, and no other sequence', () => {
   let written = '';
   const stream = () => ({ isTTY: true, write: (part: string) => (written += part) });
-  const io = withPrintableOutput({ cwd: '/', env: {}, stdin: undefined as never, stdout: stream(), stderr: stream(), exitCode: 0 });
+  const io = withPrintableOutput({
+    cwd: '/',
+    env: {},
+    stdin: undefined as never,
+    stdout: stream(),
+    stderr: stream(),
+    exitCode: 0,
+  });
   io.stderr.write('\r\u001B[K\u001B[31mred\u001B[39m\u001B[8m\r\u001B[K');
   expect(written).toBe('\r\u001B[K\u001B[31mred\u001B[39m\\u001b[8m\\u000d\\u001b[K');
 });

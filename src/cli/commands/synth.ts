@@ -12,7 +12,9 @@ export const registerSynth: RegisterCommand = (program, io) => {
     .option('--check', 'write nothing, and fail if dist/ is stale')
     .action(async ({ check = false, format }: WithFormat<{ check?: boolean }>) => {
       const { synth } = await import('../../project/synth/synth.js');
-      const { output, files, findings } = await synth(check, io, (text) => io.stderr.write(stripVTControlCharacters(text)));
+      const { output, files, findings } = await synth(check, io, (text) =>
+        io.stderr.write(stripVTControlCharacters(text)),
+      );
       const changed = files.filter(({ change }) => change !== 'unchanged').length;
       const verdict =
         changed === 0

@@ -39,7 +39,9 @@ export function withPrintableOutput(io: Io): Io {
     return { isTTY: stream.isTTY, write: (text) => stream.write(text.split(passing).map(escape).join('')) };
   };
   const streams = { stdout: guarded(io.stdout), stderr: guarded(io.stderr) };
-  return new Proxy(io, { get: (_, name: keyof Io) => (name === 'stdout' || name === 'stderr' ? streams[name] : io[name]) });
+  return new Proxy(io, {
+    get: (_, name: keyof Io) => (name === 'stdout' || name === 'stderr' ? streams[name] : io[name]),
+  });
 }
 
 /** Prints a command's result, and makes errors its exit code. As text, warnings go to stderr. */

@@ -2,6 +2,7 @@ import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, typ
 import { InputError } from '../findings/errors.js';
 import type { FieldPath } from '../model/json.js';
 import { LIMITS, mebibytes } from './limits.js';
+import { markdownFences, misplacedSpaces, type PastedMistake } from './pasted.js';
 import { resolvePlainScalar } from './scalars.js';
 import { lineStarts, type Chunk } from './split.js';
 
@@ -31,6 +32,7 @@ export class ParsedChunk {
       throw new InputError({ code: 'input-too-large', ...this.position(0), message, fix: 'Split it with `---`.' });
     }
     this.events = this.parse();
+    this.refuseMisplacedSpaces();
   }
 
   position(offset: number): Position {
@@ -103,7 +105,8 @@ export class ParsedChunk {
         if (!(error instanceof YAMLException)) throw error;
         const offset = error.mark?.position ?? 0;
         const position = this.position(offset);
-        if (error.reason !== 'deficient indentation') throw syntaxError(error.reason, position);
+        if (error.reason !== 'deficient indentation')
+          throw this.pastedNear(position) ?? syntaxError(error.reason, position);
         // A run of such lines starts just below the line that opened the quote or bracket.
         if (position.line > lastMended + 1) opened = position.line - 1;
         lastMended = position.line;
@@ -113,6 +116,30 @@ export class ParsedChunk {
         }
       }
     }
+  }
+
+  /** The parser notices such a mistake on its line, or takes it for text and fails a little later. */
+  private pastedNear({ line }: Position): InputError | undefined {
+    const mistake = [...markdownFences(this.text), ...misplacedSpaces(this.text)].find(({ offset }) =>
+      [0, 1, 2].includes(line - this.position(offset).line),
+    );
+    return mistake && this.refusal(mistake);
+  }
+
+  /** A false space can also give valid YAML, in which a key has moved up a level or a map has become text. */
+  private refuseMisplacedSpaces(): void {
+    const spaces = misplacedSpaces(this.text);
+    let next = 0;
+    for (const event of spaces.length > 0 ? this.events : []) {
+      if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) continue;
+      while ((spaces[next]?.offset ?? Infinity) < event.valueStart) next++;
+      const space = spaces[next];
+      if (space && space.offset < event.valueEnd) throw this.refusal(space);
+    }
+  }
+
+  private refusal({ offset, ...words }: PastedMistake): InputError {
+    return new InputError({ code: 'invalid-yaml', ...this.position(offset), ...words });
   }
 
   /** kubectl lets the lines inside brackets and quotes start anywhere. More blanks there change no value. */

@@ -18,7 +18,11 @@ const LONGEST_CHANGE_MS = 60_000;
 const INTERRUPTS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Writes and removes files below a folder that exists: all of them or none. */
-export function changeFiles(folder: string, written: readonly [string, string | Uint8Array][], removed: readonly string[]): void {
+export function changeFiles(
+  folder: string,
+  written: readonly [string, string | Uint8Array][],
+  removed: readonly string[],
+): void {
   postponeInterrupts();
   // Inside the folder, so that it is on the same file system and a rename is atomic.
   const staging = fs.mkdtempSync(join(folder, `${PREFIX}${process.pid}-`));
@@ -131,7 +135,13 @@ function move(from: string, to: string): void {
 
 function removeEmptied(folder: string, name: string): void {
   const path = join(folder, name);
-  if (name === '.' || !statIfAny(path)?.isDirectory() || fs.lstatSync(path).isSymbolicLink() || fs.readdirSync(path).length > 0) return;
+  if (
+    name === '.' ||
+    !statIfAny(path)?.isDirectory() ||
+    fs.lstatSync(path).isSymbolicLink() ||
+    fs.readdirSync(path).length > 0
+  )
+    return;
   fs.rmdirSync(path);
   removeEmptied(folder, posix.dirname(name));
 }

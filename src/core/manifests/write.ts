@@ -74,7 +74,11 @@ function filesBelow(folder: string, prefix: string): string[] {
 function apply(folder: string, files: Files, { added, changed, removed }: FolderChanges): void {
   const made = fs.mkdirSync(folder, { recursive: true });
   try {
-    changeFiles(folder, [...changed, ...added].map((name) => [name, files.get(name) ?? '']), removed);
+    changeFiles(
+      folder,
+      [...changed, ...added].map((name) => [name, files.get(name) ?? '']),
+      removed,
+    );
   } catch (error) {
     if (made !== undefined) fs.rmSync(made, { recursive: true });
     throw error;

@@ -21,7 +21,10 @@ const contents = (folder: string) =>
   Object.fromEntries(
     readdirSync(folder, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => [relative(folder, join(parentPath, name)), readFileSync(join(parentPath, name), 'utf8')]),
+      .map(({ parentPath, name }) => [
+        relative(folder, join(parentPath, name)),
+        readFileSync(join(parentPath, name), 'utf8'),
+      ]),
   );
 
 it.each(['SIGINT', 'SIGTERM', 'SIGHUP'])('%s between two renames takes effect after the last', (signal) => {

@@ -14,7 +14,10 @@ it.each(['SIGTERM', 'SIGKILL'] as const)('%s to synth ends the app, even one tha
   const { port } = server.address() as AddressInfo;
   const app = `process.on('SIGTERM', () => {}); require('node:net').connect(${port}, '127.0.0.1');`;
   const [cwd, TMPDIR] = [scratch({ 'cdk8s.yaml': 'app: node app.cjs && true', 'app.cjs': app }), scratch()];
-  const synth = spawn(process.execPath, [join(ROOT, 'lib/cli/main.js'), 'synth'], { cwd, env: { ...process.env, TMPDIR } });
+  const synth = spawn(process.execPath, [join(ROOT, 'lib/cli/main.js'), 'synth'], {
+    cwd,
+    env: { ...process.env, TMPDIR },
+  });
   const [connection] = await once(server, 'connection');
   onTestFinished(() => void connection.destroy());
   synth.kill(signal);
