@@ -5,6 +5,7 @@ import { count } from '../../core/findings/text.js';
 import type { Document } from '../../core/manifests/index.js';
 import { isJsonObject, textOf, valueAt, type FieldPath, type Json } from '../../core/model/json.js';
 import type { Judged } from './report.js';
+import type { SidesReader } from './sides.js';
 
 const KEYS = ['id', 'change', 'reason'];
 const SHAPE = 'a list of entries, each with an id and a reason, as "airframe diff" prints them';
@@ -15,7 +16,7 @@ export interface Acknowledgement {
   readonly locate: () => ReturnType<Document['locate']>;
 }
 
-export function parseAcknowledgements(documents: readonly Document[]): Acknowledgement[] {
+function parseAcknowledgements(documents: readonly Document[]): Acknowledgement[] {
   return documents.flatMap((document) => {
     const refuse = (path: FieldPath, message: string): InputError =>
       new InputError({ code: 'invalid-acknowledgement', message, expected: SHAPE, ...document.locate(path) });
@@ -36,6 +37,15 @@ export function parseAcknowledgements(documents: readonly Document[]): Acknowled
   });
 }
 
+/** The entries of the head, and with `--head` those of the work tree too. A file that is yet to be written has none. */
+export function readAcknowledgements(reader: SidesReader, file: string): Acknowledgements {
+  const entries = [...new Set([reader.head, reader.workTree()])]
+    .flatMap((side) => parseAcknowledgements(reader.documents(side, file, side.read(file) ?? [])))
+    .filter(({ id, reason }, at, all) => all.findIndex((it) => it.id === id && it.reason === reason) === at);
+  if (entries.length === 0) return new Acknowledgements([], []);
+  return new Acknowledgements(entries, reader.earlierDocuments(reader.base, file, reader.base.read(file) ?? []));
+}
+
 /** Decides which changes are acknowledged, and remembers which entries were of use. */
 export class Acknowledgements {
   private readonly asked = new Set<string>();
@@ -46,17 +56,23 @@ export class Acknowledgements {
     private readonly atBase: readonly Document[],
   ) {}
 
-  judge<T extends { readonly id: string }>(change: T, needed: boolean): Judged<T> {
+  /** `broader` are the ids of changes that include this one, so that their entries approve it too. */
+  judge<T extends { readonly id: string }>(change: T, needed: boolean, broader: readonly string[] = []): Judged<T> {
     if (!needed) return { ...change, blocking: false };
-    this.asked.add(change.id);
-    const entry = this.entries.find((candidate) => candidate.id === change.id && this.counts(candidate));
+    const entry = this.approving(change.id) ?? broader.map((id) => this.approving(id)).find(Boolean);
+    this.asked.add(change.id).add(entry?.id ?? change.id);
     return { ...change, blocking: !entry, acknowledged: entry?.reason };
   }
 
-  /** Call it once every change is judged. */
-  findings(): Finding[] {
+  /** Whether an entry is written for this change, and for none of these ids. */
+  hasEntryBeyond(ids: readonly string[]): boolean {
+    return this.entries.some((entry) => this.counts(entry) && !ids.includes(entry.id));
+  }
+
+  /** Call it once every change is judged. A partial run cannot tell that an entry is stale. */
+  findings(isPartial = false): Finding[] {
     const approved = new Set(this.entries.filter((entry) => this.counts(entry)).map(({ id }) => id));
-    const idle = this.entries.filter(({ id }) => !this.asked.has(id));
+    const idle = isPartial ? [] : this.entries.filter(({ id }) => !this.asked.has(id));
     const faulty = this.entries.filter(({ id }) => this.asked.has(id) && !approved.has(id));
     const merged = idle.filter((entry) => this.isMerged(entry));
     const stale = (entry: Acknowledgement, message: string, fix: string): Finding => {
@@ -98,6 +114,10 @@ export class Acknowledgements {
           ),
         ),
     ];
+  }
+
+  private approving(id: string): Acknowledgement | undefined {
+    return this.entries.find((entry) => entry.id === id && this.counts(entry));
   }
 
   private counts(entry: Acknowledgement): boolean {

@@ -15,6 +15,11 @@ export function fingerprint(label: string, facts: readonly unknown[]): string {
   return `${label}-${sha256(canonicalJson([label, facts])).slice(0, 16)}`;
 }
 
+/** The id of a change that is found for one cluster alone. */
+export function idInCluster(id: string, cluster: string): string {
+  return fingerprint(id.slice(0, id.lastIndexOf('-')), [cluster, id]);
+}
+
 /** What `sha256sum FILES | sha256sum` prints for the sorted files, so that anyone can check it. */
 export function digestOf(files: readonly SourceFile[]): string {
   const sorted = files.toSorted((left, right) => byCodeUnit(left.name, right.name));

@@ -1,99 +1,166 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import type { Finding } from '../../core/findings/finding.js';
-import type { LoadedPlatform } from '../../simulator/index.js';
-import { Acknowledgements, parseAcknowledgements } from './acknowledgements.js';
-import type { Base } from './base/base.js';
-import { openBase, type Surroundings } from './base/open.js';
+import { noProducts, type Installed } from '../../simulator/platform/load.js';
+import { readAcknowledgements } from './acknowledgements.js';
+import type { Surroundings } from './base/open.js';
+import { compareCluster, type ClusterComparison } from './clusters/compare.js';
+import { judgeCluster } from './clusters/judge.js';
+import { chooseClusters, planClusters } from './clusters/plan.js';
+import { checkoutsOf, readClusterRequests } from './clusters/requests.js';
+import { ClusterRevisions } from './clusters/revisions.js';
 import { compareContracts } from './contract/compare.js';
-import { blastRadius } from './effects/blast-radius.js';
-import { derivePairs } from './effects/derived.js';
-import { pairRequests, type RequestPair } from './effects/requests.js';
-import { traceAll } from './effects/trace-all.js';
-import { loadPlatforms } from './platforms.js';
-import type { ContractChange, Report } from './report.js';
-import { readSides, type Sides } from './sides.js';
+import { digestOf } from './fingerprint.js';
+import { isBlocking, type ObjectChange } from './objects/change.js';
+import { compareObjects } from './objects/compare.js';
+import { installedByDist, readExampleEnvironment } from './platforms.js';
+import type { Report } from './report.js';
+import { readGivenRequests, requestDocuments, withoutFiles } from './requests.js';
+import { SidesReader, type SideNames, type Sides } from './sides.js';
+import { holdsRequests, simulate, type Simulated } from './simulate.js';
 
-export interface DiffOptions {
-  /** A Git revision or a folder. */
-  readonly base: string;
-  readonly dist: string;
-  /** Without any, the requests are derived from the contracts. */
+export interface DiffOptions extends SideNames {
+  /** Requests beside those that the clusters sync. Without any, requests are derived from the contracts. */
   readonly requests: readonly string[];
+  /** Report only what this cluster gets. */
+  readonly cluster?: string;
+  /** `TEAM=DIR`, for each team whose requests are in another repository. */
+  readonly checkout?: readonly string[];
   readonly crds: readonly string[];
   readonly environment?: string;
   readonly acknowledgements: string;
+  /** Do not simulate the variants whose inputs are the same on both sides. */
+  readonly skipUnchanged?: boolean;
 }
 
-/** What the work tree does to the contracts and the live requests of the base. */
+/** The report, and what was read for it. */
+export interface Comparison {
+  readonly report: Report;
+  readonly installed: Sides<Installed>;
+  readonly clusters: readonly ClusterComparison[];
+}
+
+/** What a change does: to the contracts, to the other objects of `dist/`, and to the requests of each cluster. */
 export async function diff(
   options: DiffOptions,
   { cwd, env }: Surroundings,
   onProgress: (text: string) => void,
 ): Promise<Report> {
-  const base = openBase(options.base, options.dist, { cwd, env });
-  const { platforms, digests, warnings } = loadPlatforms(base, options, cwd);
-  const acknowledgementsFile = options.acknowledgements;
-  const acknowledgements = readAcknowledgements(base, acknowledgementsFile, cwd);
-  const given = options.requests.length > 0;
-  const { pairs, findings } = given
-    ? readRequests(base, options.requests, platforms, cwd)
-    : derivePairs(platforms.base, platforms.head);
+  return (await compareSides(new SidesReader(options, { cwd, env }), options, onProgress)).report;
+}
 
-  const changes = compareContracts(platforms.base.xrds, platforms.head.xrds);
-  const origin = { base: base.commit ?? base.name, dist: options.dist, crds: options.crds, cwd, env: { ...env } };
-  const radius = blastRadius(await traceAll({ platforms, base, origin }, pairs, onProgress));
-  const contract = changes.map((change) => acknowledgements.judge(change, change.verdict !== 'safe'));
-  const effects = radius.effects.map((effect) => acknowledgements.judge(effect, effect.risky));
-  return {
-    base: { name: base.name, commit: base.commit, digest: digests.base },
-    head: { dist: options.dist, digest: digests.head },
-    checked: { source: given ? 'requests' : 'cases', count: pairs.length, affected: radius.affected },
-    contract,
-    effects,
-    heldBack: radius.heldBack,
-    acknowledgementsFile,
-    notes: [
-      ...base.warnings,
-      ...warnings,
-      ...findings,
-      ...changes.flatMap(storageWarning),
-      ...radius.warnings,
-      ...acknowledgements.findings(),
+export async function compareSides(
+  reader: SidesReader,
+  options: DiffOptions,
+  onProgress: (text: string) => void,
+): Promise<Comparison> {
+  const { base, head, surroundings } = reader;
+  const { dist, crds, skipUnchanged = false } = options;
+  const settings = { ...surroundings, dist, crds, skipUnchanged, onProgress };
+  const files = { base: reader.dist(base), head: reader.dist(head) };
+  const example = readExampleEnvironment(reader, options.environment);
+  const installed = installedByDist(files, example);
+  const isBaseEmpty = installed.base.xrds.length === 0;
+  if (isBaseEmpty && installed.head.xrds.length === 0) {
+    throw noProducts(dist, `There is no XRD to compare, here or in ${base.name}.`);
+  }
+  const acknowledgements = readAcknowledgements(reader, options.acknowledgements);
+
+  const revisions = new ClusterRevisions(reader);
+  const plans = planClusters(reader, revisions);
+  const checkouts = checkoutsOf(options.checkout ?? [], plans, surroundings.cwd);
+  const synced = plans.map((plan) => ({
+    ...plan,
+    requests: readClusterRequests(plan, { reader, revisions, checkouts }),
+  }));
+  const chosen = chooseClusters(synced, options.cluster);
+  const isGiven = options.requests.length > 0;
+  const given = readGivenRequests(reader, options.requests, isBaseEmpty);
+  const loose = withoutFiles(
+    given,
+    synced.map(({ requests }) => requests),
+    surroundings.cwd,
+  );
+  const simulateGiven = (some: typeof loose): Promise<Simulated> =>
+    simulate({ installed, base, requests: requestDocuments(reader, some, installed) }, settings);
+  const holds = (some: typeof loose): boolean => holdsRequests(requestDocuments(reader, some, installed), installed);
+
+  // Given paths without any request are refused by the simulation.
+  const isWhole = options.cluster === undefined;
+  const general: Simulated[] = [];
+  if (isWhole && !isGiven) general.push(await simulate({ installed, base }, settings));
+  if (isGiven && ((isWhole && holds(loose)) || !holds(given))) general.push(await simulateGiven(loose));
+  const compared = isWhole ? installed : undefined;
+  const clusters: ClusterComparison[] = [];
+  for (const plan of chosen) {
+    clusters.push(await compareCluster(plan, plan.requests, { reader, revisions, settings, example, loose, compared }));
+  }
+
+  const contract = compareContracts(installed.base.xrds, installed.head.xrds);
+  const objects = compareObjects(files);
+  const runs = [...general, ...clusters.flatMap(({ simulations }) => simulations)];
+  const ids = new Set([...contract, ...objects].map(({ id }) => id));
+  // An entry may have been written for a run that did not tell the clusters apart, or for one without --cluster.
+  const broader = [...general];
+  const mayBeBroader =
+    clusters.some(({ simulations }) => simulations.some(({ effects }) => effects.some(({ risky }) => risky))) &&
+    acknowledgements.hasEntryBeyond([...ids, ...general.flatMap(({ effects }) => effects.map(({ id }) => id))]);
+  if (mayBeBroader && isGiven) broader.push(await simulateGiven(given));
+  else if (mayBeBroader && !isWhole) broader.push(await simulate({ installed, base }, settings));
+  const parts = clusters.map((cluster) => judgeCluster(cluster, { ids, broader }, acknowledgements));
+  const isShown = ({ id }: { id: string }): boolean =>
+    isWhole || parts.some(({ cluster }) => cluster.gets.includes(id));
+
+  const sum = (
+    of: (run: Simulated) => number,
+    own: (checked: Report['clusters'][number]['checked']) => number,
+  ): number =>
+    [...general.map(of), ...parts.map(({ cluster }) => own(cluster.checked))].reduce((all, each) => all + each, 0);
+  const report = {
+    base: { name: base.name, commit: base.commit, digest: digestOf(base.dist) },
+    head: { dist, digest: digestOf(head.dist), name: options.head, commit: head.commit },
+    checked: {
+      source: (isWhole ? isGiven : runs.some(({ derived }) => !derived)) ? 'requests' : 'cases',
+      count: sum(
+        ({ count }) => count,
+        ({ requests, derived }) => requests + derived,
+      ),
+      affected: sum(
+        ({ affected }) => affected,
+        ({ affected }) => affected,
+      ),
+    },
+    contract: [
+      ...contract.filter(isShown).map((change) => acknowledgements.judge(change, change.verdict !== 'safe')),
+      ...parts.flatMap((part) => part.contract),
     ],
-  };
-}
-
-function readRequests(
-  base: Base,
-  paths: readonly string[],
-  platforms: Sides<LoadedPlatform>,
-  cwd: string,
-): { pairs: RequestPair[]; findings: Finding[] } {
-  const read = paths.map((path) => ({ path, ...readSides(base, path, cwd) }));
-  const documents = { base: read.flatMap((sides) => sides.base), head: read.flatMap((sides) => sides.head) };
-  const { pairs, findings } = pairRequests(documents, [platforms.base, platforms.head]);
-  const warnings = read.flatMap(({ path, recorded, base: before }): Finding[] => {
-    if (recorded && (before.length > 0 || platforms.base.xrds.length === 0)) return [];
-    const message = recorded
-      ? `${base.name} has no request in ${path}, so all of them count as new.`
-      : `${base.name} has no record of ${path}, so its requests count as live and unchanged.`;
-    return [{ code: 'requests-not-in-base', severity: 'warning', message }];
-  });
-  return { pairs, findings: [...read.flatMap((sides) => sides.warnings), ...warnings, ...findings] };
-}
-
-function readAcknowledgements(base: Base, file: string, cwd: string): Acknowledgements {
-  // A file that is yet to be written holds no entry, and approves nothing.
-  if (!existsSync(resolve(cwd, file))) return new Acknowledgements([], []);
-  const { base: before, head, recorded } = readSides(base, file, cwd);
-  return new Acknowledgements(parseAcknowledgements(head), recorded ? before : []);
-}
-
-function storageWarning({ code, product }: ContractChange): Finding[] {
-  if (code !== 'referenceable-moved') return [];
-  const message = `The referenceable version of ${product} moves, and the API server refuses to change a Composition's compositeTypeRef. Its requests stall until their Compositions are replaced.`;
-  return [
-    { code, severity: 'warning', message, fix: 'Delete each Composition and apply it again under the same name.' },
+    effects: [
+      ...general.flatMap(({ effects }) => effects).map((effect) => acknowledgements.judge(effect, effect.risky)),
+      ...parts.flatMap((part) => part.effects),
+    ],
+    objects: [
+      ...objects.filter(isShown).map((change) => acknowledgements.judge(change, isBlocking(change))),
+      ...parts.flatMap((part) => part.objects),
+    ].map((change) => unlessUnreached(change, runs)),
+    clusters: parts.map(({ cluster }) => cluster),
+    heldBack: [...general, ...parts].flatMap(({ heldBack }) => heldBack),
+    acknowledgementsFile: options.acknowledgements,
+  } as const;
+  const emptyBase = `${base.name} has no XRD in ${dist}, so everything counts as new.`;
+  const notes: Finding[] = [
+    ...base.warnings,
+    ...reader.warnings,
+    ...(isBaseEmpty ? [{ code: 'empty-base', severity: 'warning', message: emptyBase } as const] : []),
+    ...given.warnings,
+    ...general.flatMap(({ findings, warnings }) => [...findings, ...warnings]),
+    ...parts.flatMap((part) => part.notes),
+    ...acknowledgements.findings(!isWhole),
   ];
+  const distinct = [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()];
+  return { report: { ...report, notes: distinct }, installed, clusters };
+}
+
+/** A changed Composition that no request ran has not been judged by the simulation. */
+function unlessUnreached<T extends ObjectChange>(change: T, runs: readonly Simulated[]): T {
+  if (change.kind !== 'Composition' || change.grade !== 'simulated' || change.action !== 'changed') return change;
+  if (runs.some(({ reached }) => reached.has(change.name))) return change;
+  return { ...change, grade: 'not-judged', message: 'None of the compared requests runs this Composition.' };
 }

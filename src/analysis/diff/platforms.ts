@@ -1,67 +1,67 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
-import type { Finding } from '../../core/findings/finding.js';
-import { distFromDocuments, readDist, type Document } from '../../core/manifests/index.js';
+import { distFromDocuments, type Document } from '../../core/manifests/index.js';
+import type { Manifest } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
-import { installedFrom, manifestsOf, noProducts, platformOf, type Installed } from '../../simulator/platform/load.js';
-import type { Base } from './base/base.js';
+import {
+  commonEnvironment,
+  environmentConfigsIn,
+  joinEnvironments,
+  notNamedIn,
+} from '../../simulator/platform/environment.js';
+import { installedFrom, manifestsOf, platformOf, type Installed } from '../../simulator/platform/load.js';
+import type { DistFile } from '../clusters/cluster.js';
 import { readPath } from './base/folder-base.js';
-import { digestOf } from './fingerprint.js';
-import { documentsOf, readSides, type Sides } from './sides.js';
-
-interface Sources {
-  readonly dist: string;
-  readonly crds: readonly string[];
-  readonly environment?: string;
-}
+import type { Sides, SidesReader } from './sides.js';
 
 export function installedOn({ xrds, compositions, environment }: LoadedPlatform): Installed {
   return { xrds, compositions, environment };
 }
 
-/** Both control planes. The providers' schemas are the head's on both sides. */
-export function loadPlatforms(
-  base: Base,
-  { dist, crds, environment }: Sources,
-  cwd: string,
-): { platforms: Sides<LoadedPlatform>; digests: Sides<string>; warnings: Finding[] } {
-  // For its error, which says how to make the folder.
-  if (!existsSync(resolve(cwd, dist))) readDist(dist, cwd);
-  const files = readPath(dist, cwd);
-  const environments = readEnvironments(base, environment, cwd);
-  const load = (documents: readonly Document[], configs: readonly Document[]): LoadedPlatform =>
-    platformOf(installedFrom(distFromDocuments(documents), manifestsOf(configs)), { cwd, crds });
-  const platforms = {
-    base: load(
-      documentsOf(base.dist, dist, (file) => base.show(file)),
-      environments.base,
-    ),
-    head: load(documentsOf(files, dist), environments.head),
+/** The objects of the `--environment` file, before and after the change. */
+export function readExampleEnvironment(reader: SidesReader, file: string | undefined): Sides<Manifest[]> {
+  const path = file ?? DEFAULT_ENVIRONMENT;
+  const { base, head } = reader;
+  const before = path === '' ? undefined : base.read(path);
+  const recorded = path === '' ? [] : head.read(path);
+  // A copy of the project may just lack the file, while in a commit or the work tree it has been removed.
+  const isRemoved = Boolean(before?.length) && (head.commit !== undefined || head === reader.workTree());
+  const read = (): Document[] => {
+    if (recorded?.length || (recorded && isRemoved)) return reader.documents(head, path, recorded);
+    const files = file === undefined ? (reader.workTree().read(path) ?? []) : readPath(path, reader.surroundings.cwd);
+    return reader.documents(reader.workTree(), path, files);
   };
-  const message = `${base.name} has no XRD in ${dist}, so everything counts as new.`;
-  if (platforms.base.xrds.length + platforms.head.xrds.length === 0) {
-    throw noProducts(dist, `There is no XRD to compare, here or in ${base.name}.`);
-  }
+  const after = manifestsOf(read());
+  const earlier = manifestsOf(reader.earlierDocuments(base, path, before ?? []));
+  // A file that is new to Git describes a cluster that was there before.
+  return { base: earlier.length === 0 ? after : earlier, head: after };
+}
+
+/** What two whole `dist` folders install, for no cluster in particular. */
+export function installedByDist(files: Sides<readonly DistFile[]>, example: Sides<Manifest[]>): Sides<Installed> {
+  return installedBy(files, example, commonEnvironment);
+}
+
+/** What one cluster has installed. Its own EnvironmentConfigs take the place of the example's. */
+export function installedInCluster(files: Sides<readonly DistFile[]>, example: Sides<Manifest[]>): Sides<Installed> {
+  return installedBy(files, example, (documents, others) => joinEnvironments(environmentConfigsIn(documents), others));
+}
+
+function installedBy(
+  files: Sides<readonly DistFile[]>,
+  example: Sides<Manifest[]>,
+  environmentOf: (documents: readonly Document[], example: readonly Manifest[]) => Manifest[],
+): Sides<Installed> {
+  const documentsOf = (side: readonly DistFile[]): Document[] => side.flatMap(({ documents }) => documents);
+  const [before, after] = [documentsOf(files.base), documentsOf(files.head)];
+  // The example must not stand in for an EnvironmentConfig that is pruned.
+  const pruned = notNamedIn(environmentConfigsIn(before), environmentConfigsIn(after));
   return {
-    platforms,
-    digests: { base: digestOf(base.dist), head: digestOf(files) },
-    warnings: [
-      ...environments.warnings,
-      ...(platforms.base.xrds.length === 0 ? [{ code: 'empty-base', severity: 'warning' as const, message }] : []),
-    ],
+    base: installedFrom(distFromDocuments(before), environmentOf(before, example.base)),
+    head: installedFrom(distFromDocuments(after), environmentOf(after, notNamedIn(example.head, pruned))),
   };
 }
 
-function readEnvironments(
-  base: Base,
-  file: string | undefined,
-  cwd: string,
-): Sides<Document[]> & { warnings: readonly Finding[] } {
-  const path = file ?? DEFAULT_ENVIRONMENT;
-  if (file === undefined && !existsSync(resolve(cwd, path)) && !base.read(path)?.length)
-    return { base: [], head: [], warnings: [] };
-  const sides = readSides(base, path, cwd);
-  // A file that is new to Git describes a cluster that was there before.
-  return sides.base.length === 0 ? { ...sides, base: sides.head } : sides;
+/** Both control planes. The providers' schemas are the work tree's on both sides. */
+export function platformsOf(installed: Sides<Installed>, crds: readonly string[], cwd: string): Sides<LoadedPlatform> {
+  return { base: platformOf(installed.base, { cwd, crds }), head: platformOf(installed.head, { cwd, crds }) };
 }

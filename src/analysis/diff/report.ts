@@ -3,6 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { Json } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import type { Verdict } from './contract/difference.js';
+import type { ObjectChange } from './objects/change.js';
 
 /** A request that shows a breaking change. */
 export interface Witness {
@@ -81,15 +82,49 @@ export interface HeldBack {
 }
 
 /** `blocking` is what makes the command exit with 1; `acknowledged` is the reason why a change does not. */
-export type Judged<T> = T & { readonly blocking: boolean; readonly acknowledged?: string };
+export type Judged<T> = T & { readonly blocking: boolean; readonly acknowledged?: string } & InCluster;
+
+export interface InCluster {
+  /** The cluster for which it was found. Without one, it comes from comparing the two `dist` folders. */
+  readonly cluster?: string;
+  /** The requests of this cluster's effect are derived from the contracts. */
+  readonly derived?: true;
+}
+
+/** Requests of a cluster that could not be read. */
+export interface UncheckedRequests {
+  readonly application: string;
+  readonly repoUrl: string;
+  readonly path: string;
+  readonly reason: string;
+  readonly fix?: string;
+}
+
+/** What one cluster gets when the change is merged. */
+export interface ClusterReport {
+  readonly name: string;
+  /** It `follows` the branch, `stays` on its revision, `moves` to another, or is `added` or `removed`. */
+  readonly state: 'follows' | 'stays' | 'moves' | 'added' | 'removed';
+  readonly before?: { readonly revision: string; readonly commit?: string };
+  readonly after?: { readonly revision: string; readonly commit?: string };
+  /** The folders that hold its requests. */
+  readonly folders: readonly string[];
+  /** How many real and derived requests were compared, and how many of those have an effect. */
+  readonly checked: { readonly requests: number; readonly derived: number; readonly affected: number };
+  readonly notChecked: readonly UncheckedRequests[];
+  /** The ids of the changes to `dist/` that it gets, beside those that were found for it alone. */
+  readonly gets: readonly string[];
+}
 
 export interface Report {
   readonly base: { readonly name: string; readonly commit?: string; readonly digest: string };
-  readonly head: { readonly dist: string; readonly digest: string };
+  readonly head: { readonly dist: string; readonly digest: string; readonly name?: string; readonly commit?: string };
   readonly checked: { readonly source: 'requests' | 'cases'; readonly count: number; readonly affected: number };
   readonly contract: readonly Judged<ContractChange>[];
   readonly effects: readonly Judged<Effect>[];
-  readonly heldBack: readonly HeldBack[];
+  readonly objects: readonly Judged<ObjectChange>[];
+  readonly clusters: readonly ClusterReport[];
+  readonly heldBack: readonly (HeldBack & InCluster)[];
   readonly acknowledgementsFile: string;
   /** What is neither a change nor an effect: what could not be known, and faults of the acknowledgements. */
   readonly notes: readonly Finding[];

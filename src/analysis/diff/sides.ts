@@ -1,57 +1,79 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { parseDocuments, type Document } from '../../core/manifests/index.js';
+import type { DistFile } from '../clusters/cluster.js';
 import type { Base, SourceFile } from './base/base.js';
-import { readPath } from './base/folder-base.js';
+import { workTree } from './base/folder-base.js';
+import { openBase, type Surroundings } from './base/open.js';
 
 export interface Sides<T> {
   readonly base: T;
   readonly head: T;
 }
 
-export function documentsOf(files: readonly SourceFile[], path: string, show = (file: string) => file): Document[] {
-  return files.flatMap(({ name, content }) => parseDocuments(content, show(join(path, name))));
+export interface SideNames {
+  /** A Git revision or a folder. */
+  readonly base: string;
+  /** The same. @default the work tree */
+  readonly head?: string;
+  readonly dist: string;
 }
 
-/**
- * The documents at a path, before and after the change. Where the base has no record of the path, both sides get the
- * head's, and `recorded` is false.
- */
-export function readSides(
-  base: Base,
-  path: string,
-  cwd: string,
-): Sides<Document[]> & { readonly recorded: boolean; readonly warnings: readonly Finding[] } {
-  const warnings: Finding[] = [];
-  const before = path === '' ? undefined : base.read(path);
-  // A change may remove the last file, and with it the folder.
-  const removed = before?.length && !existsSync(resolve(cwd, path));
-  const after = new Map(
-    (removed ? [] : readPath(path, cwd)).map((file) => [file.name, { file, documents: documentsOf([file], path) }]),
-  );
-  const head = [...after.values()].flatMap(({ documents }) => documents);
-  if (!before) return { base: head, head, recorded: false, warnings };
-  const documents = before.flatMap((file) => {
-    const same = after.get(file.name);
-    if (same && Buffer.compare(same.file.content, file.content) === 0) return same.documents;
-    try {
-      return documentsOf([file], path, (name) => base.show(name));
-    } catch (error) {
-      // To stop here would block the very change that mends the file.
-      if (!isReportedError(error)) throw error;
-      for (const { message, file: shown, line } of error.findings) {
-        warnings.push({
-          code: 'unreadable-base',
-          severity: 'warning',
-          file: shown,
-          line,
-          message: `This file of the base counts as empty. ${message}`,
-        });
+/** Opens the base and the head, and parses a file only once however many revisions hold it. */
+export class SidesReader implements Sides<Base> {
+  readonly base: Base;
+  readonly head: Base;
+  /** About the files of the base that could not be parsed. */
+  readonly warnings: Finding[] = [];
+  readonly #parsed = new Map<string, { readonly content: Uint8Array; readonly documents: Document[] }[]>();
+  #workTree?: Base;
+
+  constructor(
+    readonly names: SideNames,
+    readonly surroundings: Surroundings,
+  ) {
+    const head = names.head === undefined ? undefined : openBase(names.head, names.dist, surroundings, 'head');
+    this.base = openBase(names.base, names.dist, surroundings, 'base', head?.commit);
+    this.head = head ?? this.workTree();
+    // Parsed first, so that a file that both sides hold goes by the head's name.
+    this.dist(this.head);
+  }
+
+  workTree(): Base {
+    return (this.#workTree ??= workTree(this.surroundings.cwd, this.names.dist));
+  }
+
+  dist(side: Base): DistFile[] {
+    return side.dist.map((file) => ({ name: file.name, documents: this.documents(side, this.names.dist, [file]) }));
+  }
+
+  /** The documents of files that were read from `path`. */
+  documents(side: Base, path: string, files: readonly SourceFile[]): Document[] {
+    return files.flatMap(({ name, content }) => {
+      const file = join(path, name);
+      const known = this.#parsed.get(file) ?? [];
+      const same = known.find((other) => Buffer.compare(other.content, content) === 0);
+      if (same) return same.documents;
+      const documents = parseDocuments(content, side.show(file));
+      this.#parsed.set(file, [...known, { content, documents }]);
+      return documents;
+    });
+  }
+
+  /** The same for the state before the change, where a broken file must not block the change that mends it. */
+  earlierDocuments(side: Base, path: string, files: readonly SourceFile[]): Document[] {
+    return files.flatMap((source) => {
+      try {
+        return this.documents(side, path, [source]);
+      } catch (error) {
+        if (!isReportedError(error)) throw error;
+        for (const { message, file, line } of error.findings) {
+          const warning = `This file of the base counts as empty. ${message}`;
+          this.warnings.push({ code: 'unreadable-base', severity: 'warning', file, line, message: warning });
+        }
+        return [];
       }
-      return [];
-    }
-  });
-  return { base: documents, head, recorded: true, warnings };
+    });
+  }
 }

@@ -37,7 +37,7 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   const dist = readDist(given.dist, cwd);
   // A Composition without its XRD is a finding of its own.
   if (dist.xrds.length + dist.compositions.length === 0) throw noProducts(given.dist);
-  const environment = assignment.environment ?? readEnvironment(given.environment, cwd);
+  const environment = assignment.environment ?? readEnvironment(given.environment, cwd, dist);
   const platform = platformOf(installedFrom(dist, environment), { cwd, crds });
   const loaded = given.policies === false ? [] : await loadPolicies(given.policies ?? [], cwd);
   const policies = new PolicySet(loaded, !isOwnDist(assignment) && given.policies === undefined);

@@ -1,4 +1,6 @@
+import type { Command } from 'commander';
 import type { DiffOptions } from '../../analysis/diff/index.js';
+import type { Io } from '../../core/host.js';
 import { DEFAULT_ACKNOWLEDGEMENTS } from '../../core/project-paths.js';
 import { addCommand, crdsOption, distOption, environmentOption, pathList, type RegisterCommand } from '../options.js';
 import type { DiffFormat } from '../print/diff.js';
@@ -7,21 +9,38 @@ import { withProgress } from '../print/output.js';
 type Options = Omit<DiffOptions, 'requests'> & { readonly requests?: string[]; readonly format: DiffFormat };
 
 export const registerDiff: RegisterCommand = (program, io) => {
-  addCommand(program, 'diff', {
-    summary: 'Show what a change does to the contracts and to live resources.',
+  const command = addCommand(program, 'diff', {
+    summary: 'Show what a change does to the contracts, the clusters and live resources.',
     failsIf: 'a breaking, undecided, refused or destructive change is not acknowledged',
-    examples: ['airframe diff --base main --requests examples/requests'],
+    examples: [
+      'airframe diff --base main',
+      'airframe diff --base v1.0.0 --head v1.1.0 --cluster production',
+      'airframe diff --base main --requests examples/requests',
+    ],
     formats: ['markdown'],
-  })
-    .requiredOption('--base <ref-or-dir>', 'what is live: a Git revision ("main..." for the merge base), or a folder')
-    .option('--requests <paths...>', 'the live requests (default: derived from the contracts)', pathList(io))
-    .option('--acknowledgements <file>', 'the reviewed list of accepted changes', DEFAULT_ACKNOWLEDGEMENTS)
-    .addOption(distOption())
-    .addOption(crdsOption(io))
-    .addOption(environmentOption())
+  });
+  addComparisonOptions(command, io)
+    .option('--head <ref-or-dir>', 'what is proposed: a Git revision or a folder (default: the work tree)')
     .action(async ({ format, requests = [], ...options }: Options) => {
       const { diff } = await import('../../analysis/diff/index.js');
       const { printReport } = await import('../print/diff.js');
       printReport(io, format, await withProgress(io, (onProgress) => diff({ ...options, requests }, io, onProgress)));
     });
 };
+
+/** The flags that `diff` and `check` share. */
+export function addComparisonOptions(command: Command, io: Io): Command {
+  return command
+    .requiredOption('--base <ref-or-dir>', 'what is live: a Git revision ("main..." for the merge base), or a folder')
+    .option(
+      '--requests <paths...>',
+      'live requests that no Application syncs (default: derived from the contracts)',
+      pathList(io),
+    )
+    .option('--cluster <name>', 'report only what this cluster gets')
+    .option('--checkout <team=dir>', "a checkout of the repository that holds a team's requests", pathList(io))
+    .option('--acknowledgements <file>', 'the reviewed list of accepted changes', DEFAULT_ACKNOWLEDGEMENTS)
+    .addOption(distOption())
+    .addOption(crdsOption(io))
+    .addOption(environmentOption());
+}

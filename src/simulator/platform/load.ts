@@ -5,6 +5,7 @@ import { FindingsError, InputError } from '../../core/findings/errors.js';
 import { isManifest, readDist, readFiles, type Dist, type Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { loadSchemas, type SchemaOptions } from '../../apiserver/schema/load.js';
+import { commonEnvironment, joinEnvironments } from './environment.js';
 import { LoadedPlatform } from './platform.js';
 
 export interface PlatformSources {
@@ -25,7 +26,7 @@ export function loadPlatform(sources: PlatformSources): LoadedPlatform {
   const { cwd, dist = DEFAULT_DIST, environment } = sources;
   const found = readDist(dist, cwd);
   if (found.xrds.length === 0) throw noProducts(dist);
-  return platformOf(installedFrom(found, readEnvironment(environment, cwd)), sources);
+  return platformOf(installedFrom(found, readEnvironment(environment, cwd, found)), sources);
 }
 
 export function installedFrom({ xrds, compositions }: Dist, environment: readonly Manifest[]): Installed {
@@ -46,9 +47,11 @@ export function noProducts(
   return new InputError({ code: 'no-products', file: dist, message, fix });
 }
 
-export function readEnvironment(file: string | undefined, cwd: string): Manifest[] {
-  if (file === undefined && !existsSync(resolve(cwd, DEFAULT_ENVIRONMENT))) return [];
-  return manifestsOf(readFiles([file ?? DEFAULT_ENVIRONMENT], cwd));
+/** The objects of the environment file, and the EnvironmentConfigs of `dist`. A file that is named has the last word. */
+export function readEnvironment(file: string | undefined, cwd: string, dist?: Dist): Manifest[] {
+  const isAbsent = file === undefined && !existsSync(resolve(cwd, DEFAULT_ENVIRONMENT));
+  const objects = isAbsent ? [] : manifestsOf(readFiles([file ?? DEFAULT_ENVIRONMENT], cwd));
+  return joinEnvironments(file === undefined ? [] : objects, commonEnvironment(dist?.others ?? [], objects));
 }
 
 /** The documents' objects. Anything else is refused, and so is a duplicate key. */

@@ -1,12 +1,14 @@
 import type { Finding } from '../../../core/findings/finding.js';
 
+export type Side = 'base' | 'head';
+
 export interface SourceFile {
   /** With forward slashes, from the folder that was asked for; empty where a file was asked for. */
   readonly name: string;
   readonly content: Uint8Array;
 }
 
-/** The project before the change. Paths are the head's, as the user gave them. */
+/** The project in one state: a Git revision, a copy in a folder, or the work tree. Paths are as the user gave them. */
 export interface Base {
   /** As the user named it. */
   readonly name: string;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { listFiles, readBytes } from '../../../core/manifests/index.js';
+import { listFiles, readBytes, readDist } from '../../../core/manifests/index.js';
 import { DEFAULT_DIST } from '../../../core/project-paths.js';
-import type { Base, SourceFile } from './base.js';
+import type { Base, Side, SourceFile } from './base.js';
 import { pathInside } from './repository.js';
 
 const PROJECT_FILES = ['.git', 'cdk8s.yaml', 'package.json'];
@@ -15,8 +15,25 @@ export function readPath(path: string, cwd: string): SourceFile[] {
   }));
 }
 
+/** The project as it is on disk. */
+export function workTree(cwd: string, dist: string): Base {
+  let files: SourceFile[] | undefined;
+  return {
+    name: 'the work tree',
+    warnings: [],
+    get dist() {
+      // For its error, which says how to make the folder.
+      if (!existsSync(resolve(cwd, dist))) readDist(dist, cwd);
+      return (files ??= readPath(dist, cwd));
+    },
+    show: (path) => path,
+    read: (path) => (existsSync(resolve(cwd, path)) ? readPath(path, cwd) : []),
+    earlierDists: () => [],
+  };
+}
+
 /** A copy of the project, or of its dist folder alone. */
-export function folderBase(folder: string, cwd: string, dist: string): Base {
+export function folderBase(folder: string, cwd: string, dist: string, side: Side): Base {
   const has = (inside: string): boolean => existsSync(resolve(cwd, folder, inside));
   // The head may be a copy too: `--base old --dist new/dist --requests new/requests`.
   const copyOf = (path: string, roots = [cwd, dirname(resolve(cwd, dist))]): string | undefined => {
@@ -31,10 +48,11 @@ export function folderBase(folder: string, cwd: string, dist: string): Base {
     warnings: [],
     dist: distFolder === undefined ? [] : readPath(distFolder, cwd),
     show: (path) => (isProject ? join(folder, path) : join(folder, relative(dist, path))),
-    // A path that the copy lacks may just not have been copied. To call its requests new would hide every deletion.
+    // A path that a copy lacks may just not have been copied. Each side reads that in the way that hides no deletion.
     read(path) {
       const copy = isProject ? copyOf(path) : undefined;
-      return copy === undefined ? undefined : readPath(copy, cwd);
+      if (copy !== undefined) return readPath(copy, cwd);
+      return side === 'head' && isProject && pathInside(cwd, resolve(cwd, path)) !== undefined ? [] : undefined;
     },
     earlierDists: () => [],
   };

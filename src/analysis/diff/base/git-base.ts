@@ -3,14 +3,20 @@ import { InputError } from '../../../core/findings/errors.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import type { Base } from './base.js';
 import type { Repository } from './repository.js';
-import { resolveRevision } from './revision.js';
 import { readTree } from './tree.js';
 
 /** How many earlier states of dist/ are searched for the revision that a channel still runs. */
 const HISTORY = 50;
 
-export function gitBase(repository: Repository, name: string, cwd: string, dist: string): Base {
-  const commit = resolveRevision(repository, name);
+interface Place {
+  readonly cwd: string;
+  readonly dist: string;
+  /** The commit that this one is the base of, if it is one. */
+  readonly head?: string;
+}
+
+/** The project as a commit holds it. */
+export function gitBase(repository: Repository, name: string, commit: string, { cwd, dist, head }: Place): Base {
   const distPath = repository.pathOf(resolve(cwd, dist));
   if (distPath === undefined) {
     throw new InputError({
@@ -31,7 +37,7 @@ export function gitBase(repository: Repository, name: string, cwd: string, dist:
     name,
     commit,
     dist: files,
-    warnings: movedOn(repository, name, commit, distPath),
+    warnings: head === undefined ? [] : movedOn(repository, name, commit, head, distPath),
     show: (path) => `${name}:${path}`,
     read(path) {
       const tracked = repository.pathOf(resolve(cwd, path));
@@ -47,8 +53,8 @@ export function gitBase(repository: Repository, name: string, cwd: string, dist:
 }
 
 /** The base is taken as it is named, because it is what runs. Its newer commits then look undone: say so. */
-function movedOn(repository: Repository, name: string, commit: string, dist: string): Finding[] {
-  const fork = repository.ask('merge-base', commit, 'HEAD');
+function movedOn(repository: Repository, name: string, commit: string, head: string, dist: string): Finding[] {
+  const fork = repository.ask('merge-base', commit, head);
   if (fork === undefined || fork === commit) return [];
   const treeAt = (revision: string): string => repository.read(['ls-tree', revision, '--', dist]).toString();
   if (treeAt(fork) === treeAt(commit)) return [];

@@ -1,41 +1,52 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
-import type { Base } from './base.js';
+import type { Base, Side } from './base.js';
 import { folderBase } from './folder-base.js';
 import { gitBase } from './git-base.js';
 import { Repository } from './repository.js';
+import { resolveRevision } from './revision.js';
 
 export interface Surroundings {
   readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
-/** The base that `--base` names: a folder, or a Git revision. */
-export function openBase(name: string, dist: string, { cwd, env }: Surroundings): Base {
+/** What `--base` or `--head` names: a folder, or a Git revision. `head` is the commit that a base is compared with. */
+export function openBase(
+  name: string,
+  dist: string,
+  { cwd, env }: Surroundings,
+  side: Side = 'base',
+  head = 'HEAD',
+): Base {
   const onDisk = name !== '' && existsSync(resolve(cwd, name));
   if (!onDisk && (name === '' || name.startsWith('-'))) {
     throw new InputError({
       code: 'unknown-base',
-      message: `${JSON.stringify(name)} cannot be a base: a revision is not empty and does not start with "-".`,
-      fix: 'Give a branch, a tag, a commit or a folder: --base main',
+      message: `${JSON.stringify(name)} cannot be a ${side}: a revision is not empty and does not start with "-".`,
+      fix: `Give a branch, a tag, a commit or a folder: --${side} main`,
     });
   }
   const repository = Repository.at(cwd, env);
   if (onDisk) {
-    if ('missing' in repository || repository.commitOf(name) === undefined) return folderBase(name, cwd, dist);
+    if ('missing' in repository || repository.commitOf(name) === undefined) return folderBase(name, cwd, dist, side);
     throw new InputError({
       code: 'ambiguous-base',
-      message: `The base ${JSON.stringify(name)} is both a path and a Git revision.`,
+      message: `The ${side} ${JSON.stringify(name)} is both a path and a Git revision.`,
       fix: `Write ./${name} for the path, or ${name}~0 for the revision.`,
     });
   }
   if ('missing' in repository) {
     throw new InputError({
       code: 'unknown-base',
-      message: `The base ${JSON.stringify(name)} is no folder, and there is no Git repository to look it up in. ${repository.missing}`,
-      fix: 'Run the command inside the repository, or give a folder as --base.',
+      message: `The ${side} ${JSON.stringify(name)} is no folder, and there is no Git repository to look it up in. ${repository.missing}`,
+      fix: `Run the command inside the repository, or give a folder as --${side}.`,
     });
   }
-  return gitBase(repository, name, cwd, dist);
+  return gitBase(repository, name, resolveRevision(repository, name, side, head), {
+    cwd,
+    dist,
+    head: side === 'base' ? head : undefined,
+  });
 }

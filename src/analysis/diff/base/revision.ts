@@ -1,16 +1,17 @@
 import { InputError } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
+import type { Side } from './base.js';
 import type { Repository } from './repository.js';
 
 const MERGE_BASE = /^(.+)\.\.\.(?:HEAD)?$/;
 
 /** The commit that `name` stands for. As in Git, `main...` is where the checkout branched off `main`. */
-export function resolveRevision(repository: Repository, name: string): string {
+export function resolveRevision(repository: Repository, name: string, side: Side, head: string): string {
   const branch = MERGE_BASE.exec(name)?.[1];
   const commit = repository.commitOf(branch ?? name);
-  if (commit === undefined) throw unknownRevision(repository, branch ?? name);
+  if (commit === undefined) throw unknownRevision(repository, branch ?? name, side);
   if (branch === undefined) return commit;
-  const fork = repository.ask('merge-base', commit, 'HEAD');
+  const fork = repository.ask('merge-base', commit, head);
   if (fork !== undefined) return fork;
   throw new InputError({
     code: 'no-merge-base',
@@ -21,11 +22,11 @@ export function resolveRevision(repository: Repository, name: string): string {
   });
 }
 
-function unknownRevision(repository: Repository, name: string): InputError {
+function unknownRevision(repository: Repository, name: string, side: Side): InputError {
   const refs = repository.ask('for-each-ref', '--format=%(refname:short)')?.split('\n') ?? [];
   const remote = refs.find((ref) => ref.endsWith(`/${name}`));
   const hint = remote === undefined ? didYouMean(name, refs) : ` Did you mean ${JSON.stringify(remote)}?`;
-  const problem = `The base ${JSON.stringify(name)} is neither a folder nor a revision of this`;
+  const problem = `The ${side} ${JSON.stringify(name)} is neither a folder nor a revision of this`;
   if (repository.isShallow && remote === undefined) {
     return new InputError({
       code: 'shallow-clone',

@@ -4,7 +4,16 @@ import type { Json } from '../../../core/model/json.js';
 import { asWritten } from '../../shared/markdown.js';
 import { HIDDEN } from '../effects/secrets.js';
 import { byCodeUnit } from '../fingerprint.js';
-import { GRADES, type ContractChange, type Effect, type Grade, type HeldBack, type Report } from '../report.js';
+import {
+  GRADES,
+  type ContractChange,
+  type Effect,
+  type Grade,
+  type HeldBack,
+  type InCluster,
+  type Report,
+} from '../report.js';
+import { countRequests, gapsOf } from './clusters.js';
 
 const LONGEST_VALUE = 120;
 const NAMED_REQUESTS = 5;
@@ -12,7 +21,7 @@ const NAMED_REQUESTS = 5;
 const GRADE_LABELS: Partial<Record<Grade, string>> = { updated: 'updated in place', ignored: 'not applied' };
 
 /** A change or an effect, ready to print. */
-export interface Item {
+export interface Item extends InCluster {
   readonly id: string;
   readonly code: string;
   readonly label: string;
@@ -48,15 +57,45 @@ function showValues(from: Json | undefined, to: Json | undefined): string {
   return [before, after].map((text) => shorten(skip ? `…${text.slice(skip)}` : text, LONGEST_VALUE)).join(' → ');
 }
 
-function nameSome(requests: readonly string[], source: Report['checked']['source']): string {
+function nameSome(requests: readonly string[], source: Source): string {
   const plainest = (): string[] => requests.toSorted((left, right) => left.length - right.length).slice(0, 1);
   const named = source === 'cases' ? plainest() : requests.slice(0, NAMED_REQUESTS);
   const rest = requests.length - named.length;
   return `${named.join(', ')}${rest > 0 ? `${source === 'cases' ? ';' : ''} and ${rest} more` : ''}`;
 }
 
-function noun({ checked }: Report): string {
-  return checked.source === 'cases' ? 'derived request' : 'request';
+type Source = Report['checked']['source'];
+
+function sourceOf({ cluster, derived }: InCluster, report: Report): Source {
+  return cluster === undefined ? report.checked.source : derived ? 'cases' : 'requests';
+}
+
+function noun(source: Source): string {
+  return source === 'cases' ? 'derived request' : 'request';
+}
+
+export function objectItems({ objects }: Report): Item[] {
+  return objects.map((change) => {
+    const { id, grade, action, kind, namespace, name, file, field, from, to, message } = change;
+    const alike = change.blocking ? objects.filter((other) => other.id === id) : [];
+    const what = field === undefined ? action : `${field} ${showValues(from, to)}`;
+    const label = grade.replace('-', ' ');
+    return {
+      ...change,
+      code: grade,
+      label,
+      where: [file, `${kind} ${[namespace ?? [], name].flat().join('/')}`],
+      headline: what,
+      details: grade === 'simulated' ? [] : [message],
+      change:
+        alike.length > 1
+          ? `${label}: ${file}: ${what} on ${count(alike.length, 'object')} (${nameSome(
+              alike.map((it) => it.name),
+              'requests',
+            )})`
+          : undefined,
+    };
+  });
 }
 
 export function contractItems(report: Report): Item[] {
@@ -75,18 +114,20 @@ export function effectItems(report: Report): Item[] {
     code: effect.grade,
     label: effectLabel(effect),
     where: [[effect.product, effect.variant ?? []].flat().join('/'), resourceName(effect) ?? []].flat(),
-    headline: `${whatChanges(effect)} on ${count(effect.requests.length, noun(report))}`.trim(),
+    headline: `${whatChanges(effect)} on ${count(effect.requests.length, noun(sourceOf(effect, report)))}`.trim(),
     details:
       effect.message === undefined
         ? []
         : [effect.varies && effect.field === undefined ? `For the first of them: ${effect.message}` : effect.message],
-    reach: nameSome(effect.requests, report.checked.source),
+    reach: nameSome(effect.requests, sourceOf(effect, report)),
     change: effect.removal && describeRemoval(effect, report),
   }));
 }
 
 /** The requests that go and what they take along, data first. */
-function describeRemoval({ id, product }: Effect, report: Report): string {
+function describeRemoval(removal: Effect & InCluster, report: Report): string {
+  const { id, product, cluster } = removal;
+  const source = sourceOf(removal, report);
   const effects = report.effects.filter((effect) => effect.id === id);
   const requests = [...new Set(effects.flatMap((effect) => effect.requests))].toSorted(byCodeUnit);
   const fates = [true, false].flatMap((holdsData) =>
@@ -96,8 +137,8 @@ function describeRemoval({ id, product }: Effect, report: Report): string {
       return keys.length === 0 ? [] : [`${grade}${holdsData ? ' with data' : ''}: ${keys.join(', ')}`];
     }),
   );
-  const named = nameSome(requests, report.checked.source);
-  return [`removed: ${count(requests.length, noun(report))} of ${product} (${named})`, ...fates].join('; ');
+  const named = `${cluster === undefined ? '' : `${cluster}: `}${nameSome(requests, source)}`;
+  return [`removed: ${count(requests.length, noun(source))} of ${product} (${named})`, ...fates].join('; ');
 }
 
 function effectLabel({ grade, key }: Effect): string {
@@ -115,13 +156,16 @@ function whatChanges(effect: Effect): string {
   return effect.varies ? `${field} changes by request, such as ${values},` : `${field} ${values}`;
 }
 
-export function describeHeldBack({ composition, reason, requests }: HeldBack, report: Report): string {
-  return `${composition}: ${count(requests.length, noun(report))} held back, ${reason} (${nameSome(requests, report.checked.source)})`;
+export function describeHeldBack(held: HeldBack & InCluster, report: Report): string {
+  const { cluster, composition, reason, requests } = held;
+  const source = sourceOf(held, report);
+  const place = [cluster ?? [], composition].flat().join(' › ');
+  return `${place}: ${count(requests.length, noun(source))} held back, ${reason} (${nameSome(requests, source)})`;
 }
 
 /** What follows the label on an item's first line. */
-export function title({ where, headline }: Item): string {
-  return `${where.join(' › ')}${headline.startsWith('on ') ? '' : ':'} ${headline}`;
+export function title({ cluster, where, headline }: Item): string {
+  return `${[cluster ?? [], ...where].flat().join(' › ')}${headline.startsWith('on ') ? '' : ':'} ${headline}`;
 }
 
 /** What follows the title, up to the witness. */
@@ -131,16 +175,24 @@ export function explanation({ details, reach, fix, acknowledged }: Item): string
 }
 
 export function summarise(report: Report): string {
-  const { contract, effects, checked } = report;
-  const judged = [...new Map([...contract, ...effects].map((change) => [change.id, change])).values()];
+  const { contract, effects, objects, clusters, checked } = report;
+  const judged = [...new Map([...contract, ...effects, ...objects].map((change) => [change.id, change])).values()];
   const blocking = judged.filter((change) => change.blocking).length;
   const acknowledged = judged.filter((change) => change.acknowledged !== undefined).length;
-  const all = count(checked.count, noun(report));
+  const inClusters = (kind: 'requests' | 'derived'): number => clusters.reduce((sum, it) => sum + it.checked[kind], 0);
+  const real = checked.source === 'cases' ? inClusters('requests') : checked.count - inClusters('derived');
+  const all = checked.count === 0 ? count(0, noun(checked.source)) : countRequests(real, checked.count - real);
+  // "No effect" would be read as a verdict on the whole change.
+  const others = objects.filter(({ grade }) => grade !== 'simulated');
   return [
     contract.length === 0 ? 'No change to any contract.' : `${count(contract.length, 'contract change')}.`,
     effects.length === 0
-      ? `No effect on ${all}.`
+      ? others.length === 0
+        ? `No effect on ${all}.`
+        : `The simulation of ${all} shows no difference.`
       : `${count(effects.length, 'effect')} on ${checked.affected} of ${all}.`,
+    others.length > 0 ? `${count(others.length, 'other change')} in dist/.` : [],
+    gapsOf(report),
     acknowledged > 0 ? `${acknowledged} acknowledged.` : [],
     blocking > 0 ? `${count(blocking, 'change needs', 'changes need')} an acknowledgement.` : [],
   ]
@@ -149,5 +201,5 @@ export function summarise(report: Report): string {
 }
 
 export function allItems(report: Report): Item[] {
-  return [...contractItems(report), ...effectItems(report)];
+  return [...contractItems(report), ...objectItems(report), ...effectItems(report)];
 }

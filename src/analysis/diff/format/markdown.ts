@@ -1,35 +1,53 @@
+import { hasErrors } from '../../../core/findings/finding.js';
 import { count, formatFinding } from '../../../core/findings/text.js';
 import { printYaml } from '../../../core/manifests/index.js';
 import { fenced, text as markdownText } from '../../shared/markdown.js';
 import type { Report, Witness } from '../report.js';
-import { acknowledgementEntries, inertJson } from './blocking.js';
+import { acknowledgementEntries, findingsOf, inertJson } from './blocking.js';
+import { clusterHeadline, clusterLines } from './clusters.js';
 import { allItems, describeHeldBack, shorten, explanation, summarise, title, type Item } from './describe.js';
 
 /** GitHub takes 65,536 characters. Counting bytes, and less of them, leaves room for what a workflow adds. */
-const BUDGET = 60_000;
+const COMMENT_BYTES = 60_000;
 const LONGEST_LINE = 600;
 const LONGEST_WITNESS = 3000;
 const ACTIVE_ON_GITHUB = /[@#](?=\w)|:(?=\/\/|[\w+\\-]+:)|www(?=\.)|GH(?=-\d)/gi;
 
-interface Block {
+export interface Block {
   readonly section: string;
   readonly text: string;
 }
 
 /** A pull request comment. What blocks comes first, so that it is the last to be left out. */
 export function formatMarkdown(report: Report): string {
+  const passes = !hasErrors(findingsOf(report));
+  const head = `## airframe diff: ${passes ? 'nothing blocks' : 'blocked'}\n\n${escape(summarise(report))}\n`;
+  return fitMarkdown({ head, blocks: markdownBlocks(report), foot: markdownFoot(report) });
+}
+
+export function markdownFoot(report: Report): string {
+  const base = `${escape(report.base.name)}${report.base.commit ? ` (${report.base.commit.slice(0, 12)})` : ''}`;
+  return `\n<sub>Base ${base}, dist ${report.head.digest}</sub>\n`;
+}
+
+/** The entries of a report, in the order of their importance. */
+export function markdownBlocks(report: Report): Block[] {
   const items = allItems(report);
   const blocking = items.filter((item) => item.blocking);
-  const passes = blocking.length === 0 && report.notes.every(({ severity }) => severity !== 'error');
   const blocks = (section: string, texts: readonly string[]): Block[] => texts.map((text) => ({ section, text }));
   const listed = (keep: (item: Item) => boolean): string[] => items.filter(keep).map(formatItem);
-  const head = `## airframe diff: ${passes ? 'nothing blocks' : 'blocked'}\n\n${escape(summarise(report))}\n`;
-  const base = `${escape(report.base.name)}${report.base.commit ? ` (${report.base.commit.slice(0, 12)})` : ''}`;
-  const foot = `\n<sub>Base ${base}, dist ${report.head.digest}</sub>\n`;
   const howToAccept = `To accept a change, add its entry to ${escape(report.acknowledgementsFile)} and give the reason`;
   const entries = acknowledgementEntries(items);
-  const body = fit(BUDGET - Buffer.byteLength(head + foot), [
+  return [
     ...blocks('Needs an acknowledgement', blocking.map(formatItem)),
+    ...blocks(
+      'Clusters',
+      report.clusters.map((it) => `- ${[`${clusterHeadline(it)}.`, ...clusterLines(it)].map(escape).join('\\\n  ')}\n`),
+    ),
+    ...blocks(
+      'Not judged',
+      listed((item) => item.code === 'not-judged'),
+    ),
     ...blocks(
       'Acknowledged',
       listed((item) => item.acknowledged !== undefined),
@@ -48,14 +66,24 @@ export function formatMarkdown(report: Report): string {
     ),
     ...blocks(
       'Other changes',
-      listed((item) => !item.blocking && item.acknowledged === undefined),
+      listed((item) => !item.blocking && item.acknowledged === undefined && item.code !== 'not-judged'),
     ),
-  ]);
-  return head + body + foot;
+  ];
 }
 
 function inChunks<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
+}
+
+export interface Page {
+  readonly head: string;
+  readonly blocks: readonly Block[];
+  readonly foot: string;
+}
+
+/** The page, with as many of its entries as fit into `budget` bytes. */
+export function fitMarkdown({ head, blocks, foot }: Page, budget = COMMENT_BYTES): string {
+  return head + fit(budget - Buffer.byteLength(head + foot), blocks) + foot;
 }
 
 function fit(budget: number, blocks: readonly Block[]): string {
@@ -88,6 +116,6 @@ function formatWitness({ request, previous, outcome }: Witness): string {
 }
 
 /** Escapes one line for a GitHub comment, which would also make links, mentions, issue references and emoji of it. */
-function escape(raw: string): string {
+export function escape(raw: string): string {
   return markdownText(shorten(raw, LONGEST_LINE)).replace(ACTIVE_ON_GITHUB, '$&&#8203;');
 }

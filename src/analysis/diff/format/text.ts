@@ -2,12 +2,14 @@ import { formatFindings, printable } from '../../../core/findings/text.js';
 import { printYaml } from '../../../core/manifests/index.js';
 import type { Report, Witness } from '../report.js';
 import { acknowledgementEntries } from './blocking.js';
+import { clusterHeadline, clusterLines } from './clusters.js';
 import {
   allItems,
   contractItems,
   describeHeldBack,
   effectItems,
   explanation,
+  objectItems,
   summarise,
   title,
   type Item,
@@ -19,12 +21,21 @@ export type Palette = Readonly<Record<'bold' | 'red' | 'yellow' | 'green' | 'dim
 export function formatText(report: Report, colors: Palette): string {
   const section = (heading: string, blocks: readonly string[]): string[] =>
     blocks.length === 0 ? [] : [colors.bold(heading), ...blocks];
-  const show = (item: Item): string => formatItem(item, colors);
-  const entries = acknowledgementEntries(allItems(report));
+  const show = (items: readonly Item[], cluster?: string): string[] =>
+    items.filter((item) => item.cluster === cluster).map((item) => formatItem(item, colors));
+  const items = allItems(report);
+  const entries = acknowledgementEntries(items);
   const howToAccept = `To accept a change, add its entry to ${printable(report.acknowledgementsFile)} and give the reason:`;
   return `${[
-    ...section('Contracts', contractItems(report).map(show)),
-    ...section('Effects', effectItems(report).map(show)),
+    ...section('Contracts', show(contractItems(report))),
+    ...section('Objects', show(objectItems(report))),
+    ...section('Effects', show(effectItems(report))),
+    ...report.clusters.flatMap((cluster) =>
+      section(printable(clusterHeadline(cluster)), [
+        indent(printable(clusterLines(cluster).join('\n')), 2),
+        ...show(items, cluster.name),
+      ]),
+    ),
     ...section(
       'Held back',
       report.heldBack.map((held) => indent(printable(describeHeldBack(held, report)), 2)),
@@ -39,7 +50,8 @@ export function formatText(report: Report, colors: Palette): string {
 }
 
 function formatItem(item: Item, colors: Palette): string {
-  const paint = item.blocking ? colors.red : item.acknowledged === undefined ? colors.green : colors.yellow;
+  const isHarmless = item.acknowledged === undefined && item.code !== 'not-judged';
+  const paint = item.blocking ? colors.red : isHarmless ? colors.green : colors.yellow;
   const lines = [title(item), ...explanation(item), ...(item.witness ? witnessLines(item.witness) : [])];
   return `  ${paint(item.label)}  ${indent(printable(lines.join('\n')), 4).trimStart()}`;
 }

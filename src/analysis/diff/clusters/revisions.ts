@@ -1,0 +1,104 @@
+// What a `targetRevision` stands for before and after the change.
+import { join, resolve } from 'node:path';
+import { BOOTSTRAP_PREFIX } from '../../../core/project-paths.js';
+import type { Cluster } from '../../clusters/cluster.js';
+import type { Base } from '../base/base.js';
+import { gitBase } from '../base/git-base.js';
+import { Repository } from '../base/repository.js';
+import { compareReleases } from '../releases.js';
+import type { SidesReader } from '../sides.js';
+
+const USUAL_MAIN_BRANCHES = ['main', 'master'];
+
+/** Looks up the revisions that clusters run, in the repository of the working directory. */
+export class ClusterRevisions {
+  readonly #answers = new Map<string, string | undefined>();
+  readonly #opened = new Map<string, Base>();
+  #repository?: ReturnType<typeof Repository.at>;
+
+  constructor(private readonly reader: SidesReader) {}
+
+  /** Whether the revision is the branch that the change is merged into. In doubt it is, since then more is compared. */
+  follows(revision: string, { home }: Pick<Cluster, 'home'>): boolean {
+    const [branch, base] = [branchName(revision), branchName(this.reader.names.base)];
+    if (branch === 'HEAD' || branch === branchName(home.revision)) return true;
+    if (branch === this.reader.surroundings.env.GITHUB_BASE_REF) return true;
+    const remote = this.#ask('symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD');
+    if (remote === undefined ? USUAL_MAIN_BRANCHES.includes(branch) : branch === branchName(remote)) return true;
+    const tip = this.#branchTip(branch);
+    if (tip === undefined) return false;
+    if (base !== 'HEAD' && this.#branchTip(base) !== undefined) return branch === base;
+    // The base names no branch, so any branch that holds it may be the one.
+    const { commit } = this.reader.base;
+    return commit === undefined || this.#isAncestor(commit, tip);
+  }
+
+  /** The project at a tag, a commit or another branch. Undefined if the clone lacks it. */
+  open(revision: string): Base | undefined {
+    const repository = this.#git();
+    const commit = this.#tagged(revision) ?? this.#branchTip(branchName(revision)) ?? this.#commitOf(revision);
+    const { surroundings, names } = this.reader;
+    if (!repository || commit === undefined || this.#distPath() === undefined) return undefined;
+    const opened =
+      this.#opened.get(revision) ?? gitBase(repository, revision, commit, { cwd: surroundings.cwd, dist: names.dist });
+    this.#opened.set(revision, opened);
+    return opened;
+  }
+
+  isTag(name: string | undefined): name is string {
+    return name !== undefined && this.#tagged(name) !== undefined;
+  }
+
+  /** Whether the cluster has been pinned to this tag in the history of the checkout. */
+  hasRun(cluster: string, tag: string): boolean {
+    const file = join(this.#distPath() ?? '', `${BOOTSTRAP_PREFIX}${cluster}.k8s.yaml`);
+    const pin = `targetRevision: ["']?${tag.replace(/[.+$(){}|]/g, '[$&]')}["']?[[:space:]]*$`;
+    return Boolean(this.#ask('log', '-1', '--format=%H', `-G${pin}`, 'HEAD', '--', file));
+  }
+
+  /** Whether a move from one state to the other goes back: in the history, or by version number. */
+  goesBack(from: Base, to: Base): boolean {
+    if ((compareReleases(to.name, from.name) ?? 0) < 0 && this.isTag(to.name) && this.isTag(from.name)) return true;
+    const start = from.commit ?? this.#commitOf('HEAD');
+    return start !== undefined && to.commit !== undefined && start !== to.commit && this.#isAncestor(to.commit, start);
+  }
+
+  #isAncestor(older: string, newer: string): boolean {
+    return this.#ask('merge-base', '--is-ancestor', older, newer) !== undefined;
+  }
+
+  #tagged(name: string): string | undefined {
+    return this.#commitOf(`refs/tags/${name.replace(/^refs\/tags\//, '')}`);
+  }
+
+  /** Argo CD reads the remote, so its branch comes before the local one. */
+  #branchTip(branch: string): string | undefined {
+    return this.#commitOf(`refs/remotes/origin/${branch}`) ?? this.#commitOf(`refs/heads/${branch}`);
+  }
+
+  #commitOf(revision: string): string | undefined {
+    // Git would read `main~1` as a revision, which is no name of a ref and nothing that Argo CD takes.
+    if (/[\s~^:]|@\{|\.\./.test(revision)) return undefined;
+    return this.#ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
+  }
+
+  #distPath(): string | undefined {
+    return this.#git()?.pathOf(resolve(this.reader.surroundings.cwd, this.reader.names.dist));
+  }
+
+  #ask(...args: string[]): string | undefined {
+    const question = JSON.stringify(args);
+    if (!this.#answers.has(question)) this.#answers.set(question, this.#git()?.ask(...args));
+    return this.#answers.get(question);
+  }
+
+  #git(): Repository | undefined {
+    const { cwd, env } = this.reader.surroundings;
+    this.#repository ??= Repository.at(cwd, env);
+    return 'missing' in this.#repository ? undefined : this.#repository;
+  }
+}
+
+function branchName(revision: string): string {
+  return revision.replace(/^(refs\/heads\/|(refs\/remotes\/)?origin\/)/, '').replace(/\.\.\.(HEAD)?$/, '');
+}

@@ -1,0 +1,77 @@
+import { groupOf, nameOf, type Manifest } from '../../../core/model/objects.js';
+import { APPLICATION_RULES, PROJECT_RULES } from './argo.js';
+import { always, type KindRules } from './change.js';
+import { OTHER_GUARD_RULES, POLICY_BINDING_RULES, POLICY_RULES } from './guards.js';
+import {
+  ACTIVATION_RULES,
+  PACKAGE_RULES,
+  PROVIDER_CONFIG_RULES,
+  RUNTIME_CONFIG_RULES,
+  SECRET_RULES,
+} from './packages.js';
+import { NAMESPACE_RULES, ROLE_BINDING_RULES, ROLE_RULES } from './roles.js';
+
+const SIMULATED = always('simulated', 'The contracts and the effects show what it does.');
+
+const PRODUCT_RULES: KindRules = {
+  added: SIMULATED,
+  removed: SIMULATED,
+  fields: { spec: SIMULATED },
+  label: SIMULATED,
+};
+
+const ENVIRONMENT_RULES: KindRules = {
+  added: SIMULATED,
+  removed: (config, { head }) =>
+    head.pipelinesMention(JSON.stringify(nameOf(config)))
+      ? { grade: 'in-use', message: 'A Composition reads it.' }
+      : SIMULATED(),
+  label: SIMULATED,
+  rest: SIMULATED,
+};
+
+/** By API group and kind. `*` stands for any. */
+const RULES = new Map<string, KindRules>([
+  ['apiextensions.crossplane.io/CompositeResourceDefinition', PRODUCT_RULES],
+  ['apiextensions.crossplane.io/Composition', PRODUCT_RULES],
+  ['apiextensions.crossplane.io/EnvironmentConfig', ENVIRONMENT_RULES],
+  ['apiextensions.crossplane.io/ManagedResourceActivationPolicy', ACTIVATION_RULES],
+  ['pkg.crossplane.io/Provider', PACKAGE_RULES],
+  ['pkg.crossplane.io/Function', PACKAGE_RULES],
+  ['pkg.crossplane.io/Configuration', PACKAGE_RULES],
+  ['pkg.crossplane.io/DeploymentRuntimeConfig', RUNTIME_CONFIG_RULES],
+  ['*/ProviderConfig', PROVIDER_CONFIG_RULES],
+  ['*/ClusterProviderConfig', PROVIDER_CONFIG_RULES],
+  ['/Secret', SECRET_RULES],
+  ['/Namespace', NAMESPACE_RULES],
+  ['argoproj.io/Application', APPLICATION_RULES],
+  ['argoproj.io/AppProject', PROJECT_RULES],
+  ['rbac.authorization.k8s.io/Role', ROLE_RULES],
+  ['rbac.authorization.k8s.io/ClusterRole', ROLE_RULES],
+  ['rbac.authorization.k8s.io/RoleBinding', ROLE_BINDING_RULES],
+  ['rbac.authorization.k8s.io/ClusterRoleBinding', ROLE_BINDING_RULES],
+  ['admissionregistration.k8s.io/ValidatingAdmissionPolicy', POLICY_RULES],
+  ['admissionregistration.k8s.io/ValidatingAdmissionPolicyBinding', POLICY_BINDING_RULES],
+  ...[
+    'admissionregistration.k8s.io/*',
+    'protection.crossplane.io/*',
+    'kyverno.io/*',
+    'policies.kyverno.io/*',
+    'constraints.gatekeeper.sh/*',
+    'templates.gatekeeper.sh/*',
+    'apiextensions.crossplane.io/Usage',
+    'networking.k8s.io/NetworkPolicy',
+    '/ResourceQuota',
+    '/LimitRange',
+  ].map((kind): [string, KindRules] => [kind, OTHER_GUARD_RULES]),
+]);
+
+export function rulesOf({ apiVersion, kind }: Manifest): KindRules {
+  const group = groupOf(apiVersion);
+  return RULES.get(`${group}/${kind}`) ?? RULES.get(`${group}/*`) ?? RULES.get(`*/${kind}`) ?? {};
+}
+
+/** Whether it is an XRD or a Composition. */
+export function isProductObject(object: Manifest): boolean {
+  return rulesOf(object) === PRODUCT_RULES;
+}

@@ -1,0 +1,92 @@
+import type { Finding } from '../../core/findings/finding.js';
+import { isManifest, variantName, type Document } from '../../core/manifests/index.js';
+import { jsonEqual } from '../../core/model/json.js';
+import { groupOf } from '../../core/model/objects.js';
+import { LoadedPlatform } from '../../simulator/index.js';
+import type { Installed } from '../../simulator/platform/load.js';
+import { nestedProducts, unchangedCompositions } from '../shared/variant-inputs.js';
+import type { Base } from './base/base.js';
+import type { Surroundings } from './base/open.js';
+import { compositionIfNew } from './effects/binding.js';
+import { blastRadius, type BlastRadius } from './effects/blast-radius.js';
+import { derivePairs } from './effects/derived.js';
+import { pairRequests, type RequestPair } from './effects/requests.js';
+import { refusalAsNew } from './effects/run.js';
+import { traceAll } from './effects/trace-all.js';
+import { platformsOf } from './platforms.js';
+import type { Sides } from './sides.js';
+
+export interface SimulationSettings extends Surroundings {
+  readonly dist: string;
+  readonly crds: readonly string[];
+  /** Leaves out the requests for which the simulator would be given the same on both sides. */
+  readonly skipUnchanged: boolean;
+  readonly onProgress: (text: string) => void;
+}
+
+/** What a change does to one set of requests. */
+export interface Simulated extends BlastRadius {
+  readonly derived: boolean;
+  readonly count: number;
+  /** Duplicate requests, and what the derived ones do not cover. */
+  readonly findings: readonly Finding[];
+  /** `Kind namespace/name` of the requests that the change adds, edits or removes. */
+  readonly edited: ReadonlySet<string>;
+  /** The Compositions that some request ran, or may have run in a nested request. */
+  readonly reached: ReadonlySet<string>;
+}
+
+export function holdsRequests(documents: Sides<readonly Document[]>, { base, head }: Sides<Installed>): boolean {
+  const groups = new Set([...base.xrds, ...head.xrds].map(({ spec }) => spec.group));
+  return [...documents.base, ...documents.head].some(
+    ({ value }) => isManifest(value) && groups.has(groupOf(value.apiVersion)),
+  );
+}
+
+/** Runs requests on the base and on from there on the head. Without `requests`, they are derived from the contracts. */
+export async function simulate(
+  { installed, base, requests }: { installed: Sides<Installed>; base: Base; requests?: Sides<readonly Document[]> },
+  { cwd, env, dist, crds, skipUnchanged, onProgress }: SimulationSettings,
+): Promise<Simulated> {
+  const platforms = platformsOf(installed, crds, cwd);
+  const skipped = skipUnchanged ? unchangedCompositions(installed.base, installed.head) : new Set<string>();
+  const { pairs, findings } = requests
+    ? pairRequests(requests, [platforms.base, platforms.head])
+    : derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));
+  const isUnedited = (pair: RequestPair): boolean => jsonEqual(pair.base, pair.head);
+  // An edited request can come to collide with any other, so then all of them run.
+  const canSkip = requests !== undefined && skipped.size > 0 && pairs.every(isUnedited);
+  const isSkipped = ({ head }: RequestPair): boolean =>
+    canSkip &&
+    !!head &&
+    skipped.has(compositionIfNew(platforms.head, head) ?? '') &&
+    !refusalAsNew(platforms.head, head);
+  const origin = { base: base.commit ?? base.name, dist, crds, cwd, env: { ...env } };
+  const traced = await traceAll(
+    { platforms, base, origin },
+    pairs.filter((pair) => !isSkipped(pair)),
+    onProgress,
+  );
+  const variants = new Set(traced.map(({ subject }) => `${subject.product}/${subject.variant}`));
+  return {
+    ...blastRadius(traced),
+    derived: requests === undefined,
+    count: pairs.length,
+    findings,
+    edited: new Set(pairs.filter((it) => !isUnedited(it)).map((it) => `${(it.base ?? it.head).kind} ${it.name}`)),
+    reached: new Set([platforms.base, platforms.head].flatMap((platform) => compositionsRun(platform, variants))),
+  };
+}
+
+function withoutCompositions(platform: LoadedPlatform, names: ReadonlySet<string>): LoadedPlatform {
+  if (names.size === 0) return platform;
+  const { xrds, compositions, schemas, environment } = platform;
+  const kept = compositions.filter(({ metadata }) => !names.has(metadata.name));
+  return new LoadedPlatform({ xrds, compositions: kept, schemas, environment });
+}
+
+function compositionsRun(platform: LoadedPlatform, variants: ReadonlySet<string>): string[] {
+  const own = platform.compositions.filter((it) => variants.has(`${it.spec.compositeTypeRef.kind}/${variantName(it)}`));
+  const nested = own.flatMap((it) => [...nestedProducts(platform, it)].flatMap((xrd) => platform.compositionsOf(xrd)));
+  return [...own, ...nested].map(({ metadata }) => metadata.name);
+}
