@@ -5,7 +5,12 @@ export type { AnyResource, Policy, PolicyCase, PolicyProps, PolicyRequest } from
 
 const FIELDS = ['name', 'kind', 'variants', 'when', 'check'];
 
-/** States a rule of the platform. The type argument is `typeof contract`, and gives `spec` and `status` their types. */
+/**
+ * States a rule that `airframe verify` checks. Give `typeof contract` as the type argument, to type `spec` and
+ * `status`.
+ * @example
+ * policy({ name: 'Every Database has a server.', kind: 'Database', check: ({ some }) => some('rds.aws/Instance') });
+ */
 export function policy<Contract = Readonly<Record<string, unknown>>>(props: PolicyProps<Contract>): Policy {
   // verify loads policies without checking their types, and a misspelt `when` must not pass for none.
   const given: Record<string, unknown> = { ...props };

@@ -6,7 +6,10 @@ import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { requireDnsLabel } from './argument-checks.js';
 import { valuesOf } from '../../core/model/schema-paths.js';
 
-/** The values that differ by cluster, such as region and network: the `data` of the EnvironmentConfig of this name. */
+/**
+ * Describes the `data` of an EnvironmentConfig: the values that differ between clusters, such as the region.
+ * @example const { region } = variant.environment(new Environment('aws', z.object({ region: z.string() })));
+ */
 export class Environment<Schema extends z.ZodObject> {
   /** @internal */
   readonly _structure: OpenApiSchema;

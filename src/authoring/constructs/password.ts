@@ -18,7 +18,10 @@ export interface PasswordProps {
 
 const VERSION_ANNOTATION = 'airframe/password-version';
 
-/** A Secret whose key `password` is made once and then repeated, for providers that cannot generate one. */
+/**
+ * A Secret whose key `password` is generated once and then kept, for providers that cannot generate one.
+ * @example new Secret(variant, 'login', { stringData: { password: new Password(variant, 'password').value } });
+ */
 export class Password extends ApiObject {
   constructor(scope: Construct, id: string, props: PasswordProps = {}) {
     const stored = (...path: readonly string[]): Node => read({ from: 'current', kind: 'v1/Secret' }, ...path);

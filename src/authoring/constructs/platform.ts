@@ -29,7 +29,10 @@ export interface ProductCompilation {
 
 type Decorator = (manifest: Xrd | Composition) => Record<string, string>;
 
-/** Holds the products, and the settings that they share. */
+/**
+ * Holds the products, and the settings that they share.
+ * @example new Platform(new App(), 'platform', { tags: { owner: 'platform-team' } });
+ */
 export class Platform extends Construct {
   /** @internal */
   readonly _props: PlatformProps;

@@ -36,7 +36,10 @@ export interface VariantEntry {
   readonly compile: () => Compilation;
 }
 
-/** One contract and its variants: the file `<id>.k8s.yaml`, with an XRD and a Composition for each variant. */
+/**
+ * Groups a contract and its variants. It writes `<id>.k8s.yaml`, with the XRD and a Composition for each variant.
+ * @example new Product(platform, 'database', { contract, defaultVariant: 'aws' });
+ */
 export class Product<C extends AnyContract> extends ManifestChart {
   readonly contract: C;
   /** @internal */

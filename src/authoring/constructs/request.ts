@@ -20,7 +20,10 @@ export interface RequestProps<C extends AnyContract> {
 
 const SELECTOR = objectSchema({ matchLabels: STRING_MAP });
 
-/** A request for another product, composed like any resource. Its failure becomes the outer request's. */
+/**
+ * Composes a request for another product. If the nested request fails, the outer one fails too.
+ * @example new Request(variant, 'database', { contract, spec: { size: spec.size, name: 'app', replicas: 1 } });
+ */
 export class Request<C extends AnyContract> extends Resource<{ readonly spec: unknown }, StatusOf<C>> {
   readonly #contract: C;
 

@@ -44,7 +44,12 @@ export const COMPUTED_MAP = 'cdk8s-airframe: computed';
 
 declare const FIELDS: unique symbol;
 
-/** A composed resource of an imported kind. */
+/**
+ * A composed resource. The classes that `airframe import` writes extend it.
+ * @example
+ * const logs = new rds.Instance(variant, 'logs', { spec: { forProvider: { region: 'eu-west-1' } } });
+ * logs.dependsOn(server);
+ */
 export class Resource<Fields, Status> extends ApiObject {
   declare readonly [FIELDS]?: Fields;
 
@@ -85,8 +90,9 @@ type Optional<T> = T extends readonly unknown[]
     : T;
 
 /**
- * The resource in whose field this stands, as the cluster holds it now. It never waits: before the resource
- * exists, everything in it is absent. It serves values that must not go back, such as a disk that grew.
+ * Reads the resource in whose field it stands, as the cluster holds it now. It never waits: before the resource exists,
+ * everything in it is absent. Use it for a value that must not go back, such as the size of a disk that grew.
+ * @example max(20, current(rds.Instance).status.atProvider.allocatedStorage);
  */
 export function current<Fields, Status>(
   kind: ResourceClass<Fields, Status>,

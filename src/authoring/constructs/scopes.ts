@@ -21,7 +21,10 @@ export function wrapperOf(construct: IConstruct): Wrapper | undefined {
   return construct.node.scopes.map((scope) => WRAPPER.of(scope)).findLast((wrapper) => wrapper !== undefined);
 }
 
-/** What is built under it exists only while the condition holds. When it stops holding, that is deleted. */
+/**
+ * A scope whose resources exist only while the condition is true. When it turns false, they are deleted.
+ * @example new ConfigMap(new When(variant, 'large', eq(spec.size, 'large')), 'tuning', { data: { workers: '8' } });
+ */
 export class When extends Construct {
   constructor(scope: Construct, id: string, condition: Condition) {
     super(scope, id);
@@ -30,7 +33,13 @@ export class When extends Construct {
   }
 }
 
-/** What `build` makes exists once for each item. `key` names the item, and is part of the keys of its resources. */
+/**
+ * Creates the resources of `build` once for each item of a list. What `key` returns becomes part of their keys.
+ * @example
+ * new Each(variant, 'zones', spec.zones, (zone) => zone, (scope, zone) => {
+ *   new ConfigMap(scope, 'settings', { data: { zone } });
+ * });
+ */
 export class Each<const L extends List> extends Construct {
   constructor(
     scope: Construct,

@@ -57,7 +57,12 @@ const TOKENS: IResolver = {
   },
 };
 
-/** One way to meet a contract, and one Composition. Every `ApiObject` under it is a composed resource. */
+/**
+ * One way to implement a contract, which becomes a Composition. Every `ApiObject` under it is a composed resource.
+ * @example
+ * const aws = new Variant(product, 'aws');
+ * new ConfigMap(aws, 'settings', { data: { size: aws.spec.size } });
+ */
 export class Variant<C extends AnyContract> extends Chart {
   /** The request's spec, with its defaults. */
   readonly spec: Expr<SpecOf<C>>;

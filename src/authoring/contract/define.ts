@@ -10,7 +10,11 @@ import { deepFreeze } from './plain-data.js';
 import type { ContractProps } from './props.js';
 import { buildXrd } from './xrd.js';
 
-/** Checks a product's API and freezes it. Every mistake is thrown together, each with its field and a fix. */
+/**
+ * Defines and checks a product's API. It throws one error that lists every mistake, each with its field and a fix.
+ * @example
+ * defineContract({ group: 'example.org', kind: 'Queue', version: 'v1', spec: z.object({ fifo: z.boolean() }) });
+ */
 export function defineContract<
   Spec extends ObjectSchema,
   Status extends ObjectSchema = NoStatus,
@@ -44,7 +48,10 @@ export function defineContract<
   });
 }
 
-/** The contract's CompositeResourceDefinition, as plain data that is the caller's to change. */
+/**
+ * Returns the contract's CompositeResourceDefinition, as a copy that the caller may change.
+ * @example toXrd(contract).spec.names.plural;
+ */
 export function toXrd(contract: AnyContract): Xrd {
   const xrd = (contract as Partial<AnyContract> | undefined)?._xrd;
   if (xrd) return structuredClone(xrd);

@@ -60,7 +60,11 @@ function changed<Schema extends ZodSchema>(schema: Schema, changes: object): Sch
   return z.core.clone(schema, z.core.util.mergeDefs(schema._zod.def, changes), { parent: true });
 }
 
-/** An enum whose values each have a meaning, which `kubectl explain` and the catalogue show. List the smallest first. */
+/**
+ * Makes an enum whose values each have a meaning, which `kubectl explain` and the catalogue show. List the smallest
+ * value first.
+ * @example classes({ small: 'Up to 50 connections.', large: 'Up to 500 connections.' });
+ */
 export function classes<const Meanings extends Readonly<Record<string, string>>>(
   meanings: Meanings,
 ): z.ZodEnum<{ [Name in `${keyof Meanings & (string | number)}`]: Name }> {
@@ -68,7 +72,10 @@ export function classes<const Meanings extends Readonly<Record<string, string>>>
   return withModifier(z.enum(names), { kind: 'classes', meanings: { ...meanings } });
 }
 
-/** Adds a CEL rule, in which `self` is the value. A rule that reads `oldSelf` is checked on updates only. */
+/**
+ * Adds a CEL rule, in which `self` is the value. A rule that reads `oldSelf` is checked on updates only.
+ * @example rule(z.object({ min: z.int(), max: z.int() }), 'self.min <= self.max', 'min must not exceed max');
+ */
 export function rule<Schema extends ZodSchema>(schema: Schema, cel: string, message?: string | RuleOptions): Schema;
 /** Adds several CEL rules. */
 export function rule<Schema extends ZodSchema>(schema: Schema, rules: readonly CelRule[]): Schema;
@@ -77,12 +84,18 @@ export function rule(schema: ZodSchema, cel: string | readonly CelRule[], messag
   return withModifier(schema, { kind: 'rule', rules: Array.isArray(cel) ? cel : [{ rule: cel, ...options }] });
 }
 
-/** The field cannot be changed, added or removed once the request exists. */
+/**
+ * Forbids changing, adding or removing the field once the request exists.
+ * @example immutable(z.string().max(63).default('app'));
+ */
 export function immutable<Schema extends ZodSchema>(schema: Schema, message?: string): Schema {
   return withModifier(schema, { kind: 'immutable', message });
 }
 
-/** A number can only rise, and a class or enum only move down its list. Once set, the field cannot be removed. */
+/**
+ * Lets a number only rise, and an enum only move to a later value. Once set, the field cannot be removed.
+ * @example growOnly(z.int().min(20));
+ */
 export function growOnly<Schema extends z.core.$ZodType<number | string | null | undefined>>(
   schema: Schema,
   message?: string,

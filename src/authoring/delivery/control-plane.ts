@@ -10,7 +10,12 @@ import type { ControlPlaneProps } from './props.js';
 import { checkedSettings } from './settings.js';
 import { productAnnotations } from './sync.js';
 
-/** Adds to `dist/` what a cluster needs besides the products: packages, Argo CD, roles and admission policies. */
+/**
+ * Adds to `dist/` what a cluster needs besides the products: packages, Argo CD, roles and admission policies.
+ * @example
+ * const environments = { staging: { targetRevision: 'main' } };
+ * new ControlPlane(platform, { repoUrl: 'https://git.example.org/platform.git', environments });
+ */
 export class ControlPlane extends Construct {
   constructor(platform: Platform, props: ControlPlaneProps) {
     super(platform, 'ControlPlane');

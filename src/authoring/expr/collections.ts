@@ -22,7 +22,10 @@ function loop<T, R>(op: 'map' | 'filter', input: List, body: (item: Expr<T>) => 
   return exprOf({ op, list, item: id, body: nodeOf(body(item)) });
 }
 
-/** A list of what `change` makes of each item. Absent results are left out. */
+/**
+ * Applies `change` to each item of a list. Absent results are left out.
+ * @example map(spec.zones, (zone) => ({ availabilityZone: zone }));
+ */
 export function map<const L extends List, const R>(
   list: L,
   change: (item: Expr<ItemOf<L>>) => R,
@@ -30,6 +33,10 @@ export function map<const L extends List, const R>(
   return loop('map', list, change);
 }
 
+/**
+ * Gives the items of a list for which `keep` is true.
+ * @example filter(spec.zones, (zone) => ne(zone, 'eu-west-1a'));
+ */
 export function filter<const L extends List>(
   list: L,
   keep: (item: Expr<ItemOf<L>>) => Condition,
@@ -37,26 +44,38 @@ export function filter<const L extends List>(
   return loop('filter', list, keep);
 }
 
-/** The items of all lists, in order. Absent lists are passed over. */
+/**
+ * Gives the items of all the lists, in order. Absent lists are skipped.
+ * @example concat(spec.zones, ['eu-west-1c']);
+ */
 export function concat<const Lists extends readonly List[]>(
   ...lists: Lists
 ): NoInfer<Expr<readonly ItemOf<Lists[number]>[]>> {
   return apply('concat', ...lists);
 }
 
-/** Whether the list holds `item`. An absent list holds nothing. */
+/**
+ * Tells whether a list contains `item`. An absent list contains nothing.
+ * @example includes(spec.zones, 'eu-west-1a');
+ */
 export function includes<T>(list: Ref<readonly T[] | undefined>, item: NoInfer<Input<T>>): Expr<boolean>;
 export function includes<T>(list: readonly NoInfer<Input<T>>[], item: Ref<T>): Expr<boolean>;
 export function includes(list: unknown, item: unknown): Expr<boolean> {
   return apply('includes', list, item);
 }
 
-/** How many items a list or a map has. An absent one has none. */
+/**
+ * Counts the items of a list or the entries of a map. An absent one has none.
+ * @example count(spec.zones);
+ */
 export function count(collection: Ref<readonly unknown[] | Dictionary<unknown> | undefined>): Expr<number> {
   return apply('count', collection);
 }
 
-/** One item of a list or of a map, or absent. */
+/**
+ * Gives one item of a list or one value of a map. The result is absent if there is none.
+ * @example at(spec.labels, 'tier');
+ */
 export function at<T>(list: Ref<readonly T[] | undefined>, position: number): NoInfer<Expr<T | undefined>>;
 export function at<T>(map: Ref<Dictionary<T> | undefined>, key: Input<string>): NoInfer<Expr<T | undefined>>;
 export function at(collection: Ref<unknown>, key: number | Input<string>): Expr<unknown> {
@@ -65,7 +84,10 @@ export function at(collection: Ref<unknown>, key: number | Input<string>): Expr<
   return exprOf(fieldOf(nodeOf(collection), step.value));
 }
 
-/** A map as a list, sorted by key. */
+/**
+ * Turns a map into a list of `{ key, value }`, sorted by key.
+ * @example map(entries(spec.labels), ({ key, value }) => ({ name: key, value }));
+ */
 export function entries<T extends Dictionary<unknown> | undefined>(
   map: Ref<T>,
 ): NoInfer<Expr<readonly { key: string; value: NonNullable<T>[string] }[] | Extract<T, undefined>>> {
@@ -80,7 +102,10 @@ type Overlay<Under, Over> = string extends keyof Under | keyof Over
   ? Dictionary<NonNullable<Under[keyof Under] | Over[keyof Over]>>
   : Omit<Under, keyof Over> & Over;
 
-/** The keys of all maps; of two equal keys the later wins, whole. Absent maps and values are passed over. */
+/**
+ * Combines maps. A later value replaces an earlier one with the same key. Absent maps and values are skipped.
+ * @example merge(spec.labels, { size: spec.size });
+ */
 export function merge<const Maps extends readonly (Ref<object | undefined> | Dictionary<unknown>)[]>(
   ...maps: Maps
 ): NoInfer<Expr<Merged<Maps>>> {

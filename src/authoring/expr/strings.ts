@@ -5,7 +5,10 @@ import type { AbsentIn, Expr, Input, Ref, Sensitive, TextFrom, ValueOf } from '.
 type Text = Input<string | Sensitive | undefined>;
 type Scalar = string | number | boolean;
 
-/** Joins text, numbers and booleans: text`${namespace}-${port}`. It is absent if a part is. */
+/**
+ * Builds text from strings, numbers and booleans. The result is absent if any part is.
+ * @example text`${spec.name}-${spec.replicas}`;
+ */
 export function text<const Parts extends readonly Input<Scalar | Sensitive | undefined>[]>(
   strings: TemplateStringsArray,
   ...parts: Parts
@@ -14,19 +17,34 @@ export function text<const Parts extends readonly Input<Scalar | Sensitive | und
   return apply('text', ...pieces.filter((piece) => piece !== ''));
 }
 
+/**
+ * Converts text to lower case.
+ * @example lower(spec.name);
+ */
 export function lower<T extends Text>(value: T): Expr<NoInfer<TextFrom<T>>> {
   return apply('lower', value);
 }
 
+/**
+ * Converts text to upper case.
+ * @example upper(spec.name);
+ */
 export function upper<T extends Text>(value: T): Expr<NoInfer<TextFrom<T>>> {
   return apply('upper', value);
 }
 
-/** Replaces every occurrence of the plain text `search`. */
+/**
+ * Replaces every occurrence of the plain text `search`.
+ * @example replace(spec.name, '-', '_');
+ */
 export function replace<T extends Text>(value: T, search: string, replacement: string): Expr<NoInfer<TextFrom<T>>> {
   return apply('replace', value, search, replacement);
 }
 
+/**
+ * Joins the items of a list into one text.
+ * @example join(spec.zones, ',');
+ */
 export function join<const List extends Input<readonly Scalar[] | undefined>>(
   list: List,
   separator: string,
@@ -34,6 +52,10 @@ export function join<const List extends Input<readonly Scalar[] | undefined>>(
   return apply('join', list, separator);
 }
 
+/**
+ * Splits text into a list at each `separator`.
+ * @example split(spec.name, '-');
+ */
 export function split<T extends Input<string | undefined>>(
   value: T,
   separator: string,
@@ -41,6 +63,10 @@ export function split<T extends Input<string | undefined>>(
   return apply('split', value, separator);
 }
 
+/**
+ * Encodes text in base64.
+ * @example base64(spec.name);
+ */
 export function base64<T extends Text>(value: T): Expr<NoInfer<TextFrom<T>>> {
   return apply('base64', value);
 }
@@ -53,14 +79,18 @@ type SecretsIn<T> = T extends Sensitive
       ? SecretsIn<T[keyof T]>
       : never;
 
-/** JSON text, for a field such as an IAM policy. Keys are sorted. */
+/**
+ * Writes a value as JSON text with sorted keys, for a field such as an IAM policy.
+ * @example toJson({ Effect: 'Allow', Resource: server.status.atProvider.arn });
+ */
 export function toJson<const T>(value: T): Expr<NoInfer<TextFrom<Ref<SecretsIn<ValueOf<T>>>> | AbsentIn<T>>> {
   return apply('toJson', value);
 }
 
 /**
- * A plain value that carries `value` through a library that wants one, such as cdk8s-plus. The library may copy it
- * or join it with other text, but cannot compute with it or branch on it.
+ * Wraps an expression in a plain string or number, for a library such as cdk8s-plus. The library may copy it or join it
+ * with other text, but cannot compute with it or branch on it.
+ * @example const replicas: number = token(spec.replicas);
  */
 export function token(value: Ref<number | undefined>): number;
 export function token(value: Ref<string | Sensitive | undefined>): string;

@@ -39,7 +39,13 @@ export interface RemoteProps {
 
 const GROUP = 'kubernetes.m.crossplane.io';
 
-/** What is built under it goes to another cluster, each resource inside an Object of provider-kubernetes. */
+/**
+ * A scope whose resources are created in another cluster, each inside an Object of provider-kubernetes.
+ * @example
+ * const providerConfig = { kind: 'ProviderConfig', name: 'edge-cluster' } as const;
+ * const remote = new Remote(variant, 'remote', { kind: kubernetes.Object, providerConfig, createNamespace: true });
+ * new ConfigMap(remote, 'settings', { data: { size: spec.size } });
+ */
 export class Remote extends Construct {
   readonly #namespace: Node | undefined;
   readonly #queries = new Map<string, string>();

@@ -32,7 +32,12 @@ export interface TofuModuleProps<
 
 const IDENTIFIER = /^[A-Za-z_][\w-]*$/;
 
-/** Where an existing OpenTofu module is, and what it takes and gives. A `TofuWorkspace` runs it. */
+/**
+ * Describes where an existing OpenTofu module is, and its variables and outputs. A `TofuWorkspace` runs it.
+ * @example
+ * const [variables, outputs] = [z.object({ zones: z.int() }), z.object({ vpc_id: z.string() })];
+ * new TofuModule({ repository: 'https://git.example.org/modules.git', directory: 'network', variables, outputs });
+ */
 export class TofuModule<
   Variables extends z.ZodObject = z.ZodObject,
   Outputs extends z.ZodObject = z.ZodObject,

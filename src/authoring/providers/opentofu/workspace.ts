@@ -55,7 +55,12 @@ const GROUP = 'opentofu.m.upbound.io';
 const OUTPUTS = ['status', 'atProvider', 'outputs'];
 const SECRET_NAME = ['spec', 'writeConnectionSecretToRef', 'name'];
 
-/** Runs a module at one commit, as a Workspace of provider-opentofu with a state of its own. */
+/**
+ * Runs a module at one commit, as a Workspace of provider-opentofu with a state of its own.
+ * @example
+ * const commit = '0123456789abcdef0123456789abcdef01234567';
+ * new TofuWorkspace(variant, 'network', { kind: opentofu.Workspace, module: network, commit, variables: { zones: 3 } });
+ */
 export class TofuWorkspace<Module extends AnyModule> extends Resource<
   { readonly spec: unknown },
   { readonly atProvider: { readonly outputs: z.output<Module['outputs']> } }
