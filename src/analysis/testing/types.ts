@@ -48,7 +48,7 @@ export interface Rendered {
 /** A resource's key. Inside a nested request it is a list, such as `['database', 'server']`. */
 type Key = string | readonly string[];
 
-/** A request's life, step by step. Faults last until `heal`. */
+/** A simulated request that a test drives step by step. A fault lasts until `heal` is called. */
 export interface Simulation extends Rendered {
   /** Why the last reconcile failed, which changed nothing. */
   readonly error: string | undefined;
@@ -79,6 +79,6 @@ export interface Simulation extends Rendered {
   upgrade(platform: TestPlatform): this;
   /** Deletes the request. */
   teardown(): Teardown;
-  /** A copy that goes its own way. */
+  /** Returns an independent copy of the simulation. */
   fork(): Simulation;
 }

@@ -8,7 +8,7 @@ import { declarationsOf, resourceId } from './declarations.js';
 
 export interface PasswordProps {
   /**
-   * A change of it makes a new password.
+   * Changing it generates a new password.
    * @default 1
    */
   readonly version?: Input<number>;
@@ -46,7 +46,7 @@ export class Password extends ApiObject {
     declarationsOf(this);
   }
 
-  /** What reads it waits until the Secret exists. */
+  /** The password. A resource that uses it waits until the Secret exists. */
   get value(): Expr<Sensitive> {
     return exprOf(call('fromBase64', read({ from: 'observed', resource: resourceId(this) }, 'data', 'password')));
   }

@@ -15,7 +15,7 @@ export interface PlatformProps {
    */
   readonly tags?: Readonly<Record<string, string>>;
   /**
-   * What no CRD states about kinds that Airframe does not know, or knows wrongly.
+   * Facts about kinds that Airframe does not know, and corrections to the facts that it has.
    * @default none
    */
   readonly kinds?: readonly KindFacts[];

@@ -59,7 +59,7 @@ export class Resource<Fields, Status> extends ApiObject {
     if (variantOf(this)) declare(this, { definition });
   }
 
-  /** What reads it waits for it, comes after this resource, and is deleted before it. */
+  /** The resource's status. A resource that reads it waits for the value, and is deleted before this one. */
   get status(): Expr<Present<Status>> {
     return observedStatus(this);
   }

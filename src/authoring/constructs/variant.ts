@@ -67,7 +67,7 @@ export class Variant<C extends AnyContract> extends Chart {
   /** The request's spec, with its defaults. */
   readonly spec: Expr<SpecOf<C>>;
   readonly request: Expr<RequestMetadata>;
-  /** Who owns a resource, in a form that all three clouds accept as tags or labels. */
+  /** Tags that name the product and the request, in a form that all three clouds accept. */
   readonly tags: Expr<Readonly<Record<string, string>>>;
   readonly #product: Product<C>;
   readonly #environments = new Map<string, OpenApiSchema>();
@@ -100,7 +100,7 @@ export class Variant<C extends AnyContract> extends Chart {
     product._variants.push({ id, compositionName: name, compile: () => this.#compile(name, channel) });
   }
 
-  /** The values of an environment. Without its EnvironmentConfig the template fails, which changes nothing. */
+  /** Reads an EnvironmentConfig. If it is missing, the template fails and Crossplane changes nothing. */
   environment<Schema extends z.ZodObject>(environment: Environment<Schema>): Expr<z.output<Schema>> {
     const known = this.#environments.get(environment.name);
     if (known && known !== environment._structure) {
@@ -111,7 +111,7 @@ export class Variant<C extends AnyContract> extends Chart {
     return exprOf(read({ from: 'environment', name: environment.name }));
   }
 
-  /** A name for the cloud that holds the namespace, the request's name and a hash, and fits the kind's service. */
+  /** Makes a cloud name from the namespace, the request's name and a hash, within the rules of the kind's service. */
   cloudName(kind: NameTarget, options: CloudNameOptions = {}): Expr<string> {
     const kinds = this.#product._platform._props.kinds ?? [];
     return exprOf(cloudNameNode(ownerOf(this), kind, options, { where: [this.node.path], kinds }));
@@ -130,7 +130,7 @@ export class Variant<C extends AnyContract> extends Chart {
     this.#setOnce('connection', 'setConnection', { values: nodeOf({ ...values }), namespace });
   }
 
-  /** While the condition holds, deleting the request or dropping a resource leaves everything in the cloud. */
+  /** Keeps the cloud resources if the request is deleted, or a resource removed, while the condition is true. */
   retainWhen(condition: Condition): void {
     const { retainWhen } = this.#outputs;
     this.#outputs.retainWhen = retainWhen ? call('or', retainWhen, nodeOf(condition)) : nodeOf(condition);
@@ -173,7 +173,7 @@ export class Variant<C extends AnyContract> extends Chart {
     declare(construct, { key });
   }
 
-  /** Gives resources up: where they exist they are only observed, and a later change can drop them without deleting. */
+  /** Makes the provider only observe these resources, so that a later change can remove them without deleting them. */
   retire(construct: IConstruct): void {
     declare(construct, { retired: true });
   }

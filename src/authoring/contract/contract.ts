@@ -32,7 +32,7 @@ export interface Contract<
   readonly specSchema: OpenApiSchema;
   readonly statusSchema: OpenApiSchema;
   readonly connectionKeys: readonly ConnectionKey[];
-  /** The faults that `knownFaults` lets pass, and each default that a live request cannot get rid of. */
+  /** The findings that `knownFaults` allows, and each default that a live request could never remove. */
   readonly warnings: readonly Finding[];
   /** @internal */
   readonly _xrd: Xrd;
@@ -40,7 +40,7 @@ export interface Contract<
 
 export type AnyContract = Contract;
 
-/** The spec as the cluster presents it: with its defaults. */
+/** The spec after the API server has filled in its defaults. */
 export type SpecOf<C extends AnyContract> = z.output<C['spec']>;
 
 /** The spec as a requester writes it. */

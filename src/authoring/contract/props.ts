@@ -16,7 +16,7 @@ export interface Column {
   readonly priority?: number;
 }
 
-/** What can be said of each version. A version inherits from the contract what it does not say itself. */
+/** The settings that each version can have. A version inherits from the contract those that it leaves out. */
 export interface VersionSettings {
   readonly description?: string;
   readonly columns?: readonly Column[];

@@ -1,10 +1,10 @@
 declare const VALUE: unique symbol;
 declare const SENSITIVE: unique symbol;
 
-/** An expression without its fields: what functions take. */
+/** An expression without its fields. Use it as the type of a function's parameter. */
 export interface Ref<out T> {
   readonly [VALUE]: T;
-  /** Not there at run time. It makes `if (expr)` a type error: use `when(expr, …)` or `new When(…)`. */
+  /** This exists only in the type. It makes `if (expr)` a type error: use `when(expr, …)` or `new When(…)`. */
   then(useWhenInsteadOfIf: (value: unknown) => void): never;
 }
 
@@ -19,7 +19,7 @@ type Fields<T, Absent> = [T] extends [readonly unknown[] | Sensitive]
 
 type NullAsAbsent<T> = T extends null ? undefined : T;
 
-/** Text from connection details or a generated password. It fits into a Secret and nowhere else. */
+/** Text from connection details or a generated password. It can be used only in a Secret. */
 export interface Sensitive {
   readonly [SENSITIVE]: 'A secret value can only go into a Secret or setConnection.';
 }

@@ -28,7 +28,7 @@ export interface RemoteProps {
    */
   readonly namespace?: Input<string>;
   /**
-   * Puts remote changes right at once, and not at the next poll. It is alpha in the provider, and needs its flag
+   * Corrects remote changes at once, and not at the next poll. It is alpha in the provider, and needs its flag
    * `--enable-watches`, which a `ControlPlane` sets.
    * @default true
    */

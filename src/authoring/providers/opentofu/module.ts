@@ -16,7 +16,7 @@ export interface TofuModuleProps<
   readonly directory?: string;
   /** Everyone who can read the Workspace sees their values. An absent one takes the module's own default. */
   readonly variables: Variables;
-  /** Those that the module does not mark sensitive. */
+  /** The outputs that the module does not declare sensitive. */
   readonly outputs: Outputs;
   /**
    * Variables that are passed by reference to a Secret.

@@ -106,7 +106,7 @@ export class TofuWorkspace<Module extends AnyModule> extends Resource<
     }
   }
 
-  /** What reads one waits for it, comes after this module, and is destroyed before it. */
+  /** The module's outputs. A resource that reads one waits for it, and is deleted before this Workspace. */
   get outputs(): Expr<Present<z.output<Module['outputs']>>> {
     return exprOf(fieldOf(fieldOf(nodeOf(this.status), 'atProvider'), 'outputs'));
   }
@@ -116,7 +116,7 @@ export class TofuWorkspace<Module extends AnyModule> extends Resource<
     return super.connection(this.#known(output));
   }
 
-  /** Where a sensitive output is, for what reads a Secret itself. What holds this waits until the output is there. */
+  /** The Secret and key that hold a sensitive output. A resource that uses them waits until the output is there. */
   secretRef(output: Module['sensitiveOutputs'][number]): { readonly name: Expr<string>; readonly key: string } {
     const resource = resourceId(this);
     const condition = call('isPresent', read({ from: 'connection', resource }, this.#known(output)));
