@@ -1,7 +1,5 @@
-import type { Finding } from '../../core/findings/finding.js';
+import type { Finding, FindingText } from '../../core/findings/finding.js';
 import { formatPath } from '../../core/model/json.js';
-
-export type DefinitionProblem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
 
 /** What the API server does with a CRD that has a problem. Airframe asks more of a contract than the server does. */
 export type ServerVerdict = 'refuses' | 'accepts' | 'unknown';
@@ -34,7 +32,7 @@ export class Place {
     return this.findings.length;
   }
 
-  report(problem: DefinitionProblem, verdict: ServerVerdict = 'refuses'): void {
+  report(problem: FindingText, verdict: ServerVerdict = 'refuses'): void {
     if (this.asServer && verdict === 'accepts') return;
     const severity = this.asServer && verdict === 'unknown' ? 'warning' : 'error';
     this.findings.push({ severity, where: this.where, field: this.field, ...problem });

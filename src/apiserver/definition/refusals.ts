@@ -12,6 +12,7 @@ import { checkStructure } from './structure.js';
 /** The faults of structure for which the API server refuses a CRD. It accepts the others. */
 const REFUSED = new Set(['not-structural', 'invalid-keyword', 'invalid-pattern', 'invalid-list-type']);
 
+const VERDICTS = { error: 'The API server would refuse', warning: 'Airframe cannot tell whether the API server takes' };
 const ADD_BOUNDS =
   'Add maxLength, maxItems or maxProperties to the strings, lists and maps that the rule reads, and to those around it.';
 
@@ -26,7 +27,7 @@ export function xrdRefusals(document: Located<Xrd>): Finding[] {
         ...document.locate(pathInVersion(xrd, at, field)),
         where: [xrd.spec.names.kind],
         field,
-        message: `${severity === 'error' ? 'The API server would refuse' : 'Airframe cannot tell whether the API server accepts'} the CRD of this XRD. ${message}`,
+        message: `${VERDICTS[severity]} the CRD of this XRD. ${message}`,
         found,
         expected,
         ...(code === 'rule-too-costly' && { fix: ADD_BOUNDS }),

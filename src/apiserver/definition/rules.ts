@@ -4,7 +4,9 @@ import { celTypeOf, MAX_REQUEST_BYTES, typeName, type CelType } from './cel/type
 import { times } from './cel/value.js';
 import type { Place, ServerVerdict } from './place.js';
 import { schemaAt } from '../../core/model/schema-paths.js';
+import { fieldPathOf } from '../schema/cel/rules.js';
 
+const FIELD_PATH = /^(\.[^.[\]'\n\r]+|\['([^'\\\n\r]|\\['\\])+'\])*$/;
 const RULE_BUDGET = 10_000_000;
 export const SCHEMA_BUDGET = 100_000_000;
 
@@ -56,22 +58,17 @@ function checkRule(rule: CelRule, schema: OpenApiSchema, self: CelType, position
   if (compiled.readsOldSelf && unkeyedList !== undefined) {
     const message = `The API server cannot tell which old item of ${unkeyedList} to compare with.`;
     const keyed = ".meta({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] })";
-    return refuse(
-      message,
-      'refuses',
-      rule.rule,
-      `Put immutable() or the rule on the whole list, or key the list with ${keyed}.`,
-    );
+    const fix = `Put immutable() or the rule on the whole list, or key the list with ${keyed}.`;
+    return refuse(message, 'refuses', rule.rule, fix);
   }
   if (!compiled.readsOldSelf && rule.optionalOldSelf !== undefined)
     return refuse('optionalOldSelf needs a rule that reads oldSelf.');
   const problem = wordingProblem(rule, schema);
   if (problem !== undefined) return refuse(problem);
-  if (place.field === 'spec' && /^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/.test(rule.rule))
-    return refuse(
-      'The whole spec cannot be immutable: Crossplane itself writes to it. Make each field immutable.',
-      'accepts',
-    );
+  if (place.field === 'spec' && /^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$/.test(rule.rule)) {
+    const message = 'The whole spec cannot be immutable: Crossplane itself writes to it. Make each field immutable.';
+    return refuse(message, 'accepts');
+  }
   const repeats = occurrences === Infinity ? Math.floor(MAX_REQUEST_BYTES / ((self.minJson ?? 0) + 1)) : occurrences;
   const cost = priced(times(compiled.cost, repeats), rule.rule);
   if (!rule.messageExpression) return cost;
@@ -86,14 +83,8 @@ function wordingProblem({ rule, message = '', fieldPath = '' }: CelRule, schema:
   if (/[\n\r]/.test(message.trim()) || (message !== '' && message.trim() === ''))
     return "A rule's message must be one line of text.";
   if (message === '' && /[\n\r]/.test(rule.trim())) return 'A rule of several lines needs a message.';
-  if (fieldPath !== '' && !leadsToField(fieldPath, schema)) {
+  if (!FIELD_PATH.test(fieldPath) || typeof schemaAt(schema, fieldPathOf({ rule, fieldPath })) !== 'object') {
     return `The fieldPath ${JSON.stringify(fieldPath)} names no field below this one. Write it as .backup.days.`;
   }
   return undefined;
-}
-
-function leadsToField(fieldPath: string, schema: OpenApiSchema): boolean {
-  const steps = [...fieldPath.matchAll(/\.([^.[\]'\n\r]+)|\['([^'\\\n\r]+)'\]/gy)];
-  const path = steps.map(([, plain, quoted = '']) => plain ?? quoted);
-  return typeof schemaAt(schema, path) === 'object' && steps.map(([step]) => step).join('') === fieldPath;
 }

@@ -1,9 +1,9 @@
 import { didYouMean } from '../../core/findings/suggest.js';
-import { isJsonObject, type Json } from '../../core/model/json.js';
 import type { OpenApiSchema, SchemaType } from '../../core/model/openapi.js';
 import { patternError } from '../schema/pattern.js';
 import type { Place } from './place.js';
 import { namedField } from '../../core/model/schema-paths.js';
+import { isInt64, isOfType } from '../schema/types.js';
 
 /** The API server ignores any other format. */
 const FORMATS: Partial<Record<SchemaType, readonly string[]>> = {
@@ -38,7 +38,7 @@ export function checkValues(schema: OpenApiSchema, place: Place): boolean {
   }
   for (const keyword of type === 'integer' ? (['minimum', 'maximum', 'multipleOf'] as const) : []) {
     const bound = schema[keyword] ?? 0;
-    if (Number.isInteger(bound) && Math.abs(bound) < 2 ** 63) continue;
+    if (isInt64(bound)) continue;
     const message = `The ${keyword} of an integer must be a 64-bit integer too, or the API server refuses every value.`;
     place.report({ code: 'invalid-bounds', message, found: String(bound) });
   }
@@ -58,12 +58,6 @@ export function checkValues(schema: OpenApiSchema, place: Place): boolean {
   const message = `Kubernetes' patterns are RE2, which refuses this one: ${error}`;
   place.report({ code: 'invalid-pattern', message, found: pattern, fix: 'Simplify it, or use rule().' });
   return false;
-}
-
-export function isOfType(value: Json, type: SchemaType): boolean {
-  if (type === 'integer') return Number.isInteger(value);
-  if (type === 'array') return Array.isArray(value);
-  return type === 'object' ? isJsonObject(value) : typeof value === type;
 }
 
 export function checkList(schema: OpenApiSchema, place: Place): void {

@@ -1,19 +1,13 @@
 import { isJsonObject } from '../../core/model/json.js';
 import type { PrinterColumn, Xrd, XrdVersion } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { crdFromXrd } from '../schema/index.js';
 import type { Place } from './place.js';
 import { checkRulesAndDefaults } from './rules-and-defaults.js';
 import { checkLabel } from './names.js';
 import { checkStructure } from './structure.js';
 import { schemaAt } from '../../core/model/schema-paths.js';
+import { crdFromXrd, KEPT_ON_ROOT, KEPT_ON_SPEC, KEPT_ON_STATUS } from '../schema/derive.js';
 
-const KEPT_IN_STATUS = ['type', 'properties', 'required', 'description', 'oneOf', 'x-kubernetes-validations'];
-const KEPT = {
-  root: ['type', 'properties', 'required', 'description', 'x-kubernetes-validations'],
-  spec: [...KEPT_IN_STATUS, 'x-kubernetes-preserve-unknown-fields'],
-  status: KEPT_IN_STATUS,
-};
 const ROOT_FIELDS = ['apiVersion', 'kind', 'metadata', 'spec', 'status'];
 
 const COLUMN_TYPES = ['string', 'integer', 'number', 'boolean', 'date'];
@@ -55,7 +49,8 @@ function checkDroppedByCrossplane(schema: OpenApiSchema, crossplanes: OpenApiSch
     });
   };
   for (const keyword of Object.keys(schema))
-    if (!KEPT.root.includes(keyword)) lost(root, `"${keyword}" at the root`, 'Use rules.');
+    if (!['type', 'properties', 'required', ...KEPT_ON_ROOT].includes(keyword))
+      lost(root, `"${keyword}" at the root`, 'Use rules.');
   for (const name of Object.keys(schema.properties ?? {})) {
     if (!ROOT_FIELDS.includes(name)) lost(root.property(name), 'a field beside spec and status', 'Move it into spec.');
   }
@@ -70,7 +65,7 @@ function checkDroppedByCrossplane(schema: OpenApiSchema, crossplanes: OpenApiSch
   for (const part of ['spec', 'status'] as const) {
     const [node = {}, place] = [schema.properties?.[part], root.property(part)];
     for (const keyword of Object.keys(node)) {
-      if (!KEPT[part].includes(keyword))
+      if (!['type', 'properties', ...(part === 'spec' ? KEPT_ON_SPEC : KEPT_ON_STATUS)].includes(keyword))
         lost(place, `"${keyword}" on ${part} itself`, 'Put it on a field, or use rule().');
     }
     for (const name of Object.keys(crossplanes.properties?.[part]?.properties ?? {})) {

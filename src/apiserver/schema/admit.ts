@@ -1,4 +1,4 @@
-import { formatPath, isJsonObject, type Json, type JsonObject, valueAt } from '../../core/model/json.js';
+import { formatPath, isJsonObject, valueAt, withValue, type Json, type JsonObject } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { builtInNames, checkDataKeys, isBuiltIn } from './built-in.js';
 import type { KindSchema } from './kind-schema.js';
@@ -64,12 +64,8 @@ function reapplied(
   const { metadata: _, status, ...body } = old;
   const written: JsonObject = status === undefined ? {} : { status };
   const stored = !kind.statusSubresource ? { ...body, ...written } : subresource === 'status' ? written : body;
-  return new Reapply(walk, lastApplied !== undefined).object(
-    schemaNodeOf(kind.schema),
-    input,
-    stored,
-    lastApplied ?? old,
-  );
+  const root = schemaNodeOf(kind.schema);
+  return new Reapply(walk, lastApplied !== undefined).object(root, input, stored, lastApplied ?? old);
 }
 
 /** The object that a write stores. With a status subresource, a write changes either the status or the rest. */
@@ -81,15 +77,12 @@ function withStatus(
 ): JsonObject {
   if (!kind.statusSubresource) return sent;
   const [body, { status }] = subresource === 'status' && old ? [old, sent] : [sent, old ?? {}];
-  if (body.status === status) return body;
-  const { status: _, ...rest } = body;
-  return status === undefined ? rest : { ...rest, status };
+  return body.status === status ? body : withValue(withValue(body, ['status'], undefined), ['status'], status);
 }
 
 function withScope(kind: KindSchema, object: JsonObject): JsonObject {
-  if (kind.namespaced || !isJsonObject(object.metadata) || typeof object.metadata.namespace !== 'string') return object;
-  const { namespace: _, ...metadata } = object.metadata;
-  return { ...object, metadata };
+  const isStray = !kind.namespaced && typeof valueAt(object, ['metadata', 'namespace']) === 'string';
+  return isStray ? withValue(object, ['metadata', 'namespace'], undefined) : object;
 }
 
 function checkIdentity(kind: KindSchema, object: JsonObject, builtIn: boolean, { options }: Walk): Problem[] {

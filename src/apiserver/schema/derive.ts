@@ -17,9 +17,10 @@ import {
 } from './crossplane-fields.js';
 
 const LONGEST_NAME = 63;
-const KEPT_ON_ROOT = ['description', 'x-kubernetes-validations'] as const;
-const KEPT_ON_STATUS = [...KEPT_ON_ROOT, 'required', 'oneOf'] as const;
-const KEPT_ON_SPEC = [...KEPT_ON_STATUS, 'x-kubernetes-preserve-unknown-fields'] as const;
+// The keywords that Crossplane copies from the top two levels of an XRD's schema, besides their fields.
+export const KEPT_ON_ROOT = ['description', 'x-kubernetes-validations'] as const;
+export const KEPT_ON_STATUS = [...KEPT_ON_ROOT, 'required', 'oneOf'] as const;
+export const KEPT_ON_SPEC = [...KEPT_ON_STATUS, 'x-kubernetes-preserve-unknown-fields'] as const;
 
 interface Additions {
   readonly spec: OpenApiSchema['properties'];

@@ -3,6 +3,7 @@ import { describeChoices } from './constraints.js';
 import type { SchemaNode } from './node.js';
 import { show, fieldLabel } from './problem.js';
 import type { Walk } from './walk.js';
+import type { SchemaType } from '../../core/model/openapi.js';
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   object: 'an object',
@@ -14,29 +15,20 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   'int-or-string': 'an integer or a string',
 };
 
-const isInt64 = (value: Json): boolean => Number.isInteger(value) && Math.abs(value as number) < 2 ** 63;
+export const isInt64 = (value: Json): boolean => Number.isInteger(value) && Math.abs(value as number) < 2 ** 63;
 
 export function hasType({ type, nullable }: SchemaNode, value: Json, walk: Walk): boolean {
   if (value === null) return nullable || type === undefined;
-  switch (type) {
-    case undefined:
-      return true;
-    case 'string':
-      return typeof value === 'string';
-    case 'boolean':
-      return typeof value === 'boolean';
-    case 'object':
-      return isJsonObject(value);
-    case 'array':
-      return Array.isArray(value);
-    case 'integer':
-      return isInt64(value);
-    case 'number':
-      return Number.isFinite(value);
-    case 'int-or-string':
-      // Built-in kinds mark quantities so, and those take fractions.
-      return typeof value === 'string' || isInt64(value) || (walk.options.builtIn === true && Number.isFinite(value));
-  }
+  if (type !== 'int-or-string') return type === undefined || isOfType(value, type);
+  // Built-in kinds give this type to quantities, which take fractions.
+  return typeof value === 'string' || isInt64(value) || (walk.options.builtIn === true && Number.isFinite(value));
+}
+
+export function isOfType(value: Json, type: SchemaType): boolean {
+  if (type === 'integer') return isInt64(value);
+  if (type === 'number') return Number.isFinite(value);
+  if (type === 'array') return Array.isArray(value);
+  return type === 'object' ? isJsonObject(value) : typeof value === type;
 }
 
 /** What to write for a field: its choices, or else its type. */

@@ -1,5 +1,5 @@
 import type { Node } from '../expr/nodes.js';
-import type { Finding } from '../../core/findings/finding.js';
+import type { Finding, FindingText } from '../../core/findings/finding.js';
 import { formatPath, type FieldPath } from '../../core/model/json.js';
 import type { Enclosure, ResourceModel, VariantModel } from './model.js';
 
@@ -41,11 +41,9 @@ export function sitesOf(variant: VariantModel): ExpressionSite[] {
   return sites;
 }
 
-export type CompileProblem = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
-
 export function errorAt(
   place: { readonly where: readonly string[]; readonly path?: FieldPath },
-  problem: CompileProblem,
+  problem: FindingText,
 ): Finding {
   const field = place.path?.length ? { field: formatPath(place.path) } : {};
   return { severity: 'error', where: place.where, ...field, ...problem };

@@ -1,4 +1,5 @@
 import { isJsonObject } from '../../core/model/json.js';
+import { unicodeEscape } from '../../core/findings/text.js';
 
 // How the serialiser knows its nodes. cdk8s has its own copy of it, so importing the classes would load a second.
 const NODE_TYPE = Symbol.for('yaml.node.type');
@@ -38,7 +39,6 @@ function quoted(value: unknown): unknown {
 
 /** A node that cdk8s's YAML serialiser prints as JSON. It is typed as an alias, the only node that may print itself. */
 function asJson(value: unknown): object {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const text = JSON.stringify(value).replace(UNPRINTABLE, escape);
+  const text = JSON.stringify(value).replace(UNPRINTABLE, unicodeEscape);
   return { [NODE_TYPE]: Symbol.for('yaml.alias'), toString: () => text };
 }

@@ -18,6 +18,9 @@ export interface Finding {
   readonly fix?: string;
 }
 
+/** What a finding says, without its place and severity. */
+export type FindingText = Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'>;
+
 export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some((finding) => finding.severity === 'error');
 }

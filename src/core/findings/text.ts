@@ -15,15 +15,15 @@ export const FALSE_SPACE = /[\u00a0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\u
 
 /** Writes each character that could disguise a text as `\uXXXX`, which JSON and YAML read back inside double quotes. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, escaped);
+  return text.replace(UNPRINTABLE, unicodeEscape);
 }
 
 /** In a finding, a false space is likely to be the mistake. */
 function visible(text: string): string {
-  return printable(text).replace(FALSE_SPACE, escaped);
+  return printable(text).replace(FALSE_SPACE, unicodeEscape);
 }
 
-function escaped(char: string): string {
+export function unicodeEscape(char: string): string {
   return `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../findings/errors.js';
 import { PROTECTED_WHEN_ANNOTATION } from './conventions.js';
-import { isJsonObject, type Json } from './json.js';
+import { isJsonObject, parseJson, type Json } from './json.js';
 import type { Xrd } from './objects.js';
 
 /** Request annotation: `"true"` lifts the protection. Stored state: never rename. */
@@ -23,12 +23,7 @@ export function protectedWhen({ metadata }: Xrd): ProtectedValues[] {
     found: text,
     expected: 'JSON such as {"availability":["production"]}',
   });
-  let fields: unknown;
-  try {
-    fields = JSON.parse(text);
-  } catch {
-    throw unreadable;
-  }
+  const fields = parseJson(text);
   if (!isJsonObject(fields)) throw unreadable;
   return Object.entries(fields).flatMap(([field, values]) => {
     if (!Array.isArray(values)) throw unreadable;

@@ -2,8 +2,9 @@ import { propProblems } from '../../authoring/contract/check-props.js';
 import { pluralOf } from '../../authoring/contract/xrd.js';
 import { CONNECTION_KEYS_ANNOTATION } from '../../core/model/conventions.js';
 import { isJsonObject, jsonEqual, valueAt, type FieldPath, type Json, type JsonObject } from '../../core/model/json.js';
-import { versionOf, type Xrd } from '../../core/model/objects.js';
+import type { Xrd } from '../../core/model/objects.js';
 import { tidySchema, withoutBlanks, type LeaveOut } from '../../apiserver/definition/blanks.js';
+import { scopeOf } from '../../apiserver/schema/index.js';
 
 /** The props of `defineContract`, with structural schemas where it takes zod. */
 export type Outline = Record<string, Json | undefined>;
@@ -22,8 +23,8 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const SHARED_SETTINGS = ['description', 'columns', 'rules', 'maxNameLength', 'subresources', 'root'];
 
 export function outlineOf(xrd: Xrd, leaveOut: LeaveOut): Outline {
-  const { apiVersion: _, kind: __, status: ___, metadata, spec, ...strays } = xrd as unknown as JsonObject;
-  const { group, names, scope, versions: ____, ...settings } = withoutBlanks(spec);
+  const { apiVersion: _api, kind: _kind, status: _status, metadata, spec, ...strays } = xrd as unknown as JsonObject;
+  const { group, names, scope: _scope, versions: _versions, ...settings } = withoutBlanks(spec);
   const { name, labels, annotations, ...otherMetadata } = withoutBlanks(metadata);
   const { kind, plural, singular, listKind, shortNames, categories, ...otherNames } = withoutBlanks(names);
   for (const path of [
@@ -34,8 +35,7 @@ export function outlineOf(xrd: Xrd, leaveOut: LeaveOut): Outline {
   ]) {
     leaveOut(path, 'A contract has no such setting.');
   }
-  const { [CONNECTION_KEYS_ANNOTATION]: keys, [LAST_APPLIED]: _____, ...notes } = withoutBlanks(annotations);
-  const impliedScope = versionOf(xrd.apiVersion) === 'v1' ? 'LegacyCluster' : 'Namespaced';
+  const { [CONNECTION_KEYS_ANNOTATION]: keys, [LAST_APPLIED]: _applied, ...notes } = withoutBlanks(annotations);
   const { version, ...shape } = versionsOf(xrd, leaveOut);
   const xrdProps = defined({
     ...settings,
@@ -47,7 +47,7 @@ export function outlineOf(xrd: Xrd, leaveOut: LeaveOut): Outline {
     group,
     kind,
     version,
-    scope: (scope ?? impliedScope) === 'Namespaced' ? undefined : (scope ?? impliedScope),
+    scope: scopeOf(xrd) === 'Namespaced' ? undefined : scopeOf(xrd),
     plural: plural === pluralOf(xrd.spec.names.kind) ? undefined : plural,
     singular,
     listKind,

@@ -1,9 +1,9 @@
-import { isOfType } from '../../apiserver/definition/values.js';
 import { translateRegex } from '../../authoring/contract/zod/regex.js';
 import { readClasses } from '../../core/model/classes.js';
 import { jsonEqual, type Json } from '../../core/model/json.js';
 import type { Keywords } from './keywords.js';
 import { call, chain, data, object, type SourceCode } from '../codegen/layout.js';
+import { isOfType } from '../../apiserver/schema/types.js';
 
 /** An enum as `classes()`, `z.enum()` or `z.literal()`, where that gives the same list back. */
 export function enumCode(keywords: Keywords, uses: Set<string>): SourceCode | undefined {

@@ -1,7 +1,6 @@
 // The only ways in which a CRD's text enters generated code.
-import { printable } from '../../core/findings/text.js';
+import { printable, unicodeEscape } from '../../core/findings/text.js';
 
-const unicodeEscape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
 /** Line separators, and the marks that reorder what a reviewer sees. */
 const UNSEEN = /[\u2028-\u202e\u2066-\u2069]/g;
 

@@ -5,7 +5,18 @@ import { celFieldName } from '../../schema/index.js';
 import { estimateCall } from './calls.js';
 import { estimateMacro, type CelScope } from './macros.js';
 import { OVERLOADS } from './signatures.js';
-import { BOOL, DYN, listOf, mapOf, NO_ITEM, optionalOf, STRING, typeName, unifyTypes, type CelType } from './types.js';
+import {
+  BOOL,
+  DYN,
+  listType,
+  mapType,
+  NO_ITEM,
+  optionalType,
+  STRING,
+  typeName,
+  unifyTypes,
+  type CelType,
+} from './types.js';
 import { CelError, sizeAtPath, sizeOfType, type Estimate } from './value.js';
 import type { ServerVerdict } from '../place.js';
 import { compileDefect } from '../../schema/cel/program.js';
@@ -28,7 +39,7 @@ export function compileCel(expression: string, self: CelType, optionalOldSelf = 
     return { error: `It is not valid CEL: ${messageOf(error).replace('\n\n', '\n')}`, verdict };
   }
   const size = self.maxSize ?? 0;
-  const oldSelf = { type: optionalOldSelf ? optionalOf(self) : self, cost: 1, size, path: ['oldSelf'] };
+  const oldSelf = { type: optionalOldSelf ? optionalType(self) : self, cost: 1, size, path: ['oldSelf'] };
   let readsOldSelf = false;
   const scope: CelScope = {
     self,
@@ -111,7 +122,7 @@ function variable(name: string, { variables, self }: CelScope): Estimate {
 function select(from: Estimate, name: string, isOptional: boolean, self: CelType): Estimate {
   const isWrapped = from.type.name === 'optional';
   const found = fieldType(isWrapped ? (from.type.of?.[0] ?? DYN) : from.type, name);
-  const type = isWrapped || isOptional ? optionalOf(found) : found;
+  const type = isWrapped || isOptional ? optionalType(found) : found;
   if (isOptional) return { type, cost: from.cost + 1, size: sizeOfType(type) };
   const path = [...(from.path ?? []), name];
   return { type, cost: from.cost + 1, path, size: sizeAtPath(self, path) ?? sizeOfType(type) };
@@ -135,7 +146,7 @@ function presence([field, ...rest]: readonly ASTNode[], scope: CelScope): Estima
 }
 
 function listLiteral(items: readonly Estimate[], mustBeAlike: boolean): Estimate {
-  const type = listOf(mustBeAlike ? commonType(items) : DYN);
+  const type = listType(mustBeAlike ? commonType(items) : DYN);
   const entry = { key: 1, value: largest(items) };
   return { type, cost: totalCost(items) + 10, size: items.length, entry, literal: items.map((item) => item.type) };
 }
@@ -143,7 +154,7 @@ function listLiteral(items: readonly Estimate[], mustBeAlike: boolean): Estimate
 function mapLiteral(keys: readonly Estimate[], values: readonly Estimate[]): Estimate {
   const cost = totalCost(keys) + totalCost(values) + 30;
   const entry = { key: largest(keys), value: largest(values) };
-  return { type: mapOf(commonType(keys), commonType(values)), cost, size: keys.length, entry };
+  return { type: mapType(commonType(keys), commonType(values)), cost, size: keys.length, entry };
 }
 
 const totalCost = (parts: readonly Estimate[]): number => parts.reduce((sum, { cost }) => sum + cost, 0);

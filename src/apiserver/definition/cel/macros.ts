@@ -1,5 +1,16 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { BOOL, DYN, INT, listOf, mapOf, NO_ITEM, optionalOf, typeName, unifyTypes, type CelType } from './types.js';
+import {
+  BOOL,
+  DYN,
+  INT,
+  listType,
+  mapType,
+  NO_ITEM,
+  optionalType,
+  typeName,
+  unifyTypes,
+  type CelType,
+} from './types.js';
 import { CelError, sizeAtPath, sizeOfType, times, type Estimate } from './value.js';
 
 export interface CelScope {
@@ -44,8 +55,8 @@ export function estimateMacro(name: string, target: ASTNode, parts: ASTNode[], s
   const turn = bodies.reduce((sum, body) => sum + body.cost, loop.turn);
   const cost = range.cost + times(range.size, turn);
   if (loop.gives === 'bool') return { type: BOOL, cost: cost + (/one/i.test(name) ? 2 : 1), size: 1 };
-  if (loop.gives === 'map') return { type: mapOf(key.type, result.type), cost: cost + 31, size: range.size };
-  return { type: listOf(result.type), cost: cost + 11, size: range.size };
+  if (loop.gives === 'map') return { type: mapType(key.type, result.type), cost: cost + 31, size: range.size };
+  return { type: listType(result.type), cost: cost + 11, size: range.size };
 }
 
 function entryOf(macro: string, { type, path = [], entry }: Estimate, self: CelType): [Estimate, Estimate] {
@@ -77,7 +88,7 @@ function mapOptional(name: string, target: ASTNode, parts: ASTNode[], scope: Cel
   const [held] = type.name === 'optional' ? (type.of ?? []) : [];
   if (!held || !parts[1]) throw new CelError(`${name}() needs an optional value, not ${typeName(type)}.`);
   const body = scope.estimate(parts[1], withVariables(scope, parts, [{ type: held, cost: 1, size: sizeOfType(held) }]));
-  const result = name === 'optMap' ? optionalOf(body.type) : body.type;
+  const result = name === 'optMap' ? optionalType(body.type) : body.type;
   if (result.name !== 'optional') throw new CelError('The expression of optFlatMap() must give an optional value.');
   return { type: result, cost: 2 * cost + body.cost + 13, size: sizeOfType(result) };
 }

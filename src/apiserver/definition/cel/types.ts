@@ -20,9 +20,9 @@ export const BOOL: CelType = { name: 'bool' };
 export const INT: CelType = { name: 'int' };
 export const STRING: CelType = { name: 'string' };
 
-export const listOf = (item: CelType): CelType => ({ name: 'list', of: [item] });
-export const mapOf = (key: CelType, value: CelType): CelType => ({ name: 'map', of: [key, value] });
-export const optionalOf = (value: CelType): CelType => ({ name: 'optional', of: [value] });
+export const listType = (item: CelType): CelType => ({ name: 'list', of: [item] });
+export const mapType = (key: CelType, value: CelType): CelType => ({ name: 'map', of: [key, value] });
+export const optionalType = (value: CelType): CelType => ({ name: 'optional', of: [value] });
 
 export function typeName({ name, of }: CelType): string {
   return of ? `${name}<${of.map(typeName).join(', ')}>` : name;
@@ -56,11 +56,11 @@ export function celTypeOf(schema: OpenApiSchema, isRoot = false): CelType | unde
   if (schema['x-kubernetes-int-or-string']) return { name: 'dyn', maxSize: LONGEST_VALUE, minJson: 1 };
   if (schema.type === 'array') {
     const item = schema.items && celTypeOf(schema.items);
-    return item && { ...listOf(item), maxSize: schema.maxItems ?? howManyFit(item, 1), minJson: 2 };
+    return item && { ...listType(item), maxSize: schema.maxItems ?? howManyFit(item, 1), minJson: 2 };
   }
   if (schema.type === 'object' && typeof schema.additionalProperties === 'object') {
     const value = celTypeOf(schema.additionalProperties);
-    return value && { ...mapOf(STRING, value), maxSize: schema.maxProperties ?? howManyFit(value, 6), minJson: 2 };
+    return value && { ...mapType(STRING, value), maxSize: schema.maxProperties ?? howManyFit(value, 6), minJson: 2 };
   }
   if (schema.type === 'object') return objectType(schema, isRoot || schema['x-kubernetes-embedded-resource'] === true);
   if (schema.type !== 'string') return SCALARS.get(schema.type);

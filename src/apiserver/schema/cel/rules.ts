@@ -63,7 +63,7 @@ function messageOf({ rule, message, messageExpression }: CelRule, variables: Map
 }
 
 /** The steps of a rule's `fieldPath`, such as `.labels['a.b']`. */
-function fieldPathOf({ fieldPath = '' }: CelRule): string[] {
+export function fieldPathOf({ fieldPath = '' }: CelRule): string[] {
   const steps = fieldPath.matchAll(/\.([^.[\]]+)|\['((?:[^'\\]|\\.)*)'\]/g);
   return Array.from(steps, ([, name, quoted = '']) => name ?? quoted.replace(/\\(.)/g, '$1'));
 }

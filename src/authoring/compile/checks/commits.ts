@@ -34,7 +34,7 @@ export function checkCommits(variant: VariantModel, analysis: Analysis): Finding
 function doubtsIn(node: Node, analysis: Analysis): string[] {
   const branches = branchesOf(node);
   if (branches) return branches.flatMap((branch) => (branch.op === 'absent' ? [] : doubtsIn(branch, analysis)));
-  // Nothing holds a status to its schema.
+  // Nothing validates a status against its schema.
   const schema = canBePending(node) ? undefined : analysis.describe(node).schema;
   if (PINNING_PATTERN.test(schema?.pattern ?? '')) return [];
   const values = schema?.enum?.filter((value) => typeof value !== 'string' || !FULL_SHA.test(value));

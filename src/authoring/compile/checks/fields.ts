@@ -1,12 +1,12 @@
 import type { Node } from '../../expr/nodes.js';
-import type { Finding } from '../../../core/findings/finding.js';
+import type { FindingText, Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import type { FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Analysis } from '../analysis.js';
 import type { VariantModel } from '../model.js';
 import { ANY_KIND, isOpen, WRITABLE_METADATA, withSchemaAt } from '../schema-paths.js';
-import { errorAt, type CompileProblem } from '../sites.js';
+import { errorAt } from '../sites.js';
 import { TYPE_NAMES } from './operands.js';
 import { namedField, valuesOf } from '../../../core/model/schema-paths.js';
 
@@ -117,7 +117,7 @@ class FieldCheck {
     }
   }
 
-  private report(path: FieldPath, problem: CompileProblem): void {
+  private report(path: FieldPath, problem: FindingText): void {
     this.findings.push(errorAt({ where: this.where, path }, problem));
   }
 }

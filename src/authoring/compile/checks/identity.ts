@@ -12,7 +12,7 @@ export function checkKeys(variant: VariantModel): Finding[] {
   return variant.resources.flatMap((resource) => {
     const key = keyPattern(resource);
     const first = owners.get(key);
-    if (first === undefined) owners.set(key, resource);
+    owners.set(key, first ?? resource);
     if (first === undefined) return [];
     return errorAt(placeOf(variant, resource), {
       code: 'duplicate-key',

@@ -1,12 +1,12 @@
 import { childrenOf, type Node, type NodeOf } from '../../expr/nodes.js';
-import type { Finding } from '../../../core/findings/finding.js';
+import type { FindingText, Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
 import type { Analysis } from '../analysis.js';
 import type { VariantModel } from '../model.js';
 import { describePath } from '../schema-paths.js';
 import { SIGNATURES } from '../signatures.js';
-import { errorAt, type CompileProblem, type ExpressionSite } from '../sites.js';
+import { errorAt, type ExpressionSite } from '../sites.js';
 
 export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
   string: 'text',
@@ -19,18 +19,14 @@ export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
 
 /** Checks that functions get the types that they take, whether or not the type checker ran. */
 export function checkOperands(variant: VariantModel, sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
-  const expect = (
-    user: string,
-    operand: Node | undefined,
-    types: readonly SchemaType[] | undefined,
-  ): CompileProblem[] => {
+  const expect = (user: string, operand: Node | undefined, types: readonly SchemaType[] | undefined): FindingText[] => {
     const type = operand && analysis.describe(operand).schema?.type;
     if (type === undefined || types === undefined || types.includes(type)) return [];
     const expected = types.map((each) => TYPE_NAMES[each]).join(' or ');
     const fix = user === 'text' ? 'Use join or toJson.' : 'Pass a value of that type.';
     return [{ code: 'wrong-type', message: `${user} cannot take ${TYPE_NAMES[type]}.`, expected, fix }];
   };
-  const own = (node: Node): CompileProblem[] => {
+  const own = (node: Node): FindingText[] => {
     if (node.op === 'when') return expect('when', node.condition, ['boolean']);
     if (node.op === 'map') return expect('map', node.list, ['array']);
     if (node.op === 'filter')
@@ -69,7 +65,7 @@ export function checkOperands(variant: VariantModel, sites: readonly ExpressionS
   ];
 }
 
-function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): CompileProblem[] {
+function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): FindingText[] {
   const values = analysis
     .describe(subject)
     .schema?.enum?.map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
@@ -86,7 +82,7 @@ function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): Com
   ];
 }
 
-function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): CompileProblem[] {
+function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): FindingText[] {
   const { unknown } = describePath(analysis.describe(of).schema, path);
   if (unknown === undefined) return [];
   const step = String(unknown.step);
@@ -95,7 +91,7 @@ function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): Compil
   return [{ code: 'unknown-field', message: `This value has no field ${JSON.stringify(step)}.${hint}`, fix }];
 }
 
-function neverEqual([left, right]: readonly (OpenApiSchema | undefined)[], { args }: NodeOf<'call'>): CompileProblem[] {
+function neverEqual([left, right]: readonly (OpenApiSchema | undefined)[], { args }: NodeOf<'call'>): FindingText[] {
   const family = (type: SchemaType): SchemaType => (type === 'integer' ? 'number' : type);
   if (left?.type === undefined || right?.type === undefined) return [];
   if (family(left.type) !== family(right.type)) {

@@ -1,12 +1,12 @@
 import type { NodeOf, Source } from '../../expr/nodes.js';
 import { entryAt } from '../../expr/objects.js';
-import type { Finding } from '../../../core/findings/finding.js';
+import type { FindingText, Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import { formatPath } from '../../../core/model/json.js';
 import { awaitedResource, type Analysis } from '../analysis.js';
 import { isSecret, type ResourceModel } from '../model.js';
 import { describePath } from '../schema-paths.js';
-import { errorAt, type CompileProblem, type ExpressionSite } from '../sites.js';
+import { errorAt, type ExpressionSite } from '../sites.js';
 import { conjunctsOf, visitReads, type Certainty } from './guards.js';
 
 type Read = NodeOf<'read'>;
@@ -26,7 +26,7 @@ export function checkReads(sites: readonly ExpressionSite[], analysis: Analysis)
   return findings;
 }
 
-const FOREIGN: CompileProblem = {
+const FOREIGN: FindingText = {
   code: 'foreign-expression',
   message: 'This value belongs to another variant, or to the inside of a loop.',
   fix: 'Use an expression only within the variant, and the map or Each, that it came from.',
@@ -37,7 +37,7 @@ function outOfReach(
   site: ExpressionSite,
   certain: Certainty,
   analysis: Analysis,
-): CompileProblem | undefined {
+): FindingText | undefined {
   if (source.from === 'request') return source.variant === analysis.variant.path ? undefined : FOREIGN;
   if (source.from === 'environment') return analysis.variant.environments.has(source.name) ? undefined : FOREIGN;
   if (source.from === 'item') return certain.items.has(source.id) ? undefined : FOREIGN;
@@ -65,7 +65,7 @@ function outOfReach(
   return undefined;
 }
 
-function unknownField({ source, path }: Read, analysis: Analysis): CompileProblem | undefined {
+function unknownField({ source, path }: Read, analysis: Analysis): FindingText | undefined {
   const target = 'resource' in source ? analysis.resource(source.resource) : undefined;
   if (source.from === 'connection' && target) return unpublished(target, String(path[0]));
   // Schemas leave metadata out.
@@ -88,7 +88,7 @@ function subjectOf(source: Source, target: ResourceModel | undefined): string {
   return source.from === 'current' ? source.kind : (target?.type.kind ?? 'The item');
 }
 
-function unpublished(target: ResourceModel, key: string): CompileProblem | undefined {
+function unpublished(target: ResourceModel, key: string): FindingText | undefined {
   const { connectionKeys, type } = target;
   if (entryAt(target.body, ['spec', 'writeConnectionSecretToRef']) === undefined) {
     const message = `${target.path} writes no connection details, so this would wait for ever.`;
@@ -103,12 +103,7 @@ function unpublished(target: ResourceModel, key: string): CompileProblem | undef
   };
 }
 
-function misplaced(
-  read: Read,
-  site: ExpressionSite,
-  certain: Certainty,
-  analysis: Analysis,
-): CompileProblem | undefined {
+function misplaced(read: Read, site: ExpressionSite, certain: Certainty, analysis: Analysis): FindingText | undefined {
   const isSensitive = !certain.isOnlyTested && analysis.isSensitive(read);
   if (isSensitive && !(site.resource && isSecret(site.resource) && site.path[0] === 'data')) {
     return {

@@ -26,12 +26,12 @@ const direct =
   (args) =>
     invoke(name, ...args.map(({ code }) => code));
 
-/** Go would take any value that is not empty for true. */
+/** Code that holds only for `true`. Go would take any value that is not empty for true. */
 export function asTest({ code, optional, schema }: Pick<TemplateOperand, 'code' | 'optional' | 'schema'>): Code {
   return optional || schema?.type !== 'boolean' ? invoke('eq', code, 'true') : code;
 }
 
-/** Numbers go through JSON, because Go prints 1000000.0 as 1e+06. */
+/** Code for a value as text. Numbers go through JSON, because Go prints 1000000.0 as 1e+06. */
 export function asText({ code, schema }: Pick<TemplateOperand, 'code' | 'schema'>, writer: Writer): Code {
   if (schema?.type === 'string') return code;
   if (/^(-?\d+|true|false)$/.test(code)) return quote(code);
@@ -40,7 +40,7 @@ export function asText({ code, schema }: Pick<TemplateOperand, 'code' | 'schema'
   return invoke('ternary', value, invoke('mustToJson', value), invoke('kindIs', '"string"', value));
 }
 
-/** Go's `eq` fails on lists, and on a whole number against a fraction. */
+/** Code that compares two values, as JSON where Go's `eq` fails: on lists, and on an integer against a fraction. */
 function equal(left: Pick<TemplateOperand, 'code' | 'schema'>, right: Pick<TemplateOperand, 'code' | 'schema'>): Code {
   const plain = [left, right].every(({ schema }) => schema?.type === 'string' || schema?.type === 'boolean');
   return invoke('eq', ...[left, right].map(({ code }) => (plain ? code : invoke('mustToJson', code))));
@@ -51,7 +51,7 @@ const compare =
   (args) =>
     invoke(name, ...args.map(({ code }) => invoke('float64', code)));
 
-/** sprig's plain forms drop fractions, and its `f` forms keep them. */
+/** Calls a sprig function such as `add`, or its `f` form where an operand can have a fraction. */
 function arithmetic(name: string, args: readonly TemplateOperand[]): Code {
   return invoke(
     args.every(({ schema }) => schema?.type === 'integer') ? name : `${name}f`,

@@ -1,5 +1,6 @@
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { requiredFields } from './required.js';
+import { mapValues } from '../../../core/model/json.js';
 
 const EMBEDDED: Readonly<Record<string, OpenApiSchema>> = {
   apiVersion: { type: 'string' },
@@ -24,8 +25,7 @@ export function shapeOf(schema: OpenApiSchema): OpenApiSchema {
   return {
     type,
     enum: schema.enum,
-    properties:
-      properties && Object.fromEntries(Object.entries(properties).map(([name, child]) => [name, shapeOf(child)])),
+    properties: properties && mapValues(properties, shapeOf),
     required: required.length > 0 ? required : undefined,
     additionalProperties: typeof values === 'object' ? shapeOf(values) : undefined,
     items: items && shapeOf(items),

@@ -1,5 +1,5 @@
 import { InputError } from '../../../core/findings/errors.js';
-import { isJsonObject, jsonEqual, valueAt, type Json, type JsonObject } from '../../../core/model/json.js';
+import { isJsonObject, jsonEqual, mapValues, valueAt, type Json, type JsonObject } from '../../../core/model/json.js';
 
 /** References can multiply a small document. */
 const MOST_FIELDS = 100_000;
@@ -48,7 +48,7 @@ export function structuralSchema(component: string, schemas: JsonObject, file: s
       if (FOREIGN.test(keyword) || (reference !== undefined && ['$ref', 'allOf'].includes(keyword))) return [];
       if (keyword === 'items' || keyword === 'additionalProperties') return [[keyword, child(value)]];
       if (keyword !== 'properties' || !isJsonObject(value)) return [[keyword, value]];
-      return [[keyword, Object.fromEntries(Object.entries(value).map(([name, each]) => [name, child(each)]))]];
+      return [[keyword, mapValues(value, child)]];
     });
     const schema = {
       ...(typeof reference === 'string' && resolve(reference, trail, depth)),
