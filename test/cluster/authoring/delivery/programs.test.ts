@@ -6,9 +6,8 @@ import { openTofuSpec } from '../../../../src/authoring/delivery/packages/opento
 import { ROOT, scratch } from '../../../support/files.js';
 import { program } from '../../support/index.js';
 
-it("the users' workflow is clean under actionlint", () => {
-  const { status, stdout } = spawnSync(program('actionlint'), ['templates/.github/workflows/airframe.yml'], {
-    cwd: ROOT,
+it.each(['templates/.github/workflows/airframe.yml', '.github/workflows/ci.yml'])('actionlint accepts %s', (file) => {
+  const { status, stdout } = spawnSync(program('actionlint'), [file], { cwd: ROOT,
     encoding: 'utf8',
   });
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
