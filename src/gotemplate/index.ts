@@ -1,3 +1,3 @@
-export { TemplateError, type TemplateErrorKind } from './error.js';
+export { TemplateError } from './error.js';
 export type { ExecuteOptions } from './run.js';
-export { parseTemplate, type ParseOptions, type Template } from './template.js';
+export { parseTemplate, type Template } from './template.js';

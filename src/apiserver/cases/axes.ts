@@ -42,7 +42,7 @@ interface Site {
 }
 
 /** A list or map that may be longer is tried at this length. */
-export const MOST_ITEMS = 64;
+const MOST_ITEMS = 64;
 
 /** Ends the path of the axis that picks a map's keys. */
 export const MAP_KEY_STEP = '(key)';

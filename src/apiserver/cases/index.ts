@@ -1,2 +1,2 @@
-export { casesOf, type Case, type CaseOptions, type CaseSet, type Coverage } from './cases.js';
+export { casesOf, type Case, type CaseSet, type Coverage } from './cases.js';
 export { sampleRequest, sampleValue } from './requests.js';

@@ -15,7 +15,7 @@ import { COMPUTED_MAP } from './resource.js';
 import { ENCLOSURE, wrapperOf } from './scopes.js';
 import { serialise } from './serialise.js';
 
-export function resourcesUnder(construct: IConstruct): ApiObject[] {
+function resourcesUnder(construct: IConstruct): ApiObject[] {
   return construct.node.findAll().filter((each) => ApiObject.isApiObject(each));
 }
 

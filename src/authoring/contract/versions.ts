@@ -76,7 +76,7 @@ function typedColumn(column: Column, root: OpenApiSchema): PrinterColumn {
   return { name, type, ...rest };
 }
 
-export function columnType(jsonPath: string, root: OpenApiSchema): string {
+function columnType(jsonPath: string, root: OpenApiSchema): string {
   const field = columnSchema(root, jsonPath);
   if (typeof field !== 'object') return 'string';
   if (field.format === 'date-time') return 'date';

@@ -9,11 +9,9 @@ export {
 } from './dist.js';
 export type { Dist } from './dist.js';
 export { isManifest, parseDocuments, type Document, type Located } from './documents.js';
-export type { Position } from './events.js';
 export { isManifestPath, listFiles, readBytes, readDocuments, readFiles } from './files.js';
 export { LIMITS } from './limits.js';
 export { printYaml } from './print.js';
-export { resolvePlainScalar } from './scalars.js';
 export { refuseInterrupted, undoInterrupted } from './staging.js';
 export { decodeText } from './text.js';
-export { writeFolder, type FolderChanges, type WriteOptions } from './write.js';
+export { writeFolder, type FolderChanges } from './write.js';

@@ -5,7 +5,7 @@ export type Integer = number | bigint;
 
 export const fitsInt64 = (value: bigint): boolean => BigInt.asIntN(64, value) === value;
 
-export function narrow(value: bigint): Integer {
+function narrow(value: bigint): Integer {
   return Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
 
@@ -59,7 +59,7 @@ export function parseFloat64(text: string): number | undefined {
 }
 
 /** Go's conversion on amd64, where a float that does not fit becomes the least int64. */
-export function truncate(value: number): Integer {
+function truncate(value: number): Integer {
   return Math.abs(value) < 2 ** 63 ? narrow(BigInt(Math.trunc(value))) : -(2n ** 63n);
 }
 

@@ -18,7 +18,7 @@ export type Locate = (path: FieldPath) => Pick<Finding, 'file' | 'line' | 'colum
 type Refuse = (path: FieldPath, found: Json | undefined, expected: string) => never;
 
 /** `<plural>.<group>`, which also names the kind's files. */
-export function crdName(plural: string, group: string): string {
+function crdName(plural: string, group: string): string {
   return group === '' ? plural : `${plural}.${group}`;
 }
 

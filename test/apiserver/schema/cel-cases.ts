@@ -35,7 +35,7 @@ const FIELDS: Record<string, [OpenApiSchema, unknown]> = {
 
 const lines = (text: string) => text.trim().split('\n');
 
-export const TRUE_RULES = lines(String.raw`
+const TRUE_RULES = lines(String.raw`
 self.three + 1 == 4 && self.three / 2 == 1 && -self.three % 2 == -1
 self.whole / 4.0 == 0.5 && self.whole < 3 && type(self.whole) == double
 self.port == 80 && self.port != '80' && type(self.port) == int
@@ -113,7 +113,7 @@ ip(self.text).family() == 4
 self.port.startsWith('8')
 `);
 
-export const ALL_RULES = [...TRUE_RULES, ...FALSE_RULES, ...ERRING_RULES];
+const ALL_RULES = [...TRUE_RULES, ...FALSE_RULES, ...ERRING_RULES];
 
 const part = (at: 0 | 1): any => Object.fromEntries(Object.entries(FIELDS).map(([name, field]) => [name, field[at]]));
 

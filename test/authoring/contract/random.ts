@@ -97,7 +97,7 @@ function container(dice: Dice, depth: number): Field {
   return { schema: z.record(keys, schema).meta({ maxProperties: bound }), value: { key: value }, rules };
 }
 
-export function object(dice: Dice, depth: number): Field {
+function object(dice: Dice, depth: number): Field {
   const names = new Set(Array.from({ length: 1 + dice.below(3) }, () => dice.pick(dice.chance(4) ? ODD_NAMES : NAMES)));
   const fields = [...names].map((name) => [name, field(dice, depth + 1)] as const);
   const shape = Object.fromEntries(fields.map(([name, { schema }]) => [name, schema]));

@@ -80,11 +80,11 @@ export async function layer(files: Record<string, string>): Promise<Buffer> {
 export const packageYaml = (...crds: object[]) =>
   yaml({ apiVersion: 'meta.pkg.crossplane.io/v1', kind: 'Provider', metadata: { name: 'provider-example' } }, ...crds);
 
-export const IMAGE = 'application/vnd.oci.image.manifest.v1+json';
-export const INDEX = 'application/vnd.oci.image.index.v1+json';
+const IMAGE = 'application/vnd.oci.image.manifest.v1+json';
+const INDEX = 'application/vnd.oci.image.index.v1+json';
 export const CONFIG = '{}';
 
-export function descriptor(mediaType: string, content: string | Buffer, rest: object = {}) {
+function descriptor(mediaType: string, content: string | Buffer, rest: object = {}) {
   return { mediaType, digest: sha256(content), size: Buffer.byteLength(content), ...rest };
 }
 

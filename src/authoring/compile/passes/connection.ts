@@ -3,7 +3,7 @@ import { EMPTY, withEntry } from '../../expr/objects.js';
 import { CONNECTION_KEY, connectionSecretSuffix } from '../../../core/model/conventions.js';
 import type { ResourceModel, VariantModel } from '../model.js';
 
-export const SECRET = { apiVersion: 'v1', kind: 'Secret', plural: 'secrets', namespaced: true } as const;
+const SECRET = { apiVersion: 'v1', kind: 'Secret', plural: 'secrets', namespaced: true } as const;
 
 /** Adds the connection Secret as a composed resource: a Crossplane v2 request has none of its own. */
 export function withConnectionSecret(variant: VariantModel): VariantModel {

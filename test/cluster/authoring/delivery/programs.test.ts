@@ -7,9 +7,7 @@ import { ROOT, scratch } from '../../../support/files.js';
 import { program } from '../../support/index.js';
 
 it.each(['templates/.github/workflows/airframe.yml', '.github/workflows/ci.yml'])('actionlint accepts %s', (file) => {
-  const { status, stdout } = spawnSync(program('actionlint'), [file], { cwd: ROOT,
-    encoding: 'utf8',
-  });
+  const { status, stdout } = spawnSync(program('actionlint'), [file], { cwd: ROOT, encoding: 'utf8' });
   expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
 });
 
