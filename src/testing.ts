@@ -1,2 +1,9 @@
 // The entry point cdk8s-airframe/testing.
-export * from './analysis/testing/index.js';
+export type { Condition, Override, Teardown } from './simulator/index.js';
+export {
+  loadPlatform,
+  type PlatformOptions,
+  type PlatformSource,
+  type TestPlatform,
+} from './analysis/testing/platform.js';
+export type { Cloud, ComposedResource, Rendered, SimulateOptions, Simulation } from './analysis/testing/types.js';

@@ -1,6 +1,6 @@
 export { Cloud, cloudNameOf, orphansOnDelete, type CloudResource } from './providers/cloud.js';
 export { conditionsOf, type Condition } from './reconcile/conditions.js';
-export type { Key } from './reconcile/edits.js';
+export type { Key } from './reconcile/state.js';
 export { LoadedPlatform, type PlatformParts } from './platform/platform.js';
 export { selectComposition, type Selection } from './platform/selection.js';
 export { Simulation, type Convergence, type SimulationOptions } from './reconcile/simulation.js';
@@ -10,6 +10,6 @@ export { planPipeline } from './functions/index.js';
 export type { Teardown } from './reconcile/teardown.js';
 export { isUsage } from './reconcile/usages.js';
 export type { MissingRead } from './reconcile/world.js';
-export { requestTree, simulationFindings, unstableFinding } from './reconcile/outcome-findings.js';
+export { requestTree, simulationFindings, unstableFinding, type Member } from './reconcile/outcome-findings.js';
 export type { StepRun, StepTrace } from './reconcile/step-run.js';
 export type { DesiredState, PipelineFunction } from './functions/function.js';

@@ -4,6 +4,7 @@ import { verify } from '../../src/analysis/verify/verify.js';
 import { distFromTexts, printYaml } from '../../src/core/manifests/index.js';
 import { planPipeline, Simulation, type PipelineFunction } from '../../src/simulator/index.js';
 import { AUTO_READY, composition, converged, platformOf, request, statusDoc, statusOf, step, xrd } from './support.js';
+import { VariantChecks } from '../../src/analysis/verify/variant-checks.js';
 
 const GROUP = { apiVersion: 'ec2.aws.m.upbound.io/v1beta1', kind: 'SecurityGroup' };
 const MAP = { apiVersion: 'v1', kind: 'ConfigMap' };
@@ -36,7 +37,9 @@ function simulate(fn: PipelineFunction, ...steps: object[]) {
 function findingsWith(fn: PipelineFunction, input: object) {
   const manifests = [xrd({}, 'App', {}), composition([copying(input), AUTO_READY])];
   const platform = platformOf(...manifests).with({ functions: [fn] });
-  const { findings } = verify(platform, distFromTexts([['platform.yaml', printYaml(manifests)]]));
+  const { findings } = verify(
+    new VariantChecks(platform, distFromTexts([['platform.yaml', printYaml(manifests)]]), {}),
+  );
   // function-auto-ready always has this one.
   return findings.filter(({ code }) => code !== 'failure-hidden');
 }

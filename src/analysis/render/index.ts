@@ -2,18 +2,13 @@ import { FindingsError, InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { readDocuments, type Located } from '../../core/manifests/index.js';
 import { describeObject, type Manifest } from '../../core/model/objects.js';
-import {
-  requestTree,
-  simulationFindings,
-  Simulation,
-  unstableFinding,
-  type LoadedPlatform,
-} from '../../simulator/index.js';
+import { requestTree, Simulation, simulationFindings, unstableFinding } from '../../simulator/index.js';
+import type { LoadedPlatform } from '../../simulator/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
-import { holes, neverReady, observations } from './remarks.js';
-import { theRequest } from './request.js';
+import { missingValueWarnings, notReadyWarning, observedWarnings } from './remarks.js';
+import { singleRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
-import { tell, type StoryStep } from './story.js';
+import { explainSteps, type StoryStep } from './story.js';
 
 export interface RenderOptions extends PlatformSources {
   readonly stdin: AsyncIterable<Uint8Array | string>;
@@ -44,12 +39,12 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     });
   }
   const platform = loadPlatform(options);
-  const { request, warnings } = theRequest(
+  const { request, warnings } = singleRequest(
     platform,
     await readDocuments([file], options),
     file === '-' ? '<stdin>' : file,
   );
-  const start = started(platform, request, variant);
+  const start = startSimulation(platform, request, variant);
   if (observed !== undefined) start.observe(manifestsOf(await readDocuments([observed], options)), observed);
 
   const simulation = start.fork();
@@ -61,24 +56,30 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     ...(stable ? [] : [unstableFinding(simulation, steps.length)]),
   ];
   const remarks =
-    observed === undefined ? neverReady(simulation, outcome) : steps.flatMap((step) => observations(step, observed));
+    observed === undefined
+      ? notReadyWarning(simulation, outcome)
+      : steps.flatMap((step) => observedWarnings(step, observed));
   return {
     title: `${describeObject(simulation.request)}${composition === undefined ? '' : `, by Composition ${composition}`}`,
     composition,
     request: simulation.request,
     resources: stable && !hasFailed(simulation) ? composedResources(simulation, options.includeStatus ?? false) : [],
-    steps: options.steps ? tell(start, { steps }, observed === undefined) : undefined,
+    steps: options.steps ? explainSteps(start, { steps }, observed === undefined) : undefined,
     findings: [
       ...warnings,
       ...outcome,
       ...schemaWarnings(simulation, observed === undefined),
-      ...holes(simulation),
+      ...missingValueWarnings(simulation),
       ...remarks,
     ],
   };
 }
 
-function started(platform: LoadedPlatform, request: Located<Manifest>, variant: string | undefined): Simulation {
+function startSimulation(
+  platform: LoadedPlatform,
+  request: Located<Manifest>,
+  variant: string | undefined,
+): Simulation {
   try {
     return new Simulation(platform, request.value, { variant });
   } catch (error) {
@@ -91,7 +92,7 @@ function started(platform: LoadedPlatform, request: Located<Manifest>, variant: 
   }
 }
 
-/** Half of a tree must not reach a pipe as if it were the whole. */
+/** Whether the request or a nested one failed. Then no resource is printed, as the list would be incomplete. */
 function hasFailed(root: Simulation): boolean {
   return requestTree(root).some(
     ({ simulation: { last, resources } }) =>

@@ -1,11 +1,11 @@
-// What is worth knowing about an outcome that is no failure.
+// Warnings about a request that rendered without an error.
 import type { Finding } from '../../core/findings/finding.js';
 import { formatPath, listOf, mapOf } from '../../core/model/json.js';
 import { requestTree, type Reconcile, type Simulation } from '../../simulator/index.js';
 import { nameOf } from '../../core/model/objects.js';
 import { holesIn } from '../../core/model/differences.js';
 
-export function neverReady({ ready, last }: Simulation, outcome: readonly Finding[]): Finding[] {
+export function notReadyWarning({ ready, last }: Simulation, outcome: readonly Finding[]): Finding[] {
   if (ready || outcome.length > 0) return [];
   const reasons = (last?.conditions ?? []).flatMap(({ status, message }) =>
     status !== 'True' && message ? [message] : [],
@@ -19,7 +19,7 @@ export function neverReady({ ready, last }: Simulation, outcome: readonly Findin
   ];
 }
 
-export function observations({ observed, deleted }: Reconcile, file: string): Finding[] {
+export function observedWarnings({ observed, deleted }: Reconcile, file: string): Finding[] {
   if (observed.size === 0) {
     const message = 'There is no composed resource here, so this is a first reconcile.';
     return [{ code: 'nothing-observed', severity: 'warning', file, message }];
@@ -30,7 +30,7 @@ export function observations({ observed, deleted }: Reconcile, file: string): Fi
   return [...unquoted, { code: 'resource-deleted', severity: 'warning', message }];
 }
 
-/** A hand-written `status: True` is a boolean, which no cluster holds and no template takes for "True". */
+/** Warns of a hand-written `status: True`. It is a boolean, which no template takes for "True". */
 function unquotedConditions(observed: Reconcile['observed'], file: string): Finding[] {
   return [...observed].flatMap(([key, { object }]) =>
     listOf(mapOf(object.status).conditions).flatMap((condition, at): Finding[] => {
@@ -44,8 +44,8 @@ function unquotedConditions(observed: Reconcile['observed'], file: string): Find
   );
 }
 
-/** `<no value>` is a valid text, so no schema objects to it. */
-export function holes(root: Simulation): Finding[] {
+/** Warns of fields that contain `<no value>`. It is a valid text, so no schema objects to it. */
+export function missingValueWarnings(root: Simulation): Finding[] {
   return requestTree(root).flatMap(({ keys, simulation }) =>
     [...simulation.resources].flatMap(([key, { desired }]) =>
       holesIn(desired).map((path): Finding => ({

@@ -8,7 +8,7 @@ import { KnownKinds } from '../validate/known-kinds.js';
 import { Validation } from '../validate/validation.js';
 
 /** The one request among these documents, checked as `airframe validate` checks it. */
-export function theRequest(
+export function singleRequest(
   platform: LoadedPlatform,
   documents: readonly Document[],
   file: string,

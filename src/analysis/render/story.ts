@@ -1,12 +1,6 @@
 // A request's convergence, step by step, as data.
-import {
-  formatPath,
-  isJsonObject,
-  jsonEqual,
-  valueAt,
-  type FieldPath,
-  type JsonObject,
-} from '../../core/model/json.js';
+import { formatPath, isJsonObject, jsonEqual, valueAt } from '../../core/model/json.js';
+import type { FieldPath, JsonObject } from '../../core/model/json.js';
 import type { Condition, Convergence, Reconcile, Simulation } from '../../simulator/index.js';
 import { needsOf, type Need } from './needs.js';
 
@@ -29,8 +23,12 @@ export interface StoryStep {
   readonly ready: boolean;
 }
 
-/** Tells the steps that `start` is about to take. Those are known, as simulations are deterministic. */
-export function tell(start: Simulation, { steps }: Pick<Convergence, 'steps'>, withProviders: boolean): StoryStep[] {
+/** Describes what each step changes and waits for, by running the same steps again from `start`. */
+export function explainSteps(
+  start: Simulation,
+  { steps }: Pick<Convergence, 'steps'>,
+  withProviders: boolean,
+): StoryStep[] {
   const simulation = start.fork();
   const told = steps.map((step) => {
     const before = simulation.fork();
@@ -38,27 +36,21 @@ export function tell(start: Simulation, { steps }: Pick<Convergence, 'steps'>, w
     else simulation.reconcile();
     return { step, events: eventsOf(before, simulation, [], withProviders) };
   });
-  const births = new Map<string, { at: number; event: Told }>();
+  const creations = new Map<string, { at: number; event: OwnedEvent }>();
   for (const [at, { events }] of told.entries()) {
     for (const event of events)
-      if (event.action === 'create' && !births.has(event.key)) births.set(event.key, { at, event });
+      if (event.action === 'create' && !creations.has(event.key)) creations.set(event.key, { at, event });
   }
-  const bornAt = (key: string): number => births.get(key)?.at ?? -1;
+  const createdAt = (key: string): number => creations.get(key)?.at ?? -1;
   const story = told.map(({ step: { status = {}, conditions, ready }, events }, now): StoryStep => {
     // A nested request's resources wait only once that request exists.
-    const waiting = [...births.values()].filter(({ at, event }) => at > now && bornAt(event.owner) < now);
+    const waiting = [...creations.values()].filter(({ at, event }) => at > now && createdAt(event.owner) < now);
     const waits = waiting.map(({ event: { key, kind, needs = [] } }): Event => {
       // What appeared before this step has reported by now.
-      const missing = needs.filter((need) => bornAt(need.key) >= now);
+      const missing = needs.filter((need) => createdAt(need.key) >= now);
       return { action: 'wait', key, kind, needs: missing.length > 0 ? missing : needs };
     });
-    const happened = events.map(({ action, key, kind, needs, fields }): Event => ({
-      action,
-      key,
-      kind,
-      needs,
-      fields,
-    }));
+    const happened = events.map(({ action, key, kind, needs, fields }) => ({ action, key, kind, needs, fields }));
     return { events: [...happened, ...waits], status, conditions, ready };
   });
   // The last step of a convergence only shows that nothing changes any more.
@@ -66,7 +58,7 @@ export function tell(start: Simulation, { steps }: Pick<Convergence, 'steps'>, w
   return last?.events.length === 0 && jsonEqual(last, { ...story.at(-2), events: [] }) ? story.slice(0, -1) : story;
 }
 
-interface Told extends Event {
+interface OwnedEvent extends Event {
   /** The key of the nested request that composes it; empty at the top. */
   readonly owner: string;
 }
@@ -76,14 +68,14 @@ function eventsOf(
   after: Simulation,
   outer: readonly string[],
   withProviders: boolean,
-): Told[] {
+): OwnedEvent[] {
   const fullKey = (key: string): string => [...outer, key].join('/');
   const step = after.last;
   if (!step || step === before?.last) return [];
   const prepared = before?.fork();
   if (withProviders) prepared?.provide();
   const needs = prepared ? needsOf(prepared, step.created) : new Map<string, Need[]>();
-  const event = (action: Event['action'], key: string): Told => {
+  const event = (action: Event['action'], key: string): OwnedEvent => {
     const kind = (step.desired.get(key)?.manifest ?? step.observed.get(key)?.desired)?.kind ?? '';
     return { action, key: fullKey(key), kind, owner: outer.join('/') };
   };

@@ -1,12 +1,6 @@
 import { FindingsError, InputError } from '../../core/findings/errors.js';
-import {
-  distFromDocuments,
-  parseDocuments,
-  readDist,
-  readFiles,
-  type Dist,
-  type Document,
-} from '../../core/manifests/index.js';
+import { distFromDocuments, parseDocuments, readDist, readFiles } from '../../core/manifests/index.js';
+import type { Dist, Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 import { Cloud, simulationFindings, Simulation as Core } from '../../simulator/index.js';
@@ -81,7 +75,7 @@ function distOf(source: PlatformSource, cwd: string): Dist {
   throw new InputError({ code: 'invalid-platform', message: 'loadPlatform cannot read this source.', expected });
 }
 
-/** Through text, which copies the objects and holds them to the same limits as a file. */
+/** Reads objects as if from a file, which copies them and applies the same limits. */
 function documentsOf(objects: readonly unknown[], name: string): Document[] {
   return objects.flatMap((object) => parseDocuments(JSON.stringify(object), name));
 }

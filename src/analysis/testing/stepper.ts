@@ -1,32 +1,16 @@
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { CONNECTION_KEY } from '../../core/model/conventions.js';
-import {
-  formatPath,
-  jsonEqual,
-  mapOf,
-  mapValues,
-  merged,
-  valueAt,
-  type FieldPath,
-  type JsonObject,
-} from '../../core/model/json.js';
+import { formatPath, jsonEqual, mapOf, mapValues, merged, valueAt } from '../../core/model/json.js';
+import type { FieldPath, JsonObject } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { builtinStatus } from '../../simulator/providers/builtin-status.js';
 import { conditionsOf, requestTree, unstableFinding } from '../../simulator/index.js';
-import type {
-  Cloud,
-  Condition,
-  Key,
-  Live,
-  LoadedPlatform,
-  Override,
-  Simulation as Core,
-  Teardown,
-} from '../../simulator/index.js';
+import type { Cloud, Condition, Key, Live, LoadedPlatform, Override, Teardown } from '../../simulator/index.js';
 import { fromBase64 } from '../../core/model/encoding.js';
 import type { TestPlatform } from './platform.js';
 import type { ComposedResource, Rendered, Simulation } from './types.js';
+import type { Simulation as Core } from '../../simulator/reconcile/simulation.js';
 
 export const LOADED = new WeakMap<TestPlatform, LoadedPlatform>();
 
@@ -107,11 +91,11 @@ export class Stepper implements Simulation {
   }
 
   fail(key: Key, message?: string): this {
-    return this.#troubling(key, () => this.#core.fail(key, message));
+    return this.#injectFailure(key, () => this.#core.fail(key, message));
   }
 
   unready(key: Key): this {
-    return this.#troubling(key, () => this.#core.unready(key));
+    return this.#injectFailure(key, () => this.#core.unready(key));
   }
 
   lose(key: Key, path: string | FieldPath): this {
@@ -179,7 +163,7 @@ export class Stepper implements Simulation {
     return this;
   }
 
-  #troubling(key: Key, act: () => unknown): this {
+  #injectFailure(key: Key, act: () => unknown): this {
     const object = this.#find(key, false)?.object;
     if (object && builtinStatus(object) && jsonEqual(builtinStatus(object), builtinStatus(object, {}))) {
       const message = `"${String(key)}" is a ${object.kind} that is ready as soon as it exists, and cannot fail.`;
@@ -189,7 +173,7 @@ export class Stepper implements Simulation {
     return this;
   }
 
-  /** A misspelt key would let a test pass without testing anything. The resource must exist now, or once converged. */
+  /** Finds a resource that exists now or once converged. Any other key is refused, or a test would check nothing. */
   #find(key: Key, converged: boolean): Live | undefined {
     const path = typeof key === 'string' ? [key] : key;
     const siblings = (core: Core | undefined): ReadonlyMap<string, Live> =>

@@ -1,14 +1,8 @@
 import { isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
-import {
-  type Document,
-  listFiles,
-  parseDocuments,
-  readBytes,
-  readDist,
-  readDocuments,
-} from '../../core/manifests/index.js';
+import { listFiles, parseDocuments, readBytes, readDist, readDocuments } from '../../core/manifests/index.js';
+import type { Document } from '../../core/manifests/index.js';
 import { readCrds } from '../../apiserver/schema/load.js';
 import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { noProducts } from '../../simulator/platform/load.js';
@@ -24,7 +18,7 @@ export interface ValidateOptions {
   readonly onProgress?: (text: string) => void;
 }
 
-export interface Report {
+export interface ValidationResult {
   readonly findings: readonly Finding[];
   /** Why files could not be read. The other files are still checked. */
   readonly unreadable: readonly Finding[];
@@ -32,7 +26,7 @@ export interface Report {
 }
 
 /** Checks the requests in files, folders and standard input (`-`). */
-export async function validate(paths: readonly string[], options: ValidateOptions): Promise<Report> {
+export async function validate(paths: readonly string[], options: ValidateOptions): Promise<ValidationResult> {
   const { cwd, onProgress } = options;
   const dist = readDist(options.dist, cwd);
   const crds = options.crds.flatMap((path) => readCrds(path, cwd));
@@ -69,7 +63,7 @@ export async function validate(paths: readonly string[], options: ValidateOption
   return { findings: [...warnings, ...findings], unreadable, counts };
 }
 
-/** A path that cannot be listed is noted, and does not keep the others from being checked. */
+/** Lists the files. A path that cannot be listed is noted, and does not keep the others from being checked. */
 function filesOf(paths: readonly string[], cwd: string, unreadable: Finding[]): string[] {
   const attempt = (some: readonly string[], failures: Finding[]): string[] | undefined => {
     try {
@@ -102,11 +96,11 @@ function noRequests(paths: readonly string[], { skipped }: Counts, kinds: KnownK
   };
 }
 
-export function summarize({ counts: { requests, invalid, skipped }, unreadable }: Report): string {
+export function summarize({ counts: { requests, invalid, skipped }, unreadable }: ValidationResult): string {
   const verdict = invalid > 0 ? `${invalid} invalid` : requests === 1 ? 'valid' : 'all valid';
   return [
     requests === 0 ? 'No request checked.' : `${count(requests, 'request')} checked: ${verdict}.`,
-    ...(skipped > 0 ? [`${count(skipped, 'other document')} passed over.`] : []),
+    ...(skipped > 0 ? [`${count(skipped, 'other document')} skipped.`] : []),
     ...(unreadable.length > 0 ? [`${count(unreadable.length, 'file')} could not be read.`] : []),
   ].join(' ');
 }

@@ -3,13 +3,8 @@ import { closest, didYouMean } from '../../core/findings/suggest.js';
 import { isManifest } from '../../core/manifests/index.js';
 import { isJsonObject, type Json, type JsonObject } from '../../core/model/json.js';
 import { type Crd, groupOf, versionOf, type Xrd } from '../../core/model/objects.js';
-import {
-  claimCrdFromXrd,
-  crdFromXrd,
-  type KindSchema,
-  kindSchemasOf,
-  type Problem,
-} from '../../apiserver/schema/index.js';
+import { claimCrdFromXrd, crdFromXrd, kindSchemasOf } from '../../apiserver/schema/index.js';
+import type { KindSchema, Problem } from '../../apiserver/schema/index.js';
 import { oneOf, show } from '../../apiserver/schema/problem.js';
 
 /** A request, one that cannot be checked because it misnames its kind, or (undefined) something else. */
@@ -44,7 +39,7 @@ export class KnownKinds {
     return problem ? { problem } : this.#garbled(value);
   }
 
-  /** A `//` comment or a missing space leaves valid YAML, in which `apiVersion` is only a part of some text. */
+  /** Recognises a request that a `//` comment or a missing space has turned into other, valid YAML. */
   #garbled(value: Json): Recognition {
     if (isManifest(value)) return undefined;
     const texts = isJsonObject(value)
@@ -86,7 +81,7 @@ export class KnownKinds {
     return { code: 'unknown-kind', path: ['kind'], message, found: show(kind), expected: oneOf(kinds) };
   }
 
-  /** Other groups have kinds of the same names, so only a very near miss counts. */
+  /** Reports a known kind in a misspelt API group. Other groups have kinds of the same names, so it must be close. */
   #misspeltGroup(apiVersion: string, kind: Json | undefined): Problem | undefined {
     const group = groupOf(apiVersion).toLowerCase();
     const meant = this.#served.find((served) => {

@@ -5,15 +5,15 @@ import { SchemaRegistry, scopeOf } from '../../apiserver/schema/index.js';
 import { LoadedPlatform } from '../../simulator/platform/platform.js';
 import { selectComposition } from '../../simulator/platform/selection.js';
 import type { RequestCheck } from './validation.js';
+import { installedFrom } from '../../simulator/platform/load.js';
 
 /**
  * Warns of a request that chooses a Composition which `dist` does not offer. The API server accepts it, and another
  * repository may supply the Composition, so it is no error.
  */
 export function selectionCheck(dist: Dist): RequestCheck {
-  const xrds = dist.xrds.map(({ value }) => value);
-  const compositions = dist.compositions.map(({ value }) => value);
-  const platform = new LoadedPlatform({ xrds, compositions, schemas: new SchemaRegistry({ xrds }) });
+  const installed = installedFrom(dist, []);
+  const platform = new LoadedPlatform({ ...installed, schemas: new SchemaRegistry({ xrds: installed.xrds }) });
   return (request) => {
     const xrd = platform.xrdOf(request as Manifest);
     const path = xrd && choiceIn(request, scopeOf(xrd) === 'LegacyCluster' ? ['spec'] : ['spec', 'crossplane']);

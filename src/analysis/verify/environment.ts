@@ -9,7 +9,7 @@ import { checkValue, problemToFinding } from '../../apiserver/schema/index.js';
 import { mapOf } from '../../core/model/json.js';
 import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 
-/** Does the environment hold each EnvironmentConfig that a Composition requires, in the shape that it declares? */
+/** Reports each EnvironmentConfig that a Composition requires and that is missing, or not of the declared shape. */
 export function checkEnvironment(composition: Composition, environment: readonly Manifest[]): Finding[] {
   const schemas = mapOf(jsonAnnotation(composition, ENVIRONMENTS_ANNOTATION, { '*': {} }));
   const required = (composition.spec.pipeline ?? [])

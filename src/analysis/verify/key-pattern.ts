@@ -1,7 +1,7 @@
 import type { Space } from '../../apiserver/cases/space.js';
 import { isJsonObject, valueAt, type Json, type JsonObject } from '../../core/model/json.js';
 
-/** Matches, as whole words, the requests' names and the texts in their lists and maps: what keys of items are made of. */
+/** Matches, as whole words, the requests' names and the texts in their lists and maps. Resource keys contain these. */
 export function valuesInCollections({ axes }: Space, requests: readonly JsonObject[]): RegExp {
   const texts = new Set<string>();
   const collect = (value: Json | undefined): void => {

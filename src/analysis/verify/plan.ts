@@ -79,7 +79,7 @@ export function productObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): F
   ];
 }
 
-/** A Composition's name becomes a label of its revisions. */
+/** Reports Compositions whose name is no valid label value, which their revisions need. */
 export function misnamedCompositions(compositions: readonly Located<Composition>[]): Finding[] {
   const expected = 'at most 63 lower-case letters, digits, "-" and "."';
   return compositions
@@ -92,7 +92,7 @@ function wrongName(located: Located<Xrd | Composition>, message: string, expecte
   return { code: 'invalid-name', severity: 'error', ...located.locate(['metadata', 'name']), message, found, expected };
 }
 
-/** Would a request that names no variant get a Composition? */
+/** Reports an XRD whose default or enforced Composition cannot be selected. */
 function defaultObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): Finding[] {
   const { enforcedCompositionRef, defaultCompositionRef } = xrd.value.spec;
   const selection = selectComposition(platform, xrd.value, {});

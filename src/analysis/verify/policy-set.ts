@@ -44,7 +44,7 @@ export class PolicySet {
   }
 
   /** Policies that name a product or a variant that is not there. */
-  misdirected({ xrds, compositions }: LoadedPlatform): Finding[] {
+  withUnknownTargets({ xrds, compositions }: LoadedPlatform): Finding[] {
     const kinds = xrds.map((xrd) => xrd.spec.names.kind);
     return (this.isBorrowed ? [] : this.loaded).flatMap((loaded, at, all) => {
       const { kind, variants = [] } = loaded.policy;
@@ -62,7 +62,7 @@ export class PolicySet {
   }
 
   /** Policies that found nothing to check. Only a whole, clean run shows that one never does. */
-  idle(isConclusive: boolean): Finding[] {
+  withoutEffect(isConclusive: boolean): Finding[] {
     return (this.isBorrowed ? [] : this.loaded).flatMap((loaded, at) => {
       const uses = [...(this.uses.get(at) ?? [])];
       const blind = uses.filter(([, looked]) => !looked).map(([variant]) => variant);
@@ -70,7 +70,7 @@ export class PolicySet {
         const why = uses.length === 0 ? 'Its `when` holds for no case.' : 'No case composes a kind that it names.';
         return [unused(loaded, 'error', `It checks nothing, so it cannot fail. ${why}`)];
       }
-      // One that is for every product is expected to pass some by.
+      // A policy for every product is expected to find nothing to check in some.
       if (blind.length === 0 || loaded.policy.kind === undefined) return [];
       const fix = 'Add a check for that variant, or list the variants that it is for in `variants`.';
       return [{ ...unused(loaded, 'warning', `It checks nothing on ${blind.join(', ')}.`), fix }];

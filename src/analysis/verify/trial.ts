@@ -6,11 +6,12 @@ import { formatPath, type FieldPath } from '../../core/model/json.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { Policy } from '../policy/types.js';
 import type { Problem } from '../../apiserver/schema/index.js';
-import { Simulation, type LoadedPlatform } from '../../simulator/index.js';
+import { conditionsOf, Simulation, type LoadedPlatform, type Member } from '../../simulator/index.js';
 import { valuesInCollections } from './key-pattern.js';
+import { PROGRESS_CONDITION } from '../../core/model/conventions.js';
 
 /** One variant of one product. */
-export interface Subject {
+export interface CheckedComposition {
   readonly platform: LoadedPlatform;
   /** The same without its environment. */
   readonly bare: LoadedPlatform;
@@ -27,8 +28,8 @@ export interface Subject {
 }
 
 /** What the cases of one variant have shown together. */
-export class Memory {
-  /** Work that one case does for all that are like it. */
+export class VariantNotes {
+  /** The checks that some case has done, and that similar cases can skip. */
   private readonly done = new Set<string>();
   readonly admissions = new BoundedCache<readonly Problem[]>(2500);
   readonly composedKeys = new Set<string>();
@@ -46,13 +47,6 @@ export class Memory {
   }
 }
 
-/** A request under trial, or one nested in it. */
-export interface Member {
-  /** The keys that lead to it. */
-  readonly keys: readonly string[];
-  readonly simulation: Simulation;
-}
-
 export interface Symptom extends Pick<Finding, 'code' | 'message' | 'found' | 'expected' | 'fix'> {
   /** @default 'error' */
   readonly severity?: Finding['severity'];
@@ -63,30 +57,30 @@ export interface Symptom extends Pick<Finding, 'code' | 'message' | 'found' | 'e
   readonly cause?: string;
 }
 
-export interface Sighting {
+export interface Detection {
   readonly finding: Finding;
   /** How many requests down it was seen. */
   readonly depth: number;
   readonly update?: Manifest;
 }
 
-/** One case on one variant. It keeps the first sighting of each cause. */
+/** The checks of one case on one variant. It keeps the first finding of each cause. */
 export class Trial {
-  readonly sightings = new Map<string, Sighting>();
+  readonly detections = new Map<string, Detection>();
   /** The manifests that have been checked as new objects. */
   readonly checked = new WeakSet<Manifest>();
   /** What is being done to the request, after it first converged. */
   step: { readonly label: string; readonly from?: Manifest; readonly update?: Manifest } | undefined;
   reconciles = 0;
-  /** Other cases are tried in full in its place. */
+  /** It gets all faults at once, because a similar case got them one by one. */
   isPartial = false;
   /** Its names may differ from those of the cases that hold the longest name. */
   needsLongestName = false;
   private items: { readonly update: Manifest | undefined; readonly pattern: RegExp } | undefined;
 
   constructor(
-    readonly subject: Subject,
-    readonly memory: Memory,
+    readonly subject: CheckedComposition,
+    readonly notes: VariantNotes,
     readonly given: Case,
   ) {}
 
@@ -102,7 +96,7 @@ export class Trial {
     const { name } = (member?.simulation.composition ?? this.subject.composition).metadata;
     const place = `${this.pattern(key ?? '')} ${this.pattern(formatPath(path ?? []))}`;
     const id = `${name} ${text.code} ${cause ?? place}`;
-    if (this.sightings.has(id)) return;
+    if (this.detections.has(id)) return;
     const finding: Finding = {
       ...text,
       severity,
@@ -110,11 +104,11 @@ export class Trial {
       ...(path && path.length > 0 && { field: formatPath(path) }),
       case: [this.given.label, ...(this.step ? [this.step.label] : [])].join('; then '),
     };
-    this.sightings.set(id, { finding, depth: keys.length, update: this.step?.update });
+    this.detections.set(id, { finding, depth: keys.length, update: this.step?.update });
   }
 
   has(...codes: string[]): boolean {
-    return [...this.sightings.values()].some(({ finding }) => codes.includes(finding.code));
+    return [...this.detections.values()].some(({ finding }) => codes.includes(finding.code));
   }
 
   /** Text without what differs between the items of a list: `clients/10.0.0.0/rule` gives `clients/…/rule`. */
@@ -126,4 +120,9 @@ export class Trial {
     }
     return text.replace(this.items.pattern, '…').replace(/…[\d…]*|(?<![A-Za-z])\d+/g, '…');
   }
+}
+
+/** Whether Airframe wrote the request's template, which shows in the condition that reports its progress. */
+export function isCompiled({ request }: Simulation): boolean {
+  return conditionsOf(request).some(({ type }) => type === PROGRESS_CONDITION.type);
 }

@@ -7,7 +7,7 @@ import type { LoadedPlatform } from '../../simulator/index.js';
 import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
-import { verifyVariant, type Witnessed } from './variant.js';
+import { verifyVariant, type DetectedCause } from './variant.js';
 
 export interface VerifyOptions extends Filter {
   readonly policies?: PolicySet;
@@ -121,7 +121,7 @@ function replayable(
   platform: LoadedPlatform,
   xrd: Xrd,
   located: Located<Composition>,
-  cause: Witnessed,
+  cause: DetectedCause,
 ): VerifyFinding {
   const { name } = located.value.metadata;
   const selecting = (request: Manifest): Manifest =>

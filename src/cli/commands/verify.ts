@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import type { VerifyArguments } from '../../analysis/verify/index.js';
+import type { VerifyArguments } from '../../analysis/verify/load.js';
 import { addCommand, crdsOption, distOption, environmentOption, nameList, pathList } from '../options.js';
 import type { RegisterCommand, WithFormat } from '../options.js';
 import { withProgress } from '../print/output.js';

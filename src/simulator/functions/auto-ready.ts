@@ -56,14 +56,8 @@ const CHECKS = new Map<string, Check>([
   ],
   [
     'DaemonSet.apps',
-    (_, status) =>
-      allReplicas(
-        { replicas: status.desiredNumberScheduled ?? 1 },
-        status,
-        'numberReady',
-        'updatedNumberScheduled',
-        'numberAvailable',
-      ),
+    (_, { desiredNumberScheduled: replicas = 1, ...status }) =>
+      allReplicas({ replicas }, status, 'numberReady', 'updatedNumberScheduled', 'numberAvailable'),
   ],
 ]);
 

@@ -11,7 +11,7 @@ import { planPipeline } from '../functions/index.js';
 import type { World } from '../reconcile/world.js';
 
 /** Refuses a request that has no Composition that we can run, and points it at `variant` if there is one. */
-export function selected(platform: LoadedPlatform, request: Manifest, variant: string | undefined): Manifest {
+export function withVariant(platform: LoadedPlatform, request: Manifest, variant: string | undefined): Manifest {
   const xrd = xrdFor(platform, request);
   const selection = selectComposition(platform, xrd, request, variant);
   if ('error' in selection) throw new FindingsError([{ ...selection.error, where: [describeObject(request)] }]);

@@ -42,14 +42,14 @@ export function selectComposition(
       name,
       all.map((composition) => composition.metadata.name),
     );
-    return theOnly(xrd, all, named, `is named "${name}"`, hint);
+    return singleMatch(xrd, all, named, `is named "${name}"`, hint);
   }
   const labels = mapOf(mapOf(selector).matchLabels);
   const apiVersion = referenceableApiVersion(xrd);
   const labelled = all.filter((composition) => hasLabels(composition, labels));
   const usable = labelled.filter((composition) => composition.spec.compositeTypeRef.apiVersion === apiVersion);
   const criterion = Object.keys(labels).length > 0 ? `has the labels ${JSON.stringify(labels)}` : 'is on offer';
-  return theOnly(xrd, all, usable.length > 0 ? usable : labelled, criterion);
+  return singleMatch(xrd, all, usable.length > 0 ? usable : labelled, criterion);
 }
 
 function selectVariant(xrd: Xrd, all: readonly Composition[], variant: string): Selection {
@@ -59,12 +59,12 @@ function selectVariant(xrd: Xrd, all: readonly Composition[], variant: string): 
       all.filter((composition) => composition.metadata.name === variant),
       all.filter((composition) => Object.values(labelsOf(composition)).includes(variant)),
     ].find((found) => found.length > 0) ?? [];
-  if (matches.length > 0) return theOnly(xrd, all, matches, `has a label "${variant}"`);
+  if (matches.length > 0) return singleMatch(xrd, all, matches, `has a label "${variant}"`);
   const hint = didYouMean(variant, all.map(variantName));
   return refusal('unknown-variant', `${xrd.spec.names.kind} has no variant "${variant}".${hint}`, all);
 }
 
-function theOnly(
+function singleMatch(
   xrd: Xrd,
   all: readonly Composition[],
   matches: Composition[],

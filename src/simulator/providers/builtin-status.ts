@@ -12,7 +12,7 @@ interface Trouble {
 
 type Controller = (object: JsonObject, trouble: Trouble | undefined) => JsonObject;
 
-/** Undefined for a kind that is not Kubernetes' own. Many of those that are, such as Secret, have no status. */
+/** The status of one of Kubernetes' own kinds, many of which have none. Undefined for any other kind. */
 export function builtinStatus(object: JsonObject, trouble?: Trouble): { status: JsonObject | undefined } | undefined {
   if (!BUILT_IN_GROUPS.has(groupOf(textOf(object.apiVersion)))) return undefined;
   return { status: CONTROLLERS.get(groupKindOf(object))?.(object, trouble) };

@@ -17,7 +17,7 @@ export interface CloudResource {
   readonly password?: string;
 }
 
-/** Never changed: a simulation that creates or deletes something gets another. */
+/** The resources in the simulated cloud. It never changes: creating or deleting one gives a new `Cloud`. */
 export class Cloud {
   readonly #entries: ReadonlyMap<string, CloudResource>;
 
@@ -52,7 +52,7 @@ export function cloudKeyOf(object: Manifest, id: string, facts: KindFacts, reque
   return `${groupKindOf(object)} ${parents.join('/')} ${id}`;
 }
 
-/** The cloud refuses a second resource of one name, also where it assigns the ids. */
+/** Whether another resource has this name. The cloud refuses that also where it assigns the ids. */
 export function isNameTaken(cloud: Cloud, object: Manifest, facts: KindFacts): boolean {
   const name = facts.assignsId ? statedName(object, facts) : undefined;
   if (name === undefined || facts.name?.field === undefined) return false;

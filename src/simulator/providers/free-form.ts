@@ -20,12 +20,12 @@ const MOST_ROUNDS = 40;
 const TRIAL_KEY = 'airframe-trial';
 
 /** The part of a resource that is free-form. */
-interface Opening {
+interface FreeFormParts {
   readonly status?: readonly string[];
   readonly connectionDetails: boolean;
 }
 
-function openingOf(platform: LoadedPlatform, { stored, report }: Live): Opening | undefined {
+function freeFormPartsOf(platform: LoadedPlatform, { stored, report }: Live): FreeFormParts | undefined {
   if (!report?.status || platform.xrdOf(stored) || builtinStatus(stored) || isUsage(stored)) return undefined;
   const connectionDetails =
     writesConnectionSecret(stored) && !platform.factsOf(stored.apiVersion, stored.kind).connectionKeys?.length;
@@ -53,21 +53,21 @@ export function fillFreeForm(world: World, state: State, reportsChanged: boolean
   if (!composition || (!reportsChanged && state.probed?.stated === state.stated && state.probed.platform === platform))
     return state;
   const probed = { stated: state.stated, platform };
-  const openings = new Map<string, Opening>();
+  const freeForm = new Map<string, FreeFormParts>();
   for (const [key, live] of state.resources) {
-    const opening = openingOf(platform, live);
-    if (opening) openings.set(key, opening);
+    const parts = freeFormPartsOf(platform, live);
+    if (parts) freeForm.set(key, parts);
   }
-  if (openings.size === 0) return { ...state, probed };
+  if (freeForm.size === 0) return { ...state, probed };
 
   const current =
     platform.compositions.find(({ metadata }) => metadata.name === composition.metadata.name) ?? composition;
   const trial = (guesses: readonly Guess[]): { outcome?: DesiredState; reads: Guess[] } => {
-    const tried = withGuesses(state, guesses, openings);
+    const tried = withGuesses(state, guesses, freeForm);
     const reads = new Map<string, Guess>();
     const onMissingKey: World['onMissingKey'] = ({ key, path }) => {
       const live = tried.resources.get(key);
-      if (live && isOpen(openings.get(key), path))
+      if (live && isOpen(freeForm.get(key), path))
         reads.set(JSON.stringify([key, path]), { key, path, value: guessedValue(live, path) });
     };
     try {
@@ -111,10 +111,10 @@ export function fillFreeForm(world: World, state: State, reportsChanged: boolean
   return { ...withGuesses(state, typed), probed };
 }
 
-function isOpen(opening: Opening | undefined, path: FieldPath): path is readonly string[] {
-  if (!opening || path.includes('conditions') || path.some((step) => typeof step === 'number')) return false;
-  if (path[0] === 'connectionDetails') return opening.connectionDetails && path.length === 2;
-  return opening.status !== undefined && isBelow(path, opening.status);
+function isOpen(parts: FreeFormParts | undefined, path: FieldPath): path is readonly string[] {
+  if (!parts || path.includes('conditions') || path.some((step) => typeof step === 'number')) return false;
+  if (path[0] === 'connectionDetails') return parts.connectionDetails && path.length === 2;
+  return parts.status !== undefined && isBelow(path, parts.status);
 }
 
 function isWithin(inner: Guess, outer: Guess): boolean {
@@ -125,13 +125,13 @@ function deepest(guesses: readonly Guess[]): Guess[] {
   return guesses.filter((guess) => !guesses.some((other) => isWithin(other, guess)));
 }
 
-/** With `openings` it is a state for a trial run: without faults, and with no free-form map empty. */
-function withGuesses(state: State, guesses: readonly Guess[], openings?: ReadonlyMap<string, Opening>): State {
-  if (guesses.length === 0 && !openings) return state;
+/** Adds guesses to what providers report. With `freeForm` it is for a trial run: no faults, and no empty map. */
+function withGuesses(state: State, guesses: readonly Guess[], freeForm?: ReadonlyMap<string, FreeFormParts>): State {
+  if (guesses.length === 0 && !freeForm) return state;
   const resources = new Map(state.resources);
   for (const [key, { desired, stored, report }] of state.resources) {
-    const opening = openings?.get(key);
-    const roots = [opening?.status, opening?.connectionDetails && ['connectionDetails']];
+    const parts = freeForm?.get(key);
+    const roots = [parts?.status, parts?.connectionDetails && ['connectionDetails']];
     const padding = roots.flatMap((root): Invented[] => (root ? [{ path: [...root, TRIAL_KEY], value: '' }] : []));
     const added = [
       ...padding,
@@ -142,7 +142,7 @@ function withGuesses(state: State, guesses: readonly Guess[], openings?: Readonl
     const invented = [...(report.invented ?? []), ...added];
     resources.set(
       key,
-      liveOf(desired, stored, { ...report, invented }, openings ? { overrides: fault?.overrides } : fault),
+      liveOf(desired, stored, { ...report, invented }, freeForm ? { overrides: fault?.overrides } : fault),
     );
   }
   return { ...state, resources };

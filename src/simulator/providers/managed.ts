@@ -7,9 +7,9 @@ import { builtinStatus } from './builtin-status.js';
 import { cloudKeyOf, cloudNameOf, isNameTaken, policyAllows, type Cloud, type CloudResource } from './cloud.js';
 import { AVAILABLE, generationOf, SYNCED, unsynced, withConditions } from '../reconcile/conditions.js';
 import { digest } from '../../core/model/encoding.js';
-import { filled, type Subject } from './placeholders.js';
+import { filled, type PlaceholderOwner } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import type { Live, Report } from '../reconcile/live.js';
+import type { Live, ProviderReport } from '../reconcile/live.js';
 
 const CREATING = { type: 'Ready', status: 'False', reason: 'Creating' } as const;
 
@@ -18,7 +18,7 @@ export function provideManaged(
   request: Manifest,
   live: Live,
   before: Cloud,
-): { report: Report; cloud: Cloud } {
+): { report: ProviderReport; cloud: Cloud } {
   const { stored, desired } = live;
   const facts = platform.factsOf(stored.apiVersion, stored.kind);
   const { id, cloudKey } = identify(request, live, facts, before);
@@ -68,7 +68,7 @@ function identify(request: Manifest, live: Live, facts: KindFacts, cloud: Cloud)
   }
 }
 
-/** One refused change blocks the whole update. */
+/** Why the provider refuses an update, if it does. One refused change blocks the whole update. */
 function refusalOf(old: JsonObject, wanted: JsonObject, facts: KindFacts): string | undefined {
   const { outcome, causes } = changeOutcome(facts, { spec: { forProvider: old } }, { spec: { forProvider: wanted } });
   if (outcome !== 'refused') return undefined;
@@ -81,7 +81,7 @@ const PORTS: readonly (readonly [RegExp, number])[] = [
   [/postgres|\.rds\.|\.sql\./i, 5432],
 ];
 
-export function subjectOf(object: Manifest, name: string, seed: string): Subject {
+export function subjectOf(object: Manifest, name: string, seed: string): PlaceholderOwner {
   const { engine, databaseVersion } = mapOf(mapOf(object.spec).forProvider);
   const hints = `${textOf(engine ?? databaseVersion)} ${groupKindOf(object)}`;
   return { name, seed, port: PORTS.find(([pattern]) => pattern.test(hints))?.[1] };
@@ -91,7 +91,7 @@ function observation(
   platform: LoadedPlatform,
   stored: Manifest,
   known: JsonObject,
-  subject: Subject,
+  subject: PlaceholderOwner,
   id: string,
 ): JsonObject {
   if (isRemoteObject(stored)) {

@@ -5,7 +5,7 @@ import { digest } from '../../core/model/encoding.js';
 import { EPOCH } from '../reconcile/conditions.js';
 
 /** The resource that a value is made up for. */
-export interface Subject {
+export interface PlaceholderOwner {
   readonly name: string;
   /** Differs between any two resources. */
   readonly seed: string;
@@ -13,52 +13,52 @@ export interface Subject {
   readonly port?: number;
 }
 
-interface Marked extends Subject {
+interface HashedOwner extends PlaceholderOwner {
   /** Eight hexadecimal digits of the seed. */
-  readonly mark: string;
+  readonly hash: string;
   readonly host: string;
 }
 
-type Maker = (subject: Marked) => Json;
+type Maker = (subject: HashedOwner) => Json;
 
 const DEEPEST = 5;
 const MOST_FIELDS = 500;
 
-function marked({ name, seed, port }: Subject): Marked {
-  const mark = digest(seed).slice(0, 8);
+function hashed({ name, seed, port }: PlaceholderOwner): HashedOwner {
+  const hash = digest(seed).slice(0, 8);
   const label = name
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-')
     .slice(0, 40)
     .replace(/^-|-$/g, '');
-  return { name, seed, port, mark, host: `${label || 'host'}.${mark}.example.com` };
+  return { name, seed, port, hash, host: `${label || 'host'}.${hash}.example.com` };
 }
 
-function textMaker(field: string): (subject: Marked) => string {
+function textMaker(field: string): (subject: HashedOwner) => string {
   const words = field
     .replace(/([a-z0-9])([A-Z])/g, '$1-$2')
     .toLowerCase()
     .replace(/[^a-z0-9]+/g, '-')
     .replace(/^-|-$/g, '');
-  const octet = (mark: string, at: number): number => Number.parseInt(mark.slice(at, at + 2), 16);
+  const octet = (hash: string, at: number): number => Number.parseInt(hash.slice(at, at + 2), 16);
   if (/\barns?$/.test(words))
-    return ({ name, mark }) => `arn:aws:simulated:us-east-1:123456789012:${words}/${name}-${mark}`;
+    return ({ name, hash }) => `arn:aws:simulated:us-east-1:123456789012:${words}/${name}-${hash}`;
   if (/\b(ips?|ip-address(es)?)$/.test(words))
-    return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.${octet(mark, 4)}`;
-  if (/\b(cidrs?|cidr-blocks?)$/.test(words)) return ({ mark }) => `10.${octet(mark, 0)}.${octet(mark, 2)}.0/24`;
+    return ({ hash }) => `10.${octet(hash, 0)}.${octet(hash, 2)}.${octet(hash, 4)}`;
+  if (/\b(cidrs?|cidr-blocks?)$/.test(words)) return ({ hash }) => `10.${octet(hash, 0)}.${octet(hash, 2)}.0/24`;
   if (/\b(url|uri|link|issuer|(blob|queue|table|file|web|dfs)-endpoint)$/.test(words))
     return ({ host }) => `https://${host}/`;
   if (/\b(address|endpoint|fqdn|host|host-?name|(dns|domain)-name)$/.test(words)) return ({ host }) => host;
   if (/\bport$/.test(words)) return ({ port = 443 }) => String(port);
-  if (/\bemail$/.test(words)) return ({ mark }) => `${mark}@example.com`;
-  return ({ mark }) => `${words || 'value'}-${mark}`;
+  if (/\bemail$/.test(words)) return ({ hash }) => `${hash}@example.com`;
+  return ({ hash }) => `${words || 'value'}-${hash}`;
 }
 
-export function placeholder(field: string, subject: Subject): string {
-  return textMaker(field)(marked(subject));
+export function placeholder(field: string, subject: PlaceholderOwner): string {
+  return textMaker(field)(hashed(subject));
 }
 
-/** Undefined where the schema does not say what belongs there. */
+/** A function that makes a placeholder for this schema, if the schema says what belongs there. */
 function makerOf(schema: OpenApiSchema, field: string, depth: number, budget: { fields: number }): Maker | undefined {
   const fixed = schema.enum?.[0] ?? schema.default ?? (schema.format === 'date-time' ? EPOCH : undefined);
   if (fixed !== undefined) return () => fixed;
@@ -93,13 +93,13 @@ function makerOf(schema: OpenApiSchema, field: string, depth: number, budget: { 
 const MAKERS = new WeakMap<OpenApiSchema, Maker | undefined>();
 
 /** A value for every field of an object's schema: the one in `known` where there is one, or else a placeholder. */
-export function filled(schema: OpenApiSchema, subject: Subject, known: JsonObject): JsonObject {
+export function filled(schema: OpenApiSchema, subject: PlaceholderOwner, known: JsonObject): JsonObject {
   if (!MAKERS.has(schema)) MAKERS.set(schema, makerOf(schema, '', 0, { fields: MOST_FIELDS }));
-  const blank = MAKERS.get(schema)?.(marked(subject));
+  const blank = MAKERS.get(schema)?.(hashed(subject));
   return isJsonObject(blank) && schema.properties ? echo(schema.properties, blank, known) : merged({}, known);
 }
 
-/** Writes over `target`, which is fresh. A status repeats only the parameters that its schema has. */
+/** Copies into `target` those `known` parameters that the status schema has too. */
 function echo(properties: Record<string, OpenApiSchema>, target: JsonObject, known: JsonObject): JsonObject {
   for (const [name, value] of Object.entries(known)) {
     const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;

@@ -1,4 +1,4 @@
-// Everything but Crossplane's composite controller takes its turn: providers, Kubernetes, and nested requests.
+// Runs everything but Crossplane's composite controller: providers, Kubernetes, and nested requests.
 import { isManaged } from '../../core/kinds/index.js';
 import { jsonEqual, mapOf, type JsonObject } from '../../core/model/json.js';
 import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
@@ -11,19 +11,23 @@ import { provideManaged } from './managed.js';
 import { nestedReport, nestedRequest, type Nesting } from '../reconcile/nested.js';
 import { filled } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import { reconcile, type Moment, type Reconciled } from '../reconcile/reconcile.js';
+import { reconcile, type Snapshot, type Reconciled } from '../reconcile/reconcile.js';
 import type { State } from '../reconcile/state.js';
 import { endOf, isUsage } from '../reconcile/usages.js';
 import type { World } from '../reconcile/world.js';
 
-export function step(world: World, moment: Moment, nesting?: Nesting): Reconciled {
-  return reconcile(world, provide(world, moment, nesting));
+export function step(world: World, snapshot: Snapshot, nesting?: Nesting): Reconciled {
+  return reconcile(world, provide(world, snapshot, nesting));
 }
 
-export function provide(world: World, moment: Moment, nesting: Nesting = { depth: 0, seen: { count: 0 } }): Moment {
+export function provide(
+  world: World,
+  snapshot: Snapshot,
+  nesting: Nesting = { depth: 0, seen: { count: 0 } },
+): Snapshot {
   const { platform } = world;
-  const { state } = moment;
-  let { cloud } = moment;
+  const { state } = snapshot;
+  let { cloud } = snapshot;
   let resources: Map<string, Live> | undefined;
   let nested: Map<string, State> | undefined;
   for (const [key, live] of state.resources) {

@@ -5,7 +5,7 @@ import { digest, fromBase64 } from '../../core/model/encoding.js';
 import { mapOf, textOf } from '../../core/model/json.js';
 import { placeholder } from '../providers/placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
-import type { Live, Report } from './live.js';
+import type { Live, ProviderReport } from './live.js';
 import type { State } from './state.js';
 
 /** Where a provider takes a key's value from, if not from the status field of the same name. */
@@ -28,7 +28,7 @@ export function connectionDetailsOf(
   platform: LoadedPlatform,
   state: State,
   { stored }: Live,
-  report: Report,
+  report: ProviderReport,
 ): Record<string, string> | undefined {
   const keys = platform.factsOf(stored.apiVersion, stored.kind).connectionKeys;
   if (!keys?.length || !writesConnectionSecret(stored)) return undefined;
@@ -47,10 +47,15 @@ export function connectionDetailsOf(
 }
 
 /**
- * A provider sets a password when it creates the resource, and when it sees the password change. When it adopts one,
- * it takes the Secret's password for the current one, and publishes it although the cloud never got it.
+ * Records a resource's password in the cloud. A provider sets it on creation, and when it sees it change. When it
+ * adopts a resource, it publishes the Secret's password although the cloud never got it.
  */
-export function withPassword(cloud: Cloud, before: Cloud, { stored, report: earlier }: Live, report: Report): Cloud {
+export function withPassword(
+  cloud: Cloud,
+  before: Cloud,
+  { stored, report: earlier }: Live,
+  report: ProviderReport,
+): Cloud {
   const { cloudKey = '' } = report;
   const resource = cloud.get(cloudKey);
   const password = publishedPassword(report);
@@ -60,11 +65,11 @@ export function withPassword(cloud: Cloud, before: Cloud, { stored, report: earl
   return isChanged || !before.get(cloudKey) ? cloud.with(cloudKey, { ...resource, password }) : cloud;
 }
 
-function publishedPassword({ connectionDetails = {} }: Report): string | undefined {
+function publishedPassword({ connectionDetails = {} }: ProviderReport): string | undefined {
   return Object.entries(connectionDetails).find(([key]) => PASSWORD_KEY.test(key))?.[1];
 }
 
-/** From the Secret that the resource refers to. A generated one goes with the managed resource, not with the cloud's. */
+/** The password in the Secret that the resource refers to, or else one derived from the managed resource's UID. */
 function passwordOf(platform: LoadedPlatform, state: State, stored: Manifest): string {
   const parameters = Object.entries(mapOf(mapOf(stored.spec).forProvider));
   const reference = mapOf(parameters.find(([field]) => /(password|token)SecretRef$/i.test(field))?.[1]);

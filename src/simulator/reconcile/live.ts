@@ -1,17 +1,7 @@
 // A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
-import {
-  jsonEqual,
-  mapOf,
-  mapValues,
-  merged,
-  textOf,
-  valueAt,
-  withValue,
-  type FieldPath,
-  type Json,
-  type JsonObject,
-} from '../../core/model/json.js';
+import { jsonEqual, mapOf, mapValues, merged, textOf, valueAt, withValue } from '../../core/model/json.js';
+import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { applyDefaults } from '../../apiserver/schema/index.js';
 import { builtinStatus } from '../providers/builtin-status.js';
@@ -20,8 +10,8 @@ import { isRemoteObject } from '../providers/managed.js';
 import { toBase64, uidFrom } from '../../core/model/encoding.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 
-/** What a provider has said about a resource. */
-export interface Report {
+/** What a provider has reported about a resource. */
+export interface ProviderReport {
   /** The applied manifest that this answers. */
   readonly answers: Manifest;
   readonly status?: JsonObject;
@@ -49,7 +39,7 @@ export interface Live {
   readonly desired: Manifest;
   /** As the API server keeps it: defaulted, with a UID and a generation. */
   readonly stored: Manifest;
-  readonly report?: Report;
+  readonly report?: ProviderReport;
   /** As the next reconcile sees it: with the provider's status, and with faults. */
   readonly object: Manifest;
   /** In base64, as the template sees them. */
@@ -66,7 +56,7 @@ export interface Override {
   readonly connectionDetails?: Readonly<Record<string, string>>;
 }
 
-export interface Fault {
+export interface InjectedFault {
   readonly failure?: string;
   readonly unready?: boolean;
   readonly lost?: readonly FieldPath[];
@@ -105,30 +95,31 @@ export function withSecretData(object: Manifest): Manifest {
 export function liveOf(
   desired: Manifest,
   stored: Manifest,
-  report: Report | undefined,
-  fault: Fault | undefined,
+  report: ProviderReport | undefined,
+  fault: InjectedFault | undefined,
 ): Live {
   let object = stored;
   if (report?.externalName !== undefined && !annotationsOf(stored)[EXTERNAL_NAME_ANNOTATION]) {
     object = withValue(object, ['metadata', 'annotations', EXTERNAL_NAME_ANNOTATION], report.externalName);
   }
   // Connection details stand beside the status here, so that one path reaches either.
-  let said: JsonObject = {
+  let reported: JsonObject = {
     ...(report?.status && { status: report.status }),
     ...(report?.connectionDetails && { connectionDetails: report.connectionDetails }),
   };
-  for (const { path, value } of report?.invented ?? []) said = withValue(said, path, value);
+  for (const { path, value } of report?.invented ?? []) reported = withValue(reported, path, value);
   for (const override of (report && fault?.overrides) ?? [])
-    said = merged(said, JSON.parse(JSON.stringify(override)) as JsonObject, true);
-  if (fault?.failure !== undefined || fault?.unready) said = withValue(said, ['status'], troubled(stored, said, fault));
+    reported = merged(reported, JSON.parse(JSON.stringify(override)) as JsonObject, true);
+  if (fault?.failure !== undefined || fault?.unready)
+    reported = withValue(reported, ['status'], faultyStatus(stored, reported, fault));
   for (const path of fault?.lost ?? []) {
-    said = withValue(said, path, undefined);
+    reported = withValue(reported, path, undefined);
     object = withValue(object, path, undefined);
   }
-  const details = said.connectionDetails;
+  const details = reported.connectionDetails;
   const connectionDetails =
     details === undefined ? undefined : mapValues(mapOf(details), (value) => toBase64(textOf(value)));
-  if (said.status !== undefined) object = { ...object, status: said.status };
+  if (reported.status !== undefined) object = { ...object, status: reported.status };
   const entry = withDetails({ resource: object }, connectionDetails);
   return { desired, stored, report, object, connectionDetails, entry };
 }
@@ -140,13 +131,18 @@ export function withDetails(entry: JsonObject, connectionDetails: Live['connecti
 
 const REMOTE = ['atProvider', 'manifest'];
 
-function troubled(stored: Manifest, said: JsonObject, { failure, unready }: Fault): JsonObject | undefined {
+function faultyStatus(
+  stored: Manifest,
+  reported: JsonObject,
+  { failure, unready }: InjectedFault,
+): JsonObject | undefined {
   const builtin = builtinStatus(stored, { failure });
   if (builtin) return builtin.status;
-  const reason = conditionsOf(said).length > 0 ? 'Unavailable' : 'Creating';
+  const reason = conditionsOf(reported).length > 0 ? 'Unavailable' : 'Creating';
   // A remote resource is why its Object is unready. A failure is the provider's, and leaves what it last saw.
-  const remote = unready && isRemoteObject(stored) && builtinStatus(mapOf(valueAt(said.status, REMOTE)), {})?.status;
-  const status = remote ? withValue(mapOf(said.status), [...REMOTE, 'status'], remote) : mapOf(said.status);
+  const remote =
+    unready && isRemoteObject(stored) && builtinStatus(mapOf(valueAt(reported.status, REMOTE)), {})?.status;
+  const status = remote ? withValue(mapOf(reported.status), [...REMOTE, 'status'], remote) : mapOf(reported.status);
   return withConditions(status, [
     ...(unready ? [{ type: 'Ready', status: 'False', reason } as const] : []),
     ...(failure === undefined ? [] : [unsynced(failure)]),

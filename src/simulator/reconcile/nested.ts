@@ -6,7 +6,7 @@ import { unsynced, withConditions } from './conditions.js';
 import { fromBase64 } from '../../core/model/encoding.js';
 import { createRequest, updateRequest } from './request.js';
 import { initialState, type State } from './state.js';
-import type { Live, Report } from './live.js';
+import type { Live, ProviderReport } from './live.js';
 import type { World } from './world.js';
 
 const DEEPEST = 8;
@@ -40,7 +40,7 @@ export function nestedRequest(
 }
 
 /** What its owner observes of a nested request; the same report as before if nothing is new. */
-export function nestedReport(live: Live, child: State | undefined, refusal?: string): Report {
+export function nestedReport(live: Live, child: State | undefined, refusal?: string): ProviderReport {
   const own = mapOf(child?.request.status);
   const status = refusal === undefined ? own : withConditions(own, [unsynced(refusal)]);
   const report = { answers: live.desired, status, connectionDetails: child && publishedBy(child), refusal };

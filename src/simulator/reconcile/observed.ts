@@ -1,15 +1,8 @@
 import { InputError } from '../../core/findings/errors.js';
 import { COMPOSITE_LABEL, GO_TEMPLATING, RESOURCE_KEY_ANNOTATION } from '../../core/model/crossplane.js';
 import { listOf, mapOf, mapValues, merged, textOf, type JsonObject } from '../../core/model/json.js';
-import {
-  annotationsOf,
-  describeObject,
-  groupKindOf,
-  labelsOf,
-  nameOf,
-  namespaceOf,
-  type Manifest,
-} from '../../core/model/objects.js';
+import { annotationsOf, describeObject, groupKindOf, labelsOf, nameOf, namespaceOf } from '../../core/model/objects.js';
+import type { Manifest } from '../../core/model/objects.js';
 import { liveOf, withSecretData, type Live } from './live.js';
 import { fromBase64 } from '../../core/model/encoding.js';
 import type { State } from './state.js';

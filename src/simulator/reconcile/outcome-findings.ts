@@ -4,14 +4,18 @@ import { mapOf } from '../../core/model/json.js';
 import type { Simulation } from './simulation.js';
 import type { Fatal, Reconcile, Warning } from './result.js';
 
-/** The others lose something that the template asked for, which Crossplane allows and we do not. */
+/** The warnings that stay warnings. The others are errors, as they lose something that the template asked for. */
 const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed']);
 
+/** A simulated request, or one nested in it. */
+export interface Member {
+  /** The keys that lead to it. */
+  readonly keys: readonly string[];
+  readonly simulation: Simulation;
+}
+
 /** A simulation and those nested in it, outermost first, each with the keys that lead to it. */
-export function requestTree(
-  simulation: Simulation,
-  keys: readonly string[] = [],
-): { keys: readonly string[]; simulation: Simulation }[] {
+export function requestTree(simulation: Simulation, keys: readonly string[] = []): Member[] {
   return [
     { keys, simulation },
     ...[...simulation.nested].flatMap(([key, child]) => requestTree(child, [...keys, key])),

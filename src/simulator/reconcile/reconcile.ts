@@ -1,14 +1,7 @@
 // One reconcile of Crossplane's composite controller, as a pure function.
 import { jsonEqual, listOf, mapOf, type JsonObject } from '../../core/model/json.js';
-import {
-  annotationsOf,
-  groupKindOf,
-  nameOf,
-  namespaceOf,
-  type Composition,
-  type Manifest,
-  type Xrd,
-} from '../../core/model/objects.js';
+import { annotationsOf, groupKindOf, nameOf, namespaceOf } from '../../core/model/objects.js';
+import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import { bind } from '../platform/binding.js';
 import { afterDeleting, type Cloud } from '../providers/cloud.js';
 import { compose } from './compose.js';
@@ -34,21 +27,27 @@ import { endOf, isUsage } from './usages.js';
 import type { PipelineRun, World } from './world.js';
 
 /** A request's state with the cloud around it. */
-export interface Moment {
+export interface Snapshot {
   readonly state: State;
   readonly cloud: Cloud;
 }
 
-export interface Reconciled extends Moment {
+export interface Reconciled extends Snapshot {
   readonly state: State & { readonly last: Reconcile };
 }
 
+type Binding = { xrd: Xrd; composition: Composition; isRebound: boolean };
+
 const NOTHING = { desired: new Map<string, Desired>(), created: [], updated: [], deleted: [], abandoned: [] };
 const PAUSED: Condition = { type: 'Synced', status: 'False', reason: 'ReconcilePaused' };
-const UNDETERMINED = 'A fatal error occurred before the status of this condition could be determined.';
+const UNDETERMINED = {
+  status: 'Unknown',
+  reason: 'FatalError',
+  message: 'A fatal error occurred before the status of this condition could be determined.',
+} as const;
 const NAMES_SHOWN = 3;
 
-export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
+export function reconcile(world: World, { state, cloud }: Snapshot): Reconciled {
   const { last, repeats } = state;
   if (last && repeats?.world === world && repeats.request === state.request && repeats.resources === state.resources) {
     return { state: { ...state, last, reconciles: state.reconciles + 1 }, cloud };
@@ -59,7 +58,7 @@ export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
       code: 'paused',
       message: 'The request is paused by its annotation, so Crossplane leaves it alone.',
     });
-    return { state: concluded(run, withStatus(state.request, mapOf(state.request.status), [PAUSED]), NOTHING), cloud };
+    return { state: withResult(run, withStatus(state.request, mapOf(state.request.status), [PAUSED]), NOTHING), cloud };
   }
   let composition: Composition | undefined;
   try {
@@ -70,31 +69,21 @@ export function reconcile(world: World, { state, cloud }: Moment): Reconciled {
     if (bound.request !== state.request) run = { ...run, state: { ...state, request: bound.request } };
     const outcome = runPipeline(run, composition);
     // What binding wrote on the request can select another revision next time.
-    return applied(run, cloud, xrd, composition, outcome, bound.request !== state.request);
+    return applyDesired(run, cloud, { xrd, composition, isRebound: bound.request !== state.request }, outcome);
   } catch (fatal) {
     if (!(fatal instanceof Fatal)) throw fatal;
     const { request } = run.state;
     // Ready keeps its old value.
     const custom = conditionsOf(request).filter(({ type }) => composition && type !== 'Ready' && type !== 'Synced');
-    const conditions = custom.map(({ type }): Condition => ({
-      type,
-      status: 'Unknown',
-      reason: 'FatalError',
-      message: UNDETERMINED,
-    }));
+    const conditions = custom.map(({ type }): Condition => ({ type, ...UNDETERMINED }));
     const failed = withStatus(request, mapOf(request.status), [unsynced(fatal.message), ...conditions]);
-    return { state: concluded(run, failed, { ...NOTHING, composition, fatal }), cloud };
+    return { state: withResult(run, failed, { ...NOTHING, composition, fatal }), cloud };
   }
 }
 
-function applied(
-  run: PipelineRun,
-  before: Cloud,
-  xrd: Xrd,
-  composition: Composition,
-  outcome: DesiredState,
-  isRebound: boolean,
-): Reconciled {
+/** Deletes, creates and updates the composed resources, and writes the request's status. */
+function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome: DesiredState): Reconciled {
+  const { xrd, composition, isRebound } = binding;
   const { status, ready, connectionDetails: details } = outcome.composite ?? {};
   const { world, state } = run;
   const desired = compose(run, outcome);
@@ -148,10 +137,10 @@ function applied(
     repeats: settled ? { world, request, resources: state.resources } : undefined,
   };
   const changes = { composition, desired, created, updated, deleted, abandoned, status, connectionDetails: published };
-  return { state: concluded(run, request, changes, next), cloud };
+  return { state: withResult(run, request, changes, next), cloud };
 }
 
-/** Deletions come before applies, so a Usage that stays refuses them for ever. */
+/** Fails if a Usage that stays protects a resource that goes. Deletions come before applies, so it does for ever. */
 function refuseDeletingWhatIsUsed(resources: ReadonlyMap<string, Live>, desired: ReadonlyMap<string, Desired>): void {
   for (const [key, { stored }] of resources) {
     const used = isUsage(stored) && desired.has(key) ? endOf(stored, 'of', resources) : undefined;
@@ -186,7 +175,7 @@ function withReferences(xrd: Xrd, request: Manifest, desired: ReadonlyMap<string
   return withCrossplaneField(xrd, request, 'resourceRefs', references);
 }
 
-/** The same object if nothing changes, which is how a simulation knows that it has converged. */
+/** The request with this status. It stays the same object if nothing changes, which is how convergence is seen. */
 function withStatus(request: Manifest, fields: JsonObject, conditions: readonly Condition[]): Manifest {
   const status = withConditions(fields, conditions, generationOf(request));
   return jsonEqual(status, request.status) ? request : { ...request, status };
@@ -194,31 +183,10 @@ function withStatus(request: Manifest, fields: JsonObject, conditions: readonly 
 
 type Changes = Omit<Reconcile, 'request' | 'ready' | 'observed' | 'conditions' | 'warnings' | 'runs'>;
 
-function concluded(
-  { state, warnings, runs }: PipelineRun,
-  request: Manifest,
-  changes: Changes,
-  next = state,
-): Reconciled['state'] {
+/** The state after a reconcile, with its result as `last`. */
+function withResult(run: PipelineRun, request: Manifest, changes: Changes, next = run.state): Reconciled['state'] {
+  const { state, warnings, runs } = run;
   const [ready, conditions] = [isTrue(request, 'Ready'), conditionsOf(request)];
-  const { composition, fatal, desired, created, updated, deleted, abandoned, status, connectionDetails } = changes;
-  const observed = state.resources;
-  const last = {
-    request,
-    composition,
-    ready,
-    fatal,
-    desired,
-    observed,
-    created,
-    updated,
-    deleted,
-    abandoned,
-    status,
-    connectionDetails,
-    conditions,
-    warnings,
-    runs,
-  };
+  const last = { request, ready, observed: state.resources, conditions, warnings, runs, ...changes };
   return { ...next, request, last, reconciles: state.reconciles + 1 };
 }

@@ -2,15 +2,8 @@ import { FindingsError } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import { COMPOSITE_LABEL } from '../../core/model/crossplane.js';
 import { isJsonObject, jsonEqual, mapOf, textOf, withValue, type JsonObject } from '../../core/model/json.js';
-import {
-  describeObject,
-  groupKindOf,
-  labelsOf,
-  nameOf,
-  namespaceOf,
-  type Manifest,
-  type Xrd,
-} from '../../core/model/objects.js';
+import { describeObject, groupKindOf, labelsOf, nameOf, namespaceOf } from '../../core/model/objects.js';
+import type { Manifest, Xrd } from '../../core/model/objects.js';
 import { admit, type AdmitOptions, problemToFinding, scopeOf } from '../../apiserver/schema/index.js';
 import { referenceableApiVersion } from './crossplane-fields.js';
 import { digest, uidFrom } from '../../core/model/encoding.js';
@@ -100,7 +93,7 @@ function withStatedSpec(applied: Manifest, stated: Manifest): Manifest {
   return { ...applied, spec: isFilled ? { ...spec, crossplane: mapOf(crossplane) } : spec };
 }
 
-/** In the referenceable version, which prunes it and gives it that version's defaults. */
+/** Converts a request to the referenceable version, which prunes it and gives it that version's defaults. */
 export function asStored(platform: LoadedPlatform, xrd: Xrd, request: Manifest, reread = false): Manifest {
   const apiVersion = referenceableApiVersion(xrd);
   if (request.apiVersion === apiVersion && !reread) return request;

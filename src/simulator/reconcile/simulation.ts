@@ -1,16 +1,15 @@
 import type { FieldPath } from '../../core/model/json.js';
 import type { Composition, Manifest } from '../../core/model/objects.js';
-import { selected } from '../platform/binding.js';
+import { withVariant } from '../platform/binding.js';
 import { Cloud } from '../providers/cloud.js';
 import { isTrue } from './conditions.js';
-import { everywhere, keeping, withFault, within, type Key } from './edits.js';
 import { withObserved } from './observed.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { isUnchanged, provide, step } from '../providers/provide.js';
-import { reconcile, type Moment, type Reconciled } from './reconcile.js';
+import { reconcile, type Snapshot, type Reconciled } from './reconcile.js';
 import { asStored, createRequest, updateRequest } from './request.js';
-import { initialState, type State } from './state.js';
-import type { Fault, Live, Override } from './live.js';
+import { editAll, editOwner, filterResources, initialState, withFault, type Key, type State } from './state.js';
+import type { InjectedFault, Live, Override } from './live.js';
 import type { Reconcile } from './result.js';
 import { tearDown, type Teardown } from './teardown.js';
 import type { MissingRead, World } from './world.js';
@@ -50,24 +49,24 @@ export interface ConvergeOptions {
 
 const MOST_STEPS = 50;
 
-/** One request's life. It changes as it is stepped, but its state does not, so a fork costs nothing. */
+/** Simulates one request. Each step replaces its state and never changes it, so a fork costs nothing. */
 export class Simulation {
   #world: World;
-  #moment: Moment;
+  #snapshot: Snapshot;
 
   constructor(platform: LoadedPlatform, request: Manifest, options?: SimulationOptions);
   /** @internal */
-  constructor(world: World, moment: Moment);
-  constructor(source: LoadedPlatform | World, start: Manifest | Moment, options: SimulationOptions = {}) {
+  constructor(world: World, snapshot: Snapshot);
+  constructor(source: LoadedPlatform | World, start: Manifest | Snapshot, options: SimulationOptions = {}) {
     if ('history' in source) {
-      [this.#world, this.#moment] = [source, start as Moment];
+      [this.#world, this.#snapshot] = [source, start as Snapshot];
       return;
     }
     const { cluster = 'default', cloud = new Cloud(), engine, onMissingKey, overrides = {} } = options;
     const stated = start as Manifest;
     this.#world = { platform: source, history: [source], cluster, engine, onMissingKey, composed: new WeakMap() };
-    const request = selected(source, createRequest(this.#world, stated, options.admitted), options.variant);
-    this.#moment = { state: initialState(stated, request), cloud };
+    const request = withVariant(source, createRequest(this.#world, stated, options.admitted), options.variant);
+    this.#snapshot = { state: initialState(stated, request), cloud };
     for (const [key, override] of Object.entries(overrides)) this.override(key, override);
   }
 
@@ -77,12 +76,12 @@ export class Simulation {
 
   /** As the API server keeps it, with its status. */
   get request(): Manifest {
-    return this.#moment.state.request;
+    return this.#snapshot.state.request;
   }
 
   /** As its author last wrote it. */
   get stated(): Manifest {
-    return this.#moment.state.stated;
+    return this.#snapshot.state.stated;
   }
 
   get ready(): boolean {
@@ -90,25 +89,25 @@ export class Simulation {
   }
 
   get resources(): ReadonlyMap<string, Live> {
-    return this.#moment.state.resources;
+    return this.#snapshot.state.resources;
   }
 
   /** What a legacy composite resource publishes, in base64. */
   get connectionDetails(): Readonly<Record<string, string>> | undefined {
-    return this.#moment.state.connectionDetails;
+    return this.#snapshot.state.connectionDetails;
   }
 
   /** Every key that a reconcile has deleted so far. */
   get deleted(): readonly string[] {
-    return this.#moment.state.deleted;
+    return this.#snapshot.state.deleted;
   }
 
   get cloud(): Cloud {
-    return this.#moment.cloud;
+    return this.#snapshot.cloud;
   }
 
   get last(): Reconcile | undefined {
-    return this.#moment.state.last;
+    return this.#snapshot.state.last;
   }
 
   /** The revision that ran last. */
@@ -118,44 +117,44 @@ export class Simulation {
 
   /** Forks of the nested requests' simulations. */
   get nested(): ReadonlyMap<string, Simulation> {
-    const { state, cloud } = this.#moment;
+    const { state, cloud } = this.#snapshot;
     return new Map(
       Array.from(state.nested, ([key, child]) => [key, new Simulation(this.#world, { state: child, cloud })]),
     );
   }
 
   fork(hooks?: Pick<SimulationOptions, 'engine' | 'onMissingKey'>): Simulation {
-    return new Simulation(hooks ? { ...this.#world, ...hooks } : this.#world, this.#moment);
+    return new Simulation(hooks ? { ...this.#world, ...hooks } : this.#world, this.#snapshot);
   }
 
-  /** Crossplane's turn: it runs the pipeline, deletes and applies. */
+  /** Runs Crossplane once: the pipeline, then its deletions and applies. */
   reconcile(): Reconcile {
-    return this.#took(reconcile(this.#world, this.#moment));
+    return this.#record(reconcile(this.#world, this.#snapshot));
   }
 
-  /** The providers' turn: whatever was applied turns Ready and reports. Each nested request takes one step. */
+  /** Runs the providers once: whatever was applied turns Ready and reports. Each nested request takes one step. */
   provide(): void {
-    this.#moment = provide(this.#world, this.#moment);
+    this.#snapshot = provide(this.#world, this.#snapshot);
   }
 
   step(): Reconcile {
-    return this.#took(step(this.#world, this.#moment));
+    return this.#record(step(this.#world, this.#snapshot));
   }
 
   /** Steps until a step changes nothing, or for at most 50 steps. */
   converge({ onStep, until }: ConvergeOptions = {}): Convergence {
     const steps: Reconcile[] = [];
     for (;;) {
-      const before = this.#moment.state;
+      const before = this.#snapshot.state;
       const last = this.step();
       steps.push(last);
-      const stable = isUnchanged(before, this.#moment.state) || until?.(before.request) === true;
+      const stable = isUnchanged(before, this.#snapshot.state) || until?.(before.request) === true;
       onStep?.(stable);
       if (stable || steps.length >= MOST_STEPS) return { stable, steps, last };
     }
   }
 
-  /** Synced turns False while Ready stays True. A Deployment stalls, a Job fails, and a Secret cannot fail. */
+  /** Makes a resource fail: Synced turns False while Ready stays True. A Deployment stalls, and a Job fails. */
   fail(key: Key, message = 'simulated failure'): this {
     return this.#inject(key, (fault) => ({ ...fault, failure: message }));
   }
@@ -164,7 +163,7 @@ export class Simulation {
     return this.#inject(key, (fault) => ({ ...fault, unready: true }));
   }
 
-  /** `path` starts at the object's root, or with `connectionDetails`. */
+  /** Removes a value that a resource reports. `path` starts at the object's root, or with `connectionDetails`. */
   lose(key: Key, path: FieldPath): this {
     return this.#inject(key, (fault) => ({ ...fault, lost: [...(fault.lost ?? []), path] }));
   }
@@ -175,33 +174,35 @@ export class Simulation {
 
   /** Ends one resource's faults, or everyone's. Overrides stay. */
   heal(key?: Key): this {
-    const healed = ({ overrides }: Fault): Fault => ({ overrides });
+    const healed = ({ overrides }: InjectedFault): InjectedFault => ({ overrides });
     if (key !== undefined) return this.#inject(key, healed);
     return this.#change(
-      everywhere(this.#moment.state, (state) =>
+      editAll(this.#snapshot.state, (state) =>
         [...state.faults.keys()].reduce((next, faulty) => withFault(next, faulty, healed), state),
       ),
     );
   }
 
-  /** The object leaves the cluster, but not the cloud. The next reconcile may create it again. */
+  /** Removes an object from the cluster, but not from the cloud. The next reconcile may create it again. */
   vanish(key: Key): this {
-    return this.#change(within(this.#moment.state, key, (state, own) => keeping(state, (other) => other !== own)));
+    return this.#change(
+      editOwner(this.#snapshot.state, key, (state, own) => filterResources(state, (other) => other !== own)),
+    );
   }
 
-  /** These objects, as read from a cluster, are what exists. */
+  /** Replaces what exists by these objects, as read from a cluster. */
   observe(objects: readonly Manifest[], file?: string): this {
-    return this.#change(withObserved(this.#moment.state, objects, file));
+    return this.#change(withObserved(this.#snapshot.state, objects, file));
   }
 
   /** Applies a new manifest of the request. */
   update(stated: Manifest, { admitted, variant }: RequestOptions = {}): this {
-    const { state } = this.#moment;
+    const { state } = this.#snapshot;
     const request = updateRequest(this.#world, state.request, state.stated, stated, admitted);
     return this.#change({
       ...state,
       stated,
-      request: variant === undefined ? request : selected(this.platform, request, variant),
+      request: variant === undefined ? request : withVariant(this.platform, request, variant),
     });
   }
 
@@ -209,7 +210,7 @@ export class Simulation {
   usePlatform(platform: LoadedPlatform): this {
     this.#world = { ...this.#world, platform, history: [...this.#world.history, platform] };
     return this.#change(
-      everywhere(this.#moment.state, (state) => {
+      editAll(this.#snapshot.state, (state) => {
         const xrd = platform.xrdOf(state.request);
         return xrd ? { ...state, request: asStored(platform, xrd, state.request, true) } : state;
       }),
@@ -218,23 +219,23 @@ export class Simulation {
 
   /** Deletes the request. Only what is stuck remains in `resources`. */
   teardown(): Teardown {
-    const { state } = this.#moment;
+    const { state } = this.#snapshot;
     const { teardown, cloud } = tearDown(state, this.cloud);
-    this.#moment = { state: keeping(state, (key) => teardown.stuck.includes(key)), cloud };
+    this.#snapshot = { state: filterResources(state, (key) => teardown.stuck.includes(key)), cloud };
     return teardown;
   }
 
-  #took(moment: Reconciled): Reconcile {
-    this.#moment = moment;
-    return moment.state.last;
+  #record(snapshot: Reconciled): Reconcile {
+    this.#snapshot = snapshot;
+    return snapshot.state.last;
   }
 
-  #inject(key: Key, change: (fault: Fault) => Fault): this {
-    return this.#change(within(this.#moment.state, key, (state, own) => withFault(state, own, change)));
+  #inject(key: Key, change: (fault: InjectedFault) => InjectedFault): this {
+    return this.#change(editOwner(this.#snapshot.state, key, (state, own) => withFault(state, own, change)));
   }
 
   #change(state: State): this {
-    this.#moment = { state, cloud: this.cloud };
+    this.#snapshot = { state, cloud: this.cloud };
     return this;
   }
 }

@@ -1,21 +1,14 @@
 import { digest } from '../../core/model/encoding.js';
-import {
-  isJsonObject,
-  mapOf,
-  textOf,
-  valueAt,
-  type FieldPath,
-  type Json,
-  type JsonObject,
-} from '../../core/model/json.js';
+import { isJsonObject, mapOf, textOf, valueAt } from '../../core/model/json.js';
+import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
 import type { PipelineStep } from '../../core/model/objects.js';
 import { traced } from '../../core/model/traced.js';
 import type { DesiredState, StepContext, StepResult } from '../functions/function.js';
 import type { PlannedStep } from '../functions/index.js';
 import { EPOCH } from './conditions.js';
-import { locateMissingKeys } from './missing-reads.js';
 import { Fatal } from './result.js';
-import type { PipelineRun } from './world.js';
+import type { MissingRead, PipelineRun } from './world.js';
+import type { State } from './state.js';
 
 const RECONCILE_INTERVAL_MS = 60_000;
 
@@ -51,15 +44,16 @@ export class StepRun {
       this.isImpure = true;
       return value;
     };
+    const { engine, onMissingKey } = world;
     // Both move with each reconcile, so output that depends on them never looks stable.
     const random = seededRandom(`${textOf(mapOf(state.request.metadata).uid)}/${state.reconciles}/${runs.length}`);
     this.result = this.#run({
       input,
       warnings,
-      engine: world.engine,
+      engine,
       random: () => impure(random()),
       now: () => impure(Date.parse(EPOCH) + state.reconciles * RECONCILE_INTERVAL_MS),
-      onMissingKey: world.onMissingKey && locateMissingKeys(state, resource, world.onMissingKey),
+      ...(onMissingKey && watched(input, (path) => reportMissing(state, path, onMissingKey))),
     });
   }
 
@@ -72,14 +66,10 @@ export class StepRun {
   trace(): StepTrace | undefined {
     if (this.#call.fn.isOpaque) return undefined;
     const [reads, misses]: [FieldPath[], FieldPath[]] = [[], []];
-    const { value: input, pathOf } = traced(this.input, (path, found) => {
+    const onRead = (path: FieldPath, found: unknown): void => {
       if (found !== undefined && path.length > 4 && path[0] === 'observed' && path[1] === 'resources') reads.push(path);
-    });
-    const onMissingKey: StepContext['onMissingKey'] = (map, key, below) => {
-      const path = pathOf(map);
-      if (path) misses.push([...path, key, ...below]);
     };
-    const result = this.#run({ input, onMissingKey });
+    const result = this.#run(watched(this.input, (path) => misses.push(path), onRead));
     const usesField = result instanceof Fatal ? undefined : result.usesField;
     return { reads: reads.filter((path) => usesField?.(String(path.at(-1))) ?? true), misses };
   }
@@ -101,6 +91,27 @@ export class StepRun {
       throw error;
     }
   }
+}
+
+type OnPath = (path: FieldPath, found?: unknown) => void;
+
+/** The parts of a context that report the path of each value that is missing, and of each that is read. */
+function watched(root: JsonObject, onMiss: OnPath, onRead: OnPath = () => {}): Partial<StepContext> {
+  const { value: input, pathOf } = traced(root, onRead);
+  const onMissingKey: StepContext['onMissingKey'] = (map, key, below) => {
+    const path = pathOf(map);
+    if (path) onMiss([...path, key, ...below]);
+  };
+  return { input, onMissingKey };
+}
+
+/** Reports a missing value of an observed object, with a path that starts at that object. */
+function reportMissing({ resources }: State, path: FieldPath, report: (read: MissingRead) => void): void {
+  const [root, group, key, part, ...below] = path;
+  if (root === 'observed' && group === 'composite' && key === 'resource') report({ key: '', path: path.slice(3) });
+  if (root !== 'observed' || group !== 'resources' || typeof key !== 'string' || !resources.has(key)) return;
+  if (part === 'resource' || part === 'connectionDetails')
+    report({ key, path: part === 'resource' ? below : [part, ...below] });
 }
 
 function readPath(root: Json, path: FieldPath, onMissingKey: StepContext['onMissingKey']): Json | undefined {

@@ -1,4 +1,4 @@
-// Deleting a request in the foreground. No pipeline runs: everything goes at once, except what a Usage holds back.
+// Deleting a request in the foreground. No pipeline runs: everything goes at once, except what a Usage protects.
 import { groupOf, nameOf } from '../../core/model/objects.js';
 import { afterDeleting, fateOf, type Cloud } from '../providers/cloud.js';
 import { mapOf } from '../../core/model/json.js';

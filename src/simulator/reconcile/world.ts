@@ -6,11 +6,9 @@ import type { Warning } from './result.js';
 import type { TemplateEngine } from '../functions/function.js';
 import type { StepRun } from './step-run.js';
 
-/** A step read something that an observed object lacks. */
+/** A step read something that the composed resource `key` lacks, or the request if that is empty. */
 export interface MissingRead {
-  /** The composed resource's key; empty for the request. */
   readonly key: string;
-  readonly object: Manifest;
   /** From the object's root, or `connectionDetails` and a key. */
   readonly path: FieldPath;
 }

@@ -8,8 +8,9 @@ import { policy, type Policy } from '../../../src/analysis/policy/index.js';
 import { loadSchemas } from '../../../src/apiserver/schema/load.js';
 import { LoadedPlatform } from '../../../src/simulator/index.js';
 import { readEnvironment } from '../../../src/simulator/platform/load.js';
-import { verify } from '../../../src/analysis/verify/index.js';
+import { verify } from '../../../src/analysis/verify/verify.js';
 import { PolicySet } from '../../../src/analysis/verify/policy-set.js';
+import { VariantChecks } from '../../../src/analysis/verify/variant-checks.js';
 import { airframe } from '../../support/cli.js';
 import { docExample } from '../../support/docs.js';
 import { ROOT, scratch, scratchProject } from '../../support/files.js';
@@ -28,7 +29,7 @@ async function findingsOf(dist, policies: Policy[], options = {}) {
     environment: readEnvironment(undefined, ROOT),
   });
   const set = new PolicySet(policies.map((it) => ({ policy: it, file: 'policies.ts' })));
-  return verify(platform, dist, { policies: set, ...options }).findings;
+  return verify(new VariantChecks(platform, dist, { policies: set, ...options })).findings;
 }
 
 const onStore = (props: object) =>

@@ -39,7 +39,7 @@ test('reads files, folders and standard input, each once, and counts other kinds
   });
   const result = await airframe(['validate', 'a', 'a/b.yaml', '-'], { cwd, stdin: queue('size: large', 'mail') });
   expect(result).toEqual({
-    stdout: '2 requests checked: all valid. 3 other documents passed over.\n',
+    stdout: '2 requests checked: all valid. 3 other documents skipped.\n',
     stderr: '',
     exitCode: 0,
   });

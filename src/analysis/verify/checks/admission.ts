@@ -4,17 +4,17 @@ import { isManifest } from '../../../core/manifests/index.js';
 import { formatPath, listOf, mapOf, valueAt, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import { groupOf, versionOf, type Manifest } from '../../../core/model/objects.js';
 import { admit, type Problem } from '../../../apiserver/schema/index.js';
-import type { Live, Reconcile } from '../../../simulator/index.js';
+import type { Live, Member, Reconcile } from '../../../simulator/index.js';
 import { holesIn } from '../../../core/model/differences.js';
-import type { Member, Trial } from '../trial.js';
+import type { Trial } from '../trial.js';
 
 const NO_VALUE = {
   code: 'no-value',
   message: 'The template prints a value that is not there.',
-  fix: 'Leave the field out, or hold the resource back, until the value exists.',
+  fix: 'Leave out the field, or the whole resource, until the value exists.',
 };
 
-/** Would the API server take what this reconcile applies? */
+/** Reports what the API server would refuse of the resources and the status that this reconcile applies. */
 export function checkAdmission(trial: Trial, member: Member, reconcile: Reconcile): void {
   for (const key of [...reconcile.created, ...reconcile.updated]) {
     const manifest = reconcile.desired.get(key)?.manifest;
@@ -36,8 +36,8 @@ function problemsOf(trial: Trial, manifest: Manifest, old: Live | undefined): re
   ]);
 }
 
-function remembered({ memory }: Trial, id: string, check: () => readonly Problem[]): readonly Problem[] {
-  return memory.admissions.get(id) ?? memory.admissions.keep(id, check());
+function remembered({ notes }: Trial, id: string, check: () => readonly Problem[]): readonly Problem[] {
+  return notes.admissions.get(id) ?? notes.admissions.keep(id, check());
 }
 
 function refusals(trial: Trial, manifest: Manifest, old: Live | undefined, base: FieldPath): Problem[] {
@@ -93,7 +93,7 @@ function report(trial: Trial, member: Member, key: string | undefined, problem: 
   trial.report({ code, message, found, expected, fix, key, path, cause }, member);
 }
 
-/** A status that breaks the schema fails the reconcile, after the resources are applied. */
+/** Reports a status that breaks the XRD's schema. It fails the reconcile, after the resources are applied. */
 function checkStatus(trial: Trial, member: Member, { request, runs }: Reconcile, status: JsonObject): void {
   const kind = trial.subject.platform.schemas.find(request.apiVersion, request.kind);
   if (!kind) return;

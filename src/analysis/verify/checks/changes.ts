@@ -1,13 +1,13 @@
 import { changeOutcome } from '../../../core/kinds/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
-import { isUsage, orphansOnDelete, type Reconcile } from '../../../simulator/index.js';
-import type { Member, Trial } from '../trial.js';
+import { isUsage, orphansOnDelete, type Member, type Reconcile } from '../../../simulator/index.js';
+import type { Trial } from '../trial.js';
 
 const UPDATE_FIX =
   'Forbid this update in the contract (`immutable`, `growOnly` or a rule with oldSelf), or keep the field the same.';
-const LATE_FIX = 'Hold the resource back until the final value is known.';
+const LATE_FIX = 'Leave the resource out until the final value is known.';
 
-/** Can the providers carry out the updates of this reconcile? */
+/** Reports the updates of this reconcile that a provider refuses, or makes by replacing the resource. */
 export function checkChanges(trial: Trial, member: Member, reconcile: Reconcile): void {
   const isUpdate = trial.step?.update !== undefined;
   const subject = isUpdate ? 'The contract allows this update, but' : 'The template changes a live resource, but';
@@ -33,22 +33,22 @@ export function checkChanges(trial: Trial, member: Member, reconcile: Reconcile)
   }
 }
 
-/** An update may drop what it turns off, but data that moves to a new key does not move with it. */
+/** Reports an update that deletes a resource with data, and creates an empty one of its kind under another key. */
 export function checkSwaps(trial: Trial, member: Member, { deleted, created, observed, desired }: Reconcile): void {
   for (const key of deleted) {
     const old = observed.get(key)?.stored;
     if (!old || trial.subject.platform.factsOf(old.apiVersion, old.kind).holdsData !== true) continue;
-    const heir = created.find((other) => desired.get(other)?.manifest.kind === old.kind);
+    const successor = created.find((other) => desired.get(other)?.manifest.kind === old.kind);
     // An edited list item is the requester's own removal and addition.
-    if (heir === undefined || trial.pattern(key).includes('…')) continue;
+    if (successor === undefined || trial.pattern(key).includes('…')) continue;
     const fate = orphansOnDelete(old) ? 'is left behind' : 'is deleted';
-    const message = `The contract allows this update, but the ${old.kind} ${fate} with its data, and "${heir}" starts empty.`;
+    const message = `The contract allows this update, but the ${old.kind} ${fate} with its data, and "${successor}" starts empty.`;
     const fix = 'Keep one key for it whatever the request says, or forbid this update in the contract.';
     trial.report({ code: 'change-replaces', key, message, fix, cause: `swap ${old.kind}` }, member);
   }
 }
 
-/** Nothing that exists may go while the request stays the same. */
+/** Reports resources that are deleted although the request has not changed. */
 export function checkNothingDropped(trial: Trial, member: Member, { deleted, observed }: Reconcile): void {
   const dropped = deleted.filter((key) => {
     const object = observed.get(key)?.desired;
@@ -56,14 +56,14 @@ export function checkNothingDropped(trial: Trial, member: Member, { deleted, obs
     return object !== undefined && !isUsage(object);
   });
   const [key, ...others] = dropped;
-  // One gate around several resources is one cause.
+  // One `if` around several resources is one cause.
   if (key === undefined) return;
   const rest =
     others.length === 0 ? '' : ` So are ${others.slice(0, 8).join(', ')}${others.length > 8 ? ' and more' : ''}.`;
   const symptom = {
     code: 'resource-dropped',
     message: `The template leaves out this live resource, and so it is deleted at once.${rest}`,
-    fix: 'A gate may delay a resource, but must keep one that is observed, with its observed values.',
+    fix: 'A template may delay creating a resource, but must keep one that exists, with its observed values.',
   };
   trial.report({ ...symptom, key }, member);
 }

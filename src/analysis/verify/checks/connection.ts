@@ -2,12 +2,11 @@ import { didYouMean } from '../../../core/findings/suggest.js';
 import { connectionKeysOf } from '../../../core/manifests/index.js';
 import * as conventions from '../../../core/model/conventions.js';
 import { mapOf, mapValues, valueAt } from '../../../core/model/json.js';
-import type { Simulation } from '../../../simulator/index.js';
+import type { Member, Simulation } from '../../../simulator/index.js';
 import { fromBase64 } from '../../../core/model/encoding.js';
 import { groupKindOf, nameOf } from '../../../core/model/objects.js';
-import { isCompiled } from '../compiled.js';
 import { holesIn } from '../../../core/model/differences.js';
-import type { Member, Trial } from '../trial.js';
+import { isCompiled, type Trial } from '../trial.js';
 
 function promisedKeys({ platform, request }: Simulation): readonly string[] {
   const xrd = platform.xrdOf(request);
@@ -31,7 +30,7 @@ export function connectionOf(simulation: Simulation): { key?: string; values: Re
   return live && { key, values: mapValues(mapOf(live.stored.data), fromBase64) };
 }
 
-/** A Ready request has every connection key of its contract, and no Secret of it has a hole. */
+/** Reports connection keys that a Ready request lacks, and Secrets that contain `<no value>`. */
 export function checkConnection(trial: Trial, member: Member): void {
   const { simulation } = member;
   const code = 'connection-key-unfilled';

@@ -5,11 +5,11 @@ import { describeObject, groupKindOf, nameOf, namespaceOf, type Manifest } from 
 import { matchesPattern, patternError } from '../../../apiserver/schema/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import { policyAllows } from '../../../simulator/providers/cloud.js';
-import { requestTree, orphansOnDelete, type Simulation } from '../../../simulator/index.js';
-import type { Member, Trial } from '../trial.js';
+import { orphansOnDelete, requestTree, type Member, type Simulation } from '../../../simulator/index.js';
+import type { Trial } from '../trial.js';
 
 /** A name that a resource takes, in the cluster or outside it. Two resources with one `id` are one thing. */
-export interface Claim {
+export interface UsedName {
   readonly id: string;
   readonly member: Member;
   readonly key: string;
@@ -21,7 +21,7 @@ export interface Claim {
   readonly isGuess?: boolean;
 }
 
-export function claimsOf(root: Simulation): Claim[] {
+export function usedNamesOf(root: Simulation): UsedName[] {
   const members = requestTree(root);
   const configs = members.flatMap(({ simulation }) =>
     [...simulation.resources.values()].filter(({ desired }) => desired.kind.endsWith('ProviderConfig')),
@@ -30,33 +30,33 @@ export function claimsOf(root: Simulation): Claim[] {
     [...member.simulation.resources].flatMap(([key, { stored }]) => {
       const facts = root.platform.factsOf(stored.apiVersion, stored.kind);
       const { name: config } = mapOf(mapOf(stored.spec).providerConfigRef);
-      // What a request reaches through a provider config of its own, or finds among its siblings, is its own too.
+      // A name behind a provider config that the request composes cannot collide with another request's.
       const own = describeObject(member.simulation.request);
       const target = configs.some(({ desired }) => nameOf(desired) === config) ? own : textOf(config);
       const outer =
-        isManaged(stored) && policyAllows(stored, 'Create') ? outerClaim(stored, facts, own, target) : undefined;
-      const inner = objectClaim(stored, 'cluster', [], 'in the cluster');
-      return (outer ? [inner, outer] : [inner]).map((claim) => ({ ...claim, member, key }));
+        isManaged(stored) && policyAllows(stored, 'Create') ? outerName(stored, facts, own, target) : undefined;
+      const inner = objectName(stored, 'cluster', [], 'in the cluster');
+      return (outer ? [inner, outer] : [inner]).map((used) => ({ ...used, member, key }));
     }),
   );
 }
 
-type Named = Omit<Claim, 'member' | 'key'>;
+type Named = Omit<UsedName, 'member' | 'key'>;
 
-function objectClaim(object: Manifest, cluster: string, base: FieldPath, place: string): Named {
+function objectName(object: Manifest, cluster: string, base: FieldPath, place: string): Named {
   const name = nameOf(object);
   const id = `${cluster} ${groupKindOf(object)} ${namespaceOf(object)}/${name}`;
   return { id, name, path: [...base, 'metadata', 'name'], thing: `the ${object.kind} ${place}` };
 }
 
-function outerClaim(object: Manifest, facts: KindFacts, own: string, target: string): Named | undefined {
+function outerName(object: Manifest, facts: KindFacts, own: string, target: string): Named | undefined {
   if (facts.wraps !== undefined) {
     const path = facts.wraps.split('.');
     const remote = valueAt(object, path);
     // A Namespace that is never deleted is shared on purpose.
     if (!isManifest(remote) || (remote.kind === 'Namespace' && orphansOnDelete(object))) return undefined;
     const named = { ...remote, metadata: { name: nameOf(object), ...mapOf(remote.metadata) } };
-    return objectClaim(named, `remote ${target}`, path, 'on the target cluster');
+    return objectName(named, `remote ${target}`, path, 'on the target cluster');
   }
   const stated = statedName(object, facts);
   if (!stated) return undefined;
@@ -73,8 +73,8 @@ function outerClaim(object: Manifest, facts: KindFacts, own: string, target: str
   return { ...stated, id, thing: `the ${object.kind} in the cloud`, isGuess: !facts.name };
 }
 
-/** Does each cloud name fit its service, and is each id saved? */
-export function checkNames(trial: Trial, member: Member): void {
+/** Reports cloud names that their service refuses, and ids that the provider does not save. */
+export function checkCloudNames(trial: Trial, member: Member): void {
   for (const [key, { stored }] of member.simulation.resources) {
     const facts = trial.subject.platform.factsOf(stored.apiVersion, stored.kind);
     const policies = mapOf(stored.spec).managementPolicies;

@@ -4,14 +4,14 @@ import { formatPath, isBelow, mapOf, type FieldPath, type Json } from '../../../
 import { groupOf, type Manifest } from '../../../core/model/objects.js';
 import type { AnyResource, Policy, PolicyCase, PolicyChecks, PolicyRequest } from '../../policy/types.js';
 import { show } from '../../../apiserver/schema/problem.js';
-import { requestTree } from '../../../simulator/index.js';
+import { requestTree, type Member } from '../../../simulator/index.js';
 import { traced } from '../../../core/model/traced.js';
-import type { Member, Symptom, Trial } from '../trial.js';
+import type { Symptom, Trial } from '../trial.js';
 import { connectionOf } from './connection.js';
 
 type Test = (resource: never) => unknown;
 
-/** Holds a converged request to the policies of its product. */
+/** Checks a converged request against the policies of its product. */
 export function checkPolicies(trial: Trial, member: Member): void {
   const { composition, request } = member.simulation;
   if (!composition) return;
@@ -31,12 +31,12 @@ export function checkPolicies(trial: Trial, member: Member): void {
       const isVerdict = error instanceof Error && (error.name === 'AssertionError' || error.name === 'Error');
       report({ message: messageOf(error) }, isVerdict ? 'policy-violated' : 'policy-failed');
     }
-    const { appliedPolicies } = trial.memory;
+    const { appliedPolicies } = trial.notes;
     if (member.keys.length === 0) appliedPolicies.set(policy, looked || appliedPolicies.get(policy) === true);
   }
 }
 
-/** Returns whether the policy looked at anything. */
+/** Runs a policy's check, and returns whether it looked at anything. */
 function apply(
   policy: Policy,
   given: PolicyRequest<unknown>,

@@ -6,8 +6,8 @@ import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { schemaAt } from '../../../apiserver/schema/index.js';
 import { METADATA } from '../../../apiserver/schema/metadata.js';
 import { writesConnectionSecret } from '../../../simulator/reconcile/connection-details.js';
-import type { Reconcile, StepRun } from '../../../simulator/index.js';
-import type { Member, Symptom, Trial } from '../trial.js';
+import type { Member, Reconcile, StepRun } from '../../../simulator/index.js';
+import type { Symptom, Trial } from '../trial.js';
 
 /** Reports what a step looks for although it can never be there. */
 export function checkMisses(trial: Trial, member: Member, reconcile: Reconcile, misses: readonly FieldPath[]): void {

@@ -3,19 +3,18 @@ import { formatPath, isJsonObject, type FieldPath, type Json } from '../../../co
 import type { Xrd } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Simulation } from '../../../simulator/index.js';
-import { isCompiled } from '../compiled.js';
 import { isHole } from '../../../core/model/differences.js';
-import type { Symptom, Trial } from '../trial.js';
+import { isCompiled, type Symptom, type Trial } from '../trial.js';
 import { connectionOf } from './connection.js';
 
-/** Notes what a Ready request has filled. Whether something never is shows only after the last case. */
-export function noteResults({ memory, given }: Trial, simulation: Simulation): void {
-  memory.firstReady ??= given;
-  noteStatus(memory.filledStatus, simulation.request.status);
+/** Notes the status fields and connection keys that a Ready request has filled, to find those that no case fills. */
+export function noteResults({ notes, given }: Trial, simulation: Simulation): void {
+  notes.firstReady ??= given;
+  noteStatus(notes.filledStatus, simulation.request.status);
   const { key, values = {} } = connectionOf(simulation) ?? {};
   for (const [name, value] of Object.entries(values)) {
-    if (value !== '' || isCompiled(simulation)) memory.emptyKeys.set(name, undefined);
-    else if (!memory.emptyKeys.has(name)) memory.emptyKeys.set(name, { key, given });
+    if (value !== '' || isCompiled(simulation)) notes.emptyKeys.set(name, undefined);
+    else if (!notes.emptyKeys.has(name)) notes.emptyKeys.set(name, { key, given });
   }
 }
 

@@ -1,8 +1,8 @@
 import { valueAt, withValue, type JsonObject } from '../../../core/model/json.js';
-import { requestTree, type Reconcile, type Simulation, type StepRun } from '../../../simulator/index.js';
+import { requestTree, type Member, type Reconcile, type Simulation, type StepRun } from '../../../simulator/index.js';
 import { Fatal } from '../../../simulator/reconcile/result.js';
 import { differences } from '../../../core/model/differences.js';
-import type { Member, Trial } from '../trial.js';
+import type { Trial } from '../trial.js';
 
 const ATTEMPTS = 8;
 /** A little more than a year, a month, a day and an hour, so that every part of a date moves. */
@@ -53,8 +53,8 @@ function partsOf(result: StepRun['result']): Map<string, JsonObject> {
   ).set('', rest);
 }
 
-/** Says what still changes in a request that does not settle. */
-export function reportRestless(trial: Trial, simulation: Simulation, steps: number): void {
+/** Reports what still changes in a request that never becomes stable. */
+export function reportUnstable(trial: Trial, simulation: Simulation, steps: number): void {
   if (trial.has('resource-dropped')) return;
   const earlier = simulation.request;
   simulation.step();

@@ -3,71 +3,73 @@ import { formatPath, valueAt } from '../../../core/model/json.js';
 import type { Reconcile, Simulation } from '../../../simulator/index.js';
 import { annotationsOf } from '../../../core/model/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
-import { isCompiled } from '../compiled.js';
 import { differences } from '../../../core/model/differences.js';
-import { Trial } from '../trial.js';
-import { inspect } from '../watch.js';
-import type { Target } from './targets.js';
+import { isCompiled, Trial } from '../trial.js';
+import { inspect } from '../converge.js';
+import type { FaultTarget } from './targets.js';
 
 /**
  * Lets the resources of a converged request lose their values, turn unready and fail: all at once, and one at a
  * time if `singly` or if that shows something new.
  */
-export function tryFaults(trial: Trial, converged: Simulation, targets: readonly Target[], singly: boolean): void {
-  const together = new Trial(trial.subject, trial.memory, trial.given);
+export function tryFaults(trial: Trial, converged: Simulation, targets: readonly FaultTarget[], singly: boolean): void {
+  const together = new Trial(trial.subject, trial.notes, trial.given);
 
-  const isSuspect = !singly && strikeAll(together, converged, targets);
-  const isNew = [...together.sightings.keys()].map((id) => trial.memory.isFirst(`sighting ${id}`)).includes(true);
+  const isSuspect = !singly && injectAllFaults(together, converged, targets);
+  const isNew = [...together.detections.keys()].map((id) => trial.notes.isFirst(`detection ${id}`)).includes(true);
   for (const target of singly || isSuspect || isNew ? targets : []) {
-    strike(trial, converged, target);
+    injectEachFault(trial, converged, target);
   }
   trial.reconciles += together.reconciles;
-  for (const [id, sighting] of together.sightings) if (!trial.sightings.has(id)) trial.sightings.set(id, sighting);
+  for (const [id, detection] of together.detections) if (!trial.detections.has(id)) trial.detections.set(id, detection);
 }
 
-/** Returns whether the faults should be tried singly. A template that fails hides what the other faults would do. */
-function strikeAll(trial: Trial, converged: Simulation, targets: readonly Target[]): boolean {
+/** Tries all faults at once. Returns whether to try them singly too, as a template that fails hides the rest. */
+function injectAllFaults(trial: Trial, converged: Simulation, targets: readonly FaultTarget[]): boolean {
   const [blank, failing] = [converged.fork(), converged.fork()];
   for (const target of targets) {
-    if (reports(target)) loseStatus(blank, target);
+    if (hasStatus(target)) loseStatus(blank, target);
     if (canFail(trial, target)) failing.unready(target.key).fail(target.key);
   }
-  const lost = after(trial, 'every resource loses its status', blank);
-  const failed = after(trial, 'every resource fails', failing);
+  const lost = reconcileChecked(trial, 'every resource loses its status', blank);
+  const failed = reconcileChecked(trial, 'every resource fails', failing);
   const counts = targets.some((target) => canFail(trial, target) && !hasOwnRule(target));
   return lost.fatal !== undefined || failed.fatal !== undefined || (counts && failed.ready);
 }
 
-/** One reconcile for each fault of one resource. */
-function strike(trial: Trial, converged: Simulation, target: Target): void {
+/** Tries each fault of one resource in a reconcile of its own. */
+function injectEachFault(trial: Trial, converged: Simulation, target: FaultTarget): void {
   const { key, reads } = target;
   for (const path of reads) {
-    checkValuesKept(trial, after(trial, `${key} loses ${formatPath(path)}`, converged.fork().lose(key, path)));
+    checkValuesKept(
+      trial,
+      reconcileChecked(trial, `${key} loses ${formatPath(path)}`, converged.fork().lose(key, path)),
+    );
   }
-  if (reports(target)) after(trial, `${key} loses its status`, loseStatus(converged.fork(), target));
-  after(trial, `${key} is not observed`, converged.fork().vanish(key));
+  if (hasStatus(target)) reconcileChecked(trial, `${key} loses its status`, loseStatus(converged.fork(), target));
+  reconcileChecked(trial, `${key} is not observed`, converged.fork().vanish(key));
   if (!canFail(trial, target)) return;
   const staysReady = ({ ready, fatal }: Reconcile): boolean => ready && !fatal && !hasOwnRule(target);
-  const isIgnored = staysReady(after(trial, `${key} is not ready`, converged.fork().unready(key)));
+  const isIgnored = staysReady(reconcileChecked(trial, `${key} is not ready`, converged.fork().unready(key)));
   if (isIgnored) reportEarly(trial, target);
-  const isHidden = staysReady(after(trial, `${key} fails`, converged.fork().fail(key)));
+  const isHidden = staysReady(reconcileChecked(trial, `${key} fails`, converged.fork().fail(key)));
   if (isHidden && !isIgnored) reportHidden(trial, target, isCompiled(converged));
 }
 
-function reports({ live }: Target): boolean {
+function hasStatus({ live }: FaultTarget): boolean {
   return live.object.status !== undefined;
 }
 
-function canFail({ subject }: Trial, target: Target): boolean {
+function canFail({ subject }: Trial, target: FaultTarget): boolean {
   const { apiVersion, kind } = target.live.desired;
-  return reports(target) && subject.platform.factsOf(apiVersion, kind).readiness !== 'exists';
+  return hasStatus(target) && subject.platform.factsOf(apiVersion, kind).readiness !== 'exists';
 }
 
-function loseStatus(simulation: Simulation, { key }: Target): Simulation {
+function loseStatus(simulation: Simulation, { key }: FaultTarget): Simulation {
   return simulation.lose(key, ['status']).lose(key, ['connectionDetails']);
 }
 
-function after(trial: Trial, label: string, simulation: Simulation): Reconcile {
+function reconcileChecked(trial: Trial, label: string, simulation: Simulation): Reconcile {
   trial.step = { label };
   const reconcile = simulation.reconcile();
   const member = { keys: [], simulation };
@@ -76,19 +78,19 @@ function after(trial: Trial, label: string, simulation: Simulation): Reconcile {
   return reconcile;
 }
 
-/** Its variant has said when it counts as ready. */
-function hasOwnRule({ live }: Target): boolean {
+/** Whether the variant overrides when this resource counts as ready. */
+function hasOwnRule({ live }: FaultTarget): boolean {
   return [READINESS_ANNOTATION, RETIRED_ANNOTATION].some((name) => annotationsOf(live.desired)[name] !== undefined);
 }
 
-function reportEarly(trial: Trial, { key, live }: Target): void {
+function reportEarly(trial: Trial, { key, live }: FaultTarget): void {
   const message = `The request is Ready while this ${live.desired.kind} is not.`;
   const fix = "Take each resource's readiness from its conditions, and the request's from theirs.";
   // A template that calls the request Ready whatever happens has one fault, not one for each resource.
   trial.report({ code: 'ready-too-early', key, message, fix, cause: 'unready' });
 }
 
-function reportHidden(trial: Trial, { key, live }: Target, isPromised: boolean): void {
+function reportHidden(trial: Trial, { key, live }: FaultTarget, isPromised: boolean): void {
   trial.report({
     code: 'failure-hidden',
     // It is what function-auto-ready does, so most hand-written Compositions have it.
@@ -114,7 +116,7 @@ function checkValuesKept(trial: Trial, { updated, observed, desired }: Reconcile
   }
 }
 
-/** A template that reads the environment must not answer its loss with deletions. */
+/** Reports resources that are deleted when the environment that a step requires is missing. */
 export function tryWithoutEnvironment(trial: Trial, converged: Simulation): void {
   if (!converged.last?.runs.some(({ input }) => input.requiredResources !== undefined)) return;
   trial.step = { label: 'the environment is missing' };

@@ -1,18 +1,18 @@
 import { formatPath } from '../../../core/model/json.js';
 import { isUsage, type Simulation } from '../../../simulator/index.js';
 import type { Trial } from '../trial.js';
-import { inspect } from '../watch.js';
-import type { Target } from './targets.js';
+import { inspect } from '../converge.js';
+import type { FaultTarget } from './targets.js';
 
 /**
- * A request must not be Ready while a resource is held back: neither at a step of its `history`, nor when one of
+ * Reports a request that is Ready before all its resources exist: at a step of its `history`, or when one of
  * `targets` turns Ready before it reports its values.
  */
 export function tryLateValues(
   trial: Trial,
   history: readonly Simulation[],
   converged: Simulation,
-  targets: readonly Target[],
+  targets: readonly FaultTarget[],
 ): void {
   const wanted = [...converged.resources].filter(([, { desired }]) => !isUsage(desired)).map(([key]) => key);
   const missingFrom = ({ resources }: Simulation): string | undefined => wanted.find((key) => !resources.has(key));
@@ -20,8 +20,8 @@ export function tryLateValues(
     const key = missingFrom(simulation);
     if (key === undefined || !simulation.ready) return key !== undefined;
     const message =
-      'The request is Ready before this resource exists. Crossplane does not count what a template holds back.';
-    const fix = "While anything is held back, set the ready annotation of the request's own document to False.";
+      'The request is Ready before this resource exists. Crossplane does not count what a template leaves out.';
+    const fix = "While a resource is left out, set the ready annotation of the request's own document to False.";
     trial.report({ code: 'ready-too-early', key, message, fix, cause: 'withheld' });
     return false;
   };

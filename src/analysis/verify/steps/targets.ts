@@ -3,7 +3,7 @@ import { isUsage, type Live, type Simulation, type StepTrace } from '../../../si
 import type { Trial } from '../trial.js';
 
 /** A resource that gets faults. */
-export interface Target {
+export interface FaultTarget {
   readonly key: string;
   readonly live: Live;
   /** The values of its status and its connection details that the pipeline reads. */
@@ -15,7 +15,11 @@ const MANY_RESOURCES = 24;
 const ITEMS_TRIED = 2;
 
 /** The resources that get faults, with what the steps read from each. A step without a trace may have read anything. */
-export function targetsOf(trial: Trial, converged: Simulation, traces: readonly (StepTrace | undefined)[]): Target[] {
+export function targetsOf(
+  trial: Trial,
+  converged: Simulation,
+  traces: readonly (StepTrace | undefined)[],
+): FaultTarget[] {
   const all = [...converged.resources].filter(([, { desired }]) => !isUsage(desired));
   const counts = new Map<string, number>();
   const isEarlyItem = ([key]: [string, Live]): boolean => {
@@ -34,7 +38,7 @@ export function targetsOf(trial: Trial, converged: Simulation, traces: readonly 
   });
 }
 
-/** A list is one value. Conditions have faults of their own. */
+/** Whether a provider reports this value. A list is one value, and conditions have faults of their own. */
 function isReportedValue({ object }: Live, path: FieldPath): boolean {
   const [root, field] = path;
   if ((root !== 'status' && root !== 'connectionDetails') || field === undefined || field === 'conditions')

@@ -5,7 +5,7 @@ import { admit } from '../../../apiserver/schema/index.js';
 import type { Simulation } from '../../../simulator/index.js';
 import { checkChanges, checkSwaps } from '../checks/changes.js';
 import type { Trial } from '../trial.js';
-import { checkReady, inspect, reportFatal, settle } from '../watch.js';
+import { checkReady, inspect, reportFatal, convergeChecked } from '../converge.js';
 
 /**
  * Applies each update of one field that the contract allows. A class changes in each combination of classes. Any other field changes
@@ -15,11 +15,11 @@ export function tryUpdates(trial: Trial, converged: Simulation): void {
   const { space } = trial.subject;
   const { picks } = trial.given;
   const classes = picks.filter((_, at) => space.axes[at]?.isClass);
-  const isNewCombination = trial.memory.isFirst(`classes ${classes.join()}`) || !trial.isPartial;
+  const isNewCombination = trial.notes.isFirst(`classes ${classes.join()}`) || !trial.isPartial;
   for (const axis of space.axes) {
     const from = picks[axis.index] ?? 0;
     if (axis.path[0] !== 'spec' || !space.isActive(picks, axis)) continue;
-    const isFirst = trial.memory.isFirst(`update ${axis.index} ${from}`);
+    const isFirst = trial.notes.isFirst(`update ${axis.index} ${from}`);
     if (!isFirst && (!axis.isClass || !isNewCombination || trial.subject.isPairwise)) continue;
     for (const [to, { role }] of axis.options.entries()) {
       if (to === from || role === 'spare' || (role !== 'main' && axis.options[from]?.role !== 'main')) continue;
@@ -54,11 +54,11 @@ function updated(
     for (const check of [inspect, checkSwaps, checkChanges, reportFatal]) check(trial, member, reconcile);
     return reconcile.fatal ? undefined : simulation;
   }
-  const settled = settle(trial, simulation, checkSwaps);
+  const settled = convergeChecked(trial, simulation, checkSwaps);
   return settled && (!start.ready || checkReady(trial, simulation)) ? simulation : undefined;
 }
 
-/** The same for every variant of a product. */
+/** The admitted request of each update that the contract allows. It is the same for every variant of a product. */
 const ALLOWED = new WeakMap<object, Map<string, Manifest | undefined>>();
 
 function allowed({ subject: { space } }: Trial, from: Picks, to: Picks): Manifest | undefined {

@@ -1,15 +1,15 @@
-import { requestTree, type Reconcile, type Simulation } from '../../simulator/index.js';
+import { requestTree, type Member, type Reconcile, type Simulation } from '../../simulator/index.js';
 import { checkAdmission } from './checks/admission.js';
 import { checkChanges } from './checks/changes.js';
-import { reportRestless } from './checks/stability.js';
-import type { Member, Trial } from './trial.js';
+import { reportUnstable } from './checks/stability.js';
+import type { Trial } from './trial.js';
 
 /** `kind-changed` is reported as a change. */
 const HARMLESS = ['revision-assumed', 'kind-changed'];
 
 export type Check = (trial: Trial, member: Member, reconcile: Reconcile) => void;
 
-/** What holds for every reconcile, whatever led to it. */
+/** Runs the checks that apply to every reconcile. */
 export function inspect(trial: Trial, member: Member, reconcile: Reconcile): void {
   trial.reconciles++;
   if (reconcile.fatal?.code === 'unsupported-function') reportFatal(trial, member, reconcile);
@@ -30,7 +30,7 @@ export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile):
  * Steps a request until it is stable, and checks each reconcile. Returns whether it got there without an error.
  * `history` receives the simulation as it was before each step.
  */
-export function settle(trial: Trial, simulation: Simulation, check: Check, history?: Simulation[]): boolean {
+export function convergeChecked(trial: Trial, simulation: Simulation, check: Check, history?: Simulation[]): boolean {
   history?.push(simulation.fork());
   const onStep = (stable: boolean): void => {
     for (const member of requestTree(simulation)) {
@@ -44,7 +44,7 @@ export function settle(trial: Trial, simulation: Simulation, check: Check, histo
     if (!stable) history?.push(simulation.fork());
   };
   const { stable, steps } = simulation.converge({ onStep });
-  if (!stable) reportRestless(trial, simulation, steps.length);
+  if (!stable) reportUnstable(trial, simulation, steps.length);
   return stable && requestTree(simulation).every((member) => !member.simulation.last?.fatal);
 }
 
@@ -56,7 +56,7 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
   const { last, resources } = member.simulation;
   const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);
   const [refused, live] = [...resources].find(([, { report }]) => report?.refusal !== undefined) ?? [];
-  if ([...trial.sightings.values()].some(({ finding }) => finding.where?.at(-1) === refused)) return false;
+  if ([...trial.detections.values()].some(({ finding }) => finding.where?.at(-1) === refused)) return false;
   const said = last?.conditions.findLast(({ status, message }) => status !== 'True' && message)?.message;
   const symptom = {
     code: 'never-ready',

@@ -1,51 +1,50 @@
 import { withLongestName } from '../../apiserver/cases/cases.js';
 import type { Case } from '../../apiserver/cases/index.js';
-import { requestTree, type Simulation, type StepTrace } from '../../simulator/index.js';
+import { requestTree, type Member, type Simulation, type StepTrace } from '../../simulator/index.js';
 import { checkNothingDropped } from './checks/changes.js';
 import { checkConnection } from './checks/connection.js';
-import { checkNames } from './checks/names.js';
+import { checkCloudNames } from './checks/names.js';
 import { checkPolicies } from './checks/policies.js';
 import { checkMisses, reportUnknownReads } from './checks/reads.js';
 import { noteResults } from './checks/results.js';
 import { checkRepeatable } from './checks/stability.js';
-import { isCompiled } from './compiled.js';
 import { tryFaults, tryWithoutEnvironment } from './steps/faults.js';
 import { tryLateValues } from './steps/late-values.js';
 import { targetsOf } from './steps/targets.js';
-import { tryTwins } from './steps/twins.js';
+import { tryOtherNames } from './steps/name-collisions.js';
 import { tryUpdates } from './steps/updates.js';
-import { Trial, type Member, type Memory, type Subject } from './trial.js';
-import { checkReady, settle } from './watch.js';
+import { isCompiled, Trial, type VariantNotes, type CheckedComposition } from './trial.js';
+import { checkReady, convergeChecked } from './converge.js';
 
 /**
- * Up to this many cases times variants times resources, every case is tried in full. The compiler writes the same gates
- * for every class, while a hand-written template can get them wrong for any one.
+ * Up to this many cases × variants × resources, each fault is tried by itself in every case. Airframe's templates wait
+ * for values in the same way in every case, while a hand-written one can get that wrong in any one.
  */
 const MOST_IN_FULL = { compiled: 100, handWritten: 2000 };
 
 /**
- * Takes one case through its life on one variant. A step that fails ends it, where later ones would only echo that.
- * A case that is not tried in full has its faults all at once, and the first reconcile of each update.
+ * Checks one case on one variant: its creation, then late values, faults and updates, unless the creation fails.
+ * A case that is not tried in full gets all its faults at once, and only the first reconcile of each update.
  */
-export function live(subject: Subject, memory: Memory, given: Case, isLeading: boolean): Trial {
-  const trial = new Trial(subject, memory, given);
+export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, given: Case, isLeading: boolean): Trial {
+  const trial = new Trial(subject, notes, given);
   const simulation = trial.start();
   const history: Simulation[] = [];
-  const settled = settle(trial, simulation, checkNothingDropped, history);
+  const settled = convergeChecked(trial, simulation, checkNothingDropped, history);
   // Some branches run only while nothing exists yet.
-  if (history[1] && memory.isFirst(`start ${history[1].last?.created.join()}`))
+  if (history[1] && notes.isFirst(`start ${history[1].last?.created.join()}`))
     checkReads(trial, { keys: [], simulation: history[1] }, false);
   const members = requestTree(simulation);
   const examined = isLeading ? members : members.slice(0, 1);
   const [traces = []] = examined.map((member) => checkReads(trial, member, settled));
-  for (const key of simulation.resources.keys()) memory.composedKeys.add(trial.pattern(key));
+  for (const key of simulation.resources.keys()) notes.composedKeys.add(trial.pattern(key));
   if (!settled) return trial;
 
-  for (const member of members) checkNames(trial, member);
-  const hasNewNames = tryTwins(trial, simulation);
+  for (const member of members) checkCloudNames(trial, member);
+  const hasNewNames = tryOtherNames(trial, simulation);
   const compiled = isCompiled(simulation);
   // A hand-written template may cut a name to another length in any case, which a short name does not show.
-  trial.needsLongestName = !compiled || (hasNewNames && !memory.isFirst('names'));
+  trial.needsLongestName = !compiled || (hasNewNames && !notes.isFirst('names'));
   if (checkReady(trial, simulation)) {
     noteResults(trial, simulation);
     for (const member of members) {
@@ -58,7 +57,7 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   // The resources, and the values read from them, that no earlier case had together.
   const shape = new Set(targets.map(({ key, reads: paths }) => `${trial.pattern(key)} ${paths.join(' ')}`));
   const isSmall = subject.trials * targets.length <= MOST_IN_FULL[compiled ? 'compiled' : 'handWritten'];
-  const inFull = memory.isFirst([...shape].join()) || isLeading || isSmall;
+  const inFull = notes.isFirst([...shape].join()) || isLeading || isSmall;
   trial.isPartial = !inFull;
   tryLateValues(trial, history, simulation, inFull ? targets : []);
   tryFaults(trial, simulation, targets, inFull);
@@ -67,15 +66,15 @@ export function live(subject: Subject, memory: Memory, given: Case, isLeading: b
   return trial;
 }
 
-/** Creates a case again under the longest name and namespace, which the bounds combine with only some classes. */
-export function liveWithLongestName({ subject, memory, given }: Trial): Trial | undefined {
+/** Creates a case again under the longest name and namespace, as only some cases have those. */
+export function runWithLongestName({ subject, notes, given }: Trial): Trial | undefined {
   const longest = withLongestName(subject.space, given);
   if (!longest) return undefined;
-  const trial = new Trial(subject, memory, longest);
+  const trial = new Trial(subject, notes, longest);
   const simulation = trial.start();
-  if (!settle(trial, simulation, checkNothingDropped)) return trial;
-  for (const member of requestTree(simulation)) checkNames(trial, member);
-  tryTwins(trial, simulation);
+  if (!convergeChecked(trial, simulation, checkNothingDropped)) return trial;
+  for (const member of requestTree(simulation)) checkCloudNames(trial, member);
+  tryOtherNames(trial, simulation);
   return trial;
 }
 
@@ -92,7 +91,7 @@ function checkReads(trial: Trial, member: Member, isSettled: boolean): (StepTrac
     for (const [root, group, key] of isSettled && member.keys.length === 0 ? misses : []) {
       const isSought =
         root === 'observed' && group === 'resources' && typeof key === 'string' && !last.observed.has(key);
-      if (isSought && !trial.memory.soughtKeys.has(key)) trial.memory.soughtKeys.set(key, trial.given);
+      if (isSought && !trial.notes.soughtKeys.has(key)) trial.notes.soughtKeys.set(key, trial.given);
     }
     return trace;
   });
