@@ -11,5 +11,5 @@ export { Request, type RequestProps } from './constructs/request.js';
 export { current, Resource, type ResourceProps } from './constructs/resource.js';
 export { Each, When } from './constructs/scopes.js';
 export { Variant, type VariantProps } from './constructs/variant.js';
-export type { KindFacts, NameRule, ReadinessRule, Transition } from '../core/kinds/index.js';
+export type { KindFacts, NameRule, Protection, ReadinessRule, Transition } from '../core/kinds/index.js';
 export type { KindDefinition } from '../core/model/kind-definition.js';

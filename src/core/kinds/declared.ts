@@ -7,6 +7,9 @@ import type { KindFacts } from './facts.js';
 
 const TRANSITIONS: Shape = [{ field: 'text', from: ['a scalar'], to: ['a scalar'] }];
 
+const GUARDS = ['deletion', 'backups', 'encryption', 'access', 'availability', 'management'];
+const SAFER = ['higher', 'lower', 'fewer', 'more', 'set', 'same', 'policy', 'any'];
+
 const FACTS: Shape = {
   group: 'text',
   kind: 'text',
@@ -16,6 +19,10 @@ const FACTS: Shape = {
   'growOnly?': ['text'],
   'refusedTransitions?': TRANSITIONS,
   'replacingTransitions?': TRANSITIONS,
+  'protections?': [
+{ field: 'text', guards: 'text', 'unset?': 'a scalar', 'unlimited?': 'a scalar', 'when?': { field: 'text', 'is?': ['a scalar'] } },
+],
+  'programs?': ['text'],
   'name?': {
     maxLength: 'a number',
     'field?': 'text',
@@ -29,7 +36,21 @@ const FACTS: Shape = {
 
 /** The facts that a Composition carries for its platform's own kinds. */
 export function declaredFacts(composition: Composition): KindFacts[] {
-  return (jsonAnnotation(composition, KIND_FACTS_ANNOTATION, [FACTS]) ?? []) as unknown as KindFacts[];
+  const declared = (jsonAnnotation(composition, KIND_FACTS_ANNOTATION, [FACTS]) ?? []) as unknown as KindFacts[];
+  for (const { kind, protections = [] } of declared) {
+    for (const { field, guards, safer } of protections) {
+      const refuse = (key: string, found: unknown, expected: string): never => {
+        const message = `In the annotation ${KIND_FACTS_ANNOTATION}, the protection of ${field} of ${kind} has no valid "${key}".`;
+        const where = [composition.metadata.name];
+        throw new InputError({ code: 'invalid-annotation', where, message, found: JSON.stringify(found) ?? 'nothing', expected });
+      };
+      if (!GUARDS.includes(guards)) refuse('guards', guards, `one of ${GUARDS.join(', ')}`);
+      if (typeof safer === 'string' ? !SAFER.includes(safer) : !(Array.isArray(safer) && safer.length > 1)) {
+        refuse('safer', safer, `two or more values from the safest to the weakest, or one of ${SAFER.join(', ')}`);
+      }
+    }
+  }
+  return declared;
 }
 
 /** An annotation that holds JSON of a given shape. */

@@ -21,6 +21,35 @@ export interface Transition {
   readonly to: readonly (string | number | boolean)[];
 }
 
+/** A field that protects a resource. `airframe diff` blocks a change that makes it protect less. */
+export interface Protection {
+  /** A dotted path from the object's root. A list on the way stands for each of its items. */
+  readonly field: string;
+  readonly guards: 'deletion' | 'backups' | 'encryption' | 'access' | 'availability' | 'management';
+  /**
+   * Which values protect more. A list gives them from the safest to the weakest, such as `[true, false]`. `higher`
+   * and `lower` order numbers, durations and versions. `fewer` is for what is let in, such as address ranges, ports
+   * and principals, and `more` for a list that must keep its items. `set` must not be removed, and `same` must not
+   * change. `policy` is an AWS policy document. `any` says that the field protects nothing, whatever its name.
+   */
+  readonly safer:
+    | readonly (string | number | boolean)[]
+    | 'higher'
+    | 'lower'
+    | 'fewer'
+    | 'more'
+    | 'set'
+    | 'same'
+    | 'policy'
+    | 'any';
+  /** What holds while the field is left out; `never` for no expiry. @default unknown, so removing it weakens */
+  readonly unset?: string | number | boolean;
+  /** The value that stands for "no limit", such as 0 days. */
+  readonly unlimited?: string | number;
+  /** It counts only while another field, in the same list item, is set, or has one of the values in `is`. */
+  readonly when?: { readonly field: string; readonly is?: readonly (string | number | boolean)[] };
+}
+
 /** What no CRD states about a kind. Paths are dotted and start at the object's root. */
 export interface KindFacts {
   /** Empty for the core group. */
@@ -38,6 +67,10 @@ export interface KindFacts {
   readonly refusedTransitions?: readonly Transition[];
   /** Changes that the provider carries out by starting again with an empty resource. */
   readonly replacingTransitions?: readonly Transition[];
+  /** The fields that protect the resource. They add to the shipped ones, and replace those for the same field. */
+  readonly protections?: readonly Protection[];
+  /** Fields that name or hold a program, such as an OpenTofu module, which Airframe does not run. */
+  readonly programs?: readonly string[];
   readonly name?: NameRule;
   /** The cloud picks the external name, so the resource needs the `LateInitialize` policy to save it. @default false */
   readonly assignsId?: boolean;

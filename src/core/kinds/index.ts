@@ -1,5 +1,6 @@
 export { changeOutcome, type ChangeCause, type ChangeOutcome } from './change.js';
 export { declaredFacts } from './declared.js';
-export type { KindFacts, NameRule, ReadinessRule, Transition } from './facts.js';
-export { factsOf } from './lookup.js';
+export type { KindFacts, NameRule, Protection, ReadinessRule, Transition } from './facts.js';
+export { findWeakenings, type Weakening } from './protection/weakening.js';
+export { factsOf, hasFacts } from './lookup.js';
 export { isManaged, isReferenced, statedName } from './names.js';

@@ -53,6 +53,7 @@ export const KUBERNETES: readonly KindFacts[] = [
     group: 'opentofu.m.upbound.io',
     kind: 'Workspace',
     holdsData: true,
+    programs: ['module', 'source', 'entrypoint'].map(parameter),
     name: hyphenated(63, { accepts: { pattern: '^[^/]+$' } }),
   },
 ];

@@ -1,4 +1,4 @@
-import { isJsonObject, jsonEqual, valueAt, type FieldPath, type Json } from './json.js';
+import { canonicalJson, isJsonObject, jsonEqual, valueAt, type FieldPath, type Json } from './json.js';
 
 /** What Go prints for a value that is not there. */
 const HOLE = /<no value>|%![a-z]\(<nil>\)|<nil>/;
@@ -40,4 +40,26 @@ function memberKeys(from: Json = {}, to: Json = {}): (string | number)[] {
   if (isJsonObject(from) && isJsonObject(to)) return Object.keys({ ...from, ...to });
   const sameLength = Array.isArray(from) && Array.isArray(to) && from.length === to.length;
   return sameLength && from.every(isJsonObject) ? [...from.keys()] : [];
+}
+
+/** Pairs the positions of two lists' items: equal ones, then those of one name, then the rest in order. -1 is none. */
+export function pairItems(old: readonly Json[], next: readonly Json[]): [number, number][] {
+  const pairs: [number, number][] = [];
+  const [unpaired, added] = [new Set(old.keys()), new Set(next.keys())];
+  const nameOf = (item?: Json): Json =>
+    ['Sid', 'id', 'name', 'key'].map((key) => valueAt(item, [key])).find((name) => name !== undefined) ?? null;
+  for (const identify of [(item?: Json) => item, nameOf, () => null]) {
+    const waiting = new Map<string, number[]>();
+    for (const at of [...unpaired].toReversed()) {
+      const identity = canonicalJson(identify(old[at]));
+      if (!waiting.get(identity)?.push(at)) waiting.set(identity, [at]);
+    }
+    for (const at of added) {
+      const was = waiting.get(canonicalJson(identify(next[at])))?.pop();
+      if (was !== undefined && unpaired.delete(was) && added.delete(at)) pairs.push([was, at]);
+    }
+  }
+  for (const at of unpaired) pairs.push([at, -1]);
+  for (const at of added) pairs.push([-1, at]);
+  return pairs;
 }

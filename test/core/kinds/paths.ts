@@ -6,9 +6,13 @@ export function unknownPaths(facts: KindFacts, schemas: SchemaRegistry): string[
   const { immutable = [], growOnly = [], refusedTransitions = [], replacingTransitions = [], name, wraps } = facts;
   const transitions = [...refusedTransitions, ...replacingTransitions].map(({ field }) => field);
   const paths = [...immutable, ...growOnly, ...transitions, name?.field, ...(name?.uniqueWithin ?? []), wraps];
+  const guarded = (facts.protections ?? []).flatMap(({ field, when }) => [field, when?.field ?? field]);
+  const throughLists = (schema: any, [step, ...rest]: string[]): boolean =>
+    step === undefined ? !!schema : throughLists((schema?.items ?? schema)?.properties?.[step], rest);
   return (schemas.crdOf(facts.group, facts.kind)?.spec.versions ?? []).flatMap(({ schema }) =>
-    paths
+    [...paths, ...(facts.programs ?? [])]
       .filter((path) => path !== undefined && !schemaAt(schema?.openAPIV3Schema ?? {}, path.split('.')))
+      .concat(guarded.filter((path) => !throughLists(schema?.openAPIV3Schema, path.split('.'))))
       .map((path) => `${facts.kind}.${facts.group} ${path}`),
   );
 }

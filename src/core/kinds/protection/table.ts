@@ -1,0 +1,33 @@
+// The short forms in which the tables of protections are written.
+import type { Protection } from '../facts.js';
+
+export const ON = [true, false] as const;
+export const OFF = [false, true] as const;
+
+type Details = Pick<Protection, 'unset' | 'unlimited' | 'when'>;
+type Row = (fields: string, safer: Protection['safer'], details?: Details) => Protection[];
+
+/** A function for each thing that a field can guard. `fields` are separated by spaces, and lie below `prefix`. */
+export function rowsBelow(prefix: string): Record<Protection['guards'], Row> {
+  const row =
+    (guards: Protection['guards']): Row =>
+    (fields, safer, { when, ...details } = {}) =>
+      fields.split(' ').map((field) => ({
+        field: prefix + field,
+        guards,
+        safer,
+        ...details,
+        ...(when && { when: { ...when, field: prefix + when.field } }),
+      }));
+  return {
+    deletion: row('deletion'),
+    backups: row('backups'),
+    encryption: row('encryption'),
+    access: row('access'),
+    availability: row('availability'),
+    management: row('management'),
+  };
+}
+
+/** The protections of kinds, by `service/Kind` as in the other facts. Fields that their names give away may be left out. */
+export type ProtectionTable = Readonly<Record<string, readonly (readonly Protection[])[]>>;

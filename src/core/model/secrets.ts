@@ -1,0 +1,104 @@
+// What counts as a secret, for every command that shows users' values.
+import { isJsonObject, parseJson, valueAt, type FieldPath, type Json, type JsonObject } from './json.js';
+
+export const HIDDEN = '(hidden)';
+
+/** Shorter values would match other text by chance. */
+export const SHORTEST_SECRET = 6;
+
+const SECRET_ENDING = /(pass(word|wd|phrase)|secret|token|credentials?|(private|access|api|secret)key)s?$/;
+const SECRET_WORD = /\b(pass|pwd?|psk|pat|salt|pepper|auth|authorization|cookie|(auth|connection) string|kubeconfig|dsn|sas)$/;
+/** `ENCRYPTION_KEY` is a secret. A key of a map, a table or a key service is a name. */
+const SECRET_KEY = /(?<!\b(public|pub|kms|managed|vault|partition|sort|hash|range|primary|routing|topology|label|tag|object|cache)) keys?$/;
+/** What may follow a secret's name: `PASSWORD_2`, `SECRET_KEY_BASE`, `tokenValue`. */
+const SUFFIX = /( (\d+|base|base64|b64|pem|json|value|data|hash|wo|old|new|prod|production))+$|\d+$/;
+/** The keys of a Secret that say where and how to connect. */
+const PLAIN_KEY =
+  /\b(host(name)?s?|ports?|endpoints?|address(es)?|fqdn|ip|region|zone|project|database|db(name)?|schema|user(name)?|name|bucket|container|queue|topic|arn|(ssl|tls) ?mode|ssl|tls|protocol|scheme|engine|version|namespace|provider|type)$/;
+const ADDRESS_KEY = /\b(url|uri)$/;
+
+const URL_PASSWORD = /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g;
+/** `user/password@host` of Oracle's JDBC URLs, and `user:password@tcp(host)` of Go's MySQL driver. */
+const LOGIN_PASSWORD = /(jdbc:oracle:\w+:\w+\/)[^\s@]+(?=@)|((?<![\w.-])[\w.-]+:)[^\s@/]+(?=@(?:tcp|unix)\()/g;
+const AUTHORIZATION = /\b(Bearer |Authorization: Basic )[\w.~+/=-]{8,}/g;
+const PRIVATE_KEY = /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g;
+/** The start of `password=…`, `"password": …`, `--password …`, or of a line `password: …`. */
+const ASSIGNMENT = /(?<![\w.-])(?:(--[\w-]+) (?!-)|([\w.-]+)(?: ?= ?|\\?": ?))|^[ \t-]*([\w.-]+): /gm;
+const ASSIGNED = /\\"(?:[^\\]|\\[^"])*\\"|"(?:[^"\\]|\\.)*"|'[^']*'|\{[^}]*\}(?=;|$)|[^\s;&"']+/y;
+
+/** `dbPassword` and `DB_PASSWORD` as `db password`. */
+export function wordsOf(name: string): string {
+  const spaced = name.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/([A-Z])([A-Z][a-z]{2})/g, '$1 $2');
+  return spaced.toLowerCase().replace(/[^a-z\d]+/g, ' ').trim();
+}
+
+export function isSecretName(name: string): boolean {
+  const words = wordsOf(name).replace(SUFFIX, '');
+  return SECRET_ENDING.test(words.replaceAll(' ', '')) || SECRET_WORD.test(words) || SECRET_KEY.test(words);
+}
+
+export function isSecret(object: Json | undefined): object is JsonObject {
+  return isJsonObject(object) && object.kind === 'Secret' && object.apiVersion === 'v1';
+}
+
+/** Whether an entry of a Secret only says where and how to connect. A URL does if it has no login, query or long token. */
+export function isPlainEntry(key: string, text: string): boolean {
+  const words = wordsOf(key);
+  if (isSecretName(key) || /\b(secret|password|token)\b/.test(words)) return false;
+  return PLAIN_KEY.test(words) || (ADDRESS_KEY.test(words) && !/hook/.test(words + text) && !/\w{20}/.test(text));
+}
+
+/** Whether a member is secret by its place: a Secret's data, a field named like a password, or such a variable's value. */
+function holdsSecret(parent: Json | undefined, key: string | number): boolean {
+  if (!isJsonObject(parent) || typeof key !== 'string') return false;
+  if (isSecret(parent)) return key === 'data' || key === 'stringData';
+  const name = key === 'value' ? (parent.name ?? parent.key) : key;
+  const values = [parent[key]].flat();
+  return typeof name === 'string' && values.some((it) => typeof it === 'string' || typeof it === 'number') && isSecretName(name);
+}
+
+/** Whether the value at `path` is a secret or lies in one. A path can go on inside JSON text. */
+export function isSecretAt(root: Json | undefined, path: FieldPath): boolean {
+  let parent = root;
+  for (const step of path) {
+    if (typeof parent === 'string') parent = parseJson(parent);
+    if (holdsSecret(parent, step)) return true;
+    parent = valueAt(parent, [step]);
+  }
+  return false;
+}
+
+/** Hides the passwords inside a text: in URLs, connection strings, command lines and configuration files. */
+export function hideInText(text: string): string {
+  let [shown, done] = ['', 0];
+  for (const { 0: start, 1: flag, 2: setting, 3: line, index } of text.matchAll(ASSIGNMENT)) {
+    const name = flag ?? setting ?? line ?? '';
+    if (index < done || !(isSecretName(name) || /^(sig|signature)$/i.test(name))) continue;
+    ASSIGNED.lastIndex = index + start.length;
+    if (!ASSIGNED.test(text)) continue;
+    shown += text.slice(done, index + start.length) + HIDDEN;
+    done = ASSIGNED.lastIndex;
+  }
+  return (shown + text.slice(done))
+    .replace(URL_PASSWORD, `$1${HIDDEN}`)
+    .replace(LOGIN_PASSWORD, `$1$2${HIDDEN}`)
+    .replace(AUTHORIZATION, `$1${HIDDEN}`)
+    .replace(PRIVATE_KEY, `$1${HIDDEN}`);
+}
+
+/** A copy of a value without its secrets. `show` gets each text that is not secret as a whole. */
+export function hideSecrets(value: Json, show: (text: string) => string = hideInText): Json {
+  if (typeof value === 'string') return show(value);
+  if (Array.isArray(value)) return value.map((item) => hideSecrets(item, show));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, holdsSecret(value, key) ? HIDDEN : hideSecrets(member, show)]),
+  );
+}
+
+/** The texts in a value that are secret by their place, which a message may quote. */
+export function secretsIn(value: Json | undefined, isInside = false): string[] {
+  if (typeof value === 'string') return isInside && value.length >= SHORTEST_SECRET ? [value] : [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, member]) => secretsIn(member, isInside || holdsSecret(value, key)));
+}
