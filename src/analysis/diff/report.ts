@@ -33,6 +33,7 @@ export const GRADES = [
   'replaced',
   'orphaned',
   'moved',
+  'weakened',
   'stranded',
   'refused',
   'failed',

@@ -1,6 +1,7 @@
 import { type Finding, hasErrors } from '../../core/findings/finding.js';
 import type { Document } from '../../core/manifests/index.js';
-import { type JsonObject, valueAt } from '../../core/model/json.js';
+import { type Json, type JsonObject, valueAt } from '../../core/model/json.js';
+import { HIDDEN, hideSecrets, isSecretAt, secretsIn } from '../../core/model/secrets.js';
 import type { Xrd } from '../../core/model/objects.js';
 import { type KindSchema, type Problem, problemToFinding } from '../../apiserver/schema/index.js';
 import { show } from '../../apiserver/schema/problem.js';
@@ -90,6 +91,24 @@ export class Validation {
   }
 }
 
+/** A finding goes to the logs of CI, which more people read than the repository. */
+function withoutSecrets(remark: Remark, request: Json): Remark {
+  const value = valueAt(request, remark.path);
+  const isHidden = isSecretAt(request, remark.path);
+  const secrets = secretsIn(request).flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]);
+  const hide = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+  const { found, message, fix } = remark;
+  if (isHidden && value !== undefined) {
+    const quoted = (text: string): string => hide(text.replaceAll(show(value), HIDDEN));
+    const isValue = found?.includes(show(value));
+    return { ...remark, message: quoted(message), found: isValue ? HIDDEN : found && quoted(found), fix: isValue ? undefined : fix };
+  }
+  // A long value is cut where it is shown, so its secrets are taken out first.
+  const whole = (text: string): string =>
+    hide(value === undefined ? text : text.replaceAll(show(value), () => show(hideSecrets(value))));
+  return { ...remark, message: whole(message), found: found && whole(found), fix: fix && whole(fix) };
+}
+
 function toFinding(remark: Remark, document: Document): Finding {
-  return problemToFinding(remark, { severity: remark.severity ?? 'error', ...document.locate(remark.path) });
+  return problemToFinding(withoutSecrets(remark, document.value), { severity: remark.severity ?? 'error', ...document.locate(remark.path) });
 }

@@ -6,7 +6,7 @@ export const HIDDEN = '(hidden)';
 /** Shorter values would match other text by chance. */
 export const SHORTEST_SECRET = 6;
 
-const SECRET_ENDING = /(pass(word|wd|phrase)|secret|token|credentials?|(private|access|api|secret)key)s?$/;
+const SECRET_ENDING = /(pass(word|wd|phrase)|(db|pg|sql|admin|root)(pass|pwd)|secret|token|credentials?|(private|access|api|secret)key)s?$/;
 const SECRET_WORD = /\b(pass|pwd?|psk|pat|salt|pepper|auth|authorization|cookie|(auth|connection) string|kubeconfig|dsn|sas)$/;
 /** `ENCRYPTION_KEY` is a secret. A key of a map, a table or a key service is a name. */
 const SECRET_KEY = /(?<!\b(public|pub|kms|managed|vault|partition|sort|hash|range|primary|routing|topology|label|tag|object|cache)) keys?$/;

@@ -42,7 +42,7 @@ export function compose(run: PipelineRun, outcome: DesiredState): Map<string, De
       run.warnings.push({ code: 'duplicate-name', key, message });
     }
     keys.set(identity, key);
-    desired.set(key, { manifest, ready: ready === 'True' });
+    desired.set(key, { manifest, ready: ready === 'True', stated: { name: nameOf(document), namespace: namespaceOf(document) } });
   }
   return desired;
 }

@@ -42,7 +42,6 @@ describe('a resource that stays', () => {
 apiVersion: cloud.example.org/v1
 kind: Server
 metadata:
-  name: ignored-once-observed
   annotations:
     {{ setResourceNameAnnotation "server" }}
     gotemplating.fn.crossplane.io/ready: "True"

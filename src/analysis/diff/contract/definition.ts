@@ -1,6 +1,6 @@
 import { connectionKeysOf } from '../../../core/manifests/index.js';
 import { PROTECTED_WHEN_ANNOTATION } from '../../../core/model/conventions.js';
-import { jsonEqual, type Json } from '../../../core/model/json.js';
+import { canonicalJson, jsonEqual, listOf, mapOf, parseJson, textOf, type Json } from '../../../core/model/json.js';
 import type { KindNames, Xrd } from '../../../core/model/objects.js';
 import { scopeOf } from '../../../apiserver/schema/index.js';
 import { howChanged, quote, type Difference, type Verdict } from './difference.js';
@@ -11,6 +11,8 @@ interface Setting {
   readonly read: (xrd: Xrd) => Json | undefined;
   readonly verdict: Verdict | ((from: Json | undefined, to: Json | undefined) => Verdict);
   readonly consequence: string;
+  /** @default they are equal */
+  readonly isSame?: (from: Json | undefined, to: Json | undefined) => boolean;
 }
 
 const NEW_REQUESTS_ONLY = 'Live requests keep what they have; new and recreated ones take it.';
@@ -87,10 +89,18 @@ const SETTINGS: readonly Setting[] = [
     code: 'protection-changed',
     label: 'condition that protects a request from deletion',
     read: ({ metadata }) => metadata.annotations?.[PROTECTED_WHEN_ANNOTATION],
-    verdict: 'safe',
+    verdict: (from, to) => (protectedValues(from).every((value) => protectedValues(to).includes(value)) ? 'safe' : 'breaking'),
+    isSame: (from, to) => jsonEqual(protectedValues(from), protectedValues(to)),
     consequence: '',
   },
 ];
+
+/** Each field and value of a `protectWhen` annotation, in an order of their own. */
+function protectedValues(annotation: Json | undefined): string[] {
+  return Object.entries(mapOf(parseJson(textOf(annotation))))
+    .flatMap(([field, values]) => listOf(values).map((value) => canonicalJson([field, value])))
+    .toSorted();
+}
 
 export function hasWebhook(xrd: Xrd): boolean {
   return xrd.spec.conversion?.strategy === 'Webhook';
@@ -98,9 +108,9 @@ export function hasWebhook(xrd: Xrd): boolean {
 
 /** What differs in an XRD outside its versions. */
 export function compareDefinitions(base: Xrd, head: Xrd): Difference[] {
-  const settings = SETTINGS.flatMap(({ code, label, read, verdict, consequence }): Difference[] => {
+  const settings = SETTINGS.flatMap(({ code, label, read, verdict, consequence, isSame = jsonEqual }): Difference[] => {
     const [from, to] = [read(base), read(head)];
-    if (jsonEqual(from, to)) return [];
+    if (isSame(from, to)) return [];
     const message = `The ${label} ${howChanged(from, to)}. ${consequence}`.trim();
     return [{ code, verdict: typeof verdict === 'string' ? verdict : verdict(from, to), message, from, to }];
   });

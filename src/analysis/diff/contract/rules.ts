@@ -6,8 +6,11 @@ import { holdsWithoutNewFields } from './new-field-rules.js';
 
 const RULES = 'x-kubernetes-validations';
 const STRING_OR_SPACE = /("""[^]*?"""|'''[^]*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\s+/g;
+const LITERAL = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\w.-]+`;
+/** The list on the right of `in`, where it holds only plain values and nothing else is done with it. */
+const STRING_OR_SET = new RegExp(String.raw`\bin\[((?:${LITERAL})(?:,(?:${LITERAL}))*),?\](?![.[+])|${LITERAL}`, 'g');
 
-/** A rule without its layout and message, for comparing it with another. */
+/** A rule without its layout, its message and the order of its `in` lists, for comparing it with another. */
 function normalised({ rule, optionalOldSelf }: CelRule): string {
   // A line break ends a comment, and a raw string has other escapes: such a rule is compared as it is written.
   const plain = !/\/\/|\b[rR]["']/.test(rule);
@@ -18,7 +21,11 @@ function normalised({ rule, optionalOldSelf }: CelRule): string {
           literal ?? (/\w/.test(whole[at - 1] ?? '') && /^\s+\w/.test(whole.slice(at)) ? ' ' : ''),
       )
     : rule.trim();
-  return `${optionalOldSelf === true} ${text}`;
+  return `${optionalOldSelf === true} ${plain ? text.replace(STRING_OR_SET, sortedSet) : text}`;
+}
+
+function sortedSet(whole: string, items: string | undefined): string {
+  return items === undefined ? whole : `in[${[...new Set(items.match(new RegExp(LITERAL, 'g')))].toSorted().join()}]`;
 }
 
 /** Whether both rules come from `growOnly`, and the new order only adds values to the old. */

@@ -1,5 +1,6 @@
 import { jsonEqual, valueAt } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
+import { inOrderOf } from '../effects/changes.js';
 import { compareBounds } from './bounds.js';
 import { compareConstraints } from './constraints.js';
 import { EACH, howChanged, keywordChange, quote, type Difference, type NodePair } from './difference.js';
@@ -136,7 +137,7 @@ function compareRequired({ path: parent, base, head }: NodePair, name: string, i
 function compareDefault({ path: parent, base, head }: NodePair, name: string): Difference[] {
   const [before, after] = [fieldOf(base, name), fieldOf(head, name)];
   const [from, to] = [before?.default ?? undefined, after?.default ?? undefined];
-  if (!after || jsonEqual(from, to)) return [];
+  if (!after || jsonEqual(from, inOrderOf(from, to, after))) return [];
   const probe = { path: parent, before: base, after: { ...base, properties: { ...base.properties, [name]: after } } };
   const message = before
     ? `The default ${howChanged(from, to)}, which moves the requests that leave the field out.`

@@ -82,8 +82,8 @@ function compareStorage(base: Xrd, head: Xrd): Difference[] {
     const message = `Exactly one version must be referenceable, not ${to || 'none'}.`;
     return [{ code: 'referenceable-invalid', verdict: 'breaking', message }];
   }
-  const message = `The referenceable version moved from ${from} to ${to}.`;
-  return [{ code: 'referenceable-moved', verdict: 'safe', message, from, to }];
+  const message = `The referenceable version moved from ${from} to ${to}. The API server refuses to change a Composition's compositeTypeRef, so requests stall until each Composition is deleted and applied again under the same name.`;
+  return [{ code: 'referenceable-moved', verdict: 'breaking', message, from, to }];
 }
 
 function compareListing(base: XrdVersion, head: XrdVersion): Difference[] {

@@ -28,9 +28,17 @@ export function blastRadius(requests: readonly Traced[]): BlastRadius {
       held.set(composition + reason, entry);
     }
   }
+  const affected = new Set(requests.filter(({ outcomes }) => outcomes.length > 0));
+  const extras = requests.flatMap((request) =>
+    request.extraOutcomes.filter((outcome) => !groups.has(request.subject, outcome)).map((outcome) => ({ request, outcome })),
+  );
+  for (const { request, outcome } of extras) {
+    groups.add(request.subject, outcome);
+    affected.add(request);
+  }
   return {
     effects: groups.effects(),
-    affected: requests.filter(({ outcomes }) => outcomes.length > 0).length,
+    affected: affected.size,
     heldBack: [...held.values()].map((entry) => ({ ...entry, requests: entry.requests.toSorted(byCodeUnit) })),
     warnings: capped([...warnings.values()]),
   };

@@ -16,28 +16,28 @@ interface EqualOutcomes {
   readonly requests: Set<string>;
 }
 
+function placeOf({ product, variant }: TracedRequest, outcome: Outcome): string {
+  const { grade, risky, removal, key, apiVersion, kind, field } = outcome;
+  return JSON.stringify([product, variant, key, apiVersion, kind, field, grade, risky, removal]);
+}
+
 /** Gathers equal outcomes as they come, so that no request's state has to be kept. */
 export class EffectGroups {
   private readonly places = new Map<string, Map<string, EqualOutcomes>>();
 
   add(subject: TracedRequest, outcome: Outcome): void {
-    const { grade, risky, removal, key, apiVersion, kind, field, from, to, message } = outcome;
-    const place = JSON.stringify([
-      subject.product,
-      subject.variant,
-      key,
-      apiVersion,
-      kind,
-      field,
-      grade,
-      risky,
-      removal,
-    ]);
+    const { from, to, message } = outcome;
+    const place = placeOf(subject, outcome);
     const values = JSON.stringify({ from, to, message });
     const alikes = this.places.get(place) ?? new Map<string, EqualOutcomes>();
     const alike = alikes.get(values) ?? { outcome, subject, requests: new Set() };
     alike.requests.add(subject.name);
     this.places.set(place, alikes.set(values, alike));
+  }
+
+  /** Whether some request has an outcome of this grade in this place. */
+  has(subject: TracedRequest, outcome: Outcome): boolean {
+    return this.places.has(placeOf(subject, outcome));
   }
 
   /** The gravest first, and in an order that does not depend on how the requests are filed. */
@@ -64,16 +64,12 @@ export class EffectGroups {
 
 /** Gives all effects of a product's removed requests one id, made from their own, so one entry acknowledges them. */
 function withRemovalsJoined(effects: readonly Effect[]): Effect[] {
-  const removals = effects.filter(({ removal, risky }) => removal && risky);
+  const removals = new Set(effects.filter(({ removal, risky }) => removal && risky));
   const idOf = (product: string): string =>
-    fingerprint(
-      'removed',
-      removals
-        .filter((it) => it.product === product)
-        .map(({ id }) => id)
-        .toSorted(byCodeUnit),
-    );
-  return effects.map((effect) => (removals.includes(effect) ? { ...effect, id: idOf(effect.product) } : effect));
+    fingerprint('removed', [...removals].flatMap((it) => (it.product === product ? it.id : [])).toSorted(byCodeUnit));
+  const products = new Set([...removals].map(({ product }) => product));
+  const ids = new Map([...products].map((product) => [product, idOf(product)]));
+  return effects.map((effect) => (removals.has(effect) ? { ...effect, id: ids.get(effect.product) ?? '' } : effect));
 }
 
 function toEffect(alikes: readonly EqualOutcomes[]): Effect {

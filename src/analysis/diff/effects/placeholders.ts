@@ -7,7 +7,7 @@ const DISTINCTIVE = /^(?=.*\d).{8,}$/;
 
 /**
  * What the simulated providers made up, each with where it comes from: `<firewall status.atProvider.id>`. Shown as
- * they are, such values would look real, and differ on every request. The longest come first.
+ * they are, such values would look real, and differ on every request.
  */
 export function placeholdersOf(states: readonly Simulation[]): [value: string, name: string][] {
   const names = new Map<string, string>();
@@ -19,7 +19,7 @@ export function placeholdersOf(states: readonly Simulation[]): [value: string, n
       const stated = `${asked.get(prefix + key) ?? ''}${JSON.stringify(desired)}`;
       asked.set(prefix + key, stated);
       for (const [value, path] of textsIn(object.status, ['status'])) {
-        if (names.has(value) || path[1] === 'conditions' || !DISTINCTIVE.test(value) || stated.includes(value))
+        if (names.has(value) || path[1] === 'conditions' || !DISTINCTIVE.test(value) || isStated(value, stated))
           continue;
         const place = `${prefix}${key} ${formatPath(path)}`;
         names.set(value, taken.has(place) ? `<new ${place}>` : `<${place}>`);
@@ -27,7 +27,12 @@ export function placeholdersOf(states: readonly Simulation[]): [value: string, n
       }
     }
   }
-  return [...names].sort(([left], [right]) => right.length - left.length);
+  return [...names];
+}
+
+/** Whether a status text only repeats what the manifests, as JSON, ask for. */
+function isStated(text: string, manifests: string): boolean {
+  return manifests.includes(JSON.stringify(text).slice(1, -1));
 }
 
 /** The strings in a value. An `id` comes first, because other fields often repeat it. */
@@ -44,7 +49,7 @@ function* textsIn(value: Json | undefined, path: FieldPath): Generator<[string, 
 export function mayHoldPlaceholder(text: string, states: readonly Simulation[]): boolean {
   const isIn = (value: Json | undefined, desired: Json): boolean => {
     if (typeof value === 'string') {
-      return text.includes(value) && DISTINCTIVE.test(value) && !JSON.stringify(desired).includes(value);
+      return text.includes(value) && DISTINCTIVE.test(value) && !isStated(value, JSON.stringify(desired));
     }
     return typeof value === 'object' && value !== null && Object.values(value).some((member) => isIn(member, desired));
   };

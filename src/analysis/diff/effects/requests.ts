@@ -4,12 +4,17 @@ import { isManifest, type Document, type Located } from '../../../core/manifests
 import { jsonEqual, valueAt, withValue } from '../../../core/model/json.js';
 import { groupOf, type Manifest } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
+import { PAUSED } from './protection.js';
 
 /** One request, before and after the change. */
 export type RequestPair = {
   readonly name: string;
   /** Made from the contract, and not a user's. */
   readonly derived?: true;
+  /** It only adds effects in places where no other request has any, so that it is no part of their ids. */
+  readonly extra?: true;
+  /** The change pauses it. `base` and `head` are without the annotation. */
+  readonly pauses?: boolean;
 } & ({ readonly base: Manifest; readonly head?: Manifest } | { readonly base?: undefined; readonly head: Manifest });
 
 /** Pairs requests by kind, namespace and name, wherever they are filed. Documents of other API groups are skipped. */
@@ -57,7 +62,8 @@ export function pairRequests(
   const pairs: RequestPair[] = [
     ...[...base].map(([identity, { value }]) => {
       const after = head.get(identity)?.value;
-      return { name: nameOf(value), base: unpaused(value), head: after && unpaused(after) };
+      const pauses = valueAt(after, PAUSED) === 'true' && valueAt(value, PAUSED) !== 'true';
+      return { name: nameOf(value), base: unpaused(value), head: after && unpaused(after), pauses };
     }),
     ...[...head]
       .filter(([identity]) => !base.has(identity))
@@ -73,6 +79,5 @@ function nameOf(request: Manifest): string {
 
 /** Removes the pause annotation: a pause only delays what happens, and the resources exist all the same. */
 function unpaused(request: Manifest): Manifest {
-  const path = ['metadata', 'annotations', 'crossplane.io/paused'];
-  return valueAt(request, path) === undefined ? request : withValue(request, path, undefined);
+  return valueAt(request, PAUSED) === undefined ? request : withValue(request, PAUSED, undefined);
 }

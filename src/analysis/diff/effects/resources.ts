@@ -1,8 +1,10 @@
 import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { valueAt } from '../../../core/model/json.js';
-import { groupOf, type Manifest } from '../../../core/model/objects.js';
+import { groupKindOf, type Manifest } from '../../../core/model/objects.js';
 import { isUsage, orphansOnDelete, type Live, type Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
+import { renameOutcomes, type States } from './links.js';
+import { weakenedByNew } from './protection.js';
 import { refusalOf, updateOutcomes } from './update.js';
 import type { Context } from './context.js';
 
@@ -18,8 +20,17 @@ function isOrderingUsage(manifest: Manifest): boolean {
   return isUsage(manifest) && valueAt(manifest, ['spec', 'by']) !== undefined;
 }
 
+const NESTED = new WeakMap<Simulation, Simulation['nested']>();
+
+/** The nested requests of a settled request. Each read of `nested` would list them again. */
+export function nestedIn(state: Simulation): Simulation['nested'] {
+  const nested = NESTED.get(state) ?? state.nested;
+  NESTED.set(state, nested);
+  return nested;
+}
+
 function sameKind(left: Manifest, right: Manifest): boolean {
-  return left.kind === right.kind && groupOf(left.apiVersion) === groupOf(right.apiVersion);
+  return groupKindOf(left) === groupKindOf(right);
 }
 
 /** What happens to everything that a request composes when the request goes. */
@@ -39,7 +50,7 @@ function droppedOutcomes(
 ): Outcome[] {
   const { desired } = live.resources.get(key) as Live;
   const resource = identify(context, prefix + key, desired);
-  const nested = live.nested.get(key);
+  const nested = nestedIn(live).get(key);
   const inner = nested ? removalOutcomes(context, nested, cause, `${prefix}${key}/`) : [];
   if (!orphansOnDelete(desired)) return [{ ...resource, grade: 'deleted', risky: true, message: cause, fix }, ...inner];
   const retired = valueAt(desired, ['metadata', 'annotations', RETIRED_ANNOTATION]) !== undefined;
@@ -60,7 +71,7 @@ export function creationOutcomes(context: Context, next: Simulation, prefix = ''
 function createdOutcomes(context: Context, next: Simulation, key: string, prefix: string): Outcome[] {
   const { desired } = next.resources.get(key) as Live;
   const resource = identify(context, prefix + key, desired);
-  const nested = next.nested.get(key);
+  const nested = nestedIn(next).get(key);
   const refusal = refusalOf(context, desired);
   if (refusal) return [{ ...resource, ...refusal }];
   return [
@@ -75,12 +86,14 @@ function createdOutcomes(context: Context, next: Simulation, key: string, prefix
  */
 export function resourceOutcomes(
   context: Context,
-  [live, next]: readonly [Simulation, Simulation],
+  states: States,
   prefix: string,
   interrupted: ReadonlySet<string>,
 ): Outcome[] {
+  const [live, next] = states;
   const gone = [...live.resources].filter(([key]) => !next.resources.has(key));
   const fresh = [...next.resources].filter(([key]) => !live.resources.has(key));
+  const successors = new Map(fresh.toReversed().map(([key, { desired }]) => [groupKindOf(desired), key]));
   const moving = [...gone, ...fresh].some(([, { desired }]) => !isOrderingUsage(desired));
   const order = (key: string, manifest: Manifest, grade: 'created' | 'deleted'): Outcome[] => {
     const message = 'It only orders the deletion of other resources.';
@@ -89,15 +102,18 @@ export function resourceOutcomes(
   return [
     ...gone.flatMap(([key, { desired }]) => {
       if (isOrderingUsage(desired)) return order(key, desired, 'deleted');
-      const successor = fresh.find(([, other]) => sameKind(other.desired, desired))?.[0];
+      const successor = successors.get(groupKindOf(desired));
       const fix =
         successor &&
         `If ${JSON.stringify(successor)} is this resource renamed, keep the old key with pinKey: a new key is a delete and a create.`;
       return droppedOutcomes(context, live, key, 'The Composition no longer has this key.', prefix, fix);
     }),
-    ...fresh.flatMap(([key, { desired }]) =>
-      isOrderingUsage(desired) ? order(key, desired, 'created') : createdOutcomes(context, next, key, prefix),
-    ),
+    ...fresh.flatMap(([key, { desired }]) => {
+      if (isOrderingUsage(desired)) return order(key, desired, 'created');
+      const resource = identify(context, prefix + key, desired);
+      const weakened = weakenedByNew(context, desired).map((outcome) => ({ ...resource, ...outcome }));
+      return [...weakened, ...createdOutcomes(context, next, key, prefix)];
+    }),
     ...[...live.resources].flatMap(([key, before]): Outcome[] => {
       const after = next.resources.get(key);
       if (
@@ -116,17 +132,11 @@ export function resourceOutcomes(
       }
       if (interrupted.has(prefix + key) && !isOrderingUsage(before.desired)) {
         const message = 'The template leaves it out for a while, so Crossplane deletes it and creates it again.';
-        return [
-          {
-            ...resource,
-            grade: 'replaced',
-            risky: true,
-            message,
-            fix: 'Keep a resource in the output once it is observed.',
-          },
-        ];
+        const fix = 'Keep a resource in the output once it is observed.';
+        return [{ ...resource, grade: 'replaced', risky: true, message, fix }];
       }
-      return updateOutcomes(context, before, after).map((outcome) => ({ ...resource, ...outcome }));
+      const outcomes = [...renameOutcomes(context, states, key), ...updateOutcomes(context, states, before, after)];
+      return outcomes.map((outcome) => ({ ...resource, ...outcome }));
     }),
   ];
 }

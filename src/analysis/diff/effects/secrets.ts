@@ -1,32 +1,46 @@
-import { isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../../core/model/json.js';
-import type { Simulation } from '../../../simulator/index.js';
 import type { FieldChange } from '../../../core/model/differences.js';
+import { fromBase64 } from '../../../core/model/encoding.js';
+import { mapOf, valueAt, type FieldPath, type Json } from '../../../core/model/json.js';
+import { HIDDEN, hideInText, hideSecrets, isPlainEntry, isSecret, isSecretAt, isSecretName, SHORTEST_SECRET } from '../../../core/model/secrets.js';
+import type { Simulation } from '../../../simulator/index.js';
 import { mayHoldPlaceholder, placeholdersOf } from './placeholders.js';
 import { withNested } from './run.js';
 
-export const HIDDEN = '(hidden)';
-const SECRET_NAME = /(password|passwd|secret|token|credentials?|(private|access|api|secret)[_.-]?key)$/i;
-const URL_PASSWORD = /(:\/\/[^\s:/@]*:)[^\s/@]+(?=@)/g;
-/** Shorter values would match by chance. */
-const SHORTEST_SECRET = 6;
+/** After this many texts, listing a request's placeholders is cheaper than searching for them again. */
+const MOST_SEARCHES = 8;
 
-export function isSecret(value: JsonObject): boolean {
-  return value.kind === 'Secret' && value.apiVersion === 'v1';
-}
+/** Replaces many texts in one pass, the longest first. Each has at least `SHORTEST_SECRET` characters. */
+class Replacer {
+  private readonly replacements = new Map<string, string>();
+  private readonly lengthsByStart = new Map<string, number[]>();
 
-/** Whether a member is secret by its place: a Secret's data, a field named like a password, or such a variable's value. */
-function holdsSecret(parent: Json | undefined, key: string | number): boolean {
-  if (!isJsonObject(parent) || typeof key !== 'string') return false;
-  if (isSecret(parent)) return key === 'data' || key === 'stringData';
-  const name = key === 'value' ? (parent.name ?? parent.key) : key;
-  return typeof name === 'string' && SECRET_NAME.test(name) && typeof parent[key] === 'string';
+  add(text: string, replacement: string): this {
+    const start = text.slice(0, SHORTEST_SECRET);
+    const lengths = this.lengthsByStart.get(start) ?? [];
+    if (!lengths.includes(text.length)) this.lengthsByStart.set(start, [...lengths, text.length].sort((a, b) => b - a));
+    this.replacements.set(text, replacement);
+    return this;
+  }
+
+  apply(text: string): string {
+    let [result, done] = ['', 0];
+    for (let at = 0; at < text.length && this.replacements.size > 0; at = Math.max(at + 1, done)) {
+      const lengths = this.lengthsByStart.get(text.slice(at, at + SHORTEST_SECRET)) ?? [];
+      const found = lengths.map((length) => text.slice(at, at + length)).find((part) => this.replacements.has(part));
+      if (found === undefined) continue;
+      result += `${text.slice(done, at)}${this.replacements.get(found)}`;
+      done = at + found.length;
+    }
+    return result + text.slice(done);
+  }
 }
 
 /** Keeps the secret and the made-up values of one request out of the report. */
 export class Redactor {
-  private readonly known = new Set<string>();
+  private readonly secrets = new Replacer();
   private readonly states: Simulation[] = [];
-  private placeholders?: ReturnType<typeof placeholdersOf>;
+  private placeholders?: Replacer;
+  private searches = 0;
 
   /** Call it for the base and then the head, once each has settled. */
   learn(state: Simulation): void {
@@ -42,40 +56,35 @@ export class Redactor {
 
   /** Remembers the passwords in the `data` of a Secret, which a template may have copied to anywhere. */
   private learnPasswords(data: unknown): void {
-    for (const [key, value] of Object.entries(isJsonObject(data) ? data : {})) {
-      if (typeof value !== 'string' || !SECRET_NAME.test(key)) continue;
-      const plain = Buffer.from(value, 'base64').toString();
-      if (plain.length >= SHORTEST_SECRET) this.known.add(plain).add(value);
+    for (const [key, value] of Object.entries(mapOf(data))) {
+      const plain = typeof value === 'string' && isSecretName(key) ? fromBase64(value) : '';
+      if (plain.length >= SHORTEST_SECRET) this.secrets.add(plain, HIDDEN).add(value as string, HIDDEN);
     }
   }
 
   text(text: string): string {
-    let shown = text.replace(URL_PASSWORD, `$1${HIDDEN}`);
-    for (const secret of this.known) shown = shown.replaceAll(secret, HIDDEN);
-    if (!/\d/.test(shown) || !(this.placeholders || mayHoldPlaceholder(shown, this.states))) return shown;
-    this.placeholders ??= placeholdersOf(this.states);
-    for (const [value, name] of this.placeholders) shown = shown.replaceAll(value, () => name);
-    return shown;
+    const shown = this.secrets.apply(hideInText(text));
+    if (!/\d/.test(shown)) return shown;
+    if (!this.placeholders && this.searches++ < MOST_SEARCHES && !mayHoldPlaceholder(shown, this.states)) return shown;
+    this.placeholders ??= placeholdersOf(this.states).reduce((all, entry) => all.add(...entry), new Replacer());
+    return this.placeholders.apply(shown);
   }
 
   isHidden(path: FieldPath, objects: readonly Json[]): boolean {
-    return objects.some((object) => path.some((key, depth) => holdsSecret(valueAt(object, path.slice(0, depth)), key)));
+    return objects.some((object) => isSecretAt(object, path));
   }
 
   /** The values of a change between two objects, as they may be shown. */
   values({ path, from, to }: FieldChange, objects: readonly Json[]): { from?: Json; to?: Json } {
     const hidden = this.isHidden(path, objects);
-    const show = (value: Json | undefined): Json | undefined =>
-      value === undefined ? undefined : hidden ? HIDDEN : this.value(value);
+    const isEntry = hidden && objects.some((object) => isSecret(valueAt(object, path.slice(0, -2))));
+    const show = (value: Json | undefined): Json | undefined => {
+      if (value === undefined) return undefined;
+      if (!hidden) return hideSecrets(value, (text) => this.text(text));
+      if (!isEntry || typeof value !== 'string') return HIDDEN;
+      const text = path.at(-2) === 'data' ? fromBase64(value) : value;
+      return isPlainEntry(String(path.at(-1)), text) ? this.text(text) : HIDDEN;
+    };
     return { from: show(from), to: show(to) };
-  }
-
-  private value(value: Json): Json {
-    if (typeof value === 'string') return this.text(value);
-    if (Array.isArray(value)) return value.map((item) => this.value(item));
-    if (!isJsonObject(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, member]) => [key, holdsSecret(value, key) ? HIDDEN : this.value(member)]),
-    );
   }
 }

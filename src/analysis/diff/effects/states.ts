@@ -3,9 +3,10 @@ import type { Manifest } from '../../../core/model/objects.js';
 import type { Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { bindingOutcomes } from './binding.js';
+import { inOrderOf } from './changes.js';
 import type { Context } from './context.js';
 import { changedFields } from '../../../core/model/differences.js';
-import { removalOutcomes, resourceOutcomes } from './resources.js';
+import { nestedIn, removalOutcomes, resourceOutcomes } from './resources.js';
 
 /** How two states of a request differ, down through the requests that it composes. */
 export function compareStates(
@@ -23,7 +24,7 @@ export function compareStates(
     ...resourceOutcomes(context, states, prefix, deleted),
     ...[...live.nested].flatMap(([key, inner]) => {
       const [successor, from, to] = [
-        next.nested.get(key),
+        nestedIn(next).get(key),
         live.resources.get(key)?.desired,
         next.resources.get(key)?.desired,
       ];
@@ -39,9 +40,10 @@ export function compareStates(
   ];
 }
 
-export function statusOutcomes({ secrets }: Context, live: Simulation, next: Simulation): Outcome[] {
+export function statusOutcomes({ secrets, head }: Context, live: Simulation, next: Simulation): Outcome[] {
   const states = [live, next].map(({ last }) => ({ status: last?.status ?? {} }));
-  return changedFields(states[0], states[1]).map((change) => ({
+  const schema = head.schemas.find(next.request.apiVersion, next.request.kind)?.schema;
+  return changedFields(states[0], inOrderOf(states[0], states[1], schema)).map((change) => ({
     grade: 'updated',
     risky: false,
     field: formatPath(change.path),

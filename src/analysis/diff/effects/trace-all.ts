@@ -6,6 +6,7 @@ import type { Surroundings } from '../base/open.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import { installedOn } from '../platforms.js';
 import type { Sides } from '../sides.js';
+import { withConflicts } from './claims.js';
 import type { RequestPair } from './requests.js';
 import { refusalAsNew } from './run.js';
 import { tracer, type Traced } from './tracer.js';
@@ -34,18 +35,26 @@ export async function traceAll(
   onProgress: (text: string) => void,
 ): Promise<Traced[]> {
   const installed = { base: installedOn(platforms.base), head: installedOn(platforms.head) };
-  const isUnaffected = ({ base: before, head: after }: RequestPair): boolean =>
-    after !== undefined && jsonEqual(before, after) && !refusalAsNew(platforms.head, after);
+  const isUnaffected = ({ base: before, head: after, pauses }: RequestPair): boolean =>
+    after !== undefined && !pauses && jsonEqual(before, after) && !refusalAsNew(platforms.head, after);
   const pairs = jsonEqual(installed.base, installed.head) ? all.filter((pair) => !isUnaffected(pair)) : all;
   const trace = tracer(platforms, () => base.earlierDists());
-  return shareWork<Assignment, Traced>({
-    jobs: pairs.length,
-    jobsPerThread: 250,
-    entry: new URL('./trace-worker.js', import.meta.url),
-    data: { origin, installed, pairs },
-    run: (job) => {
-      onProgress(`Simulating request ${job + 1} of ${pairs.length}`);
-      return trace(pairs[job] as RequestPair);
-    },
-  });
+  const run = (jobs: readonly RequestPair[]): Promise<Traced[]> =>
+    shareWork<Assignment, Traced>({
+      jobs: jobs.length,
+      jobsPerThread: 250,
+      entry: new URL('./trace-worker.js', import.meta.url),
+      data: { origin, installed, pairs: jobs },
+      run: (job) => {
+        onProgress(`Simulating request ${job + 1} of ${jobs.length}`);
+        return trace(jobs[job] as RequestPair);
+      },
+    });
+  const traced = await run(pairs);
+  if (!traced.some(({ claims }) => claims.some(({ isNew }) => isNew))) return traced;
+  // A request that does not change may already write what another one comes to write.
+  const reached = new Set(pairs);
+  const others = all.flatMap((pair) => (reached.has(pair) || !pair.head ? [] : { name: pair.name, head: pair.head }));
+  const asLive = ({ claims, ...rest }: Traced): Traced => ({ ...rest, claims: claims.map((it) => ({ ...it, isNew: false })) });
+  return withConflicts(traced, (await run(others)).map(asLive));
 }

@@ -1,10 +1,11 @@
-import { jsonEqual } from '../../../core/model/json.js';
+import { canonicalJson, jsonEqual } from '../../../core/model/json.js';
 import type { Composition, Manifest } from '../../../core/model/objects.js';
 import type { Outcome } from '../report.js';
 import { revisionOutcomes } from './binding.js';
 import type { Context } from './context.js';
 import { changedFields } from '../../../core/model/differences.js';
 import { lastingDefaultOutcomes } from './lasting-defaults.js';
+import { PAUSED_REQUEST, unprotectedRequest } from './protection.js';
 import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
@@ -24,6 +25,7 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
     const run = runFromStart(context.head, request, revisions);
     if (!('simulation' in run)) return run;
     context.secrets.learn(run.simulation);
+    context.claim(undefined, run.simulation);
     return (
       fatalIn(run.simulation) ?? {
         composition: run.simulation.composition,
@@ -43,9 +45,9 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   if (fatal) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
   warnIfUnsettled(context, live);
   const outcomes = headOutcomes(context, pair.base, pair, live);
-  const later = newDefaultOutcomes(context, pair.base, pair, live).filter(
-    (outcome) => !outcomes.some((now) => jsonEqual(now, outcome)),
-  );
+  const withDefaults = newDefaultOutcomes(context, pair.base, pair, live);
+  const known = new Set(withDefaults.length > 0 ? outcomes.map(canonicalJson) : []);
+  const later = withDefaults.filter((outcome) => !known.has(canonicalJson(outcome)));
   return { composition: simulation.composition, outcomes: [...outcomes, ...later.map(withNewDefaultNote)] };
 }
 
@@ -68,7 +70,7 @@ function withNewDefaultNote(outcome: Outcome): Outcome {
   return { ...outcome, message: `${outcome.message ?? ''} ${when}`.trim() };
 }
 
-function headOutcomes(context: Context, before: Manifest, { head: after, derived }: RequestPair, live: Run): Outcome[] {
+function headOutcomes(context: Context, before: Manifest, { head: after, derived, pauses }: RequestPair, live: Run): Outcome[] {
   const xrdGoes = context.base.xrdOf(before)?.metadata.name !== context.head.xrdOf(before)?.metadata.name;
   if (xrdGoes || !after) {
     const cause = xrdGoes ? 'The XRD is removed, which deletes the request.' : 'The request is removed.';
@@ -85,6 +87,7 @@ function headOutcomes(context: Context, before: Manifest, { head: after, derived
   // A refused request stays as it is stored, and is still reconciled. A derived one only repeats a contract change.
   const refused = problem && !derived ? [refusedOutcome(context, problem)] : [];
   const next = settle(simulation);
+  context.claim(live.simulation, simulation);
   context.secrets.learn(simulation);
   const fatal = fatalIn(simulation);
   if (fatal && simulation.last?.fatal) {
@@ -104,6 +107,8 @@ function headOutcomes(context: Context, before: Manifest, { head: after, derived
     ...(isEdited && !refusal ? lastingDefaultOutcomes(context, after, simulation.request) : []),
     ...revisionOutcomes(context, live.simulation, simulation),
     ...(fatal ? [fatalOutcome(context, fatal)] : unsettled),
+    ...(pauses ? [PAUSED_REQUEST] : []),
+    ...(refusal ? [] : unprotectedRequest(context, before, after)),
     ...changes,
     ...statusOutcomes(context, live.simulation, simulation),
   ];

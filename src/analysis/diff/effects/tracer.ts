@@ -1,10 +1,13 @@
 import type { Finding } from '../../../core/findings/finding.js';
 import { variantName } from '../../../core/manifests/index.js';
+import { jsonEqual } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
 import type { Base } from '../base/base.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
+import { claimsOf, type Claim } from './claims.js';
+import { withDistinctValues } from './distinct.js';
 import type { Context } from './context.js';
 import type { TracedRequest } from './group.js';
 import type { RequestPair } from './requests.js';
@@ -16,6 +19,9 @@ import { traceRequest } from './trace.js';
 export interface Traced {
   readonly subject: TracedRequest;
   readonly outcomes: readonly Outcome[];
+  /** These count only in places where no request has one of `outcomes`. */
+  readonly extraOutcomes: readonly Outcome[];
+  readonly claims: readonly Claim[];
   readonly warnings: readonly Finding[];
   /** Why it stays on an earlier revision, by Composition. */
   readonly holds: ReadonlyMap<string, string>;
@@ -25,19 +31,31 @@ export type Tracer = (pair: RequestPair) => Traced;
 
 export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Base['earlierDists']): Tracer {
   const revisions = new Revisions(base, earlierDists);
-  return (pair) => {
+  const isSamePlatform = jsonEqual([base.compositions, base.environment], [head.compositions, head.environment]);
+  const trace: Tracer = (pair) => {
+    let claims: Claim[] | undefined;
     const warnings: Finding[] = [];
     const holds = new Map<string, string>();
     const context: Context = {
       base,
       head,
       secrets: new Redactor(),
+      isRequested: isSamePlatform,
+      claim: (live, next) => (claims ??= pair.derived ? [] : claimsOf(live, next)),
       warn: (warning) => warnings.push({ severity: 'warning', ...warning }),
       holdBack: (composition, reason) => holds.set(composition, reason),
     };
     const { composition, outcomes } = traceRequest(context, pair, revisions);
     const { kind } = (pair.base ?? pair.head) as Manifest;
     const subject = { name: pair.name, product: kind, variant: composition && variantName(composition) };
-    return { subject, outcomes, warnings, holds };
+    return { subject, outcomes, extraOutcomes: [], claims: claims ?? [], warnings, holds };
+  };
+  return (pair) => {
+    const traced = trace(pair);
+    const distinct = pair.derived && withDistinctValues(base, pair);
+    const extraOutcomes = distinct ? trace(distinct).outcomes : [];
+    return pair.extra
+      ? { ...traced, outcomes: [], extraOutcomes: [...traced.outcomes, ...extraOutcomes] }
+      : { ...traced, extraOutcomes };
   };
 }

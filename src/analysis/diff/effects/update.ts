@@ -1,61 +1,91 @@
-import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { EXTERNAL_NAME_PATH } from '../../../core/kinds/names.js';
 import {
   formatPath,
   isAtOrBelow,
   jsonEqual,
   valueAt,
-  type FieldPath,
   type Json,
   type JsonObject,
 } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
-import { changeOutcome, isManaged, type ChangeOutcome, type KindFacts } from '../../../core/kinds/index.js';
+import { changeOutcome, hasFacts, isManaged, type ChangeOutcome, type KindFacts } from '../../../core/kinds/index.js';
 import { admit, applyDefaults, type Problem } from '../../../apiserver/schema/index.js';
 import { orphansOnDelete, type Live, type LoadedPlatform } from '../../../simulator/index.js';
 import { withSecretData } from '../../../simulator/reconcile/live.js';
 import type { Outcome } from '../report.js';
 import type { Context } from './context.js';
 import { changedFields, type FieldChange } from '../../../core/model/differences.js';
-import { isSecret } from './secrets.js';
+import { isSecret } from '../../../core/model/secrets.js';
+import { inOrderOf, insideJsonText } from './changes.js';
+import { linkGrading, type States } from './links.js';
+import { RETIRED, weakenedFields, type GradedChange } from './protection.js';
 
-const RETIRED: FieldPath = ['metadata', 'annotations', RETIRED_ANNOTATION];
-
-type Grading = Pick<Outcome, 'grade' | 'risky' | 'message' | 'fix'>;
+type Grading = GradedChange['grading'];
 
 /** What happens to a resource that stays, field by field. What its provider added plays no part. */
-export function updateOutcomes(context: Context, before: Live, after: Live): Outcome[] {
+export function updateOutcomes(context: Context, states: States, before: Live, after: Live): Outcome[] {
   if (jsonEqual(before.desired, after.desired)) return [];
   const { apiVersion, kind } = after.desired;
-  const [from, to] = [asStored(context.base, before.desired), asStored(context.head, after.desired)];
+  const [facts, schema] = [context.head.factsOf(apiVersion, kind), context.head.schemas.find(apiVersion, kind)?.schema];
+  const from = asStored(context.base, before.desired);
+  const to = inOrderOf(from, asStored(context.head, after.desired), schema);
   const changes = changedFields(from, to).filter((change) => !restatesName(change, before));
-  const { outcome, causes } = gradeByProvider(context.head.factsOf(apiVersion, kind), changes, from, to);
-  const others = changes.filter(({ path }) => !causes.some((cause) => isAtOrBelow(path, cause.path)));
-  if (others.length > 0 && !context.head.schemas.find(apiVersion, kind)) {
-    context.warn({
-      code: 'unknown-kind',
-      message: `There is no schema for ${kind} (${apiVersion}), so its changed fields are graded as updates in place, which they may not be.`,
-      fix: 'Run `airframe import` on its CRD, or give the CRD with --crds.',
-    });
-  }
-  const shown = (change: FieldChange, grading: Grading): Outcome => ({
+  const { outcome, causes } = gradeByProvider(facts, changes, from, to);
+  const blocks = outcome === 'refused' ? ' Until that is undone, the provider applies no other change to the resource.' : '';
+  const grade = outcome === 'refused' ? outcome : 'replaced';
+  const graver = causes.map((cause): GradedChange => {
+    return { ...cause, grading: { grade, risky: true, message: `This field ${cause.reason}.${blocks}` } };
+  });
+  const weaker = outside(graver, weakenedFields(context, from, to));
+  const others = outside(weaker, outside(graver, changes).flatMap(insideJsonText)).map((change): GradedChange => {
+    const grading = redirection(facts, change, to) ?? linkGrading(context, states, [from, to], change.path);
+    return { ...change, grading: grading ?? inPlace(change, from, to) };
+  });
+  if (others.length > 0) warnIfUnknown(context, to, facts, schema !== undefined);
+  const show = ({ grading, ...change }: GradedChange): Outcome => ({
     ...grading,
     field: formatPath(change.path),
     ...context.secrets.values(change, [from, to]),
   });
-  const graver = causes.map((cause) => {
-    const blocks =
-      outcome === 'refused' ? ' Until that is undone, the provider applies no other change to the resource.' : '';
-    return shown(cause, {
-      grade: outcome === 'refused' ? outcome : 'replaced',
-      risky: true,
-      message: `This field ${cause.reason}.${blocks}`,
-    });
-  });
   const refusal = refusalOf(context, after.desired, before);
-  const apiRefusal = refusal && !graver.some(({ field }) => field === refusal.field) ? [refusal] : [];
-  const updates = others.map((change) => shown(change, inPlace(change, before.desired, after.desired)));
-  return [...graver, ...apiRefusal, ...updates.filter(({ field }) => field !== refusal?.field)];
+  const apiRefusal = refusal && !graver.some(({ path }) => formatPath(path) === refusal.field) ? [refusal] : [];
+  const rest = [...weaker, ...others].map(show).filter(({ field }) => field !== refusal?.field);
+  return [...graver.map(show), ...apiRefusal, ...rest];
+}
+
+/** The changes that are not at or below the field of one that is graded already. */
+function outside<T extends FieldChange>(graded: readonly FieldChange[], changes: readonly T[]): T[] {
+  const fields = new Set(graded.map(({ path }) => formatPath(path)));
+  return changes.filter(({ path }) => !path.some((_, at) => fields.has(formatPath(path.slice(0, at + 1)))));
+}
+
+function warnIfUnknown(context: Context, object: Manifest, facts: KindFacts, hasSchema: boolean): void {
+  const kind = `${object.kind} (${object.apiVersion})`;
+  if (!hasSchema) {
+    context.warn({
+      code: 'unknown-kind',
+      message: `There is no schema for ${kind}, so its changed fields are graded as updates in place, which they may not be.`,
+      fix: 'Run `airframe import` on its CRD, or give the CRD with --crds.',
+    });
+  } else if (isManaged(object) && !hasFacts(facts)) {
+    context.warn({
+      code: 'no-kind-facts',
+      message: `There are no facts of ${kind}, so only their names tell which of its fields protect it, and none counts as immutable.`,
+      fix: 'State them in the `kinds` of the Platform.',
+    });
+  }
+}
+
+/** The grade of a change that makes the provider work on something else: another account, or another program. */
+function redirection(facts: KindFacts, { path }: FieldChange, object: Manifest): Grading | undefined {
+  if (isManaged(object) && isAtOrBelow(path, ['spec', 'providerConfigRef'])) {
+    const message =
+      'The provider now looks for it with other credentials. In another account or cluster it makes a new, empty one, and the old one is left.';
+    return { grade: 'replaced', risky: true, message };
+  }
+  if (!facts.holdsData || !facts.programs?.some((field) => isAtOrBelow(path, field.split('.')))) return undefined;
+  const message = 'Another module runs on the same state, and destroys whatever it does not declare. Airframe does not run it.';
+  return { grade: 'undecided', risky: true, message, fix: 'Review a `tofu plan` of the new module against the live state.' };
 }
 
 /** How the provider takes the changes. Whatever the kind, a changed external name points at another resource. */
@@ -73,7 +103,7 @@ function gradeByProvider(
 }
 
 /** A manifest as the API server stores it, so that two spellings of one object compare equal. */
-function asStored(platform: LoadedPlatform, manifest: Manifest): JsonObject {
+function asStored(platform: LoadedPlatform, manifest: Manifest): Manifest {
   if (isSecret(manifest)) return withSecretData(manifest);
   const schema = platform.schemas.find(manifest.apiVersion, manifest.kind)?.schema;
   const { apiVersion, kind, metadata = {}, ...fields } = manifest;
@@ -91,17 +121,9 @@ function inPlace({ path, to }: FieldChange, before: Manifest, after: Manifest): 
   if (jsonEqual(path, RETIRED) && to !== undefined)
     return { ...updated, message: 'It is retired: a later change may drop it, and it stays in the cloud.' };
   const isPolicy = path[0] === 'spec' && (path[1] === 'managementPolicies' || path[1] === 'deletionPolicy');
-  if (!isPolicy || orphansOnDelete(before) === orphansOnDelete(after)) return updated;
-  return orphansOnDelete(after)
-    ? {
-        ...updated,
-        message: 'It gains protection: it now stays in the cloud when it is dropped or its request is deleted.',
-      }
-    : {
-        ...updated,
-        message:
-          'It loses its protection: it is now deleted in the cloud when it is dropped or its request is deleted.',
-      };
+  if (!isPolicy || orphansOnDelete(before) || !orphansOnDelete(after)) return updated;
+  const message = 'It gains protection: it now stays in the cloud when it is dropped or its request is deleted.';
+  return { ...updated, message };
 }
 
 /** Why the API server refuses what the head applies, unless it refused the base in the same way. */

@@ -2,7 +2,7 @@
 import { count } from '../../../core/findings/text.js';
 import type { Json } from '../../../core/model/json.js';
 import { asWritten } from '../../shared/markdown.js';
-import { HIDDEN } from '../effects/secrets.js';
+import { HIDDEN } from '../../../core/model/secrets.js';
 import { byCodeUnit } from '../fingerprint.js';
 import {
   GRADES,
@@ -109,6 +109,8 @@ export function contractItems(report: Report): Item[] {
 }
 
 export function effectItems(report: Report): Item[] {
+  const removed = new Map(report.effects.filter(({ removal }) => removal).map((effect) => [effect.id, effect]));
+  const removals = new Map([...removed].map(([id, effect]) => [id, effect.risky ? describeRemoval(effect, report) : undefined]));
   return report.effects.map((effect) => ({
     ...effect,
     code: effect.grade,
@@ -120,7 +122,7 @@ export function effectItems(report: Report): Item[] {
         ? []
         : [effect.varies && effect.field === undefined ? `For the first of them: ${effect.message}` : effect.message],
     reach: nameSome(effect.requests, sourceOf(effect, report)),
-    change: effect.removal && describeRemoval(effect, report),
+    change: effect.removal && removals.get(effect.id),
   }));
 }
 

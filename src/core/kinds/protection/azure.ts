@@ -4,11 +4,11 @@ import { OFF, ON, rowsBelow, type ProtectionTable } from './table.js';
 const { deletion, backups, encryption, access, availability, management } = rowsBelow('spec.forProvider.');
 
 const OPEN_BY_DEFAULT = access('publicNetworkAccessEnabled', OFF, { unset: true });
-const ACCEPTED = ['ApplicationSecurityGroupIds', 'AddressPrefix', 'AddressPrefixes', 'PortRange', 'PortRanges'];
+const ENDS = ['ApplicationSecurityGroupIds', 'AddressPrefix', 'AddressPrefixes'];
 
 function securityRule(prefix: string): Protection[][] {
   const fields = (...names: string[]): string => names.map((name) => prefix + name).join(' ');
-  const scope = fields(...ACCEPTED.flatMap((name) => [`source${name}`, `destination${name}`]), 'protocol', 'direction');
+  const scope = fields(...ENDS.flatMap((name) => [`source${name}`, `destination${name}`]), 'destinationPortRange', 'destinationPortRanges', 'protocol', 'direction');
   const whenIt = (is: string): Pick<Protection, 'when'> => ({ when: { field: `${prefix}access`, is: [is] } });
   return [
     access(scope, 'fewer', whenIt('Allow')),
