@@ -1,5 +1,5 @@
 // What counts as a secret, for every command that shows users' values.
-import { isJsonObject, parseJson, valueAt, type FieldPath, type Json, type JsonObject } from './json.js';
+import { isJsonObject, parseJson, valueAt, type FieldPath, type Json } from './json.js';
 
 export const HIDDEN = '(hidden)';
 
@@ -37,7 +37,7 @@ export function isSecretName(name: string): boolean {
   return SECRET_ENDING.test(words.replaceAll(' ', '')) || SECRET_WORD.test(words) || SECRET_KEY.test(words);
 }
 
-export function isSecret(object: Json | undefined): object is JsonObject {
+export function isSecret(object: Json | undefined): boolean {
   return isJsonObject(object) && object.kind === 'Secret' && object.apiVersion === 'v1';
 }
 

@@ -11,8 +11,6 @@ export interface Reconcile {
   /** The revision that ran. */
   readonly composition?: Composition;
   readonly ready: boolean;
-  /** As the pipeline gives them, or empty. The manifest of a live resource keeps its old ones. */
-  readonly stated: { readonly name: string; readonly namespace: string };
   readonly fatal?: Fatal;
   /** In the pipeline's order. Empty after a fatal result. */
   readonly desired: ReadonlyMap<string, Desired>;
@@ -36,6 +34,8 @@ export interface Reconcile {
 export interface Desired {
   readonly manifest: Manifest;
   readonly ready: boolean;
+  /** As the pipeline gives them, or empty. The manifest of a live resource keeps its old ones. */
+  readonly stated: { readonly name: string; readonly namespace: string };
 }
 
 export interface Warning {

@@ -230,19 +230,27 @@ describe('an XRD', () => {
     const renamed = { properties: { storage: COUNT, owner: TEXT }, required: ['owner'] };
     const unsafe = (head: any) => compare(base, head).filter(({ verdict }) => verdict !== 'safe');
 
+    const others = (head: any) => unsafe(head).filter(({ code }) => code !== 'referenceable-moved');
+
+    it('blocks a move of the stored version, which stalls requests', () => {
+      const same = { properties: { storageGb: COUNT } };
+      expect(unsafe(withVersion(same, true))).toMatchObject([{ code: 'referenceable-moved', verdict: 'breaking' }]);
+      expect(unsafe(withVersion(same, false))).toEqual([]);
+    });
+
     it.each([true, false])('cannot hide a break behind it (referenceable: %s)', (referenceable) => {
-      expect(unsafe(withVersion(renamed, referenceable))).toMatchObject([
+      expect(others(withVersion(renamed, referenceable))).toMatchObject([
         { code: 'field-removed', field: 'spec.storageGb', versions: ['v1 → v2'], witness: {} },
         { code: 'field-required', field: 'spec.owner', witness: {} },
       ]);
     });
 
     it('may add an optional field', () => {
-      expect(unsafe(withVersion({ properties: { storageGb: COUNT, note: TEXT } }))).toEqual([]);
+      expect(others(withVersion({ properties: { storageGb: COUNT, note: TEXT } }))).toEqual([]);
     });
 
     it('is undecided behind a webhook', () => {
-      const changes = unsafe(withVersion(renamed, true, { conversion: { strategy: 'Webhook' } }));
+      const changes = others(withVersion(renamed, true, { conversion: { strategy: 'Webhook' } }));
       expect(changes.map(({ code, verdict }) => `${code} ${verdict}`)).toEqual([
         'conversion-changed undecided',
         'conversion-unknown undecided',

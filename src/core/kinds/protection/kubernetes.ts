@@ -34,7 +34,7 @@ export const KUBERNETES_PROTECTIONS: ProtectionTable = {
   '/Pod': pod('spec.'),
   '/Service': [
     access('spec.type', ['ClusterIP', 'NodePort', 'LoadBalancer'], { unset: 'ClusterIP' }),
-    access('spec.loadBalancerSourceRanges', 'fewer', { unset: '0.0.0.0/0', when: { field: 'spec.type', is: ['LoadBalancer'] } }),
+    access('spec.loadBalancerSourceRanges', 'fewer', { unset: '*' }),
     access('spec.externalIPs', 'fewer'),
   ],
   '/PersistentVolume': [deletion('spec.persistentVolumeReclaimPolicy', ['Retain', 'Delete'], { unset: 'Retain' })],
