@@ -101,7 +101,12 @@ function withoutSecrets(remark: Remark, request: Json): Remark {
   if (isHidden && value !== undefined) {
     const quoted = (text: string): string => hide(text.replaceAll(show(value), HIDDEN));
     const isValue = found?.includes(show(value));
-    return { ...remark, message: quoted(message), found: isValue ? HIDDEN : found && quoted(found), fix: isValue ? undefined : fix };
+    return {
+      ...remark,
+      message: quoted(message),
+      found: isValue ? HIDDEN : found && quoted(found),
+      fix: isValue ? undefined : fix,
+    };
   }
   // A long value is cut where it is shown, so its secrets are taken out first.
   const whole = (text: string): string =>
@@ -110,5 +115,8 @@ function withoutSecrets(remark: Remark, request: Json): Remark {
 }
 
 function toFinding(remark: Remark, document: Document): Finding {
-  return problemToFinding(withoutSecrets(remark, document.value), { severity: remark.severity ?? 'error', ...document.locate(remark.path) });
+  return problemToFinding(withoutSecrets(remark, document.value), {
+    severity: remark.severity ?? 'error',
+    ...document.locate(remark.path),
+  });
 }

@@ -20,8 +20,14 @@ const FACTS: Shape = {
   'refusedTransitions?': TRANSITIONS,
   'replacingTransitions?': TRANSITIONS,
   'protections?': [
-{ field: 'text', guards: 'text', 'unset?': 'a scalar', 'unlimited?': 'a scalar', 'when?': { field: 'text', 'is?': ['a scalar'] } },
-],
+    {
+      field: 'text',
+      guards: 'text',
+      'unset?': 'a scalar',
+      'unlimited?': 'a scalar',
+      'when?': { field: 'text', 'is?': ['a scalar'] },
+    },
+  ],
   'programs?': ['text'],
   'name?': {
     maxLength: 'a number',
@@ -42,7 +48,13 @@ export function declaredFacts(composition: Composition): KindFacts[] {
       const refuse = (key: string, found: unknown, expected: string): never => {
         const message = `In the annotation ${KIND_FACTS_ANNOTATION}, the protection of ${field} of ${kind} has no valid "${key}".`;
         const where = [composition.metadata.name];
-        throw new InputError({ code: 'invalid-annotation', where, message, found: JSON.stringify(found) ?? 'nothing', expected });
+        throw new InputError({
+          code: 'invalid-annotation',
+          where,
+          message,
+          found: found === undefined ? 'nothing' : JSON.stringify(found),
+          expected,
+        });
       };
       if (!GUARDS.includes(guards)) refuse('guards', guards, `one of ${GUARDS.join(', ')}`);
       if (typeof safer === 'string' ? !SAFER.includes(safer) : !(Array.isArray(safer) && safer.length > 1)) {

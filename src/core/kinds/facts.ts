@@ -33,15 +33,7 @@ export interface Protection {
    * change. `policy` is an AWS policy document. `any` says that the field protects nothing, whatever its name.
    */
   readonly safer:
-    | readonly (string | number | boolean)[]
-    | 'higher'
-    | 'lower'
-    | 'fewer'
-    | 'more'
-    | 'set'
-    | 'same'
-    | 'policy'
-    | 'any';
+    readonly (string | number | boolean)[] | 'higher' | 'lower' | 'fewer' | 'more' | 'set' | 'same' | 'policy' | 'any';
   /** What holds while the field is left out; `never` for no expiry. @default unknown, so removing it weakens */
   readonly unset?: string | number | boolean;
   /** The value that stands for "no limit", such as 0 days. */

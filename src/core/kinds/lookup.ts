@@ -49,9 +49,7 @@ export function factsOf(apiVersion: string, kind: string, declared: readonly Kin
     group,
     kind,
   };
-  return declared
-    .filter((facts) => facts.group === group && facts.kind === kind)
-    .reduce(overlay, shipped);
+  return declared.filter((facts) => facts.group === group && facts.kind === kind).reduce(overlay, shipped);
 }
 
 function overlay(known: KindFacts, stated: KindFacts): KindFacts {
@@ -61,6 +59,6 @@ function overlay(known: KindFacts, stated: KindFacts): KindFacts {
 }
 
 /** Whether anything is known about a kind, beyond how it becomes ready. */
-export function hasFacts({ group: _, kind: __, readiness: ___, ...facts }: KindFacts): boolean {
-  return Object.keys(facts).length > 0;
+export function hasFacts(facts: KindFacts): boolean {
+  return Object.keys(facts).some((name) => !['group', 'kind', 'readiness'].includes(name));
 }

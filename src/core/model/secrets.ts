@@ -6,10 +6,13 @@ export const HIDDEN = '(hidden)';
 /** Shorter values would match other text by chance. */
 export const SHORTEST_SECRET = 6;
 
-const SECRET_ENDING = /(pass(word|wd|phrase)|(db|pg|sql|admin|root)(pass|pwd)|secret|token|credentials?|(private|access|api|secret)key)s?$/;
-const SECRET_WORD = /\b(pass|pwd?|psk|pat|salt|pepper|auth|authorization|cookie|(auth|connection) string|kubeconfig|dsn|sas)$/;
+const SECRET_ENDING =
+  /(pass(word|wd|phrase)|(db|pg|sql|admin|root)(pass|pwd)|secret|token|credentials?|(private|access|api|secret)key)s?$/;
+const SECRET_WORD =
+  /\b(pass|pwd?|psk|pat|salt|pepper|auth|authorization|cookie|(auth|connection) string|kubeconfig|dsn|sas)$/;
 /** `ENCRYPTION_KEY` is a secret. A key of a map, a table or a key service is a name. */
-const SECRET_KEY = /(?<!\b(public|pub|kms|managed|vault|partition|sort|hash|range|primary|routing|topology|label|tag|object|cache)) keys?$/;
+const SECRET_KEY =
+  /(?<!\b(public|pub|kms|managed|vault|partition|sort|hash|range|primary|routing|topology|label|tag|object|cache)) keys?$/;
 /** What may follow a secret's name: `PASSWORD_2`, `SECRET_KEY_BASE`, `tokenValue`. */
 const SUFFIX = /( (\d+|base|base64|b64|pem|json|value|data|hash|wo|old|new|prod|production))+$|\d+$/;
 /** The keys of a Secret that say where and how to connect. */
@@ -29,7 +32,10 @@ const ASSIGNED = /\\"(?:[^\\]|\\[^"])*\\"|"(?:[^"\\]|\\.)*"|'[^']*'|\{[^}]*\}(?=
 /** `dbPassword` and `DB_PASSWORD` as `db password`. */
 export function wordsOf(name: string): string {
   const spaced = name.replace(/([a-z\d])([A-Z])/g, '$1 $2').replace(/([A-Z])([A-Z][a-z]{2})/g, '$1 $2');
-  return spaced.toLowerCase().replace(/[^a-z\d]+/g, ' ').trim();
+  return spaced
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, ' ')
+    .trim();
 }
 
 export function isSecretName(name: string): boolean {
@@ -54,7 +60,11 @@ function holdsSecret(parent: Json | undefined, key: string | number): boolean {
   if (isSecret(parent)) return key === 'data' || key === 'stringData';
   const name = key === 'value' ? (parent.name ?? parent.key) : key;
   const values = [parent[key]].flat();
-  return typeof name === 'string' && values.some((it) => typeof it === 'string' || typeof it === 'number') && isSecretName(name);
+  return (
+    typeof name === 'string' &&
+    values.some((it) => typeof it === 'string' || typeof it === 'number') &&
+    isSecretName(name)
+  );
 }
 
 /** Whether the value at `path` is a secret or lies in one. A path can go on inside JSON text. */

@@ -42,7 +42,11 @@ export function compose(run: PipelineRun, outcome: DesiredState): Map<string, De
       run.warnings.push({ code: 'duplicate-name', key, message });
     }
     keys.set(identity, key);
-    desired.set(key, { manifest, ready: ready === 'True', stated: { name: nameOf(document), namespace: namespaceOf(document) } });
+    desired.set(key, {
+      manifest,
+      ready: ready === 'True',
+      stated: { name: nameOf(document), namespace: namespaceOf(document) },
+    });
   }
   return desired;
 }

@@ -56,12 +56,12 @@ spec:
     expect((await diffOf(kept, loose)).effects[0].message).toContain('loses its protection');
   });
 
-  it('grades a kind without a schema as an update, and warns on stderr', async () => {
+  it('grades a kind without a schema as an update, and warns', async () => {
     const thing = (value: number) =>
       withTemplate(emit('thing', { apiVersion: 'other.example.org/v1', kind: 'Thing', spec: { value } }));
     const result = await diffOf(thing(1), thing(2));
     expect(result).toMatchObject({ lines: ['updated thing spec.value ×1'], exitCode: 0 });
-    expect(result.stderr).toContain('no schema for Thing');
+    expect(result.stdout).toContain('no schema for Thing');
   });
 
   it('names what only the cloud knows by its source, so that it groups', async () => {

@@ -7,8 +7,11 @@ const managed = (key: string, type: string, forProvider: object, rest: object = 
   return emit(key, { apiVersion: `${group}.m.upbound.io/v1beta1`, kind, metadata, spec: { forProvider, ...rest } });
 };
 const change = (before: string, after: string) => diffOf(withTemplate(before), withTemplate(after));
-const configMap = (key: string, data: object, metadata = {}) => emit(key, { apiVersion: 'v1', kind: 'ConfigMap', metadata, data });
-const withSpec = (properties: object, template: string, spec = {}) => ({ dist: [xrd({ properties, ...spec }), composition(template)] });
+const configMap = (key: string, data: object, metadata = {}) =>
+  emit(key, { apiVersion: 'v1', kind: 'ConfigMap', metadata, data });
+const withSpec = (properties: object, template: string, spec = {}) => ({
+  dist: [xrd({ properties, ...spec }), composition(template)],
+});
 
 describe('losing protection', () => {
   it('blocks, and gaining it does not', async () => {
@@ -24,7 +27,10 @@ describe('losing protection', () => {
     ['is only observed', {}, { managementPolicies: ['Observe'] }],
     ['is no longer kept', { managementPolicies: ['Observe', 'Create', 'Update'] }, {}],
   ])('blocks a resource that %s', async (_, before, after) => {
-    expect(await change(server({}, before), server({}, after))).toMatchObject({ effects: [{ grade: 'weakened' }], exitCode: 1 });
+    expect(await change(server({}, before), server({}, after))).toMatchObject({
+      effects: [{ grade: 'weakened' }],
+      exitCode: 1,
+    });
   });
 
   it('looks into the manifest of a remote Object', async () => {
@@ -32,15 +38,22 @@ describe('losing protection', () => {
       emit('remote', {
         apiVersion: 'kubernetes.m.crossplane.io/v1alpha1',
         kind: 'Object',
-        spec: { forProvider: { manifest: { apiVersion: 'v1', kind: 'Service', metadata: { name: 'a' }, spec: { type } } } },
+        spec: {
+          forProvider: { manifest: { apiVersion: 'v1', kind: 'Service', metadata: { name: 'a' }, spec: { type } } },
+        },
       });
-    expect((await change(remote('ClusterIP'), remote('LoadBalancer'))).lines).toEqual(['weakened remote spec.forProvider.manifest.spec.type ×1']);
+    expect((await change(remote('ClusterIP'), remote('LoadBalancer'))).lines).toEqual([
+      'weakened remote spec.forProvider.manifest.spec.type ×1',
+    ]);
   });
 
   it('blocks a new resource that lets the public in, and a named party only if the request did not ask', async () => {
-    const grant = (member: string) => managed('grant', 'storage.gcp/BucketIAMMember', { member, role: 'roles/storage.objectViewer' });
+    const grant = (member: string) =>
+      managed('grant', 'storage.gcp/BucketIAMMember', { member, role: 'roles/storage.objectViewer' });
     const asked = (member: string) =>
-      diffOf(withTemplate(`${server()}{{ if eq $xr.spec.size "large" }}${grant(member)}{{ end }}`), { requests: [request('a', { size: 'large' })] });
+      diffOf(withTemplate(`${server()}{{ if eq $xr.spec.size "large" }}${grant(member)}{{ end }}`), {
+        requests: [request('a', { size: 'large' })],
+      });
     expect((await asked('allUsers')).lines).toContain('weakened grant spec.forProvider.member ×1');
     expect((await asked('user:a@example.org')).exitCode).toBe(0);
     expect((await change(server(), server() + grant('user:a@example.org'))).exitCode).toBe(1);
@@ -50,7 +63,10 @@ describe('losing protection', () => {
     const through = (name: string) => managed('db', 'rds.aws/Instance', {}, { providerConfigRef: { name } });
     expect((await change(through('a'), through('b'))).lines).toEqual(['replaced db spec.providerConfigRef.name ×1']);
     const workspace = (module: string, size = 1) => managed('tofu', 'opentofu/Workspace', { module, varmap: { size } });
-    expect(await change(workspace('a'), workspace('b'))).toMatchObject({ lines: ['undecided tofu spec.forProvider.module ×1'], exitCode: 1 });
+    expect(await change(workspace('a'), workspace('b'))).toMatchObject({
+      lines: ['undecided tofu spec.forProvider.module ×1'],
+      exitCode: 1,
+    });
     expect((await change(workspace('a'), workspace('a', 2))).exitCode).toBe(0);
   });
 
@@ -60,7 +76,10 @@ describe('losing protection', () => {
     const edit = async (before: any, after: any) =>
       (await diffOf({ dist: [guarded, composition('')], requests: [before] }, { requests: [after] })).lines;
     const large = request('a', { size: 'large' });
-    const annotated = (name: string) => ({ ...large, metadata: { ...large.metadata, annotations: { [name]: 'true' } } });
+    const annotated = (name: string) => ({
+      ...large,
+      metadata: { ...large.metadata, annotations: { [name]: 'true' } },
+    });
     expect(await edit(large, request('a'))).toEqual(['weakened spec.size ×1']);
     expect(await edit(request('a'), large)).toEqual([]);
     for (const name of ['crossplane.io/paused', 'airframe/allow-deletion']) {
@@ -89,14 +108,21 @@ describe('what live objects do not follow', () => {
   const named = (name: string) => configMap('settings', {}, { name });
 
   it('reports a new name, and blocks once something points at it', async () => {
-    expect(await change(named('old'), named('new'))).toMatchObject({ lines: ['ignored settings metadata.name ×1'], exitCode: 0 });
+    expect(await change(named('old'), named('new'))).toMatchObject({
+      lines: ['ignored settings metadata.name ×1'],
+      exitCode: 0,
+    });
     const used = (name: string) => named(name) + configMap('user', { host: `${name}.team.svc` });
-    expect(await change(used('old'), used('new'))).toMatchObject({ effects: [{ grade: 'ignored', blocking: true }, {}], exitCode: 1 });
+    expect(await change(used('old'), used('new'))).toMatchObject({
+      effects: [{ grade: 'ignored', blocking: true }, {}],
+      exitCode: 1,
+    });
   });
 
   it('blocks a selector or reference, unless it is always resolved or finds the same resource', async () => {
     const key = (name: string, side: string) => managed(name, 'a.example/Key', {}, {}, { labels: { side } });
-    const disk = (link: object, front = 'front') => key('one', front) + key('two', 'back') + managed('disk', 'a.example/Disk', link);
+    const disk = (link: object, front = 'front') =>
+      key('one', front) + key('two', 'back') + managed('disk', 'a.example/Disk', link);
     const selecting = (side: string, policy?: object) => ({ keyIdSelector: { matchLabels: { side }, policy } });
     expect((await change(disk(selecting('front')), disk(selecting('back')))).lines).toEqual([
       'ignored disk spec.forProvider.keyIdSelector.matchLabels.side ×1',
@@ -104,18 +130,27 @@ describe('what live objects do not follow', () => {
     expect((await change(disk({ keyIdRef: { name: 'a' } }), disk({ keyIdRef: { name: 'b' } }))).exitCode).toBe(1);
     expect((await change(disk(selecting('front')), disk(selecting('back', { resolve: 'Always' })))).exitCode).toBe(0);
     expect((await change(disk(selecting('front')), disk(selecting('north'), 'north'))).exitCode).toBe(0);
-    expect((await change(disk({ keySecretRef: { name: 'a' } }), disk({ keySecretRef: { name: 'b' } }))).exitCode).toBe(0);
+    expect((await change(disk({ keySecretRef: { name: 'a' } }), disk({ keySecretRef: { name: 'b' } }))).exitCode).toBe(
+      0,
+    );
   });
 });
 
 describe('two requests', () => {
   const elsewhere = { ...request('b'), metadata: { name: 'b', namespace: 'other' } };
-  const adding = (template: string, added = request('b')) => diffOf(withTemplate(template), { requests: [request('a'), added] });
+  const adding = (template: string, added = request('b')) =>
+    diffOf(withTemplate(template), { requests: [request('a'), added] });
 
   it('cannot write one object, Secret or cloud resource', async () => {
     const shared = await adding(configMap('settings', {}, { name: 'fixed' }));
-    expect(shared.effects[0]).toMatchObject({ grade: 'refused', requests: ['team/b'], message: expect.stringContaining('team/a') });
-    expect((await adding(managed('key', 'a.example/Key', {}, { writeConnectionSecretToRef: { name: 'fixed' } }))).exitCode).toBe(1);
+    expect(shared.effects[0]).toMatchObject({
+      grade: 'refused',
+      requests: ['team/b'],
+      message: expect.stringContaining('team/a'),
+    });
+    expect(
+      (await adding(managed('key', 'a.example/Key', {}, { writeConnectionSecretToRef: { name: 'fixed' } }))).exitCode,
+    ).toBe(1);
     expect((await adding(server({ identifier: 'fixed' }), elsewhere)).exitCode).toBe(1);
   });
 
@@ -126,12 +161,16 @@ describe('two requests', () => {
 
   it('cannot come to share a name through the Composition', async () => {
     const requests = [request('a'), request('b')];
-    expect((await diffOf({ requests, ...withTemplate('') }, withTemplate(configMap('settings', {}, { name: 'fixed' })))).exitCode).toBe(1);
+    expect(
+      (await diffOf({ requests, ...withTemplate('') }, withTemplate(configMap('settings', {}, { name: 'fixed' }))))
+        .exitCode,
+    ).toBe(1);
   });
 });
 
 describe('showing what changed', () => {
-  const policy = (...Statement: object[]) => managed('access', 's3.aws/BucketPolicy', { policy: JSON.stringify({ Version: '2012-10-17', Statement }) });
+  const policy = (...Statement: object[]) =>
+    managed('access', 's3.aws/BucketPolicy', { policy: JSON.stringify({ Version: '2012-10-17', Statement }) });
   const allow = { Effect: 'Allow', Principal: { AWS: 'app' }, Action: ['s3:GetObject', 's3:PutObject'] };
 
   it('goes inside JSON text', async () => {
@@ -148,9 +187,23 @@ describe('showing what changed', () => {
   it('takes another order of a set for no change', async () => {
     expect((await change(policy(allow), policy({ ...allow, Action: allow.Action.toReversed() }))).lines).toEqual([]);
     const policies = (...managementPolicies: string[]) => server({}, { managementPolicies });
-    expect((await change(policies('Observe', 'Create', 'Update'), policies('Update', 'Observe', 'Create'))).lines).toEqual([]);
+    expect(
+      (await change(policies('Observe', 'Create', 'Update'), policies('Update', 'Observe', 'Create'))).lines,
+    ).toEqual([]);
     const zones = (list: string[], rule = `self.all(z, z in ${JSON.stringify(list)})`) =>
-      withSpec({ zones: { type: 'array', maxItems: 3, items: { type: 'string', maxLength: 1 }, 'x-kubernetes-list-type': 'set', default: list, 'x-kubernetes-validations': [{ rule }] } }, '');
+      withSpec(
+        {
+          zones: {
+            type: 'array',
+            maxItems: 3,
+            items: { type: 'string', maxLength: 1 },
+            'x-kubernetes-list-type': 'set',
+            default: list,
+            'x-kubernetes-validations': [{ rule }],
+          },
+        },
+        '',
+      );
     expect((await diffOf(zones(['a', 'b']), zones(['b', 'a']))).contract).toEqual([]);
     const indexed = (list: string) => zones(['a'], `self.all(z, z in [${list}][0])`);
     expect((await diffOf(indexed("'a', 'b'"), indexed("'b', 'a'"))).contract).toHaveLength(1);
@@ -158,16 +211,32 @@ describe('showing what changed', () => {
 
   it("shows a Secret's host, and not its password wherever that stands", async () => {
     const secret = (mark: string) =>
-      emit('secret', { apiVersion: 'v1', kind: 'Secret', stringData: { host: `${mark}.example.org`, DB_PASS: `hunter-${mark}`, username: `hunter-${mark}` } });
+      emit('secret', {
+        apiVersion: 'v1',
+        kind: 'Secret',
+        stringData: { host: `${mark}.example.org`, DB_PASS: `hunter-${mark}`, username: `hunter-${mark}` },
+      });
     const { effects, stdout } = await change(secret('a'), secret('b'));
-    expect(effects).toMatchObject([{ to: '(hidden)' }, { field: 'data.host', from: 'a.example.org', to: 'b.example.org' }, { to: '(hidden)' }]);
+    expect(effects).toMatchObject([
+      { to: '(hidden)' },
+      { field: 'data.host', from: 'a.example.org', to: 'b.example.org' },
+      { to: '(hidden)' },
+    ]);
     expect(stdout).not.toContain('hunter');
   });
 
   it('hides secrets in validate too', async () => {
     const text = { type: 'string', pattern: '^x$' };
-    const spec = { adminPassword: 'hunter-1', DB_PASS: 123_456_789, url: 'jdbc:mysql://db?password=hunter-2', env: [{ name: 'ENCRYPTION_KEY', value: 'hunter-3' }] };
-    const cwd = project({}, { ...withSpec({ adminPassword: text, DB_PASS: text, url: text, env: text }, ''), requests: [request('a', spec)] });
+    const spec = {
+      adminPassword: 'hunter-1',
+      DB_PASS: 123_456_789,
+      url: 'jdbc:mysql://db?password=hunter-2',
+      env: [{ name: 'ENCRYPTION_KEY', value: 'hunter-3' }],
+    };
+    const cwd = project(
+      {},
+      { ...withSpec({ adminPassword: text, DB_PASS: text, url: text, env: text }, ''), requests: [request('a', spec)] },
+    );
     const { stdout, stderr, exitCode } = await airframe(['validate', 'requests'], { cwd });
     expect(stdout + stderr).not.toMatch(/hunter|123456789/);
     expect([exitCode, stdout.match(/\(hidden\)/g)?.length]).toEqual([1, 4]);
@@ -180,8 +249,13 @@ describe('showing what changed', () => {
     [{ type: 'string' }, 'name'],
   ])('sees a derived request read the wrong %j', async (schema, wrong) => {
     const reading = (source: string) =>
-      withSpec({ left: schema, right: schema }, configMap('settings', { value: `<<$xr.${source} | toString>>` }), { required: ['left', 'right'] });
-    const { lines } = await diffOf(reading('spec.left'), reading(wrong === 'name' ? 'metadata.name' : 'spec.right'), ['--base', 'old']);
+      withSpec({ left: schema, right: schema }, configMap('settings', { value: `<<$xr.${source} | toString>>` }), {
+        required: ['left', 'right'],
+      });
+    const { lines } = await diffOf(reading('spec.left'), reading(wrong === 'name' ? 'metadata.name' : 'spec.right'), [
+      '--base',
+      'old',
+    ]);
     expect(lines).toContainEqual(expect.stringContaining('updated settings data.value'));
   });
 });

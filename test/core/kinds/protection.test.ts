@@ -10,7 +10,9 @@ function weakenings(kind: string, before: object | undefined, after: object, dec
 }
 
 const at = (path: string, value: unknown): any =>
-  path.split('.').reduceRight((inner, step) => (value === undefined && inner === undefined ? {} : { [step]: inner }), value);
+  path
+    .split('.')
+    .reduceRight((inner, step) => (value === undefined && inner === undefined ? {} : { [step]: inner }), value);
 
 describe('a field that protects', () => {
   it.each<[string, string, unknown, unknown]>([
@@ -22,8 +24,18 @@ describe('a field that protects', () => {
     ['rds.aws/Instance', 'finalSnapshotIdentifier', 'last', undefined],
     ['rds.aws/Instance', 'publiclyAccessible', false, true],
     ['rds.aws/Instance', 'multiAz', true, false],
-    ['rds.aws/ParameterGroup', 'parameter', [{ name: 'rds.force_ssl', value: '1' }], [{ name: 'rds.force_ssl', value: '0' }]],
-    ['rds.aws/ParameterGroup', 'parameter', [{ name: 'rds.force_ssl', value: '1' }], [{ name: 'work_mem', value: '9' }]],
+    [
+      'rds.aws/ParameterGroup',
+      'parameter',
+      [{ name: 'rds.force_ssl', value: '1' }],
+      [{ name: 'rds.force_ssl', value: '0' }],
+    ],
+    [
+      'rds.aws/ParameterGroup',
+      'parameter',
+      [{ name: 'rds.force_ssl', value: '1' }],
+      [{ name: 'work_mem', value: '9' }],
+    ],
     ['elasticache.aws/ReplicationGroup', 'atRestEncryptionEnabled', 'true', 'false'],
     ['elasticache.aws/ReplicationGroup', 'transitEncryptionMode', undefined, 'preferred'],
     ['s3.aws/BucketVersioning', 'versioningConfiguration.status', 'Enabled', 'Suspended'],
@@ -50,7 +62,12 @@ describe('a field that protects', () => {
     ['pubsub.gcp/Subscription', 'expirationPolicy.ttl', '', '86400s'],
     ['/Service', 'spec.type', undefined, 'LoadBalancer'],
     ['networking.k8s.io/NetworkPolicy', 'spec.ingress', [{ from: [{ podSelector: {} }] }], [{}]],
-    ['apps/Deployment', 'spec.template.spec.containers', [{ name: 'a' }], [{ name: 'a', securityContext: { privileged: true } }]],
+    [
+      'apps/Deployment',
+      'spec.template.spec.containers',
+      [{ name: 'a' }],
+      [{ name: 'a', securityContext: { privileged: true } }],
+    ],
     // No facts exist of this kind.
     ['db.example/Table', 'deletionProtectionEnabled', true, false],
     ['db.example/Table', 'pointInTimeRecovery', [{ enabled: true }], [{ enabled: false }]],
@@ -70,7 +87,11 @@ describe('a field that protects', () => {
     ['rds.aws/Instance', { tags: { backup: 'true', public: 'no' } }, { tags: { public: 'yes' } }],
     ['rds.aws/Instance', { backupWindow: '01:00-02:00' }, { backupWindow: '03:00-04:00' }],
     ['rds.aws/Instance', { kmsKeyId: 'key' }, { kmsKeyIdRef: { name: 'key' } }],
-    ['storage.azure/Account', { networkRules: { ipRules: ['1.2.3.4', '5.6.7.8'] } }, { networkRules: { ipRules: ['5.6.7.8', '1.2.3.4'] } }],
+    [
+      'storage.azure/Account',
+      { networkRules: { ipRules: ['1.2.3.4', '5.6.7.8'] } },
+      { networkRules: { ipRules: ['5.6.7.8', '1.2.3.4'] } },
+    ],
     ['db.example/Table', { publicKey: 'a', replicas: 3 }, { publicKey: 'b', replicas: 1 }],
   ])('%s: %j to %j is not one', (kind, before, after) => {
     expect(weakenings(kind, before, after)).toEqual([]);
@@ -79,25 +100,35 @@ describe('a field that protects', () => {
 
 describe('rules that expire data', () => {
   const aws = (...rule: object[]) => ({ rule });
-  const days = (id: string, count: number, rest = {}) => ({ id, status: 'Enabled', expiration: [{ days: count }], ...rest });
+  const days = (id: string, count: number, rest = {}) => ({
+    id,
+    status: 'Enabled',
+    expiration: [{ days: count }],
+    ...rest,
+  });
   const lifecycle = (before: object | undefined, after: object) =>
     weakenings('s3.aws/BucketLifecycleConfiguration', before, after).map(({ path }) => path.slice(2).join('.'));
 
   it('are paired by their id, wherever they stand', () => {
-    expect(lifecycle(aws(days('tmp', 1), days('all', 365)), aws(days('all', 30), days('tmp', 1)))).toEqual(['rule.0.expiration.0.days']);
+    expect(lifecycle(aws(days('tmp', 1), days('all', 365)), aws(days('all', 30), days('tmp', 1)))).toEqual([
+      'rule.0.expiration.0.days',
+    ]);
     expect(lifecycle(aws(days('tmp', 1), days('all', 365)), aws(days('all', 400)))).toEqual([]);
   });
 
   it('weaken when one is added, enabled or covers other objects', () => {
     expect(lifecycle(undefined, aws(days('a', 9)))).toHaveLength(1);
     expect(lifecycle(aws(days('a', 9, { status: 'Disabled' })), aws(days('a', 9)))).toHaveLength(1);
-    expect(lifecycle(aws(days('a', 9, { filter: [{ prefix: 'tmp/' }] })), aws(days('a', 9)))).toEqual(['rule.0.filter']);
+    expect(lifecycle(aws(days('a', 9, { filter: [{ prefix: 'tmp/' }] })), aws(days('a', 9)))).toEqual([
+      'rule.0.filter',
+    ]);
     expect(lifecycle(aws(), aws(days('a', 9, { status: 'Disabled' })))).toEqual([]);
   });
 
   it('on GCP weaken when a condition goes, and only if they delete', () => {
     const rule = (type: string, condition: object) => ({ lifecycleRule: [{ action: { type }, condition }] });
-    const bucket = (type: string, before: object, after: object) => weakenings('storage.gcp/Bucket', rule(type, before), rule(type, after));
+    const bucket = (type: string, before: object, after: object) =>
+      weakenings('storage.gcp/Bucket', rule(type, before), rule(type, after));
     expect(bucket('Delete', { age: 9, withState: 'ARCHIVED' }, { age: 9 })).toHaveLength(1);
     expect(bucket('Delete', { age: 9, numNewerVersions: 3 }, { age: 9 })).toHaveLength(1);
     expect(bucket('Delete', { age: 9 }, { age: 90, withState: 'ARCHIVED' })).toEqual([]);
@@ -106,10 +137,24 @@ describe('rules that expire data', () => {
 });
 
 describe('a policy document', () => {
-  const allow = { Effect: 'Allow', Principal: { AWS: 'app' }, Action: ['s3:GetObject', 's3:PutObject'], Resource: 'b/*' };
-  const deny = { Effect: 'Deny', Principal: '*', Action: 's3:*', Resource: 'b/*', Condition: { Bool: { tls: 'false' } } };
+  const allow = {
+    Effect: 'Allow',
+    Principal: { AWS: 'app' },
+    Action: ['s3:GetObject', 's3:PutObject'],
+    Resource: 'b/*',
+  };
+  const deny = {
+    Effect: 'Deny',
+    Principal: '*',
+    Action: 's3:*',
+    Resource: 'b/*',
+    Condition: { Bool: { tls: 'false' } },
+  };
   const change = (...next: object[]) =>
-    weakenings('s3.aws/BucketPolicy', ...([[allow, deny], next].map((Statement) => ({ policy: JSON.stringify({ Statement }) })) as [object, object]));
+    weakenings(
+      's3.aws/BucketPolicy',
+      ...([[allow, deny], next].map((Statement) => ({ policy: JSON.stringify({ Statement }) })) as [object, object]),
+    );
 
   it.each([
     ['a public principal', [{ ...allow, Principal: '*' }, deny], false],
@@ -142,11 +187,17 @@ describe('stated protections', () => {
       { storageType: 'io2', multiAz: true, deletionProtection: true },
       { storageType: 'gp3', multiAz: false, deletionProtection: false },
     ];
-    expect(weakenings('rds.aws/Instance', before, after, declared).map(({ path }) => path.at(-1))).toEqual(['deletionProtection', 'storageType']);
+    expect(weakenings('rds.aws/Instance', before, after, declared).map(({ path }) => path.at(-1))).toEqual([
+      'deletionProtection',
+      'storageType',
+    ]);
   });
 
-  it.each([{ guards: 'access', safer: 'bigger' }, { guards: 'access' }, { guards: 'cost', safer: 'higher' }])('are refused as %j', (rest) => {
-    const annotations = { 'airframe/kinds': JSON.stringify(stating({ field: 'spec.a', ...rest })) };
-    expect(() => declaredFacts({ metadata: { name: 'c', annotations } } as any)).toThrow(/protection of spec\.a/);
-  });
+  it.each([{ guards: 'access', safer: 'bigger' }, { guards: 'access' }, { guards: 'cost', safer: 'higher' }])(
+    'are refused as %j',
+    (rest) => {
+      const annotations = { 'airframe/kinds': JSON.stringify(stating({ field: 'spec.a', ...rest })) };
+      expect(() => declaredFacts({ metadata: { name: 'c', annotations } } as any)).toThrow(/protection of spec\.a/);
+    },
+  );
 });

@@ -2,7 +2,9 @@ import { expect, it } from 'vitest';
 import { hideInText, isPlainEntry, isSecretName } from '../../../src/core/model/secrets.js';
 
 it.each(
-  'ENCRYPTION_KEY DB_PASS DBPASS MYSQL_PWD PGPASSWORD adminPassword SECRET_KEY_BASE signingKey tls.key apiKey AccountKey JWT_SECRET_2 passphrase SENTRY_DSN attribute.auth_string'.split(' '),
+  'ENCRYPTION_KEY DB_PASS DBPASS MYSQL_PWD PGPASSWORD adminPassword SECRET_KEY_BASE signingKey tls.key apiKey AccountKey JWT_SECRET_2 passphrase SENTRY_DSN attribute.auth_string'.split(
+    ' ',
+  ),
 )('takes %s for the name of a secret', (name) => expect(isSecretName(name)).toBe(true));
 
 it.each('key bypass passwordVersion secretName kmsKeyId PUBLIC_KEY topologyKey authEnabled keyVault monkey'.split(' '))(
@@ -12,7 +14,10 @@ it.each('key bypass passwordVersion secretName kmsKeyId PUBLIC_KEY topologyKey a
 
 it.each([
   ['postgres://app:p@ss@db:5432/x', 'postgres://app:(hidden)@db:5432/x'],
-  ['jdbc:postgresql://db/x?user=app&password=s3cret&ssl=true', 'jdbc:postgresql://db/x?user=app&password=(hidden)&ssl=true'],
+  [
+    'jdbc:postgresql://db/x?user=app&password=s3cret&ssl=true',
+    'jdbc:postgresql://db/x?user=app&password=(hidden)&ssl=true',
+  ],
   ['jdbc:oracle:thin:app/s3cret@db:1521/x', 'jdbc:oracle:thin:app/(hidden)@db:1521/x'],
   ['Server=db;Pwd={a;b};User Id=app', 'Server=db;Pwd=(hidden);User Id=app'],
   ['AccountName=a;AccountKey=abc+/==;Suffix=net', 'AccountName=a;AccountKey=(hidden);Suffix=net'],
@@ -24,7 +29,19 @@ it.each([
   ['https://example.org:8443/a?b=c', 'https://example.org:8443/a?b=c'],
 ])('shows %j as %j', (text, shown) => expect(hideInText(text)).toBe(shown));
 
-it("shows of a Secret only what says where to connect", () => {
-  const entries = { host: 'db', sslmode: 'require', url: 's3://b', note: 'a', password: 'a', webhookUrl: 'https://a', uri: `https://a/${'x'.repeat(24)}` };
-  expect(Object.entries(entries).flatMap(([key, text]) => (isPlainEntry(key, text) ? key : []))).toEqual(['host', 'sslmode', 'url']);
+it('shows of a Secret only what says where to connect', () => {
+  const entries = {
+    host: 'db',
+    sslmode: 'require',
+    url: 's3://b',
+    note: 'a',
+    password: 'a',
+    webhookUrl: 'https://a',
+    uri: `https://a/${'x'.repeat(24)}`,
+  };
+  expect(Object.entries(entries).flatMap(([key, text]) => (isPlainEntry(key, text) ? key : []))).toEqual([
+    'host',
+    'sslmode',
+    'url',
+  ]);
 });

@@ -89,7 +89,8 @@ const SETTINGS: readonly Setting[] = [
     code: 'protection-changed',
     label: 'condition that protects a request from deletion',
     read: ({ metadata }) => metadata.annotations?.[PROTECTED_WHEN_ANNOTATION],
-    verdict: (from, to) => (protectedValues(from).every((value) => protectedValues(to).includes(value)) ? 'safe' : 'breaking'),
+    verdict: (from, to) =>
+      protectedValues(from).every((value) => protectedValues(to).includes(value)) ? 'safe' : 'breaking',
     isSame: (from, to) => jsonEqual(protectedValues(from), protectedValues(to)),
     consequence: '',
   },

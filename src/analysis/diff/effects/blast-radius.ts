@@ -30,7 +30,9 @@ export function blastRadius(requests: readonly Traced[]): BlastRadius {
   }
   const affected = new Set(requests.filter(({ outcomes }) => outcomes.length > 0));
   const extras = requests.flatMap((request) =>
-    request.extraOutcomes.filter((outcome) => !groups.has(request.subject, outcome)).map((outcome) => ({ request, outcome })),
+    request.extraOutcomes
+      .filter((outcome) => !groups.has(request.subject, outcome))
+      .map((outcome) => ({ request, outcome })),
   );
   for (const { request, outcome } of extras) {
     groups.add(request.subject, outcome);

@@ -58,5 +58,7 @@ export function insideStatement(change: FieldChange): FieldChange[] {
 function sorted(value: Json): Json {
   if (isJsonObject(value)) return mapValues(value, sorted);
   if (!Array.isArray(value)) return value;
-  return value.length === 1 ? (value[0] ?? null) : value.toSorted((a, b) => (canonicalJson(a) < canonicalJson(b) ? -1 : 1));
+  return value.length === 1
+    ? (value[0] ?? null)
+    : value.toSorted((a, b) => (canonicalJson(a) < canonicalJson(b) ? -1 : 1));
 }

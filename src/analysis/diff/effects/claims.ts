@@ -27,14 +27,21 @@ function written(root: Simulation): Omit<Claim, 'isNew'>[] {
   return withNested(root).flatMap(([{ resources, last, platform }, prefix]) =>
     [...resources].flatMap(([key, { stored }]) => {
       const { apiVersion, kind } = stored;
-      const resource = { key: prefix + key, apiVersion, kind, holdsData: platform.factsOf(apiVersion, kind).holdsData === true };
+      const resource = {
+        key: prefix + key,
+        apiVersion,
+        kind,
+        holdsData: platform.factsOf(apiVersion, kind).holdsData === true,
+      };
       const namespace = namespaceOf(stored);
       const secret = (part: string): string => textOf(valueAt(stored, ['spec', 'writeConnectionSecretToRef', part]));
       const objects = [
         // A generated name holds a hash of its request.
         last?.desired.get(key)?.stated.name ? [inCluster(groupKindOf(stored), namespace, nameOf(stored))] : [],
         secret('name') ? [inCluster('Secret.', secret('namespace') || namespace, secret('name'))] : [],
-        isManaged(stored) && (policyAllows(stored, 'Update') || policyAllows(stored, 'Delete')) ? inCloud(platform, stored) : [],
+        isManaged(stored) && (policyAllows(stored, 'Update') || policyAllows(stored, 'Delete'))
+          ? inCloud(platform, stored)
+          : [],
       ];
       return objects.flat().map((object) => ({ ...resource, ...object }));
     }),
@@ -63,7 +70,12 @@ function inCloud(platform: LoadedPlatform, object: Manifest): Named[] {
   if (name === undefined || parents.some((field) => isReferenced(object, field))) return [];
   const region = object.kind === 'Bucket' ? [] : ['spec.forProvider.region'];
   const scope = [...parents, ...region].map((field) => valueAt(object, field.split('.')));
-  return [{ identity: canonicalJson([groupKindOf(object), account, scope, name]), what: `the ${object.kind} ${name} in the cloud` }];
+  return [
+    {
+      identity: canonicalJson([groupKindOf(object), account, scope, name]),
+      what: `the ${object.kind} ${name} in the cloud`,
+    },
+  ];
 }
 
 /** Adds an outcome to each request that comes to write what another one writes. */

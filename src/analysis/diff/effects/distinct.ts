@@ -27,7 +27,8 @@ export function withDistinctValues(platform: LoadedPlatform, pair: RequestPair):
   const seen = new Set(['name', 'namespace'].map((part) => valueAt(base, ['metadata', part])));
   const taken = new Set<Json | undefined>([...seen, ...fields.map(({ value }) => value)]);
   // An enum or a default is what the case is about, so it keeps its value.
-  const isFixed = ({ path, schema }: (typeof fields)[number]): boolean => !!schema.enum || valueAt(base, path) === undefined;
+  const isFixed = ({ path, schema }: (typeof fields)[number]): boolean =>
+    !!schema.enum || valueAt(base, path) === undefined;
   for (const { value } of fields.filter(isFixed)) seen.add(value);
   for (const { path, value, schema } of fields.filter((field) => !isFixed(field))) {
     const isRepeat = seen.has(value);

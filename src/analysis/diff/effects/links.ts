@@ -1,7 +1,15 @@
 // Names, selectors and references: the changes that Crossplane does not carry over to a live object.
 import { schemaAt } from '../../../apiserver/schema/index.js';
 import { fromBase64 } from '../../../core/model/encoding.js';
-import { isJsonObject, jsonEqual, mapOf, valueAt, type FieldPath, type Json, type JsonObject } from '../../../core/model/json.js';
+import {
+  isJsonObject,
+  jsonEqual,
+  mapOf,
+  valueAt,
+  type FieldPath,
+  type Json,
+  type JsonObject,
+} from '../../../core/model/json.js';
 import { groupKindOf, hasLabels, nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
 import { isSecret } from '../../../core/model/secrets.js';
 import { isUsage, type Simulation } from '../../../simulator/index.js';
@@ -23,7 +31,8 @@ export function linkGrading(
   const depth = path.findIndex((step) => typeof step === 'string' && LINK.test(step));
   const [holder, name] = [path.slice(0, depth), String(path[depth])];
   // Applying a list replaces it, with the values resolved in it, so the provider resolves those again.
-  if (depth === -1 || holder.some((step) => typeof step === 'number') || !isLink(context, to, [...holder, name])) return undefined;
+  if (depth === -1 || holder.some((step) => typeof step === 'number') || !isLink(context, to, [...holder, name]))
+    return undefined;
   const stem = name.replace(LINK, '');
   const linksOf = (object: JsonObject): Json[] =>
     ['Ref', 'Refs', 'Selector'].flatMap((suffix) => valueAt(object, [...holder, stem + suffix]) ?? []);
@@ -55,9 +64,15 @@ function isLink({ head }: Context, object: Manifest, path: FieldPath): boolean {
   if (isUsage(object)) return path.at(-1) === 'resourceSelector';
   if (path[1] !== 'forProvider') return false;
   const root = head.schemas.find(object.apiVersion, object.kind)?.schema;
-  if (!root) return !path.includes('manifest') && !/(secret|Secret|Key)Ref$|^(node|pod|label)Selector$/.test(String(path.at(-1)));
+  if (!root)
+    return (
+      !path.includes('manifest') && !/(secret|Secret|Key)Ref$|^(node|pod|label)Selector$/.test(String(path.at(-1)))
+    );
   const schema = schemaAt(root, path);
-  return typeof schema === 'object' && ['policy', 'matchControllerRef'].some((key) => (schema.items ?? schema).properties?.[key]);
+  return (
+    typeof schema === 'object' &&
+    ['policy', 'matchControllerRef'].some((key) => (schema.items ?? schema).properties?.[key])
+  );
 }
 
 /** The keys of the request's own resources that links name or select. */
@@ -89,7 +104,9 @@ export function renameOutcomes({ secrets }: Context, states: States, key: string
         from: from === '' ? undefined : secrets.text(from),
         to: to === '' ? undefined : secrets.text(to),
         message: `Crossplane never renames a live resource: it keeps the old ${part}, and only new requests get the new one.${followed}`,
-        fix: risky ? `Keep the ${part}, or give the resource a new key, which deletes it and creates it again.` : undefined,
+        fix: risky
+          ? `Keep the ${part}, or give the resource a new key, which deletes it and creates it again.`
+          : undefined,
       },
     ];
   });

@@ -2,7 +2,14 @@
 import { findWeakenings, isManaged, type Protection, type Weakening } from '../../../core/kinds/index.js';
 import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import type { FieldChange } from '../../../core/model/differences.js';
-import { formatPath, isJsonObject, jsonEqual, valueAt, type FieldPath, type JsonObject } from '../../../core/model/json.js';
+import {
+  formatPath,
+  isJsonObject,
+  jsonEqual,
+  valueAt,
+  type FieldPath,
+  type JsonObject,
+} from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../../core/model/protection.js';
 import { orphansOnDelete } from '../../../simulator/index.js';
@@ -47,7 +54,10 @@ export function weakenedFields(context: Context, from: JsonObject, to: Manifest)
       ? at(PAUSED, 'It is paused: its controller no longer corrects, updates or deletes it.')
       : []),
     ...(orphansOnDelete(from) && !orphansOnDelete(to)
-      ? at(policy, 'It loses its protection: it is now deleted in the cloud when it is dropped or its request is deleted.')
+      ? at(
+          policy,
+          'It loses its protection: it is now deleted in the cloud when it is dropped or its request is deleted.',
+        )
       : isLetGo
         ? at(policies, 'It is no longer managed: its provider neither updates it nor undoes changes made in the cloud.')
         : []),
@@ -105,7 +115,8 @@ export function unprotectedRequest({ head }: Context, before: Manifest, after: M
   if (conditions.length === 0 || valueAt(before, ALLOW_DELETION) === 'true') return [];
   const [old, next] = [before, after].map((request) => defaulted(head, request) ?? request);
   const protecting = (request?: Manifest): string | undefined =>
-    conditions.find(({ field, values }) => values.some((value) => jsonEqual(value, valueAt(request, ['spec', field]))))?.field;
+    conditions.find(({ field, values }) => values.some((value) => jsonEqual(value, valueAt(request, ['spec', field]))))
+      ?.field;
   const field = protecting(old);
   const isAllowed = valueAt(after, ALLOW_DELETION) === 'true';
   if (field === undefined || (protecting(next) !== undefined && !isAllowed)) return [];

@@ -1,7 +1,16 @@
 import type { FieldChange } from '../../../core/model/differences.js';
 import { fromBase64 } from '../../../core/model/encoding.js';
 import { mapOf, valueAt, type FieldPath, type Json } from '../../../core/model/json.js';
-import { HIDDEN, hideInText, hideSecrets, isPlainEntry, isSecret, isSecretAt, isSecretName, SHORTEST_SECRET } from '../../../core/model/secrets.js';
+import {
+  HIDDEN,
+  hideInText,
+  hideSecrets,
+  isPlainEntry,
+  isSecret,
+  isSecretAt,
+  isSecretName,
+  SHORTEST_SECRET,
+} from '../../../core/model/secrets.js';
 import type { Simulation } from '../../../simulator/index.js';
 import { mayHoldPlaceholder, placeholdersOf } from './placeholders.js';
 import { withNested } from './run.js';
@@ -17,7 +26,11 @@ class Replacer {
   add(text: string, replacement: string): this {
     const start = text.slice(0, SHORTEST_SECRET);
     const lengths = this.lengthsByStart.get(start) ?? [];
-    if (!lengths.includes(text.length)) this.lengthsByStart.set(start, [...lengths, text.length].sort((a, b) => b - a));
+    if (!lengths.includes(text.length))
+      this.lengthsByStart.set(
+        start,
+        [...lengths, text.length].sort((a, b) => b - a),
+      );
     this.replacements.set(text, replacement);
     return this;
   }

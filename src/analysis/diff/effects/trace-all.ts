@@ -55,6 +55,9 @@ export async function traceAll(
   // A request that does not change may already write what another one comes to write.
   const reached = new Set(pairs);
   const others = all.flatMap((pair) => (reached.has(pair) || !pair.head ? [] : { name: pair.name, head: pair.head }));
-  const asLive = ({ claims, ...rest }: Traced): Traced => ({ ...rest, claims: claims.map((it) => ({ ...it, isNew: false })) });
+  const asLive = ({ claims, ...rest }: Traced): Traced => ({
+    ...rest,
+    claims: claims.map((it) => ({ ...it, isNew: false })),
+  });
   return withConflicts(traced, (await run(others)).map(asLive));
 }

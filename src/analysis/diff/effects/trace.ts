@@ -70,7 +70,12 @@ function withNewDefaultNote(outcome: Outcome): Outcome {
   return { ...outcome, message: `${outcome.message ?? ''} ${when}`.trim() };
 }
 
-function headOutcomes(context: Context, before: Manifest, { head: after, derived, pauses }: RequestPair, live: Run): Outcome[] {
+function headOutcomes(
+  context: Context,
+  before: Manifest,
+  { head: after, derived, pauses }: RequestPair,
+  live: Run,
+): Outcome[] {
   const xrdGoes = context.base.xrdOf(before)?.metadata.name !== context.head.xrdOf(before)?.metadata.name;
   if (xrdGoes || !after) {
     const cause = xrdGoes ? 'The XRD is removed, which deletes the request.' : 'The request is removed.';

@@ -1,12 +1,5 @@
 import { EXTERNAL_NAME_PATH } from '../../../core/kinds/names.js';
-import {
-  formatPath,
-  isAtOrBelow,
-  jsonEqual,
-  valueAt,
-  type Json,
-  type JsonObject,
-} from '../../../core/model/json.js';
+import { formatPath, isAtOrBelow, jsonEqual, valueAt, type Json, type JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { changeOutcome, hasFacts, isManaged, type ChangeOutcome, type KindFacts } from '../../../core/kinds/index.js';
 import { admit, applyDefaults, type Problem } from '../../../apiserver/schema/index.js';
@@ -31,7 +24,8 @@ export function updateOutcomes(context: Context, states: States, before: Live, a
   const to = inOrderOf(from, asStored(context.head, after.desired), schema);
   const changes = changedFields(from, to).filter((change) => !restatesName(change, before));
   const { outcome, causes } = gradeByProvider(facts, changes, from, to);
-  const blocks = outcome === 'refused' ? ' Until that is undone, the provider applies no other change to the resource.' : '';
+  const blocks =
+    outcome === 'refused' ? ' Until that is undone, the provider applies no other change to the resource.' : '';
   const grade = outcome === 'refused' ? outcome : 'replaced';
   const graver = causes.map((cause): GradedChange => {
     return { ...cause, grading: { grade, risky: true, message: `This field ${cause.reason}.${blocks}` } };
@@ -84,8 +78,14 @@ function redirection(facts: KindFacts, { path }: FieldChange, object: Manifest):
     return { grade: 'replaced', risky: true, message };
   }
   if (!facts.holdsData || !facts.programs?.some((field) => isAtOrBelow(path, field.split('.')))) return undefined;
-  const message = 'Another module runs on the same state, and destroys whatever it does not declare. Airframe does not run it.';
-  return { grade: 'undecided', risky: true, message, fix: 'Review a `tofu plan` of the new module against the live state.' };
+  const message =
+    'Another module runs on the same state, and destroys whatever it does not declare. Airframe does not run it.';
+  return {
+    grade: 'undecided',
+    risky: true,
+    message,
+    fix: 'Review a `tofu plan` of the new module against the live state.',
+  };
 }
 
 /** How the provider takes the changes. Whatever the kind, a changed external name points at another resource. */

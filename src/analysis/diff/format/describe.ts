@@ -110,7 +110,9 @@ export function contractItems(report: Report): Item[] {
 
 export function effectItems(report: Report): Item[] {
   const removed = new Map(report.effects.filter(({ removal }) => removal).map((effect) => [effect.id, effect]));
-  const removals = new Map([...removed].map(([id, effect]) => [id, effect.risky ? describeRemoval(effect, report) : undefined]));
+  const removals = new Map(
+    [...removed].map(([id, effect]) => [id, effect.risky ? describeRemoval(effect, report) : undefined]),
+  );
   return report.effects.map((effect) => ({
     ...effect,
     code: effect.grade,

@@ -38,9 +38,13 @@ export const AWS_PROTECTIONS: ProtectionTable = {
   's3/BucketOwnershipControls': [
     access('rule.objectOwnership', ['BucketOwnerEnforced', 'BucketOwnerPreferred', 'ObjectWriter']),
   ],
-  's3/BucketVersioning': [backups('versioningConfiguration.status versioningConfiguration.mfaDelete', ON, { unset: false })],
+  's3/BucketVersioning': [
+    backups('versioningConfiguration.status versioningConfiguration.mfaDelete', ON, { unset: false }),
+  ],
   's3/BucketServerSideEncryptionConfiguration': [
-    encryption('rule.applyServerSideEncryptionByDefault.sseAlgorithm', ['aws:kms:dsse', 'aws:kms', 'AES256'], { unset: 'AES256' }),
+    encryption('rule.applyServerSideEncryptionByDefault.sseAlgorithm', ['aws:kms:dsse', 'aws:kms', 'AES256'], {
+      unset: 'AES256',
+    }),
     encryption('rule.blockedEncryptionTypes', 'more'),
   ],
   's3/BucketLifecycleConfiguration': [

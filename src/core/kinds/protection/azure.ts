@@ -8,7 +8,13 @@ const ENDS = ['ApplicationSecurityGroupIds', 'AddressPrefix', 'AddressPrefixes']
 
 function securityRule(prefix: string): Protection[][] {
   const fields = (...names: string[]): string => names.map((name) => prefix + name).join(' ');
-  const scope = fields(...ENDS.flatMap((name) => [`source${name}`, `destination${name}`]), 'destinationPortRange', 'destinationPortRanges', 'protocol', 'direction');
+  const scope = fields(
+    ...ENDS.flatMap((name) => [`source${name}`, `destination${name}`]),
+    'destinationPortRange',
+    'destinationPortRanges',
+    'protocol',
+    'direction',
+  );
   const whenIt = (is: string): Pick<Protection, 'when'> => ({ when: { field: `${prefix}access`, is: [is] } });
   return [
     access(scope, 'fewer', whenIt('Allow')),
@@ -109,11 +115,15 @@ export const AZURE_PROTECTIONS: ProtectionTable = {
   'network/SecurityGroup': securityRule('securityRule.'),
   'network/SubnetNetworkSecurityGroupAssociation': [access('networkSecurityGroupId', 'same')],
   'network/Subnet': [access('defaultOutboundAccessEnabled', OFF, { unset: true })],
-  'network/VirtualNetwork': [encryption('encryption.enforcement', ['DropUnencrypted', 'AllowUnencrypted', 'none'], { unset: 'none' })],
+  'network/VirtualNetwork': [
+    encryption('encryption.enforcement', ['DropUnencrypted', 'AllowUnencrypted', 'none'], { unset: 'none' }),
+  ],
 
   'servicebus/ServiceBusNamespace': [
     encryption('minimumTlsVersion', 'higher', { unset: '1.2' }),
-    access('publicNetworkAccessEnabled networkRuleSet.publicNetworkAccessEnabled localAuthEnabled', OFF, { unset: true }),
+    access('publicNetworkAccessEnabled networkRuleSet.publicNetworkAccessEnabled localAuthEnabled', OFF, {
+      unset: true,
+    }),
     access('networkRuleSet.networkRules.subnetId', 'fewer'),
   ],
   'servicebus/Queue': [

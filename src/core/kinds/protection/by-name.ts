@@ -15,16 +15,32 @@ const isText = (value: Json): boolean => typeof value === 'string';
 /** The first row that fits both the name and the value decides. */
 const NAMES: readonly (readonly [name: RegExp, fits: (value: Json) => boolean, Guess])[] = [
   [/^/, (value) => statementsOf(value) !== undefined, { guards: 'access', safer: 'policy' }],
-  [/\b(disable|no|skip) (\w+ )?(encryption|tls|ssl|verify)\b/, isSwitch, { guards: 'encryption', safer: OFF, unset: false }],
-  [/\b(insecure|unencrypted|non ssl|plain ?(text|http))\b/, isSwitch, { guards: 'encryption', safer: OFF, unset: false }],
-  [/\b(force (destroy|delete)|skip final|permanent delete)\b/, isSwitch, { guards: 'deletion', safer: OFF, unset: false }],
+  [
+    /\b(disable|no|skip) (\w+ )?(encryption|tls|ssl|verify)\b/,
+    isSwitch,
+    { guards: 'encryption', safer: OFF, unset: false },
+  ],
+  [
+    /\b(insecure|unencrypted|non ssl|plain ?(text|http))\b/,
+    isSwitch,
+    { guards: 'encryption', safer: OFF, unset: false },
+  ],
+  [
+    /\b(force (destroy|delete)|skip final|permanent delete)\b/,
+    isSwitch,
+    { guards: 'deletion', safer: OFF, unset: false },
+  ],
   [
     /\b((deletion|delete|termination|purge) protection|prevent destroy|skip destroy|disable api termination)\b/,
     isSwitch,
     { guards: 'deletion', safer: ON, unset: false },
   ],
   [/\bfinal snapshot (identifier|name)$/, isText, { guards: 'deletion', safer: 'set' }],
-  [/\b(retention|retained|backups? to keep|(deletion|recovery) window)\b/, isAmount, { guards: 'backups', safer: 'higher' }],
+  [
+    /\b(retention|retained|backups? to keep|(deletion|recovery) window)\b/,
+    isAmount,
+    { guards: 'backups', safer: 'higher' },
+  ],
   [/\b(expir\w+ (\w+ )?days|delete after)\b/, isAmount, { guards: 'backups', safer: 'higher', unset: 'never' }],
   [/\b(delete|disable) (\w+ )?backups?\b/, isSwitch, { guards: 'backups', safer: OFF }],
   [
@@ -39,11 +55,27 @@ const NAMES: readonly (readonly [name: RegExp, fits: (value: Json) => boolean, G
     { guards: 'encryption', safer: ['verify-full', 'verify-ca', 'require', 'prefer', 'allow', 'disable'] },
   ],
   [/\b(encrypt\w*|tls|ssl|https|secure transport)\b/, isSwitch, { guards: 'encryption', safer: ON }],
-  [/\b(kms|encryption|vault|customer managed) (master )?key( id| arn| name)?$/, isText, { guards: 'encryption', safer: 'set' }],
+  [
+    /\b(kms|encryption|vault|customer managed) (master )?key( id| arn| name)?$/,
+    isText,
+    { guards: 'encryption', safer: 'set' },
+  ],
   [/\b(block|restrict|ignore|disable|no) public\b|\benable private\b/, isSwitch, { guards: 'access', safer: ON }],
   [/\b(public(ly)?|anonymous|unauthenticated)\b/, isSwitch, { guards: 'access', safer: OFF }],
-  [/^acl$/, isText, { guards: 'access', safer: ['private', 'authenticated-read', 'public-read', 'public-read-write'], unset: 'private' }],
-  [/^default action$/, (value) => value === 'Deny' || value === 'Allow', { guards: 'access', safer: ['Deny', 'Allow'], unset: 'Allow' }],
+  [
+    /^acl$/,
+    isText,
+    {
+      guards: 'access',
+      safer: ['private', 'authenticated-read', 'public-read', 'public-read-write'],
+      unset: 'private',
+    },
+  ],
+  [
+    /^default action$/,
+    (value) => value === 'Deny' || value === 'Allow',
+    { guards: 'access', safer: ['Deny', 'Allow'], unset: 'Allow' },
+  ],
   [
     /\b(source|allowed|authorized|ingress|access|client)\b.*\b(ranges?|cidrs?|blocks?|ips|networks|prefix(es)?)$|\b(ip rules|allow ?list|cidr blocks)$/,
     isText,
@@ -67,7 +99,8 @@ const FREE_NAMES = /^(tags|labels|userLabels|annotations|metadata|env|manifest|i
 export function protectionsByName(before: JsonObject | undefined, after: JsonObject): Protection[] {
   const found = new Map<string, Protection>();
   const visit = (value: Json | undefined, steps: readonly string[]): void => {
-    if (value === undefined || value === null || steps.some((step) => FREE_NAMES.test(step) || step.includes('.'))) return;
+    if (value === undefined || value === null || steps.some((step) => FREE_NAMES.test(step) || step.includes('.')))
+      return;
     if (Array.isArray(value)) return value.forEach((item) => visit(item, steps));
     const last = steps.at(-1) ?? '';
     if (!isJsonObject(value)) return note(GENERIC.test(last) ? `${steps.at(-2)} ${last}` : last, value, steps);
@@ -83,7 +116,8 @@ export function protectionsByName(before: JsonObject | undefined, after: JsonObj
     const words = wordsOf(name);
     const guess = NAMES.find(([pattern, fits]) => pattern.test(words) && fits(value))?.[2];
     // With a condition, a limit that is newly stated would count as one that is lowered.
-    if (!guess || (when && guess.safer === 'higher' && !JSON.stringify(before ?? {}).includes(JSON.stringify(name)))) return;
+    if (!guess || (when && guess.safer === 'higher' && !JSON.stringify(before ?? {}).includes(JSON.stringify(name))))
+      return;
     const field = steps.join('.');
     found.set(`${field} ${when ? name : ''}`, { field, ...guess, ...(when && { when }) });
   };

@@ -55,7 +55,9 @@ export function compareValues(protection: Protection, from: Side, to: Side): Los
     case 'set':
       return lost(itemsOf(from.value).length > 0 && itemsOf(to.value).length === 0);
     case 'same':
-      return lost(from.applies && to.applies && canonicalJson(from.value ?? unset) !== canonicalJson(to.value ?? unset));
+      return lost(
+        from.applies && to.applies && canonicalJson(from.value ?? unset) !== canonicalJson(to.value ?? unset),
+      );
     case 'more': {
       const kept = new Set(itemsOf(to.value).map(canonicalJson));
       return lost(itemsOf(from.value).some((item) => !kept.has(canonicalJson(item))));

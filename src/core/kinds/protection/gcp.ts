@@ -11,7 +11,9 @@ const conditions = (...names: string[]): string => names.map((name) => `lifecycl
 export const GCP_PROTECTIONS: ProtectionTable = {
   'sql/DatabaseInstance': [
     deletion('deletionProtection', ON, { unset: false }),
-    settings.deletion('deletionProtectionEnabled retainBackupsOnDelete finalBackupConfig.enabled', ON, { unset: false }),
+    settings.deletion('deletionProtectionEnabled retainBackupsOnDelete finalBackupConfig.enabled', ON, {
+      unset: false,
+    }),
     settings.backups(
       'backupConfiguration.enabled backupConfiguration.pointInTimeRecoveryEnabled backupConfiguration.binaryLogEnabled',
       ON,
@@ -28,7 +30,10 @@ export const GCP_PROTECTIONS: ProtectionTable = {
       { unset: 'ALLOW_UNENCRYPTED_AND_ENCRYPTED' },
     ),
     settings.access('ipConfiguration.ipv4Enabled', OFF, { unset: true }),
-    settings.access('ipConfiguration.authorizedNetworks.value ipConfiguration.pscConfig.allowedConsumerProjects', 'fewer'),
+    settings.access(
+      'ipConfiguration.authorizedNetworks.value ipConfiguration.pscConfig.allowedConsumerProjects',
+      'fewer',
+    ),
     settings.access('connectorEnforcement', ['REQUIRED', 'NOT_REQUIRED'], { unset: 'NOT_REQUIRED' }),
     settings.access('passwordValidationPolicy.enablePasswordPolicy', ON, { unset: false }),
     settings.availability('availabilityType', ['REGIONAL', 'ZONAL'], { unset: 'ZONAL' }),
@@ -39,7 +44,9 @@ export const GCP_PROTECTIONS: ProtectionTable = {
 
   'storage/Bucket': [
     deletion('forceDestroy', OFF, { unset: false }),
-    backups('versioning.enabled retentionPolicy.isLocked defaultEventBasedHold enableObjectRetention', ON, { unset: false }),
+    backups('versioning.enabled retentionPolicy.isLocked defaultEventBasedHold enableObjectRetention', ON, {
+      unset: false,
+    }),
     backups('softDeletePolicy.retentionDurationSeconds', 'higher', { unset: 604_800 }),
     backups('retentionPolicy.retentionPeriod', 'higher', { unset: 0 }),
     // A rule deletes what meets all of its conditions, so one that is left out holds nothing back.

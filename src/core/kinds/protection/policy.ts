@@ -13,7 +13,8 @@ export function statementsOf(policy: Json | undefined): Json[] | undefined {
 
 export function weakerPolicy(before: Json | undefined, after: Json | undefined): Loss[] {
   const [old, next] = [statementsOf(before) ?? [], statementsOf(after) ?? []];
-  if (after !== undefined && after !== '' && !statementsOf(after)) return [{ detail: 'It cannot be read as a policy.' }];
+  if (after !== undefined && after !== '' && !statementsOf(after))
+    return [{ detail: 'It cannot be read as a policy.' }];
   return pairItems(old, next).flatMap(([was, is]): Loss[] => {
     const [from, to] = [old[was], next[is]];
     if (canonicalJson(from) === canonicalJson(to)) return [];
@@ -22,12 +23,14 @@ export function weakerPolicy(before: Json | undefined, after: Json | undefined):
       const gained = (part: string): string[] =>
         namesIn(to, part).filter((name) => isDeny(from) || !matchesAny(namesIn(from, part), name, part));
       const isPublic = namesIn(to, 'Principal').includes('*') || valueAt(to, ['NotPrincipal']) !== undefined;
-      const isBroad = isPublic || gained('Action').some((name) => name.endsWith('*')) || gained('Resource').includes('*');
+      const isBroad =
+        isPublic || gained('Action').some((name) => name.endsWith('*')) || gained('Resource').includes('*');
       const whom = isPublic ? ' to everyone' : '';
       const detail = `A statement now allows more${whom}${valueAt(to, ['Condition']) ? ', under a condition' : ''}.`;
       return [{ ...place, detail, isGrant: !isBroad && !isDeny(from) }];
     }
-    const isLifted = from !== undefined && isDeny(from) && !next.some((other) => isDeny(other) && includes(other, from));
+    const isLifted =
+      from !== undefined && isDeny(from) && !next.some((other) => isDeny(other) && includes(other, from));
     return isLifted ? [{ ...place, detail: 'A Deny statement is gone, or denies less.' }] : [];
   });
 }

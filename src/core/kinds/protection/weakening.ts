@@ -85,5 +85,7 @@ function walk([step, ...rest]: readonly string[], before: Cursor, after: Cursor)
   }
   // One version of a kind can have an object where another has a list of one.
   const [old, next] = [[from ?? []].flat(), [to ?? []].flat()];
-  return pairItems(old, next).flatMap(([was, is]) => walk(rest, into(before, old[was], was), into(after, next[is], is)));
+  return pairItems(old, next).flatMap(([was, is]) =>
+    walk(rest, into(before, old[was], was), into(after, next[is], is)),
+  );
 }
