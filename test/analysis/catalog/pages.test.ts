@@ -53,8 +53,8 @@ describe("a product's page", () => {
   });
 
   it('warns when no request can be valid', async () => {
-    const { stdout, files } = await catalog(xrd({ 'x-kubernetes-validations': [{ rule: 'false' }] }));
-    expect(stdout).toContain('No valid request was found');
+    const { stderr, files } = await catalog(xrd({ 'x-kubernetes-validations': [{ rule: 'false' }] }));
+    expect(stderr).toContain('No valid request was found');
     expect(files['queue.md']).not.toContain('## Example');
   });
 });
@@ -134,8 +134,8 @@ describe("the platform team's page", () => {
     ['{{ fail "no region" }}', 'no region'],
     [composed('a', 'v1', 'ConfigMap', 'a', '"data":{"a":"{{ randAlpha 8 }}"}'), 'changes on every reconcile'],
   ])('says why a variant cannot be shown', async (broken, reason) => {
-    const { stdout, files } = await catalog(xrd(SPEC), composition('broken', broken));
-    expect(stdout).toMatch(new RegExp(`warning: queue/broken.*cannot be simulated.*${reason}`, 's'));
+    const { stderr, files } = await catalog(xrd(SPEC), composition('broken', broken));
+    expect(stderr).toMatch(new RegExp(`warning: queue/broken.*cannot be simulated.*${reason}`, 's'));
     expect(files['platform/queue.md']).toContain(reason);
   });
 });
