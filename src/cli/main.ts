@@ -10,8 +10,6 @@ for (const stream of [process.stdout, process.stderr]) {
     if (error.code === 'EPIPE' || isOutputLost) return;
     isOutputLost = true;
     process.stderr.write(`The output cannot be written: ${error.message}\n  fix: Check where it is redirected to.\n`);
-    // Not at once, which could leave a folder half-written.
-    process.once('exit', () => (process.exitCode = 2));
   });
 }
 
@@ -29,5 +27,19 @@ const args = process.argv.slice(2);
 // A simulation runs thousands of small functions for a few seconds, and inlining them costs V8 more than it saves.
 // The flag saves 11% of the CPU time of `verify --product database`, and 34% of a `diff` of three changed products.
 if (['verify', 'diff', 'check'].includes(args[0] ?? '')) setFlagsFromString('--no-turbo-inlining');
+
+// verify runs the user's policies in this process. They can neither choose its exit code nor keep it alive.
+const endedEarly = (): void => {
+  process.stderr.write('The command was ended early, such as by a policy that calls process.exit.\n');
+  process.exitCode = 2;
+};
+process.on('exit', endedEarly);
 await run(args, io);
-process.exitCode = io.exitCode;
+for (const stream of [process.stdout, process.stderr]) {
+  if (stream.writableLength > 0) await new Promise((flushed) => stream.write('', flushed));
+}
+// One more turn, in which a stream reports a write that failed.
+setImmediate(() => {
+  process.off('exit', endedEarly).on('exit', () => (process.exitCode = isOutputLost ? 2 : io.exitCode));
+  process.exit();
+});

@@ -7,7 +7,11 @@ import { show } from '../../../apiserver/schema/problem.js';
 import { requestTree, type Member } from '../../../simulator/index.js';
 import { traced } from '../../../core/model/traced.js';
 import type { Symptom, Trial } from '../trial.js';
+import { confine } from '../confine.js';
 import { connectionOf } from './connection.js';
+
+/** For all policies of one case together. */
+const MOST_SECONDS = 10;
 
 type Test = (resource: never) => unknown;
 
@@ -16,7 +20,10 @@ export function checkPolicies(trial: Trial, member: Member): void {
   const { composition, request } = member.simulation;
   if (!composition) return;
   const given = { request: request as Manifest & AnyResource, spec: request.spec, variant: variantName(composition) };
-  for (const policy of trial.subject.policies(composition)) {
+  const policies = trial.subject.policies(composition);
+  let running = '';
+  const check = (policy: Policy): void => {
+    running = policy.name;
     const report = (symptom: Partial<Symptom>, code = 'policy-violated'): void => {
       const message = [`Policy: ${policy.name}`, symptom.message].filter((line) => line !== undefined).join('\n');
       const cause = `${policy.name} ${trial.pattern(`${symptom.key} ${formatPath(symptom.path ?? [])} ${symptom.cause}`)}`;
@@ -24,7 +31,7 @@ export function checkPolicies(trial: Trial, member: Member): void {
     };
     let looked = true;
     try {
-      if (policy.when && !policy.when(given)) continue;
+      if (policy.when && !policy.when(given)) return;
       looked = apply(policy, given, member, report);
     } catch (error) {
       // An assertion library's error is a verdict. Any other is a fault of the policy.
@@ -33,7 +40,13 @@ export function checkPolicies(trial: Trial, member: Member): void {
     }
     const { appliedPolicies } = trial.notes;
     if (member.keys.length === 0) appliedPolicies.set(policy, looked || appliedPolicies.get(policy) === true);
-  }
+  };
+  if (policies.length === 0) return;
+  confine(
+    () => policies.forEach(check),
+    MOST_SECONDS,
+    () => ({ message: `The policy "${running}"` }),
+  );
 }
 
 /** Runs a policy's check, and returns whether it looked at anything. */
