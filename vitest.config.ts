@@ -19,7 +19,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/cluster/**', '**/fixtures/**'],
+          exclude: ['test/cluster/**', 'test/control-plane/**', '**/fixtures/**'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
@@ -32,6 +32,21 @@ export default defineConfig({
           exclude: ['**/fixtures/**'],
           testTimeout: 600_000,
           hookTimeout: 600_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'control-plane',
+          include: ['test/control-plane/**/*.test.ts'],
+          exclude: ['**/fixtures/**'],
+          globalSetup: 'test/control-plane/support/global-setup.ts',
+          setupFiles: 'test/control-plane/support/setup.ts',
+          // Files share one control plane and may change it. The tests of one file run concurrently instead.
+          fileParallelism: false,
+          maxConcurrency: 40,
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
         },
       },
     ],

@@ -1,4 +1,5 @@
 import { Agent, request } from 'node:https';
+import { createInterface } from 'node:readline';
 import { type Crd, groupOf } from '../../../src/core/model/objects.js';
 import { eventually } from './programs.js';
 
@@ -37,7 +38,7 @@ export class ApiClient {
   constructor(
     readonly url: string,
     private readonly token: string,
-    ca: Buffer,
+    private readonly ca: Buffer,
   ) {
     this.#agent = new Agent({ keepAlive: true, maxSockets: 8, ca });
   }
@@ -94,6 +95,51 @@ export class ApiClient {
     return this.request('GET', await this.#path(object, options), options);
   }
 
+  /** A JSON merge patch. */
+  async patch(object: any, body: object, options: CallOptions = {}): Promise<Answer> {
+    const contentType = 'application/merge-patch+json';
+    return this.request('PATCH', await this.#path(object, options), { ...options, body, contentType });
+  }
+
+  /** The objects of a kind, in `metadata.namespace` or else in all namespaces. */
+  async list(type: any): Promise<any[]> {
+    return (await this.#list(type)).items;
+  }
+
+  /** Reports each object of a kind and then each change, in order, until the function that it returns is called. */
+  async watch(type: any, report: (object: any, event: 'ADDED' | 'MODIFIED' | 'DELETED') => void): Promise<() => void> {
+    const abort = new AbortController();
+    const path = await this.#collection(type);
+    const relist = async (): Promise<string> => {
+      const { items, version } = await this.#list(type);
+      for (const item of items) report(item, 'ADDED');
+      return version;
+    };
+    let version: string | undefined = await relist();
+    const follow = () =>
+      new Promise((done) => {
+        const options = { headers: { authorization: `Bearer ${this.token}` }, ca: this.ca, signal: abort.signal };
+        const call = request(`${this.url}${path}?watch=true&resourceVersion=${version}`, options, (response) => {
+          const lines = createInterface({ input: response.on('close', done) }).on('error', done);
+          lines.on('line', (line) => {
+            // A refusal or an expired version is no event, and the next round lists again.
+            const { type: event, object } = response.statusCode === 200 && line.endsWith('}}') ? JSON.parse(line) : ({} as any);
+            version = object?.metadata.resourceVersion;
+            if (version) report(object, event);
+          });
+        });
+        call.on('error', done).end();
+      });
+    void (async () => {
+      while (!abort.signal.aborted) {
+        version ??= await relist().catch(() => undefined);
+        if (version) await follow();
+        await new Promise((done) => setTimeout(done, 200));
+      }
+    })();
+    return () => abort.abort();
+  }
+
   async delete(object: any, options: CallOptions = {}): Promise<Answer> {
     return this.request('DELETE', await this.#path(object, options), options);
   }
@@ -120,7 +166,7 @@ export class ApiClient {
     }
   }
 
-  protected close(): void {
+  close(): void {
     this.#agent.destroy();
   }
 
@@ -130,9 +176,27 @@ export class ApiClient {
     return find();
   }
 
-  async #path({ apiVersion, kind, metadata }: any, options: CallOptions, named = true): Promise<string> {
+  async #served(apiVersion: string, kind: string): Promise<Resource> {
     const resource = await this.#resource(apiVersion, kind);
     if (!resource) throw new Error(`The API server does not serve ${kind} of ${apiVersion}. Install its CRD first.`);
+    return resource;
+  }
+
+  async #collection({ apiVersion, kind, metadata }: any): Promise<string> {
+    const { name, namespaced } = await this.#served(apiVersion, kind);
+    return `${root(apiVersion)}${namespaced && metadata?.namespace ? `/namespaces/${metadata.namespace}` : ''}/${name}`;
+  }
+
+  async #list(type: any): Promise<{ items: any[]; version: string }> {
+    const { ok, body, message } = await this.request('GET', await this.#collection(type));
+    if (!ok) throw new Error(`The API server did not list ${type.kind}: ${message}`);
+    // The items of a built-in kind do not name it.
+    const items = body.items.map((item) => ({ apiVersion: type.apiVersion, kind: type.kind, ...item }));
+    return { items, version: body.metadata.resourceVersion };
+  }
+
+  async #path({ apiVersion, kind, metadata }: any, options: CallOptions, named = true): Promise<string> {
+    const resource = await this.#served(apiVersion, kind);
     const steps = [
       ...(resource.namespaced ? ['namespaces', metadata?.namespace || 'default'] : []),
       resource.name,

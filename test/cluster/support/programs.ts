@@ -3,11 +3,12 @@ import { accessSync, closeSync, constants, openSync, readFileSync } from 'node:f
 import { type AddressInfo, createServer, type Server } from 'node:net';
 import { basename, delimiter, join, resolve } from 'node:path';
 
-const TOOLS = resolve(import.meta.dirname, '../../../.tools/bin');
+/** Where .ci/install-programs puts what it installs. */
+export const TOOLS = resolve(import.meta.dirname, '../../../.tools');
 
 /** The path of a real program. A test that lacks one fails: a skipped oracle proves nothing. */
 export function program(name: string): string {
-  for (const folder of [TOOLS, ...(process.env.PATH ?? '').split(delimiter)]) {
+  for (const folder of [join(TOOLS, 'bin'), ...(process.env.PATH ?? '').split(delimiter)]) {
     try {
       accessSync(join(folder, name), constants.X_OK);
       return resolve(folder, name);
@@ -33,17 +34,25 @@ export interface Daemon {
   stop(): Promise<void>;
 }
 
+export interface DaemonOptions {
+  /** Names its log. @default the program's name */
+  name?: string;
+  /** @default this process's */
+  env?: NodeJS.ProcessEnv;
+}
+
 /** Runs a program in `folder` until `stop`, or until this process ends. */
-export function startDaemon(path: string, args: string[], folder: string): Daemon {
-  const logFile = join(folder, `${basename(path)}.log`);
+export function startDaemon(path: string, args: string[], folder: string, options: DaemonOptions = {}): Daemon {
+  const { name = basename(path), env } = options;
+  const logFile = join(folder, `${name}.log`);
   const log = openSync(logFile, 'w');
-  const child = spawn('sh', ['-c', SUPERVISOR, 'sh', path, ...args], { cwd: folder, stdio: ['pipe', log, log] });
+  const child = spawn('sh', ['-c', SUPERVISOR, 'sh', path, ...args], { cwd: folder, env, stdio: ['pipe', log, log] });
   closeSync(log);
   const ended = new Promise((done) => child.once('exit', done));
   return {
     assertRunning() {
       if (child.exitCode === null && child.signalCode === null) return;
-      throw new Error(`${basename(path)} ended:\n${readFileSync(logFile, 'utf8').slice(-2000)}`);
+      throw new Error(`${name} ended:\n${readFileSync(logFile, 'utf8').slice(-2000)}`);
     },
     async stop() {
       child.stdin?.destroy();

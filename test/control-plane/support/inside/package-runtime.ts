@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually, program } from '../../../cluster/support/index.js';
+import { accepted, reference } from '../layout.js';
+import { NAMESPACE } from './crossplane.js';
+import type { Cluster, Machine } from './machine.js';
+import { packageName } from './registry.js';
+
+const PROGRAMS = join(import.meta.dirname, '../../programs');
+const GRPC_PORT = 9443;
+
+/** Runs the real program of a package whose Deployment Crossplane has made, if `programs/` has one of its name. */
+export class PackageRuntime {
+  readonly #running = new Set<string>();
+  #functions = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly cluster: Cluster,
+  ) {}
+
+  async run({ metadata, spec: { template } }: any): Promise<void> {
+    if (metadata.namespace !== NAMESPACE) return;
+    const [{ image, args = [] }] = template.spec.containers;
+    const name = packageName(image);
+    const { labels } = template.metadata;
+    const owner = labels['pkg.crossplane.io/function'] ?? name;
+    const isFunction = metadata.ownerReferences?.[0]?.kind === 'FunctionRevision';
+    if (this.#running.has(owner)) return;
+    if (!existsSync(join(PROGRAMS, name))) {
+      if (isFunction) throw new Error(`test/control-plane/programs has no folder for ${name}.`);
+      return;
+    }
+    const volume = template.spec.volumes.find((each) => each.name === 'tls-server-certs');
+    const env = { TLS_SERVER_CERTS_DIR: await this.machine.mount(this.cluster, NAMESPACE, volume.secret.secretName) };
+    if (isFunction) await this.#function(owner, [name, ...args], env);
+    else await this.#provider(metadata.ownerReferences[0].name, template.spec.serviceAccountName, [name, ...args], env);
+    this.#running.add(owner);
+  }
+
+  /** Every function has the same port, so each gets a loopback address of its own, under the name of its Service. */
+  async #function(service: string, command: string[], env: Record<string, string>): Promise<void> {
+    const address = `127.0.1.${++this.#functions}`;
+    this.machine.name(`${service}.${NAMESPACE}`, address);
+    this.machine.run(service, [...command, `--address=${address}:${GRPC_PORT}`], env);
+    await this.machine.listening(GRPC_PORT, address);
+  }
+
+  /** A provider takes fixed ports on every address, so it gets a network namespace of its own. */
+  async #provider(revision: string, account: string, [name, ...args]: string[], env: Record<string, string>): Promise<void> {
+    const { machine, cluster } = this;
+    // It asks once, at its start, whether it may watch CRDs.
+    const binding = reference('rbac.authorization.k8s.io/v1', 'ClusterRoleBinding', `crossplane:provider:${revision}:system`);
+    const isBound = async () => (await cluster.api.get(binding)).body.subjects?.some((subject) => subject.name === account);
+    await eventually(isBound, `the RBAC manager to bind ${account}`);
+    accepted(await cluster.api.get(reference('v1', 'ServiceAccount', account, NAMESPACE)));
+    const pod = [process.execPath, ...process.execArgv, join(import.meta.dirname, 'pod.ts'), machine.folder, machine.ports.join()];
+    machine.run(name!, ['unshare', '--net', ...pod, program(name!), ...args], {
+      ...env,
+      KUBECONFIG: await machine.kubeconfigFor(cluster, NAMESPACE, account),
+    });
+  }
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { basename, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { pack } from 'tar-stream';
+import { TOOLS } from '../../../cluster/support/programs.js';
+
+const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
+
+const digestOf = (bytes: Buffer) => `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
+
+/** The last part of an image's repository, such as `provider-aws-rds`. */
+export const packageName = (image: string) => basename(image).replace(/[:@].*/, '');
+
+/** A registry that has every package at every version: its metadata and its CRDs, and no program. */
+export class Registry {
+  readonly #blobs = new Map<string, Buffer>();
+
+  constructor(private readonly project: string) {}
+
+  async answer({ url }: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (url === '/v2/') return void response.end('{}');
+    const [, repository = '', part, version = ''] = /^\/v2\/(.+)\/(manifests|blobs)\/(.+)$/.exec(url!) ?? [];
+    const isTag = part === 'manifests' && !version.startsWith('sha256:');
+    const body = isTag ? await this.#image(packageName(repository), version) : this.#blobs.get(version);
+    if (!body) return void response.writeHead(404).end();
+    const type = part === 'manifests' ? MANIFEST : 'application/octet-stream';
+    const headers = { 'content-type': type, 'content-length': body.length, 'docker-content-digest': digestOf(body) };
+    response.writeHead(200, headers).end(body);
+  }
+
+  async #image(name: string, version: string): Promise<Buffer> {
+    const archive = pack();
+    archive.entry({ name: 'package.yaml', mtime: new Date(0) }, this.#documents(name).join('\n---\n'));
+    archive.finalize();
+    const layer = await buffer(archive);
+    const rootfs = { type: 'layers', diff_ids: [digestOf(layer)] };
+    const config = Buffer.from(JSON.stringify({ os: 'linux', config: { Labels: { version } }, rootfs }));
+    const base = this.#store('application/vnd.oci.image.layer.v1.tar+gzip', gzipSync(layer));
+    const manifest = {
+      schemaVersion: 2,
+      mediaType: MANIFEST,
+      config: this.#store('application/vnd.oci.image.config.v1+json', config),
+      layers: [{ ...base, annotations: { 'io.crossplane.xpkg': 'base' } }],
+    };
+    const bytes = Buffer.from(JSON.stringify(manifest));
+    this.#store(MANIFEST, bytes);
+    return bytes;
+  }
+
+  #store(mediaType: string, bytes: Buffer) {
+    this.#blobs.set(digestOf(bytes), bytes);
+    return { mediaType, size: bytes.length, digest: digestOf(bytes) };
+  }
+
+  /** The package's own files where its program is installed, else the CRDs that the project imported from it. */
+  #documents(name: string): string[] {
+    const own = join(TOOLS, 'share', name, 'package');
+    if (existsSync(own)) {
+      const files = readdirSync(own, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.yaml'));
+      // The API server could not reach a conversion webhook. Only provider-kubernetes's legacy Object has one.
+      return files.map((file) => readFileSync(join(own, file), 'utf8')).filter((text) => !text.includes('strategy: Webhook'));
+    }
+    const imports = join(this.project, 'imports');
+    const { kinds } = JSON.parse(readFileSync(join(imports, 'imports.json'), 'utf8'));
+    const crds = Object.keys(kinds).filter((crd) => packageName(kinds[crd].package ?? '') === name);
+    const kind = name.startsWith('function-') ? 'Function' : 'Provider';
+    const spec = kind === 'Provider' ? { capabilities: ['SafeStart'] } : {};
+    return [
+      JSON.stringify({ apiVersion: 'meta.pkg.crossplane.io/v1', kind, metadata: { name }, spec }),
+      ...crds.map((crd) => JSON.stringify(JSON.parse(readFileSync(join(imports, 'schemas', `${crd}.json`), 'utf8')))),
+    ];
+  }
+}

@@ -1,0 +1,10 @@
+// `npm run control-plane`: keeps a control plane running, to run tests against it again and again.
+import { parseArgs } from 'node:util';
+import { startPlane } from './start.js';
+
+const flag = { type: 'boolean', default: false } as const;
+const { values, positionals } = parseArgs({ options: { 'no-argo-cd': flag, 'no-remote': flag }, allowPositionals: true });
+const plane = await startPlane({ argoCd: !values['no-argo-cd'], remote: !values['no-remote'], crossplaneFlags: positionals });
+console.log(`export AIRFRAME_PLANE=${plane.folder} KUBECONFIG=${plane.kubeconfig}`);
+console.log(`# The logs are in that folder. To stop, press Ctrl-C or run: kill ${process.pid}`);
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void plane.stop().then(() => process.exit()));
