@@ -16,6 +16,8 @@ export interface CallOptions {
   dryRun?: boolean;
   manager?: string;
   subresource?: string;
+  /** Of a deletion. */
+  propagation?: 'Foreground' | 'Background' | 'Orphan';
   as?: { user: string; groups?: string[] };
 }
 
@@ -123,7 +125,8 @@ export class ApiClient {
           const lines = createInterface({ input: response.on('close', done) }).on('error', done);
           lines.on('line', (line) => {
             // A refusal or an expired version is no event, and the next round lists again.
-            const { type: event, object } = response.statusCode === 200 && line.endsWith('}}') ? JSON.parse(line) : ({} as any);
+            const { type: event, object } =
+              response.statusCode === 200 && line.endsWith('}}') ? JSON.parse(line) : ({} as any);
             version = object?.metadata.resourceVersion;
             if (version) report(object, event);
           });
@@ -141,7 +144,8 @@ export class ApiClient {
   }
 
   async delete(object: any, options: CallOptions = {}): Promise<Answer> {
-    return this.request('DELETE', await this.#path(object, options), options);
+    const policy = options.propagation ? `&propagationPolicy=${options.propagation}` : '';
+    return this.request('DELETE', `${await this.#path(object, options)}${policy}`, options);
   }
 
   async createNamespace(name: string): Promise<void> {

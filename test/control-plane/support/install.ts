@@ -9,7 +9,10 @@ import { accepted } from './layout.js';
 import { isTrue, type Plane } from './plane.js';
 
 const objectsIn = (plane: Plane, ...files: string[]): any[] =>
-  readFiles(files.map((file) => join('dist', file)), plane.project).map(({ value }) => value);
+  readFiles(
+    files.map((file) => join('dist', file)),
+    plane.project,
+  ).map(({ value }) => value);
 
 /** The bootstrap command as the docs give it, for this environment. */
 function bootstrapCommand(environment: string): string {
@@ -39,7 +42,8 @@ export async function bootstrap(plane: Plane, environment: string): Promise<void
     const team = plane.repository(spec.source.repoURL);
     if (!team.has(spec.source.path)) team.commit({ [`${spec.source.path}/.gitkeep`]: '' });
   }
-  if (!['HEAD', 'main', ...platform.git('tag').split('\n')].includes(targetRevision)) platform.git('tag', targetRevision);
+  if (!['HEAD', 'main', ...platform.git('tag').split('\n')].includes(targetRevision))
+    platform.git('tag', targetRevision);
 
   await plane.sh(bootstrapCommand(environment));
   for (const { metadata } of applications) await plane.synced(metadata.name, 900);
@@ -49,7 +53,9 @@ export async function bootstrap(plane: Plane, environment: string): Promise<void
 export async function applyDist(plane: Plane, environment: string): Promise<void> {
   await applyFoundation(plane);
   const files = readdirSync(join(plane.project, 'dist')).filter(
-    (name) => name.endsWith('.yaml') && (!/^(bootstrap|environment)-/.test(name) || name === `environment-${environment}.k8s.yaml`),
+    (name) =>
+      name.endsWith('.yaml') &&
+      (!/^(bootstrap|environment)-/.test(name) || name === `environment-${environment}.k8s.yaml`),
   );
   const objects = objectsIn(plane, ...files).filter(({ apiVersion }) => !apiVersion.startsWith('argoproj.io/'));
   const waveOf = ({ metadata }) => Number(metadata.annotations?.['argocd.argoproj.io/sync-wave'] ?? 0);
@@ -57,7 +63,9 @@ export async function applyDist(plane: Plane, environment: string): Promise<void
     const own = objects.filter((object) => waveOf(object) === wave);
     for (const object of own) await plane.submit(object);
     for (const object of own) {
-      const awaited = { Provider: 'Healthy', Function: 'Healthy', CompositeResourceDefinition: 'Established' }[object.kind];
+      const awaited = { Provider: 'Healthy', Function: 'Healthy', CompositeResourceDefinition: 'Established' }[
+        object.kind
+      ];
       if (awaited) await plane.until(object, (live) => isTrue(live, awaited), `to be ${awaited}`, 600);
     }
   }

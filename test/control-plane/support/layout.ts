@@ -38,7 +38,7 @@ export const pathsIn = (folder: string) => ({
   started: join(folder, 'started.json'),
   failed: join(folder, 'failed'),
   hosts: join(folder, 'hosts'),
-  cloud: join(folder, 'cloud.sock'),
+  control: join(folder, 'control.sock'),
   /** A socket in the file system reaches across network namespaces. */
   socket: (port: number) => join(folder, `${port}.sock`),
   repository: (host: string, path: string) => join(folder, 'git', host, path.replace(/\.git$/, '')),
@@ -48,7 +48,10 @@ export const pathsIn = (folder: string) => ({
 export async function forward(from: ListenOptions, to: NetConnectOpts): Promise<Server> {
   const server = createServer({ noDelay: true }, (client) => {
     const target = connect({ ...to, noDelay: true }).on('error', () => client.destroy());
-    client.on('error', () => target.destroy()).pipe(target).pipe(client);
+    client
+      .on('error', () => target.destroy())
+      .pipe(target)
+      .pipe(client);
   });
   await once(server.listen(from), 'listening');
   return server;

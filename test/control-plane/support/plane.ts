@@ -19,7 +19,8 @@ export const AS_ARGO_CD = { as: { user: ARGO_CD_USER }, manager: 'argocd-control
 /** The control planes that this process is connected to. */
 export const connected = new Set<Plane>();
 
-export const conditionOf = (object: any, type: string) => object?.status?.conditions?.find((each) => each.type === type);
+export const conditionOf = (object: any, type: string) =>
+  object?.status?.conditions?.find((each) => each.type === type);
 
 /** Whether a condition is True, and not for an earlier generation. */
 export function isTrue(object: any, type: string): boolean {
@@ -110,9 +111,15 @@ export class Plane {
       this.markFailed();
       appendFileSync(join(this.folder, 'objects.log'), `${JSON.stringify(live, null, 2)}\n`);
       const { conditions, sync, health, operationState } = live?.status ?? {};
-      const state = JSON.stringify({ conditions, sync: sync?.status, health, operation: operationState?.message }, null, 2);
+      const state = JSON.stringify(
+        { conditions, sync: sync?.status, health, operation: operationState?.message },
+        null,
+        2,
+      );
       const log = readFileSync(join(this.folder, 'plane.log'), 'utf8').slice(-2000);
-      throw new Error(`${(cause as Error).message}\nIt ${live ? `has ${state}` : 'does not exist'}.\n${log}`, { cause });
+      throw new Error(`${(cause as Error).message}\nIt ${live ? `has ${state}` : 'does not exist'}.\n${log}`, {
+        cause,
+      });
     }
   }
 
@@ -126,7 +133,11 @@ export class Plane {
 
   /** Applies an object as Argo CD would, with its account, and so past the policy that admits only Git. */
   async submit(object: any): Promise<any> {
-    const isServed = () => this.api.get(object).then(() => true, () => false);
+    const isServed = () =>
+      this.api.get(object).then(
+        () => true,
+        () => false,
+      );
     await eventually(isServed, `the kind ${object.kind}`);
     return accepted(await this.api.apply(object, AS_ARGO_CD));
   }
@@ -139,7 +150,9 @@ export class Plane {
         this.api.get(reference(apiVersion, kind, name, namespace)),
       ),
     );
-    return new Map(answers.filter(({ ok }) => ok).map(({ body }) => [body.metadata.annotations[RESOURCE_KEY_ANNOTATION], body]));
+    return new Map(
+      answers.filter(({ ok }) => ok).map(({ body }) => [body.metadata.annotations[RESOURCE_KEY_ANNOTATION], body]),
+    );
   }
 
   /** Has Argo CD read Git now, and returns the Application once it has. */
@@ -153,24 +166,38 @@ export class Plane {
   /** Refreshes an Application, and waits until it is Synced and Healthy with no sync under way. */
   async synced(name: string, seconds?: number): Promise<any> {
     await this.refresh(name);
-    const holds = ({ status, operation }) => !operation && status?.sync?.status === 'Synced' && status.health?.status === 'Healthy';
+    const holds = ({ status, operation }) =>
+      !operation && status?.sync?.status === 'Synced' && status.health?.status === 'Healthy';
     return this.until(application(name), holds, 'to be Synced and Healthy', seconds);
   }
 
   /** Sets or, without `fault`, ends the fault of a managed resource or a Deployment, in either cluster. It need not exist yet. */
   async fault(object: any, fault?: Fault): Promise<void> {
-    await this.#askCloud('POST', { id: idOf(object), fault });
+    await this.#call('fault', { id: idOf(object), fault });
   }
 
   /** What the cloud holds. Another control plane can start with it. */
   cloud(): Promise<CloudContents> {
-    return this.#askCloud('GET');
+    return this.#call('cloud');
   }
 
-  #askCloud(method: string, body?: object): Promise<any> {
+  /** Ends Crossplane and starts it again: with these flags, or else with those of its first start. */
+  async restartCrossplane(flags?: string[]): Promise<void> {
+    await this.#call('restart', { flags });
+  }
+
+  /** Crossplane's metrics, in the text format of Prometheus. */
+  metrics(): Promise<string> {
+    return this.#call('metrics');
+  }
+
+  #call(name: string, argument: object = {}): Promise<any> {
     return new Promise((done, fail) => {
-      const call = httpRequest({ socketPath: this.#paths.cloud, method, agent: false }, (response) => done(json(response)));
-      call.on('error', fail).end(body && JSON.stringify(body));
+      const call = httpRequest(
+        { socketPath: this.#paths.control, method: 'POST', path: `/${name}`, agent: false },
+        (response) => done(json(response)),
+      );
+      call.on('error', fail).end(JSON.stringify(argument));
     });
   }
 

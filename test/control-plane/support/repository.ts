@@ -14,7 +14,12 @@ export class Repository {
 
   git(...args: string[]): string {
     const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
-    return execFileSync('git', [...SETTINGS, ...args], { cwd: this.folder, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+    return execFileSync('git', [...SETTINGS, ...args], {
+      cwd: this.folder,
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
   }
 
   has(path: string): boolean {

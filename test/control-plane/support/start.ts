@@ -9,10 +9,23 @@ import { pathsIn, type Settings } from './layout.js';
 import { Plane } from './plane.js';
 
 const ROOT = resolve(import.meta.dirname, '../../..');
-const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl', 'openssl', 'git', 'unshare', 'ip', 'mount'];
+const PROGRAMS = [
+  'etcd',
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kubectl',
+  'openssl',
+  'git',
+  'unshare',
+  'ip',
+  'mount',
+];
 
 // Its own network, with loopback alone; its own hosts file, and no name server; its own processes, which end together.
 const ENTER = `ip link set lo up && mount --bind hosts /etc/hosts && mount --bind resolv.conf /etc/resolv.conf && exec "$@"`;
+
+/** What the bootstrap page asks for. */
+const BURST = '--circuit-breaker-burst=1000';
 
 export interface PlaneOptions extends Partial<Settings> {
   /** The environment of `dist/` to install, or `false` for a cluster with nothing of Airframe's. @default 'staging' */
@@ -24,7 +37,14 @@ export interface PlaneOptions extends Partial<Settings> {
  * applying it. By default the project is this repository, Argo CD runs, and there is no remote cluster.
  */
 export async function startPlane({ environment = 'staging', ...options }: PlaneOptions = {}): Promise<Plane> {
-  const settings: Settings = { project: ROOT, argoCd: true, remote: false, crossplaneFlags: [], cloud: [], ...options };
+  const settings: Settings = {
+    project: ROOT,
+    argoCd: true,
+    remote: false,
+    crossplaneFlags: [BURST],
+    cloud: [],
+    ...options,
+  };
   const built = readdirSync(join(import.meta.dirname, '../programs'));
   const found = [...PROGRAMS, ...built, ...(settings.argoCd ? ['argocd', 'redis-server'] : [])].map(program);
 
@@ -39,7 +59,10 @@ export async function startPlane({ environment = 'staging', ...options }: PlaneO
   const main = [process.execPath, '--import', tsx, join(import.meta.dirname, 'inside/main.ts'), folder];
   // None of the caller's variables, such as KUBECONFIG or a proxy, reaches the programs.
   const env = { PATH: [...new Set([...found.map(dirname), '/usr/bin', '/bin'])].join(':'), HOME: folder };
-  const daemon = startDaemon(program('unshare'), [...namespaces, 'sh', '-c', ENTER, 'sh', ...main], folder, { name: 'plane', env });
+  const daemon = startDaemon(program('unshare'), [...namespaces, 'sh', '-c', ENTER, 'sh', ...main], folder, {
+    name: 'plane',
+    env,
+  });
 
   const stop = async () => {
     await daemon.stop();

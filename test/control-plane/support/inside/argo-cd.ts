@@ -14,7 +14,11 @@ export async function startArgoCd(machine: Machine, cluster: Cluster, runs: bool
   await api.createNamespace(NAMESPACE);
   const apiGroup = 'rbac.authorization.k8s.io';
   const labels = { 'app.kubernetes.io/part-of': 'argocd' };
-  const settings = (kind: string, name: string) => ({ apiVersion: 'v1', kind, metadata: { name, namespace: NAMESPACE, labels } });
+  const settings = (kind: string, name: string) => ({
+    apiVersion: 'v1',
+    kind,
+    metadata: { name, namespace: NAMESPACE, labels },
+  });
   for (const object of [
     reference('v1', 'ServiceAccount', ACCOUNT, NAMESPACE),
     {
@@ -35,17 +39,28 @@ export async function startArgoCd(machine: Machine, cluster: Cluster, runs: bool
   machine.run('redis', ['redis-server', '--bind', '127.0.0.1', '--save', '']);
   await machine.listening(6379);
   const shared = ['argocd', '--redis=127.0.0.1:6379', '--logformat=text'];
-  machine.run('argocd-repo-server', [...shared, '--address=127.0.0.1', '--metrics-address=127.0.0.1', '--disable-tls'], {
-    ARGOCD_BINARY_NAME: 'argocd-repo-server',
-    ARGOCD_GPG_ENABLED: 'false',
-    ARGOCD_TLS_DATA_PATH: trusted,
-    ARGOCD_ASK_PASS_SOCK: join(machine.folder, 'askpass.sock'),
-    ARGOCD_PLUGINSOCKFILEPATH: trusted,
-  });
+  machine.run(
+    'argocd-repo-server',
+    [...shared, '--address=127.0.0.1', '--metrics-address=127.0.0.1', '--disable-tls'],
+    {
+      ARGOCD_BINARY_NAME: 'argocd-repo-server',
+      ARGOCD_GPG_ENABLED: 'false',
+      ARGOCD_TLS_DATA_PATH: trusted,
+      ARGOCD_ASK_PASS_SOCK: join(machine.folder, 'askpass.sock'),
+      ARGOCD_PLUGINSOCKFILEPATH: trusted,
+    },
+  );
   await machine.listening(8081);
   machine.run(
     ACCOUNT,
-    [...shared, '--repo-server=127.0.0.1:8081', '--repo-server-plaintext', '--persist-resource-health', '-n', NAMESPACE],
+    [
+      ...shared,
+      '--repo-server=127.0.0.1:8081',
+      '--repo-server-plaintext',
+      '--persist-resource-health',
+      '-n',
+      NAMESPACE,
+    ],
     {
       ARGOCD_BINARY_NAME: ACCOUNT,
       ARGOCD_FAKE_IN_CLUSTER: 'true',

@@ -44,15 +44,28 @@ export class FakeCloud {
   }
 
   get contents(): CloudContents {
-    return [...this.#keys].flatMap((key): CloudContents => (this.#cloud.get(key) ? [[key, this.#cloud.get(key)!]] : []));
+    return [...this.#keys].flatMap((key): CloudContents =>
+      this.#cloud.get(key) ? [[key, this.#cloud.get(key)!]] : [],
+    );
   }
 
   async start(): Promise<void> {
-    await this.api.watch({ apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' }, ({ metadata, spec }) => {
-      if (!spec.names.categories?.includes('managed') || REAL_GROUPS.test(spec.group) || this.#kinds.has(metadata.name)) return;
-      const type = { apiVersion: `${spec.group}/${spec.versions.find(({ storage }) => storage).name}`, kind: spec.names.kind };
-      this.#kinds.set(metadata.name, this.#control(type));
-    });
+    await this.api.watch(
+      { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' },
+      ({ metadata, spec }) => {
+        if (
+          !spec.names.categories?.includes('managed') ||
+          REAL_GROUPS.test(spec.group) ||
+          this.#kinds.has(metadata.name)
+        )
+          return;
+        const type = {
+          apiVersion: `${spec.group}/${spec.versions.find(({ storage }) => storage).name}`,
+          kind: spec.names.kind,
+        };
+        this.#kinds.set(metadata.name, this.#control(type));
+      },
+    );
     // A password changes in its Secret, without a change of the resource that refers to it.
     await this.api.watch({ apiVersion: 'v1', kind: 'Secret' }, ({ metadata }, event) => {
       if (event !== 'MODIFIED') return;
@@ -62,7 +75,14 @@ export class FakeCloud {
   }
 
   async #control(type: { apiVersion: string; kind: string }) {
-    await eventually(() => this.api.list(type).then(() => true, () => false), `the kind ${type.kind}`);
+    await eventually(
+      () =>
+        this.api.list(type).then(
+          () => true,
+          () => false,
+        ),
+      `the kind ${type.kind}`,
+    );
     return this.faults.control(this.api, type, (object, fault) => this.#reconcile(object, fault));
   }
 
@@ -98,7 +118,9 @@ export class FakeCloud {
     const answer = liveOf(stored, stored, report, fault);
     const isNew = !oldStatus?.conditions && !fault && !this.#announced.has(uid);
     if (!isNew) await this.#publish(stored, answer.connectionDetails);
-    const status = isNew ? withConditions({}, [SYNCED, CREATING], stored.metadata.generation) : (answer.object.status ?? {});
+    const status = isNew
+      ? withConditions({}, [SYNCED, CREATING], stored.metadata.generation)
+      : (answer.object.status ?? {});
     if (jsonEqual(status, oldStatus)) return;
     const written = await this.api.update({ ...stored, status }, { subresource: 'status', manager });
     if (written.status !== 409) this.#announced.add(accepted(written).metadata.uid);
@@ -110,7 +132,10 @@ export class FakeCloud {
     if (answer.status !== 409 && answer.status !== 404) accepted(answer);
   }
 
-  async #publish({ apiVersion, kind, metadata, spec }: any, data: Readonly<Record<string, string>> = {}): Promise<void> {
+  async #publish(
+    { apiVersion, kind, metadata, spec }: any,
+    data: Readonly<Record<string, string>> = {},
+  ): Promise<void> {
     if (!spec.writeConnectionSecretToRef) return;
     const { name, namespace = metadata.namespace } = spec.writeConnectionSecretToRef;
     const ownerReferences = [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true }];
@@ -132,14 +157,21 @@ export class FakeCloud {
   async #freeFormValues(request: any, { kind, metadata }: any): Promise<readonly Invented[]> {
     if (kind !== 'Workspace' || !this.#platform.xrdOf(request)) return [];
     const { crossplane, ...spec } = accepted(await this.api.get(request)).spec;
-    const simulation = new Simulation(this.#platform, { ...request, spec }, { variant: crossplane.compositionRef.name });
+    const simulation = new Simulation(
+      this.#platform,
+      { ...request, spec },
+      { variant: crossplane.compositionRef.name },
+    );
     simulation.converge();
     const invented = simulation.resources.get(metadata.annotations[RESOURCE_KEY_ANNOTATION])?.report?.invented ?? [];
     const { kubeconfig } = this;
-    return invented.map((each) => (kubeconfig && each.path.at(-1) === 'kubeconfig' ? { ...each, value: kubeconfig } : each));
+    return invented.map((each) =>
+      kubeconfig && each.path.at(-1) === 'kubeconfig' ? { ...each, value: kubeconfig } : each,
+    );
   }
 }
 
 function passwordSecretOf({ spec }: any): string | undefined {
-  return Object.entries<any>(spec.forProvider ?? {}).find(([field]) => /(password|token)SecretRef$/i.test(field))?.[1].name;
+  return Object.entries<any>(spec.forProvider ?? {}).find(([field]) => /(password|token)SecretRef$/i.test(field))?.[1]
+    .name;
 }

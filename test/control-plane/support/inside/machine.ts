@@ -1,7 +1,14 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { type ApiServer, type Daemon, eventually, program, startApiServer, startDaemon } from '../../../cluster/support/index.js';
+import {
+  type ApiServer,
+  type Daemon,
+  eventually,
+  program,
+  startApiServer,
+  startDaemon,
+} from '../../../cluster/support/index.js';
 import { type Access, accepted, forward, kubeconfigOf, pathsIn, reference } from '../layout.js';
 
 export interface Cluster {

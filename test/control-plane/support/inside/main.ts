@@ -3,12 +3,12 @@ import { readFileSync, renameSync } from 'node:fs';
 import { kubeconfigOf, type Settings, type Started } from '../layout.js';
 import { startArgoCd } from './argo-cd.js';
 import { FakeCloud } from './cloud.js';
-import { startCrossplane } from './crossplane.js';
+import { installCrossplane, METRICS_PORT } from './crossplane.js';
 import { Faults } from './faults.js';
 import { startKubelet } from './kubelet.js';
 import { Machine } from './machine.js';
 import { PackageRuntime } from './package-runtime.js';
-import { serveCloudControl, serveHosts } from './servers.js';
+import { serveControl, serveHosts } from './servers.js';
 
 const machine = new Machine(process.argv[2]!);
 const settings: Settings = JSON.parse(readFileSync(machine.paths.settings, 'utf8'));
@@ -22,13 +22,19 @@ const [local, remote, certificate] = await Promise.all([
 ]);
 const faults = new Faults();
 const cloud = new FakeCloud(local.api, faults, settings, remote && kubeconfigOf(remote.access));
+const crossplane = installCrossplane(machine, local, certificate.file);
 await Promise.all([
-  startCrossplane(machine, local, [`--ca-bundle-path=${certificate.file}`, ...settings.crossplaneFlags]),
+  crossplane.then((run) => run(settings.crossplaneFlags)),
   startArgoCd(machine, local, settings.argoCd, certificate.byHost),
   startKubelet(local.api, faults, new PackageRuntime(machine, local)),
   remote && startKubelet(remote.api, faults),
   cloud.start(),
-  serveCloudControl(machine, cloud, faults),
+  serveControl(machine, {
+    fault: ({ id, fault }) => faults.set(id, fault),
+    cloud: () => cloud.contents,
+    restart: async ({ flags = settings.crossplaneFlags }) => (await crossplane)(flags),
+    metrics: async () => (await fetch(`http://127.0.0.1:${METRICS_PORT}/metrics`)).text(),
+  }),
 ]);
 
 const started: Started = { local: local.access, remote: remote?.access };

@@ -47,14 +47,30 @@ export class PackageRuntime {
   }
 
   /** A provider takes fixed ports on every address, so it gets a network namespace of its own. */
-  async #provider(revision: string, account: string, [name, ...args]: string[], env: Record<string, string>): Promise<void> {
+  async #provider(
+    revision: string,
+    account: string,
+    [name, ...args]: string[],
+    env: Record<string, string>,
+  ): Promise<void> {
     const { machine, cluster } = this;
     // It asks once, at its start, whether it may watch CRDs.
-    const binding = reference('rbac.authorization.k8s.io/v1', 'ClusterRoleBinding', `crossplane:provider:${revision}:system`);
-    const isBound = async () => (await cluster.api.get(binding)).body.subjects?.some((subject) => subject.name === account);
+    const binding = reference(
+      'rbac.authorization.k8s.io/v1',
+      'ClusterRoleBinding',
+      `crossplane:provider:${revision}:system`,
+    );
+    const isBound = async () =>
+      (await cluster.api.get(binding)).body.subjects?.some((subject) => subject.name === account);
     await eventually(isBound, `the RBAC manager to bind ${account}`);
     accepted(await cluster.api.get(reference('v1', 'ServiceAccount', account, NAMESPACE)));
-    const pod = [process.execPath, ...process.execArgv, join(import.meta.dirname, 'pod.ts'), machine.folder, machine.ports.join()];
+    const pod = [
+      process.execPath,
+      ...process.execArgv,
+      join(import.meta.dirname, 'pod.ts'),
+      machine.folder,
+      machine.ports.join(),
+    ];
     machine.run(name!, ['unshare', '--net', ...pod, program(name!), ...args], {
       ...env,
       KUBECONFIG: await machine.kubeconfigFor(cluster, NAMESPACE, account),

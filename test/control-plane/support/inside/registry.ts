@@ -61,7 +61,9 @@ export class Registry {
     if (existsSync(own)) {
       const files = readdirSync(own, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.yaml'));
       // The API server could not reach a conversion webhook. Only provider-kubernetes's legacy Object has one.
-      return files.map((file) => readFileSync(join(own, file), 'utf8')).filter((text) => !text.includes('strategy: Webhook'));
+      return files
+        .map((file) => readFileSync(join(own, file), 'utf8'))
+        .filter((text) => !text.includes('strategy: Webhook'));
     }
     const imports = join(this.project, 'imports');
     const { kinds } = JSON.parse(readFileSync(join(imports, 'imports.json'), 'utf8'));

@@ -7,8 +7,6 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { program } from '../../../cluster/support/index.js';
-import type { FakeCloud } from './cloud.js';
-import type { Faults } from './faults.js';
 import type { Machine } from './machine.js';
 import { Registry } from './registry.js';
 
@@ -18,14 +16,22 @@ import { Registry } from './registry.js';
  */
 export async function serveHosts(machine: Machine, project: string): Promise<{ file: string; byHost: string }> {
   const dist = join(project, 'dist');
-  const text = readdirSync(dist).filter((name) => name.endsWith('.yaml')).map((name) => readFileSync(join(dist, name), 'utf8'));
+  const text = readdirSync(dist)
+    .filter((name) => name.endsWith('.yaml'))
+    .map((name) => readFileSync(join(dist, name), 'utf8'));
   const named = text.join('').matchAll(/^[ -]*(?:repoURL: https:\/\/|package: |prefix: )([a-z0-9-]+\.[a-z0-9.-]+)\//gm);
   const hosts = new Set(['git.example.org', ...Array.from(named, (match) => match[1]!)]);
 
-  const [file, key, byHost] = ['hosts.crt', 'hosts.key', 'trusted'].map((name) => join(machine.folder, name)) as [string, string, string];
+  const [file, key, byHost] = ['hosts.crt', 'hosts.key', 'trusted'].map((name) => join(machine.folder, name)) as [
+    string,
+    string,
+    string,
+  ];
   const names = `subjectAltName=${[...hosts].map((host) => `DNS:${host}`).join(',')}`;
   const flags = '-x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=airframe-test'.split(' ');
-  execFileSync(program('openssl'), ['req', ...flags, '-addext', names, '-keyout', key, '-out', file], { stdio: 'pipe' });
+  execFileSync(program('openssl'), ['req', ...flags, '-addext', names, '-keyout', key, '-out', file], {
+    stdio: 'pipe',
+  });
   mkdirSync(byHost);
   for (const host of hosts) {
     machine.name(host);
@@ -54,14 +60,10 @@ function answerGit(machine: Machine, request: IncomingMessage, response: ServerR
   git.stdout.pipe(response);
 }
 
-/** Lets a test set a fault, and see what the cloud holds. */
-export async function serveCloudControl(machine: Machine, cloud: FakeCloud, faults: Faults): Promise<void> {
+/** Lets a test call these functions by their names. */
+export async function serveControl(machine: Machine, calls: Record<string, (argument: any) => unknown>): Promise<void> {
   const server = createServer(async (request, response) => {
-    if (request.method === 'POST') {
-      const { id, fault }: any = await json(request);
-      faults.set(id, fault);
-    }
-    response.end(JSON.stringify(request.method === 'GET' ? cloud.contents : null));
+    response.end(JSON.stringify((await calls[request.url!.slice(1)]!(await json(request))) ?? null));
   });
-  await once(server.listen(machine.paths.cloud), 'listening');
+  await once(server.listen(machine.paths.control), 'listening');
 }
