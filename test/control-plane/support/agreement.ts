@@ -77,7 +77,7 @@ async function appliedInPlaceOf(plane: Plane, manifest: any, actual: any): Promi
 
 function contentOf({
   metadata: { name, namespace, labels, annotations, finalizers, ownerReferences },
-  status: _,
+  status: _status,
   ...rest
 }: any) {
   return {

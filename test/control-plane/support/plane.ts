@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { RESOURCE_KEY_ANNOTATION } from '../../../src/core/model/crossplane.js';
-import type { Fault } from '../../../src/simulator/reconcile/state.js';
+import type { Fault } from '../../../src/simulator/reconcile/live.js';
 import { ApiClient } from '../../cluster/support/client.js';
 import { eventually, program } from '../../cluster/support/index.js';
 import { type Access, accepted, ARGO_CD_USER, type CloudContents, forward, idOf, kubeconfigOf } from './layout.js';

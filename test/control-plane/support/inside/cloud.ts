@@ -6,8 +6,8 @@ import { afterDeleting, fateOf } from '../../../../src/simulator/providers/cloud
 import { provideManaged } from '../../../../src/simulator/providers/managed.js';
 import { CREATING, SYNCED, withConditions } from '../../../../src/simulator/reconcile/conditions.js';
 import { connectionDetailsOf, withPassword } from '../../../../src/simulator/reconcile/connection-details.js';
-import { liveOf } from '../../../../src/simulator/reconcile/live.js';
-import { type Fault, initialState, type Invented, type Report } from '../../../../src/simulator/reconcile/state.js';
+import { type Fault, type Invented, liveOf, type Report } from '../../../../src/simulator/reconcile/live.js';
+import { initialState } from '../../../../src/simulator/reconcile/state.js';
 import type { ApiClient } from '../../../cluster/support/client.js';
 import { eventually } from '../../../cluster/support/index.js';
 import { accepted, type CloudContents, reference, type Settings } from '../layout.js';

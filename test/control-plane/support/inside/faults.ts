@@ -1,5 +1,5 @@
 import type { ApiClient } from '../../../cluster/support/client.js';
-import type { Fault } from '../../../../src/simulator/reconcile/state.js';
+import type { Fault } from '../../../../src/simulator/reconcile/live.js';
 import { idOf } from '../layout.js';
 
 /** The faults that tests have set, and the controllers of the fakes, which answer again when a fault changes. */
