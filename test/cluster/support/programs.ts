@@ -46,7 +46,13 @@ export function startDaemon(path: string, args: string[], folder: string, option
   const { name = basename(path), env } = options;
   const logFile = join(folder, `${name}.log`);
   const log = openSync(logFile, 'w');
-  const child = spawn('sh', ['-c', SUPERVISOR, 'sh', path, ...args], { cwd: folder, env, stdio: ['pipe', log, log] });
+  // In a session of its own, as a service is, so that a terminal's signals reach only this process.
+  const child = spawn('sh', ['-c', SUPERVISOR, 'sh', path, ...args], {
+    cwd: folder,
+    env,
+    detached: true,
+    stdio: ['pipe', log, log],
+  });
   closeSync(log);
   const ended = new Promise((done) => child.once('exit', done));
   return {
