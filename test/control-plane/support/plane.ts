@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { RESOURCE_KEY_ANNOTATION } from '../../../src/core/model/crossplane.js';
-import type { Fault } from '../../../src/simulator/reconcile/live.js';
+import type { InjectedFault } from '../../../src/simulator/reconcile/live.js';
 import { ApiClient } from '../../cluster/support/client.js';
 import { eventually, program } from '../../cluster/support/index.js';
 import { type Access, accepted, ARGO_CD_USER, type CloudContents, forward, idOf, kubeconfigOf } from './layout.js';
@@ -172,7 +172,7 @@ export class Plane {
   }
 
   /** Sets or, without `fault`, ends the fault of a managed resource or a Deployment, in either cluster. It need not exist yet. */
-  async fault(object: any, fault?: Fault): Promise<void> {
+  async fault(object: any, fault?: InjectedFault): Promise<void> {
     await this.#call('fault', { id: idOf(object), fault });
   }
 

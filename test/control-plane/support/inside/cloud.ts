@@ -6,7 +6,12 @@ import { afterDeleting, fateOf } from '../../../../src/simulator/providers/cloud
 import { provideManaged } from '../../../../src/simulator/providers/managed.js';
 import { CREATING, SYNCED, withConditions } from '../../../../src/simulator/reconcile/conditions.js';
 import { connectionDetailsOf, withPassword } from '../../../../src/simulator/reconcile/connection-details.js';
-import { type Fault, type Invented, liveOf, type Report } from '../../../../src/simulator/reconcile/live.js';
+import {
+  type InjectedFault,
+  type Invented,
+  liveOf,
+  type ProviderReport,
+} from '../../../../src/simulator/reconcile/live.js';
 import { initialState } from '../../../../src/simulator/reconcile/state.js';
 import type { ApiClient } from '../../../cluster/support/client.js';
 import { eventually } from '../../../cluster/support/index.js';
@@ -27,7 +32,7 @@ export class FakeCloud {
   readonly #keys: Set<string>;
   readonly #platform: LoadedPlatform;
   /** By the UID of the managed resource. */
-  readonly #reports = new Map<string, Report>();
+  readonly #reports = new Map<string, ProviderReport>();
   /** The resources that have had a status. */
   readonly #announced = new Set<string>();
   readonly #kinds = new Map<string, Promise<(matches: (object: any) => boolean) => void>>();
@@ -86,7 +91,7 @@ export class FakeCloud {
     return this.faults.control(this.api, type, (object, fault) => this.#reconcile(object, fault));
   }
 
-  async #reconcile({ status: oldStatus, ...stored }: any, fault: Fault | undefined): Promise<void> {
+  async #reconcile({ status: oldStatus, ...stored }: any, fault: InjectedFault | undefined): Promise<void> {
     const { uid, namespace, annotations, finalizers = [], deletionTimestamp, ownerReferences } = stored.metadata;
     const earlier = this.#reports.get(uid);
     const live = liveOf(stored, stored, earlier, undefined);

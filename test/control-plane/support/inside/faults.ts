@@ -1,13 +1,13 @@
 import type { ApiClient } from '../../../cluster/support/client.js';
-import type { Fault } from '../../../../src/simulator/reconcile/live.js';
+import type { InjectedFault } from '../../../../src/simulator/reconcile/live.js';
 import { idOf } from '../layout.js';
 
 /** The faults that tests have set, and the controllers of the fakes, which answer again when a fault changes. */
 export class Faults {
-  readonly #faults = new Map<string, Fault>();
+  readonly #faults = new Map<string, InjectedFault>();
   readonly #listeners: ((id: string) => void)[] = [];
 
-  set(id: string, fault: Fault | undefined): void {
+  set(id: string, fault: InjectedFault | undefined): void {
     if (fault) this.#faults.set(id, fault);
     else this.#faults.delete(id);
     for (const listener of this.#listeners) listener(id);
@@ -20,7 +20,7 @@ export class Faults {
   async control(
     api: ApiClient,
     type: { apiVersion: string; kind: string },
-    reconcile: (object: any, fault: Fault | undefined) => Promise<void>,
+    reconcile: (object: any, fault: InjectedFault | undefined) => Promise<void>,
   ): Promise<(matches: (object: any) => boolean) => void> {
     const objects = new Map<string, any>();
     const [waiting, running] = [new Set<string>(), new Set<string>()];

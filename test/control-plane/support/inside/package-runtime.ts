@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, program } from '../../../cluster/support/index.js';
-import { accepted, reference } from '../layout.js';
 import { NAMESPACE } from './crossplane.js';
 import type { Cluster, Machine } from './machine.js';
 import { packageName } from './registry.js';
@@ -34,7 +33,7 @@ export class PackageRuntime {
     const volume = template.spec.volumes.find((each) => each.name === 'tls-server-certs');
     const env = { TLS_SERVER_CERTS_DIR: await this.machine.mount(this.cluster, NAMESPACE, volume.secret.secretName) };
     if (isFunction) await this.#function(owner, [name, ...args], env);
-    else await this.#provider(metadata.ownerReferences[0].name, template.spec.serviceAccountName, [name, ...args], env);
+    else await this.#provider(template.spec.serviceAccountName, [name, ...args], env);
     this.#running.add(owner);
   }
 
@@ -47,23 +46,12 @@ export class PackageRuntime {
   }
 
   /** A provider takes fixed ports on every address, so it gets a network namespace of its own. */
-  async #provider(
-    revision: string,
-    account: string,
-    [name, ...args]: string[],
-    env: Record<string, string>,
-  ): Promise<void> {
+  async #provider(account: string, [name, ...args]: string[], env: Record<string, string>): Promise<void> {
     const { machine, cluster } = this;
     // It asks once, at its start, whether it may watch CRDs.
-    const binding = reference(
-      'rbac.authorization.k8s.io/v1',
-      'ClusterRoleBinding',
-      `crossplane:provider:${revision}:system`,
-    );
-    const isBound = async () =>
-      (await cluster.api.get(binding)).body.subjects?.some((subject) => subject.name === account);
-    await eventually(isBound, `the RBAC manager to bind ${account}`);
-    accepted(await cluster.api.get(reference('v1', 'ServiceAccount', account, NAMESPACE)));
+    const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions/locks.pkg.crossplane.io';
+    const as = { user: `system:serviceaccount:${NAMESPACE}:${account}` };
+    await eventually(async () => (await cluster.api.request('GET', path, { as })).ok, `the role of ${account}`);
     const pod = [
       process.execPath,
       ...process.execArgv,
