@@ -1,4 +1,4 @@
-# What the foundation of one cluster made. render, verify and diff read this file; every value in it is made up.
+# The EnvironmentConfigs of one cluster. render, verify and diff read this file; every value in it is made up.
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata:

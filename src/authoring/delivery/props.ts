@@ -35,9 +35,9 @@ export interface ControlPlaneProps {
 export interface DeploymentProps {
   /** The branch, tag or commit whose `dist/` this cluster runs. */
   readonly targetRevision: string;
-  /** Those of providers that no variant uses are left out. @default the cluster's foundation makes them */
+  /** Those of providers that no variant uses are left out. @default none; something else creates them */
   readonly providerConfigs?: readonly ProviderConfigProps[];
-  /** The `data` of EnvironmentConfigs, by name. @default the cluster's foundation makes them */
+  /** The `data` of EnvironmentConfigs, by name. @default none; something else creates them */
   readonly environmentConfigs?: Readonly<Record<string, object>>;
 }
 
