@@ -17,7 +17,10 @@ export const registerInit: RegisterCommand = (program, io) => {
     .option('--products <products>', 'the products to copy, such as bucket,cache (default: database)', nameList)
     .option('--group <group>', 'the API group of the requests (default: platform.example.org)')
     .option('--add', 'add the products to the cdk8s project in the folder, with its clouds and group')
-    .option('--from <source>', 'the tarball, checkout or Git URL of Airframe to depend on (default: where this command came from)')
+    .option(
+      '--from <source>',
+      'the tarball, checkout or Git URL of Airframe to depend on (default: where this command came from)',
+    )
     .action(async (folder: string, { format, ...flags }: WithFormat<Flags>, command) => {
       if (folder.trim() === '') command.error('the folder has no name; write . for this one');
       const { init } = await import('../../project/init/init.js');

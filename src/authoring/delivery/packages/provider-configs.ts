@@ -38,7 +38,7 @@ export function providerConfigManifests(
   // A remote cluster's config usually lives in the namespace of the request that targets it.
   for (const provider of inUse.filter((name) => name !== 'kubernetes')) {
     if (configs.some((config) => config.provider === provider)) continue;
-    const fix = "Add one, or leave providerConfigs out if something else creates them.";
+    const fix = 'Add one, or leave providerConfigs out if something else creates them.';
     findings.push(badSetting(path, `A variant uses the ${provider} provider, which has no config here.`, { fix }));
   }
   const seen = new Set<string>();
