@@ -4,6 +4,7 @@ import { isNamespaced, isSecret, type ResourceModel, type VariantModel } from '.
 import { describePath, objectSchema, STRING, STRING_MAP } from './schema-paths.js';
 import { SIGNATURES } from './signatures.js';
 import { NO_VALUE_SCHEMA, unifySchemas } from './unify.js';
+import { typeOfValue } from '../contract/zod/choices.js';
 
 export interface ValueInfo {
   /** Undefined when nothing is known of the type. */
@@ -89,7 +90,7 @@ export class Analysis {
       case 'absent':
         return { schema: NO_VALUE_SCHEMA, optional: true };
       case 'literal':
-        return { schema: { type: typeOf(node.value), enum: [node.value] }, optional: false };
+        return { schema: { type: typeOfValue(node.value), enum: [node.value] }, optional: false };
       case 'list':
         return { schema: { type: 'array', items: this.anyOf(node.items).schema }, optional: false };
       case 'object': {
@@ -105,7 +106,7 @@ export class Analysis {
       case 'field': {
         const parent = this.describe(node.of);
         const { schema, optional } = describePath(parent.schema, node.path);
-        // Nothing holds a status to the required fields of its schema.
+        // A status may lack even the fields that its schema requires.
         const isStatus = node.of.op === 'read' && canBePending(node.of);
         return { schema, optional: optional || parent.optional || isStatus };
       }
@@ -141,9 +142,4 @@ export class Analysis {
     const infos = nodes.map((node) => this.describe(node));
     return { schema: unifySchemas(infos.map((info) => info.schema)), optional: infos.some((info) => info.optional) };
   }
-}
-
-function typeOf(value: string | number | boolean): OpenApiSchema['type'] {
-  if (typeof value === 'number') return Number.isInteger(value) ? 'integer' : 'number';
-  return typeof value === 'string' ? 'string' : 'boolean';
 }

@@ -86,15 +86,8 @@ function compileProduct<C extends AnyContract>(
     for (const [field, values = []] of Object.entries(protectWhen)) {
       if (!Object.hasOwn(fields, field) || values.some((value) => fields[field]?.enum?.includes(value) === false)) {
         const message = `protectWhen names ${field}: ${JSON.stringify(values)}, which no request can have.`;
-        report(
-          'invalid-value',
-          message +
-            didYouMean(
-              field,
-              Object.keys(fields).filter((other) => other !== field),
-            ),
-          'Correct it.',
-        );
+        const others = Object.keys(fields).filter((other) => other !== field);
+        report('invalid-value', message + didYouMean(field, others), 'Correct it.');
       }
     }
     xrd.metadata.annotations = {

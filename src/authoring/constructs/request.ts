@@ -31,13 +31,8 @@ export class Request<C extends AnyContract> extends Resource<{ readonly spec: un
     const { apiVersion, kind, plural } = contract;
     // A v1 composite resource has Crossplane's fields directly in its spec.
     const selection = [...(contract.scope === 'LegacyCluster' ? [] : ['crossplane']), 'compositionSelector'];
-    const schema = objectSchema(
-      {
-        spec: withSchemaAt(contract.specSchema, selection, SELECTOR),
-        status: contract.statusSchema,
-      },
-      ['spec'],
-    );
+    const selectable = withSchemaAt(contract.specSchema, selection, SELECTOR);
+    const schema = objectSchema({ spec: selectable, status: contract.statusSchema }, ['spec']);
     const definition = {
       apiVersion,
       kind,

@@ -30,13 +30,8 @@ export function enumCode(keywords: Keywords, uses: Set<string>): SourceCode | un
   keywords.take('description');
   if (described.description !== '') keywords.keep('description', described.description);
   uses.add('classes');
-  return call(
-    'classes',
-    object(
-      described.classes.map(({ name, meaning }) => [name, data(meaning)]),
-      true,
-    ),
-  );
+  const meanings = described.classes.map(({ name, meaning }) => [name, data(meaning)] as const);
+  return call('classes', object(meanings, true));
 }
 
 export function stringCode(keywords: Keywords): SourceCode {
@@ -51,10 +46,8 @@ function regexLiteral(pattern: string | undefined): string | undefined {
   if (pattern === undefined || !/^[ -~]+$/.test(pattern)) return undefined;
   try {
     // The u flag refuses what the compiler would, and also escaped punctuation, which the compiler allows.
-    RegExp(
-      pattern.replace(/\\[^\w]/g, (escape) => `\\x${escape.charCodeAt(1).toString(16)}`),
-      'u',
-    );
+    const unescaped = pattern.replace(/\\[^\w]/g, (escape) => `\\x${escape.charCodeAt(1).toString(16)}`);
+    RegExp(unescaped, 'u');
     const regex = new RegExp(pattern);
     return jsonEqual(translateRegex(regex), { pattern }) ? String(regex) : undefined;
   } catch {

@@ -52,13 +52,9 @@ function doubtfulPackages(earlier: ImportRecord, { record }: Plan, changed: read
     return kind.package === earlier.kinds.get(name)?.package;
   });
   if (doubtful.length === 0) return [];
-  return [
-    {
-      code: 'stale-package',
-      message: `The schema of ${listed(doubtful)} changed, but the recorded version of its package did not.`,
-      fix: 'If the files are from another version, import again with --package.',
-    },
-  ];
+  const message = `The schema of ${listed(doubtful)} changed, but the recorded version of its package did not.`;
+  const fix = 'If the files are from another version, import again with --package.';
+  return [{ code: 'stale-package', message, fix }];
 }
 
 function unusedFlags({ record }: Plan, flags: readonly string[]): Warning[] {
@@ -77,14 +73,9 @@ function mixedVersions({ record }: Plan): Warning[] {
   return [...new Set(packages.map(withoutVersion))].flatMap((repository): Warning[] => {
     const versions = packages.filter((reference) => withoutVersion(reference) === repository);
     if (versions.length === 1) return [];
-    return [
-      {
-        code: 'mixed-package-versions',
-        message: `Kinds come from ${versions.length} versions of one package, and a cluster runs only one.`,
-        found: versions.join(', '),
-        fix: 'Import all of its kinds from the same version.',
-      },
-    ];
+    const message = `Kinds come from ${versions.length} versions of one package, and a cluster runs only one.`;
+    const fix = 'Import all of its kinds from the same version.';
+    return [{ code: 'mixed-package-versions', message, found: versions.join(', '), fix }];
   });
 }
 

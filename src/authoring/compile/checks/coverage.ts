@@ -9,21 +9,12 @@ import { errorAt } from '../sites.js';
 
 export function checkStatusIsSet(variant: VariantModel): Finding[] {
   const { status = EMPTY } = variant;
-  const missing = requiredStatusKeys(variant.contract).filter(
-    (key) => status.op === 'object' && !entryAt(status, [key]),
-  );
-  return missing
-    .map((key) => ['status', key])
-    .map((path) =>
-      errorAt(
-        { where: [variant.path], path },
-        {
-          code: 'missing-status',
-          message: `The contract promises ${formatPath(path)}, and this variant never sets it.`,
-          fix: 'Pass it to this.setStatus({ … }).',
-        },
-      ),
-    );
+  return requiredStatusKeys(variant.contract).flatMap((key) => {
+    if (status.op !== 'object' || entryAt(status, [key])) return [];
+    const message = `The contract promises ${formatPath(['status', key])}, and this variant never sets it.`;
+    const fix = 'Pass it to this.setStatus({ … }).';
+    return errorAt({ where: [variant.path], path: ['status', key] }, { code: 'missing-status', message, fix });
+  });
 }
 
 export function checkConnectionIsSet(variant: VariantModel, analysis: Analysis): Finding[] {

@@ -7,6 +7,7 @@ import type { VariantModel } from '../model.js';
 import { describePath } from '../schema-paths.js';
 import { SIGNATURES } from '../signatures.js';
 import { errorAt, type ExpressionSite } from '../sites.js';
+import type { FieldPath } from '../../../core/model/json.js';
 
 export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
   string: 'text',
@@ -33,16 +34,11 @@ export function checkOperands(variant: VariantModel, sites: readonly ExpressionS
       return [...expect('filter', node.list, ['array']), ...expect('filter', node.body, ['boolean'])];
     if (node.op === 'match')
       return [...expect('match', node.subject, ['string', 'integer', 'number']), ...unmatched(node, analysis)];
-    if (node.op === 'field') return unknownField(node, analysis);
+    if (node.op === 'field') return unknownField('This value', analysis.describe(node.of).schema, node.path);
     if (node.op !== 'call') return [];
+    if (node.name === 'eq') return neverEqual(node, analysis);
     const { takes } = SIGNATURES[node.name];
-    const problems = node.args.flatMap((arg, at) => expect(node.name, arg, takes[Math.min(at, takes.length - 1)]));
-    return node.name === 'eq'
-      ? neverEqual(
-          node.args.map((arg) => analysis.describe(arg).schema),
-          node,
-        )
-      : problems;
+    return node.args.flatMap((arg, at) => expect(node.name, arg, takes[Math.min(at, takes.length - 1)]));
   };
   const findings: Finding[] = [];
   const visit = (node: Node, site: ExpressionSite): void => {
@@ -72,26 +68,22 @@ function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): Fin
   const missing = values?.filter((value) => !cases.some(([key]) => key === value)) ?? [];
   if (missing.length === 0) return [];
   const message = `match has no case for ${missing.map((value) => JSON.stringify(value)).join(', ')}.`;
-  return [
-    {
-      code: 'missing-case',
-      message,
-      expected: `a case for each of ${values?.join(', ')}`,
-      fix: 'Add it to the table.',
-    },
-  ];
+  const expected = `a case for each of ${values?.join(', ')}`;
+  return [{ code: 'missing-case', message, expected, fix: 'Add it to the table.' }];
 }
 
-function unknownField({ of, path }: NodeOf<'field'>, analysis: Analysis): FindingText[] {
-  const { unknown } = describePath(analysis.describe(of).schema, path);
+/** The problem with a path that `schema` does not have, if any. `subject` is what the message calls the value. */
+export function unknownField(subject: string, schema: OpenApiSchema | undefined, path: FieldPath): FindingText[] {
+  const { unknown } = describePath(schema, path);
   if (unknown === undefined) return [];
   const step = String(unknown.step);
   const hint = didYouMean(step, Object.keys(unknown.parent.properties ?? {}));
   const fix = step === 'length' ? 'Use count(list).' : 'Correct the name.';
-  return [{ code: 'unknown-field', message: `This value has no field ${JSON.stringify(step)}.${hint}`, fix }];
+  return [{ code: 'unknown-field', message: `${subject} has no field ${JSON.stringify(step)}.${hint}`, fix }];
 }
 
-function neverEqual([left, right]: readonly (OpenApiSchema | undefined)[], { args }: NodeOf<'call'>): FindingText[] {
+function neverEqual({ args }: NodeOf<'call'>, analysis: Analysis): FindingText[] {
+  const [left, right] = args.map((arg) => analysis.describe(arg).schema);
   const family = (type: SchemaType): SchemaType => (type === 'integer' ? 'number' : type);
   if (left?.type === undefined || right?.type === undefined) return [];
   if (family(left.type) !== family(right.type)) {
@@ -101,11 +93,6 @@ function neverEqual([left, right]: readonly (OpenApiSchema | undefined)[], { arg
   const [subject, other] = args;
   if (subject?.op !== 'read' || other?.op !== 'literal' || (left.enum?.includes(other.value) ?? true)) return [];
   const hint = didYouMean(String(other.value), left.enum?.filter((value) => typeof value === 'string') ?? []);
-  return [
-    {
-      code: 'invalid-value',
-      message: `This value is never ${JSON.stringify(other.value)}.${hint}`,
-      fix: 'Correct the value.',
-    },
-  ];
+  const message = `This value is never ${JSON.stringify(other.value)}.${hint}`;
+  return [{ code: 'invalid-value', message, fix: 'Correct the value.' }];
 }

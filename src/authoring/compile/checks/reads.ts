@@ -5,9 +5,9 @@ import { didYouMean } from '../../../core/findings/suggest.js';
 import { formatPath } from '../../../core/model/json.js';
 import { awaitedResource, type Analysis } from '../analysis.js';
 import { isSecret, type ResourceModel } from '../model.js';
-import { describePath } from '../schema-paths.js';
 import { errorAt, type ExpressionSite } from '../sites.js';
 import { conjunctsOf, visitReads, type Certainty } from './guards.js';
+import { unknownField } from './operands.js';
 
 type Read = NodeOf<'read'>;
 
@@ -18,7 +18,7 @@ export function checkReads(sites: readonly ExpressionSite[], analysis: Analysis)
     visitReads(site, (read, certain) => {
       const problem =
         outOfReach(read, site, certain, analysis) ??
-        unknownField(read, analysis) ??
+        unknownRead(read, analysis) ??
         misplaced(read, site, certain, analysis);
       if (problem) findings.push(errorAt(site, problem));
     });
@@ -65,21 +65,14 @@ function outOfReach(
   return undefined;
 }
 
-function unknownField({ source, path }: Read, analysis: Analysis): FindingText | undefined {
+function unknownRead({ source, path }: Read, analysis: Analysis): FindingText | undefined {
   const target = 'resource' in source ? analysis.resource(source.resource) : undefined;
   if (source.from === 'connection' && target) return unpublished(target, String(path[0]));
   // Schemas leave metadata out.
   if (source.from !== 'request' && source.from !== 'item' && source.from !== 'environment' && path[0] === 'metadata')
     return undefined;
-  const { unknown } = describePath(analysis.sourceSchema(source), path);
-  if (unknown === undefined) return undefined;
-  const [step, fields] = [String(unknown.step), Object.keys(unknown.parent.properties ?? {})];
-  return {
-    code: 'unknown-field',
-    message: `${subjectOf(source, target)} has no field ${JSON.stringify(step)}.${didYouMean(step, fields)}`,
-    found: `a read of ${formatPath(path)}`,
-    fix: step === 'length' ? 'Use count(list).' : 'Correct the name.',
-  };
+  const [problem] = unknownField(subjectOf(source, target), analysis.sourceSchema(source), path);
+  return problem && { ...problem, found: `a read of ${formatPath(path)}` };
 }
 
 function subjectOf(source: Source, target: ResourceModel | undefined): string {
@@ -119,7 +112,7 @@ function misplaced(read: Read, site: ExpressionSite, certain: Certainty, analysi
   return {
     code: 'status-decides-existence',
     message:
-      'Status decides here what exists, what it is called or whether it is kept. A wobble would delete a live resource.',
+      'Status decides here what exists, what it is called or whether it is kept. If it changed even briefly, a live resource would be deleted.',
     found: `a read of ${formatPath(read.path)}`,
     fix: 'Decide from the spec or the environment. To order resources, read the status in a field or use dependsOn.',
   };

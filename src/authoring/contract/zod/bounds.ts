@@ -23,8 +23,8 @@ export function convertNumber(checks: readonly ZodCheck[], place: Place): OpenAp
   const schema: OpenApiSchema = { type: 'number' };
   for (const check of checks) {
     const value = Number(check.value);
-    if (check.check === 'greater_than') raiseMinimum(schema, value, check.inclusive !== true);
-    else if (check.check === 'less_than') lowerMaximum(schema, value, check.inclusive !== true);
+    if (check.check === 'greater_than') tighten(schema, 'minimum', value, check.inclusive !== true);
+    else if (check.check === 'less_than') tighten(schema, 'maximum', value, check.inclusive !== true);
     else if (check.check === 'number_format') applyFormat(schema, check.format);
     else if (check.check !== 'multiple_of') refuseCheck(place, check);
     else if (schema.multipleOf === undefined) schema.multipleOf = value;
@@ -38,24 +38,18 @@ function applyFormat(schema: OpenApiSchema, format: string | undefined): void {
   if (format === 'int32') schema.format = format;
   const range = RANGES.get(format);
   if (!range) return;
-  raiseMinimum(schema, range[0], false);
-  lowerMaximum(schema, range[1], false);
+  tighten(schema, 'minimum', range[0], false);
+  tighten(schema, 'maximum', range[1], false);
 }
 
-function raiseMinimum(schema: OpenApiSchema, value: number, exclusive: boolean): void {
-  const current = schema.minimum ?? -Infinity;
-  if (value < current || value === -Infinity || (value === current && !exclusive)) return;
-  schema.minimum = value;
-  if (exclusive) schema.exclusiveMinimum = true;
-  else delete schema.exclusiveMinimum;
-}
-
-function lowerMaximum(schema: OpenApiSchema, value: number, exclusive: boolean): void {
-  const current = schema.maximum ?? Infinity;
-  if (value > current || value === Infinity || (value === current && !exclusive)) return;
-  schema.maximum = value;
-  if (exclusive) schema.exclusiveMaximum = true;
-  else delete schema.exclusiveMaximum;
+/** Sets a bound, unless the schema already has one that is as tight. */
+function tighten(schema: OpenApiSchema, bound: 'minimum' | 'maximum', value: number, exclusive: boolean): void {
+  const [sign, flag] = bound === 'minimum' ? ([1, 'exclusiveMinimum'] as const) : ([-1, 'exclusiveMaximum'] as const);
+  const [wanted, current] = [sign * value, sign * (schema[bound] ?? -sign * Infinity)];
+  if (wanted < current || wanted === -Infinity || (wanted === current && !exclusive)) return;
+  schema[bound] = value;
+  if (exclusive) schema[flag] = true;
+  else delete schema[flag];
 }
 
 /** Reports and removes bounds that JSON cannot hold, such as the NaN that comes of a missing setting. */

@@ -17,8 +17,7 @@ export function convertValues(values: readonly unknown[], place: Place): Convert
   const isIntOrString = types.size === 2 && types.has('integer') && types.has('string');
   if (!isIntOrString && (types.size !== 1 || type === undefined)) {
     const feature = types.size === 0 ? 'an enum without values' : 'an enum of these values';
-    refuse(place, feature, 'List one or more values: all strings, all numbers or all booleans.');
-    return { schema: {} };
+    return refuse(place, feature, 'List one or more values: all strings, all numbers or all booleans.');
   }
   const schema: OpenApiSchema = {
     ...(isIntOrString ? { 'x-kubernetes-int-or-string': true } : { type }),
@@ -28,7 +27,7 @@ export function convertValues(values: readonly unknown[], place: Place): Convert
   return { schema, presence: values.includes(undefined) ? 'optional' : undefined };
 }
 
-function typeOfValue(value: unknown): OpenApiSchema['type'] {
+export function typeOfValue(value: unknown): OpenApiSchema['type'] {
   if (typeof value === 'string') return 'string';
   if (typeof value === 'boolean') return 'boolean';
   if (Number.isSafeInteger(value)) return 'integer';
@@ -41,10 +40,7 @@ export function convertUnion(definition: DefinitionOf<'union'>, place: Place, wa
     .filter((_, at) => types[at] !== 'null' && types[at] !== 'undefined')
     .map((option) => walk.convert(option, place));
   const merged = options.length === 1 ? options[0] : mergeOptions(options, place);
-  if (!merged) {
-    refuse(place, 'this union', ONE_TYPE);
-    return { schema: {} };
-  }
+  if (!merged) return refuse(place, 'this union', ONE_TYPE);
   if (types.includes('null')) merged.schema.nullable = true;
   const isOptional = types.includes('undefined') || options.some(({ presence }) => presence === 'optional');
   return isOptional ? { ...merged, presence: 'optional' } : merged;
@@ -52,16 +48,12 @@ export function convertUnion(definition: DefinitionOf<'union'>, place: Place, wa
 
 function mergeOptions(options: readonly Converted[], place: Place): Converted | undefined {
   const schemas = options.map(({ schema }) => schema);
-  if (schemas.every((schema) => schema.enum && saysOnly(schema, /^enum$/))) {
-    return convertValues(
-      schemas.flatMap((schema) => schema.enum ?? []),
-      place,
-    );
-  }
+  const values = schemas.flatMap((schema) => schema.enum ?? []);
+  if (schemas.every((schema) => schema.enum && saysOnly(schema, /^enum$/))) return convertValues(values, place);
   const integer = schemas.find((schema) => schema.type === 'integer');
   const string = schemas.find((schema) => schema.type === 'string');
   if (schemas.length !== 2 || !integer || !string) return undefined;
-  // Each of these keywords passes over a value of the other type.
+  // Each of these keywords ignores a value of the other type.
   if (!saysOnly(integer, /imum$/) || !saysOnly(string, /^pattern$|Length$/)) return undefined;
   const { type: _, ...keywords } = { ...integer, ...string };
   return { schema: { 'x-kubernetes-int-or-string': true, ...keywords } };

@@ -35,8 +35,7 @@ export function convertRoot(source: unknown, options: ConversionOptions, finding
       isEndless = ancestors.length > DEEPEST_NESTING;
       if (isEndless || ancestors.includes(schema)) {
         const feature = `a schema that contains itself, or is more than ${DEEPEST_NESTING} levels deep`;
-        refuse(at, feature, 'Write the levels out, or use z.unknown() for a free-form value.');
-        return { schema: {} };
+        return refuse(at, feature, 'Write the levels out, or use z.unknown() for a free-form value.');
       }
       ancestors.push(schema);
       const converted = convertField(schema, at, walk);
@@ -116,8 +115,7 @@ function convertType(source: ZodSchema, place: Place, walk: Conversion): Convert
     case 'lazy':
       return walk.convert((source as z.core.$ZodLazy)._zod.innerType, place);
     default:
-      refuseType(place, definition.type);
-      return { schema: {} };
+      return refuseType(place, definition.type);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Place } from '../../../apiserver/definition/place.js';
-import type { ZodCheck } from './definition.js';
+import type { Converted, ZodCheck } from './definition.js';
 
 const IN_VARIANT = 'Accept the value as it is written, and derive what you need in the variant.';
 const USE_RULE = "Say it in CEL: rule(schema, 'self != 0', 'must not be 0').";
@@ -25,12 +25,15 @@ const TYPES: Readonly<Record<string, readonly [feature: string, fix: string]>> =
   void: ['z.void()', USE_OPTIONAL],
 };
 
-export function refuse(place: Place, feature: string, fix: string): void {
+/** Reports a feature of zod that Kubernetes lacks, and gives an empty schema to go on with. */
+export function refuse(place: Place, feature: string, fix: string): Converted {
   place.report({ code: 'unenforceable', message: `Kubernetes cannot enforce ${feature}.`, fix });
+  return { schema: {} };
 }
 
-export function refuseType(place: Place, type: string): void {
-  refuse(place, ...(TYPES[type] ?? [`z.${type}()`, 'Use a string, number, boolean, enum, array, record or object.']));
+export function refuseType(place: Place, type: string): Converted {
+  const fix = 'Use a string, number, boolean, enum, array, record or object.';
+  return refuse(place, ...(TYPES[type] ?? [`z.${type}()`, fix]));
 }
 
 export function refuseCheck(place: Place, { check }: ZodCheck): void {

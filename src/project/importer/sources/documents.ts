@@ -6,7 +6,7 @@ import { checkedCrd } from '../crd.js';
 import { crdsFromOpenApi, isOpenApi } from '../openapi/kinds.js';
 import type { LoadedSource } from './source.js';
 
-/** The CRDs that documents define. Operators ship theirs among other objects, which are passed over. */
+/** The CRDs that documents define. Operators ship theirs among other objects, which are skipped. */
 export function crdsIn(
   documents: readonly Document[],
   shown: string,
