@@ -1,7 +1,7 @@
 import { InputError } from '../findings/errors.js';
 import { mismatch, type Shape } from '../manifests/shape.js';
 import { KIND_FACTS_ANNOTATION } from '../model/conventions.js';
-import { formatPath, type Json } from '../model/json.js';
+import { formatPath, parseJson, type Json } from '../model/json.js';
 import type { Composition } from '../model/objects.js';
 import type { KindFacts } from './facts.js';
 
@@ -70,12 +70,8 @@ export function jsonAnnotation({ metadata }: Composition, name: string, shape: S
   const text = metadata.annotations?.[name];
   if (text === undefined) return undefined;
   const problem = { code: 'invalid-annotation', where: [metadata.name] };
-  let value: Json;
-  try {
-    value = JSON.parse(text) as Json;
-  } catch {
-    throw new InputError({ ...problem, message: `The annotation ${name} is not JSON.` });
-  }
+  const value = parseJson(text);
+  if (value === undefined) throw new InputError({ ...problem, message: `The annotation ${name} is not JSON.` });
   const wrong = mismatch(value, shape);
   if (!wrong) return value;
   const { path, ...difference } = wrong;
