@@ -13,6 +13,7 @@ export default defineConfig({
     },
   },
   test: {
+    coverage: { include: ['src/**/*.ts'], exclude: ['src/authoring/builtin/**'], reporter: ['text-summary', 'html'] },
     projects: [
       {
         extends: true,
