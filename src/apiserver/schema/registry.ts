@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../../core/findings/errors.js';
 import { valueAt } from '../../core/model/json.js';
 import { type Crd, groupOf, type Xrd } from '../../core/model/objects.js';
 import { packagePath } from '../../core/package-root.js';
+import { decodeText } from '../../core/manifests/index.js';
 import { claimCrdFromXrd, crdFromXrd } from './derive.js';
 import { type KindSchema, kindSchemasOf } from './kind-schema.js';
 
@@ -79,7 +80,7 @@ export function missingCrdPart(crd: unknown): string | undefined {
 }
 
 function readSchemaFile(file: string): Crd {
-  const text = readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
+  const text = decodeText(readFileSync(file), file);
   try {
     const crd: unknown = JSON.parse(text);
     const missing = missingCrdPart(crd);

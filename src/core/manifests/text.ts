@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../findings/errors.js';
 import { LIMITS, mebibytes } from './limits.js';
 
@@ -10,26 +12,14 @@ export function tooLarge(file: string): InputError {
   });
 }
 
-/** The text of a file in UTF-8 or UTF-16, without its byte order mark. */
+/** The text of a file in UTF-8, or in UTF-16 with a byte order mark, as the Encoding Standard decodes it. */
 export function decodeText(bytes: Uint8Array, file: string): string {
   if (bytes.length > LIMITS.fileBytes) throw tooLarge(file);
-  const encoding = encodingOf(bytes);
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    const text = new TextDecoder(encoding).decode(bytes);
-    throw new InputError({
-      code: 'invalid-encoding',
-      file,
-      line: text.slice(0, text.indexOf('\uFFFD')).split('\n').length,
-      message: `The file is not valid ${encoding.toUpperCase()} text.`,
-      fix: 'Save it as UTF-8.',
-    });
-  }
-}
-
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return 'utf-16be';
-  return 'utf-8';
+  const text = legacyHookDecode(bytes, 'utf-8');
+  // The decoder writes U+FFFD for what it cannot read, and UTF-16 without a mark comes out full of NULs.
+  // oxlint-disable-next-line no-control-regex
+  const damage = text.search(isUtf8(bytes) ? /\0/ : /[\0\uFFFD]/);
+  if (damage === -1) return text;
+  const [line, message] = [text.slice(0, damage).split('\n').length, 'The file is not valid UTF-8 text.'];
+  throw new InputError({ code: 'invalid-encoding', file, line, message, fix: 'Save it as UTF-8.' });
 }

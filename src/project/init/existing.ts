@@ -4,7 +4,7 @@ import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { GENERATED_MARK } from '../importer/generate/module.js';
 import { RECORD_FILE } from '../importer/record.js';
-import { readFiles } from '../../core/manifests/index.js';
+import { decodeText, readFiles } from '../../core/manifests/index.js';
 import { isJsonObject } from '../../core/model/json.js';
 import { IMPORTS } from '../../core/project-paths.js';
 import type { PackageManifest } from './shipped.js';
@@ -57,8 +57,6 @@ export class Target {
   read(name: string): string | undefined {
     const file = join(this.path, name);
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-    return readFileSync(file, 'utf8')
-      .replace(/^\uFEFF/, '')
-      .replaceAll('\r\n', '\n');
+    return decodeText(readFileSync(file), join(this.shown, name)).replaceAll('\r\n', '\n');
   }
 }
