@@ -8,6 +8,7 @@ import { pathInVersion } from './locate.js';
 import { Place } from './place.js';
 import { checkRulesAndDefaults } from './rules-and-defaults.js';
 import { checkStructure } from './structure.js';
+import { withoutRepeats } from './xrd.js';
 
 /** The faults of structure for which the API server refuses a CRD. It accepts the others. */
 const REFUSED = new Set(['not-structural', 'invalid-keyword', 'invalid-pattern', 'invalid-list-type']);
@@ -35,8 +36,7 @@ export function xrdRefusals(document: Located<Xrd>): Finding[] {
     ),
   );
   // Versions mostly share their schema, and with it their faults.
-  const keys = findings.map(({ field, message, found }) => JSON.stringify([field, message, found]));
-  return findings.filter((_, at) => keys.indexOf(keys[at]!) === at);
+  return withoutRepeats(findings, []);
 }
 
 function schemaRefusals(written: JsonObject): Finding[] {

@@ -25,11 +25,8 @@ function visit(schema: OpenApiSchema, position: RulePosition): number {
     cost += visit(items, { place: place.entry(), occurrences: within(occurrences, schema.maxItems), unkeyedList });
   }
   if (typeof additionalProperties === 'object') {
-    cost += visit(additionalProperties, {
-      ...position,
-      place: place.entry(),
-      occurrences: within(occurrences, schema.maxProperties),
-    });
+    const repeats = within(occurrences, schema.maxProperties);
+    cost += visit(additionalProperties, { ...position, place: place.entry(), occurrences: repeats });
   }
   if (schema.default === undefined) return cost;
   // A broken rule would fail on the default too, and has been reported.
@@ -39,11 +36,13 @@ function visit(schema: OpenApiSchema, position: RulePosition): number {
     const inside = problem.path.length === 0 ? '' : ` at ${formatPath(problem.path)}`;
     const message = `The default is not a valid value${inside}: ${problem.message}`;
     const isRefused = problemsAsWritten(schema, schema.default).some(({ code }) => code !== 'unsupported-rule');
-    const found = JSON.stringify(schema.default);
-    place.report(
-      { code: 'invalid-default', message, found, expected: problem.expected },
-      isRefused ? 'refuses' : 'accepts',
-    );
+    const text = {
+      code: 'invalid-default',
+      message,
+      found: JSON.stringify(schema.default),
+      expected: problem.expected,
+    };
+    place.report(text, isRefused ? 'refuses' : 'accepts');
   }
   return cost;
 }

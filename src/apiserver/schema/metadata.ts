@@ -77,11 +77,8 @@ export function checkMetadata(metadata: JsonObject, names: NameFormat, walk: Wal
   const check = (what: string, text: Json | undefined, rule: NameFormat, ...below: (string | number)[]): void => {
     if (typeof text !== 'string' || rule.test(text)) return;
     const message = `${show(text)} is not a valid ${what}.`;
-    walk.report(
-      { code: 'invalid-metadata', message, found: show(text), expected: rule.expected },
-      'metadata',
-      ...below,
-    );
+    const defect = { code: 'invalid-metadata', message, found: show(text), expected: rule.expected };
+    walk.report(defect, 'metadata', ...below);
   };
   const { name, generateName, namespace, labels, annotations, finalizers, ownerReferences } = metadata;
   if (name) check('name', name, names, 'name');

@@ -49,12 +49,8 @@ export function compileVariant(written: VariantModel, identity: CompositionIdent
       findings: [...findings, errorAt({ where: [written.path] }, { code: 'template-too-large', message, fix })],
     };
   }
-  const composition = toComposition(
-    complete,
-    identity,
-    template,
-    [...inputs.keys()].filter((name) => name !== ''),
-  );
+  const environments = [...inputs.keys()].filter((name) => name !== '');
+  const composition = toComposition(complete, identity, template, environments);
   return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis) }, findings };
 }
 

@@ -15,12 +15,8 @@ export function printContractModule(outline: Outline, knownFaults: readonly Know
       if ((key !== 'spec' && key !== 'status') || !isJsonObject(value)) return [key, data(value)];
       const prefix = typeof settings.name === 'string' ? `${settings.name}-` : '';
       const names = [`${prefix}${key}`];
-      const code = fieldCode(value as OpenApiSchema, {
-        names,
-        isStatus: key === 'status',
-        canVanish: false,
-        declarations,
-      });
+      const site = { names, isStatus: key === 'status', canVanish: false, declarations };
+      const code = fieldCode(value as OpenApiSchema, site);
       if (prefix !== '') return [key, declarations.declare(names, code)];
       declarations.add(key, code);
       return [key, key];

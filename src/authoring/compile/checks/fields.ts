@@ -84,12 +84,8 @@ class FieldCheck {
           : '';
       const expected = `one of ${target.enum?.map((value) => JSON.stringify(value)).join(', ')}`;
       const message = `${this.owner} does not take ${JSON.stringify(refused)} here.${hint}`;
-      this.report(path, {
-        code: 'invalid-value',
-        message,
-        expected,
-        fix: 'Use one of those, through match if need be.',
-      });
+      const fix = 'Use one of those, through match if need be.';
+      this.report(path, { code: 'invalid-value', message, expected, fix });
     }
     if (source.type !== 'array' && source.type !== 'object') return;
     this.schema(source.items, target.items, [...path, 0]);
