@@ -28,22 +28,18 @@ export function checkXrdNames({ metadata, spec }: Xrd, root: Place): void {
   const xrd = root.property('xrd');
   if (claimNames) checkKindNames(claimNames, xrd.property('claimNames'));
   if (claimNames && (claimNames.kind === names.kind || claimNames.plural === names.plural)) {
-    xrd
-      .property('claimNames')
-      .report({ code: 'invalid-name', message: 'A claim needs a kind and a plural of its own.' });
+    const message = 'A claim needs a kind and a plural of its own.';
+    xrd.property('claimNames').report({ code: 'invalid-name', message });
   }
-  if (metadata.name !== `${names.plural}.${group}`) {
+  const expected = `${names.plural}.${group}`;
+  if (metadata.name !== expected) {
     const message = "The CRD takes the XRD's name, and Kubernetes refuses any but <plural>.<group>.";
-    xrd
-      .property('name')
-      .report({ code: 'invalid-name', message, found: metadata.name, expected: `${names.plural}.${group}` });
+    xrd.property('name').report({ code: 'invalid-name', message, found: metadata.name, expected });
   }
   checkMetadata(metadata, xrd);
   checkMetadata(spec.metadata ?? {}, xrd.property('metadata'));
-  checkConnectionKeys(
-    metadata.annotations?.[CONNECTION_KEYS_ANNOTATION]?.split(',') ?? [],
-    root.property('connection'),
-  );
+  const keys = metadata.annotations?.[CONNECTION_KEYS_ANNOTATION]?.split(',') ?? [];
+  checkConnectionKeys(keys, root.property('connection'));
 }
 
 function checkKindNames(names: KindNames, place: Place): void {

@@ -72,11 +72,8 @@ export function checkRetention(variant: VariantModel): Finding[] {
       const isKnown =
         Object.keys(facts).length > 2 || resource.readiness === 'request' || !groupOf(apiVersion).includes('.');
       const message = `retainWhen cannot keep a ${kind}, which has no managementPolicies. Does it hold data?`;
-      const problem = {
-        code: 'cannot-retain',
-        message,
-        fix: "If it does not, declare holdsData: false in the Platform's kinds.",
-      };
+      const fix = "If it does not, declare holdsData: false in the Platform's kinds.";
+      const problem = { code: 'cannot-retain', message, fix };
       return isKnown ? [] : [{ ...errorAt(placeOf(variant, resource), problem), severity: 'warning' }];
     }
     return errorAt(placeOf(variant, resource), {
