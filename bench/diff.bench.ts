@@ -52,8 +52,54 @@ function diffOf(requests: number, runs: number): ProcessCost {
   return cost;
 }
 
+/** One request with an `Each` of `items` resources, every one of which changes and reads another's status. */
+function diffOfItems(items: number, runs: number): ProcessCost {
+  const template = (suffix: string): string => `{{- $seen := or .observed.resources dict }}
+{{- range .observed.composite.resource.spec.items }}
+---
+apiVersion: s3.aws.m.upbound.io/v1beta1
+kind: Bucket
+metadata: { annotations: { gotemplating.fn.crossplane.io/composition-resource-name: "items/{{ . }}/bucket" } }
+spec:
+  forProvider:
+    region: eu-west-1
+    tags: { item: "{{ . }}${suffix}", self: "{{ dig (print "items/" . "/bucket") "resource" "status" "atProvider" "arn" "" $seen }}${suffix}" }
+{{- end }}`;
+  const names = Array.from({ length: items }, (_, at) => `item-${at}`);
+  const spec = { type: 'object', properties: { items: { type: 'array', items: { type: 'string' } } } };
+  const type = { apiVersion: 'example.org/v1', kind: 'Shelf' };
+  const version = { name: 'v1', served: true, referenceable: true, schema: { openAPIV3Schema: { properties: { spec } } } };
+  const xrd = {
+    apiVersion: 'apiextensions.crossplane.io/v2',
+    kind: 'CompositeResourceDefinition',
+    metadata: { name: 'shelves.example.org' },
+    spec: { group: 'example.org', names: { kind: 'Shelf', plural: 'shelves' }, versions: [version] },
+  };
+  const side = (folder: string, suffix: string): Record<string, string> => {
+    const source = { source: 'Inline', inline: { template: template(suffix) } };
+    const input = { apiVersion: 'gotemplating.fn.crossplane.io/v1beta1', kind: 'GoTemplate', ...source };
+    const pipeline = [
+      { step: 'render', functionRef: { name: 'function-go-templating' }, input },
+      { step: 'ready', functionRef: { name: 'function-auto-ready' } },
+    ];
+    const head = { apiVersion: 'apiextensions.crossplane.io/v1', kind: 'Composition', metadata: { name: 'shelf' } };
+    return {
+      [`${folder}dist/xrd.yaml`]: JSON.stringify(xrd),
+      [`${folder}dist/composition.yaml`]: JSON.stringify({ ...head, spec: { compositeTypeRef: type, mode: 'Pipeline', pipeline } }),
+      [`${folder}requests/shelf.yaml`]: JSON.stringify({ ...type, metadata: { name: 'a', namespace: 'team' }, spec: { items: names } }),
+    };
+  };
+  const cwd = scratch({ ...side('base/', '-1'), ...side('', '-2') });
+  symlinkSync(join(ROOT, 'imports'), join(cwd, 'imports'));
+  const cost = measureCli(['diff', '--base', 'base', '--requests', 'requests', '--format', 'json'], { cwd, runs });
+  const { effects } = JSON.parse(cost.stdout) as { effects: unknown[] };
+  if (effects.length !== 2 * items) throw new Error(`diff found ${effects.length} effects on ${items} items, not two on each.`);
+  return cost;
+}
+
 export default function diffBenchmark(): Row[] {
   const [few, thousand, tenThousand] = [diffOf(9, 3), diffOf(1000, 5), diffOf(10_000, 1)];
+  const [hundredItems, thousandItems] = [diffOfItems(100, 3), diffOfItems(1000, 3)];
   return [
     {
       measure: 'diff, 1,000 requests',
@@ -75,6 +121,13 @@ export default function diffBenchmark(): Row[] {
       unit: 'MB',
       baseline: { name: '1,000 requests', value: thousand.mb },
       target: { atMost: 1000 },
+    },
+    {
+      measure: 'diff, 1,000 changed items of one request',
+      value: thousandItems.ms,
+      unit: 'ms',
+      baseline: { name: '100 items', value: hundredItems.ms },
+      target: { atMost: 12 * hundredItems.ms },
     },
   ];
 }

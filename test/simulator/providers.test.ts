@@ -34,6 +34,22 @@ describe('a managed resource', () => {
     expect(objectOf(store({}, 'other'), 'server').status.atProvider.address).not.toBe(server.status.atProvider.address);
   });
 
+  test('gives no two made-up texts or numbers of one status the same value', () => {
+    const { address, endpoint, domainFqdn, iops, storageThroughput } = objectOf(store(), 'server').status.atProvider;
+    expect(new Set([address, endpoint, domainFqdn, iops, storageThroughput, undefined]).size).toBe(6);
+  });
+
+  test.each([
+    ['rds.aws.m.upbound.io/v1beta1 Instance', '$p.engineLifecycleSupport | default "{}" | fromJson | dig "a" "zone" "none"'],
+    ['rds.aws.m.upbound.io/v1beta1 Instance', '(fromJson $p.engineLifecycleSupport).a.zone'],
+    ['rds.aws.m.upbound.io/v1beta1 Instance', '$text := $p.timezone }}{{ $parsed := mustFromJson $text }}{{ index $parsed "zone"'],
+    ['opentofu.m.upbound.io/v1beta1 Workspace', '$parsed := $p.outputs.network | default "{}" | fromJson }}{{ $parsed.zone'],
+  ])('reports JSON in a text that the template parses: %s, %s', (type, read) => {
+    const source = doc('a', type, 'spec: { forProvider: {} }');
+    const copy = `{{ with (getComposedResource . "a").status }}{{ $p := .atProvider }}${statusDoc(`{ value: "{{ ${read} }}" }`)}{{ end }}`;
+    expect(statusOf(converged(simulate(source + copy))).value).toMatch(/^zone-[\da-f]{8}$/);
+  });
+
   test('publishes its known keys, and only into a Secret that it names', () => {
     const simulation = store();
     const { host, port } = simulation.resources.get('server').connectionDetails;

@@ -5,6 +5,7 @@ import { schemaAt } from '../../apiserver/schema/index.js';
 import { builtinStatus } from './builtin-status.js';
 import { writesConnectionSecret } from '../reconcile/connection-details.js';
 import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
+import { jsonPlaceholder, jsonTextsFor, parsedFieldsOf } from './json-texts.js';
 import { liveOf, type Invented, type Live } from '../reconcile/live.js';
 import { isRemoteObject } from './managed.js';
 import { runPipeline } from '../reconcile/pipeline.js';
@@ -47,12 +48,19 @@ function freeFormStatus(platform: LoadedPlatform, object: Manifest): readonly st
   });
 }
 
-export function fillFreeForm(world: World, state: State, reportsChanged: boolean): State {
+export function fillFreeForm(world: World, given: State, reportsChanged: boolean): State {
   const { platform } = world;
-  const composition = state.last?.composition;
-  if (!composition || (!reportsChanged && state.probed?.stated === state.stated && state.probed.platform === platform))
-    return state;
-  const probed = { stated: state.stated, platform };
+  const composition = given.last?.composition;
+  if (!composition || (!reportsChanged && given.probed?.stated === given.stated && given.probed.platform === platform))
+    return given;
+  const probed = { stated: given.stated, platform };
+  const current =
+    platform.compositions.find(({ metadata }) => metadata.name === composition.metadata.name) ?? composition;
+  const parsed = parsedFieldsOf(current);
+  const jsonTexts = (parsed.size === 0 ? [] : [...given.resources]).flatMap(([key, live]) =>
+    platform.xrdOf(live.stored) ? [] : jsonTextsFor(live, parsed).map((text) => ({ key, ...text })),
+  );
+  const state = withGuesses(given, jsonTexts);
   const freeForm = new Map<string, FreeFormParts>();
   for (const [key, live] of state.resources) {
     const parts = freeFormPartsOf(platform, live);
@@ -60,15 +68,15 @@ export function fillFreeForm(world: World, state: State, reportsChanged: boolean
   }
   if (freeForm.size === 0) return { ...state, probed };
 
-  const current =
-    platform.compositions.find(({ metadata }) => metadata.name === composition.metadata.name) ?? composition;
   const trial = (guesses: readonly Guess[]): { outcome?: DesiredState; reads: Guess[] } => {
     const tried = withGuesses(state, guesses, freeForm);
     const reads = new Map<string, Guess>();
     const onMissingKey: World['onMissingKey'] = ({ key, path }) => {
       const live = tried.resources.get(key);
-      if (live && isOpen(freeForm.get(key), path))
-        reads.set(JSON.stringify([key, path]), { key, path, value: guessedValue(live, path) });
+      if (!live || !isOpen(freeForm.get(key), path)) return;
+      const [plain, inside] = [guessedValue(live, path), parsed.get(path.at(-1) ?? '')];
+      const value = inside ? jsonPlaceholder(inside, JSON.stringify(plain)) : plain;
+      reads.set(JSON.stringify([key, path]), { key, path, value });
     };
     try {
       const run = { world: { ...world, engine: undefined, onMissingKey }, state: tried, warnings: [], runs: [] };
