@@ -20,24 +20,42 @@ export interface CloudResource {
 /** The resources in the simulated cloud. It never changes: creating or deleting one gives a new `Cloud`. */
 export class Cloud {
   readonly #entries: ReadonlyMap<string, CloudResource>;
+  /** The latest changes lie on top of the entries, so that a change does not copy a large cloud. */
+  readonly #latest: ReadonlyMap<string, CloudResource | undefined>;
 
-  constructor(entries: ReadonlyMap<string, CloudResource> = new Map()) {
-    this.#entries = entries;
+  constructor(
+    entries: ReadonlyMap<string, CloudResource> = new Map(),
+    latest: ReadonlyMap<string, CloudResource | undefined> = new Map(),
+  ) {
+    [this.#entries, this.#latest] = [entries, latest];
   }
 
   get resources(): CloudResource[] {
-    return [...this.#entries.values()];
+    return [...this.#merged(this.#latest).values()];
   }
 
   get(key: string): CloudResource | undefined {
-    return this.#entries.get(key);
+    return this.#latest.has(key) ? this.#latest.get(key) : this.#entries.get(key);
+  }
+
+  /** Whether any resource passes the test. */
+  some(test: (resource: CloudResource) => boolean): boolean {
+    for (const [key, resource] of this.#entries) if (test(resource) && !this.#latest.has(key)) return true;
+    return [...this.#latest.values()].some((resource) => resource && test(resource));
   }
 
   with(key: string, resource: CloudResource | undefined): Cloud {
+    const latest = new Map(this.#latest).set(key, resource);
+    return latest.size ** 2 > this.#entries.size ? new Cloud(this.#merged(latest)) : new Cloud(this.#entries, latest);
+  }
+
+  #merged(latest: ReadonlyMap<string, CloudResource | undefined>): Map<string, CloudResource> {
     const entries = new Map(this.#entries);
-    if (resource) entries.set(key, resource);
-    else entries.delete(key);
-    return new Cloud(entries);
+    for (const [key, resource] of latest) {
+      if (resource) entries.set(key, resource);
+      else entries.delete(key);
+    }
+    return entries;
   }
 }
 
@@ -57,7 +75,7 @@ export function isNameTaken(cloud: Cloud, object: Manifest, facts: KindFacts): b
   const name = facts.assignsId ? statedName(object, facts) : undefined;
   if (name === undefined || facts.name?.field === undefined) return false;
   const parents = (facts.name.uniqueWithin ?? []).map((field) => field.split('.'));
-  return cloud.resources.some(
+  return cloud.some(
     (other) =>
       other.name === name.name &&
       other.kind === object.kind &&

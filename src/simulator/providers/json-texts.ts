@@ -22,7 +22,7 @@ export function parsedFieldsOf(composition: Composition): ParsedFields {
   for (const action of actions.filter((text) => PARSE.test(text))) {
     const [before = '', after = ''] = action.split(PARSE);
     const isPiped = /\|\s*$/.test(before);
-    const source = isPiped ? before.replace(ASSIGNED, '') : (after.split(/\||\)(?!\.)/)[0] ?? '');
+    const source = isPiped ? before.replace(ASSIGNED, '') : argumentAtStartOf(after);
     const variable = ASSIGNED.exec(action)?.[1];
     const uses = variable === undefined ? [] : actions.filter((other) => other !== action).flatMap((other) => readsOf(variable, other));
     const paths = [...readsAfter(isPiped ? after : after.slice(source.length), before), ...uses];
@@ -30,6 +30,16 @@ export function parsedFieldsOf(composition: Composition): ParsedFields {
   }
   KNOWN.set(composition, fields);
   return fields;
+}
+
+/** The text up to the `)` or `|` that ends the command. */
+function argumentAtStartOf(text: string): string {
+  let depth = 0;
+  for (const { 0: char, index } of text.matchAll(/[()|]/g)) {
+    if (depth === 0 && char !== '(') return text.slice(0, index);
+    if (char !== '|') depth += char === '(' ? 1 : -1;
+  }
+  return text;
 }
 
 /** The field names at which the reads in a piece of template end, also those of the variables that it uses whole. */
