@@ -68,7 +68,12 @@ spec:
   const names = Array.from({ length: items }, (_, at) => `item-${at}`);
   const spec = { type: 'object', properties: { items: { type: 'array', items: { type: 'string' } } } };
   const type = { apiVersion: 'example.org/v1', kind: 'Shelf' };
-  const version = { name: 'v1', served: true, referenceable: true, schema: { openAPIV3Schema: { properties: { spec } } } };
+  const version = {
+    name: 'v1',
+    served: true,
+    referenceable: true,
+    schema: { openAPIV3Schema: { properties: { spec } } },
+  };
   const xrd = {
     apiVersion: 'apiextensions.crossplane.io/v2',
     kind: 'CompositeResourceDefinition',
@@ -85,15 +90,23 @@ spec:
     const head = { apiVersion: 'apiextensions.crossplane.io/v1', kind: 'Composition', metadata: { name: 'shelf' } };
     return {
       [`${folder}dist/xrd.yaml`]: JSON.stringify(xrd),
-      [`${folder}dist/composition.yaml`]: JSON.stringify({ ...head, spec: { compositeTypeRef: type, mode: 'Pipeline', pipeline } }),
-      [`${folder}requests/shelf.yaml`]: JSON.stringify({ ...type, metadata: { name: 'a', namespace: 'team' }, spec: { items: names } }),
+      [`${folder}dist/composition.yaml`]: JSON.stringify({
+        ...head,
+        spec: { compositeTypeRef: type, mode: 'Pipeline', pipeline },
+      }),
+      [`${folder}requests/shelf.yaml`]: JSON.stringify({
+        ...type,
+        metadata: { name: 'a', namespace: 'team' },
+        spec: { items: names },
+      }),
     };
   };
   const cwd = scratch({ ...side('base/', '-1'), ...side('', '-2') });
   symlinkSync(join(ROOT, 'imports'), join(cwd, 'imports'));
   const cost = measureCli(['diff', '--base', 'base', '--requests', 'requests', '--format', 'json'], { cwd, runs });
   const { effects } = JSON.parse(cost.stdout) as { effects: unknown[] };
-  if (effects.length !== 2 * items) throw new Error(`diff found ${effects.length} effects on ${items} items, not two on each.`);
+  if (effects.length !== 2 * items)
+    throw new Error(`diff found ${effects.length} effects on ${items} items, not two on each.`);
   return cost;
 }
 

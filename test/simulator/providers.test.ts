@@ -40,10 +40,19 @@ describe('a managed resource', () => {
   });
 
   test.each([
-    ['rds.aws.m.upbound.io/v1beta1 Instance', '$p.engineLifecycleSupport | default "{}" | fromJson | dig "a" "zone" "none"'],
+    [
+      'rds.aws.m.upbound.io/v1beta1 Instance',
+      '$p.engineLifecycleSupport | default "{}" | fromJson | dig "a" "zone" "none"',
+    ],
     ['rds.aws.m.upbound.io/v1beta1 Instance', '(fromJson $p.engineLifecycleSupport).a.zone'],
-    ['rds.aws.m.upbound.io/v1beta1 Instance', '$text := $p.timezone }}{{ $parsed := mustFromJson $text }}{{ index $parsed "zone"'],
-    ['opentofu.m.upbound.io/v1beta1 Workspace', '$parsed := $p.outputs.network | default "{}" | fromJson }}{{ $parsed.zone'],
+    [
+      'rds.aws.m.upbound.io/v1beta1 Instance',
+      '$text := $p.timezone }}{{ $parsed := mustFromJson $text }}{{ index $parsed "zone"',
+    ],
+    [
+      'opentofu.m.upbound.io/v1beta1 Workspace',
+      '$parsed := $p.outputs.network | default "{}" | fromJson }}{{ $parsed.zone',
+    ],
   ])('reports JSON in a text that the template parses: %s, %s', (type, read) => {
     const source = doc('a', type, 'spec: { forProvider: {} }');
     const copy = `{{ with (getComposedResource . "a").status }}{{ $p := .atProvider }}${statusDoc(`{ value: "{{ ${read} }}" }`)}{{ end }}`;

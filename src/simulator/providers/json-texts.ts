@@ -1,6 +1,14 @@
 // Some status fields hold JSON as text, which no schema says. Where a pipeline parses one, the made-up text is JSON.
 import { digest } from '../../core/model/encoding.js';
-import { isJsonObject, merged, parseJson, valueAt, withValue, type Json, type JsonObject } from '../../core/model/json.js';
+import {
+  isJsonObject,
+  merged,
+  parseJson,
+  valueAt,
+  withValue,
+  type Json,
+  type JsonObject,
+} from '../../core/model/json.js';
 import type { Composition } from '../../core/model/objects.js';
 import type { Invented, Live } from '../reconcile/live.js';
 import { placeholder } from './placeholders.js';
@@ -17,14 +25,24 @@ export function parsedFieldsOf(composition: Composition): ParsedFields {
   const known = KNOWN.get(composition);
   if (known) return known;
   const texts = textsIn(composition.spec.pipeline?.map(({ input }) => input ?? null)).map(([text]) => text);
-  const actions = texts.filter((text) => PARSE.test(text)).flatMap((text) => text.split('{{').slice(1).map((part) => part.split('}}')[0] ?? ''));
+  const actions = texts
+    .filter((text) => PARSE.test(text))
+    .flatMap((text) =>
+      text
+        .split('{{')
+        .slice(1)
+        .map((part) => part.split('}}')[0] ?? ''),
+    );
   const fields = new Map<string, string[][]>();
   for (const action of actions.filter((text) => PARSE.test(text))) {
     const [before = '', after = ''] = action.split(PARSE);
     const isPiped = /\|\s*$/.test(before);
     const source = isPiped ? before.replace(ASSIGNED, '') : argumentAtStartOf(after);
     const variable = ASSIGNED.exec(action)?.[1];
-    const uses = variable === undefined ? [] : actions.filter((other) => other !== action).flatMap((other) => readsOf(variable, other));
+    const uses =
+      variable === undefined
+        ? []
+        : actions.filter((other) => other !== action).flatMap((other) => readsOf(variable, other));
     const paths = [...readsAfter(isPiped ? after : after.slice(source.length), before), ...uses];
     for (const name of namesIn(source, actions)) fields.set(name, [...(fields.get(name) ?? []), ...paths]);
   }
@@ -44,7 +62,9 @@ function argumentAtStartOf(text: string): string {
 
 /** The field names at which the reads in a piece of template end, also those of the variables that it uses whole. */
 function namesIn(source: string, actions: readonly string[], depth = 0): string[] {
-  const own = [...source.matchAll(/\.(\w+)(?![\w.])|"([\w.-]+)"(?!\s+"[\w.-]+")/g)].map((match) => match[1] ?? match[2] ?? '');
+  const own = [...source.matchAll(/\.(\w+)(?![\w.])|"([\w.-]+)"(?!\s+"[\w.-]+")/g)].map(
+    (match) => match[1] ?? match[2] ?? '',
+  );
   const variables: string[] = depth > 2 ? [] : (source.match(/\$\w+(?![\w.])/g) ?? []);
   const assignments = actions.filter((action) => variables.includes(ASSIGNED.exec(action)?.[1] ?? ''));
   return [...own, ...assignments.flatMap((action) => namesIn(action.replace(ASSIGNED, ''), actions, depth + 1))];
@@ -53,7 +73,8 @@ function namesIn(source: string, actions: readonly string[], depth = 0): string[
 /** `(… | fromJson).a.b`, `| fromJson | dig "a" "b" ""` and `index (fromJson …) "a"`. */
 function readsAfter(after: string, before: string): string[][] {
   const keys = /^\s*\)((?:\.\w+)+|(?:\s+"[^"]*")+)/.exec(after)?.[1];
-  const dug = /^\s*\|\s*dig((?:\s+[^\s|()]+)+)/.exec(after)?.[1] ?? /\bdig((?:\s+[^\s|()]+)+)\s+\([^(]*$/.exec(before)?.[1];
+  const dug =
+    /^\s*\|\s*dig((?:\s+[^\s|()]+)+)/.exec(after)?.[1] ?? /\bdig((?:\s+[^\s|()]+)+)\s+\([^(]*$/.exec(before)?.[1];
   return [keysIn(keys), keysIn(dug?.replace(/\s+\S+$/, ''))];
 }
 
@@ -76,8 +97,11 @@ function textsIn(value: Json | undefined, path: readonly string[] = []): [text: 
 
 /** JSON text with a made-up value at each path. A longer path wins over one that it goes through. */
 export function jsonPlaceholder(paths: readonly (readonly string[])[], seed: string): string {
-  const ordered = [['id'], ...paths].filter(({ length }) => length > 0).toSorted((left, right) => left.length - right.length);
-  const valueFor = (path: readonly string[]): string => placeholder(path.at(-1) ?? '', { name: 'json', seed: digest(seed + path.join('.')) });
+  const ordered = [['id'], ...paths]
+    .filter(({ length }) => length > 0)
+    .toSorted((left, right) => left.length - right.length);
+  const valueFor = (path: readonly string[]): string =>
+    placeholder(path.at(-1) ?? '', { name: 'json', seed: digest(seed + path.join('.')) });
   return JSON.stringify(ordered.reduce<JsonObject>((object, path) => withValue(object, path, valueFor(path)), {}));
 }
 

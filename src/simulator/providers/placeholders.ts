@@ -57,7 +57,8 @@ function textMaker(field: string): (subject: HashedOwner) => string {
   if (/\b(cidrs?|cidr-blocks?)$/.test(words)) return ({ hash }) => `10.${octet(hash, 0)}.${octet(hash, 2)}.0/24`;
   if (/\b(url|uri|link|issuer|(blob|queue|table|file|web|dfs)-endpoint)$/.test(words))
     return ({ label, hash }) => `https://${label}.${hash}.example.com/`;
-  if (/\b(address|endpoint|fqdn|host|host-?name|(dns|domain)-name)$/.test(words)) return ({ label, hash }) => `${label}.${hash}.example.com`;
+  if (/\b(address|endpoint|fqdn|host|host-?name|(dns|domain)-name)$/.test(words))
+    return ({ label, hash }) => `${label}.${hash}.example.com`;
   if (/\bport$/.test(words)) return ({ port = 443 }) => String(port);
   if (/\bemail$/.test(words)) return ({ hash }) => `${hash}@example.com`;
   return ({ hash }) => `${words || 'value'}-${hash}`;

@@ -53,7 +53,7 @@ it("the shipped facts name only fields of the providers' CRDs", () => {
   const schemas = new SchemaRegistry({ crds: providerCrds() });
   expect(SHIPPED_FACTS.flatMap((facts) => unknownPaths(facts, schemas))).toEqual([]);
   const unknown = SHIPPED_FACTS.filter(
-    ({ group, kind }) => group.endsWith('.upbound.io') && !schemas.crdOf(group, kind),
+    ({ group, kind, protections }) => !protections && group.endsWith('.upbound.io') && !schemas.crdOf(group, kind),
   );
   if (CORPUS) expect(unknown).toEqual([]);
 });

@@ -75,6 +75,7 @@ describe('a field that protects', () => {
     ['db.example/Table', 'requireSsl', true, false],
     ['db.example/Table', 'kmsKeyArn', 'arn:key', undefined],
     ['db.example/Table', 'publicAccessCidrs', ['10.1.0.0/16'], ['10.0.0.0/8']],
+    ['db.example/Table', 'authorizedIpRanges', ['10.1.0.0/16'], ['0.0.0.0/0']],
     ['db.example/Table', 'varmap.skip_final_snapshot', false, true],
     ['db.example/Table', 'vars', [{ key: 'backup_retention', value: '30' }], [{ key: 'backup_retention', value: '1' }]],
   ])('%s %s: %j to %j weakens, and the way back does not', (kind, field, safe, weak) => {
@@ -96,6 +97,11 @@ describe('a field that protects', () => {
   ])('%s: %j to %j is not one', (kind, before, after) => {
     expect(weakenings(kind, before, after)).toEqual([]);
   });
+});
+
+it('takes a removed list of the addresses that may connect for wider access', () => {
+  expect(weakenings('db.example/Table', { publicAccessCidrs: ['10.1.0.0/16'] }, {})).toHaveLength(1);
+  expect(weakenings('db.example/Table', { ipRules: ['10.1.0.0/16'] }, {})).toEqual([]);
 });
 
 describe('rules that expire data', () => {

@@ -54,13 +54,17 @@ const NAMES: readonly (readonly [name: RegExp, fits: (value: Json) => boolean, G
     (value) => typeof value === 'string' && /^(verify-\w+|require|prefer|allow|disable)$/.test(value),
     { guards: 'encryption', safer: ['verify-full', 'verify-ca', 'require', 'prefer', 'allow', 'disable'] },
   ],
-  [/\b(encrypt\w*|tls|ssl|https|secure transport)\b/, isSwitch, { guards: 'encryption', safer: ON }],
+  [/\b(encrypt\w*|tls|ssl|https|secure transport)\b(?!.* override)/, isSwitch, { guards: 'encryption', safer: ON }],
   [
     /\b(kms|encryption|vault|customer managed) (master )?key( id| arn| name)?$/,
     isText,
     { guards: 'encryption', safer: 'set' },
   ],
-  [/\b(block|restrict|ignore|disable|no) public\b|\benable private\b/, isSwitch, { guards: 'access', safer: ON }],
+  [
+    /\b(block|restrict|ignore|disable|no) public\b|\benable private (nodes|endpoint)\b/,
+    isSwitch,
+    { guards: 'access', safer: ON },
+  ],
   [/\b(public(ly)?|anonymous|unauthenticated)\b/, isSwitch, { guards: 'access', safer: OFF }],
   [
     /^acl$/,
@@ -77,7 +81,7 @@ const NAMES: readonly (readonly [name: RegExp, fits: (value: Json) => boolean, G
     { guards: 'access', safer: ['Deny', 'Allow'], unset: 'Allow' },
   ],
   [
-    /\b(source|allowed|authorized|ingress|access|client)\b.*\b(ranges?|cidrs?|blocks?|ips|networks|prefix(es)?)$|\b(ip rules|allow ?list|cidr blocks)$/,
+    /\b(source(?! port| nat)|allowed|authorized|ingress|access|client)\b.*\b(ranges?|cidrs?|blocks?|ips|networks|prefix(es)?)$|\b(ip rules|allow ?list|cidr blocks)$/,
     isText,
     { guards: 'access', safer: 'fewer' },
   ],
@@ -90,6 +94,8 @@ const NAMES: readonly (readonly [name: RegExp, fits: (value: Json) => boolean, G
   [/^(paused?|suspend(ed)?)$/, isSwitch, { guards: 'management', safer: OFF, unset: false }],
 ];
 
+/** Services tend to let everyone in while a list of such a name is empty. */
+const OPEN_WITHOUT = /\b(public access|authorized ip|source ranges|allow ?list)\b/;
 /** A field of such a name means nothing without its parent's: `versioning.enabled`. */
 const GENERIC = /^(enabled?|status|state|mode|days|years|value)$/;
 /** The names below these are users' own, or another object's. */
@@ -120,6 +126,8 @@ export function protectionsByName(before: JsonObject | undefined, after: JsonObj
       return;
     const field = steps.join('.');
     found.set(`${field} ${when ? name : ''}`, { field, ...guess, ...(when && { when }) });
+    if (guess.safer === 'fewer' && OPEN_WITHOUT.test(words))
+      found.set(`${field} set`, { field, guards: 'access', safer: 'set', when });
   };
   for (const { path } of changedFields(before?.spec, after.spec, ['spec'])) {
     const named = path.at(-1) === 'value' || path.at(-1) === 'name' || path.at(-1) === 'key' ? path.slice(0, -1) : path;
