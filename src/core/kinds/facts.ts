@@ -14,7 +14,7 @@ export interface NameRule {
   readonly accepts?: { readonly maxLength?: number; readonly pattern?: string };
 }
 
-/** The changes of a field from any of some values to any of others. */
+/** A change of a field from any value in `from` to any value in `to`. */
 export interface Transition {
   readonly field: string;
   readonly from: readonly (string | number | boolean)[];
@@ -42,7 +42,7 @@ export interface Protection {
   readonly when?: { readonly field: string; readonly is?: readonly (string | number | boolean)[] };
 }
 
-/** What no CRD states about a kind. Paths are dotted and start at the object's root. */
+/** Facts about a kind that its CRD does not state. Paths are dotted and start at the object's root. */
 export interface KindFacts {
   /** Empty for the core group. */
   readonly group: string;
