@@ -2,7 +2,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { isJsonObject, jsonEqual, type JsonObject, valueAt } from '../../core/model/json.js';
 import { versionOf } from '../../core/model/objects.js';
 import { admit, type KindSchema, type Problem } from '../../apiserver/schema/index.js';
-import { show } from '../../apiserver/schema/problem.js';
+import { show, withoutMisspeltRequired } from '../../apiserver/schema/problem.js';
 
 export type Remark = Problem & { readonly severity?: Finding['severity'] };
 
@@ -14,22 +14,11 @@ const MOST_PROBLEMS = 100;
 export function checkRequest(kind: KindSchema, request: JsonObject): Remark[] {
   const { object, problems } = admit(kind, request, { apply: true });
   return [
-    ...limited(withoutEchoes(problems)),
+    ...limited(withoutMisspeltRequired(problems)),
     ...unappliable(request),
     ...tooLarge(object),
-    ...cautions(kind, request).map((caution): Remark => ({ ...caution, severity: 'warning' })),
+    ...serverWarnings(kind, request).map((warning): Remark => ({ ...warning, severity: 'warning' })),
   ];
-}
-
-/** A misspelt required field is one mistake, not an unknown field and a missing one. */
-function withoutEchoes(problems: readonly Problem[]): readonly Problem[] {
-  if (problems.length < 2) return problems;
-  const meant = new Set(
-    problems
-      .filter(({ code }) => code === 'unknown-field')
-      .map(({ path, suggestion }) => JSON.stringify([...path.slice(0, -1), suggestion])),
-  );
-  return problems.filter(({ code, path }) => code !== 'missing-field' || !meant.has(JSON.stringify(path)));
 }
 
 function limited(problems: readonly Problem[]): readonly Problem[] {
@@ -38,7 +27,7 @@ function limited(problems: readonly Problem[]): readonly Problem[] {
   return [...problems.slice(0, MOST_PROBLEMS), { code: 'too-many-findings', path: [], message }];
 }
 
-/** Metadata that suits a create or an export, but not an apply. */
+/** Reports metadata that suits a create or an export, but not an apply. */
 function unappliable({ metadata }: JsonObject): Remark[] {
   if (!isJsonObject(metadata)) return [];
   const remarks: Remark[] = [];
@@ -68,7 +57,7 @@ function tooLarge(object: JsonObject): Problem[] {
 }
 
 /** What the server accepts, but with a warning or by dropping a part. */
-function cautions(
+function serverWarnings(
   { kind, apiVersion, crd, namespaced, statusSubresource }: KindSchema,
   request: JsonObject,
 ): Problem[] {

@@ -55,3 +55,12 @@ export function fieldLabel(path: FieldPath): string {
   const [field, ...positions] = tail;
   return typeof field === 'string' ? show(`${field}${formatPath(positions)}`) : 'The value';
 }
+
+/** Leaves out that a required field is missing where it is only misspelt, which is reported as an unknown field. */
+export function withoutMisspeltRequired(problems: readonly Problem[]): Problem[] {
+  const misspelt = problems.filter(({ code, suggestion }) => code === 'unknown-field' && suggestion !== undefined);
+  const meant = new Set(misspelt.map(({ path, suggestion = '' }) => formatPath([...path.slice(0, -1), suggestion])));
+  const missingField = ({ code, path, message }: Problem): string =>
+    code === 'missing-field' ? formatPath(path) : (/^(\S+) is a required parameter/.exec(message)?.[1] ?? '');
+  return problems.filter((problem) => !meant.has(missingField(problem)));
+}

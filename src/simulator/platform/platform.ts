@@ -14,11 +14,6 @@ export interface PlatformParts {
   readonly functions?: readonly PipelineFunction[];
 }
 
-interface Typed {
-  readonly apiVersion: string;
-  readonly kind: string;
-}
-
 /** What a control plane has installed. */
 export class LoadedPlatform {
   readonly xrds: readonly Xrd[];
@@ -51,7 +46,7 @@ export class LoadedPlatform {
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */
-  xrdOf({ apiVersion, kind }: Typed): Xrd | undefined {
+  xrdOf({ apiVersion, kind }: Pick<Manifest, 'apiVersion' | 'kind'>): Xrd | undefined {
     return this.#byKind.get(kind)?.find(({ spec }) => spec.group === groupOf(apiVersion));
   }
 

@@ -1,23 +1,15 @@
 // What Crossplane adds to the pipeline's resources before it applies them: name, namespace, key and labels.
 import { COMPOSITE_LABEL, RESOURCE_KEY_ANNOTATION } from '../../core/model/crossplane.js';
 import { jsonEqual, mapOf, mapValues, textOf, type JsonObject } from '../../core/model/json.js';
-import {
-  annotationsOf,
-  groupKindOf,
-  groupOf,
-  labelsOf,
-  nameOf,
-  namespaceOf,
-  type Manifest,
-} from '../../core/model/objects.js';
+import { annotationsOf, groupKindOf, groupOf, labelsOf, nameOf, namespaceOf } from '../../core/model/objects.js';
+import type { Manifest } from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { digest } from '../../core/model/encoding.js';
 import type { DesiredState } from '../functions/function.js';
 import { CLAIM_LABELS } from './request.js';
 import { checkScope } from './scope.js';
 import { Fatal, type Desired, type Warning } from './result.js';
-import type { Composed, PipelineRun } from './world.js';
-import type { Live } from './live.js';
+import type { PipelineRun } from './world.js';
 
 const LONGEST_NAME = 253;
 const LONGEST_GENERATED_NAME = 63;
@@ -27,15 +19,8 @@ export function compose(run: PipelineRun, outcome: DesiredState): Map<string, De
   const desired = new Map<string, Desired>();
   const keys = new Map<string, string>();
   for (const [key, { document, ready }] of outcome.resources) {
-    const live = run.state.resources.get(key);
-    let composed = live && run.world.composed.get(live.desired)?.get(document);
-    if (!composed) {
-      composed = composeOne(run, key, document, live);
-      const known = run.world.composed.get(composed.manifest) ?? new WeakMap<JsonObject, Composed>();
-      run.world.composed.set(composed.manifest, known.set(document, composed));
-    }
-    const { manifest, identity, warnings } = composed;
-    run.warnings.push(...warnings);
+    const manifest = composeOne(run, key, document);
+    const identity = `${groupKindOf(manifest)} ${namespaceOf(manifest)}/${nameOf(manifest)}`;
     const other = keys.get(identity);
     if (other !== undefined) {
       const message = `"${other}" and "${key}" are both ${manifest.kind} "${nameOf(manifest)}", and overwrite each other.`;
@@ -51,14 +36,9 @@ export function compose(run: PipelineRun, outcome: DesiredState): Map<string, De
   return desired;
 }
 
-function composeOne(
-  { world, state }: PipelineRun,
-  key: string,
-  document: JsonObject,
-  live: Live | undefined,
-): Composed {
+function composeOne({ world, state, warnings }: PipelineRun, key: string, document: JsonObject): Manifest {
   const { request } = state;
-  const warnings: Warning[] = [];
+  const live = state.resources.get(key);
   const { apiVersion: statedVersion, kind: statedKind, status: _, metadata: stated, ...fields } = document;
   const [apiVersion, kind] = [textOf(statedVersion), textOf(statedKind)];
   if (apiVersion === '') throw new Fatal('invalid-output', `Composed resource "${key}" has no apiVersion.`);
@@ -89,11 +69,7 @@ function composeOne(
     },
     ...fields,
   };
-  return {
-    manifest: live && jsonEqual(live.desired, manifest) ? live.desired : manifest,
-    identity: `${groupKindOf(manifest)} ${namespace}/${name}`,
-    warnings,
-  };
+  return live && jsonEqual(live.desired, manifest) ? live.desired : manifest;
 }
 
 function generatedName(request: Manifest, key: string, generateName: string): string {

@@ -84,12 +84,7 @@ function passwordOf(platform: LoadedPlatform, state: State, stored: Manifest): s
   );
 }
 
-const FIELDS = new Map<string, readonly string[]>();
-
 function fieldsOf(key: string): readonly string[] {
-  const camel = (): string =>
-    key.replace(/^attribute\./, '').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  const fields = FIELDS.get(key) ?? [camel(), ...(SOURCES.get(key) ?? [])];
-  FIELDS.set(key, fields);
-  return fields;
+  const camel = key.replace(/^attribute\./, '').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  return [camel, ...(SOURCES.get(key) ?? [])];
 }

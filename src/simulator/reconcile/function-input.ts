@@ -74,8 +74,5 @@ function lookUp(
 }
 
 function entries<T>(map: ReadonlyMap<string, T>, entry: (value: T) => JsonObject): JsonObject {
-  // A key can be `__proto__`. A loop is several times quicker than Object.fromEntries.
-  const result = Object.create(null) as JsonObject;
-  for (const [key, value] of map) result[key] = entry(value);
-  return result;
+  return Object.fromEntries(Array.from(map, ([key, value]) => [key, entry(value)]));
 }

@@ -10,6 +10,7 @@ import { digest, uidFrom } from '../../core/model/encoding.js';
 import { EPOCH } from './conditions.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { World } from './world.js';
+import type { Finding } from '../../core/findings/finding.js';
 
 export const CLAIM_LABELS = ['crossplane.io/claim-name', 'crossplane.io/claim-namespace'] as const;
 
@@ -18,7 +19,7 @@ export function xrdFor(platform: LoadedPlatform, request: Manifest): Xrd {
   if (xrd) return xrd;
   const kinds = platform.xrds.map(({ spec }) => spec.names.kind);
   const hint = kinds.includes(request.kind) ? '' : didYouMean(request.kind, kinds);
-  throw refusal(request, 'unknown-kind', `No XRD defines ${request.kind} in ${request.apiVersion}.${hint}`, {
+  throw requestError(request, 'unknown-kind', `No XRD defines ${request.kind} in ${request.apiVersion}.${hint}`, {
     expected: platform.xrds.map((known) => `${known.spec.names.kind} in ${referenceableApiVersion(known)}`).join(', '),
   });
 }
@@ -59,7 +60,7 @@ export function updateRequest(
   const identity = (request: Manifest): string =>
     `${groupKindOf(request)} ${namespaceOf(request) || 'default'} ${nameOf(request)}`;
   if (identity(before) !== identity(after)) {
-    throw refusal(
+    throw requestError(
       after,
       'request-renamed',
       `${describeObject(after)} is another request than ${describeObject(before)}.`,
@@ -107,7 +108,7 @@ function accepted(platform: LoadedPlatform, request: Manifest, update?: AdmitOpt
   const kind = platform.schemas.find(request.apiVersion, request.kind);
   if (!kind) {
     const served = xrdFor(platform, request).spec.versions.filter((version) => version.served);
-    throw refusal(request, 'unknown-version', `${request.kind} is not served as ${request.apiVersion}.`, {
+    throw requestError(request, 'unknown-version', `${request.kind} is not served as ${request.apiVersion}.`, {
       expected: served.map((version) => version.name).join(', '),
     });
   }
@@ -151,14 +152,7 @@ function threeWay(stored: JsonObject, before: JsonObject, after: JsonObject): Js
   return Object.fromEntries(entries);
 }
 
-function refusal(
-  request: Manifest,
-  code: string,
-  message: string,
-  help: { expected?: string; fix?: string },
-): FindingsError {
-  const { expected, fix } = help;
-  return new FindingsError([
-    { code, severity: 'error', where: [describeObject(request)], message, expected: expected || undefined, fix },
-  ]);
+function requestError(request: Manifest, code: string, message: string, help: Partial<Finding>): FindingsError {
+  const [where, expected] = [[describeObject(request)], help.expected || undefined];
+  return new FindingsError([{ code, severity: 'error', where, message, expected, fix: help.fix }]);
 }

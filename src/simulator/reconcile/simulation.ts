@@ -64,7 +64,7 @@ export class Simulation {
     }
     const { cluster = 'default', cloud = new Cloud(), engine, onMissingKey, overrides = {} } = options;
     const stated = start as Manifest;
-    this.#world = { platform: source, history: [source], cluster, engine, onMissingKey, composed: new WeakMap() };
+    this.#world = { platform: source, history: [source], cluster, engine, onMissingKey };
     const request = withVariant(source, createRequest(this.#world, stated, options.admitted), options.variant);
     this.#snapshot = { state: initialState(stated, request), cloud };
     for (const [key, override] of Object.entries(overrides)) this.override(key, override);

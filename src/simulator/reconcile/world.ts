@@ -1,5 +1,4 @@
-import type { FieldPath, JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import type { FieldPath } from '../../core/model/json.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { State } from './state.js';
 import type { Warning } from './result.js';
@@ -13,13 +12,6 @@ export interface MissingRead {
   readonly path: FieldPath;
 }
 
-/** What Crossplane makes of one desired resource. */
-export interface Composed {
-  readonly manifest: Manifest;
-  readonly identity: string;
-  readonly warnings: readonly Warning[];
-}
-
 /** The control plane around a request. */
 export interface World {
   readonly platform: LoadedPlatform;
@@ -28,11 +20,6 @@ export interface World {
   readonly cluster: string;
   readonly engine?: TemplateEngine;
   readonly onMissingKey?: (read: MissingRead) => void;
-  /**
-   * A document that repeats for the same live resource gives the same manifest. Each simulation has its own, because
-   * what a long-lived WeakMap holds survives until a full collection.
-   */
-  readonly composed: WeakMap<Manifest, WeakMap<JsonObject, Composed>>;
 }
 
 /** One run of a pipeline. Its lists are filled as it goes, so they outlive a fatal result. */

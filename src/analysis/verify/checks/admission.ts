@@ -7,6 +7,7 @@ import { admit, type Problem } from '../../../apiserver/schema/index.js';
 import type { Live, Member, Reconcile } from '../../../simulator/index.js';
 import { holesIn } from '../../../core/model/differences.js';
 import type { Trial } from '../trial.js';
+import { withoutMisspeltRequired } from '../../../apiserver/schema/problem.js';
 
 const NO_VALUE = {
   code: 'no-value',
@@ -45,23 +46,13 @@ function refusals(trial: Trial, manifest: Manifest, old: Live | undefined, base:
   const kind = platform.schemas.find(manifest.apiVersion, manifest.kind);
   if (!kind) return [{ ...unknownKind(trial, manifest), path: base }];
   const { problems } = admit(kind, manifest, { apply: true, old: old?.stored, lastApplied: old?.desired });
-  const own = withoutEchoes(problems).map((problem) => ({ ...problem, path: [...base, ...problem.path] }));
+  const own = withoutMisspeltRequired(problems).map((problem) => ({ ...problem, path: [...base, ...problem.path] }));
   const inside = platform.factsOf(manifest.apiVersion, manifest.kind).wraps?.split('.');
   const wrapped = inside && valueAt(manifest, inside);
   if (!inside || !isManifest(wrapped)) return own;
   // The provider gives a manifest without a name that of its Object.
   const metadata = { name: mapOf(manifest.metadata).name ?? '', ...mapOf(wrapped.metadata) };
   return [...own, ...refusals(trial, { ...wrapped, metadata }, undefined, [...base, ...inside])];
-}
-
-/** A required field that is misspelt is one cause, although it is both unknown and missing. */
-function withoutEchoes(problems: readonly Problem[]): Problem[] {
-  const meant = problems.flatMap(({ code, path, suggestion }) =>
-    code === 'unknown-field' && suggestion !== undefined ? [formatPath([...path.slice(0, -1), suggestion])] : [],
-  );
-  const isEcho = ({ code, path, message }: Problem, field: string): boolean =>
-    code === 'missing-field' ? formatPath(path) === field : message.startsWith(`${field} is a required parameter`);
-  return problems.filter((problem) => !meant.some((field) => isEcho(problem, field)));
 }
 
 function unknownKind({ subject }: Trial, { apiVersion, kind }: Manifest): Omit<Problem, 'path'> {
