@@ -1,4 +1,4 @@
-export { changeOutcome, type ChangeCause, type ChangeOutcome } from './change.js';
+export { changeOutcome, type ChangeOutcome } from './change.js';
 export { declaredFacts } from './declared.js';
 export type { KindFacts, NameRule, Protection, ReadinessRule, Transition } from './facts.js';
 export { findWeakenings, type Weakening } from './protection/weakening.js';

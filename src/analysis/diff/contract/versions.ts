@@ -15,7 +15,7 @@ export function liveVersions(xrd: Xrd): XrdVersion[] {
   return xrd.spec.versions.filter((version) => version.served || version.referenceable);
 }
 
-export function storedVersion(xrd: Xrd): string | undefined {
+function storedVersion(xrd: Xrd): string | undefined {
   return xrd.spec.versions.find((version) => version.referenceable)?.name;
 }
 
