@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { registerAdopt } from './commands/adopt.js';
 import { registerCatalog } from './commands/catalog.js';
+import { registerCheck } from './commands/check.js';
 import { registerDiff } from './commands/diff.js';
 import { registerImport } from './commands/import.js';
 import { registerInit } from './commands/init.js';
@@ -24,6 +25,7 @@ const COMMANDS = [
   registerRender,
   registerVerify,
   registerDiff,
+  registerCheck,
   registerCatalog,
 ];
 
@@ -31,7 +33,7 @@ const HELP = `
 A flag that takes a list takes commas, can be repeated, or both.
 
 Examples:
-  airframe synth && airframe verify && airframe diff --base main`;
+  airframe synth && airframe check --base main`;
 
 /** The command line with all of its commands. */
 export function createProgram(io: Io): Command {

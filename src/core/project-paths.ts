@@ -3,6 +3,7 @@
 export const DEFAULT_DIST = 'dist';
 export const IMPORTS = 'imports';
 export const PRODUCTS = 'products';
+export const EXAMPLE_REQUESTS = 'examples/requests';
 export const DEFAULT_ACKNOWLEDGEMENTS = 'acknowledgements.yaml';
 
 /** Read where it exists and `--environment` is not given, whatever `--dist` is. */

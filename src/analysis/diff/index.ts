@@ -1,4 +1,5 @@
 import type { Finding } from '../../core/findings/finding.js';
+import type { Document } from '../../core/manifests/index.js';
 import { noProducts, type Installed } from '../../simulator/platform/load.js';
 import { readAcknowledgements } from './acknowledgements.js';
 import type { Surroundings } from './base/open.js';
@@ -36,6 +37,8 @@ export interface Comparison {
   readonly report: Report;
   readonly installed: Sides<Installed>;
   readonly clusters: readonly ClusterComparison[];
+  /** The head's documents under `--requests` that no cluster syncs. */
+  readonly loose: readonly Document[];
 }
 
 /** What a change does: to the contracts, to the other objects of `dist/`, and to the requests of each cluster. */
@@ -155,7 +158,7 @@ export async function compareSides(
     ...acknowledgements.findings(!isWhole),
   ];
   const distinct = [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()];
-  return { report: { ...report, notes: distinct }, installed, clusters };
+  return { report: { ...report, notes: distinct }, installed, clusters, loose: requestDocuments(reader, loose, installed).head };
 }
 
 /** A changed Composition that no request ran has not been judged by the simulation. */

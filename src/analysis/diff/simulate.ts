@@ -2,7 +2,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { isManifest, variantName, type Document } from '../../core/manifests/index.js';
 import { jsonEqual } from '../../core/model/json.js';
 import { groupOf } from '../../core/model/objects.js';
-import { LoadedPlatform } from '../../simulator/index.js';
+import type { LoadedPlatform } from '../../simulator/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { nestedProducts, unchangedCompositions } from '../shared/variant-inputs.js';
 import type { Base } from './base/base.js';
@@ -80,9 +80,7 @@ export async function simulate(
 
 function withoutCompositions(platform: LoadedPlatform, names: ReadonlySet<string>): LoadedPlatform {
   if (names.size === 0) return platform;
-  const { xrds, compositions, schemas, environment } = platform;
-  const kept = compositions.filter(({ metadata }) => !names.has(metadata.name));
-  return new LoadedPlatform({ xrds, compositions: kept, schemas, environment });
+  return platform.with({ compositions: platform.compositions.filter(({ metadata }) => !names.has(metadata.name)) });
 }
 
 function compositionsRun(platform: LoadedPlatform, variants: ReadonlySet<string>): string[] {

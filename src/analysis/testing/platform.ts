@@ -35,7 +35,7 @@ export function loadPlatform(source: PlatformSource = DEFAULT_DIST, options: Pla
   const configs =
     typeof environment === 'object'
       ? manifestsOf(documentsOf(environment, '<environment>'))
-      : readEnvironment(environment, cwd);
+      : readEnvironment(environment, cwd, dist);
   const loaded = platformOf(installedFrom(dist, configs), { cwd, crds });
   const start = (
     request: object | string,

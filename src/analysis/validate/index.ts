@@ -2,10 +2,12 @@ import { isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import { listFiles, parseDocuments, readBytes, readDist, readDocuments } from '../../core/manifests/index.js';
-import type { Document } from '../../core/manifests/index.js';
+import type { Dist, Document } from '../../core/manifests/index.js';
 import { readCrds } from '../../apiserver/schema/load.js';
 import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { noProducts } from '../../simulator/platform/load.js';
+import type { Crd } from '../../core/model/objects.js';
+import { destinationsIn, type Destination } from '../clusters/request-files.js';
 import { KnownKinds } from './known-kinds.js';
 import { selectionCheck } from './selection.js';
 import { type Counts, Validation } from './validation.js';
@@ -31,15 +33,12 @@ export async function validate(paths: readonly string[], options: ValidateOption
   const dist = readDist(options.dist, cwd);
   const crds = options.crds.flatMap((path) => readCrds(path, cwd));
   if (dist.xrds.length + crds.length === 0) throw noProducts(options.dist);
-  const kinds = new KnownKinds(
-    dist.xrds.map(({ value }) => value),
-    crds,
-  );
-  const validation = new Validation(kinds, selectionCheck(dist));
+  const validation = validationOf(dist, crds);
+  const destinationsOf = destinationsIn(dist, options.dist, cwd);
   const unreadable: Finding[] = [];
-  const check = async (read: () => Document[] | Promise<Document[]>): Promise<void> => {
+  const check = async (read: () => Document[] | Promise<Document[]>, destinations?: Destination[]): Promise<void> => {
     try {
-      for (const document of await read()) validation.add(document);
+      for (const document of await read()) validation.add(document, destinations);
     } catch (error) {
       if (!isReportedError(error)) throw error;
       (error.exitCode === 2 ? unreadable : validation.findings).push(...error.findings);
@@ -52,15 +51,21 @@ export async function validate(paths: readonly string[], options: ValidateOption
   );
   for (const [done, file] of files.entries()) {
     onProgress?.(`Checked ${done} of ${count(files.length, 'file')}`);
-    await check(() => parseDocuments(readBytes(file, cwd), file));
+    await check(() => parseDocuments(readBytes(file, cwd), file), destinationsOf(file));
   }
   if (paths.includes('-')) await check(() => readDocuments(['-'], options));
   const { findings, counts } = validation;
-  if (counts.requests + findings.length + unreadable.length === 0) findings.push(noRequests(paths, counts, kinds));
+  if (counts.requests + findings.length + unreadable.length === 0) findings.push(noRequests(paths, counts, validation.kinds));
   const requested = dist.xrds.filter(({ value }) => validation.isRequested(value));
   // Only warnings: the fault is not the request's, and a cluster goes on serving the XRD as it was before.
   const warnings = requested.flatMap(xrdRefusals).map((finding) => ({ ...finding, severity: 'warning' as const }));
   return { findings: [...warnings, ...findings], unreadable, counts };
+}
+
+/** A validation of requests against the XRDs of `dist`, and against further CRDs. */
+export function validationOf(dist: Dist, crds: readonly Crd[]): Validation {
+  const xrds = dist.xrds.map(({ value }) => value);
+  return new Validation(new KnownKinds(xrds, crds), selectionCheck(dist));
 }
 
 /** Lists the files. A path that cannot be listed is noted, and does not keep the others from being checked. */

@@ -5,6 +5,7 @@ import { HIDDEN, hideSecrets, isSecretAt, secretsIn } from '../../core/model/sec
 import type { Xrd } from '../../core/model/objects.js';
 import { type KindSchema, type Problem, problemToFinding } from '../../apiserver/schema/index.js';
 import { show } from '../../apiserver/schema/problem.js';
+import type { Destination } from '../clusters/request-files.js';
 import type { KnownKinds } from './known-kinds.js';
 import { checkRequest, type Remark } from './request.js';
 
@@ -26,11 +27,12 @@ export class Validation {
   readonly #requested = new Set<KindSchema>();
 
   constructor(
-    private readonly kinds: KnownKinds,
+    readonly kinds: KnownKinds,
     private readonly furtherCheck: RequestCheck,
   ) {}
 
-  add(document: Document): void {
+  /** `destinations` are the clusters that get the document. One name in two clusters is no duplicate. */
+  add(document: Document, destinations: readonly Destination[] = []): void {
     const recognized = this.kinds.recognize(document.value);
     // Without its "---", a request is overwritten by the next document, of whatever kind.
     if (!recognized && !document.findings.some(({ field }) => field === 'kind' || field === 'apiVersion')) {
@@ -40,7 +42,7 @@ export class Validation {
     const remarks = !recognized
       ? []
       : 'kind' in recognized
-        ? this.#check(recognized.kind, document)
+        ? this.#check(recognized.kind, document, destinations)
         : [recognized.problem];
     const findings = [...document.findings, ...remarks.map((remark) => toFinding(remark, document))];
     findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
@@ -56,22 +58,24 @@ export class Validation {
     );
   }
 
-  #check(kind: KindSchema, document: Document): Remark[] {
+  #check(kind: KindSchema, document: Document, destinations: readonly Destination[]): Remark[] {
     this.#requested.add(kind);
     const request = document.value as JsonObject;
     const remarks = checkRequest(kind, request);
     const isAccepted = remarks.every(({ severity }) => severity === 'warning');
-    return [...remarks, ...this.#namesake(kind, document), ...(isAccepted ? this.furtherCheck(request) : [])];
+    const places: readonly Partial<Destination>[] = destinations.length > 0 ? destinations : [{}];
+    const namesakes = places.flatMap((place) => this.#namesake(kind, document, place)).slice(0, 1);
+    return [...remarks, ...namesakes, ...(isAccepted ? this.furtherCheck(request) : [])];
   }
 
-  /** Every version of a kind names the same objects. Without a namespace, kubectl's default is assumed. */
-  #namesake({ kind, crd, namespaced }: KindSchema, document: Document): Problem[] {
+  /** Every version of a kind names the same objects. Without a namespace, the Application's or kubectl's is assumed. */
+  #namesake({ kind, crd, namespaced }: KindSchema, document: Document, place: Partial<Destination>): Problem[] {
     const path = ['metadata', 'name'];
     const name = valueAt(document.value, path);
     if (typeof name !== 'string' || name === '') return [];
     const stated = valueAt(document.value, ['metadata', 'namespace']);
-    const namespace = namespaced ? stated || 'default' : null;
-    const identity = JSON.stringify([crd.spec.group, kind, namespace, name]);
+    const namespace = namespaced ? stated || (place.namespace ?? 'default') : null;
+    const identity = JSON.stringify([place.cluster, crd.spec.group, kind, namespace, name]);
     const first = this.#byIdentity.get(identity)?.(path);
     if (!first) {
       this.#byIdentity.set(identity, (at) => document.locate(at));

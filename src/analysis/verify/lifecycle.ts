@@ -4,6 +4,7 @@ import { requestTree, type Member, type Simulation, type StepTrace } from '../..
 import { checkNothingDropped } from './checks/changes.js';
 import { checkConnection } from './checks/connection.js';
 import { checkCloudNames } from './checks/names.js';
+import { checkProviderConfigs } from './control-plane.js';
 import { checkPolicies } from './checks/policies.js';
 import { checkMisses, reportUnknownReads } from './checks/reads.js';
 import { noteResults } from './checks/results.js';
@@ -41,6 +42,7 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   if (!settled) return trial;
 
   for (const member of members) checkCloudNames(trial, member);
+  checkProviderConfigs(trial, simulation);
   const hasNewNames = tryOtherNames(trial, simulation);
   const compiled = isCompiled(simulation);
   // A hand-written template may cut a name to another length in any case, which a short name does not show.

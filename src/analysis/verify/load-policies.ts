@@ -8,17 +8,22 @@ import { PRODUCTS } from '../../core/project-paths.js';
 import { isPolicy } from '../policy/brand.js';
 import type { LoadedPolicy } from './policy-set.js';
 
-const POLICY_FILE = /^policies\.[cm]?[jt]s$/;
+export const POLICY_FILE = /^policies\.[cm]?[jt]s$/;
+
+/** The named files, and the policy files of the named folders or else of `products/`. */
+export function policyFiles(paths: readonly string[], cwd: string): string[] {
+  const roots = paths.length > 0 || !existsSync(resolve(cwd, PRODUCTS)) ? paths : [PRODUCTS];
+  return listFiles(roots, cwd, POLICY_FILE);
+}
 
 /** The policies of the named files and folders, or else those below `products/`. */
 export async function loadPolicies(paths: readonly string[], cwd: string): Promise<LoadedPolicy[]> {
-  const roots = paths.length > 0 || !existsSync(resolve(cwd, PRODUCTS)) ? paths : [PRODUCTS];
   const empty = paths.find((path) => listFiles([path], cwd, POLICY_FILE).length === 0);
   if (empty !== undefined) {
     throw new InputError({ code: 'no-policies', file: empty, message: 'There is no policies.ts in this folder.' });
   }
   const loaded: LoadedPolicy[] = [];
-  const files = listFiles(roots, cwd, POLICY_FILE);
+  const files = policyFiles(paths, cwd);
   // What tsc left beside a source is the same policies, or an older state of them.
   const isCompiled = (file: string): boolean => file.endsWith('js') && files.includes(file.replace(/js$/, 'ts'));
   for (const file of files.filter((each) => !isCompiled(each))) {

@@ -3,6 +3,7 @@ import { readDist } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 import { installedFrom, noProducts, platformOf, readEnvironment } from '../../simulator/platform/load.js';
+import { controlPlanesOf } from './control-plane.js';
 import { loadPolicies } from './load-policies.js';
 import { PolicySet } from './policy-set.js';
 import { VariantChecks } from './variant-checks.js';
@@ -17,6 +18,8 @@ export interface VerifyArguments {
   readonly policies?: readonly string[] | false;
   readonly maxCases?: number;
   readonly thorough?: boolean;
+  /** The names of Compositions whose cases are not run. */
+  readonly skip?: readonly string[];
 }
 
 /** What a thread needs to load the same run. */
@@ -41,6 +44,7 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   const platform = platformOf(installedFrom(dist, environment), { cwd, crds });
   const loaded = given.policies === false ? [] : await loadPolicies(given.policies ?? [], cwd);
   const policies = new PolicySet(loaded, !isOwnDist(assignment) && given.policies === undefined);
-  const filter = { products: given.product, variants: given.variant };
-  return new VariantChecks(platform, dist, { ...filter, thorough, policies, maxCases, onProgress });
+  const filter = { products: given.product, variants: given.variant, skip: given.skip };
+  const controlPlanes = controlPlanesOf(dist, given.dist);
+  return new VariantChecks(platform, dist, { ...filter, controlPlanes, thorough, policies, maxCases, onProgress });
 }

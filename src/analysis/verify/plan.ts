@@ -11,6 +11,8 @@ import { checkEnvironment } from './environment.js';
 export interface Filter {
   readonly products?: readonly string[];
   readonly variants?: readonly string[];
+  /** The names of Compositions to leave out. */
+  readonly skip?: readonly string[];
 }
 
 export interface PlannedProduct {
@@ -19,7 +21,7 @@ export interface PlannedProduct {
 }
 
 /** The products and variants that the filter selects. A name that selects nothing is wrong usage. */
-export function select(dist: Dist, { products = [], variants = [] }: Filter): PlannedProduct[] {
+export function select(dist: Dist, { products = [], variants = [], skip = [] }: Filter): PlannedProduct[] {
   const xrds = matching('product', dist.xrds, products, (xrd) => [
     productName(xrd),
     xrd.spec.names.kind,
@@ -29,7 +31,11 @@ export function select(dist: Dist, { products = [], variants = [] }: Filter): Pl
   const chosen = matching('variant', all, variants, (it) => [variantName(it), it.metadata.name]);
   return xrds
     .map((xrd) => ({ xrd, compositions: compositionsOf(dist, xrd.value).filter((it) => chosen.includes(it)) }))
-    .filter(({ compositions }) => compositions.length > 0 || variants.length === 0);
+    .filter(({ compositions }) => compositions.length > 0 || variants.length === 0)
+    .flatMap(({ xrd, compositions }) => {
+      const kept = compositions.filter(({ value }) => !skip.includes(value.metadata.name));
+      return kept.length > 0 || compositions.length === 0 ? [{ xrd, compositions: kept }] : [];
+    });
 }
 
 function matching<T>(

@@ -5,12 +5,15 @@ import { productName, variantName, type Dist, type Located } from '../../core/ma
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
+import type { ControlPlane } from './control-plane.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
 import { verifyVariant, type DetectedCause } from './variant.js';
 
 export interface VerifyOptions extends Filter {
   readonly policies?: PolicySet;
+  /** What the clusters install. Without any, references to functions and provider configs are not checked. */
+  readonly controlPlanes?: readonly ControlPlane[];
   /** The most combinations to try for one product before falling back on pairs. */
   readonly maxCases?: number;
   /** Tries every case in full, however many there are. */
@@ -99,6 +102,7 @@ export class VariantChecks {
       trials: cases.length * platform.compositionsOf(xrd).length,
       isPairwise: coverage === 'pairwise' && !thorough,
       policies: policies.of,
+      controlPlanes: this.options.controlPlanes ?? [],
     };
     const leading = thorough ? new Set(cases) : leadingCases(space, cases);
     const result = verifyVariant(subject, cases, leading, (done) =>

@@ -2,6 +2,7 @@ import type { CaseSet } from '../../apiserver/cases/index.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { productName, type Located } from '../../core/manifests/index.js';
 import type { Xrd } from '../../core/model/objects.js';
+import { missingFunctions, unfitEnvironments } from './control-plane.js';
 import { misnamedCompositions, productObstacles, withoutXrd } from './plan.js';
 import type { CheckedVariant, VariantChecks, VerifyFinding } from './variant-checks.js';
 
@@ -15,6 +16,9 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   const { platform, dist, options, policies } = checks;
   const isWhole = (options.products ?? []).length + (options.variants ?? []).length === 0;
   const general = isWhole ? [...withoutXrd(dist), ...policies.withUnknownTargets(platform)] : [];
+  const { controlPlanes = [], skip = [] } = options;
+  const chosen = isWhole ? dist : { ...dist, compositions: checks.jobs.map(([, composition]) => composition) };
+  general.push(...missingFunctions(chosen, controlPlanes), ...unfitEnvironments(chosen, controlPlanes, platform.environment));
   const causes = new Map<string, { readonly finding: VerifyFinding; readonly depth: number }>();
   const checked: CheckedVariant[] = [];
   for (const { xrd, compositions } of checks.products) {
@@ -32,7 +36,7 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   }
   const distinct = new Map(general.map((finding) => [JSON.stringify(finding), finding]));
   const findings = [...distinct.values(), ...[...causes.values()].map(({ finding }) => finding)];
-  return { findings: [...findings, ...policies.withoutEffect(isWhole && !hasErrors(findings))], checked };
+  return { findings: [...findings, ...policies.withoutEffect(isWhole && skip.length === 0 && !hasErrors(findings))], checked };
 }
 
 /** Reports the parts of a contract for which no valid case was found. */

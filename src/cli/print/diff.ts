@@ -13,7 +13,7 @@ export type DiffFormat = Format | 'markdown';
 /** Prints the report, and makes what blocks the exit code. */
 export function printReport(io: Io, format: DiffFormat, report: Report): void {
   const findings = findingsOf(report);
-  const { notes, acknowledgementsFile: _, effects, ...rest } = report;
+  const { notes } = report;
   if (hasErrors(findings)) io.exitCode = 1;
   if (format === 'text' || format === 'markdown')
     printWarnings(
@@ -22,8 +22,10 @@ export function printReport(io: Io, format: DiffFormat, report: Report): void {
     );
   if (format === 'text') io.stdout.write(formatText(report, colorsFor(io)));
   else if (format === 'markdown') io.stdout.write(formatMarkdown(report));
-  else {
-    const json = { ...rest, effects: effects.map(({ risky: __, ...effect }) => effect) };
-    printFindings(io, format, findings, { summary: summarise(report), json });
-  }
+  else printFindings(io, format, findings, { summary: summarise(report), json: diffAsJson(report) });
+}
+
+/** The fields that `--format json` prints beside the findings. */
+export function diffAsJson({ notes: _, acknowledgementsFile: __, effects, ...rest }: Report): object {
+  return { ...rest, effects: effects.map(({ risky: ___, ...effect }) => effect) };
 }

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { InputError, isReportedError, messageOf, type ReportedError } from '../../core/findings/errors.js';
-import { formatAnnotation, withoutCommands } from '../../core/findings/github.js';
+import { formatAnnotations, withoutCommands } from '../../core/findings/github.js';
 import type { Io } from '../../core/host.js';
 
 /** Shows why a command stopped, without a stack trace unless AIRFRAME_DEBUG is set. */
@@ -9,7 +9,7 @@ export function reportFailure(error: unknown, format: unknown, io: Io): void {
   io.stderr.write(`${format === 'github' ? withoutCommands(failure.message) : failure.message}\n`);
   if (io.env.AIRFRAME_DEBUG && error instanceof Error) io.stderr.write(`${error.stack}\n`);
   if (format === 'json') io.stdout.write(`${JSON.stringify({ findings: failure.findings }, null, 2)}\n`);
-  if (format === 'github') io.stdout.write(`${failure.findings.map(formatAnnotation).join('\n')}\n`);
+  if (format === 'github') io.stdout.write(`${formatAnnotations(failure.findings).join('\n')}\n`);
   io.exitCode = failure.exitCode;
 }
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
-import { formatAnnotation, replayLine, withoutCommands } from '../../core/findings/github.js';
+import { formatAnnotations, replayLine, withoutCommands } from '../../core/findings/github.js';
 import { formatFinding, printable, type TextStyle } from '../../core/findings/text.js';
 import type { Io, Stream } from '../../core/host.js';
 import type { Format } from '../options.js';
@@ -49,7 +49,7 @@ export function printFindings(io: Io, format: Format, findings: readonly Finding
   const summary = extra.summary ?? '';
   if (hasErrors(findings)) io.exitCode = 1;
   if (format === 'json') write(io.stdout, [JSON.stringify({ findings, ...extra.json }, null, 2)], '');
-  else if (format === 'github') write(io.stdout, [...findings.map(formatAnnotation), withoutCommands(summary)], '\n');
+  else if (format === 'github') write(io.stdout, [...formatAnnotations(findings), withoutCommands(summary)], '\n');
   else {
     const [errors, warnings] = [findings.filter(isError), findings.filter((finding) => !isError(finding))];
     printWarnings(io, warnings);

@@ -15,13 +15,8 @@ const NOTES = {
 };
 
 export function printVerification(io: Io, format: Format, assignment: Assignment, result: Verification): void {
-  const { dist, crds, environment, maxCases = DEFAULT_CASE_LIMIT } = assignment.given;
-  const flags = [
-    ...(isOwnDist(assignment) ? [] : ['--dist', dist]),
-    ...crds.flatMap((folder) => ['--crds', folder]),
-    ...(environment === undefined ? [] : ['--environment', environment]),
-  ];
-  const findings = result.findings.map((finding) => withReplay(finding, flags));
+  const { maxCases = DEFAULT_CASE_LIMIT } = assignment.given;
+  const findings = withReplays(result.findings, assignment);
   printFindings(io, format, findings, {
     summary: summaryOf(result, maxCases, colorsFor(io)),
     json: { checked: result.checked },
@@ -61,6 +56,17 @@ function summaryOf({ findings, checked }: Verification, limit: number, { bold, g
   ]);
   const last = `Checked ${count(total, 'case')} on ${count(run.length, 'variant')}: ${verdict.join(', ')}.`;
   return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), last].join('\n');
+}
+
+/** Adds to each finding that has a request the command that replays it. */
+export function withReplays(findings: readonly VerifyFinding[], assignment: Assignment): Replayable[] {
+  const { dist, crds, environment } = assignment.given;
+  const flags = [
+    ...(isOwnDist(assignment) ? [] : ['--dist', dist]),
+    ...crds.flatMap((folder) => ['--crds', folder]),
+    ...(environment === undefined ? [] : ['--environment', environment]),
+  ];
+  return findings.map((finding) => withReplay(finding, flags));
 }
 
 /** A finding with the command that replays its case. `flags` are those that say where the platform is. */

@@ -1,6 +1,8 @@
 import type { Finding } from './finding.js';
 import { formatFinding, printable } from './text.js';
 
+const MOST_ANNOTATIONS = 10;
+
 /** A finding with the command that shows it again. */
 export type Replayable = Finding & { readonly replay?: string };
 
@@ -19,6 +21,25 @@ export function formatAnnotation(finding: Replayable): string {
   // The command carries the severity, so the text does not repeat it.
   const text = formatFinding({ ...('file' in place ? rest : finding), severity: 'error' });
   return `::${finding.severity} ${properties.join(',')}::${escapeData(text + replayLine(finding))}`;
+}
+
+/**
+ * Findings for a workflow's log. GitHub shows 10 errors and 10 warnings of a step, and drops the rest without a word.
+ * So where there are more, the last annotation counts the others, and those follow as plain text.
+ */
+export function formatAnnotations(findings: readonly Replayable[]): string[] {
+  const hidden = new Set<Replayable>();
+  const counts = (['error', 'warning'] as const).flatMap((severity) => {
+    const alike = findings.filter((finding) => finding.severity === severity);
+    if (alike.length <= MOST_ANNOTATIONS) return [];
+    const rest = alike.slice(MOST_ANNOTATIONS - 1);
+    for (const finding of rest) hidden.add(finding);
+    return [{ code: 'more-findings', severity, message: `${rest.length} more ${severity}s are in the log of this step.` }];
+  });
+  return [
+    ...[...findings.filter((finding) => !hidden.has(finding)), ...counts].map(formatAnnotation),
+    ...Array.from(hidden, (finding) => withoutCommands(formatFinding(finding) + replayLine(finding))),
+  ];
 }
 
 /** Text for a workflow's log, in which no line can pass for a command. */

@@ -5,7 +5,7 @@ import { readFiles } from '../../core/manifests/index.js';
 import { valueAt } from '../../core/model/json.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 
-const FILE = 'cdk8s.yaml';
+export const APP_CONFIG = 'cdk8s.yaml';
 
 export interface AppConfig {
   readonly command: string;
@@ -15,17 +15,17 @@ export interface AppConfig {
 }
 
 export function readAppConfig(cwd: string): AppConfig {
-  if (!existsSync(join(cwd, FILE))) {
+  if (!existsSync(join(cwd, APP_CONFIG))) {
     const fix = 'Run airframe synth at the top of a cdk8s project, or start one with airframe init DIR.';
-    throw new InputError({ code: 'no-config', message: `There is no ${FILE} in this folder.`, fix });
+    throw new InputError({ code: 'no-config', message: `There is no ${APP_CONFIG} in this folder.`, fix });
   }
-  const [config] = readFiles([FILE], cwd);
+  const [config] = readFiles([APP_CONFIG], cwd);
   const setting = (name: string, fallback: string | undefined, example: string): string => {
     const value = valueAt(config?.value, name.split('.')) ?? fallback;
     if (typeof value === 'string' && value.trim() !== '') return value;
     throw new InputError({
       code: 'invalid-config',
-      ...(config?.locate(name.split('.')) ?? { file: FILE }),
+      ...(config?.locate(name.split('.')) ?? { file: APP_CONFIG }),
       field: name,
       message: `${name} must be text.`,
       found: value === undefined ? 'nothing' : JSON.stringify(value),
@@ -37,7 +37,7 @@ export function readAppConfig(cwd: string): AppConfig {
     const message = 'airframe synth writes plain manifests, and the project asks for another format.';
     throw new InputError({
       code: 'invalid-config',
-      file: FILE,
+      file: APP_CONFIG,
       field: 'synthConfig.format',
       message,
       fix: 'Run cdk8s synth.',

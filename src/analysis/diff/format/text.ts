@@ -19,6 +19,11 @@ type Paint = (text: string) => string;
 export type Palette = Readonly<Record<'bold' | 'red' | 'yellow' | 'green' | 'dim', Paint>>;
 
 export function formatText(report: Report, colors: Palette): string {
+  return `${[...formatSections(report, colors), printable(summarise(report))].join('\n\n')}\n`;
+}
+
+/** The headings and paragraphs of the report, without its summary. */
+export function formatSections(report: Report, colors: Palette): string[] {
   const section = (heading: string, blocks: readonly string[]): string[] =>
     blocks.length === 0 ? [] : [colors.bold(heading), ...blocks];
   const show = (items: readonly Item[], cluster?: string): string[] =>
@@ -26,7 +31,7 @@ export function formatText(report: Report, colors: Palette): string {
   const items = allItems(report);
   const entries = acknowledgementEntries(items);
   const howToAccept = `To accept a change, add its entry to ${printable(report.acknowledgementsFile)} and give the reason:`;
-  return `${[
+  return [
     ...section('Contracts', show(contractItems(report))),
     ...section('Objects', show(objectItems(report))),
     ...section('Effects', show(effectItems(report))),
@@ -45,8 +50,7 @@ export function formatText(report: Report, colors: Palette): string {
       'Errors',
       report.notes.filter(({ severity }) => severity === 'error').map((note) => formatFindings([note])),
     ),
-    printable(summarise(report)),
-  ].join('\n\n')}\n`;
+  ];
 }
 
 function formatItem(item: Item, colors: Palette): string {

@@ -1,0 +1,43 @@
+// The files that a project's policies are made of.
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { createRequire, isBuiltin } from 'node:module';
+import { dirname, join, resolve, sep } from 'node:path';
+
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*(['"])([^'"\n]+)\1/g;
+const TYPE_IMPORT = /^(?:import|export) type\b[^;'"]*(['"])[^'"\n]+\1/gm;
+const COMPUTED_IMPORT = /\b(?:import|require)\s*\(\s*(?!['"][^'"\n]+['"]\s*\))/;
+const SELF_CONTAINED = /^(node:)?(assert|buffer|crypto|net|path|url|util)(\/|$)/;
+const ENDINGS = ['', '.ts', '.tsx', '.js', '.json', '/index.ts', '/index.js'];
+
+/**
+ * The given modules and all that they import from the project, as absolute paths. Undefined if that cannot be told:
+ * a module computes an import, can read files, or imports a name that is no installed package.
+ */
+export function sourcesOfPolicies(files: readonly string[], cwd: string): Set<string> | undefined {
+  const found = new Set(files.map((file) => resolve(cwd, file)));
+  for (const file of found) {
+    if (file.endsWith('.json')) continue;
+    const text = readFileSync(file, 'utf8').replace(TYPE_IMPORT, '');
+    if (COMPUTED_IMPORT.test(text)) return undefined;
+    for (const [, , name = ''] of text.matchAll(IMPORT)) {
+      if (name.startsWith('.')) {
+        const path = resolve(dirname(file), name);
+        const candidates = [path.replace(/js$/, 'ts'), ...ENDINGS.map((ending) => path + ending)];
+        const modules = candidates.filter((it) => statSync(it, { throwIfNoEntry: false })?.isFile());
+        if (modules.length === 0) return undefined;
+        for (const module of modules) found.add(module);
+      } else if (!/\s/.test(name) && !(isBuiltin(name) ? SELF_CONTAINED.test(name) : isInstalled(name, file))) {
+        return undefined;
+      }
+    }
+  }
+  return found;
+}
+
+/** Whether the lock file decides what this import is. A workspace's package is a link to sources that it does not cover. */
+function isInstalled(specifier: string, from: string): boolean {
+  const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
+  if (name === 'cdk8s-airframe') return true;
+  const folder = (createRequire(from).resolve.paths(name) ?? []).map((it) => join(it, name)).find(existsSync);
+  return folder !== undefined && realpathSync(folder).split(sep).includes('node_modules');
+}

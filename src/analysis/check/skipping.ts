@@ -1,0 +1,72 @@
+// Which variants `verify` need not run again, because nothing that their verdict depends on has changed.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { isManifest } from '../../core/manifests/index.js';
+import { jsonEqual } from '../../core/model/json.js';
+import { nameOf } from '../../core/model/objects.js';
+import { packagePath } from '../../core/package-root.js';
+import { IMPORTS, PRODUCTS } from '../../core/project-paths.js';
+import type { Installed } from '../../simulator/platform/load.js';
+import { clustersOf } from '../clusters/cluster.js';
+import type { Base } from '../diff/base/base.js';
+import { pathInside } from '../diff/base/repository.js';
+import type { Sides, SidesReader } from '../diff/sides.js';
+import { unchangedCompositions } from '../shared/variant-inputs.js';
+import { POLICY_FILE, policyFiles } from '../verify/load-policies.js';
+import type { VerifyArguments } from '../verify/load.js';
+import { differencesFrom } from './changed-files.js';
+import { sourcesOfPolicies } from './policy-sources.js';
+
+/** These decide which Airframe runs, and how the policies are loaded. */
+const TOOLCHAIN = ['package.json', 'package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'tsconfig.json'];
+
+export interface Skipping {
+  /** By name. */
+  readonly compositions: readonly string[];
+  /** Why none can be skipped, where an input of every variant is the cause. */
+  readonly reason?: string;
+}
+
+export function skippableVariants(reader: SidesReader, installed: Sides<Installed>, given: VerifyArguments): Skipping {
+  const compositions = [...unchangedCompositions(installed.base, installed.head)];
+  const reason = compositions.length > 0 ? commonChange(reader, given) : undefined;
+  return reason === undefined ? { compositions } : { compositions: [], reason };
+}
+
+/** Names an input of every variant that may have changed. */
+function commonChange(reader: SidesReader, { crds, policies = [], environment }: VerifyArguments): string | undefined {
+  const { base, head, surroundings } = reader;
+  const { cwd } = surroundings;
+  if (!jsonEqual(providerConfigsOf(reader, base), providerConfigsOf(reader, head))) return 'the provider configs changed';
+  const mayDiffer = differencesFrom(base, surroundings);
+  const sources = sourcesOfPolicies(policies === false ? [] : policyFiles(policies, cwd), cwd);
+  if (!sources) return 'Airframe cannot tell which files the policies read';
+  const roots = policies === false ? [] : policies.length > 0 ? policies : [PRODUCTS];
+  // A policy file that is gone is no longer among the sources.
+  if (roots.some((root) => mayDiffer(root, new RegExp(POLICY_FILE.source.replace('^', '(^|/)'))))) return 'a policy file changed';
+  const paths = [IMPORTS, ...crds, ...(environment === undefined ? [] : [environment]), ...toolchainOf(cwd), ...sources];
+  const changed = paths.find((path) => mayDiffer(path));
+  return changed && `${relative(cwd, resolve(cwd, changed))} is not the same in ${base.name}`;
+}
+
+function providerConfigsOf(reader: SidesReader, side: Base): unknown {
+  const files = reader.dist(side);
+  return [{ files }, ...clustersOf(files)].map((cluster) =>
+    cluster.files
+      .flatMap(({ documents }) => documents.map(({ value }) => value).filter(isManifest))
+      .filter(({ kind }) => kind.endsWith('ProviderConfig'))
+      .map((config) => [config.apiVersion, config.kind, nameOf(config)]),
+  );
+}
+
+/** The files of the project and of a workspace above it, and Airframe's own sources where the repository holds them. */
+function toolchainOf(cwd: string): string[] {
+  const above = [cwd];
+  for (let folder = cwd; !existsSync(join(folder, '.git')) && dirname(folder) !== folder; folder = dirname(folder)) {
+    above.push(dirname(folder));
+  }
+  const folders = existsSync(join(above.at(-1) ?? cwd, '.git')) ? above : [cwd];
+  const inside = pathInside(realpathSync(folders.at(-1) ?? cwd), packagePath('src'));
+  const isVendored = inside !== undefined && !inside.includes('node_modules');
+  return [...folders.flatMap((it) => TOOLCHAIN.map((file) => join(it, file))), ...(isVendored ? [packagePath('src')] : [])];
+}
