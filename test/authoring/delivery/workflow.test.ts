@@ -4,6 +4,7 @@ import { chmodSync, cpSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { parse } from 'yaml';
 import { describe, expect, it } from 'vitest';
+import { git } from '../../analysis/diff/support.js';
 import { airframe } from '../../support/cli.js';
 import { ROOT, scratch } from '../../support/files.js';
 
@@ -22,8 +23,6 @@ function runner(program: string, script: string, files = {}) {
     GITHUB_SHA: 'head',
     GITHUB_REPOSITORY: 'org/repo',
     PULL_REQUEST: '7',
-    BASE: 'base',
-    REQUESTS: check.env.REQUESTS,
   };
   return {
     cwd,
@@ -32,43 +31,57 @@ function runner(program: string, script: string, files = {}) {
   };
 }
 
+/** Checks out a merge of a branch that left main before main's last commit, and returns that commit. */
+function mergePullRequest(cwd: string): string {
+  const commit = (message: string) => git(cwd, 'commit', '--allow-empty', '-m', message);
+  git(cwd, 'init', '-b', 'change');
+  commit('fork');
+  git(cwd, 'branch', 'main');
+  commit('change');
+  git(cwd, 'checkout', 'main');
+  commit('later');
+  const base = git(cwd, 'rev-parse', 'HEAD');
+  git(cwd, 'merge', '--no-ff', '-m', 'merge', 'change');
+  return base;
+}
+
 describe("the users' workflow", () => {
   it("gives a pull request's code no write token, no secret and no way into a script", () => {
     expect(workflow.on).toBe('pull_request');
     expect(check.permissions).toEqual({ contents: 'read' });
     expect(check.steps[0].with['persist-credentials']).toBe(false);
     expect(JSON.stringify(workflow)).not.toContain('secrets.');
-    expect(comment.steps.flatMap(({ uses }) => uses ?? [])).toEqual(['actions/download-artifact@v4']);
+    expect(comment.steps.flatMap(({ uses }) => uses ?? [])).toEqual(['actions/download-artifact@v7']);
     expect([...scripts(check), ...scripts(comment)].join()).not.toContain('${{');
   });
 
-  it('uses only flags that the commands have', async () => {
-    const calls = [
-      ...scripts(check)
-        .join('\n')
-        .matchAll(/airframe ([^>;]+)/g),
-    ].map((match) => match[1]!.trim());
-    expect(calls).toHaveLength(8);
-    const cwd = scratch();
-    for (const call of calls) {
-      const { exitCode, stderr } = await airframe(call.split(' '), { cwd });
-      expect(exitCode, call).toBe(2);
-      expect(stderr, call).not.toContain('--help for usage');
-    }
+  it('uses only flags that the command has', async () => {
+    const [call] = /(?<=airframe )check [^|]+/.exec(scripts(check).join('\n'))!;
+    const args = call.replace(/"[^"]*"/g, 'value').trim();
+    const { exitCode, stderr } = await airframe(args.split(' '), { cwd: scratch() });
+    expect(exitCode).toBe(2);
+    expect(stderr).toContain('The base "value" is no folder');
   });
 
-  it.each([0, 1])('passes on exit code %i of each command, and keeps the evidence', (exitCode) => {
-    const { cwd, run, read } = runner('npx', `echo "output of $4"; exit ${exitCode}`);
+  it('says so when the command stops without a report', () => {
+    const { cwd, run, read } = runner('npx', 'exit 2');
+    mergePullRequest(cwd);
+    expect(run(scripts(check)[1]!)).toBe(2);
+    expect(read('summary')).toContain('could not check');
+    expect(read('evidence/comment.md')).toContain('could not check');
+  });
+
+  it.each([0, 1])("compares with the merge's first parent, passes on exit code %i, and keeps the evidence", (exitCode) => {
+    const { cwd, run, read } = runner('npx', `echo long > evidence/summary.md; echo short > evidence/comment.md; exit ${exitCode}`);
+    const base = mergePullRequest(cwd);
     cpSync(join(ROOT, 'dist'), join(cwd, 'dist'), { recursive: true });
-    expect(scripts(check).slice(1).map(run)).toEqual([exitCode, exitCode, exitCode, exitCode, 0]);
-    for (const command of ['synth', 'verify', 'validate', 'diff']) {
-      expect(read(`evidence/${command}.json`)).toBe(`output of ${command}\n`);
-    }
-    expect(read('summary')).toBe('output of diff\n');
+    expect(scripts(check).slice(1).map(run)).toEqual([exitCode, 0]);
+    expect(read('calls')).toBe(`--no -- airframe check --base ${base} --format github --output ${cwd}/evidence\n`);
+    expect(read('summary')).toBe('long\n');
     const digest = createHash('sha256').update(read('evidence/dist.sha256')).digest('hex');
     expect(JSON.parse(read('evidence/subject.json'))).toEqual({
       commit: 'head',
-      base: 'base',
+      base,
       dist: `sha256:${digest}`,
     });
     expect(String(execFileSync('sha256sum', ['--check', 'evidence/dist.sha256'], { cwd }))).toContain(
@@ -82,7 +95,7 @@ describe("the users' workflow", () => {
   ])('keeps one comment', (existing, call) => {
     const diff = '$(touch run) `x`\n';
     const { run, read } = runner('gh', `[ "$2" != --paginate ] || printf '%s' '${existing}'`, {
-      'evidence/diff.md': diff,
+      'evidence/comment.md': diff,
     });
     expect(scripts(comment).map(run)).toEqual([0]);
     expect(read('calls')).toContain(`${call} --field body=@comment.md`);

@@ -92,7 +92,7 @@ function fit(budget: number, blocks: readonly Block[]): string {
     const next = `${block.section === blocks[at - 1]?.section ? '' : `\n### ${block.section}\n\n`}${block.text}`;
     bytes += Buffer.byteLength(next);
     if (bytes > budget) {
-      return `${text}\n**Truncated:** ${count(blocks.length - at, 'more entry does', 'more entries do')} not fit in a comment. The text and JSON formats list them all.\n`;
+      return `${text}\n**Truncated:** ${count(blocks.length - at, 'more entry does', 'more entries do')} not fit here. The text and JSON formats list them all.\n`;
     }
     text += next;
   }
