@@ -23,7 +23,7 @@ export function sourcesOfPolicies(files: readonly string[], cwd: string): Set<st
       if (name.startsWith('.')) {
         const path = resolve(dirname(file), name);
         const candidates = [path.replace(/js$/, 'ts'), ...ENDINGS.map((ending) => path + ending)];
-        const modules = candidates.filter((it) => statSync(it, { throwIfNoEntry: false })?.isFile());
+        const modules = candidates.filter((it) => existsSync(it) && statSync(it).isFile());
         if (modules.length === 0) return undefined;
         for (const module of modules) found.add(module);
       } else if (!/\s/.test(name) && !(isBuiltin(name) ? SELF_CONTAINED.test(name) : isInstalled(name, file))) {

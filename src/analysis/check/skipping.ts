@@ -5,7 +5,7 @@ import { isManifest } from '../../core/manifests/index.js';
 import { jsonEqual } from '../../core/model/json.js';
 import { nameOf } from '../../core/model/objects.js';
 import { packagePath } from '../../core/package-root.js';
-import { IMPORTS, PRODUCTS } from '../../core/project-paths.js';
+import { DEFAULT_ENVIRONMENT, IMPORTS, PRODUCTS } from '../../core/project-paths.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { clustersOf } from '../clusters/cluster.js';
 import type { Base } from '../diff/base/base.js';
@@ -44,7 +44,7 @@ function commonChange(reader: SidesReader, { crds, policies = [], environment }:
   const roots = policies === false ? [] : policies.length > 0 ? policies : [PRODUCTS];
   // A policy file that is gone is no longer among the sources.
   if (roots.some((root) => mayDiffer(root, new RegExp(POLICY_FILE.source.replace('^', '(^|/)'))))) return 'a policy file changed';
-  const paths = [IMPORTS, ...crds, ...(environment === undefined ? [] : [environment]), ...toolchainOf(cwd), ...sources];
+  const paths = [IMPORTS, ...crds, environment ?? DEFAULT_ENVIRONMENT, ...toolchainOf(cwd), ...sources];
   const changed = paths.find((path) => mayDiffer(path));
   return changed && `${relative(cwd, resolve(cwd, changed))} is not the same in ${base.name}`;
 }

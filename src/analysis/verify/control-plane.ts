@@ -4,7 +4,7 @@ import { didYouMean } from '../../core/findings/suggest.js';
 import { isManaged } from '../../core/kinds/index.js';
 import { isManifest, type Dist } from '../../core/manifests/index.js';
 import { jsonEqual, mapOf, textOf } from '../../core/model/json.js';
-import { groupOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
+import { groupOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { requestTree, type Simulation } from '../../simulator/index.js';
 import { environmentConfigsIn, joinEnvironments } from '../../simulator/platform/environment.js';
 import { clustersOf, distFilesOf } from '../clusters/cluster.js';
@@ -99,7 +99,7 @@ export function checkProviderConfigs(trial: Trial, root: Simulation): void {
       const installed = lacking.flatMap(({ providerConfigs }) => providerConfigs.filter(ofProvider));
       // A folder without clusters may hold only some of the configs, and a team may keep one in its own namespace.
       if (installed.length === 0 && lacking.every(({ cluster }) => cluster === undefined)) continue;
-      const mayBeElsewhere = kind === 'ProviderConfig' && namespaceOf(stored) !== '' && !installed.some((it) => nameOf(it) === name);
+      const mayBeElsewhere = isModern && kind === 'ProviderConfig' && !installed.some((it) => nameOf(it) === name);
       trial.report(
         {
           code: 'provider-config-not-installed',

@@ -24,6 +24,11 @@ function dist({ one = server(), two = server(), spec = {}, step = {} } = {}): Re
   ];
   // Nothing fills the status, which is not what these tests are about.
   for (const { spec } of documents) delete spec.versions?.[0].schema.openAPIV3Schema.properties.status;
+  for (const { inline } of documents.flatMap(({ spec }) => spec.pipeline?.[0].input ?? [])) {
+    const seen = 'get $seen "server" | default (get $seen "store") | default dict';
+    const ready = `{{ ternary "True" "False" (eq (getResourceCondition "Ready" (${seen})).Status "True") }}`;
+    inline.template = inline.template.replace('"True"', () => `"${ready}"`);
+  }
   return { 'dist/all.yaml': printYaml(documents).replaceAll('$xr.metadata.name', '$xr.metadata.uid') };
 }
 

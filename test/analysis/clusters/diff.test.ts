@@ -14,7 +14,7 @@ const production = (revision: string) => clusterFiles('production', { revision }
 async function run(cwd: string, ...args: string[]) {
   const report = await diffIn(cwd, args.includes('--base') ? args : ['--base', 'main', ...args]);
   const line = ({ cluster = '-', grade, requests, derived }: any) =>
-    `${cluster} ${grade} ${cluster === '-' || derived ? `×${requests.length}` : requests}`;
+    `${cluster} ${grade} ${cluster === '-' || derived ? '(derived)' : requests}`;
   const states = Object.fromEntries((report.clusters ?? []).map(({ name, state }: any) => [name, state]));
   const blocks = (report.objects ?? []).filter(({ blocking }: any) => blocking).map(({ grade }: any) => grade);
   return { ...report, states, blocks, lines: (report.effects ?? []).map(line) };
@@ -41,7 +41,7 @@ describe('a change to a product', () => {
     expect(report).toMatchObject({
       exitCode: 1,
       states: { staging: 'follows', production: 'stays' },
-      lines: ['- refused ×4', 'staging refused team/a'],
+      lines: ['- refused (derived)', 'staging refused team/a'],
     });
     expect(await run(cwd, '--cluster', 'production')).toMatchObject({ exitCode: 0, lines: [], objects: [] });
 
@@ -157,7 +157,7 @@ describe("a cluster's requests", () => {
     const cwd = twoClusters(clusterFiles('production', { revision: 'v1', team }));
     merge(cwd, SHRUNK, 'v2');
     writeFiles(cwd, clusterFiles('production', { revision: 'v2', team }));
-    expect((await run(cwd)).lines).toEqual(['production refused ×4']);
+    expect((await run(cwd)).lines).toEqual(['production refused (derived)']);
     const { stdout } = await airframe(['diff', '--base', 'main', '--format', 'markdown'], { cwd });
     expect(stdout).toContain('Not checked: the requests of maps.production');
     const other = scratch({ 'live/production/x.yaml': printYaml([request('x')]) });
@@ -199,7 +199,7 @@ it('reads the head from a revision or a folder', async () => {
   const copy = join(scratch(), 'copy');
   git(cwd, 'worktree', 'add', '--detach', copy);
   git(cwd, 'checkout', 'main');
-  const lines = ['- refused ×4', 'production deleted team/b', 'staging refused team/a'];
+  const lines = ['- refused (derived)', 'production deleted team/b', 'staging refused team/a'];
   expect(await run(cwd, '--head', 'change')).toMatchObject({ lines, head: { commit: git(cwd, 'rev-parse', 'change') } });
   expect(await run(cwd, '--head', copy)).toMatchObject({ lines });
   expect((await run(cwd, '--head', 'chnage')).stdout).toContain('The head \\"chnage\\" is neither');

@@ -36,7 +36,7 @@ describe('an object of dist/', () => {
   it.each<[string, string, string, string, (object: any) => unknown]>([
     ['other-account', 'another subscription', 'ClusterProviderConfig', 'azure', (it) => (it.spec.subscriptionID = 'x')],
     ['other-account', 'another backend', 'ClusterProviderConfig', 'opentofu', (it) => (it.spec.configuration += ' ')],
-    ['other-account', 'another role', 'DeploymentRuntimeConfig', 'aws-rds', (it) => delete it.spec.serviceAccountTemplate],
+    ['other-account', 'another role', 'DeploymentRuntimeConfig', 'aws-rds', (it) => delete it.spec.serviceAccountTemplate.metadata.annotations],
     ['other-account', 'another runtime', 'Provider', 'aws-rds', (it) => delete it.spec.runtimeConfigRef],
     ['in-use', 'removed', 'ClusterProviderConfig', 'gcp', remove],
     ['in-use', 'removed', 'Provider', 'aws-rds', remove],
