@@ -36,7 +36,10 @@ export interface CheckHost extends Surroundings {
 }
 
 /** Runs `synth --check`, `validate`, `verify` and `diff` on the work tree. Every step runs, whatever the others find. */
-export async function check(options: CheckOptions, { cwd, env, checkDist, onProgress }: CheckHost): Promise<CheckReport> {
+export async function check(
+  options: CheckOptions,
+  { cwd, env, checkDist, onProgress }: CheckHost,
+): Promise<CheckReport> {
   const reader = new SidesReader(options, { cwd, env });
   // The app is another process, which works while this one simulates.
   const synth = runStep('synth', checkDist);
@@ -51,14 +54,19 @@ export async function check(options: CheckOptions, { cwd, env, checkDist, onProg
     const validate = await runStep('validate', () => {
       if (!comparison) return { skipped: true, summary: 'The requests could not be read.' };
       const result = validateRequests(reader, comparison, options);
-      return result.requests + result.findings.length > 0 ? result : { skipped: true, summary: 'No request was found.' };
+      return result.requests + result.findings.length > 0
+        ? result
+        : { skipped: true, summary: 'No request was found.' };
     });
     const verify = await runStep('verify', async () => {
       const { dist, crds, environment, policies } = options;
       const given = { dist, crds, environment, policies };
       const skipping =
         comparison && !options.all ? skippableVariants(reader, comparison.installed, given) : { compositions: [] };
-      const { findings, checked } = await runVerify({ given: { ...given, skip: skipping.compositions }, cwd }, onProgress);
+      const { findings, checked } = await runVerify(
+        { given: { ...given, skip: skipping.compositions }, cwd },
+        onProgress,
+      );
       const skipped = comparison ? variantNames(comparison.installed.head, skipping.compositions) : [];
       Object.assign(state, { verified: checked, skipped });
       return { findings, summary: describeVerified(state, skipping, findings, reader.base.name) };

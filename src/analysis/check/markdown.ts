@@ -22,6 +22,10 @@ export function formatCheckMarkdown(report: CheckReport, budget?: number): strin
           .filter((finding) => finding.severity === severity)
           .map((finding) => ({ section: `${title} of ${name}`, text: `- ${escape(formatFinding(finding))}\n` })),
       );
-  const blocks = [...listed('error', 'Errors'), ...(diff ? markdownBlocks(diff) : []), ...listed('warning', 'Warnings')];
+  const blocks = [
+    ...listed('error', 'Errors'),
+    ...(diff ? markdownBlocks(diff) : []),
+    ...listed('warning', 'Warnings'),
+  ];
   return fitMarkdown({ head, blocks, foot: diff ? markdownFoot(diff) : '' }, budget);
 }

@@ -37,13 +37,15 @@ export function skippableVariants(reader: SidesReader, installed: Sides<Installe
 function commonChange(reader: SidesReader, { crds, policies = [], environment }: VerifyArguments): string | undefined {
   const { base, head, surroundings } = reader;
   const { cwd } = surroundings;
-  if (!jsonEqual(providerConfigsOf(reader, base), providerConfigsOf(reader, head))) return 'the provider configs changed';
+  if (!jsonEqual(providerConfigsOf(reader, base), providerConfigsOf(reader, head)))
+    return 'the provider configs changed';
   const mayDiffer = differencesFrom(base, surroundings);
   const sources = sourcesOfPolicies(policies === false ? [] : policyFiles(policies, cwd), cwd);
   if (!sources) return 'Airframe cannot tell which files the policies read';
   const roots = policies === false ? [] : policies.length > 0 ? policies : [PRODUCTS];
   // A policy file that is gone is no longer among the sources.
-  if (roots.some((root) => mayDiffer(root, new RegExp(POLICY_FILE.source.replace('^', '(^|/)'))))) return 'a policy file changed';
+  if (roots.some((root) => mayDiffer(root, new RegExp(POLICY_FILE.source.replace('^', '(^|/)')))))
+    return 'a policy file changed';
   const paths = [IMPORTS, ...crds, environment ?? DEFAULT_ENVIRONMENT, ...toolchainOf(cwd), ...sources];
   const changed = paths.find((path) => mayDiffer(path));
   return changed && `${relative(cwd, resolve(cwd, changed))} is not the same in ${base.name}`;
@@ -68,5 +70,8 @@ function toolchainOf(cwd: string): string[] {
   const folders = existsSync(join(above.at(-1) ?? cwd, '.git')) ? above : [cwd];
   const inside = pathInside(realpathSync(folders.at(-1) ?? cwd), packagePath('src'));
   const isVendored = inside !== undefined && !inside.includes('node_modules');
-  return [...folders.flatMap((it) => TOOLCHAIN.map((file) => join(it, file))), ...(isVendored ? [packagePath('src')] : [])];
+  return [
+    ...folders.flatMap((it) => TOOLCHAIN.map((file) => join(it, file))),
+    ...(isVendored ? [packagePath('src')] : []),
+  ];
 }

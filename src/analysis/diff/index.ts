@@ -158,7 +158,12 @@ export async function compareSides(
     ...acknowledgements.findings(!isWhole),
   ];
   const distinct = [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()];
-  return { report: { ...report, notes: distinct }, installed, clusters, loose: requestDocuments(reader, loose, installed).head };
+  return {
+    report: { ...report, notes: distinct },
+    installed,
+    clusters,
+    loose: requestDocuments(reader, loose, installed).head,
+  };
 }
 
 /** A changed Composition that no request ran has not been judged by the simulation. */

@@ -55,7 +55,8 @@ export async function validate(paths: readonly string[], options: ValidateOption
   }
   if (paths.includes('-')) await check(() => readDocuments(['-'], options));
   const { findings, counts } = validation;
-  if (counts.requests + findings.length + unreadable.length === 0) findings.push(noRequests(paths, counts, validation.kinds));
+  if (counts.requests + findings.length + unreadable.length === 0)
+    findings.push(noRequests(paths, counts, validation.kinds));
   const requested = dist.xrds.filter(({ value }) => validation.isRequested(value));
   // Only warnings: the fault is not the request's, and a cluster goes on serving the XRD as it was before.
   const warnings = requested.flatMap(xrdRefusals).map((finding) => ({ ...finding, severity: 'warning' as const }));

@@ -18,7 +18,10 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   const general = isWhole ? [...withoutXrd(dist), ...policies.withUnknownTargets(platform)] : [];
   const { controlPlanes = [], skip = [] } = options;
   const chosen = isWhole ? dist : { ...dist, compositions: checks.jobs.map(([, composition]) => composition) };
-  general.push(...missingFunctions(chosen, controlPlanes), ...unfitEnvironments(chosen, controlPlanes, platform.environment));
+  general.push(
+    ...missingFunctions(chosen, controlPlanes),
+    ...unfitEnvironments(chosen, controlPlanes, platform.environment),
+  );
   const causes = new Map<string, { readonly finding: VerifyFinding; readonly depth: number }>();
   const checked: CheckedVariant[] = [];
   for (const { xrd, compositions } of checks.products) {
@@ -36,7 +39,10 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   }
   const distinct = new Map(general.map((finding) => [JSON.stringify(finding), finding]));
   const findings = [...distinct.values(), ...[...causes.values()].map(({ finding }) => finding)];
-  return { findings: [...findings, ...policies.withoutEffect(isWhole && skip.length === 0 && !hasErrors(findings))], checked };
+  return {
+    findings: [...findings, ...policies.withoutEffect(isWhole && skip.length === 0 && !hasErrors(findings))],
+    checked,
+  };
 }
 
 /** Reports the parts of a contract for which no valid case was found. */

@@ -52,6 +52,10 @@ function asJson({ steps, verified, skipped, diff }: CheckReport): object {
 
 function verdictOf(report: CheckReport, { bold, green, red, yellow }: Colors): string {
   const paints = { passed: green, failed: red, unreadable: red, skipped: yellow };
-  const rows = report.steps.map(({ name, status, summary }) => [bold(name), paints[status](status), printable(summary)]);
+  const rows = report.steps.map(({ name, status, summary }) => [
+    bold(name),
+    paints[status](status),
+    printable(summary),
+  ]);
   return `${formatTable(rows)}\n\n${passes(report) ? green('Nothing blocks.') : red('Blocked.')}`;
 }

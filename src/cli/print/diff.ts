@@ -26,6 +26,7 @@ export function printReport(io: Io, format: DiffFormat, report: Report): void {
 }
 
 /** The fields that `--format json` prints beside the findings. */
-export function diffAsJson({ notes: _, acknowledgementsFile: __, effects, ...rest }: Report): object {
+export function diffAsJson(report: Report): object {
+  const { notes: _, acknowledgementsFile: __, effects, ...rest } = report;
   return { ...rest, effects: effects.map(({ risky: ___, ...effect }) => effect) };
 }

@@ -34,7 +34,9 @@ export function formatAnnotations(findings: readonly Replayable[]): string[] {
     if (alike.length <= MOST_ANNOTATIONS) return [];
     const rest = alike.slice(MOST_ANNOTATIONS - 1);
     for (const finding of rest) hidden.add(finding);
-    return [{ code: 'more-findings', severity, message: `${rest.length} more ${severity}s are in the log of this step.` }];
+    return [
+      { code: 'more-findings', severity, message: `${rest.length} more ${severity}s are in the log of this step.` },
+    ];
   });
   return [
     ...[...findings.filter((finding) => !hidden.has(finding)), ...counts].map(formatAnnotation),

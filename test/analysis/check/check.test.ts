@@ -40,7 +40,9 @@ async function check(cwd: string, ...args: string[]) {
     ...report,
     status: Object.fromEntries((report.steps ?? []).map(({ name, status }: any) => [name, status])),
     ran: report.verified?.map(({ product, variant }: any) => `${product}/${variant}`),
-    errors: report.findings.filter(({ severity }: any) => severity === 'error').map(({ step, code }: any) => `${step} ${code}`),
+    errors: report.findings
+      .filter(({ severity }: any) => severity === 'error')
+      .map(({ step, code }: any) => `${step} ${code}`),
   };
 }
 
@@ -61,7 +63,9 @@ describe('airframe check', () => {
     expect(report.diff.clusters).toHaveLength(2);
     const read = (name: string) => readFileSync(join(cwd, 'evidence', name), 'utf8');
     expect(read('report.json')).toBe(report.stdout);
-    expect(read('comment.md')).toMatch(/^## airframe check: blocked\n[^]*### Errors of verify[^]*Cluster staging follows/);
+    expect(read('comment.md')).toMatch(
+      /^## airframe check: blocked\n[^]*### Errors of verify[^]*Cluster staging follows/,
+    );
   });
 
   it('names the steps and the variants that it skips', async () => {
@@ -77,9 +81,22 @@ describe('airframe check', () => {
 
   it('validates the requests of a cluster against the XRDs that it runs', async () => {
     const cwd = twoClusters(dist());
-    merge(cwd, dist({ spec: { properties: { ...xrd().spec.versions[0].schema.openAPIV3Schema.properties.spec.properties, zone: { type: 'string' } } } }));
+    merge(
+      cwd,
+      dist({
+        spec: {
+          properties: {
+            ...xrd().spec.versions[0].schema.openAPIV3Schema.properties.spec.properties,
+            zone: { type: 'string' },
+          },
+        },
+      }),
+    );
     const zoned = request('c', { zone: 'a' });
-    writeFiles(cwd, { 'requests/maps/staging/c.yaml': printYaml([zoned]), 'requests/maps/production/c.yaml': printYaml([zoned]) });
+    writeFiles(cwd, {
+      'requests/maps/staging/c.yaml': printYaml([zoned]),
+      'requests/maps/production/c.yaml': printYaml([zoned]),
+    });
     expect(await check(cwd, '--cluster', 'staging')).toMatchObject({ exitCode: 0 });
     expect((await check(cwd, '--cluster', 'production')).errors).toContain('validate unknown-field');
   });
@@ -127,7 +144,9 @@ describe('the variants that check verifies', () => {
 
 describe('a reference to the control plane', () => {
   const verify = async (cwd: string) => {
-    const { stdout } = await airframe(['verify', '--product', 'store', '--variant', 'one', '--format', 'json'], { cwd });
+    const { stdout } = await airframe(['verify', '--product', 'store', '--variant', 'one', '--format', 'json'], {
+      cwd,
+    });
     return JSON.parse(stdout).findings.filter(({ code }: any) => code.endsWith('not-installed'));
   };
 
@@ -137,7 +156,10 @@ describe('a reference to the control plane', () => {
     writeFiles(cwd, dist({ step: { functionRef: { name: 'function-go-templatin' } } }));
     expect(await verify(cwd)).toMatchObject([{ code: 'function-not-installed', severity: 'error' }]);
     writeFiles(cwd, { ...dist(), 'dist/packages.k8s.yaml': '' });
-    expect(await check(cwd)).toMatchObject({ ran: [], errors: expect.arrayContaining(['verify function-not-installed']) });
+    expect(await check(cwd)).toMatchObject({
+      ran: [],
+      errors: expect.arrayContaining(['verify function-not-installed']),
+    });
   });
 
   it('needs its provider config in every cluster, unless the request names it', async () => {

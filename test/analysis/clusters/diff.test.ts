@@ -200,7 +200,10 @@ it('reads the head from a revision or a folder', async () => {
   git(cwd, 'worktree', 'add', '--detach', copy);
   git(cwd, 'checkout', 'main');
   const lines = ['- refused (derived)', 'production deleted team/b', 'staging refused team/a'];
-  expect(await run(cwd, '--head', 'change')).toMatchObject({ lines, head: { commit: git(cwd, 'rev-parse', 'change') } });
+  expect(await run(cwd, '--head', 'change')).toMatchObject({
+    lines,
+    head: { commit: git(cwd, 'rev-parse', 'change') },
+  });
   expect(await run(cwd, '--head', copy)).toMatchObject({ lines });
   expect((await run(cwd, '--head', 'chnage')).stdout).toContain('The head \\"chnage\\" is neither');
 });

@@ -19,13 +19,18 @@ function judge(kind: string, name: string, edit: (object: any) => unknown) {
   const target = DIST.flatMap(({ documents }) => documents).find(isIt)!;
   const value = structuredClone(target.value);
   const replacement = edit(value) === null ? [] : [{ ...target, value }];
-  const head = DIST.map((file) => ({ ...file, documents: file.documents.flatMap((it) => (it === target ? replacement : it)) }));
+  const head = DIST.map((file) => ({
+    ...file,
+    documents: file.documents.flatMap((it) => (it === target ? replacement : it)),
+  }));
   return compareObjects({ base: DIST, head });
 }
 
 function added(...objects: any[]) {
   const documents = objects.map((value) => ({ value })) as any;
-  return compareObjects({ base: DIST, head: [...DIST, { name: 'more.k8s.yaml', documents }] }).map(({ grade }) => grade);
+  return compareObjects({ base: DIST, head: [...DIST, { name: 'more.k8s.yaml', documents }] }).map(
+    ({ grade }) => grade,
+  );
 }
 
 const remove = () => null;
@@ -36,7 +41,13 @@ describe('an object of dist/', () => {
   it.each<[string, string, string, string, (object: any) => unknown]>([
     ['other-account', 'another subscription', 'ClusterProviderConfig', 'azure', (it) => (it.spec.subscriptionID = 'x')],
     ['other-account', 'another backend', 'ClusterProviderConfig', 'opentofu', (it) => (it.spec.configuration += ' ')],
-    ['other-account', 'another role', 'DeploymentRuntimeConfig', 'aws-rds', (it) => delete it.spec.serviceAccountTemplate.metadata.annotations],
+    [
+      'other-account',
+      'another role',
+      'DeploymentRuntimeConfig',
+      'aws-rds',
+      (it) => delete it.spec.serviceAccountTemplate.metadata.annotations,
+    ],
     ['other-account', 'another runtime', 'Provider', 'aws-rds', (it) => delete it.spec.runtimeConfigRef],
     ['in-use', 'removed', 'ClusterProviderConfig', 'gcp', remove],
     ['in-use', 'removed', 'Provider', 'aws-rds', remove],
@@ -55,10 +66,22 @@ describe('an object of dist/', () => {
     ['removed', 'removed', `${POLICY}Binding`, 'git-only', remove],
     ['loosened', 'only warns', `${POLICY}Binding`, 'git-only', (it) => (it.spec.validationActions = ['Warn'])],
     ['updated', 'also audits', `${POLICY}Binding`, 'git-only', (it) => it.spec.validationActions.push('Audit')],
-    ['undecided', 'a selector', `${POLICY}Binding`, 'git-only', (it) => (it.spec.matchResources = { objectSelector: {} })],
+    [
+      'undecided',
+      'a selector',
+      `${POLICY}Binding`,
+      'git-only',
+      (it) => (it.spec.matchResources = { objectSelector: {} }),
+    ],
     ['loosened', 'fails open', POLICY, 'git-only', (it) => (it.spec.failurePolicy = 'Ignore')],
     ['loosened', 'a validation gone', POLICY, 'variant.databases', (it) => it.spec.validations.pop()],
-    ['loosened', 'an operation gone', POLICY, 'git-only', (it) => it.spec.matchConstraints.resourceRules[0].operations.pop()],
+    [
+      'loosened',
+      'an operation gone',
+      POLICY,
+      'git-only',
+      (it) => it.spec.matchConstraints.resourceRules[0].operations.pop(),
+    ],
     ['loosened', 'an exemption', POLICY, 'git-only', (it) => it.spec.matchConditions.push({ expression: 'false' })],
     ['undecided', 'another expression', POLICY, 'git-only', (it) => (it.spec.validations[0].expression += ' || true')],
     ['updated', 'another message', POLICY, 'git-only', (it) => (it.spec.validations[0].message = 'No.')],
@@ -69,7 +92,13 @@ describe('an object of dist/', () => {
     ['removed', 'removed', 'ClusterRole', 'airframe-viewer', remove],
     ['loosened', 'a subject', 'RoleBinding', '', (it) => it.subjects.push({ kind: 'Group', name: 'all' })],
     ['loosened', 'another role', 'ClusterRoleBinding', '', (it) => (it.roleRef.name = 'cluster-admin')],
-    ['loosened', 'its tier lost', 'Namespace', 'sandbox', (it) => delete it.metadata.labels['platform.example.org/tier']],
+    [
+      'loosened',
+      'its tier lost',
+      'Namespace',
+      'sandbox',
+      (it) => delete it.metadata.labels['platform.example.org/tier'],
+    ],
     ['removed', 'removed', 'Namespace', 'sandbox', remove],
     ['moved', 'another path', 'Application', 'maps.', (it) => (it.spec.source.path = 'other')],
     ['moved', 'another repository', 'Application', 'maps.', (it) => (it.spec.source.repoURL += 'x')],
@@ -89,7 +118,8 @@ describe('an object of dist/', () => {
   it('is in use for each active kind that the catalogue composes', () => {
     const { activate } = shipped('packages').find(({ kind }) => kind === 'ManagedResourceActivationPolicy').spec;
     const grades = activate.map(
-      (_: string, at: number) => judge('ManagedResourceActivationPolicy', '', (it) => it.spec.activate.splice(at, 1))[0]!.grade,
+      (_: string, at: number) =>
+        judge('ManagedResourceActivationPolicy', '', (it) => it.spec.activate.splice(at, 1))[0]!.grade,
     );
     expect(new Set(grades)).toEqual(new Set(['in-use']));
   });
@@ -114,7 +144,8 @@ describe('an object of dist/', () => {
         .map((document) => {
           const text = JSON.stringify(document.value).replace(
             /"caches(\/\w+)?",|\{"group":"platform.example.org","kind":"Cache"\},|,\\"gcp(\.databases[\w.]+)?\\"(?=[^"]*\])/g,
-            (match) => (match.includes('gcp') && !JSON.stringify(document.value).includes('variant.databases') ? match : ''),
+            (match) =>
+              match.includes('gcp') && !JSON.stringify(document.value).includes('variant.databases') ? match : '',
           );
           return { ...document, value: JSON.parse(text) };
         }),
@@ -128,12 +159,16 @@ describe('an object of dist/', () => {
     const secret = (password: string) => [
       { name: 'a.yaml', documents: [{ value: { apiVersion: 'v1', kind: 'Secret', stringData: { password } } }] as any },
     ];
-    expect(JSON.stringify(compareObjects({ base: secret('first-one'), head: secret('second-one') }))).not.toContain('-one');
+    expect(JSON.stringify(compareObjects({ base: secret('first-one'), head: secret('second-one') }))).not.toContain(
+      '-one',
+    );
   });
 });
 
 it('blocks the removal of the control plane until each file is acknowledged', async () => {
-  const names = readdirSync(join(ROOT, 'dist')).filter((name) => /^(authority|packages|bootstrap|environment)/.test(name));
+  const names = readdirSync(join(ROOT, 'dist')).filter((name) =>
+    /^(authority|packages|bootstrap|environment)/.test(name),
+  );
   const files = Object.fromEntries(names.map((name) => [`dist/${name}`, printYaml(shipped(name.split('.')[0]!))]));
   const cwd = project({ files }, { files: {} });
   const { stdout, exitCode } = await airframe(['diff', '--base', 'old'], { cwd });

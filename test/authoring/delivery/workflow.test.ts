@@ -71,23 +71,29 @@ describe("the users' workflow", () => {
     expect(read('evidence/comment.md')).toContain('could not check');
   });
 
-  it.each([0, 1])("compares with the merge's first parent, passes on exit code %i, and keeps the evidence", (exitCode) => {
-    const { cwd, run, read } = runner('npx', `echo long > evidence/summary.md; echo short > evidence/comment.md; exit ${exitCode}`);
-    const base = mergePullRequest(cwd);
-    cpSync(join(ROOT, 'dist'), join(cwd, 'dist'), { recursive: true });
-    expect(scripts(check).slice(1).map(run)).toEqual([exitCode, 0]);
-    expect(read('calls')).toBe(`--no -- airframe check --base ${base} --format github --output ${cwd}/evidence\n`);
-    expect(read('summary')).toBe('long\n');
-    const digest = createHash('sha256').update(read('evidence/dist.sha256')).digest('hex');
-    expect(JSON.parse(read('evidence/subject.json'))).toEqual({
-      commit: 'head',
-      base,
-      dist: `sha256:${digest}`,
-    });
-    expect(String(execFileSync('sha256sum', ['--check', 'evidence/dist.sha256'], { cwd }))).toContain(
-      'authority.k8s.yaml: OK',
-    );
-  });
+  it.each([0, 1])(
+    "compares with the merge's first parent, passes on exit code %i, and keeps the evidence",
+    (exitCode) => {
+      const { cwd, run, read } = runner(
+        'npx',
+        `echo long > evidence/summary.md; echo short > evidence/comment.md; exit ${exitCode}`,
+      );
+      const base = mergePullRequest(cwd);
+      cpSync(join(ROOT, 'dist'), join(cwd, 'dist'), { recursive: true });
+      expect(scripts(check).slice(1).map(run)).toEqual([exitCode, 0]);
+      expect(read('calls')).toBe(`--no -- airframe check --base ${base} --format github --output ${cwd}/evidence\n`);
+      expect(read('summary')).toBe('long\n');
+      const digest = createHash('sha256').update(read('evidence/dist.sha256')).digest('hex');
+      expect(JSON.parse(read('evidence/subject.json'))).toEqual({
+        commit: 'head',
+        base,
+        dist: `sha256:${digest}`,
+      });
+      expect(String(execFileSync('sha256sum', ['--check', 'evidence/dist.sha256'], { cwd }))).toContain(
+        'authority.k8s.yaml: OK',
+      );
+    },
+  );
 
   it.each([
     ['', 'POST repos/org/repo/issues/7/comments'],
