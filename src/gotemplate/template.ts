@@ -4,7 +4,7 @@ import { compileBody, type Body } from './evaluate/statements.js';
 import { exceeded, LIMITS } from './limits.js';
 import { Run, run, within, type ExecuteOptions } from './run.js';
 import { parse } from './syntax/parser.js';
-import { mendBytes, narrowed } from './values/bytes.js';
+import { mendBytes } from './values/bytes.js';
 import { deepCopy, SHARED_DATA } from './values/maps.js';
 import type { Value } from './values/value.js';
 
@@ -54,7 +54,7 @@ export function parseTemplate(text: string, { delims, options }: ParseOptions = 
   const missingKey = missingKeyOf(options ?? []);
   const custom = delims?.left !== undefined && delims.right !== undefined ? delims : {};
   const bodies = new Map<string, Body>();
-  for (const [name, nodes] of parse(narrowed(text), custom.left || '{{', custom.right || '}}')) {
+  for (const [name, nodes] of parse(text, custom.left || '{{', custom.right || '}}')) {
     bodies.set(name, compileBody(nodes, missingKey));
   }
 

@@ -12,7 +12,7 @@ const LATEST: Source = () => run.absence;
 const NONE: Source = () => undefined;
 const READERS = new Set(['index', 'get', 'dig']);
 
-/** When such a command finds nothing, the run's latest absence is the reason. */
+/** Whether the command reads a key. When it finds nothing, the run's latest absence is the reason. */
 export function isRead({ head }: Command): boolean {
   return head.type === 'fields' || (head.type === 'function' && READERS.has(head.name));
 }
@@ -29,7 +29,7 @@ export function absenceBehind(operand: Operand, scope: Scope): Source {
   return (frame) => (frame[slot] === undefined ? (frame[slot + 1] as Absence | undefined) : undefined);
 }
 
-/** Only a new, empty map can stand for one absence and nothing else. */
+/** Whether the argument is a bare `dict`. Any other map may also be read for its own keys. */
 function isNewDict(argument: Argument | undefined): boolean {
   const operand = argument?.operand && (soleOperand(argument.operand) ?? argument.operand);
   return operand?.type === 'function' && operand.name === 'dict';

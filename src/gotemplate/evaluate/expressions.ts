@@ -36,8 +36,7 @@ function compileFields(
     lenient = base.keys.map((_, at) => at === 0 && flattens).concat(lenient);
     base = flattens ? inner! : base.of;
   }
-  const variable = base.type === 'variable' ? scope.find(base.name) : undefined;
-  const from = base.type === 'dot' ? scope.dot : (variable ?? compileOperand(base, fields.line, scope));
+  const from = compileOperand(base, fields.line, scope);
   const absence = absenceBehind(base, scope);
   scope.operands += keys.length;
   return compileChain({

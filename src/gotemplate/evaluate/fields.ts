@@ -1,14 +1,12 @@
 import { TemplateError } from '../error.js';
 import { run, type Absence } from '../run.js';
-import { Dict, LiteralKey } from '../values/dict.js';
 import { lookUp, reportAbsence, reportMissing, zeroValue } from '../values/maps.js';
-import { Boxed, isMap, Struct, typeOf, type Value } from '../values/value.js';
+import { isMap, Struct, typeOf, type Value } from '../values/value.js';
 import type { Expression, Frame, MissingKey } from './scope.js';
 
 /** `$a.b.c` or `(($a).b).c`, as one flat read. */
 export interface Chain {
-  /** Where it starts: the slot of a variable, or any other expression. */
-  readonly from: number | Expression;
+  readonly from: Expression;
   /** Which absence a missing start came from. */
   readonly absence: (frame: Frame) => Absence | undefined;
   readonly keys: readonly string[];
@@ -54,41 +52,15 @@ function reportBelow(chain: Chain, frame: Frame): void {
   if (absence) reportAbsence({ map: absence.map, key: absence.key, below: absence.below.concat(chain.keys) });
 }
 
-/** The rest of a chain from the key `from` on, in every case. `compileChain` spells out only the common ones. */
-function readFrom(chain: Chain, from: number, start: Value, frame: Frame): Value {
-  if (from === 0 && start === undefined) reportBelow(chain, frame);
-  else run.absence = undefined;
-  let value = start;
-  for (let at = from; at < chain.keys.length; at++) {
-    if (value === undefined && chain.missingKey !== 'error') return undefined;
-    value = readField(chain, at, value, frame);
-  }
-  return value === null ? chain.nil : value;
-}
-
 export function compileChain(chain: Chain): Expression {
-  const { from } = chain;
-  const start: Expression = typeof from === 'number' ? (frame) => frame[from] : from;
-  // A key such as `constructor` would find what every object inherits.
-  if (chain.args.length > 0 || chain.keys.some((key) => key in Object.prototype)) {
-    return (frame) => readFrom(chain, 0, start(frame), frame);
-  }
-  const keys = chain.keys.map((key) => new LiteralKey(key));
-  const missingIsNil = chain.missingKey === 'default';
-  const slot = typeof from === 'number' ? from : -1;
-
   return (frame) => {
-    let value = slot === -1 ? start(frame) : frame[slot];
-    for (let at = 0; at < keys.length; at++) {
-      let next: Value;
-      if (value instanceof Dict) next = keys[at]!.get(value);
-      else if (typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Boxed)) {
-        next = value[keys[at]!.name];
-      } else if (value !== undefined) return readFrom(chain, at, value, frame);
-      if (next === undefined && missingIsNil && !run.options.onMissingKey) return undefined;
-      if (next === undefined || next === null) return readFrom(chain, at, value, frame);
-      value = next;
+    let value = chain.from(frame);
+    if (value === undefined) reportBelow(chain, frame);
+    else run.absence = undefined;
+    for (let at = 0; at < chain.keys.length; at++) {
+      if (value === undefined && chain.missingKey !== 'error') return undefined;
+      value = readField(chain, at, value, frame);
     }
-    return value;
+    return value === null ? chain.nil : value;
   };
 }

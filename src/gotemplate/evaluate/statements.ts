@@ -66,8 +66,8 @@ function compileRange({ pipeline, body, otherwise }: Branch, scope: Scope): Stat
     else if (isMap(over)) {
       // The loop sees the map as it was at the start, whatever its body sets and unsets.
       const map = ordered(over);
-      keys = map.shape.shared().keys;
-      count = (items = map.values.slice()).length;
+      keys = map.keys;
+      count = (items = map.values).length;
       spend(count >> 3);
     } else if (over !== undefined) {
       count = Number(integerOf(over) ?? refuse(`range can't iterate over ${show(over)}`));

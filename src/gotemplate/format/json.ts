@@ -1,11 +1,9 @@
-import { BoundedCache } from '../../core/bounded-cache.js';
 import { refuse } from '../error.js';
 import { checkTextSize } from '../limits.js';
 import { spend } from '../run.js';
-import { mendBytes, narrowed } from '../values/bytes.js';
+import { mendBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { ordered } from '../values/maps.js';
-import { Shape } from '../values/shape.js';
 import { Boxed, Int, NamedString, Struct, WholeFloat, type List, type Value } from '../values/value.js';
 import { bytesOf, show } from './printf.js';
 import { hex } from './quote.js';
@@ -26,50 +24,26 @@ function jsonFloat(value: number): string {
   return Object.is(value, -0) ? '-0' : String(value);
 }
 
-// Templates print the same few hundred strings over and over.
-const MOST_REMEMBERED = 500;
-const LONGEST_REMEMBERED = 256;
-
 /** Go's encoding/json: sorted keys, and `<`, `>` and `&` escaped unless that is turned off. */
 export class JsonWriter {
-  private readonly quoted = new BoundedCache<string>(MOST_REMEMBERED);
-
   constructor(private readonly style: { readonly escapesHtml: boolean; readonly indents: boolean }) {}
 
   private string(text: string): string {
-    let quoted = this.quoted.get(text);
-    if (quoted === undefined) {
-      quoted = NEEDS_CARE.test(text) ? quoteCarefully(text, this.style.escapesHtml) : narrowed(`"${text}"`);
-      if (text.length <= LONGEST_REMEMBERED) this.quoted.keep(text, quoted);
-    }
-    return quoted;
+    return NEEDS_CARE.test(text) ? quoteCarefully(text, this.style.escapesHtml) : `"${text}"`;
   }
 
-  /** What comes before each value of a map. */
-  private labels(shape: Shape, indent: string): readonly string[] {
-    const lasts = shape.isLasting && this.style.escapesHtml && !indent;
-    if (lasts && shape.labels) return shape.labels;
-    // Joined, each is one flat string.
-    const labels = shape.keys.map((key, at) =>
-      [at ? ',' : '{', indent, this.string(key), indent ? ': ' : ':'].join(''),
-    );
-    if (lasts) shape.labels = labels;
-    return labels;
-  }
-
-  private members(shape: Shape | undefined, values: readonly Value[], depth: number): string {
-    if (values.length === 0) return shape ? '{}' : '[]';
+  /** Writes a map, or a list when there are no keys. */
+  private members(keys: readonly string[] | undefined, values: readonly Value[], depth: number): string {
+    if (values.length === 0) return keys ? '{}' : '[]';
     if (depth > DEEPEST) refuse('json: unsupported value: encountered a cycle');
     spend(20 + values.length);
     const indent = this.style.indents ? `\n${'  '.repeat(depth + 1)}` : '';
-    const labels = shape && this.labels(shape, indent);
-    let text = '';
+    let text = keys ? '{' : '[';
     for (let at = 0; at < values.length; at++) {
-      const value = values[at];
-      text += labels ? labels[at] : (at ? ',' : '[') + indent;
-      checkTextSize((text += typeof value === 'string' ? this.string(value) : this.write(value, depth + 1)).length);
+      text += (at ? ',' : '') + indent + (keys ? this.string(keys[at]!) + (indent ? ': ' : ':') : '');
+      checkTextSize((text += this.write(values[at], depth + 1)).length);
     }
-    return text + (indent && indent.slice(0, -2)) + (shape ? '}' : ']');
+    return text + (indent && indent.slice(0, -2)) + (keys ? '}' : ']');
   }
 
   private boxed(value: Boxed, depth: number): string {
@@ -79,7 +53,7 @@ export class JsonWriter {
     const json = (value as Struct).json();
     if (!Array.isArray(json)) return this.write(json);
     return this.members(
-      new Shape(json.map(([key]) => key)),
+      json.map(([key]) => key),
       json.map(([, member]) => member),
       depth,
     );
@@ -87,7 +61,7 @@ export class JsonWriter {
 
   write(value: Value, depth = 0): string {
     if (typeof value === 'string') return this.string(value);
-    if (value instanceof Dict) return value.nil ? 'null' : this.members(value.shape, value.values, depth);
+    if (value instanceof Dict) return value.nil ? 'null' : this.members(value.keys, value.values, depth);
     if (typeof value === 'number') return jsonFloat(value + 0);
     if (typeof value !== 'object' || value === null)
       return value === true ? 'true' : value === false ? 'false' : 'null';

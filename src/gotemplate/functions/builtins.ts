@@ -6,7 +6,7 @@ import { byteLength, toBytes } from '../values/bytes.js';
 import { equals, lessThan } from '../values/compare.js';
 import { lookUp, ordered, reportMissing, zeroValue } from '../values/maps.js';
 import { integerOf } from '../values/numbers.js';
-import { Int, isMap, isNil, NamedString, typeOf, type Value } from '../values/value.js';
+import { Int, isMap, isNil, isTrue, NamedString, typeOf, type Value } from '../values/value.js';
 import { cheap, fixed, variadic, type Library } from './signature.js';
 
 const unnamed = (value: Value): Value => (value instanceof NamedString ? value.value : value);
@@ -41,7 +41,7 @@ function index(from: Value, ...keys: Value[]): Value {
 
 function length(value: Value): number {
   if (Array.isArray(value)) return value.length;
-  if (isMap(value)) return ordered(value).keys.length;
+  if (isMap(value)) return ordered(value).size;
   if (typeof value !== 'string') refuse(isNil(value) ? 'len of nil pointer' : `len of type ${typeOf(value)}`);
   spend(value.length >> 6);
   return byteLength(value);
@@ -68,16 +68,18 @@ function escapeQuery(text: string): string {
     .replace(/[^\w.~-]/g, escape);
 }
 
-/** These are compiled in place, by `shortcut`; only their signatures are used. */
+/** `compileCall` evaluates `and` and `or` lazily, and uses only their signatures. */
 const inPlace = (): never => refuse('this function cannot be called indirectly');
 
 export const builtins: Library = {
   and: variadic(['any'], 'any', inPlace),
   or: variadic(['any'], 'any', inPlace),
-  not: fixed(['any'], inPlace),
-  ne: fixed(['any', 'any'], inPlace),
-  eq: variadic(['any'], 'any', (left, ...others) =>
-    others.length === 0 ? refuse('missing argument for comparison') : others.some((other) => equals(left, other)),
+  not: cheap(fixed(['any'], (value) => !isTrue(value))),
+  ne: cheap(fixed(['any', 'any'], (left, right) => !equals(left, right))),
+  eq: cheap(
+    variadic(['any'], 'any', (left, ...others) =>
+      others.length === 0 ? refuse('missing argument for comparison') : others.some((other) => equals(left, other)),
+    ),
   ),
   lt: fixed(['any', 'any'], lessThan),
   le: fixed(['any', 'any'], atMost),

@@ -9,10 +9,9 @@ import { mergeInto } from './merge.js';
 import { cheap, fixed, variadic, withMust, type GoFunction, type Library } from './signature.js';
 
 function dict(...pairs: Value[]): Dict {
-  const entries: [string, Value][] = [];
-  for (let at = 0; at < pairs.length; at += 2)
-    entries.push([toText(pairs[at]), at + 1 < pairs.length ? pairs[at + 1] : '']);
-  return Dict.of(entries);
+  const map = new Dict();
+  for (let at = 0; at < pairs.length; at += 2) map.set(toText(pairs[at]), at + 1 < pairs.length ? pairs[at + 1] : '');
+  return map;
 }
 
 function read(map: GoMap, key: string, below?: readonly string[]): Value {

@@ -12,7 +12,7 @@ import { paths } from './paths.js';
 import { random } from './random.js';
 import { regex } from './regex.js';
 import { semver } from './semver.js';
-import { allPure, variadic, type GoFunction } from './signature.js';
+import { variadic, type GoFunction } from './signature.js';
 import { strings } from './strings.js';
 import { words } from './words.js';
 
@@ -23,7 +23,14 @@ export const UNSUPPORTED: readonly string[] = [
 ].flatMap((names) => names.split(' '));
 
 const LIBRARIES = [
-  ...[builtins, encodings, letterCase, paths, regex, semver, strings, words].map(allPure),
+  builtins,
+  encodings,
+  letterCase,
+  paths,
+  regex,
+  semver,
+  strings,
+  words,
   arithmetic,
   crossplane,
   dates,

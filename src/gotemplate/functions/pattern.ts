@@ -19,20 +19,6 @@ export type Pattern = (text: string) => Search;
 
 const re2 = lazily<typeof Re2>('re2js');
 
-// One class of plain ASCII characters or one such character, perhaps repeated and anchored at the start. RE2 and
-// JavaScript read these alike, also as alternatives, and there is nothing to backtrack over.
-const SIMPLE = /^\^?(?:\[\^?-?(?:a-z|A-Z|0-9|a-f|[\w.:/@=+ ])+-?\]|[\w:/@= -])\+?$/;
-
-function nativePattern(source: string): Pattern {
-  const expression = new RegExp(source, 'gu');
-  return (text) => (from) => {
-    expression.lastIndex = from;
-    const found = expression.exec(text);
-    if (!found) return undefined;
-    return { start: found.index, end: expression.lastIndex, group: (name) => (name === '0' ? found[0] : '') };
-  };
-}
-
 function re2Pattern(source: string): Pattern {
   if (hasStrayBytes(source)) refuse('error parsing regexp: invalid UTF-8');
   spend(1000 + 20 * source.length);
@@ -64,8 +50,5 @@ function re2Pattern(source: string): Pattern {
 const COMPILED = new BoundedCache<Pattern>(250);
 
 export function compilePattern(source: string): Pattern {
-  const known = COMPILED.get(source);
-  if (known) return known;
-  const isSimple = source.length < 80 && source.split('|').every((part) => SIMPLE.test(part));
-  return COMPILED.keep(source, isSimple ? nativePattern(source) : re2Pattern(source));
+  return COMPILED.get(source) ?? COMPILED.keep(source, re2Pattern(source));
 }

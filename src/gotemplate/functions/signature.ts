@@ -20,8 +20,6 @@ export interface GoFunction {
   readonly call: (...args: unknown[]) => Value;
   /** Its work does not grow with the size of its arguments, so the run is not charged for them. */
   readonly cheap?: boolean;
-  /** Its result depends on its arguments alone, so it may be remembered. */
-  readonly pure?: boolean;
 }
 
 export type Library = Readonly<Record<string, GoFunction>>;
@@ -44,10 +42,6 @@ export function variadic<const P extends readonly Parameter[], R extends Paramet
 }
 
 export const cheap = (definition: GoFunction): GoFunction => ({ ...definition, cheap: true });
-
-export function allPure(library: Library): Library {
-  return Object.fromEntries(Object.entries(library).map(([name, definition]) => [name, { ...definition, pure: true }]));
-}
 
 /** Adds `mustFirst` beside `first`. The two differ in Go only in how the error travels. */
 export function withMust(library: Library): Library {

@@ -13,13 +13,6 @@ const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end',
 const isLiteral = ({ type }: Operand): boolean =>
   type === 'constant' || type === 'number' || type === 'nil' || type === 'dot';
 
-/** V8 keeps one copy of each property name, and compares two of them by address. */
-function interned(text: string): string {
-  const holder = Object.create(null) as Record<string, true>;
-  holder[text] = true;
-  return Object.keys(holder)[0]!;
-}
-
 /** Reads what stands inside one action. */
 export class PipelineParser {
   protected at = 0;
@@ -55,7 +48,7 @@ export class PipelineParser {
   }
 
   protected string(token: Token): string {
-    return interned(unquote(token.text) ?? this.fail(`invalid syntax in the string ${token.text.slice(0, 80)}`));
+    return unquote(token.text) ?? this.fail(`invalid syntax in the string ${token.text.slice(0, 80)}`);
   }
 
   private isSymbol(text: string, ahead = 0): boolean {
@@ -112,9 +105,9 @@ export class PipelineParser {
 
   private operand(): Operand {
     const first = this.next();
-    const keys = first.type === 'field' ? [interned(first.text.slice(1))] : [];
+    const keys = first.type === 'field' ? [first.text.slice(1)] : [];
     const of = first.type === 'field' ? DOT : this.term(first);
-    while (this.peek().type === 'field' && !this.peek().spaced) keys.push(interned(this.next().text.slice(1)));
+    while (this.peek().type === 'field' && !this.peek().spaced) keys.push(this.next().text.slice(1));
     if (keys.length === 0) return of;
     if (first.type !== 'field' && isLiteral(of)) this.fail(`unexpected . after term ${JSON.stringify(first.text)}`);
     return { type: 'fields', of, keys, line: first.line };

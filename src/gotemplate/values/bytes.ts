@@ -10,9 +10,6 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 
 export const isAscii = (text: string): boolean => !NOT_ASCII.test(text);
 
-/** The same text, at one byte a character if it can be. V8 gives two to every part of a file that has one wide character. */
-export const narrowed = (text: string): string => (isAscii(text) ? Buffer.from(text).toString('latin1') : text);
-
 export const hasStrayBytes = (text: string): boolean => SURROGATE.test(text) && STRAY_BYTE.test(text);
 
 export const byteCharacter = (byte: number): string => String.fromCharCode(byte < 0x80 ? byte : 0xdc00 + byte);

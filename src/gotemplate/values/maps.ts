@@ -1,8 +1,6 @@
 import { refuse, unsupported } from '../error.js';
 import { run, spend, type Absence } from '../run.js';
-import { compareStrings } from './bytes.js';
 import { Dict } from './dict.js';
-import { Shape } from './shape.js';
 import { Boxed, nilList, typedList, type GoMap, type List, type Value } from './value.js';
 
 /** Thrown at a write to the caller's data; the template then starts again on a copy. */
@@ -17,13 +15,7 @@ export function lookUp(map: GoMap, key: string): Value {
 /** The map with its keys in order. Read it and no more: it may be `map` itself. */
 export function ordered(map: GoMap): Dict {
   if (map instanceof Dict) return map;
-  const keys = Object.keys(map).filter((key) => map[key] !== undefined);
-  spend(keys.length);
-  if (keys.length > 1) keys.sort(compareStrings);
-  return new Dict(
-    new Shape(keys),
-    keys.map((key) => map[key]),
-  );
+  return Dict.of(Object.entries(map).filter(([, value]) => value !== undefined));
 }
 
 export function entriesOf(map: GoMap): [string, Value][] {
@@ -57,32 +49,21 @@ export function reportMissing(map: GoMap, key: string, below: readonly string[] 
   if (replaced) reportAbsence({ ...replaced, below: [...replaced.below, key, ...below] });
 }
 
-function copyItems(items: readonly Value[], originals: Map<object, object> | undefined): Value[] {
-  spend(20 + items.length);
-  const copies = items.slice();
-  for (let at = 0; at < copies.length; at++) {
-    const item = copies[at];
-    if (typeof item === 'object' && item !== null) copies[at] = deepCopy(item, originals);
-  }
-  return copies;
-}
-
-/** `originals` is told which of the caller's objects each copied map stands for. */
+/** Copies a value. `originals` is told which of the caller's objects each copied map stands for. */
 export function deepCopy(value: Value, originals?: Map<object, object>): Value {
-  if (value instanceof Dict) {
-    const copy = new Dict(value.shape.shared(), copyItems(value.values, originals), value.type, value.nil);
-    if (originals?.has(value)) originals.set(copy, originals.get(value)!);
-    return copy;
-  }
   if (typeof value !== 'object' || value === null) return value;
   // Go's copy loses the private fields behind a pointer.
   if (value instanceof Boxed) return value.kind === 'ptr' ? unsupported(`a copy of a ${value.type}`) : value;
+  const copyItem = (item: Value): Value => deepCopy(item, originals);
   if (Array.isArray(value)) {
     const list: List = value;
-    return list.nil ? nilList(list.type) : typedList(copyItems(list, originals), list.type);
+    spend(20 + list.length);
+    return list.nil ? nilList(list.type) : typedList(list.map(copyItem), list.type);
   }
-  const copy = ordered(value);
-  copy.values = copyItems(copy.values, originals);
-  originals?.set(copy, value);
+  const map = ordered(value);
+  spend(20 + map.size);
+  const copy = map.map(copyItem);
+  const original = value instanceof Dict ? originals?.get(value) : value;
+  if (original) originals?.set(copy, original);
   return copy;
 }

@@ -112,7 +112,7 @@ export function typeOf(value: Value): string {
 export function isTrue(value: Value): boolean {
   if (typeof value !== 'object') return typeof value === 'number' ? value !== 0 : Boolean(value);
   if (value === null) return false;
-  if (value instanceof Dict) return value.values.length > 0;
+  if (value instanceof Dict) return value.size > 0;
   if (Array.isArray(value)) return value.length > 0;
   if (value instanceof Boxed) return 'value' in value ? Boolean(value.value) : true;
   for (const key in value) if (value[key] !== undefined) return true;
