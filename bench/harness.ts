@@ -47,12 +47,15 @@ const RECORD_PEAK = `process.on('exit', () =>
 /** `node ARGS…`. */
 export interface NodeCommand extends Omit<ProcessOptions, 'runs'> {
   readonly args: readonly string[];
+  /** Another program than Node, whose memory is not measured. */
+  readonly program?: string;
 }
 
-function start({ args, cwd = ROOT, env, exitCode = 0, before }: NodeCommand): { ms: number; stdout: string } {
+function start(command: NodeCommand): { ms: number; stdout: string } {
+  const { program = process.execPath, args, cwd = ROOT, env, exitCode = 0, before } = command;
   before?.();
   const began = performance.now();
-  const result = spawnSync(process.execPath, args, {
+  const result = spawnSync(program, args, {
     cwd,
     env: { ...process.env, ...env },
     encoding: 'utf8',
@@ -60,13 +63,14 @@ function start({ args, cwd = ROOT, env, exitCode = 0, before }: NodeCommand): { 
   });
   const ms = performance.now() - began;
   if (result.status !== exitCode) {
-    throw new Error(`node ${args.join(' ')} ended with ${result.error ?? result.status}:\n${result.stderr}`);
+    throw new Error(`${program} ${args.join(' ')} ended with ${result.error ?? result.status}:\n${result.stderr}`);
   }
   return { ms, stdout: result.stdout };
 }
 
 /** This run measures memory, so that the timed runs carry no probe. */
 function warmUp(command: NodeCommand): Omit<ProcessCost, 'ms'> {
+  if (command.program) return { mb: NaN, stdout: start(command).stdout };
   const probe = scratch({ 'probe.cjs': RECORD_PEAK });
   const NODE_OPTIONS = `--require ${JSON.stringify(join(probe, 'probe.cjs'))}`;
   const { stdout } = start({ ...command, env: { ...command.env, NODE_OPTIONS } });

@@ -1,6 +1,6 @@
 import { measureCli, measureNode, type Row } from './harness.js';
 
-function reconcilesIn(stdout: string): number {
+export function reconcilesIn(stdout: string): number {
   const { checked } = JSON.parse(stdout) as { checked: { reconciles: number }[] };
   return checked.reduce((sum, { reconciles }) => sum + reconciles, 0);
 }

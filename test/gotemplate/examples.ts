@@ -15,7 +15,10 @@ export const EXAMPLE_DATA = {
   observed: {
     composite: { resource: { kind: 'Database' } },
     resources: {
-      'a.b': { resource: { status: { conditions: [{ type: 'Ready', status: 'True', reason: 'Available' }] } } },
+      'a.b': {
+        resource: { status: { conditions: [{ type: 'Ready', status: 'True', reason: 'Available' }] } },
+        connectionDetails: { host: 'aGk=' },
+      },
     },
   },
   requiredResources: { env: { items: [{ resource: { region: 'eu' } }] } },
@@ -27,6 +30,8 @@ export const EXAMPLES: [string, string][] = [
   ['a \r\n{{- .spec.name -}}\n\t b{{/* }} */}} {{-3}}', 'aplacesb -3'],
   ['{{ range $k, $v := .spec.tags }}{{ $k }}={{ $v }};{{ end }}', 'a=1;b=2;'],
   ['{{ range 9 }}{{ if eq . 1 }}{{ continue }}{{ else if eq . 3 }}{{ break }}{{ end }}{{ . }}{{ end }}', '02'],
+  ['{{ (getComposedConnectionDetails . "a.b").host }} {{ getComposedConnectionDetails . "c" }}', 'aGk= map[]'],
+  ['{{ getCredentialData . "cloud" }} {{ typeOf (getResourceCondition "Ready" .) }}', 'map[] v2.Condition'],
   ['{{ range .absent }}x{{ else }}none{{ end }}', 'none'],
   ['{{ with .spec.blank }}x{{ else with .spec.name }}{{ . }} {{ $.spec.count }}{{ end }}', 'places 3'],
   ['{{ $x := 1 }}{{ if true }}{{ $x = 2 }}{{ $x := 3 }}{{ end }}{{ $x }}', '2'],
@@ -111,7 +116,7 @@ export const EXAMPLES: [string, string][] = [
     'Database 1 null',
   ],
   [
-    '{{ (getExtraResources . "env" | first).resource.region }} {{ (getCredentialData . "cloud").user | toString }}',
+    '{{ (getExtraResources . "env" | first).resource.region }} {{ (getCredentialData (pick . "credentials") "cloud").user | toString }}',
     'eu admin',
   ],
   ['{{ setResourceNameAnnotation "a" }}', 'gotemplating.fn.crossplane.io/composition-resource-name: a'],

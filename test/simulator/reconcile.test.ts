@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { Simulation } from '../../src/simulator/index.js';
-import { AUTO_READY, composition, converged, doc, KEY, META, objectOf, platformOf, READY } from './support.js';
+import { FUNCTION_CASES } from './function-cases.js';
+import { AUTO_READY, composition, converged, doc, META, objectOf, platformOf, READY } from './support.js';
 import { request, simulate, statusDoc, statusOf, step, usage, xrd } from './support.js';
 
 const SPEC = '.observed.composite.resource.spec';
@@ -19,39 +20,22 @@ describe('the function', () => {
     });
   });
 
+  test.each(FUNCTION_CASES)('is given %s', (_, steps, fatal?) => {
+    expect(simulate(steps).reconcile().fatal?.message).toEqual(fatal && expect.stringContaining(fatal));
+  });
+
   test.each([
-    ['no key', 'apiVersion: v1\nkind: ConfigMap', 'missing required'],
-    [
-      'a number as an annotation',
-      `{ apiVersion: v1, kind: Secret, metadata: { annotations: { ${KEY}: a, size: 3 } } }`,
-      'annotation "size"',
-    ],
-    [
-      'a boolean as readiness',
-      `{ apiVersion: v1, kind: Secret, metadata: { annotations: { ${KEY}: a, ${READY}: true } } }`,
-      READY,
-    ],
-    ['another word as readiness', readyDoc('true'), 'must be True, False, or Unspecified'],
-    ['a reserved condition', condition('Ready'), 'reserved'],
-    ['an unknown meta kind', `{ apiVersion: ${META}, kind: Other }`, 'invalid kind "Other"'],
     ['an invalid name', doc('a', 'v1 Secret', '', 'name: No_Good'), 'invalid name "No_Good"'],
     [
       'a cluster-scoped kind',
       doc('a', 'rbac.authorization.k8s.io/v1 ClusterRole'),
       '"a" is a ClusterRole, which is cluster-scoped',
     ],
-    ['fail', '{{ fail "no network" }}', 'no network'],
-    ['a syntax error', '{{ if }}', 'missing value'],
   ])('fails on %s', (_, template, message) => {
     expect(simulate(template).reconcile().fatal?.message).toContain(message);
   });
 
-  test('refuses an unknown input field, and obeys options, delimiters and a list of templates', () => {
-    const fatal = (input: object, template = doc('a')) =>
-      simulate([step(template, 'render', input)]).reconcile().fatal?.message;
-    expect(fatal({ ttl: '5s' })).toContain('unknown field "ttl"');
-    expect(fatal({ options: ['missingkey=error'] }, '{{ .absent }}')).toContain('absent');
-    expect(fatal({ delims: { left: '[[', right: ']]' } }, '[[ fail "seen" ]]')).toContain('seen');
+  test('joins a list of templates', () => {
     const joined = simulate([step('', 'render', { inline: { templates: [doc('a'), doc('b')] } })]);
     expect(joined.reconcile().created).toEqual(['a', 'b']);
   });

@@ -11,7 +11,7 @@ const OMITTED_WHEN_EMPTY = new Set(['Message', 'ObservedGeneration']);
 
 /** Crossplane's condition. It is a struct, so its fields are capitalised: `.Status`. */
 export class Condition extends Struct {
-  readonly type = 'common.Condition';
+  readonly type = 'v2.Condition';
   readonly kind = 'struct';
   readonly fields: ReadonlyMap<string, Value>;
 
@@ -20,13 +20,13 @@ export class Condition extends Struct {
     const text = (name: string): string => (jsonField(json, name, 'string') ?? '') as string;
     const changed = jsonField(json, 'lastTransitionTime', 'string') as string | undefined;
     this.fields = new Map<string, Value>([
-      ['Type', new NamedString(text('type'), 'common.ConditionType')],
+      ['Type', new NamedString(text('type'), 'v2.ConditionType')],
       ['Status', new NamedString(text('status'), 'v1.ConditionStatus')],
       [
         'LastTransitionTime',
         new Time(changed === undefined ? ZERO_TIME : parseDate(RFC3339, changed).nanoseconds, 'v1.Time'),
       ],
-      ['Reason', new NamedString(text('reason'), 'common.ConditionReason')],
+      ['Reason', new NamedString(text('reason'), 'v2.ConditionReason')],
       ['Message', text('message')],
       ['ObservedGeneration', jsonField(json, 'observedGeneration', 'int64') ?? 0],
     ]);

@@ -12,6 +12,7 @@ import { findCondition } from './condition.js';
 import { fixed, type Library } from './signature.js';
 
 const EXTRA_RESOURCES = 'apiextensions.crossplane.io/extra-resources';
+const REQUEST_FIELDS = /^(meta|observed|desired|input|context|credentials|(extra|required)Resources|requiredSchemas)$/;
 const CREDENTIALS = 'map[string][]uint8';
 
 function include(name: string, dot: Value): string {
@@ -50,7 +51,9 @@ function bytes(base64: Value): Value {
 
 function credentialData(request: Value, name: string): Value {
   const data = at(request, 'credentials', name, 'credentialData', 'data');
-  if (!isMap(data)) return nilMap(CREDENTIALS);
+  // The function reads the map back into a request, which fails on any other key.
+  if (!isMap(request) || !isMap(data) || entriesOf(request).some(([key]) => !REQUEST_FIELDS.test(key)))
+    return nilMap(CREDENTIALS);
   return Dict.of(
     entriesOf(data).map(([key, value]) => [key, bytes(value)]),
     CREDENTIALS,
@@ -68,6 +71,9 @@ export const crossplane: Library = {
   getCompositeResource: fixed(['map'], (request) => mapCopy(at(request, 'observed', 'composite', 'resource'))),
   getComposedResource: fixed(['map', 'string'], (request, key) =>
     mapCopy(at(request, 'observed', 'resources', spliced(key), 'resource')),
+  ),
+  getComposedConnectionDetails: fixed(['map', 'string'], (request, key) =>
+    mapCopy(at(request, 'observed', 'resources', spliced(key), 'connectionDetails')),
   ),
   getExtraResources: fixed(['map', 'string'], (request, name) =>
     listCopy(at(request, 'requiredResources', spliced(name), 'items'), at(request, 'extraResources', name, 'items')),

@@ -9,7 +9,7 @@ import { ROOT } from '../../support/files.js';
 
 let engine: SimulationOptions['engine'];
 
-/** The cluster tests run these suites again with the real Go engine. */
+/** The cluster tests run these suites again with the real function. */
 export function useEngine(other: SimulationOptions['engine']): void {
   engine = other;
 }

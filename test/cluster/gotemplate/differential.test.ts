@@ -1,9 +1,13 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FUNCTIONS } from '../../../src/gotemplate/functions/index.js';
-import { builtins } from '../../../src/gotemplate/functions/builtins.js';
 import { EXAMPLES, EXAMPLE_DATA, FAILURES } from '../../gotemplate/examples.js';
-import type { GoJob } from '../support/go-engine.js';
-import { expectSameAsGo, go } from './compare.js';
+import type { TemplateJob } from '../support/function.js';
+import { ROOT } from '../../support/files.js';
+import { realFunction } from '../support/real-function.js';
+import { expectSameAsGo } from './compare.js';
 import { Generator, PURE_FUNCTIONS, REQUEST } from './generate.js';
 import { SCALE, SEED } from '../../support/random.js';
 
@@ -12,32 +16,50 @@ const probe = (expression: string): string =>
   `{{ $r := ${expression} }}{{ typeOf $r }} {{ $r }} {{ toJson $r }} {{ list .m .o .bare | toJson | adler32sum }}`;
 
 /** At least `share` of the cases must print, so that agreement is not only agreement to fail. */
-async function holds(count: number, share: number, make: (random: Generator) => string | GoJob) {
+function holds(count: number, share: number, make: (random: Generator) => string | TemplateJob) {
   const random = new Generator(SEED);
   const jobs = Array.from({ length: count * SCALE }, () => make(random)).map((job) =>
     typeof job === 'string' ? { template: job, request: REQUEST } : job,
   );
-  const { printed, refused } = await expectSameAsGo(jobs);
+  const { printed, refused } = expectSameAsGo(jobs);
   expect(printed / jobs.length).toBeGreaterThanOrEqual(share);
   expect(refused / jobs.length).toBeLessThan(0.1);
 }
 
+/** The function cannot list its helpers, so their names come from the source that it was built from. */
+function quotedKeysInSource(): string[] {
+  const cwd = join(ROOT, 'test/control-plane/programs/function-go-templating');
+  const env = { ...process.env, GOTOOLCHAIN: 'auto' };
+  return [
+    ['github.com/Masterminds/sprig/v3', 'functions.go'],
+    ['github.com/crossplane-contrib/function-go-templating', 'function_maps.go'],
+  ].flatMap(([module, file]) => {
+    const { Dir } = JSON.parse(
+      execFileSync('go', ['mod', 'download', '-json', module!], { cwd, env, encoding: 'utf8' }),
+    );
+    return readFileSync(join(Dir, file!), 'utf8').match(/(?<=^\s+")\w+(?=":)/gm) ?? [];
+  });
+}
+
 const literal = (text: string): string => JSON.stringify(text);
 
-describe('the interpreter and the Go engine agree', () => {
-  test('on which functions exist', async () => {
-    const theirs = new Set([...(await go.functions()), ...Object.keys(builtins)]);
-    expect([...FUNCTIONS.keys()].sort()).toEqual([...theirs].sort());
+describe('the interpreter and the real function agree', () => {
+  test('on which functions exist', () => {
+    const candidates = new Set([...FUNCTIONS.keys(), ...quotedKeysInSource()]);
+    const exists = (name: string) =>
+      realFunction.print({ template: `{{ if false }}{{ ${name} }}{{ end }}` }).output === '';
+    expect(candidates).toContain('expandenv');
+    expect([...candidates].filter(exists).sort()).toEqual([...FUNCTIONS.keys()].sort());
   });
 
-  test('on the examples of the unit tests', async () => {
+  test('on the examples of the unit tests', () => {
     const jobs = [...EXAMPLES, ...FAILURES].map(([template]) => ({ template, request: EXAMPLE_DATA }));
-    expect(await expectSameAsGo(jobs)).toEqual({ printed: EXAMPLES.length, failed: FAILURES.length, refused: 0 });
+    expect(expectSameAsGo(jobs)).toEqual({ printed: EXAMPLES.length, failed: FAILURES.length, refused: 0 });
   });
 
   test('on every function', () => {
     let at = 0;
-    return holds(PURE_FUNCTIONS.length * 40, 0.55, (random) =>
+    holds(PURE_FUNCTIONS.length * 40, 0.55, (random) =>
       probe(random.call(PURE_FUNCTIONS[at++ % PURE_FUNCTIONS.length]!, 0)),
     );
   });
@@ -119,7 +141,7 @@ describe('the interpreter and the Go engine agree', () => {
       'toJson .v | fromJson',
       'toYaml .v | fromYaml | toJson',
     ];
-    return holds(3000, 0.9, (random) => ({
+    holds(3000, 0.9, (random) => ({
       template: `{{ ${random.pick(templates)} }}`,
       request: { v: random.json(pieces, 4) },
     }));

@@ -25,6 +25,7 @@ export const REQUEST = {
     composite: { resource: { spec: { size: 2 } } },
     resources: {
       k: {
+        connectionDetails: { a: 'aGk=' },
         resource: {
           status: { conditions: [ready, { type: 'a', status: 'False', message: 'm', observedGeneration: 2 }] },
         },
@@ -60,7 +61,7 @@ const NUMBERS = words(`
 const BOOLS = words('true  false  .yes  .no');
 const OTHERS = words(`
   nil  .null  .absent  .absent.x  (.null).x  (split "," "a,b")  (getResourceCondition "Ready" .observed.resources.k)
-  (getResourceCondition "a" .observed.resources.k).Status  (semver "v1.2.3-a+b")  (getCredentialData . "k").a  (chunk 2 .l)`);
+  (getResourceCondition "a" .observed.resources.k).Status  (semver "v1.2.3-a+b")  (getCredentialData (pick . "credentials") "k").a  (chunk 2 .l)`);
 const TIMES = words(
   '(toDate "2006-01-02" "2031-04-05")  (toDate "2006-01-02T15:04:05Z07:00" "1969-12-31T23:09:08.120Z")',
 );

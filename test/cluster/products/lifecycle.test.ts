@@ -2,11 +2,11 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { readDist, readFiles, variantName } from '../../../src/core/manifests/index.js';
 import { readClasses } from '../../../src/core/model/classes.js';
 import { admit, crdFromXrd } from '../../../src/apiserver/schema/index.js';
-import { Simulation, type SimulationOptions } from '../../../src/simulator/index.js';
+import { Simulation } from '../../../src/simulator/index.js';
 import { loadPlatform } from '../../../src/simulator/platform/load.js';
 import { HOSTILE as ALL_HOSTILE, load, request, synthesise, thing } from '../../authoring/compile/support.js';
 import { ROOT } from '../../support/files.js';
-import { goTemplateEngine } from '../support/template-engine.js';
+import { realFunction } from '../support/real-function.js';
 import { crdsFor, providerCrds, startApiServer, type ApiServer } from '../support/index.js';
 import { z } from 'zod';
 import { ConfigMap } from 'cdk8s-airframe/kubernetes';
@@ -49,7 +49,7 @@ const CASES = platform.xrds.flatMap((xrd) =>
 );
 
 let server: ApiServer;
-let engine: SimulationOptions['engine'];
+const { engine } = realFunction;
 
 async function applied(object, options = {}) {
   const response = await server.apply(object, { manager: 'crossplane', ...options });
@@ -86,7 +86,7 @@ async function converge(simulation: Simulation): Promise<void> {
 }
 
 beforeAll(async () => {
-  [server, engine] = await Promise.all([startApiServer(), goTemplateEngine()]);
+  server = await startApiServer();
   const composed = CASES.flatMap(({ stated, variant }) => [
     ...new Simulation(platform, stated, { variant }).converge().last.desired.values(),
   ]);

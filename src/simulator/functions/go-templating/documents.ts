@@ -17,8 +17,8 @@ import { Fatal } from '../../reconcile/result.js';
 import type { Condition } from '../../reconcile/conditions.js';
 
 const { keyAnnotation, readyAnnotation, metaApiVersion } = GO_TEMPLATING;
-const RESERVED_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy']);
-const DROPPED_CONDITIONS = new Set(['UpToDate', 'Responsive']);
+const RESERVED_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy', 'UpToDate']);
+const DROPPED_CONDITIONS = new Set(['Responsive']);
 
 /** The desired state, with the selectors of the template's `ExtraResources` documents. */
 type Draft = { -readonly [Field in keyof DesiredState]: DesiredState[Field] } & { requirements: JsonObject };
@@ -77,6 +77,8 @@ function checkedAnnotations(document: JsonObject): JsonObject {
 }
 
 function readinessOf(value: Json | undefined): Readiness | undefined {
+  // A condition's status can be passed on as it is.
+  if (value === 'Unknown') return 'Unspecified';
   if (value === undefined || value === 'True' || value === 'False' || value === 'Unspecified') return value;
   throw invalid(
     `invalid "${readyAnnotation}" annotation value ${JSON.stringify(value)}: must be True, False, or Unspecified`,

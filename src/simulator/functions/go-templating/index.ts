@@ -8,7 +8,9 @@ import type { PipelineFunction, StepContext } from '../function.js';
 import { interpret } from './documents.js';
 import { decodeOutput } from './output-stream.js';
 
-const INPUT_FIELDS = new Set('apiVersion kind metadata delims source inline fileSystem environment options'.split(' '));
+const INPUT_FIELDS = new Set(
+  'apiVersion kind metadata delims source inline fileSystem environment options ttl'.split(' '),
+);
 const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
 const EXTRA_RESOURCES_KEY = 'apiextensions.crossplane.io/extra-resources';
 
@@ -47,8 +49,7 @@ function namedIn(template: string, step: PipelineStep, pipeline: readonly Pipeli
 }
 
 function extraSelector({ matchName, namespace = '', ...rest }: JsonObject): JsonObject {
-  // With labels the function drops the namespace.
-  return matchName ? { ...rest, name: matchName, namespace } : { ...rest, name: '' };
+  return { ...rest, name: matchName ?? '', namespace };
 }
 
 function templateOf(settings: JsonObject, context: JsonObject): string {

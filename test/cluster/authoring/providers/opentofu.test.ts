@@ -8,7 +8,7 @@ import { HOSTILE, load, request, start, synthesise, thing } from '../../../autho
 import { example, platform, progress } from '../../../products/remote-platform.js';
 import { docExample } from '../../../support/docs.js';
 import { crdsFor, eventually, program, startApiServer, type ApiServer } from '../../support/index.js';
-import { goTemplateEngine } from '../../support/template-engine.js';
+import { realFunction } from '../../support/real-function.js';
 import { applied, shell } from './support.js';
 import { VARIABLES, WorkspaceRunner } from './workspace-runner.js';
 
@@ -71,7 +71,7 @@ it('every value reaches a module as it is, and only absence takes its default', 
       });
     }),
   );
-  const engine = await goTemplateEngine();
+  const { engine } = realFunction;
   // The API server reads an apply as YAML, which takes no raw control characters.
   const list = ['${var.text} %{ if true }', ...HOSTILE.filter((word) => !word.includes('\u0085'))];
   const falsy = { flag: false, number: 0, text: '', list: [], map: {}, nested: {} };

@@ -19,7 +19,7 @@ import {
   type ApiServer,
   type Daemon,
 } from '../../support/index.js';
-import { goTemplateEngine } from '../../support/template-engine.js';
+import { realFunction } from '../../support/real-function.js';
 import { applied, evaluateQueries, shell } from './support.js';
 
 // One server is both the control plane and the target. It has controllers, and no kubelet.
@@ -127,7 +127,7 @@ it('a Workload is ready only while it is rolled out, and counts what the target 
   expect(await isReady()).toEqual({ ready: false });
 });
 
-it('cdk8s-plus constructs arrive through the Go engine, and are ready once their controllers have finished', async () => {
+it('cdk8s-plus constructs arrive through the real function, and are ready once their controllers have finished', async () => {
   const containers = [{ image: 'web', portNumber: 80 }];
   const yaml = synthesise(thing(z.object({})), (variant) => {
     const providerConfig = { kind: 'ProviderConfig', name: 'edge' } as const;
@@ -143,7 +143,7 @@ it('cdk8s-plus constructs arrive through the Go engine, and are ready once their
     new kplus.Job(remote, 'job', { containers });
     new kplus.DaemonSet(remote, 'daemon', { containers });
   });
-  const all = desired(converged(start(load(yaml), request(), { engine: await goTemplateEngine() })));
+  const all = desired(converged(start(load(yaml), request(), { engine: realFunction.engine })));
   await provide([all['remote/namespace'], ...objectsIn(all)]);
   const waiting = [all['remote/set'], all['remote/job']];
   expect(await verdicts(waiting)).toEqual([{ ready: false }, { ready: false }]);

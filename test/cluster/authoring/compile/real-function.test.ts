@@ -1,9 +1,9 @@
 import { useEngine } from '../../../authoring/compile/support.js';
-import { goTemplateEngine } from '../../support/template-engine.js';
+import { realFunction } from '../../support/real-function.js';
 
-useEngine(await goTemplateEngine());
+useEngine(realFunction.engine);
 
-// The compiler's own suites, with every template run by Go.
+// The compiler's own suites, with every template run by the real function.
 await import('../../../authoring/compile/expressions.test.js');
 await import('../../../authoring/compile/waiting.test.js');
 await import('../../../authoring/compile/identity.test.js');
