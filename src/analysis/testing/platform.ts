@@ -20,7 +20,7 @@ export interface PlatformOptions {
   readonly cwd?: string;
 }
 
-/** A request is an object, YAML text, or the path of a file. */
+/** A loaded platform. Its methods take a request as an object, as YAML text, or as the path of a file. */
 export interface TestPlatform {
   /** What a request becomes once converged. Throws if it is invalid, its template fails, or it never converges. */
   render(request: object | string, options?: SimulateOptions): Rendered;
@@ -28,7 +28,10 @@ export interface TestPlatform {
   simulate(request: object | string, options?: SimulateOptions): Simulation;
 }
 
-/** Loads a platform for tests. Load it once and share it: parsed templates are kept with it. */
+/**
+ * Loads a platform for tests. Load it once and share it, because it keeps the parsed templates.
+ * @example loadPlatform('dist').render('examples/requests/database.yaml', { variant: 'aws' }).resources.server;
+ */
 export function loadPlatform(source: PlatformSource = DEFAULT_DIST, options: PlatformOptions = {}): TestPlatform {
   const { cwd = process.cwd(), crds = [], environment } = options;
   const dist = distOf(source, cwd);
