@@ -4,7 +4,7 @@ import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 
 /** Names the code that was running: the start of a sentence, and its file if that is known. */
-type Culprit = () => Pick<Finding, 'message' | 'file'>;
+export type Culprit = () => Pick<Finding, 'message' | 'file'>;
 
 const CALL = new Script('work()');
 const context = createContext();

@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { InputError, messageOf } from '../../core/findings/errors.js';
+import { InputError, isReportedError, messageOf } from '../../core/findings/errors.js';
 import { listFiles } from '../../core/manifests/index.js';
 import { PRODUCTS } from '../../core/project-paths.js';
 import { isPolicy } from '../policy/brand.js';
+import { confine, withinTime, type Culprit } from './confine.js';
 import type { LoadedPolicy } from './policy-set.js';
 
+const LOADING_SECONDS = 30;
 export const POLICY_FILE = /^policies\.[cm]?[jt]s$/;
 
 /** The named files, and the policy files of the named folders or else of `products/`. */
@@ -27,9 +29,9 @@ export async function loadPolicies(paths: readonly string[], cwd: string): Promi
   // What tsc left beside a source is the same policies, or an older state of them.
   const isCompiled = (file: string): boolean => file.endsWith('js') && files.includes(file.replace(/js$/, 'ts'));
   for (const file of files.filter((each) => !isCompiled(each))) {
-    const policies = Object.values(await moduleAt(file, cwd))
-      .flat()
-      .filter(isPolicy);
+    const exported = await moduleAt(file, cwd);
+    // A CommonJS file may export one policy and nothing around it.
+    const policies = [exported, ...Object.values(exported)].flat().filter(isPolicy);
     if (policies.length === 0) {
       const fix = "Export what `policy()` of 'cdk8s-airframe/policy' returns, by name or in a list.";
       throw new InputError({ code: 'no-policies', file, message: 'This file exports no policy.', fix });
@@ -44,13 +46,27 @@ async function moduleAt(file: string, cwd: string): Promise<Record<string, unkno
   const tsx = /\.[cm]?js$/.test(file) ? undefined : tsxOf(file, cwd);
   // tsx's hook for `require` needs no loader thread, as `import` would, and unlike `tsx.require` it uses tsx's cache.
   const unregister = tsx?.register();
+  const culprit: Culprit = () => ({ message: 'Loading this file', file });
   try {
-    return (tsx ? createRequire(path)(path) : await import(pathToFileURL(path).href)) as Record<string, unknown>;
+    // Only what `require` runs can be confined, so `import` is for the files that need it.
+    const required = confine(() => requireIfPossible(path), LOADING_SECONDS, culprit);
+    return Object(required ?? (await withinTime(import(pathToFileURL(path).href), LOADING_SECONDS, culprit)));
   } catch (error) {
+    if (isReportedError(error)) throw error;
     const message = `The policies cannot be loaded: ${messageOf(error).replace(/\nRequire stack:.*/s, '')}`;
     throw new InputError({ code: 'invalid-policies', file, message });
   } finally {
     unregister?.();
+  }
+}
+
+/** The exports of a file, or nothing for a module that uses `await` or that this Node cannot `require`. */
+function requireIfPossible(path: string): unknown {
+  try {
+    return createRequire(path)(path);
+  } catch (error) {
+    if (/^ERR_REQUIRE_(ASYNC_MODULE|ESM)$/.test(String(Object(error).code))) return undefined;
+    throw error;
   }
 }
 

@@ -35,6 +35,7 @@ describe('the built command', () => {
 
   it.each([
     ['in a check that catches it', 'try { process.exit(0) } catch {} return true', '', 'The policy "Rule" calls'],
+    ['as its file loads', 'return true', 'process.exit(0)', 'Loading this file calls'],
     ['after an await', 'return true', 'await null; process.exit(0)', 'ended early'],
   ])('fails when a policy exits %s', (_, check, top, message) => {
     expect(verify(check, top)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
