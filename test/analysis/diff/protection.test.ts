@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { airframe } from '../../support/cli.js';
-import { composition, diffOf, emit, project, request, server, withTemplate, xrd } from './support.js';
+import { API, composition, diffOf, emit, project, request, server, withTemplate, xrd } from './support.js';
 
 const managed = (key: string, type: string, forProvider: object, rest: object = {}, metadata: object = {}) => {
   const [group, kind] = type.split('/');
@@ -31,6 +31,34 @@ describe('losing protection', () => {
       effects: [{ grade: 'weakened' }],
       exitCode: 1,
     });
+  });
+
+  it('blocks a Secret that stops requiring TLS, and a Usage that protects something else', async () => {
+    const secret = (sslmode: string) => emit('secret', { apiVersion: 'v1', kind: 'Secret', stringData: { sslmode } });
+    expect((await change(secret('require'), secret('disable'))).effects).toMatchObject([
+      { grade: 'weakened', to: 'disable' },
+    ]);
+    expect((await change(secret('require'), secret('verify-full'))).exitCode).toBe(0);
+    const usage = (name: string, reason = 'It holds data.') => {
+      const of = { apiVersion: 'v1', kind: 'Secret', resourceRef: { name } };
+      return emit('keep', { apiVersion: 'protection.crossplane.io/v1beta1', kind: 'Usage', spec: { of, reason } });
+    };
+    expect((await change(usage('a'), usage('b'))).lines).toEqual(['weakened keep spec.of.resourceRef.name ×1']);
+    expect((await change(usage('a'), usage('a', 'It is live.'))).exitCode).toBe(0);
+  });
+
+  it('looks into a new nested request', async () => {
+    const site = (template: string, member: string) => [
+      xrd({}, { kind: 'Site' }),
+      composition(template, { kind: 'Site' }),
+      xrd(),
+      composition(managed('grant', 'storage.gcp/BucketIAMMember', { member })),
+    ];
+    const nested = emit('store', { apiVersion: API, kind: 'Store', spec: {} });
+    const adding = (member: string) =>
+      diffOf({ dist: site('', member), requests: [request('a', {}, 'Site')] }, { dist: site(nested, member) });
+    expect((await adding('allUsers')).lines).toContain('weakened store/grant spec.forProvider.member ×1');
+    expect((await adding('user:a@example.org')).exitCode).toBe(0);
   });
 
   it('looks into the manifest of a remote Object', async () => {
@@ -116,6 +144,14 @@ describe('what live objects do not follow', () => {
     expect(await change(used('old'), used('new'))).toMatchObject({
       effects: [{ grade: 'ignored', blocking: true }, {}],
       exitCode: 1,
+    });
+  });
+
+  it('says that initProvider is not applied, and does not block', async () => {
+    const disk = (size: number) => managed('disk', 'a.example/Disk', {}, { initProvider: { size } });
+    expect(await change(disk(1), disk(2))).toMatchObject({
+      lines: ['ignored disk spec.initProvider.size ×1'],
+      exitCode: 0,
     });
   });
 

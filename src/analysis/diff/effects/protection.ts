@@ -6,12 +6,16 @@ import {
   formatPath,
   isJsonObject,
   jsonEqual,
+  mapOf,
+  mapValues,
   valueAt,
   type FieldPath,
   type JsonObject,
 } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../../core/model/protection.js';
+import { fromBase64 } from '../../../core/model/encoding.js';
+import { isSecret, isSecretName } from '../../../core/model/secrets.js';
 import { orphansOnDelete } from '../../../simulator/index.js';
 import { policyAllows } from '../../../simulator/providers/cloud.js';
 import type { Outcome } from '../report.js';
@@ -71,11 +75,13 @@ export function weakenedFields(context: Context, from: JsonObject, to: Manifest)
 }
 
 /** What a new resource of a live request takes from the others: a rule that opens them, or lets their data expire. */
-export function weakenedByNew(context: Context, manifest: Manifest): Outcome[] {
+export function weakenedByNew(context: Context, manifest: Manifest, isInNewRequest: boolean): Outcome[] {
   const { holdsData } = context.head.factsOf(manifest.apiVersion, manifest.kind);
   // A new store has no data to lose yet.
   const found = weakeningsOf(context, undefined, manifest).filter(
-    ({ guards, to }) => to !== undefined && (guards === 'access' || (!holdsData && guards !== 'management')),
+    ({ guards, to, isGrant }) =>
+      to !== undefined &&
+      (guards === 'access' ? !(isInNewRequest && isGrant) : !holdsData && !isInNewRequest && guards !== 'management'),
   );
   const gravest = found.find(({ isGrant }) => !isGrant) ?? found[0];
   if (!gravest) return [];
@@ -93,6 +99,7 @@ function weakeningsOf(context: Context, from: JsonObject | undefined, to: JsonOb
   const { apiVersion, kind } = to;
   // A nested request is judged by what it composes.
   if (typeof apiVersion !== 'string' || typeof kind !== 'string' || context.head.xrdOf({ apiVersion, kind })) return [];
+  if (isSecret(to)) return weakerConnection(from, to);
   const facts = context.head.factsOf(apiVersion, kind);
   // A change that drops a fact together with the protection must not hide itself.
   const dropped = (context.base.factsOf(apiVersion, kind).protections ?? []).filter(
@@ -106,6 +113,19 @@ function weakeningsOf(context: Context, from: JsonObject | undefined, to: JsonOb
   if (inner.length === 0 || !isJsonObject(next)) return own;
   const wrapped = weakeningsOf(context, isJsonObject(old) ? old : undefined, next);
   return [...own, ...wrapped.map((weakening) => ({ ...weakening, path: [...inner, ...weakening.path] }))];
+}
+
+/** Finds the entries of a Secret that tell its clients to do without TLS, such as `sslmode`. */
+function weakerConnection(from: JsonObject | undefined, to: JsonObject): Weakening[] {
+  if (!from) return [];
+  const decoded = ({ data }: JsonObject): JsonObject => ({ spec: mapValues(mapOf(data), fromBase64) });
+  return findWeakenings({ group: '', kind: 'Secret' }, decoded(from), decoded(to)).flatMap(
+    ({ guards, path: [, key = ''] }) => {
+      const path = ['data', key];
+      const change = { path, from: valueAt(from, path), to: valueAt(to, path) };
+      return guards === 'encryption' && !isSecretName(String(key)) ? { guards, ...change } : [];
+    },
+  );
 }
 
 /** Reports an edit after which `protectWhen` no longer keeps a request from being deleted. */

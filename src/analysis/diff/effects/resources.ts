@@ -80,6 +80,27 @@ function createdOutcomes(context: Context, next: Simulation, key: string, prefix
   ];
 }
 
+/** What a new resource of a live request opens or lets expire. A new nested request has no data to lose yet. */
+function weakenedByCreation(
+  context: Context,
+  next: Simulation,
+  key: string,
+  prefix: string,
+  isNested = false,
+): Outcome[] {
+  const { desired } = next.resources.get(key) as Live;
+  const resource = identify(context, prefix + key, desired);
+  const nested = nestedIn(next).get(key);
+  return [
+    ...weakenedByNew(context, desired, isNested).map((outcome) => ({ ...resource, ...outcome })),
+    ...(nested
+      ? [...nested.resources.keys()].flatMap((inner) =>
+          weakenedByCreation(context, nested, inner, `${prefix}${key}/`, true),
+        )
+      : []),
+  ];
+}
+
 /**
  * How the resources of a request differ between two of its states.
  * `interrupted` holds the keys that were deleted on the way.
@@ -110,9 +131,7 @@ export function resourceOutcomes(
     }),
     ...fresh.flatMap(([key, { desired }]) => {
       if (isOrderingUsage(desired)) return order(key, desired, 'created');
-      const resource = identify(context, prefix + key, desired);
-      const weakened = weakenedByNew(context, desired).map((outcome) => ({ ...resource, ...outcome }));
-      return [...weakened, ...createdOutcomes(context, next, key, prefix)];
+      return [...weakenedByCreation(context, next, key, prefix), ...createdOutcomes(context, next, key, prefix)];
     }),
     ...[...live.resources].flatMap(([key, before]): Outcome[] => {
       const after = next.resources.get(key);

@@ -4,6 +4,7 @@ import type { Manifest } from '../../../core/model/objects.js';
 import { changeOutcome, hasFacts, isManaged, type ChangeOutcome, type KindFacts } from '../../../core/kinds/index.js';
 import { admit, applyDefaults, type Problem } from '../../../apiserver/schema/index.js';
 import { orphansOnDelete, type Live, type LoadedPlatform } from '../../../simulator/index.js';
+import { policyAllows } from '../../../simulator/providers/cloud.js';
 import { withSecretData } from '../../../simulator/reconcile/live.js';
 import type { Outcome } from '../report.js';
 import type { Context } from './context.js';
@@ -120,6 +121,12 @@ function inPlace({ path, to }: FieldChange, before: Manifest, after: Manifest): 
   const updated = { grade: 'updated', risky: false } as const;
   if (jsonEqual(path, RETIRED) && to !== undefined)
     return { ...updated, message: 'It is retired: a later change may drop it, and it stays in the cloud.' };
+  const isUnapplied = path[1] === 'initProvider' || (path[1] === 'forProvider' && !policyAllows(after, 'Update'));
+  if (isManaged(after) && isUnapplied) {
+    const why =
+      path[1] === 'initProvider' ? 'initProvider counts only at creation' : 'It lacks the management policy Update';
+    return { grade: 'ignored', risky: false, message: `${why}, so this is not applied to the live resource.` };
+  }
   const isPolicy = path[0] === 'spec' && (path[1] === 'managementPolicies' || path[1] === 'deletionPolicy');
   if (!isPolicy || orphansOnDelete(before) || !orphansOnDelete(after)) return updated;
   const message = 'It gains protection: it now stays in the cloud when it is dropped or its request is deleted.';

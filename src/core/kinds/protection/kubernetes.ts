@@ -27,6 +27,8 @@ function pod(prefix: string): Protection[][] {
 const WORKLOAD = pod('spec.template.spec.');
 const ROLE = [access('rules.verbs rules.resources rules.apiGroups', 'fewer'), access('rules.resourceNames', 'set')];
 const BINDING = [access('subjects roleRef.name', 'fewer')];
+/** A Usage with a reason protects what it names for as long as it exists. */
+const USAGE = [deletion('spec.of.kind spec.of.resourceRef.name spec.by', 'same', { when: { field: 'spec.reason' } })];
 const ON_CLAIMS = 'spec.persistentVolumeClaimRetentionPolicy';
 
 /** By `group/Kind`. */
@@ -54,6 +56,8 @@ export const KUBERNETES_PROTECTIONS: ProtectionTable = {
     access('spec.policyTypes', 'more'),
     access('spec.podSelector', 'same'),
   ],
+  'protection.crossplane.io/Usage': USAGE,
+  'protection.crossplane.io/ClusterUsage': USAGE,
   'rbac.authorization.k8s.io/Role': ROLE,
   'rbac.authorization.k8s.io/ClusterRole': ROLE,
   'rbac.authorization.k8s.io/RoleBinding': BINDING,
