@@ -11,12 +11,25 @@ const ROOT = resolve(import.meta.dirname, '..');
 
 /** The text of each file of api/, from the built lib/ and the commands. */
 export function describePublicApi(): Map<string, string> {
-  const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const files = new Map([['commands.txt', describeCommands()]]);
-  for (const [entry, { types }] of Object.entries<{ types?: string }>(exports)) {
-    if (types) files.set(`${entry === '.' ? 'index' : entry.slice(2)}.txt`, describeExports(join(ROOT, types)));
+  for (const [entry, types] of entryPoints()) {
+    files.set(`${entry === '.' ? 'index' : entry.slice(2)}.txt`, extract(types).report);
   }
   return files;
+}
+
+/** The declaration file in lib/ of each key in the `exports` of package.json. */
+export function entryPoints(): Map<string, string> {
+  const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const entries = Object.entries<{ types?: string }>(exports);
+  return new Map(entries.flatMap(([entry, { types }]) => (types ? [[entry, join(ROOT, types)] as const] : [])));
+}
+
+interface Extraction {
+  /** The declarations without comments. */
+  readonly report: string;
+  /** The declarations with their doc comments, as one .d.ts file. */
+  readonly rollup: string;
 }
 
 /** Each recorded line that `current` lacks, after the heading of its declaration or command. Additions are fine. */
@@ -38,7 +51,8 @@ function qualifiedLines(text: string): string[] {
     });
 }
 
-function describeExports(declarations: string): string {
+/** What an entry point declares. */
+export function extract(declarations: string): Extraction {
   const folder = mkdtempSync(join(tmpdir(), 'airframe-api-'));
   const silent = { default: { logLevel: ExtractorLogLevel.None, addToApiReportFile: false } };
   try {
@@ -62,12 +76,14 @@ function describeExports(declarations: string): string {
           reportFolder: folder,
           reportTempFolder: folder,
         },
+        dtsRollup: { enabled: true, untrimmedFilePath: join(folder, 'entry.d.ts') },
         messages: { extractorMessageReporting: silent, tsdocMessageReporting: silent },
       },
     });
     Extractor.invoke(config, { localBuild: true, messageCallback: (message) => (message.handled = true) });
     const [, code = ''] = /```ts\n(.*)```/s.exec(readFileSync(join(folder, 'entry.api.md'), 'utf8')) ?? [];
-    return `${code.replace(/^ *(\/\/|import ).*\n/gm, '').trim()}\n`;
+    const report = `${code.replace(/^ *(\/\/|import ).*\n/gm, '').trim()}\n`;
+    return { report, rollup: readFileSync(join(folder, 'entry.d.ts'), 'utf8') };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
