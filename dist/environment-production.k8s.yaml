@@ -392,7 +392,7 @@ metadata:
   name: maps.production
   namespace: argocd
   annotations:
-    argocd.argoproj.io/sync-wave: "-1"
+    argocd.argoproj.io/sync-wave: "-2"
 spec:
   sourceRepos:
     - https://git.example.org/maps/requests.git

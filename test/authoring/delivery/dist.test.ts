@@ -47,6 +47,7 @@ describe('our own dist/', () => {
       ['Function', 'Composition'],
       ['CompositeResourceDefinition', 'Composition'],
       ['Composition', 'Application'],
+      ['AppProject', 'Application'],
       ['ValidatingAdmissionPolicyBinding', 'Application'],
     ] as const) {
       expect(waves(first).length * waves(then).length, `${first}, ${then}`).toBeGreaterThan(0);

@@ -111,7 +111,8 @@ export function teamApplication(
     {
       apiVersion: API_VERSION,
       kind: 'AppProject',
-      metadata: { name, namespace, annotations: syncAnnotations(WAVE.teams) },
+      // An Application that arrives before its project stays Unknown until Argo CD next polls.
+      metadata: { name, namespace, annotations: syncAnnotations(WAVE.compositions) },
       spec: {
         sourceRepos: [repoURL],
         destinations,
