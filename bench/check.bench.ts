@@ -13,7 +13,7 @@ function pullRequest(): string {
   }
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(ROOT, join(cwd, 'node_modules/cdk8s-airframe'));
-  for (const name of ['cdk8s', 'constructs', 'tsx', 'zod']) {
+  for (const name of ['cdk8s', 'cdk8s-plus-29', 'constructs', 'tsx', 'zod']) {
     symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
   }
   const synth = (): unknown => execFileSync(process.execPath, [CLI, 'synth'], { cwd });

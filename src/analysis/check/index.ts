@@ -8,6 +8,7 @@ import { findingsOf } from '../diff/format/blocking.js';
 import { summarise } from '../diff/format/describe.js';
 import { compareSides, type Comparison, type DiffOptions } from '../diff/index.js';
 import { SidesReader } from '../diff/sides.js';
+import { unchangedCompositions } from '../shared/variant-inputs.js';
 import { runVerify } from '../verify/index.js';
 import type { VerifyArguments } from '../verify/load.js';
 import type { CheckReport, Step, StepName } from './report.js';
@@ -47,8 +48,10 @@ export async function check(
   try {
     const diff = await runStep('diff', async () => {
       state.comparison = await compareSides(reader, { ...options, skipUnchanged: !options.all }, onProgress);
-      const { report } = state.comparison;
-      return { summary: summarise(report), findings: findingsOf(report) };
+      const { report, installed } = state.comparison;
+      const unchanged = options.all ? 0 : unchangedCompositions(installed.base, installed.head).size;
+      const note = unchanged > 0 ? ` ${count(unchanged, 'unchanged variant was', 'unchanged variants were')} skipped.` : '';
+      return { summary: summarise(report) + note, findings: findingsOf(report) };
     });
     const { comparison } = state;
     const validate = await runStep('validate', () => {

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { formatAnnotations } from '../../../src/core/findings/github.js';
 import { printYaml } from '../../../src/core/manifests/index.js';
 import { airframe } from '../../support/cli.js';
+import { docExample } from '../../support/docs.js';
 import { writeFiles } from '../../support/files.js';
 import { clusterFiles, merge, requests, twoClusters } from '../clusters/support.js';
 import { API, composition, emit, filesOf, project, request, server, xrd } from '../diff/support.js';
@@ -71,10 +72,11 @@ describe('airframe check', () => {
   it('names the steps and the variants that it skips', async () => {
     const cwd = twoClusters(dist());
     writeFiles(cwd, dist({ two: server({ note: 'new' }) }));
-    const { stdout, exitCode } = await airframe(['check', '--base', 'main'], { cwd });
+    const { stdout, exitCode } = await airframe(docExample('check/ci.md', 'check').trim().split(' ').slice(1), { cwd });
     expect(stdout).toMatch(/synth +skipped +There is no cdk8s.yaml/);
     expect(stdout).toMatch(/validate +passed +3 requests \(2 for production, 1 for staging\): all valid/);
     expect(stdout).toContain('Skipped, because their inputs are the same in main: store/one, stall/one.');
+    expect(stdout).toContain('2 unchanged variants were skipped.');
     expect(exitCode).toBe(0);
     expect(await check(cwd, '--all')).toMatchObject({ ran: ALL, skipped: [] });
   });

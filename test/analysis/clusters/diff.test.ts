@@ -4,11 +4,13 @@ import { describe, expect, it } from 'vitest';
 import { matchesGlob } from '../../../src/analysis/clusters/glob.js';
 import { printYaml } from '../../../src/core/manifests/index.js';
 import { airframe } from '../../support/cli.js';
+import { docExample } from '../../support/docs.js';
 import { scratch, writeFiles } from '../../support/files.js';
 import { composition, diffIn, filesOf, git, request, server, xrd } from '../diff/support.js';
 import { clusterFiles, merge, products, requests, twoClusters } from './support.js';
 
 const SHRUNK = products(server({ storage: 10 }));
+const example = (name: string) => docExample('check/clusters.md', name).trim().split(' ').slice(1);
 const production = (revision: string) => clusterFiles('production', { revision });
 
 async function run(cwd: string, ...args: string[]) {
@@ -84,7 +86,8 @@ describe('a promotion', () => {
       after: { revision: 'v2', commit: git(cwd, 'rev-parse', 'v2') },
       checked: { requests: 2, derived: 0, affected: 2 },
     });
-    const { stdout } = await airframe(['diff', '--base', 'main'], { cwd });
+    const { stdout } = await airframe(example('promotion'), { cwd });
+    expect(stdout).toContain(docExample('check/clusters.md', 'report'));
     expect(stdout).toMatch(/Cluster production moves from v1 \(\w+\) to v2 [^]*refused {2}production › Store\/one/);
     acknowledge(cwd, report.effects);
     expect(await run(cwd)).toMatchObject({ exitCode: 0, codes: [] });
@@ -94,7 +97,7 @@ describe('a promotion', () => {
     const cwd = released();
     const lines = ['production refused team/a,team/b,team/c'];
     merge(cwd, requests('production', request('a'), request('b'), request('c')));
-    expect(await run(cwd, '--base', 'v1', '--head', 'v2', '--cluster', 'production')).toMatchObject({ lines });
+    expect(await run(cwd, ...example('preview').slice(1))).toMatchObject({ lines });
     writeFiles(cwd, production('v2'));
     expect(await run(cwd, '--base', 'v1', '--cluster', 'production')).toMatchObject({ lines });
     // The bootstrap file of v2 still names v1.
