@@ -3,9 +3,9 @@ import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import { productName, variantName } from '../../core/manifests/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
-import type { Surroundings } from '../diff/base/open.js';
-import { findingsOf } from '../diff/format/blocking.js';
-import { summarise } from '../diff/format/describe.js';
+import type { Surroundings } from '../diff/snapshots/open.js';
+import { diffFindings } from '../diff/format/blocking.js';
+import { summarizeDiff } from '../diff/format/describe.js';
 import { compareSides, type Comparison, type DiffOptions } from '../diff/index.js';
 import { SidesReader } from '../diff/sides.js';
 import { unchangedCompositions } from '../shared/variant-inputs.js';
@@ -50,8 +50,9 @@ export async function check(
       state.comparison = await compareSides(reader, { ...options, skipUnchanged: !options.all }, onProgress);
       const { report, installed } = state.comparison;
       const unchanged = options.all ? 0 : unchangedCompositions(installed.base, installed.head).size;
-      const note = unchanged > 0 ? ` ${count(unchanged, 'unchanged variant was', 'unchanged variants were')} skipped.` : '';
-      return { summary: summarise(report) + note, findings: findingsOf(report) };
+      const note =
+        unchanged > 0 ? ` ${count(unchanged, 'unchanged variant was', 'unchanged variants were')} skipped.` : '';
+      return { summary: summarizeDiff(report) + note, findings: diffFindings(report) };
     });
     const { comparison } = state;
     const validate = await runStep('validate', () => {

@@ -1,6 +1,6 @@
 // What `check` finds, as data. `--format json` prints it, so these names are a promise.
 import type { Finding } from '../../core/findings/finding.js';
-import type { Report } from '../diff/report.js';
+import type { DiffReport } from '../diff/report.js';
 import type { CheckedVariant, VerifyFinding } from '../verify/variant-checks.js';
 
 export type StepName = 'synth' | 'validate' | 'verify' | 'diff';
@@ -20,5 +20,5 @@ export interface CheckReport {
   /** The variants, as `product/variant`, that were not verified again because their inputs are those of the base. */
   readonly skipped: readonly string[];
   /** Undefined if the comparison could not be made. */
-  readonly diff?: Report;
+  readonly diff?: DiffReport;
 }

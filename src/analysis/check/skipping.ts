@@ -8,8 +8,8 @@ import { packagePath } from '../../core/package-root.js';
 import { DEFAULT_ENVIRONMENT, IMPORTS, PRODUCTS } from '../../core/project-paths.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { clustersOf } from '../clusters/cluster.js';
-import type { Base } from '../diff/base/base.js';
-import { pathInside } from '../diff/base/repository.js';
+import type { Snapshot } from '../diff/snapshots/snapshot.js';
+import { pathInside } from '../diff/snapshots/repository.js';
 import type { Sides, SidesReader } from '../diff/sides.js';
 import { unchangedCompositions } from '../shared/variant-inputs.js';
 import { POLICY_FILE, policyFiles } from '../verify/load-policies.js';
@@ -51,7 +51,7 @@ function commonChange(reader: SidesReader, { crds, policies = [], environment }:
   return changed && `${relative(cwd, resolve(cwd, changed))} is not the same in ${base.name}`;
 }
 
-function providerConfigsOf(reader: SidesReader, side: Base): unknown {
+function providerConfigsOf(reader: SidesReader, side: Snapshot): unknown {
   const files = reader.dist(side);
   return [{ files }, ...clustersOf(files)].map((cluster) =>
     cluster.files

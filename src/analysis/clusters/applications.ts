@@ -8,7 +8,7 @@ import { matchesGlob } from './glob.js';
 const TOOLS = ['chart', 'helm', 'kustomize', 'plugin'];
 
 /** One source of an Application. */
-export interface Source {
+export interface ApplicationSource {
   readonly application: string;
   readonly repoUrl: string;
   /** From the top of the repository. */
@@ -24,7 +24,7 @@ export interface Source {
 }
 
 /** The sources of an Application; none for any other document. */
-export function sourcesOf({ value }: Document): Source[] {
+export function sourcesOf({ value }: Document): ApplicationSource[] {
   if (!isManifest(value) || value.kind !== 'Application' || groupOf(value.apiVersion) !== 'argoproj.io') return [];
   const text = (from: Json, ...path: string[]): string | undefined => {
     const found = valueAt(from, path);
@@ -46,7 +46,7 @@ export function sourcesOf({ value }: Document): Source[] {
 }
 
 /** Whether the source takes the file with this name, which is given from the source's folder. */
-export function syncs({ recurse, include, exclude }: Source, name: string): boolean {
+export function syncs({ recurse, include, exclude }: ApplicationSource, name: string): boolean {
   return (
     /\.(ya?ml|json)$/.test(name) &&
     (recurse || !name.includes('/')) &&

@@ -3,7 +3,7 @@ import { join, posix, relative, sep } from 'node:path';
 import { isManifest, type Document } from '../../core/manifests/index.js';
 import { isJsonObject, valueAt } from '../../core/model/json.js';
 import { BOOTSTRAP_PREFIX, clusterOfFile } from '../../core/project-paths.js';
-import { sameRepository, sourcesOf, syncs, type Source } from './applications.js';
+import { sameRepository, sourcesOf, syncs, type ApplicationSource } from './applications.js';
 
 export interface DistFile {
   /** From the `dist` folder, with forward slashes. */
@@ -14,13 +14,13 @@ export interface DistFile {
 export interface Cluster {
   readonly name: string;
   /** Where the bootstrap file is synced from: the platform's repository, its `dist` folder and its main branch. */
-  readonly home: Source;
+  readonly home: ApplicationSource;
   /** The revision whose `dist/` the cluster runs. */
   readonly revision: string;
   /** The files of `dist/` that it syncs. */
   readonly files: readonly DistFile[];
   /** Its sources outside `dist/`, which hold the requests. */
-  readonly requestSources: readonly Source[];
+  readonly requestSources: readonly ApplicationSource[];
 }
 
 /** Groups the documents that were read from a folder by their file. */
@@ -47,7 +47,7 @@ export function clustersOf(
     if (name === undefined || first === undefined) return [];
     const home = own ?? { ...first, revision: 'HEAD' };
     const files = new Map([[bootstrap.name, bootstrap]]);
-    const requestSources: Source[] = [];
+    const requestSources: ApplicationSource[] = [];
     const revisions: string[] = [];
     // The list grows while it is read: a synced file can hold more Applications.
     for (const source of sources) {
@@ -68,7 +68,7 @@ export function clustersOf(
 }
 
 /** Where a source lies in the project, given the path of `dist/`. Undefined if it is in another repository. */
-export function folderOf(source: Source, home: Source, dist: string): string | undefined {
+export function folderOf(source: ApplicationSource, home: ApplicationSource, dist: string): string | undefined {
   return sameRepository(source.repoUrl, home.repoUrl) ? join(dist, posix.relative(home.path, source.path)) : undefined;
 }
 

@@ -72,9 +72,9 @@ export class Acknowledgements {
   /** Call it once every change is judged. A partial run cannot tell that an entry is stale. */
   findings(isPartial = false): Finding[] {
     const approved = new Set(this.entries.filter((entry) => this.counts(entry)).map(({ id }) => id));
-    const idle = isPartial ? [] : this.entries.filter(({ id }) => !this.asked.has(id));
+    const unused = isPartial ? [] : this.entries.filter(({ id }) => !this.asked.has(id));
     const faulty = this.entries.filter(({ id }) => this.asked.has(id) && !approved.has(id));
-    const merged = idle.filter((entry) => this.isMerged(entry));
+    const merged = unused.filter((entry) => this.isMerged(entry));
     const stale = (entry: Acknowledgement, message: string, fix: string): Finding => {
       return { code: 'stale-acknowledgement', severity: 'warning', ...entry.locate(), message, fix };
     };
@@ -95,7 +95,7 @@ export class Acknowledgements {
               fix: 'Give it a new reason, so that it is reviewed with this change.',
             };
       }),
-      ...idle
+      ...unused
         .filter((entry) => !this.isMerged(entry))
         .map((entry) =>
           stale(

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { canonicalJson } from '../../core/model/json.js';
-import type { SourceFile } from './base/base.js';
+import type { SourceFile } from './snapshots/snapshot.js';
 
 function sha256(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');

@@ -2,7 +2,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { Document } from '../../core/manifests/index.js';
 import { noProducts, type Installed } from '../../simulator/platform/load.js';
 import { readAcknowledgements } from './acknowledgements.js';
-import type { Surroundings } from './base/open.js';
+import type { Surroundings } from './snapshots/open.js';
 import { compareCluster, type ClusterComparison } from './clusters/compare.js';
 import { judgeCluster } from './clusters/judge.js';
 import { chooseClusters, planClusters } from './clusters/plan.js';
@@ -13,10 +13,10 @@ import { digestOf } from './fingerprint.js';
 import { isBlocking, type ObjectChange } from './objects/change.js';
 import { compareObjects } from './objects/compare.js';
 import { installedByDist, readExampleEnvironment } from './platforms.js';
-import type { Report } from './report.js';
+import type { DiffReport } from './report.js';
 import { readGivenRequests, requestDocuments, withoutFiles } from './requests.js';
 import { SidesReader, type SideNames, type Sides } from './sides.js';
-import { holdsRequests, simulate, type Simulated } from './simulate.js';
+import { holdsRequests, simulateChange, type Simulated } from './simulate.js';
 
 export interface DiffOptions extends SideNames {
   /** Requests beside those that the clusters sync. Without any, requests are derived from the contracts. */
@@ -34,7 +34,7 @@ export interface DiffOptions extends SideNames {
 
 /** The report, and what was read for it. */
 export interface Comparison {
-  readonly report: Report;
+  readonly report: DiffReport;
   readonly installed: Sides<Installed>;
   readonly clusters: readonly ClusterComparison[];
   /** The head's documents under `--requests` that no cluster syncs. */
@@ -46,7 +46,7 @@ export async function diff(
   options: DiffOptions,
   { cwd, env }: Surroundings,
   onProgress: (text: string) => void,
-): Promise<Report> {
+): Promise<DiffReport> {
   return (await compareSides(new SidesReader(options, { cwd, env }), options, onProgress)).report;
 }
 
@@ -83,13 +83,13 @@ export async function compareSides(
     surroundings.cwd,
   );
   const simulateGiven = (some: typeof loose): Promise<Simulated> =>
-    simulate({ installed, base, requests: requestDocuments(reader, some, installed) }, settings);
+    simulateChange({ installed, base, requests: requestDocuments(reader, some, installed) }, settings);
   const holds = (some: typeof loose): boolean => holdsRequests(requestDocuments(reader, some, installed), installed);
 
   // Given paths without any request are refused by the simulation.
   const isWhole = options.cluster === undefined;
   const general: Simulated[] = [];
-  if (isWhole && !isGiven) general.push(await simulate({ installed, base }, settings));
+  if (isWhole && !isGiven) general.push(await simulateChange({ installed, base }, settings));
   if (isGiven && ((isWhole && holds(loose)) || !holds(given))) general.push(await simulateGiven(loose));
   const compared = isWhole ? installed : undefined;
   const clusters: ClusterComparison[] = [];
@@ -107,14 +107,14 @@ export async function compareSides(
     clusters.some(({ simulations }) => simulations.some(({ effects }) => effects.some(({ risky }) => risky))) &&
     acknowledgements.hasEntryBeyond([...ids, ...general.flatMap(({ effects }) => effects.map(({ id }) => id))]);
   if (mayBeBroader && isGiven) broader.push(await simulateGiven(given));
-  else if (mayBeBroader && !isWhole) broader.push(await simulate({ installed, base }, settings));
+  else if (mayBeBroader && !isWhole) broader.push(await simulateChange({ installed, base }, settings));
   const parts = clusters.map((cluster) => judgeCluster(cluster, { ids, broader }, acknowledgements));
   const isShown = ({ id }: { id: string }): boolean =>
     isWhole || parts.some(({ cluster }) => cluster.gets.includes(id));
 
   const sum = (
     of: (run: Simulated) => number,
-    own: (checked: Report['clusters'][number]['checked']) => number,
+    own: (checked: DiffReport['clusters'][number]['checked']) => number,
   ): number =>
     [...general.map(of), ...parts.map(({ cluster }) => own(cluster.checked))].reduce((all, each) => all + each, 0);
   const report = {

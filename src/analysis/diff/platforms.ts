@@ -10,7 +10,7 @@ import {
 } from '../../simulator/platform/environment.js';
 import { installedFrom, manifestsOf, platformOf, type Installed } from '../../simulator/platform/load.js';
 import type { DistFile } from '../clusters/cluster.js';
-import { readPath } from './base/folder-base.js';
+import { readPath } from './snapshots/folder.js';
 import type { Sides, SidesReader } from './sides.js';
 
 export function installedOn({ xrds, compositions, environment }: LoadedPlatform): Installed {

@@ -117,7 +117,7 @@ export interface ClusterReport {
   readonly gets: readonly string[];
 }
 
-export interface Report {
+export interface DiffReport {
   readonly base: { readonly name: string; readonly commit?: string; readonly digest: string };
   readonly head: { readonly dist: string; readonly digest: string; readonly name?: string; readonly commit?: string };
   readonly checked: { readonly source: 'requests' | 'cases'; readonly count: number; readonly affected: number };

@@ -5,13 +5,13 @@ import { isManifest, type Document } from '../../core/manifests/index.js';
 import { groupOf } from '../../core/model/objects.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { inNamespace } from '../clusters/cluster.js';
-import type { Base, SourceFile } from './base/base.js';
-import { readPath } from './base/folder-base.js';
+import type { Snapshot, SourceFile } from './snapshots/snapshot.js';
+import { readPath } from './snapshots/folder.js';
 import type { Sides, SidesReader } from './sides.js';
 
 /** The request files at one path, on one side. */
 export interface RequestFiles {
-  readonly from: Base;
+  readonly from: Snapshot;
   readonly path: string;
   readonly files: readonly SourceFile[];
   /** The Application that syncs them, and the namespace that it gives to requests without one. */

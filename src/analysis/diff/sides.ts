@@ -3,9 +3,9 @@ import { isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { parseDocuments, type Document } from '../../core/manifests/index.js';
 import type { DistFile } from '../clusters/cluster.js';
-import type { Base, SourceFile } from './base/base.js';
-import { workTree } from './base/folder-base.js';
-import { openBase, type Surroundings } from './base/open.js';
+import type { Snapshot, SourceFile } from './snapshots/snapshot.js';
+import { workTree } from './snapshots/folder.js';
+import { openSnapshot, type Surroundings } from './snapshots/open.js';
 
 export interface Sides<T> {
   readonly base: T;
@@ -21,35 +21,35 @@ export interface SideNames {
 }
 
 /** Opens the base and the head, and parses a file only once however many revisions hold it. */
-export class SidesReader implements Sides<Base> {
-  readonly base: Base;
-  readonly head: Base;
+export class SidesReader implements Sides<Snapshot> {
+  readonly base: Snapshot;
+  readonly head: Snapshot;
   /** About the files of the base that could not be parsed. */
   readonly warnings: Finding[] = [];
   readonly #parsed = new Map<string, { readonly content: Uint8Array; readonly documents: Document[] }[]>();
-  #workTree?: Base;
+  #workTree?: Snapshot;
 
   constructor(
     readonly names: SideNames,
     readonly surroundings: Surroundings,
   ) {
-    const head = names.head === undefined ? undefined : openBase(names.head, names.dist, surroundings, 'head');
-    this.base = openBase(names.base, names.dist, surroundings, 'base', head?.commit);
+    const head = names.head === undefined ? undefined : openSnapshot(names.head, names.dist, surroundings, 'head');
+    this.base = openSnapshot(names.base, names.dist, surroundings, 'base', head?.commit);
     this.head = head ?? this.workTree();
     // Parsed first, so that a file that both sides hold goes by the head's name.
     this.dist(this.head);
   }
 
-  workTree(): Base {
+  workTree(): Snapshot {
     return (this.#workTree ??= workTree(this.surroundings.cwd, this.names.dist));
   }
 
-  dist(side: Base): DistFile[] {
+  dist(side: Snapshot): DistFile[] {
     return side.dist.map((file) => ({ name: file.name, documents: this.documents(side, this.names.dist, [file]) }));
   }
 
   /** The documents of files that were read from `path`. */
-  documents(side: Base, path: string, files: readonly SourceFile[]): Document[] {
+  documents(side: Snapshot, path: string, files: readonly SourceFile[]): Document[] {
     return files.flatMap(({ name, content }) => {
       const file = join(path, name);
       const known = this.#parsed.get(file) ?? [];
@@ -62,7 +62,7 @@ export class SidesReader implements Sides<Base> {
   }
 
   /** The same for the state before the change, where a broken file must not block the change that mends it. */
-  earlierDocuments(side: Base, path: string, files: readonly SourceFile[]): Document[] {
+  earlierDocuments(side: Snapshot, path: string, files: readonly SourceFile[]): Document[] {
     return files.flatMap((source) => {
       try {
         return this.documents(side, path, [source]);

@@ -5,8 +5,8 @@ import { groupOf } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { nestedProducts, unchangedCompositions } from '../shared/variant-inputs.js';
-import type { Base } from './base/base.js';
-import type { Surroundings } from './base/open.js';
+import type { Snapshot } from './snapshots/snapshot.js';
+import type { Surroundings } from './snapshots/open.js';
 import { compositionIfNew } from './effects/binding.js';
 import { blastRadius, type BlastRadius } from './effects/blast-radius.js';
 import { derivePairs } from './effects/derived.js';
@@ -44,8 +44,8 @@ export function holdsRequests(documents: Sides<readonly Document[]>, { base, hea
 }
 
 /** Runs requests on the base and on from there on the head. Without `requests`, they are derived from the contracts. */
-export async function simulate(
-  { installed, base, requests }: { installed: Sides<Installed>; base: Base; requests?: Sides<readonly Document[]> },
+export async function simulateChange(
+  { installed, base, requests }: { installed: Sides<Installed>; base: Snapshot; requests?: Sides<readonly Document[]> },
   { cwd, env, dist, crds, skipUnchanged, onProgress }: SimulationSettings,
 ): Promise<Simulated> {
   const platforms = platformsOf(installed, crds, cwd);

@@ -11,6 +11,11 @@ function isOf({ spec: { compositeTypeRef: type } }: Composition, { spec }: Xrd):
   return type.kind === spec.names.kind && groupOf(type.apiVersion) === spec.group;
 }
 
+function composesItself(pipeline: string, { spec }: Xrd): boolean {
+  const isKind = new RegExp(String.raw`\bkind[\\"':\s]+${spec.names.kind.replace(/\W/g, '.')}\b`).test(pipeline);
+  return isKind && spec.versions.some(({ name }) => pipeline.includes(`${spec.group}/${name}`));
+}
+
 /** The products whose requests a Composition may compose, at any depth. It errs towards more. */
 export function nestedProducts({ xrds, compositions, environment }: Installed, outer: Composition): Set<Xrd> {
   const found = new Set<Xrd>();
@@ -20,9 +25,11 @@ export function nestedProducts({ xrds, compositions, environment }: Installed, o
     const pipeline = JSON.stringify([composition.spec.pipeline, composition.spec.resources]);
     // A kind can also come from a default of the contract, or from the environment.
     const values = JSON.stringify([own?.spec.versions, environment]);
+    const words = new Set(pipeline.split(/\W+/));
     for (const xrd of xrds) {
-      const kind = xrd.spec.names.kind;
-      const isNamed = (xrd !== own || pipeline.includes(xrd.spec.group)) && pipeline.split(/\W+/).includes(kind);
+      const { kind } = xrd.spec.names;
+      // A template names its own product in messages, and a provider can have a kind of the same name.
+      const isNamed = words.has(kind) && (xrd !== own || composesItself(pipeline, xrd));
       if (!isNamed && !values.includes(`"${kind}"`) && !COMPUTED_KIND.test(pipeline)) continue;
       found.add(xrd);
       for (const inner of compositions) if (isOf(inner, xrd)) pending.add(inner);

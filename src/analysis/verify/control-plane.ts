@@ -12,7 +12,7 @@ import { checkEnvironment } from './environment.js';
 import type { Trial } from './trial.js';
 
 /** What `dist/` installs on one cluster beside the products. A folder without clusters counts as one without a name. */
-export interface ControlPlane {
+export interface InstalledObjects {
   readonly cluster?: string;
   readonly functions: readonly Manifest[];
   readonly providerConfigs: readonly Manifest[];
@@ -21,7 +21,7 @@ export interface ControlPlane {
   readonly hasConfiguration: boolean;
 }
 
-export function controlPlanesOf(dist: Dist, folder: string): ControlPlane[] {
+export function controlPlanesOf(dist: Dist, folder: string): InstalledObjects[] {
   const files = distFilesOf(dist.others, folder);
   const clusters = clustersOf(files);
   return (clusters.length > 0 ? clusters : [{ name: undefined, files }]).map(({ name, files: own }) => {
@@ -38,13 +38,13 @@ export function controlPlanesOf(dist: Dist, folder: string): ControlPlane[] {
   });
 }
 
-function named(planes: readonly ControlPlane[]): string {
+function named(planes: readonly InstalledObjects[]): string {
   const clusters = planes.flatMap(({ cluster }) => cluster ?? []);
   return clusters.length > 0 ? `The control plane of ${clusters.join(' and ')}` : 'The control plane';
 }
 
 /** Steps whose function is not installed. A folder that installs no function and has no cluster says nothing about it. */
-export function missingFunctions({ compositions }: Dist, planes: readonly ControlPlane[]): Finding[] {
+export function missingFunctions({ compositions }: Dist, planes: readonly InstalledObjects[]): Finding[] {
   const known = planes.filter(({ cluster, functions }) => cluster !== undefined || functions.length > 0);
   return compositions.flatMap((composition) =>
     (composition.value.spec.pipeline ?? []).flatMap(({ step, functionRef: { name } }, at): Finding[] => {
@@ -67,7 +67,11 @@ export function missingFunctions({ compositions }: Dist, planes: readonly Contro
 }
 
 /** Checks the EnvironmentConfigs that differ from cluster to cluster, of which the cases run on only one. */
-export function unfitEnvironments(dist: Dist, planes: readonly ControlPlane[], common: readonly Manifest[]): Finding[] {
+export function unfitEnvironments(
+  dist: Dist,
+  planes: readonly InstalledObjects[],
+  common: readonly Manifest[],
+): Finding[] {
   return planes.flatMap(({ cluster, environment }) => {
     const own = environment.filter((config) => !common.some((other) => jsonEqual(config, other)));
     if (own.length === 0) return [];

@@ -7,7 +7,7 @@ import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { Policy } from '../policy/types.js';
 import type { Problem } from '../../apiserver/schema/index.js';
 import { conditionsOf, Simulation, type LoadedPlatform, type Member } from '../../simulator/index.js';
-import type { ControlPlane } from './control-plane.js';
+import type { InstalledObjects } from './control-plane.js';
 import { valuesInCollections } from './key-pattern.js';
 import { PROGRESS_CONDITION } from '../../core/model/conventions.js';
 
@@ -26,7 +26,7 @@ export interface CheckedComposition {
   /** The product has too many classes to try every combination. */
   readonly isPairwise: boolean;
   readonly policies: (composition: Composition) => readonly Policy[];
-  readonly controlPlanes: readonly ControlPlane[];
+  readonly controlPlanes: readonly InstalledObjects[];
 }
 
 /** What the cases of one variant have shown together. */

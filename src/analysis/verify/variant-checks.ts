@@ -5,7 +5,7 @@ import { productName, variantName, type Dist, type Located } from '../../core/ma
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
-import type { ControlPlane } from './control-plane.js';
+import type { InstalledObjects } from './control-plane.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
 import { verifyVariant, type DetectedCause } from './variant.js';
@@ -13,7 +13,7 @@ import { verifyVariant, type DetectedCause } from './variant.js';
 export interface VerifyOptions extends Filter {
   readonly policies?: PolicySet;
   /** What the clusters install. Without any, references to functions and provider configs are not checked. */
-  readonly controlPlanes?: readonly ControlPlane[];
+  readonly controlPlanes?: readonly InstalledObjects[];
   /** The most combinations to try for one product before falling back on pairs. */
   readonly maxCases?: number;
   /** Tries every case in full, however many there are. */

@@ -6,7 +6,7 @@ import type { Manifest } from '../../../core/model/objects.js';
 import { BOOTSTRAP_PREFIX } from '../../../core/project-paths.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import type { DistFile } from '../../clusters/cluster.js';
-import type { Base } from '../base/base.js';
+import type { Snapshot } from '../snapshots/snapshot.js';
 import { compareContracts } from '../contract/compare.js';
 import { fingerprint } from '../fingerprint.js';
 import type { Judgement, ObjectChange } from '../objects/change.js';
@@ -15,7 +15,7 @@ import { installedInCluster } from '../platforms.js';
 import type { ContractChange } from '../report.js';
 import { requestDocuments, type RequestFiles } from '../requests.js';
 import type { Sides, SidesReader } from '../sides.js';
-import { holdsRequests, simulate, type Simulated, type SimulationSettings } from '../simulate.js';
+import { holdsRequests, simulateChange, type Simulated, type SimulationSettings } from '../simulate.js';
 import type { ClusterPlan, ClusterState } from './plan.js';
 import type { ClusterRequests } from './requests.js';
 import type { ClusterRevisions } from './revisions.js';
@@ -60,7 +60,7 @@ export async function compareCluster(
   // With `--cluster`, every given request is that cluster's.
   const documents = compared ? own : { base: [...own.base, ...loose.base], head: [...own.head, ...loose.head] };
 
-  const run = async (sides: Sides<Installed>, base: Base, needsStandIns: boolean): Promise<Simulated[]> => {
+  const run = async (sides: Sides<Installed>, base: Snapshot, needsStandIns: boolean): Promise<Simulated[]> => {
     const has = (some: Sides<readonly Document[]>): boolean => holdsRequests(some, sides);
     const runs: (Sides<readonly Document[]> | undefined)[] = has(documents) ? [documents] : [];
     const isComplete = has(documents) && (requests.notChecked.length === 0 || (!compared && has(loose)));
@@ -69,7 +69,7 @@ export async function compareCluster(
     if (!isComplete && isNews) runs.push(compared && has(loose) ? loose : undefined);
     const simulations: Simulated[] = [];
     for (const some of runs)
-      simulations.push(await simulate({ installed: sides, base, requests: some }, inputs.settings));
+      simulations.push(await simulateChange({ installed: sides, base, requests: some }, inputs.settings));
     return simulations;
   };
 

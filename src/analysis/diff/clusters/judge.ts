@@ -3,14 +3,14 @@ import type { Finding } from '../../../core/findings/finding.js';
 import type { Acknowledgements } from '../acknowledgements.js';
 import { idInCluster } from '../fingerprint.js';
 import { isBlocking } from '../objects/change.js';
-import type { ClusterReport, Effect, Report } from '../report.js';
+import type { ClusterReport, Effect, DiffReport } from '../report.js';
 import type { Simulated } from '../simulate.js';
 import type { ClusterComparison } from './compare.js';
 import type { ClusterState } from './plan.js';
 
 const LATER = 'This comes once the cluster is moved to a revision with this change.';
 
-export interface ClusterPart extends Pick<Report, 'contract' | 'effects' | 'objects' | 'heldBack'> {
+export interface ClusterPart extends Pick<DiffReport, 'contract' | 'effects' | 'objects' | 'heldBack'> {
   readonly cluster: ClusterReport;
   readonly notes: readonly Finding[];
 }

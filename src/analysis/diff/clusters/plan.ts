@@ -2,7 +2,7 @@
 import { InputError } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import { clustersOf, type Cluster } from '../../clusters/cluster.js';
-import type { Base, Side } from '../base/base.js';
+import type { Snapshot, Side } from '../snapshots/snapshot.js';
 import type { ClusterReport } from '../report.js';
 import type { Sides, SidesReader } from '../sides.js';
 import type { ClusterRevisions } from './revisions.js';
@@ -10,7 +10,7 @@ import type { ClusterRevisions } from './revisions.js';
 /** A cluster on one side of the change. */
 export interface ClusterState extends Cluster {
   /** Where its `dist/` was read. */
-  readonly source: Base;
+  readonly source: Snapshot;
   /** The clone lacks its revision, and `source` stands in for it. */
   readonly isUnknown: boolean;
 }
@@ -31,8 +31,8 @@ export function planClusters(reader: SidesReader, revisions: ClusterRevisions): 
   const names = [...new Set([...latest.head, ...latest.base].map(({ name }) => name))];
   return names.map((name): ClusterPlan => {
     const [old, next] = [latest.base, latest.head].map((clusters) => clusters.find((it) => it.name === name));
-    const read = (side: Side, cluster: Cluster, standIn: Base, tag?: string): ClusterState => {
-      const open = (revision: string): Base | undefined =>
+    const read = (side: Side, cluster: Cluster, standIn: Snapshot, tag?: string): ClusterState => {
+      const open = (revision: string): Snapshot | undefined =>
         tag === undefined && revisions.follows(revision, cluster) ? reader[side] : revisions.open(tag ?? revision);
       const all = clustersOf(reader.dist(reader[side]), (revision, other) =>
         other.name === name ? reader.dist(open(revision) ?? standIn) : [],

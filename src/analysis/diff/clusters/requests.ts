@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
-import { sameRepository, syncs, type Source } from '../../clusters/applications.js';
+import { sameRepository, syncs, type ApplicationSource } from '../../clusters/applications.js';
 import { folderOf } from '../../clusters/cluster.js';
-import type { Base, Side, SourceFile } from '../base/base.js';
-import { readPath } from '../base/folder-base.js';
+import type { Snapshot, Side, SourceFile } from '../snapshots/snapshot.js';
+import { readPath } from '../snapshots/folder.js';
 import type { UncheckedRequests } from '../report.js';
 import type { RequestFiles } from '../requests.js';
 import type { Sides, SidesReader } from '../sides.js';
@@ -20,9 +20,9 @@ export interface ClusterRequests extends Sides<RequestFiles[]> {
 }
 
 /** Finds the checkout of a source in another repository. */
-export type Checkouts = (source: Source) => string | undefined;
+export type Checkouts = (source: ApplicationSource) => string | undefined;
 
-const teamOf = ({ application }: Source): string => application.replace(/\.[^.]*$/, '');
+const teamOf = ({ application }: ApplicationSource): string => application.replace(/\.[^.]*$/, '');
 
 /** Reads `--checkout`: each entry is a team or a repository's URL, `=`, and a folder. */
 export function checkoutsOf(entries: readonly string[], plans: readonly ClusterPlan[], cwd: string): Checkouts {
@@ -55,9 +55,9 @@ export function readClusterRequests(
   const notChecked = new Map<string, UncheckedRequests>();
   const unrecorded: string[] = [];
 
-  const read = (side: Side, cluster: ClusterState, source: Source): RequestFiles | undefined => {
+  const read = (side: Side, cluster: ClusterState, source: ApplicationSource): RequestFiles | undefined => {
     const { application, repoUrl, path: inRepository, revision, namespace } = source;
-    const found = (from: Base, path: string, files: readonly SourceFile[]): RequestFiles => {
+    const found = (from: Snapshot, path: string, files: readonly SourceFile[]): RequestFiles => {
       return { from, path, application, namespace, files: files.filter(({ name }) => syncs(source, name)) };
     };
     const miss = (reason: string, fix?: string): undefined => {

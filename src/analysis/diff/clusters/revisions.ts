@@ -2,9 +2,9 @@
 import { join, resolve } from 'node:path';
 import { BOOTSTRAP_PREFIX } from '../../../core/project-paths.js';
 import type { Cluster } from '../../clusters/cluster.js';
-import type { Base } from '../base/base.js';
-import { gitBase } from '../base/git-base.js';
-import { Repository } from '../base/repository.js';
+import type { Snapshot } from '../snapshots/snapshot.js';
+import { gitSnapshot } from '../snapshots/git.js';
+import { Repository } from '../snapshots/repository.js';
 import { compareReleases } from '../releases.js';
 import type { SidesReader } from '../sides.js';
 
@@ -13,7 +13,7 @@ const USUAL_MAIN_BRANCHES = ['main', 'master'];
 /** Looks up the revisions that clusters run, in the repository of the working directory. */
 export class ClusterRevisions {
   readonly #answers = new Map<string, string | undefined>();
-  readonly #opened = new Map<string, Base>();
+  readonly #opened = new Map<string, Snapshot>();
   #repository?: ReturnType<typeof Repository.at>;
 
   constructor(private readonly reader: SidesReader) {}
@@ -34,13 +34,14 @@ export class ClusterRevisions {
   }
 
   /** The project at a tag, a commit or another branch. Undefined if the clone lacks it. */
-  open(revision: string): Base | undefined {
+  open(revision: string): Snapshot | undefined {
     const repository = this.#git();
     const commit = this.#tagged(revision) ?? this.#branchTip(branchName(revision)) ?? this.#commitOf(revision);
     const { surroundings, names } = this.reader;
     if (!repository || commit === undefined || this.#distPath() === undefined) return undefined;
     const opened =
-      this.#opened.get(revision) ?? gitBase(repository, revision, commit, { cwd: surroundings.cwd, dist: names.dist });
+      this.#opened.get(revision) ??
+      gitSnapshot(repository, revision, commit, { cwd: surroundings.cwd, dist: names.dist });
     this.#opened.set(revision, opened);
     return opened;
   }
@@ -57,7 +58,7 @@ export class ClusterRevisions {
   }
 
   /** Whether a move from one state to the other goes back: in the history, or by version number. */
-  goesBack(from: Base, to: Base): boolean {
+  goesBack(from: Snapshot, to: Snapshot): boolean {
     if ((compareReleases(to.name, from.name) ?? 0) < 0 && this.isTag(to.name) && this.isTag(from.name)) return true;
     const start = from.commit ?? this.#commitOf('HEAD');
     return start !== undefined && to.commit !== undefined && start !== to.commit && this.#isAncestor(to.commit, start);

@@ -3,7 +3,7 @@ import { distFromTexts } from '../../../core/manifests/index.js';
 import { jsonEqual } from '../../../core/model/json.js';
 import type { Composition } from '../../../core/model/objects.js';
 import { LoadedPlatform } from '../../../simulator/index.js';
-import type { SourceFile } from '../base/base.js';
+import type { SourceFile } from '../snapshots/snapshot.js';
 
 /**
  * During a rollout, dist/ holds the Composition of one channel, and the other requests run a revision that only the

@@ -1,8 +1,8 @@
 import { jsonEqual } from '../../../core/model/json.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
 import { shareWork } from '../../shared/threads.js';
-import type { Base } from '../base/base.js';
-import type { Surroundings } from '../base/open.js';
+import type { Snapshot } from '../snapshots/snapshot.js';
+import type { Surroundings } from '../snapshots/open.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import { installedOn } from '../platforms.js';
 import type { Sides } from '../sides.js';
@@ -30,7 +30,7 @@ export async function traceAll(
     platforms,
     base,
     origin,
-  }: { readonly platforms: Sides<LoadedPlatform>; readonly base: Base; readonly origin: Origin },
+  }: { readonly platforms: Sides<LoadedPlatform>; readonly base: Snapshot; readonly origin: Origin },
   all: readonly RequestPair[],
   onProgress: (text: string) => void,
 ): Promise<Traced[]> {

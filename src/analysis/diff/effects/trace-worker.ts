@@ -1,7 +1,7 @@
 // The entry of a thread that `traceAll` starts.
 import { platformOf } from '../../../simulator/platform/load.js';
 import { runWorker } from '../../shared/threads.js';
-import { openBase } from '../base/open.js';
+import { openSnapshot } from '../snapshots/open.js';
 import type { RequestPair } from './requests.js';
 import type { Assignment } from './trace-all.js';
 import { tracer } from './tracer.js';
@@ -11,6 +11,6 @@ await runWorker(({ origin, installed, pairs }: Assignment) => {
     base: platformOf(installed.base, origin),
     head: platformOf(installed.head, origin),
   };
-  const trace = tracer(platforms, () => openBase(origin.base, origin.dist, origin).earlierDists());
+  const trace = tracer(platforms, () => openSnapshot(origin.base, origin.dist, origin).earlierDists());
   return (job) => trace(pairs[job] as RequestPair);
 });

@@ -3,7 +3,7 @@ import { variantName } from '../../../core/manifests/index.js';
 import { jsonEqual } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
-import type { Base } from '../base/base.js';
+import type { Snapshot } from '../snapshots/snapshot.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import { claimsOf, type Claim } from './claims.js';
@@ -29,7 +29,7 @@ export interface Traced {
 
 export type Tracer = (pair: RequestPair) => Traced;
 
-export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Base['earlierDists']): Tracer {
+export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Snapshot['earlierDists']): Tracer {
   const revisions = new Revisions(base, earlierDists);
   const isSamePlatform = jsonEqual([base.compositions, base.environment], [head.compositions, head.environment]);
   const trace: Tracer = (pair) => {

@@ -1,6 +1,6 @@
 // What blocks, as entries to paste and as findings.
 import type { Finding } from '../../../core/findings/finding.js';
-import type { Report } from '../report.js';
+import type { DiffReport } from '../report.js';
 import { allItems, shorten, title, type Item } from './describe.js';
 
 /** The entries to paste, one for each id that blocks. */
@@ -20,7 +20,7 @@ export function inertJson(value: unknown, indent?: number): string {
 }
 
 /** The report as findings: an error for each change that blocks, and the notes. */
-export function findingsOf(report: Report): Finding[] {
+export function diffFindings(report: DiffReport): Finding[] {
   const accept = (item: Item): string =>
     `To accept it, add this to ${report.acknowledgementsFile}, with a reason:\n${acknowledgementEntry(item).trimEnd()}`;
   const changes = allItems(report)

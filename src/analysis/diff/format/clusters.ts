@@ -1,6 +1,6 @@
 // The sentences about clusters, and about what a run did not judge.
 import { count } from '../../../core/findings/text.js';
-import type { ClusterReport, Report } from '../report.js';
+import type { ClusterReport, DiffReport } from '../report.js';
 
 function revisionOf(side: ClusterReport['before']): string {
   return side?.commit === undefined ? String(side?.revision) : `${side.revision} (${side.commit.slice(0, 12)})`;
@@ -41,7 +41,7 @@ export function clusterLines({ checked, folders, notChecked, gets }: ClusterRepo
 }
 
 /** The sentences of the summary that say what the verdict leaves out. */
-export function gapsOf({ objects, clusters }: Report): string[] {
+export function gapsOf({ objects, clusters }: DiffReport): string[] {
   const unjudged = objects.filter(({ grade }) => grade === 'not-judged').length;
   const unread = clusters.flatMap(({ notChecked }) => notChecked.map(({ application }) => application));
   return [

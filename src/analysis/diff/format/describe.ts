@@ -11,7 +11,7 @@ import {
   type Grade,
   type HeldBack,
   type InCluster,
-  type Report,
+  type DiffReport,
 } from '../report.js';
 import { countRequests, gapsOf } from './clusters.js';
 
@@ -64,9 +64,9 @@ function nameSome(requests: readonly string[], source: Source): string {
   return `${named.join(', ')}${rest > 0 ? `${source === 'cases' ? ';' : ''} and ${rest} more` : ''}`;
 }
 
-type Source = Report['checked']['source'];
+type Source = DiffReport['checked']['source'];
 
-function sourceOf({ cluster, derived }: InCluster, report: Report): Source {
+function sourceOf({ cluster, derived }: InCluster, report: DiffReport): Source {
   return cluster === undefined ? report.checked.source : derived ? 'cases' : 'requests';
 }
 
@@ -74,7 +74,7 @@ function noun(source: Source): string {
   return source === 'cases' ? 'derived request' : 'request';
 }
 
-export function objectItems({ objects }: Report): Item[] {
+export function objectItems({ objects }: DiffReport): Item[] {
   return objects.map((change) => {
     const { id, grade, action, kind, namespace, name, file, field, from, to, message } = change;
     const alike = change.blocking ? objects.filter((other) => other.id === id) : [];
@@ -98,7 +98,7 @@ export function objectItems({ objects }: Report): Item[] {
   });
 }
 
-export function contractItems(report: Report): Item[] {
+export function contractItems(report: DiffReport): Item[] {
   return report.contract.map((change) => ({
     ...change,
     label: change.verdict,
@@ -108,7 +108,7 @@ export function contractItems(report: Report): Item[] {
   }));
 }
 
-export function effectItems(report: Report): Item[] {
+export function effectItems(report: DiffReport): Item[] {
   const removed = new Map(report.effects.filter(({ removal }) => removal).map((effect) => [effect.id, effect]));
   const removals = new Map(
     [...removed].map(([id, effect]) => [id, effect.risky ? describeRemoval(effect, report) : undefined]),
@@ -129,7 +129,7 @@ export function effectItems(report: Report): Item[] {
 }
 
 /** The requests that go and what they take along, data first. */
-function describeRemoval(removal: Effect & InCluster, report: Report): string {
+function describeRemoval(removal: Effect & InCluster, report: DiffReport): string {
   const { id, product, cluster } = removal;
   const source = sourceOf(removal, report);
   const effects = report.effects.filter((effect) => effect.id === id);
@@ -160,7 +160,7 @@ function whatChanges(effect: Effect): string {
   return effect.varies ? `${field} changes by request, such as ${values},` : `${field} ${values}`;
 }
 
-export function describeHeldBack(held: HeldBack & InCluster, report: Report): string {
+export function describeHeldBack(held: HeldBack & InCluster, report: DiffReport): string {
   const { cluster, composition, reason, requests } = held;
   const source = sourceOf(held, report);
   const place = [cluster ?? [], composition].flat().join(' › ');
@@ -178,7 +178,7 @@ export function explanation({ details, reach, fix, acknowledged }: Item): string
   return [...details, reach, last].filter((line) => line !== undefined);
 }
 
-export function summarise(report: Report): string {
+export function summarizeDiff(report: DiffReport): string {
   const { contract, effects, objects, clusters, checked } = report;
   const judged = [...new Map([...contract, ...effects, ...objects].map((change) => [change.id, change])).values()];
   const blocking = judged.filter((change) => change.blocking).length;
@@ -204,6 +204,6 @@ export function summarise(report: Report): string {
     .join(' ');
 }
 
-export function allItems(report: Report): Item[] {
+export function allItems(report: DiffReport): Item[] {
   return [...contractItems(report), ...objectItems(report), ...effectItems(report)];
 }

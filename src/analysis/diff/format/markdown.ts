@@ -2,10 +2,10 @@ import { hasErrors } from '../../../core/findings/finding.js';
 import { count, formatFinding } from '../../../core/findings/text.js';
 import { printYaml } from '../../../core/manifests/index.js';
 import { fenced, text as markdownText } from '../../shared/markdown.js';
-import type { Report, Witness } from '../report.js';
-import { acknowledgementEntries, findingsOf, inertJson } from './blocking.js';
+import type { DiffReport, Witness } from '../report.js';
+import { acknowledgementEntries, diffFindings, inertJson } from './blocking.js';
 import { clusterHeadline, clusterLines } from './clusters.js';
-import { allItems, describeHeldBack, shorten, explanation, summarise, title, type Item } from './describe.js';
+import { allItems, describeHeldBack, shorten, explanation, summarizeDiff, title, type Item } from './describe.js';
 
 /** GitHub takes 65,536 characters. Counting bytes, and less of them, leaves room for what a workflow adds. */
 const COMMENT_BYTES = 60_000;
@@ -19,19 +19,19 @@ export interface Block {
 }
 
 /** A pull request comment. What blocks comes first, so that it is the last to be left out. */
-export function formatMarkdown(report: Report): string {
-  const passes = !hasErrors(findingsOf(report));
-  const head = `## airframe diff: ${passes ? 'nothing blocks' : 'blocked'}\n\n${escape(summarise(report))}\n`;
+export function formatMarkdown(report: DiffReport): string {
+  const passes = !hasErrors(diffFindings(report));
+  const head = `## airframe diff: ${passes ? 'nothing blocks' : 'blocked'}\n\n${escape(summarizeDiff(report))}\n`;
   return fitMarkdown({ head, blocks: markdownBlocks(report), foot: markdownFoot(report) });
 }
 
-export function markdownFoot(report: Report): string {
+export function markdownFoot(report: DiffReport): string {
   const base = `${escape(report.base.name)}${report.base.commit ? ` (${report.base.commit.slice(0, 12)})` : ''}`;
   return `\n<sub>Base ${base}, dist ${report.head.digest}</sub>\n`;
 }
 
 /** The entries of a report, in the order of their importance. */
-export function markdownBlocks(report: Report): Block[] {
+export function markdownBlocks(report: DiffReport): Block[] {
   const items = allItems(report);
   const blocking = items.filter((item) => item.blocking);
   const blocks = (section: string, texts: readonly string[]): Block[] => texts.map((text) => ({ section, text }));

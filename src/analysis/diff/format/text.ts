@@ -1,6 +1,6 @@
 import { formatFindings, printable } from '../../../core/findings/text.js';
 import { printYaml } from '../../../core/manifests/index.js';
-import type { Report, Witness } from '../report.js';
+import type { DiffReport, Witness } from '../report.js';
 import { acknowledgementEntries } from './blocking.js';
 import { clusterHeadline, clusterLines } from './clusters.js';
 import {
@@ -10,7 +10,7 @@ import {
   effectItems,
   explanation,
   objectItems,
-  summarise,
+  summarizeDiff,
   title,
   type Item,
 } from './describe.js';
@@ -18,12 +18,12 @@ import {
 type Paint = (text: string) => string;
 export type Palette = Readonly<Record<'bold' | 'red' | 'yellow' | 'green' | 'dim', Paint>>;
 
-export function formatText(report: Report, colors: Palette): string {
-  return `${[...formatSections(report, colors), printable(summarise(report))].join('\n\n')}\n`;
+export function formatText(report: DiffReport, colors: Palette): string {
+  return `${[...formatSections(report, colors), printable(summarizeDiff(report))].join('\n\n')}\n`;
 }
 
 /** The headings and paragraphs of the report, without its summary. */
-export function formatSections(report: Report, colors: Palette): string[] {
+export function formatSections(report: DiffReport, colors: Palette): string[] {
   const section = (heading: string, blocks: readonly string[]): string[] =>
     blocks.length === 0 ? [] : [colors.bold(heading), ...blocks];
   const show = (items: readonly Item[], cluster?: string): string[] =>

@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
-import type { Side } from './base.js';
+import type { Side } from './snapshot.js';
 import type { Repository } from './repository.js';
 
 const MERGE_BASE = /^(.+)\.\.\.(?:HEAD)?$/;

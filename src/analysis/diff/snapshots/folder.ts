@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { listFiles, readBytes, readDist } from '../../../core/manifests/index.js';
 import { DEFAULT_DIST } from '../../../core/project-paths.js';
-import type { Base, Side, SourceFile } from './base.js';
+import type { Snapshot, Side, SourceFile } from './snapshot.js';
 import { pathInside } from './repository.js';
 
 const PROJECT_FILES = ['.git', 'cdk8s.yaml', 'package.json'];
@@ -16,7 +16,7 @@ export function readPath(path: string, cwd: string): SourceFile[] {
 }
 
 /** The project as it is on disk. */
-export function workTree(cwd: string, dist: string): Base {
+export function workTree(cwd: string, dist: string): Snapshot {
   let files: SourceFile[] | undefined;
   return {
     name: 'the work tree',
@@ -33,7 +33,7 @@ export function workTree(cwd: string, dist: string): Base {
 }
 
 /** A copy of the project, or of its dist folder alone. */
-export function folderBase(folder: string, cwd: string, dist: string, side: Side): Base {
+export function folderSnapshot(folder: string, cwd: string, dist: string, side: Side): Snapshot {
   const has = (inside: string): boolean => existsSync(resolve(cwd, folder, inside));
   // The head may be a copy too: `--base old --dist new/dist --requests new/requests`.
   const copyOf = (path: string, roots = [cwd, dirname(resolve(cwd, dist))]): string | undefined => {

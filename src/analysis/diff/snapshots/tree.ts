@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
 import { isManifestPath } from '../../../core/manifests/index.js';
-import type { SourceFile } from './base.js';
+import type { SourceFile } from './snapshot.js';
 import type { Repository } from './repository.js';
 
 const LINK = '120000';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
-import type { Base, Side } from './base.js';
-import { folderBase } from './folder-base.js';
-import { gitBase } from './git-base.js';
+import type { Snapshot, Side } from './snapshot.js';
+import { folderSnapshot } from './folder.js';
+import { gitSnapshot } from './git.js';
 import { Repository } from './repository.js';
 import { resolveRevision } from './revision.js';
 
@@ -13,13 +13,13 @@ export interface Surroundings {
 }
 
 /** What `--base` or `--head` names: a folder, or a Git revision. `head` is the commit that a base is compared with. */
-export function openBase(
+export function openSnapshot(
   name: string,
   dist: string,
   { cwd, env }: Surroundings,
   side: Side = 'base',
   head = 'HEAD',
-): Base {
+): Snapshot {
   const onDisk = name !== '' && existsSync(resolve(cwd, name));
   if (!onDisk && (name === '' || name.startsWith('-'))) {
     throw new InputError({
@@ -30,7 +30,8 @@ export function openBase(
   }
   const repository = Repository.at(cwd, env);
   if (onDisk) {
-    if ('missing' in repository || repository.commitOf(name) === undefined) return folderBase(name, cwd, dist, side);
+    if ('missing' in repository || repository.commitOf(name) === undefined)
+      return folderSnapshot(name, cwd, dist, side);
     throw new InputError({
       code: 'ambiguous-base',
       message: `The ${side} ${JSON.stringify(name)} is both a path and a Git revision.`,
@@ -44,7 +45,7 @@ export function openBase(
       fix: `Run the command inside the repository, or give a folder as --${side}.`,
     });
   }
-  return gitBase(repository, name, resolveRevision(repository, name, side, head), {
+  return gitSnapshot(repository, name, resolveRevision(repository, name, side, head), {
     cwd,
     dist,
     head: side === 'base' ? head : undefined,

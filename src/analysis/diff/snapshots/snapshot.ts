@@ -9,7 +9,7 @@ export interface SourceFile {
 }
 
 /** The project in one state: a Git revision, a copy in a folder, or the work tree. Paths are as the user gave them. */
-export interface Base {
+export interface Snapshot {
   /** As the user named it. */
   readonly name: string;
   readonly commit?: string;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
 import type { Finding } from '../../../core/findings/finding.js';
-import type { Base } from './base.js';
+import type { Snapshot } from './snapshot.js';
 import type { Repository } from './repository.js';
 import { readTree } from './tree.js';
 
@@ -16,7 +16,12 @@ interface Place {
 }
 
 /** The project as a commit holds it. */
-export function gitBase(repository: Repository, name: string, commit: string, { cwd, dist, head }: Place): Base {
+export function gitSnapshot(
+  repository: Repository,
+  name: string,
+  commit: string,
+  { cwd, dist, head }: Place,
+): Snapshot {
   const distPath = repository.pathOf(resolve(cwd, dist));
   if (distPath === undefined) {
     throw new InputError({
