@@ -616,6 +616,8 @@ spec:
                 {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
               {{- else if .waitsFor }}
                 {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+              {{- else if and .isUsage (not $self.ready) }}
+                {{- $_ := set $request "awaitsUsages" true }}
               {{- else if not $self.ready }}
                 {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
               {{- end }}
@@ -638,16 +640,19 @@ spec:
               {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
                 {{- $self := dict "request" .by.request "key" $key }}
                 {{- template "ready-condition" $self }}
-                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "spec" (dict
+                {{- $reason := printf "%s uses %s" .by.key .of.key }}
+                {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "metadata" $metadata "spec" (dict
                   "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
                   "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
-                  "replayDeletion" true) }}
-                {{- template "emit" dict "self" $self "desired" $desired }}
+                  "reason" $reason "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
               {{- end }}
             {{- end }}
             {{- define "report" }}
               {{- $waiting := .request.waiting }}
               {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+              {{- if and .request.awaitsUsages (not $waiting) }}{{ $waiting = list "the Usages that order deletion" }}{{ end }}
               {{- $condition := dict "type" "ResourcesReady" "status" "True" "reason" "Available" "message" "All resources are ready." }}
               {{- if .request.failing }}
                 {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Failed" "message" (join "; " .request.failing | trunc 2000) }}
@@ -1041,6 +1046,8 @@ spec:
                 {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
               {{- else if .waitsFor }}
                 {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+              {{- else if and .isUsage (not $self.ready) }}
+                {{- $_ := set $request "awaitsUsages" true }}
               {{- else if not $self.ready }}
                 {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
               {{- end }}
@@ -1063,16 +1070,19 @@ spec:
               {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
                 {{- $self := dict "request" .by.request "key" $key }}
                 {{- template "ready-condition" $self }}
-                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "spec" (dict
+                {{- $reason := printf "%s uses %s" .by.key .of.key }}
+                {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "metadata" $metadata "spec" (dict
                   "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
                   "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
-                  "replayDeletion" true) }}
-                {{- template "emit" dict "self" $self "desired" $desired }}
+                  "reason" $reason "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
               {{- end }}
             {{- end }}
             {{- define "report" }}
               {{- $waiting := .request.waiting }}
               {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+              {{- if and .request.awaitsUsages (not $waiting) }}{{ $waiting = list "the Usages that order deletion" }}{{ end }}
               {{- $condition := dict "type" "ResourcesReady" "status" "True" "reason" "Available" "message" "All resources are ready." }}
               {{- if .request.failing }}
                 {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Failed" "message" (join "; " .request.failing | trunc 2000) }}
@@ -1457,6 +1467,8 @@ spec:
                 {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
               {{- else if .waitsFor }}
                 {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+              {{- else if and .isUsage (not $self.ready) }}
+                {{- $_ := set $request "awaitsUsages" true }}
               {{- else if not $self.ready }}
                 {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
               {{- end }}
@@ -1479,16 +1491,19 @@ spec:
               {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
                 {{- $self := dict "request" .by.request "key" $key }}
                 {{- template "ready-condition" $self }}
-                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "spec" (dict
+                {{- $reason := printf "%s uses %s" .by.key .of.key }}
+                {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "metadata" $metadata "spec" (dict
                   "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
                   "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
-                  "replayDeletion" true) }}
-                {{- template "emit" dict "self" $self "desired" $desired }}
+                  "reason" $reason "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
               {{- end }}
             {{- end }}
             {{- define "report" }}
               {{- $waiting := .request.waiting }}
               {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+              {{- if and .request.awaitsUsages (not $waiting) }}{{ $waiting = list "the Usages that order deletion" }}{{ end }}
               {{- $condition := dict "type" "ResourcesReady" "status" "True" "reason" "Available" "message" "All resources are ready." }}
               {{- if .request.failing }}
                 {{- $condition = dict "type" "ResourcesReady" "status" "False" "reason" "Failed" "message" (join "; " .request.failing | trunc 2000) }}

@@ -205,11 +205,27 @@ describe('order', () => {
     expect(all['usage:x:config'].spec).toEqual({
       by: { apiVersion: all.x.apiVersion, kind: 'Bucket', resourceRef: { name: all.x.metadata.name } },
       of: { apiVersion: 'v1', kind: 'ConfigMap', resourceRef: { name: all.config.metadata.name } },
+      reason: 'x uses config',
       replayDeletion: true,
     });
     const { order, stuck } = simulation.teardown();
     expect(order.flat().filter((key) => !key.startsWith('usage:'))).toEqual(['x', 'y', 'config']);
     expect(stuck).toEqual([]);
+  });
+
+  it('spares the circuit breaker the writes that complete a Usage, and a message for each', () => {
+    const simulation = simulate(empty, (variant) => {
+      const config = new ConfigMap(variant, 'config', {});
+      for (const id of ['x', 'y']) bucketIn(variant, id).dependsOn(config);
+    });
+    const messages: string[] = [];
+    for (let steps = 0; steps < 10 && !simulation.step().ready; steps++) messages.push(progress(simulation).message);
+    expect(messages.at(-1)).toBe('Waiting for the Usages that order deletion.');
+    expect(messages.join()).not.toContain('usage:');
+    expect(desired(simulation)['usage:x:config'].metadata).toMatchObject({
+      finalizers: ['usage.apiextensions.crossplane.io'],
+      annotations: { 'crossplane.io/usage-details': 'x uses config' },
+    });
   });
 
   it("evaluates a dependency's inner condition only under its outer one", () => {

@@ -2,6 +2,8 @@ import { PROGRESS_CONDITION } from '../../../core/model/conventions.js';
 import { GO_TEMPLATING, USAGE_API_VERSION } from '../../../core/model/crossplane.js';
 
 const { type, reasons } = PROGRESS_CONDITION;
+const USAGE_FINALIZER = 'usage.apiextensions.crossplane.io';
+const USAGE_DETAILS = 'crossplane.io/usage-details';
 
 export const OMIT_ABSENT = `
 {{- define "omitAbsent" }}
@@ -24,6 +26,8 @@ export const EMIT = String.raw`
     {{- $_ := set $request "failing" (append $request.failing (printf "%s: %s" $self.key $error)) }}
   {{- else if .waitsFor }}
     {{- $_ := set $request "waiting" (append $request.waiting (printf "%s (needs %s)" $self.key (uniq .waitsFor | join ", "))) }}
+  {{- else if and .isUsage (not $self.ready) }}
+    {{- $_ := set $request "awaitsUsages" true }}
   {{- else if not $self.ready }}
     {{- $_ := set $request "waiting" (append $request.waiting $self.key) }}
   {{- end }}
@@ -39,11 +43,15 @@ export const EMIT = String.raw`
   {{- end }}
 {{- end }}`;
 
-/** The template that emits a Usage once both resources exist, and keeps it for as long as both are desired. */
+/**
+ * The template that emits a Usage once both resources exist, and keeps it for as long as both are desired. Every write
+ * of a Usage counts against the request's circuit breaker, so it starts with the finalizer and the annotation that
+ * Crossplane would add one at a time. Crossplane copies that annotation from `reason`, so the two never disagree.
+ */
 export function usageTemplate(namespaced: boolean): string {
   const inCluster = `
     {{- with .by.desired.metadata.namespace }}
-      {{- $_ := set $desired "metadata" (dict "namespace" .) }}
+      {{- $_ := set $desired.metadata "namespace" . }}
       {{- $_ := set $desired.spec.of.resourceRef "namespace" $.of.desired.metadata.namespace }}
     {{- else }}{{ $_ := set $desired "kind" "ClusterUsage" }}{{ end }}`;
   const end = (name: string): string =>
@@ -54,20 +62,26 @@ export function usageTemplate(namespaced: boolean): string {
   {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
     {{- $self := dict "request" .by.request "key" $key }}
     {{- template "ready-condition" $self }}
-    {{- $desired := dict "apiVersion" "${USAGE_API_VERSION}" "kind" "Usage" "spec" (dict
+    {{- $reason := printf "%s uses %s" .by.key .of.key }}
+    {{- $metadata := dict "finalizers" (list "${USAGE_FINALIZER}") "annotations" (dict "${USAGE_DETAILS}" $reason) }}
+    {{- $desired := dict "apiVersion" "${USAGE_API_VERSION}" "kind" "Usage" "metadata" $metadata "spec" (dict
       ${end('by')}
       ${end('of')}
-      "replayDeletion" true) }}${namespaced ? '' : inCluster}
-    {{- template "emit" dict "self" $self "desired" $desired }}
+      "reason" $reason "replayDeletion" true) }}${namespaced ? '' : inCluster}
+    {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
   {{- end }}
 {{- end }}`;
 }
 
-/** Crossplane knows nothing of a withheld resource, so the template sets the request's readiness itself. */
+/**
+ * Crossplane knows nothing of a withheld resource, so the template sets the request's readiness itself. Each new message
+ * is a write of the request, so Usages are not listed one by one.
+ */
 export const REPORT = String.raw`
 {{- define "report" }}
   {{- $waiting := .request.waiting }}
   {{- if and .waitsFor (not $waiting) }}{{ $waiting = list (printf "the status of %s" (uniq .waitsFor | join ", ")) }}{{ end }}
+  {{- if and .request.awaitsUsages (not $waiting) }}{{ $waiting = list "the Usages that order deletion" }}{{ end }}
   {{- $condition := dict "type" "${type}" "status" "True" "reason" "${reasons.ready}" "message" "All resources are ready." }}
   {{- if .request.failing }}
     {{- $condition = dict "type" "${type}" "status" "False" "reason" "${reasons.failed}" "message" (join "; " .request.failing | trunc 2000) }}
