@@ -64,5 +64,5 @@ export interface PolicyProps<Contract = Fields> {
   readonly check: (outcome: PolicyCase<Contract>) => boolean | void;
 }
 
-/** A rule that `airframe verify` holds every case to. */
+/** A rule that `airframe verify` checks for every case. */
 export type Policy = PolicyProps<unknown>;
