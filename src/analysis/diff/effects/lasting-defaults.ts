@@ -35,7 +35,7 @@ export function lastingDefaultOutcomes(context: Context, stated: Manifest, store
       ...context.secrets.values({ path, from: valueAt(stated, path), to: valueAt(stored, path) }, [stated, stored]),
       message:
         'Git has the first value, and the cluster gets the second: server-side apply keeps or restores the default of this field. Argo CD shows Synced all the same.',
-      fix: "Make the field atomic in the contract. Until then, state the default's entries in one change and remove them in the next, and leave at least one entry.",
+      fix: "Make the field atomic in the contract. Until then, add the new entries beside those of the default, and remove the default's in a later change. The field cannot be emptied.",
     }));
 }
 

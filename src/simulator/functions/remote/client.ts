@@ -16,7 +16,7 @@ port.on('message', (request) => {
   const options = { deadline: Date.now() + timeout };
   client.makeUnaryRequest(method, Buffer.from, (bytes) => bytes, request, options, (error, response) => {
     port.postMessage(error ? { error: error.message } : { response: new Uint8Array(response) });
-    Atomics.store(answered, 0, 1);
+    Atomics.add(answered, 0, 1);
     Atomics.notify(answered, 0);
   });
 });`;
@@ -24,7 +24,9 @@ port.on('message', (request) => {
 /** A composition function that runs elsewhere and listens without TLS, as one started with `--insecure` does. */
 export class RemoteFunction {
   readonly #channel = new MessageChannel();
+  /** How many calls the thread has answered. */
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
+  #calls = 0;
   readonly #relay: Worker;
 
   /** `address` is `HOST:PORT`, or `unix:PATH`. */
@@ -39,11 +41,14 @@ export class RemoteFunction {
   /** Sends a RunFunctionRequest and waits for the response. Both are in protobuf's JSON form. */
   run(request: JsonObject): JsonObject {
     const { port1: port } = this.#channel;
-    Atomics.store(this.#answered, 0, 0);
     // A copy, since a small Buffer is a view of a pool that would be sent whole.
     port.postMessage(new Uint8Array(encodeRequest(request)));
-    Atomics.wait(this.#answered, 0, 0, 2 * TIMEOUT_MS);
+    const earlier = this.#calls++;
+    // The notice of the previous answer can come late, and wake this call too soon.
+    while (Atomics.wait(this.#answered, 0, earlier, 2 * TIMEOUT_MS) === 'ok');
     const answer = receiveMessageOnPort(port)?.message as { response?: Uint8Array; error?: string } | undefined;
+    // A late answer must not be taken for that of the next call.
+    if (!answer) port.close();
     if (answer?.response) return decodeResponse(answer.response);
     throw new InputError({
       code: 'function-unreachable',
