@@ -55,7 +55,7 @@ export class Registry {
     return { mediaType, size: bytes.length, digest: digestOf(bytes) };
   }
 
-  /** The package's own files where its program is installed, else the CRDs that the project imported from it. */
+  /** The package's own files where its program is installed, else the CRDs that were imported from it. */
   #documents(name: string): string[] {
     const own = join(TOOLS, 'share', name, 'package');
     if (existsSync(own)) {
@@ -65,14 +65,20 @@ export class Registry {
         .map((file) => readFileSync(join(own, file), 'utf8'))
         .filter((text) => !text.includes('strategy: Webhook'));
     }
-    const imports = join(this.project, 'imports');
-    const { kinds } = JSON.parse(readFileSync(join(imports, 'imports.json'), 'utf8'));
-    const crds = Object.keys(kinds).filter((crd) => packageName(kinds[crd].package ?? '') === name);
+    // A project imports only the kinds that it composes. This repository has the provider configs as well.
+    const crds = new Map(
+      [join(TOOLS, '..'), this.project].flatMap((project) => {
+        const imports = join(project, 'imports');
+        const { kinds } = JSON.parse(readFileSync(join(imports, 'imports.json'), 'utf8'));
+        const own = Object.keys(kinds).filter((crd) => packageName(kinds[crd].package ?? '') === name);
+        return own.map((crd) => [crd, join(imports, 'schemas', `${crd}.json`)] as const);
+      }),
+    );
     const kind = name.startsWith('function-') ? 'Function' : 'Provider';
     const spec = kind === 'Provider' ? { capabilities: ['SafeStart'] } : {};
     return [
       JSON.stringify({ apiVersion: 'meta.pkg.crossplane.io/v1', kind, metadata: { name }, spec }),
-      ...crds.map((crd) => JSON.stringify(JSON.parse(readFileSync(join(imports, 'schemas', `${crd}.json`), 'utf8')))),
+      ...Array.from(crds.values(), (file) => JSON.stringify(JSON.parse(readFileSync(file, 'utf8')))),
     ];
   }
 }
