@@ -2,15 +2,14 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { Document } from '../../core/manifests/index.js';
 import { noProducts, type Installed } from '../../simulator/platform/load.js';
 import { readAcknowledgements } from './acknowledgements.js';
+import { assembleReport } from './assemble.js';
 import type { Surroundings } from './snapshots/open.js';
 import { compareCluster, type ClusterComparison } from './clusters/compare.js';
-import { judgeCluster } from './clusters/judge.js';
 import { chooseClusters, planClusters } from './clusters/plan.js';
 import { checkoutsOf, readClusterRequests } from './clusters/requests.js';
 import { ClusterRevisions } from './clusters/revisions.js';
 import { compareContracts } from './contract/compare.js';
 import { digestOf } from './fingerprint.js';
-import { isBlocking, type ObjectChange } from './objects/change.js';
 import { compareObjects } from './objects/compare.js';
 import { installedByDist, readExampleEnvironment } from './platforms.js';
 import type { DiffReport } from './report.js';
@@ -99,76 +98,27 @@ export async function compareSides(
 
   const contract = compareContracts(installed.base.xrds, installed.head.xrds);
   const objects = compareObjects(files);
-  const runs = [...general, ...clusters.flatMap(({ simulations }) => simulations)];
-  const ids = new Set([...contract, ...objects].map(({ id }) => id));
   // An entry may have been written for a run that did not tell the clusters apart, or for one without --cluster.
-  const broader = [...general];
+  const known = [...contract, ...objects, ...general.flatMap(({ effects }) => effects)].map(({ id }) => id);
   const mayBeBroader =
     clusters.some(({ simulations }) => simulations.some(({ effects }) => effects.some(({ risky }) => risky))) &&
-    acknowledgements.hasEntryBeyond([...ids, ...general.flatMap(({ effects }) => effects.map(({ id }) => id))]);
+    acknowledgements.hasEntryBeyond(known);
+  const broader: Simulated[] = [];
   if (mayBeBroader && isGiven) broader.push(await simulateGiven(given));
   else if (mayBeBroader && !isWhole) broader.push(await simulateChange({ installed, base }, settings));
-  const parts = clusters.map((cluster) => judgeCluster(cluster, { ids, broader }, acknowledgements));
-  const isShown = ({ id }: { id: string }): boolean =>
-    isWhole || parts.some(({ cluster }) => cluster.gets.includes(id));
 
-  const sum = (
-    of: (run: Simulated) => number,
-    own: (checked: DiffReport['clusters'][number]['checked']) => number,
-  ): number =>
-    [...general.map(of), ...parts.map(({ cluster }) => own(cluster.checked))].reduce((all, each) => all + each, 0);
-  const report = {
-    base: { name: base.name, commit: base.commit, digest: digestOf(base.dist) },
-    head: { dist, digest: digestOf(head.dist), name: options.head, commit: head.commit },
-    checked: {
-      source: (isWhole ? isGiven : runs.some(({ derived }) => !derived)) ? 'requests' : 'cases',
-      count: sum(
-        ({ count }) => count,
-        ({ requests, derived }) => requests + derived,
-      ),
-      affected: sum(
-        ({ affected }) => affected,
-        ({ affected }) => affected,
-      ),
-    },
-    contract: [
-      ...contract.filter(isShown).map((change) => acknowledgements.judge(change, change.verdict !== 'safe')),
-      ...parts.flatMap((part) => part.contract),
-    ],
-    effects: [
-      ...general.flatMap(({ effects }) => effects).map((effect) => acknowledgements.judge(effect, effect.risky)),
-      ...parts.flatMap((part) => part.effects),
-    ],
-    objects: [
-      ...objects.filter(isShown).map((change) => acknowledgements.judge(change, isBlocking(change))),
-      ...parts.flatMap((part) => part.objects),
-    ].map((change) => unlessUnreached(change, runs)),
-    clusters: parts.map(({ cluster }) => cluster),
-    heldBack: [...general, ...parts].flatMap(({ heldBack }) => heldBack),
-    acknowledgementsFile: options.acknowledgements,
-  } as const;
   const emptyBase = `${base.name} has no XRD in ${dist}, so everything counts as new.`;
-  const notes: Finding[] = [
+  const warnings: Finding[] = [
     ...base.warnings,
     ...reader.warnings,
     ...(isBaseEmpty ? [{ code: 'empty-base', severity: 'warning', message: emptyBase } as const] : []),
     ...given.warnings,
-    ...general.flatMap(({ findings, warnings }) => [...findings, ...warnings]),
-    ...parts.flatMap((part) => part.notes),
-    ...acknowledgements.findings(!isWhole),
   ];
-  const distinct = [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()];
-  return {
-    report: { ...report, notes: distinct },
-    installed,
-    clusters,
-    loose: requestDocuments(reader, loose, installed).head,
+  const report = {
+    base: { name: base.name, commit: base.commit, digest: digestOf(base.dist) },
+    head: { dist, digest: digestOf(head.dist), name: options.head, commit: head.commit },
+    ...assembleReport({ contract, objects, general, broader, clusters, warnings, isWhole, isGiven }, acknowledgements),
+    acknowledgementsFile: options.acknowledgements,
   };
-}
-
-/** A changed Composition that no request ran has not been judged by the simulation. */
-function unlessUnreached<T extends ObjectChange>(change: T, runs: readonly Simulated[]): T {
-  if (change.kind !== 'Composition' || change.grade !== 'simulated' || change.action !== 'changed') return change;
-  if (runs.some(({ reached }) => reached.has(change.name))) return change;
-  return { ...change, grade: 'not-judged', message: 'None of the compared requests runs this Composition.' };
+  return { report, installed, clusters, loose: requestDocuments(reader, loose, installed).head };
 }

@@ -7,11 +7,9 @@ import type { Installed } from '../../simulator/platform/load.js';
 import { nestedProducts, unchangedCompositions } from '../shared/variant-inputs.js';
 import type { Snapshot } from './snapshots/snapshot.js';
 import type { Surroundings } from './snapshots/open.js';
-import { compositionIfNew } from './effects/binding.js';
 import { blastRadius, type BlastRadius } from './effects/blast-radius.js';
 import { derivePairs } from './effects/derived.js';
 import { pairRequests, type RequestPair } from './effects/requests.js';
-import { refusalAsNew } from './effects/run.js';
 import { traceAll } from './effects/trace-all.js';
 import { platformsOf } from './platforms.js';
 import type { Sides } from './sides.js';
@@ -53,20 +51,9 @@ export async function simulateChange(
   const { pairs, findings } = requests
     ? pairRequests(requests, [platforms.base, platforms.head])
     : derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));
-  const isUnedited = (pair: RequestPair): boolean => jsonEqual(pair.base, pair.head);
-  // An edited request can come to collide with any other, so then all of them run.
-  const canSkip = requests !== undefined && skipped.size > 0 && pairs.every(isUnedited);
-  const isSkipped = ({ head }: RequestPair): boolean =>
-    canSkip &&
-    !!head &&
-    skipped.has(compositionIfNew(platforms.head, head) ?? '') &&
-    !refusalAsNew(platforms.head, head);
+  const isUnedited = (pair: RequestPair): boolean => !pair.pauses && jsonEqual(pair.base, pair.head);
   const origin = { base: base.commit ?? base.name, dist, crds, cwd, env: { ...env } };
-  const traced = await traceAll(
-    { platforms, base, origin },
-    pairs.filter((pair) => !isSkipped(pair)),
-    onProgress,
-  );
+  const traced = await traceAll({ platforms, base, origin, skipped }, pairs, onProgress);
   const variants = new Set(traced.map(({ subject }) => `${subject.product}/${subject.variant}`));
   return {
     ...blastRadius(traced),

@@ -2,13 +2,8 @@ import { Chart, Names, YamlOutputType, type ApiObject, type App } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { FindingsError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
+import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX } from '../../core/project-paths.js';
 import type { Settings } from './settings.js';
-
-/** Applied once by hand, then synced from the main branch. */
-export const BOOTSTRAP_PREFIX = 'bootstrap-';
-
-/** What differs from one cluster to the next. Objects of one name recur here, and a cluster syncs one such file. */
-export const ENVIRONMENT_PREFIX = 'environment-';
 
 /** Objects in the teams' namespaces, ours and those of a platform's own charts. They have an Application of their own. */
 export const IN_TEAM_NAMESPACES = 'in-team-namespaces';

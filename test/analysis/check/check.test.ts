@@ -7,7 +7,7 @@ import { airframe } from '../../support/cli.js';
 import { docExample } from '../../support/docs.js';
 import { writeFiles } from '../../support/files.js';
 import { clusterFiles, merge, requests, twoClusters } from '../clusters/support.js';
-import { API, composition, emit, filesOf, project, request, server, xrd } from '../diff/support.js';
+import { API, composition, diffIn, emit, filesOf, project, request, server, xrd } from '../diff/support.js';
 
 const POLICIES = `import { size } from './limits.mjs';
 export const any = { [Symbol.for('cdk8s-airframe.Policy')]: true, name: size };`;
@@ -101,6 +101,21 @@ describe('airframe check', () => {
     });
     expect(await check(cwd, '--cluster', 'staging')).toMatchObject({ exitCode: 0 });
     expect((await check(cwd, '--cluster', 'production')).errors).toContain('validate unknown-field');
+  });
+
+  it('finds a collision with a request of a variant that is skipped', async () => {
+    const named = (identifier: string) => server({ identifier });
+    const onTwo = request('b', { crossplane: { compositionRef: { name: 'store-two' } } });
+    const cwd = twoClusters({
+      ...dist({ one: named('one'), two: named('two') }),
+      ...requests('staging', request('a'), onTwo),
+    });
+    writeFiles(cwd, dist({ one: named('one'), two: named('one') }));
+    const { skipped, diff } = await check(cwd, '--cluster', 'staging');
+    const full = await diffIn(cwd, ['--base', 'main', '--cluster', 'staging']);
+    expect(skipped).toContain('store/one');
+    expect(diff.effects).toEqual(full.effects);
+    expect(JSON.stringify(diff.effects)).toContain('team/a');
   });
 
   it('exits with 2 on a request that cannot be read, and still verifies', async () => {

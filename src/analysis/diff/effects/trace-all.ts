@@ -7,6 +7,7 @@ import type { Installed } from '../../../simulator/platform/load.js';
 import { installedOn } from '../platforms.js';
 import type { Sides } from '../sides.js';
 import { withConflicts } from './claims.js';
+import { compositionIfNew } from './binding.js';
 import type { RequestPair } from './requests.js';
 import { refusalAsNew } from './run.js';
 import { tracer, type Traced } from './tracer.js';
@@ -30,14 +31,24 @@ export async function traceAll(
     platforms,
     base,
     origin,
-  }: { readonly platforms: Sides<LoadedPlatform>; readonly base: Snapshot; readonly origin: Origin },
+    skipped,
+  }: {
+    readonly platforms: Sides<LoadedPlatform>;
+    readonly base: Snapshot;
+    readonly origin: Origin;
+    /** The Compositions whose unchanged requests need not run. */
+    readonly skipped: ReadonlySet<string>;
+  },
   all: readonly RequestPair[],
   onProgress: (text: string) => void,
 ): Promise<Traced[]> {
   const installed = { base: installedOn(platforms.base), head: installedOn(platforms.head) };
   const isUnaffected = ({ base: before, head: after, pauses }: RequestPair): boolean =>
     after !== undefined && !pauses && jsonEqual(before, after) && !refusalAsNew(platforms.head, after);
-  const pairs = jsonEqual(installed.base, installed.head) ? all.filter((pair) => !isUnaffected(pair)) : all;
+  const isSame = jsonEqual(installed.base, installed.head);
+  const runsTheSame = ({ head }: RequestPair): boolean =>
+    isSame || (skipped.size > 0 && head !== undefined && skipped.has(compositionIfNew(platforms.head, head) ?? ''));
+  const pairs = all.filter((pair) => !runsTheSame(pair) || !isUnaffected(pair));
   const trace = tracer(platforms, () => base.earlierDists());
   const run = (jobs: readonly RequestPair[]): Promise<Traced[]> =>
     shareWork<Assignment, Traced>({

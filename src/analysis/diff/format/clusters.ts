@@ -9,7 +9,7 @@ function revisionOf(side: ClusterReport['before']): string {
 export function clusterHeadline({ name, state, before, after }: ClusterReport): string {
   const states = {
     follows: `follows ${after?.revision}, and gets the change when it is merged`,
-    stays: `stays on ${after?.revision}`,
+    stays: `stays on ${after?.revision}${after?.commit === undefined ? ', which this clone lacks' : ''}`,
     moves: `moves from ${revisionOf(before)} to ${revisionOf(after)}`,
     added: `is new, on ${revisionOf(after)}`,
     removed: 'is no longer in dist/',

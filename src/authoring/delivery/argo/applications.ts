@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import type { CompiledProduct } from '../../compile/compiled-product.js';
-import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX, IN_TEAM_NAMESPACES } from '../files.js';
+import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX } from '../../../core/project-paths.js';
+import { IN_TEAM_NAMESPACES } from '../files.js';
 import { isNamespaced } from '../products.js';
 import type { TeamProps } from '../props.js';
 import type { Settings } from '../settings.js';

@@ -1,0 +1,75 @@
+// Judges what the comparisons found against the acknowledgements, and puts it into one report.
+import type { Finding } from '../../core/findings/finding.js';
+import type { Acknowledgements } from './acknowledgements.js';
+import type { ClusterComparison } from './clusters/compare.js';
+import { judgeCluster } from './clusters/judge.js';
+import { isBlocking, type ObjectChange } from './objects/change.js';
+import type { ContractChange, DiffReport } from './report.js';
+import type { Simulated } from './simulate.js';
+
+export interface Found {
+  /** The changes between the two `dist` folders. */
+  readonly contract: readonly ContractChange[];
+  readonly objects: readonly ObjectChange[];
+  /** The effects on the requests that belong to no cluster. */
+  readonly general: readonly Simulated[];
+  /** Further simulations, which are not reported, but whose entries approve the same effects in a cluster. */
+  readonly broader: readonly Simulated[];
+  readonly clusters: readonly ClusterComparison[];
+  readonly warnings: readonly Finding[];
+  /** False with `--cluster`, which reports only what reaches that cluster. */
+  readonly isWhole: boolean;
+  /** Whether there is a `--requests`. */
+  readonly isGiven: boolean;
+}
+
+export function assembleReport(
+  { contract, objects, general, broader, clusters, warnings, isWhole, isGiven }: Found,
+  acknowledgements: Acknowledgements,
+): Omit<DiffReport, 'base' | 'head' | 'acknowledgementsFile'> {
+  const shared = { ids: new Set([...contract, ...objects].map(({ id }) => id)), broader: [...general, ...broader] };
+  const parts = clusters.map((cluster) => judgeCluster(cluster, shared, acknowledgements));
+  const isShown = ({ id }: { id: string }): boolean =>
+    isWhole || parts.some(({ cluster }) => cluster.gets.includes(id));
+  const runs = [...general, ...clusters.flatMap(({ simulations }) => simulations)];
+  const counts = [
+    ...general,
+    ...parts.map(({ cluster: { checked } }) => ({ ...checked, count: checked.requests + checked.derived })),
+  ];
+  const sum = (key: 'count' | 'affected'): number => counts.reduce((total, each) => total + each[key], 0);
+  const isReal = isWhole ? isGiven : runs.some(({ derived }) => !derived);
+  const judged = {
+    contract: [
+      ...contract.filter(isShown).map((change) => acknowledgements.judge(change, change.verdict !== 'safe')),
+      ...parts.flatMap((part) => part.contract),
+    ],
+    effects: [
+      ...general.flatMap(({ effects }) => effects).map((effect) => acknowledgements.judge(effect, effect.risky)),
+      ...parts.flatMap((part) => part.effects),
+    ],
+    objects: [
+      ...objects.filter(isShown).map((change) => acknowledgements.judge(change, isBlocking(change))),
+      ...parts.flatMap((part) => part.objects),
+    ].map((change) => unlessUnreached(change, runs)),
+  };
+  const notes = [
+    ...warnings,
+    ...general.flatMap((run) => [...run.findings, ...run.warnings]),
+    ...parts.flatMap((part) => part.notes),
+    ...acknowledgements.findings(!isWhole),
+  ];
+  return {
+    checked: { source: isReal ? 'requests' : 'cases', count: sum('count'), affected: sum('affected') },
+    ...judged,
+    clusters: parts.map(({ cluster }) => cluster),
+    heldBack: [...general, ...parts].flatMap(({ heldBack }) => heldBack),
+    notes: [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()],
+  };
+}
+
+/** A changed Composition that no request ran has not been judged by the simulation. */
+function unlessUnreached<T extends ObjectChange>(change: T, runs: readonly Simulated[]): T {
+  if (change.kind !== 'Composition' || change.grade !== 'simulated' || change.action !== 'changed') return change;
+  if (runs.some(({ reached }) => reached.has(change.name))) return change;
+  return { ...change, grade: 'not-judged', message: 'None of the compared requests runs this Composition.' };
+}
