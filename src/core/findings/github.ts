@@ -12,7 +12,7 @@ export function replayLine({ replay }: Replayable, label = 'replay:'): string {
 }
 
 /** A finding as a workflow command, which GitHub shows as an annotation. */
-export function formatAnnotation(finding: Replayable): string {
+function formatAnnotation(finding: Replayable): string {
   const { file, line, column, ...rest } = finding;
   const place = file === undefined || file === '<stdin>' ? {} : { file, line, col: column };
   const properties = Object.entries({ ...place, title: finding.code })

@@ -165,7 +165,9 @@ describe("a cluster's requests", () => {
     expect(stdout).toContain('Not checked: the requests of maps.production');
     const other = scratch({ 'live/production/x.yaml': printYaml([request('x')]) });
     for (const args of [
-      ['--checkout', `maps=${other}`],
+      example('checkout')
+        .slice(1)
+        .map((word) => word.replace('../maps-requests', other)),
       ['--cluster', 'production', '--requests', other],
     ]) {
       expect((await run(cwd, ...args)).lines).toEqual(['production refused team/x']);

@@ -33,7 +33,7 @@ export function clusterFiles(name: string, { revision, team, extra = [] }: Clust
   };
 }
 
-export const FUNCTION = shipped('packages').find(({ kind }) => kind === 'Function');
+const FUNCTION = shipped('packages').find(({ kind }) => kind === 'Function');
 
 export function products(template?: string): Record<string, string> {
   return { 'dist/all.yaml': printYaml([xrd(), composition(template)]) };

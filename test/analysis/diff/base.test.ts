@@ -66,7 +66,7 @@ describe('a Git base', () => {
     writeFiles(cwd, filesOf(withTemplate('')));
     expect(await against(cwd, 'main')).toMatchObject({
       lines: DROPPED,
-      stderr: expect.stringContaining('count as live'),
+      codes: expect.arrayContaining(['requests-not-in-base']),
     });
     const elsewhere = scratch({ 'a.yaml': printYaml([request('a')]) });
     expect((await diffIn(cwd, ['--base', 'main', '--requests', elsewhere])).lines).toEqual(DROPPED);

@@ -5,7 +5,7 @@ import type { Sides } from '../sides.js';
 import type { Inventory } from './inventory.js';
 
 /** The grades that somebody has to acknowledge, the gravest first. */
-export const BLOCKING_GRADES = [
+const BLOCKING_GRADES = [
   'other-account',
   'rollback',
   'downgrade',
