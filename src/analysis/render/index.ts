@@ -38,7 +38,8 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
       message: 'Only one of the request and --observed can be standard input.',
     });
   }
-  const platform = loadPlatform(options);
+  const inDist: Finding[] = [];
+  const platform = loadPlatform(options, inDist);
   const { request, warnings } = singleRequest(
     platform,
     await readDocuments([file], options),
@@ -66,6 +67,7 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     resources: stable && !hasFailed(simulation) ? composedResources(simulation, options.includeStatus ?? false) : [],
     steps: options.steps ? explainSteps(start, { steps }, observed === undefined) : undefined,
     findings: [
+      ...inDist,
       ...warnings,
       ...outcome,
       ...schemaWarnings(simulation, observed === undefined),

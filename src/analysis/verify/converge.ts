@@ -2,7 +2,7 @@ import { requestTree, type Member, type Reconcile, type Simulation } from '../..
 import { checkAdmission } from './checks/admission.js';
 import { checkChanges } from './checks/changes.js';
 import { reportUnstable } from './checks/stability.js';
-import type { Trial } from './trial.js';
+import { isCompiled, type Trial } from './trial.js';
 
 /** `kind-changed` is reported as a change. */
 const HARMLESS = ['revision-assumed', 'kind-changed'];
@@ -13,8 +13,8 @@ export type Check = (trial: Trial, member: Member, reconcile: Reconcile) => void
 export function inspect(trial: Trial, member: Member, reconcile: Reconcile): void {
   trial.reconciles++;
   if (reconcile.fatal?.code === 'unsupported-function') reportFatal(trial, member, reconcile);
-  for (const { code, key, message } of reconcile.warnings) {
-    if (!HARMLESS.includes(code)) trial.report({ code, key, message }, member);
+  for (const { code, key, path, message } of reconcile.warnings) {
+    if (!HARMLESS.includes(code)) trial.report({ code, key, path, message }, member);
   }
   checkAdmission(trial, member, reconcile);
 }
@@ -63,9 +63,11 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
     message: 'The request settles without becoming Ready, although every provider has done its part.',
     found: live?.report?.refusal ?? said,
     fix:
-      unready.length > 0
-        ? 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.'
-        : 'Check what the template waits for.',
+      unready.length === 0
+        ? 'Check what the template waits for.'
+        : isCompiled(member.simulation)
+          ? "If its kind has no Ready condition, use readyWhen, or declare its `readiness` in the Platform's kinds."
+          : 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.',
   };
   trial.report({ ...symptom, key: unready[0] }, member);
   return false;

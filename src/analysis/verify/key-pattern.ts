@@ -1,8 +1,19 @@
-import type { Space } from '../../apiserver/cases/space.js';
+import type { RequestSpace } from '../../apiserver/cases/requests.js';
+import { schemaAt } from '../../apiserver/schema/index.js';
 import { isJsonObject, valueAt, type Json, type JsonObject } from '../../core/model/json.js';
 
-/** Matches, as whole words, the requests' names and the texts in their lists and maps. Resource keys contain these. */
-export function valuesInCollections({ axes }: Space, requests: readonly JsonObject[]): RegExp {
+/** The texts of a request's spec that its author is free to choose, unlike those of an enum. */
+export function freeTextsOf({ axes, kind }: RequestSpace, request: JsonObject): string[] {
+  return axes.flatMap(({ path }) => {
+    const value = valueAt(request, path);
+    if (typeof value !== 'string' || value === '' || path[0] !== 'spec') return [];
+    const schema = schemaAt(kind.schema, path);
+    return typeof schema === 'object' && schema.enum ? [] : [value];
+  });
+}
+
+/** Matches, as whole words, the requests' names, their free texts and those in their lists and maps. Resource keys contain these. */
+export function valuesInCollections(space: RequestSpace, requests: readonly JsonObject[]): RegExp {
   const texts = new Set<string>();
   const collect = (value: Json | undefined): void => {
     if (typeof value === 'string') texts.add(value);
@@ -10,7 +21,8 @@ export function valuesInCollections({ axes }: Space, requests: readonly JsonObje
   };
   for (const request of requests) {
     collect(request.metadata);
-    for (const { path } of axes) {
+    collect(freeTextsOf(space, request));
+    for (const { path } of space.axes) {
       const at = path.findIndex((step) => step === 0 || step === '*');
       const collection = at === -1 ? undefined : valueAt(request, path.slice(0, at));
       collect(collection);

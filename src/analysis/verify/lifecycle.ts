@@ -16,6 +16,8 @@ import { tryOtherNames } from './steps/name-collisions.js';
 import { tryUpdates } from './steps/updates.js';
 import { isCompiled, Trial, type VariantNotes, type CheckedComposition } from './trial.js';
 import { checkReady, convergeChecked } from './converge.js';
+import { checkComposed } from './checks/composed.js';
+import { checkNeverGiven } from './checks/never-given.js';
 
 /**
  * Up to this many cases × variants × resources, each fault is tried by itself in every case. Airframe's templates wait
@@ -39,7 +41,7 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   const examined = isLeading ? members : members.slice(0, 1);
   const [traces = []] = examined.map((member) => checkReads(trial, member, settled));
   for (const key of simulation.resources.keys()) notes.composedKeys.add(trial.pattern(key));
-  if (!settled) return trial;
+  if (!settled || !checkComposed(trial, simulation)) return trial;
 
   for (const member of members) checkCloudNames(trial, member);
   checkProviderConfigs(trial, simulation);
@@ -89,6 +91,7 @@ function checkReads(trial: Trial, member: Member, isSettled: boolean): (StepTrac
     if (!trace) reportUnknownReads(trial, member, run);
     const misses = trace?.misses ?? [];
     checkMisses(trial, member, last, misses);
+    checkNeverGiven(trial, member, run, misses);
     if (isSettled && run.isImpure) checkRepeatable(trial, member, run, last);
     for (const [root, group, key] of isSettled && member.keys.length === 0 ? misses : []) {
       const isSought =

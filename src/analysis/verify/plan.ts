@@ -1,12 +1,15 @@
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
-import { compositionsOf, productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
+import { compositionsOf, duplicateKeys, productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { selectComposition, planPipeline, type LoadedPlatform } from '../../simulator/index.js';
 import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { checkEnvironment } from './environment.js';
+import { objectRefusals } from '../../apiserver/definition/crossplane-kinds.js';
+import { installationFaults } from '../../apiserver/definition/installation.js';
+import { scopeOf } from '../../apiserver/schema/index.js';
 
 export interface Filter {
   readonly products?: readonly string[];
@@ -80,6 +83,8 @@ export function productObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): F
   const misnamed = xrd.value.metadata.name !== expected;
   return [
     ...(misnamed ? [wrongName(xrd, 'Its CRD takes this name, and so would be refused.', expected)] : []),
+    ...duplicateKeys(xrd),
+    ...installationFaults(xrd, platform.xrds),
     ...xrdRefusals(xrd),
     ...defaultObstacles(platform, xrd),
   ];
@@ -105,6 +110,20 @@ function defaultObstacles(platform: LoadedPlatform, xrd: Located<Xrd>): Finding[
   const mustChoose = !enforcedCompositionRef && !defaultCompositionRef && platform.compositionsOf(xrd.value).length > 0;
   if (!('error' in selection) || mustChoose || selection.error.code === 'composition-incompatible') return [];
   return [{ ...selection.error, ...xrd.locate(), where: [productName(xrd.value)] }];
+}
+
+/** What the API server refuses, or Crossplane ignores, in a Composition whose pipeline can be run all the same. */
+export function compositionFaults(xrd: Xrd, located: Located<Composition>): Finding[] {
+  const { spec } = located.value;
+  const where = [`${productName(xrd)}/${variantName(located.value)}`];
+  // One without a pipeline is reported as such, and not field by field.
+  const isPipeline = (spec.mode ?? 'Pipeline') === 'Pipeline' && (spec.pipeline ?? []).length > 0;
+  const findings = [...duplicateKeys(located), ...(isPipeline ? objectRefusals(located, where) : [])];
+  const field = 'writeConnectionSecretsToNamespace';
+  if (!(field in spec) || scopeOf(xrd) === 'LegacyCluster') return findings;
+  const message = `Crossplane reads ${field} only for an XRD of the scope LegacyCluster.`;
+  const place = { ...located.locate(['spec', field]), where, field: `spec.${field}` };
+  return [...findings, { code: 'write-ignored', severity: 'warning', ...place, message, fix: 'Remove it, and compose a Secret.' }];
 }
 
 /** Why a variant cannot be run at all. */

@@ -3,8 +3,8 @@ import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { productName, type Located } from '../../core/manifests/index.js';
 import type { Xrd } from '../../core/model/objects.js';
 import { missingFunctions, unfitEnvironments } from './control-plane.js';
-import { misnamedCompositions, productObstacles, withoutXrd } from './plan.js';
-import type { CheckedVariant, VariantChecks, VerifyFinding } from './variant-checks.js';
+import { compositionFaults, misnamedCompositions, productObstacles, withoutXrd } from './plan.js';
+import type { CheckedVariant, VariantChecks, VariantOutcome, VerifyFinding } from './variant-checks.js';
 
 export interface Verification {
   readonly findings: readonly VerifyFinding[];
@@ -25,16 +25,19 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   const causes = new Map<string, { readonly finding: VerifyFinding; readonly depth: number }>();
   const checked: CheckedVariant[] = [];
   for (const { xrd, compositions } of checks.products) {
-    const faults = [...productObstacles(platform, xrd), ...gapsIn(checks.casesOf(xrd.value), xrd)];
+    const obstacles = productObstacles(platform, xrd);
+    const faults = [...obstacles, ...gapsIn(checks.casesOf(xrd.value), xrd, obstacles)];
     general.push(...faults, ...misnamedCompositions(compositions));
-    for (const outcome of outcomes.slice(checked.length, checked.length + compositions.length)) {
+    for (const composition of compositions) {
+      const outcome = outcomes[checked.length] as VariantOutcome;
+      const own = compositionFaults(xrd.value, composition);
       const { row } = outcome;
-      general.push(...outcome.obstacles);
+      general.push(...own, ...outcome.obstacles);
       // Of the products that show a cause, keep the one in which it is least deeply nested.
       for (const [id, cause] of outcome.causes)
         if (cause.depth < (causes.get(id)?.depth ?? Infinity)) causes.set(id, cause);
       policies.note(`${row.product}/${row.variant}`, outcome.policies);
-      checked.push({ ...row, failed: row.failed || (row.cases > 0 && hasErrors(faults)) });
+      checked.push({ ...row, failed: row.failed || (row.cases > 0 && hasErrors([...faults, ...own])) });
     }
   }
   const distinct = new Map(general.map((finding) => [JSON.stringify(finding), finding]));
@@ -46,9 +49,10 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
 }
 
 /** Reports the parts of a contract for which no valid case was found. */
-function gapsIn({ cases, untried, space }: CaseSet, xrd: Located<Xrd>): Finding[] {
+function gapsIn({ cases, untried, space }: CaseSet, xrd: Located<Xrd>, obstacles: readonly Finding[]): Finding[] {
   const common = { ...xrd.locate(), where: [productName(xrd.value)] };
-  const fix = 'Give the field a `default` or an `example` that its rules accept.';
+  const isReplaced = obstacles.some(({ code, severity }) => code === 'reserved-name' && severity === 'error');
+  const fix = isReplaced ? 'Rename the field that Crossplane replaces.' : 'Give the field a `default` or an `example` that its rules accept.';
   if (cases.length === 0) {
     const found = space ? space.problems(space.plainest)[0]?.message : 'No version is served and referenceable.';
     const message = 'No valid request was found for this XRD, so nothing of it was checked.';

@@ -40,7 +40,7 @@ export function checkVersion(xrd: Xrd, version: XrdVersion, root: Place): boolea
 }
 
 /** Reports what is lost in the CRD: Crossplane copies only part of the top two levels, and adds its own fields. */
-function checkDroppedByCrossplane(schema: OpenApiSchema, crossplanes: OpenApiSchema, root: Place): void {
+export function checkDroppedByCrossplane(schema: OpenApiSchema, crossplanes: OpenApiSchema, root: Place): void {
   const lost = (place: Place, what: string, fix: string): void => {
     place.report({
       code: 'dropped-by-crossplane',

@@ -14,6 +14,7 @@ import { typeOfDefinition, typeOfPlainKind } from './kind-lookup.js';
 import { COMPUTED_MAP } from './resource.js';
 import { ENCLOSURE, wrapperOf } from './scopes.js';
 import { serialise } from './serialise.js';
+import { isOpen } from '../compile/schema-paths.js';
 
 function resourcesUnder(construct: IConstruct): ApiObject[] {
   return construct.node.findAll().filter((each) => ApiObject.isApiObject(each));
@@ -85,13 +86,18 @@ function toModel(
     dependsOn: [
       ...new Set(scopes.flatMap((scope) => scope.node.dependencies.flatMap((target) => dependedOn(target, variant)))),
     ],
-    readiness: declared.readiness ?? facts.readiness ?? 'ready-condition',
+    readiness: declared.readiness ?? facts.readiness ?? (hasNoStatus(type) ? 'exists' : 'ready-condition'),
     readyWhen: declared.readyWhen,
     commit: declared.commit,
     retired: scopes.some((scope) => declarations.get(scope)?.retired),
     connectionKeys: declared.connectionKeys ?? facts.connectionKeys,
   };
   return wrapperOf(object)?.wrap(model) ?? model;
+}
+
+/** Whether the kind's schema leaves no room for a status, and so for a Ready condition. */
+function hasNoStatus({ schema }: ResourceModel['type']): boolean {
+  return schema !== undefined && !isOpen(schema) && schema.properties?.status === undefined;
 }
 
 /** Whether this is the name that the variant generates for the resource. */

@@ -6,6 +6,7 @@ import { groupOf, type Composition, type Xrd } from '../model/objects.js';
 import { isManifest, parseDocuments, type Document, type Located } from './documents.js';
 import { readFiles } from './files.js';
 import { checkShape, COMPOSITION_SHAPE, XRD_SHAPE } from './shape.js';
+import type { Finding } from '../findings/finding.js';
 
 /** A folder of XRDs and Compositions, synthesized or hand-written. */
 export interface Dist {
@@ -45,8 +46,9 @@ export function distFromDocuments(documents: readonly Document[]): Dist {
 }
 
 function addOnce<T extends Xrd | Composition>(byName: Map<string, Located<T>>, document: Located<T>): void {
-  const [duplicateKey] = document.findings;
-  if (duplicateKey) throw new InputError(duplicateKey);
+  // A repeated key at the top means that two objects ran together, and that one of them is lost.
+  const runTogether = document.findings.find(({ field = '' }) => !/[.[]/.test(field));
+  if (runTogether) throw new InputError(runTogether);
   const { kind, metadata } = document.value;
   const first = byName.get(metadata.name)?.locate();
   if (first) {
@@ -58,6 +60,11 @@ function addOnce<T extends Xrd | Composition>(byName: Map<string, Located<T>>, d
     });
   }
   byName.set(metadata.name, document);
+}
+
+/** The repeated keys of an XRD or a Composition. They are warnings, because kubectl takes the last value too. */
+export function duplicateKeys({ findings }: Located<Xrd | Composition>): Finding[] {
+  return findings.map((finding) => ({ ...finding, severity: 'warning' }));
 }
 
 export function compositionsOf(dist: Dist, xrd: Xrd): Located<Composition>[] {

@@ -1,5 +1,5 @@
 export {
-  compositionsOf,
+  compositionsOf, duplicateKeys,
   connectionKeysOf,
   distFromDocuments,
   distFromTexts,

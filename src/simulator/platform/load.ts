@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DEFAULT_DIST, DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
-import { isManifest, readDist, readFiles, type Dist, type Document } from '../../core/manifests/index.js';
+import { duplicateKeys, isManifest, readDist, readFiles, type Dist, type Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { loadSchemas, type SchemaOptions } from '../../apiserver/schema/load.js';
 import { commonEnvironment, joinEnvironments } from './environment.js';
 import { LoadedPlatform } from './platform.js';
+import type { Finding } from '../../core/findings/finding.js';
 
 export interface PlatformSources {
   readonly cwd: string;
@@ -21,11 +22,12 @@ export interface PlatformSources {
 /** What a control plane has installed, as plain data that can be sent to another thread. */
 export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environment'>;
 
-/** Reads a platform from the files that a command's flags name. A folder without an XRD is refused. */
-export function loadPlatform(sources: PlatformSources): LoadedPlatform {
+/** Reads a platform from the files that a command's flags name. A folder without an XRD is refused. It adds to `warnings`. */
+export function loadPlatform(sources: PlatformSources, warnings: Finding[] = []): LoadedPlatform {
   const { cwd, dist = DEFAULT_DIST, environment } = sources;
   const found = readDist(dist, cwd);
   if (found.xrds.length === 0) throw noProducts(dist);
+  warnings.push(...[...found.xrds, ...found.compositions].flatMap(duplicateKeys));
   return platformOf(installedFrom(found, readEnvironment(environment, cwd, found)), sources);
 }
 

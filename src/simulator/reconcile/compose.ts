@@ -39,9 +39,13 @@ export function compose(run: PipelineRun, outcome: DesiredState): Map<string, De
 function composeOne({ world, state, warnings }: PipelineRun, key: string, document: JsonObject): Manifest {
   const { request } = state;
   const live = state.resources.get(key);
-  const { apiVersion: statedVersion, kind: statedKind, status: _, metadata: stated, ...fields } = document;
+  const { apiVersion: statedVersion, kind: statedKind, status, metadata: stated, ...fields } = document;
   const [apiVersion, kind] = [textOf(statedVersion), textOf(statedKind)];
   if (apiVersion === '') throw new Fatal('invalid-output', `Composed resource "${key}" has no apiVersion.`);
+  if (Object.keys(mapOf(status)).length > 0 && world.platform.schemas.find(apiVersion, kind)?.statusSubresource) {
+    const message = `The pipeline writes a status on "${key}", but Crossplane applies no status of a composed resource.`;
+    warnings.push({ code: 'write-ignored', key, path: ['status'], message });
+  }
 
   // What is observed keeps its name and namespace, whatever the pipeline says now.
   const named = live && nameOf(live.desired) !== '' ? live.desired : document;

@@ -11,6 +11,13 @@ import type { World } from './world.js';
 
 const DEEPEST = 8;
 const MOST_REQUESTS = 200;
+const TOO_DEEP = `Requests nest more than ${DEEPEST} deep.`;
+const TOO_MANY = `More than ${MOST_REQUESTS} requests are nested in one.`;
+
+/** Whether the simulator stopped nesting requests at this resource. */
+export function isEndless({ report }: Live): boolean {
+  return report?.refusal === TOO_DEEP || report?.refusal === TOO_MANY;
+}
 
 /** How far one step has gone into nested requests. Crossplane itself sets no bound. */
 export interface Nesting {
@@ -25,8 +32,8 @@ export function nestedRequest(
   child: State | undefined,
   { depth, seen }: Nesting,
 ): State | { refusal: string } {
-  if (depth >= DEEPEST) return { refusal: `Requests nest more than ${DEEPEST} deep.` };
-  if (++seen.count > MOST_REQUESTS) return { refusal: `More than ${MOST_REQUESTS} requests are nested in one.` };
+  if (depth >= DEEPEST) return { refusal: TOO_DEEP };
+  if (++seen.count > MOST_REQUESTS) return { refusal: TOO_MANY };
   try {
     if (!child) return initialState(desired, createRequest(world, desired));
     if (child.stated === desired) return child;

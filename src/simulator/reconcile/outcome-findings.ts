@@ -4,8 +4,8 @@ import { mapOf } from '../../core/model/json.js';
 import type { Simulation } from './simulation.js';
 import type { Fatal, Reconcile, Warning } from './result.js';
 
-/** The warnings that stay warnings. The others are errors, as they lose something that the template asked for. */
-const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed']);
+/** The warnings that stay warnings. The others are errors, as they change which objects exist or what they hold. */
+const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed', 'write-ignored']);
 
 /** A simulated request, or one nested in it. */
 export interface Member {

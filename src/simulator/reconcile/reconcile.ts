@@ -25,6 +25,7 @@ import type { State } from './state.js';
 import { tearDown } from './teardown.js';
 import { endOf, isUsage } from './usages.js';
 import type { PipelineRun, World } from './world.js';
+import { unpublishedDetails } from './unpublished.js';
 
 /** A request's state with the cloud around it. */
 export interface Snapshot {
@@ -87,6 +88,7 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const { status, ready, connectionDetails: details } = outcome.composite ?? {};
   const { world, state } = run;
   const desired = compose(run, outcome);
+  if (details) run.warnings.push(...unpublishedDetails(xrd, details, desired));
   const deleted = [...state.resources.keys()].filter((key) => !desired.has(key));
   if (deleted.length > 0) refuseDeletingWhatIsUsed(state.resources, desired);
 

@@ -1,5 +1,5 @@
 // What one reconcile did.
-import type { JsonObject } from '../../core/model/json.js';
+import type { FieldPath, JsonObject } from '../../core/model/json.js';
 import type { Composition, Manifest } from '../../core/model/objects.js';
 import type { Condition } from './conditions.js';
 import type { Live } from './live.js';
@@ -46,10 +46,12 @@ export interface Warning {
     | 'wrong-scope'
     | 'labels-dropped'
     | 'output-dropped'
+    | 'write-ignored'
     | 'kind-changed'
     | 'revision-assumed'
     | 'paused';
   readonly key?: string;
+  readonly path?: FieldPath;
   readonly message: string;
 }
 

@@ -1,5 +1,4 @@
 // Names, selectors and references: the changes that Crossplane does not carry over to a live object.
-import { schemaAt } from '../../../apiserver/schema/index.js';
 import { fromBase64 } from '../../../core/model/encoding.js';
 import {
   isJsonObject,
@@ -16,10 +15,9 @@ import { isUsage, type Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import type { Context } from './context.js';
 import type { GradedChange } from './protection.js';
+import { isLink, LINK } from '../../shared/links.js';
 
 export type States = readonly [live: Simulation, next: Simulation];
-
-const LINK = /(Selector|Refs?)$/;
 
 /** The grade of a changed selector or reference, where it is not an update in place. */
 export function linkGrading(
@@ -31,7 +29,7 @@ export function linkGrading(
   const depth = path.findIndex((step) => typeof step === 'string' && LINK.test(step));
   const [holder, name] = [path.slice(0, depth), String(path[depth])];
   // Applying a list replaces it, with the values resolved in it, so the provider resolves those again.
-  if (depth === -1 || holder.some((step) => typeof step === 'number') || !isLink(context, to, [...holder, name]))
+  if (depth === -1 || holder.some((step) => typeof step === 'number') || !isLink(context.head, to, [...holder, name]))
     return undefined;
   const stem = name.replace(LINK, '');
   const linksOf = (object: JsonObject): Json[] =>
@@ -57,22 +55,6 @@ export function linkGrading(
       'A selector or reference is resolved only once, so this is not applied: the live resource keeps what it points at, and only new requests follow the change.',
     fix: isUsage(to) ? 'Give the Usage a new key.' : 'Set policy.resolve: Always on it, or state the value itself.',
   };
-}
-
-/** Whether a field is one that Crossplane resolves, unlike a reference to a Secret or a selector of Pods. */
-function isLink({ head }: Context, object: Manifest, path: FieldPath): boolean {
-  if (isUsage(object)) return path.at(-1) === 'resourceSelector';
-  if (path[1] !== 'forProvider') return false;
-  const root = head.schemas.find(object.apiVersion, object.kind)?.schema;
-  if (!root)
-    return (
-      !path.includes('manifest') && !/(secret|Secret|Key)Ref$|^(node|pod|label)Selector$/.test(String(path.at(-1)))
-    );
-  const schema = schemaAt(root, path);
-  return (
-    typeof schema === 'object' &&
-    ['policy', 'matchControllerRef'].some((key) => (schema.items ?? schema).properties?.[key])
-  );
 }
 
 /** The keys of the request's own resources that links name or select. */

@@ -8,12 +8,16 @@ import type { Live, Member, Reconcile } from '../../../simulator/index.js';
 import { holesIn } from '../../../core/model/differences.js';
 import type { Trial } from '../trial.js';
 import { withoutMisspeltRequired } from '../../../apiserver/schema/problem.js';
+import { policyAllows } from '../../../simulator/providers/cloud.js';
 
 const NO_VALUE = {
   code: 'no-value',
   message: 'The template prints a value that is not there.',
   fix: 'Leave out the field, or the whole resource, until the value exists.',
 };
+
+/** The problems that a part of a valid object can have. */
+const OF_WHOLE_OBJECT = ['missing-field', 'rule-failed', 'rule-error', 'no-matching-alternative'];
 
 /** Reports what the API server would refuse of the resources and the status that this reconcile applies. */
 export function checkAdmission(trial: Trial, member: Member, reconcile: Reconcile): void {
@@ -52,7 +56,10 @@ function refusals(trial: Trial, manifest: Manifest, old: Live | undefined, base:
   if (!inside || !isManifest(wrapped)) return own;
   // The provider gives a manifest without a name that of its Object.
   const metadata = { name: mapOf(manifest.metadata).name ?? '', ...mapOf(wrapped.metadata) };
-  return [...own, ...refusals(trial, { ...wrapped, metadata }, undefined, [...base, ...inside])];
+  const remote = refusals(trial, { ...wrapped, metadata }, undefined, [...base, ...inside]);
+  // A manifest that is never applied only has to say which object is meant.
+  const isApplied = policyAllows(manifest, 'Create') || policyAllows(manifest, 'Update');
+  return [...own, ...remote.filter(({ code }) => isApplied || !OF_WHOLE_OBJECT.includes(code))];
 }
 
 function unknownKind({ subject }: Trial, { apiVersion, kind }: Manifest): Omit<Problem, 'path'> {

@@ -2,6 +2,7 @@ import { changeOutcome } from '../../../core/kinds/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import { isUsage, orphansOnDelete, type Member, type Reconcile } from '../../../simulator/index.js';
 import type { Trial } from '../trial.js';
+import { nameOf } from '../../../core/model/objects.js';
 
 const UPDATE_FIX =
   'Forbid this update in the contract (`immutable`, `growOnly` or a rule with oldSelf), or keep the field the same.';
@@ -26,6 +27,17 @@ export function checkChanges(trial: Trial, member: Member, reconcile: Reconcile)
       };
       trial.report({ ...symptom, key, path }, member);
     }
+  }
+  for (const [key, { manifest, stated }] of isUpdate ? reconcile.desired : []) {
+    if (stated.name === '' || stated.name === nameOf(manifest) || reconcile.abandoned.includes(key)) continue;
+    const symptom = {
+      code: 'change-ignored',
+      severity: 'warning',
+      message: `${subject} Crossplane never renames a live resource, so whatever uses the new name finds nothing.`,
+      found: `${show(nameOf(manifest))} → ${show(stated.name)}`,
+      fix: UPDATE_FIX,
+    } as const;
+    trial.report({ ...symptom, key, path: ['metadata', 'name'] }, member);
   }
   for (const key of reconcile.abandoned) {
     const message = `${subject} "${key}" becomes another kind. The old object lives on, unmanaged.`;

@@ -5,6 +5,7 @@ import { show } from '../../../apiserver/schema/problem.js';
 import type { Simulation } from '../../../simulator/index.js';
 import { usedNamesOf, type UsedName } from '../checks/names.js';
 import type { Symptom, Trial } from '../trial.js';
+import { otherEnd } from '../twin.js';
 
 const FIX = 'Derive it with `cloudName`, or add a hash of the namespace and the name.';
 
@@ -24,7 +25,6 @@ export function tryOtherNames(trial: Trial, converged: Simulation): boolean {
   const isNew = (prefix: string, text: (used: UsedName) => string): boolean =>
     own.names.map((used) => trial.notes.isFirst(`${prefix} ${text(used)}`)).includes(true);
   if (!isNew('twin', ({ id }) => withoutTexts(id, admitted.spec))) return false;
-  // Names that differ only at the end also show what a cut makes equal.
   const as = (otherNamespace: string, otherName: string): RequestNames | undefined =>
     namesUnder(trial, otherNamespace, otherName, own.names.length);
   if (namespace !== '') compare(trial, own, as(otherEnd(namespace), name));
@@ -40,10 +40,6 @@ export function tryOtherNames(trial: Trial, converged: Simulation): boolean {
 function withoutTexts(id: string, spec: Json | undefined): string {
   const name = id.slice(id.lastIndexOf(' ') + 1);
   return Object.values(mapOf(spec)).includes(name) ? id.slice(0, -name.length) : id;
-}
-
-function otherEnd(name: string): string {
-  return `${name.slice(0, -1)}${name.endsWith('z') ? 'y' : 'z'}`;
 }
 
 function titleOf(request: Manifest): string {

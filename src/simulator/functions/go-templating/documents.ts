@@ -13,8 +13,9 @@ import {
 } from '../../../core/model/json.js';
 import { annotationsOf } from '../../../core/model/objects.js';
 import type { DesiredState, Readiness, StepContext } from '../function.js';
-import { Fatal } from '../../reconcile/result.js';
+import { Fatal, type Warning } from '../../reconcile/result.js';
 import type { Condition } from '../../reconcile/conditions.js';
+import { ignoredAnnotations, ignoredDetails, ignoredOnRequest } from './ignored.js';
 
 const { keyAnnotation, readyAnnotation, metaApiVersion } = GO_TEMPLATING;
 const RESERVED_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy', 'UpToDate']);
@@ -41,7 +42,7 @@ export function interpret(
   for (const document of documents) {
     const annotations = checkedAnnotations(document);
     if (document.apiVersion === metaApiVersion) {
-      Object.assign(outcome, metaChanges(outcome, document, before.context));
+      Object.assign(outcome, metaChanges(outcome, document, before.context, warnings));
       continue;
     }
     const ready = readinessOf(annotations[readyAnnotation]);
@@ -52,8 +53,10 @@ export function interpret(
         warnings.push({ code: 'duplicate-key', key, message });
       }
       seen.add(key);
+      warnings.push(...ignoredAnnotations(key, annotations));
       resources.set(key, { document: stripped(document), ready: ready ?? 'Unspecified' });
     } else if (document.apiVersion === request.apiVersion && document.kind === request.kind) {
+      warnings.push(...ignoredOnRequest(document, request));
       const { composite } = outcome;
       const status = withStatus(composite?.status, document.status);
       outcome.composite = { ...composite, status, ready: ready ?? composite?.ready };
@@ -91,10 +94,11 @@ function withStatus(earlier: JsonObject | undefined, status: Json | undefined): 
   return earlier ? merged(earlier, map) : map;
 }
 
-function metaChanges(outcome: Draft, document: JsonObject, context: JsonObject): Partial<Draft> {
+function metaChanges(outcome: Draft, document: JsonObject, context: JsonObject, warnings: Warning[]): Partial<Draft> {
   switch (document.kind) {
     case 'CompositeConnectionDetails': {
       const data = mapOf(document.data);
+      warnings.push(...ignoredDetails(data));
       // One value that is no string loses them all.
       if (Object.values(data).some((value) => typeof value !== 'string')) return {};
       const connectionDetails = { ...outcome.composite?.connectionDetails, ...mapValues(data, textOf) };
@@ -105,6 +109,10 @@ function metaChanges(outcome: Draft, document: JsonObject, context: JsonObject):
         throw invalid('ClaimConditions needs a list of conditions');
       const conditions = listOf(document.conditions).map(toCondition);
       const kept = conditions.filter((condition) => !DROPPED_CONDITIONS.has(condition.type));
+      for (const { type } of conditions.filter((condition) => !kept.includes(condition))) {
+        const message = `Crossplane sets the condition ${type} itself, and drops the template's.`;
+        warnings.push({ code: 'write-ignored', path: ['conditions', type], message });
+      }
       return { conditions: [...outcome.conditions, ...kept] };
     }
     case 'Context':

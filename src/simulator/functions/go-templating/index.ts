@@ -20,8 +20,10 @@ export const goTemplating: PipelineFunction = {
   recognises({ input, functionRef }) {
     // A Function object can have any name, so the step's input says more than its `functionRef`.
     const group = groupOf(textOf(input?.apiVersion));
-    if (group !== '') return group === groupOf(GO_TEMPLATING.inputApiVersion);
-    return textOf(mapOf(functionRef).name).includes('go-templat');
+    if (group === groupOf(GO_TEMPLATING.inputApiVersion)) return true;
+    // The function never looks at the apiVersion of its input.
+    if (input?.kind === 'GoTemplate' && 'source' in input) return true;
+    return (group === '' || input?.source !== undefined) && textOf(mapOf(functionRef).name).includes('go-templat');
   },
   unsupported: ({ input }) =>
     (input?.source ?? 'FileSystem') === 'FileSystem'
