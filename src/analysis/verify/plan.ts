@@ -1,7 +1,14 @@
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
-import { compositionsOf, duplicateKeys, productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
+import {
+  compositionsOf,
+  duplicateKeys,
+  productName,
+  variantName,
+  type Dist,
+  type Located,
+} from '../../core/manifests/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { selectComposition, planPipeline, type LoadedPlatform } from '../../simulator/index.js';
@@ -123,7 +130,10 @@ export function compositionFaults(xrd: Xrd, located: Located<Composition>): Find
   if (!(field in spec) || scopeOf(xrd) === 'LegacyCluster') return findings;
   const message = `Crossplane reads ${field} only for an XRD of the scope LegacyCluster.`;
   const place = { ...located.locate(['spec', field]), where, field: `spec.${field}` };
-  return [...findings, { code: 'write-ignored', severity: 'warning', ...place, message, fix: 'Remove it, and compose a Secret.' }];
+  return [
+    ...findings,
+    { code: 'write-ignored', severity: 'warning', ...place, message, fix: 'Remove it, and compose a Secret.' },
+  ];
 }
 
 /** Why a variant cannot be run at all. */

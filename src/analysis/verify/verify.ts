@@ -52,7 +52,9 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
 function gapsIn({ cases, untried, space }: CaseSet, xrd: Located<Xrd>, obstacles: readonly Finding[]): Finding[] {
   const common = { ...xrd.locate(), where: [productName(xrd.value)] };
   const isReplaced = obstacles.some(({ code, severity }) => code === 'reserved-name' && severity === 'error');
-  const fix = isReplaced ? 'Rename the field that Crossplane replaces.' : 'Give the field a `default` or an `example` that its rules accept.';
+  const fix = isReplaced
+    ? 'Rename the field that Crossplane replaces.'
+    : 'Give the field a `default` or an `example` that its rules accept.';
   if (cases.length === 0) {
     const found = space ? space.problems(space.plainest)[0]?.message : 'No version is served and referenceable.';
     const message = 'No valid request was found for this XRD, so nothing of it was checked.';

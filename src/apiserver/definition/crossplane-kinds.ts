@@ -39,7 +39,10 @@ const STEP = object(
   { step: TEXT, functionRef: NAMED },
   {
     input: { ...object(TYPE), ...ANY_MAP },
-    credentials: keyedBy('name', object({ name: TEXT, source: choice('Secret'), secretRef: object({ name: TEXT, namespace: TEXT }) })),
+    credentials: keyedBy(
+      'name',
+      object({ name: TEXT, source: choice('Secret'), secretRef: object({ name: TEXT, namespace: TEXT }) }),
+    ),
     requirements: object(
       {},
       {
@@ -61,7 +64,10 @@ const COMPOSITION = object(
   { mode: choice('Pipeline'), writeConnectionSecretsToNamespace: TEXT },
 );
 
-const NAMES = object({ kind: TEXT, plural: TEXT }, { singular: TEXT, listKind: TEXT, shortNames: TEXTS, categories: TEXTS });
+const NAMES = object(
+  { kind: TEXT, plural: TEXT },
+  { singular: TEXT, listKind: TEXT, shortNames: TEXTS, categories: TEXTS },
+);
 
 const VERSION = object(
   { name: TEXT, served: FLAG, referenceable: FLAG },
@@ -71,11 +77,18 @@ const VERSION = object(
     schema: object({}, { openAPIV3Schema: ANY_MAP }),
     additionalPrinterColumns: list(
       object(
-        { name: TEXT, type: choice('string', 'integer', 'number', 'boolean', 'date'), jsonPath: { ...TEXT, pattern: '^\\.' } },
+        {
+          name: TEXT,
+          type: choice('string', 'integer', 'number', 'boolean', 'date'),
+          jsonPath: { ...TEXT, pattern: '^\\.' },
+        },
         { description: TEXT, format: TEXT, priority: { type: 'integer' } },
       ),
     ),
-    subresources: object({}, { scale: object({ specReplicasPath: TEXT, statusReplicasPath: TEXT }, { labelSelectorPath: TEXT }) }),
+    subresources: object(
+      {},
+      { scale: object({ specReplicasPath: TEXT, statusReplicasPath: TEXT }, { labelSelectorPath: TEXT }) },
+    ),
   },
 );
 
@@ -83,7 +96,10 @@ const XRD_SETTINGS: Fields = {
   conversion: object({ strategy: choice('Webhook'), webhook: ANY_MAP }),
   defaultCompositeDeletePolicy: choice('Background', 'Foreground'),
   defaultCompositionRef: NAMED,
-  defaultCompositionRevisionSelector: object({}, { matchLabels: TEXT_MAP, matchExpressions: list(object({ key: TEXT, operator: TEXT }, { values: TEXTS })) }),
+  defaultCompositionRevisionSelector: object(
+    {},
+    { matchLabels: TEXT_MAP, matchExpressions: list(object({ key: TEXT, operator: TEXT }, { values: TEXTS })) },
+  ),
   defaultCompositionUpdatePolicy: choice('Automatic', 'Manual'),
   enforcedCompositionRef: NAMED,
   metadata: object({}, { labels: TEXT_MAP, annotations: TEXT_MAP }),
@@ -131,7 +147,9 @@ export function objectRefusals(document: Located<Xrd | Composition>, where: read
     found: undefined,
     fix: undefined,
   };
-  const problems = schema ? withoutMisspeltRequired(admit(schema, document.value as unknown as JsonObject).problems) : [unserved];
+  const problems = schema
+    ? withoutMisspeltRequired(admit(schema, document.value as unknown as JsonObject).problems)
+    : [unserved];
   return problems
     .filter(({ path }) => formatPath(path) !== 'metadata.name')
     .map(({ path, message, found, expected, fix }) => ({

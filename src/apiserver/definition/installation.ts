@@ -74,7 +74,11 @@ function takenNames({ spec }: Xrd): TakenName[] {
 }
 
 function nameFaults(xrd: Xrd): Fault[] {
-  const versions = xrd.spec.versions.map(({ name }, at) => ({ name, path: ['spec', 'versions', at, 'name'], isKind: false }));
+  const versions = xrd.spec.versions.map(({ name }, at) => ({
+    name,
+    path: ['spec', 'versions', at, 'name'],
+    isKind: false,
+  }));
   // The other names derive from the first wrong one, and would repeat its fault.
   return [...takenNames(xrd), ...versions]
     .flatMap(({ name, path, isKind }) => {
@@ -92,7 +96,9 @@ function nameConflicts(xrd: Xrd, all: readonly Xrd[]): Fault[] {
     // Of its own names, only those of the claim and those of the composite resource can conflict.
     const isRival = (left: TakenName, right: TakenName): boolean => other !== xrd || left.path[1] !== right.path[1];
     const theirs = takenNames(other);
-    const clash = own.find((it) => theirs.some((taken) => taken.name === it.name && taken.isKind === it.isKind && isRival(it, taken)));
+    const clash = own.find((it) =>
+      theirs.some((taken) => taken.name === it.name && taken.isKind === it.isKind && isRival(it, taken)),
+    );
     if (!clash) return [];
     const owners = other === xrd ? 'its claim' : other.metadata.name;
     const message = `This XRD and ${owners} both use the name ${JSON.stringify(clash.name)} in ${xrd.spec.group}. Only one of the two CRDs can be established.`;
@@ -105,7 +111,8 @@ function replacedFields(xrd: Xrd, version: XrdVersion): Finding[] {
   const blank = { ...xrd, spec: { ...xrd.spec, versions: [{ ...version, schema: undefined }] } };
   return [crdFromXrd(blank), claimCrdFromXrd(blank)].flatMap((crd) =>
     (['spec', 'status'] as const).flatMap((part) => {
-      const stated = version.schema?.openAPIV3Schema?.properties?.[part]?.properties ?? {};
+      const { openAPIV3Schema: root = {} } = version.schema ?? {};
+      const stated = root.properties?.[part]?.properties ?? {};
       const added = crd?.spec.versions[0]?.schema?.openAPIV3Schema.properties?.[part]?.properties ?? {};
       return Object.entries(added)
         .filter(([name, theirs]) => stated[name] && !isWithin(stated[name], theirs))

@@ -12,7 +12,8 @@ function isSupported(policies: ReadonlySet<Json>): boolean {
 
 /** What is wrong with a list of management policies. A value that is no policy at all is left to the schema. */
 export function unsupportedPolicies(policies: readonly Json[]): FindingText | undefined {
-  if (isSupported(new Set(policies)) || !policies.every((policy) => ACTIONS.some((it) => it === policy))) return undefined;
+  if (isSupported(new Set(policies)) || !policies.every((policy) => ACTIONS.some((it) => it === policy)))
+    return undefined;
   return {
     code: 'unsupported-policies',
     message: 'Providers refuse this set of managementPolicies, so the resource is never reconciled.',

@@ -1,5 +1,6 @@
 export {
-  compositionsOf, duplicateKeys,
+  compositionsOf,
+  duplicateKeys,
   connectionKeysOf,
   distFromDocuments,
   distFromTexts,

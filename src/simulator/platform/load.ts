@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DEFAULT_DIST, DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
-import { duplicateKeys, isManifest, readDist, readFiles, type Dist, type Document } from '../../core/manifests/index.js';
+import {
+  duplicateKeys,
+  isManifest,
+  readDist,
+  readFiles,
+  type Dist,
+  type Document,
+} from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { loadSchemas, type SchemaOptions } from '../../apiserver/schema/load.js';
 import { commonEnvironment, joinEnvironments } from './environment.js';

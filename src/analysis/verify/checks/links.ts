@@ -26,7 +26,12 @@ export function checkLinks(trial: Trial, member: Member): void {
   for (const [key, holder] of all) {
     for (const link of isUsage(holder) ? endsOf(trial, member, key, holder) : linksOf(trial, key, holder)) {
       const check = String(link.path.at(-1)).endsWith('Selector') ? selectorFault : referenceFault;
-      const symptom = check(trial, member, link, all.filter(([other, object]) => other !== key && link.accepts(object)));
+      const symptom = check(
+        trial,
+        member,
+        link,
+        all.filter(([other, object]) => other !== key && link.accepts(object)),
+      );
       if (symptom) trial.report({ ...symptom, key, path: link.path }, member);
     }
   }
@@ -54,7 +59,11 @@ function linksOf({ subject }: Trial, key: string, holder: Manifest): Link[] {
   };
   const { forProvider, providerConfigRef } = mapOf(holder.spec);
   visit(forProvider, ['spec', 'forProvider']);
-  add(providerConfigRef, ['spec', 'providerConfigRef'], ({ kind }) => kind === (mapOf(providerConfigRef).kind ?? 'ProviderConfig'));
+  add(
+    providerConfigRef,
+    ['spec', 'providerConfigRef'],
+    ({ kind }) => kind === (mapOf(providerConfigRef).kind ?? 'ProviderConfig'),
+  );
   return links;
 }
 
@@ -75,8 +84,10 @@ function endsOf(trial: Trial, member: Member, key: string, holder: Manifest): Li
     const namespaced = trial.subject.platform.schemas.find(textOf(target.apiVersion), kind)?.namespaced;
     const isLocal = holder.kind === 'Usage' && holder.apiVersion.startsWith('protection.');
     const scope = { code: 'wrong-scope', key, path: ['spec', end] };
-    if (isLocal && namespaced === false && end === 'of' && by === undefined) {
-      const message = `${kind} is cluster-scoped. A namespaced Usage without "by" cannot point outside its namespace, so it protects nothing.`;
+    // Only with `by` may it leave its namespace, and a reference must then state the empty one.
+    const staysInside = by === undefined || (field === 'resourceRef' && value.namespace !== '');
+    if (isLocal && namespaced === false && end === 'of' && staysInside) {
+      const message = `${kind} is cluster-scoped, and this Usage points into its own namespace, so it protects nothing.`;
       trial.report({ ...scope, message, fix: 'Use a ClusterUsage.' }, member);
     } else if (!isLocal && namespaced === true) {
       const message = `${kind} is namespaced. A cluster-scoped ${holder.kind} cannot name a namespace, so it never finds it.`;
@@ -90,14 +101,23 @@ function endsOf(trial: Trial, member: Member, key: string, holder: Manifest): Li
 }
 
 /** A name that no resource has, but which is plainly meant for a sibling. Any other may exist outside the request. */
-function referenceFault(trial: Trial, { simulation }: Member, { value }: Link, siblings: readonly Sibling[]): Symptom | undefined {
+function referenceFault(
+  trial: Trial,
+  { simulation }: Member,
+  { value }: Link,
+  siblings: readonly Sibling[],
+): Symptom | undefined {
   const name = textOf(value.name);
   const isNamed = (object: Manifest): boolean => nameOf(object) === name;
   if (name === '' || siblings.some(([, object]) => isNamed(object))) return undefined;
   const isKey = (key: string): boolean => name === key || name === `${nameOf(simulation.request)}-${key}`;
   const [meant, object] = siblings.find(([key, it]) => isKey(key) || valueAt(it, EXTERNAL_NAME_PATH) === name) ?? [];
   if (meant === undefined || !object || trial.subject.platform.environment.some(isNamed)) return undefined;
-  if (requestTree(simulation).some((it) => [...it.simulation.resources.values()].some(({ stored }) => stored.kind === object.kind && isNamed(stored))))
+  if (
+    requestTree(simulation).some((it) =>
+      [...it.simulation.resources.values()].some(({ stored }) => stored.kind === object.kind && isNamed(stored)),
+    )
+  )
     return undefined;
   return {
     code: 'unresolved-reference',
@@ -135,13 +155,17 @@ function selectorFault(trial: Trial, member: Member, link: Link, siblings: reado
     return { code: 'unresolved-reference', message, found: JSON.stringify(labels), fix };
   }
   const schemas = trial.subject.platform.schemas;
-  if (!matches.some(([, { kind }]) => kind.toLowerCase().includes(word.toLowerCase())) && schemas.crdOf(groupOf(holder.apiVersion), word)) {
+  if (
+    !matches.some(([, { kind }]) => kind.toLowerCase().includes(word.toLowerCase())) &&
+    schemas.crdOf(groupOf(holder.apiVersion), word)
+  ) {
     const message = `By its name, this selector is for a ${word}, and it matches none of the same request.`;
     return { code: 'unresolved-reference', severity: 'warning', message, found: JSON.stringify(labels) };
   }
   const exact = likely.filter(([, { kind }]) => kind.toLowerCase() === word.toLowerCase());
   const rivals = exact.length > 0 ? exact : likely;
-  if (rivals.length < 2 || new Set(rivals.map(([, it]) => groupKindOf(it))).size > 1 || takesMany(trial, link)) return undefined;
+  if (rivals.length < 2 || new Set(rivals.map(([, it]) => groupKindOf(it))).size > 1 || takesMany(trial, link))
+    return undefined;
   return {
     code: 'ambiguous-selector',
     message: `This selector matches both "${rivals[0]?.[0]}" and "${rivals[1]?.[0]}", and Crossplane takes whichever it lists first.`,

@@ -8,9 +8,13 @@ import { goTemplating } from '../../../simulator/functions/go-templating/index.j
 import type { Member, StepRun } from '../../../simulator/index.js';
 import type { Trial } from '../trial.js';
 
-const REQUEST_FIELDS = 'meta observed desired input context credentials requiredResources extraResources requiredSchemas'.split(' ');
+const REQUEST_FIELDS =
+  'meta observed desired input context credentials requiredResources extraResources requiredSchemas'.split(' ');
 const STATE_FIELDS = ['composite', 'resources'];
-const ENTRY_FIELDS = { observed: ['resource', 'connectionDetails'], desired: ['resource', 'connectionDetails', 'ready'] };
+const ENTRY_FIELDS = {
+  observed: ['resource', 'connectionDetails'],
+  desired: ['resource', 'connectionDetails', 'ready'],
+};
 const FROM_OBSERVED = 'Read it under .observed instead.';
 
 /** How many steps of the path to show, why nothing is there, and what to do. */
@@ -27,7 +31,10 @@ export function checkNeverGiven(trial: Trial, member: Member, { step }: StepRun,
   if (!goTemplating.recognises(step)) return;
   const pipeline = composition?.spec.pipeline ?? [];
   const xrd = platform.xrdOf(request);
-  const earlier = pipeline.slice(0, pipeline.findIndex((it) => it.step === step.step));
+  const earlier = pipeline.slice(
+    0,
+    pipeline.findIndex((it) => it.step === step.step),
+  );
   const reader = { step, earlier, isLegacy: !xrd || scopeOf(xrd) === 'LegacyCluster' };
   for (const miss of misses) {
     const [length, reason, fix] = absenceOf(miss.map(String), reader) ?? [];
@@ -50,15 +57,25 @@ function absenceOf(path: readonly string[], reader: Reader): Absence | undefined
   if (root === 'requiredResources' || root === 'extraResources') {
     const names = (step.requirements?.requiredResources ?? []).map(({ requirementName }) => requirementName);
     if (names.includes(name) || asks(step)) return undefined;
-    return [2, `the step requires no resource under this name.${didYouMean(name, names)}`, 'Add it to requirements.requiredResources of this step.'];
+    return [
+      2,
+      `the step requires no resource under this name.${didYouMean(name, names)}`,
+      'Add it to requirements.requiredResources of this step.',
+    ];
   }
   if (root === 'credentials')
-    return JSON.stringify(step).includes(`"name":${JSON.stringify(name)}`) ? undefined : [2, 'the step lists no credentials of this name.'];
+    return JSON.stringify(step).includes(`"name":${JSON.stringify(name)}`)
+      ? undefined
+      : [2, 'the step lists no credentials of this name.'];
   if (root !== 'context' || !earlier.every(isBuiltIn)) return undefined;
   const writes = (it: PipelineStep): boolean =>
-    name.endsWith('/extra-resources') ? asks(it) || it.requirements !== undefined : mentions(it, 'Context') && (it !== step || asks(it));
+    name.endsWith('/extra-resources')
+      ? asks(it) || it.requirements !== undefined
+      : mentions(it, 'Context') && (it !== step || asks(it));
   if ([...earlier, step].some(writes)) return undefined;
-  const fix = name.endsWith('/environment') ? 'Put a step of function-environment-configs before it, or require the EnvironmentConfig in this step.' : undefined;
+  const fix = name.endsWith('/environment')
+    ? 'Put a step of function-environment-configs before it, or require the EnvironmentConfig in this step.'
+    : undefined;
   return [2, 'no earlier step writes this key of the context.', fix];
 }
 

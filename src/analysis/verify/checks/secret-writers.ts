@@ -31,19 +31,30 @@ export function checkSecretWriters(trial: Trial, root: Simulation): void {
     const own = xrd && scopeOf(xrd) === 'LegacyCluster' ? secretOf(simulation.request) : undefined;
     const writers = [
       ...(own === undefined ? [] : [{ key: undefined, secret: own }]),
-      ...Array.from(simulation.resources, ([key, { stored }]) => ({ key, secret: isManaged(stored) ? secretOf(stored) : undefined })),
+      ...Array.from(simulation.resources, ([key, { stored }]) => ({
+        key,
+        secret: isManaged(stored) ? secretOf(stored) : undefined,
+      })),
     ];
     for (const { key, secret } of writers) {
       if (secret === undefined) continue;
       const report = (message: string, fix: string): void =>
-        trial.report({ code: 'secret-conflict', key, path: PATH, message: `${message} ${RULE}`, found: secret, fix }, member);
+        trial.report(
+          { code: 'secret-conflict', key, path: PATH, message: `${message} ${RULE}`, found: secret, fix },
+          member,
+        );
       const owner = owners.get(secret);
       const title = [...keys, ...(key === undefined ? [] : [key])].join('/');
-      if (owner !== undefined) report(`${owner} the same Secret.`, 'Give each Secret a name of its own, such as with a suffix.');
-      else owners.set(secret, title === '' ? 'The request publishes its own connection details in' : `"${title}" writes`);
+      if (owner !== undefined)
+        report(`${owner} the same Secret.`, 'Give each Secret a name of its own, such as with a suffix.');
+      else
+        owners.set(secret, title === '' ? 'The request publishes its own connection details in' : `"${title}" writes`);
       if (key === undefined || keys.length > 0 || !trial.notes.isFirst(`secret ${trial.pattern(key)}`)) continue;
       if (twinResources(trial, [secret.slice(secret.indexOf('/') + 1)]).some((other) => secretOf(other) === secret))
-        report('Other requests write the same Secret.', "Build the Secret's name from the name or the UID of the request.");
+        report(
+          'Other requests write the same Secret.',
+          "Build the Secret's name from the name or the UID of the request.",
+        );
     }
   }
 }
