@@ -65,6 +65,8 @@ export class Analysis {
         return STRING_MAP;
       case 'identity':
         return objectSchema({ name: STRING, key: STRING, id: STRING });
+      case 'index':
+        return { type: 'integer' };
       case 'item':
         return this.describe(source.list).schema?.items;
     }
@@ -130,6 +132,12 @@ export class Analysis {
         return { ...this.describe(node.list), schema: { type: 'array', items: this.describe(node.body).schema } };
       case 'filter':
         return this.describe(node.list);
+      case 'collect':
+        return { schema: { type: 'array', items: this.describe(node.body).schema }, optional: false };
+      case 'lookup': {
+        const { schema, optional } = this.describe(node.body);
+        return { schema, optional: optional || this.describe(node.key).optional };
+      }
       case 'shared':
         return this.describe(node.value);
       case 'required':

@@ -9,6 +9,7 @@ import { checkStatusIsReadDirectly } from './checks/hidden-status.js';
 import { checkSpecIsRead } from './checks/unread.js';
 import { checkFields } from './checks/fields.js';
 import { checkKeys, checkResourceNames, checkRetention, checkScopes } from './checks/identity.js';
+import { checkLoopsAreInReach } from './checks/loops.js';
 import { checkOperands } from './checks/operands.js';
 import { checkCycles, checkDependencies } from './checks/order.js';
 import { checkReads } from './checks/reads.js';
@@ -63,6 +64,7 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
     ...checkPassedAnnotations(variant, analysis),
     ...checkScopes(variant),
     ...checkRetention(variant),
+    ...checkLoopsAreInReach(variant, sites),
     ...checkReads(sites, analysis),
     ...checkStatusIsReadDirectly(sites, analysis),
     ...checkOperands(variant, sites, analysis),

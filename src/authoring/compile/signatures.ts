@@ -1,7 +1,7 @@
 import type { FunctionName } from '../expr/nodes.js';
 import type { OpenApiSchema, SchemaType } from '../../core/model/openapi.js';
 import { objectSchema, STRING, STRING_MAP } from './schema-paths.js';
-import { unifySchemas, unifyMaps } from './unify.js';
+import { mergeSchemas, unifySchemas, unifyMaps } from './unify.js';
 import { valuesOf } from '../../core/model/schema-paths.js';
 
 type Schema = OpenApiSchema | undefined;
@@ -32,6 +32,8 @@ const arithmetic: Signature = {
 };
 const rounding: Signature = { ...arithmetic, gives: () => INTEGER };
 const onText: Signature = { takes: [['string']], gives: () => STRING, strict: ALL };
+const textTest: Signature = { ...onText, gives: () => BOOLEAN };
+const onList: Signature = { takes: [['array'], ['integer']], gives: ([list]) => list, strict: ALL };
 
 export const SIGNATURES: Readonly<Record<FunctionName, Signature>> = {
   eq: test,
@@ -65,7 +67,37 @@ export const SIGNATURES: Readonly<Record<FunctionName, Signature>> = {
   split: { ...onText, gives: () => ({ type: 'array', items: STRING }) },
   textValues: { takes: [['object']], gives: () => STRING_MAP, strict: ALL },
   base64Values: { takes: [['object']], gives: () => STRING_MAP, strict: ALL },
-  at: { takes: [['object'], ['string']], gives: ([map]) => valuesOf(map), strict: ALL, optional: true },
+  at: {
+    takes: [
+      ['object', 'array'],
+      ['string', 'integer'],
+    ],
+    gives: ([of]) => of?.items ?? valuesOf(of),
+    strict: ALL,
+    optional: true,
+  },
+  trim: onText,
+  trimPrefix: onText,
+  trimSuffix: onText,
+  truncate: { ...onText, takes: [['string'], ['integer']] },
+  startsWith: textTest,
+  endsWith: textTest,
+  contains: textTest,
+  sha256: onText,
+  toInteger: { ...onText, gives: () => INTEGER },
+  mod: { ...rounding, takes: [['integer']] },
+  cidrSubnet: { ...onText, takes: [['string'], ['integer']] },
+  cidrPrefixLength: { ...onText, gives: () => INTEGER },
+  range: { takes: [['integer']], gives: () => ({ type: 'array', items: INTEGER }), strict: ALL },
+  take: onList,
+  sort: onList,
+  unique: onList,
+  flatten: { ...onList, gives: ([lists]) => ({ type: 'array', items: lists?.items?.items }) },
+  fromEntries: {
+    ...onList,
+    gives: ([list]) => ({ type: 'object', additionalProperties: list?.items?.properties?.value }),
+  },
+  deepMerge: { takes: [['object']], gives: mergeSchemas, strict: 0 },
   includes: { ...test, takes: [['array'], undefined] },
   count: { takes: [['array', 'object']], gives: () => INTEGER, strict: 0 },
   concat: { takes: [['array']], gives: unifySchemas, strict: 0 },

@@ -1,3 +1,4 @@
+import { mapValues } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { isOpen } from './schema-paths.js';
 import { namedField, valuesOf } from '../../core/model/schema-paths.js';
@@ -40,4 +41,13 @@ export function unifyMaps(candidates: readonly Schema[]): Schema {
     properties: Object.fromEntries(keys.map((key) => [key, fieldOf(key)])),
     required: keys.filter((key) => schemas.every((schema) => schema.required?.includes(key))),
   };
+}
+
+/** The schema of a deep merge of maps with these schemas. */
+export function mergeSchemas(maps: readonly Schema[]): Schema {
+  const unified = unifyMaps(maps);
+  // A map can be absent, which its schema does not show, so no field is certain.
+  const loosened = (schema: OpenApiSchema): OpenApiSchema =>
+    schema.properties ? { ...schema, properties: mapValues(schema.properties, loosened), required: [] } : schema;
+  return unified && loosened(unified);
 }

@@ -22,6 +22,11 @@ export interface CloudNameOptions {
    * @default this request
    */
   readonly request?: Input<string>;
+  /**
+   * How many characters to leave free for text that you add, such as 5 for `.fifo`. Changing it can change the name.
+   * @default 0
+   */
+  readonly reserve?: number;
 }
 
 export type NameTarget = { readonly definition: KindDefinition } | Pick<NameRule, 'maxLength' | 'alphabet'>;
@@ -47,12 +52,22 @@ export function cloudNameNode(
       fix: "Pass { maxLength, alphabet } in place of the kind, or declare the kind's name in the Platform's kinds.",
     });
   }
+  const { reserve = 0 } = options;
+  if (!Number.isInteger(reserve) || reserve < 0 || rule.maxLength - reserve < SHORTEST) {
+    throw refusal(context.where, {
+      code: 'invalid-value',
+      message: `cloudName cannot leave that much room: it needs ${SHORTEST} of the name's ${rule.maxLength} characters.`,
+      found: typeof reserve === 'number' ? String(reserve) : 'something other than a plain number',
+      expected: `a whole number from 0 to ${rule.maxLength - SHORTEST}`,
+      fix: 'Correct reserve.',
+    });
+  }
   const suffix = options.suffix === undefined ? undefined : nodeOf(options.suffix);
   const request = options.request === undefined ? owner.name : nodeOf(options.request);
   const words = [owner.namespace, request, suffix].flatMap((word) => (word ? [literal('-'), word] : []));
   const name = call(
     'cloudName',
-    literal(rule.maxLength),
+    literal(rule.maxLength - reserve),
     literal(rule.alphabet === 'hyphenated' ? '-' : ''),
     call('text', literal('af'), ...words),
     nodeOf(options.cluster ?? ''),

@@ -1,9 +1,7 @@
 import { Construct, type IConstruct } from 'constructs';
 import type { Enclosure, ResourceModel } from '../compile/model.js';
-import { bindItem, type ItemOf, type List } from '../expr/collections.js';
 import { nodeOf } from '../expr/expr.js';
 import type { Condition } from '../expr/logic.js';
-import type { Expr, Ref } from '../expr/types.js';
 import { constructSlot, declarationsOf, pathWithin } from './declarations.js';
 
 export const ENCLOSURE = constructSlot<Enclosure>('enclosure');
@@ -30,29 +28,5 @@ export class When extends Construct {
     super(scope, id);
     declarationsOf(this);
     ENCLOSURE.set(this, { kind: 'when', path: pathWithin(this), condition: nodeOf(condition) });
-  }
-}
-
-/**
- * Creates the resources of `build` once for each item of a list. What `key` returns becomes part of their keys.
- * @example
- * new Each(variant, 'zones', spec.zones, (zone) => zone, (scope, zone) => {
- *   new ConfigMap(scope, 'settings', { data: { zone } });
- * });
- */
-export class Each<const L extends List> extends Construct {
-  constructor(
-    scope: Construct,
-    id: string,
-    list: L,
-    key: (item: Expr<ItemOf<L>>) => Ref<string | number>,
-    build: (scope: Construct, item: Expr<ItemOf<L>>) => void,
-  ) {
-    super(scope, id);
-    declarationsOf(this);
-    const items = nodeOf(list);
-    const [itemId, item] = bindItem<ItemOf<L>>(items);
-    ENCLOSURE.set(this, { kind: 'each', path: pathWithin(this), list: items, item: itemId, key: nodeOf(key(item)) });
-    build(this, item);
   }
 }

@@ -3,23 +3,23 @@ import { apply, exprOf, nodeOf } from './expr.js';
 import type { Condition } from './logic.js';
 import { read, type Node } from './nodes.js';
 import { fieldOf } from './objects.js';
-import type { AbsentIn, Expr, Input, Ref, ValueOf } from './types.js';
+import type { AbsentIn, Expr, Input, Ref, Sensitive, ValueOf } from './types.js';
 
 export type List = Ref<readonly unknown[] | undefined> | readonly unknown[];
 export type ItemOf<L> = NonNullable<ValueOf<L>> extends readonly (infer Item)[] ? Item : never;
 type Dictionary<T> = Readonly<Record<string, T>>;
 
-/** A name for the items of `list`, and the expression that stands for one of them. */
-export function bindItem<T>(list: Node): [id: string, item: Expr<T>] {
+/** A name for the items of `list`, and the expressions that stand for one of them and for its position. */
+export function bindItem<T>(list: Node): [id: string, item: Expr<T>, index: Expr<number>] {
   // Not a counter, which two loaded copies of the library would both start at 1. The id never reaches the output.
   const id = randomUUID().slice(-12);
-  return [id, exprOf(read({ from: 'item', id, list }))];
+  return [id, exprOf(read({ from: 'item', id, list })), exprOf(read({ from: 'index', id }))];
 }
 
-function loop<T, R>(op: 'map' | 'filter', input: List, body: (item: Expr<T>) => unknown): Expr<R> {
+function loop<T, R>(op: 'map' | 'filter', input: List, body: (item: Expr<T>, index: Expr<number>) => unknown): Expr<R> {
   const list = nodeOf(input);
-  const [id, item] = bindItem<T>(list);
-  return exprOf({ op, list, item: id, body: nodeOf(body(item)) });
+  const [id, item, index] = bindItem<T>(list);
+  return exprOf({ op, list, item: id, body: nodeOf(body(item, index)) });
 }
 
 /**
@@ -28,7 +28,7 @@ function loop<T, R>(op: 'map' | 'filter', input: List, body: (item: Expr<T>) => 
  */
 export function map<const L extends List, const R>(
   list: L,
-  change: (item: Expr<ItemOf<L>>) => R,
+  change: (item: Expr<ItemOf<L>>, index: Expr<number>) => R,
 ): NoInfer<Expr<readonly NonNullable<ValueOf<R>>[] | AbsentIn<L>>> {
   return loop('map', list, change);
 }
@@ -39,7 +39,7 @@ export function map<const L extends List, const R>(
  */
 export function filter<const L extends List>(
   list: L,
-  keep: (item: Expr<ItemOf<L>>) => Condition,
+  keep: (item: Expr<ItemOf<L>>, index: Expr<number>) => Condition,
 ): NoInfer<Expr<readonly ItemOf<L>[] | AbsentIn<L>>> {
   return loop('filter', list, keep);
 }
@@ -76,9 +76,9 @@ export function count(collection: Ref<readonly unknown[] | Dictionary<unknown> |
  * Gives one item of a list or one value of a map. The result is absent if there is none.
  * @example at(spec.labels, 'tier');
  */
-export function at<T>(list: Ref<readonly T[] | undefined>, position: number): NoInfer<Expr<T | undefined>>;
+export function at<T>(list: Ref<readonly T[] | undefined>, position: Input<number>): NoInfer<Expr<T | undefined>>;
 export function at<T>(map: Ref<Dictionary<T> | undefined>, key: Input<string>): NoInfer<Expr<T | undefined>>;
-export function at(collection: Ref<unknown>, key: number | Input<string>): Expr<unknown> {
+export function at(collection: Ref<unknown>, key: Input<number> | Input<string>): Expr<unknown> {
   const step = nodeOf(key);
   if (step.op !== 'literal' || typeof step.value === 'boolean') return apply('at', collection, key);
   return exprOf(fieldOf(nodeOf(collection), step.value));
@@ -92,6 +92,19 @@ export function entries<T extends Dictionary<unknown> | undefined>(
   map: Ref<T>,
 ): NoInfer<Expr<readonly { key: string; value: NonNullable<T>[string] }[] | Extract<T, undefined>>> {
   return apply('entries', map);
+}
+
+type Entry = { readonly key: string | undefined; readonly value?: unknown };
+
+/**
+ * Turns a list of `{ key, value }` into a map. A later entry replaces an earlier one with the same key, and an entry
+ * whose key or value is absent is skipped.
+ * @example fromEntries([{ key: text`${spec.name}:sub`, value: spec.size }]);
+ */
+export function fromEntries<const L extends Ref<readonly Entry[] | undefined> | readonly Input<Entry | undefined>[]>(
+  list: L,
+): NoInfer<Expr<Dictionary<ItemOf<L> extends Entry ? NonNullable<ItemOf<L>['value']> : never> | AbsentIn<L>>> {
+  return apply('fromEntries', list);
 }
 
 type Merged<Maps> = Maps extends readonly [infer First, ...infer Rest]
@@ -110,4 +123,32 @@ export function merge<const Maps extends readonly (Ref<object | undefined> | Dic
   ...maps: Maps
 ): NoInfer<Expr<Merged<Maps>>> {
   return apply('merge', ...maps);
+}
+
+type DeeplyMerged<Maps> = Maps extends readonly [...infer Earlier, infer Last]
+  ? DeepOverlay<DeeplyMerged<Earlier>, ValueOf<Last>>
+  : Record<never, never>;
+
+type DeepOverlay<Under, Over> = unknown extends Over
+  ? unknown
+  : Over extends undefined
+    ? Under
+    : Over extends readonly unknown[] | Sensitive | string | number | boolean | null
+      ? Over
+      : Under extends readonly unknown[] | Sensitive | string | number | boolean | null | undefined
+        ? Over
+        : string extends keyof Under | keyof Over
+          ? Dictionary<Exclude<Under[keyof Under] | Over[keyof Over], undefined>>
+          : Omit<Under, keyof Over> &
+              Omit<Over, keyof Under> & { readonly [K in keyof Under & keyof Over]: DeepOverlay<Under[K], Over[K]> };
+
+/**
+ * Combines maps, and the maps inside them at any depth. Any other later value replaces the earlier one, also a list,
+ * `false`, `0` or `""`. Absent maps and values are skipped.
+ * @example deepMerge({ image: { repository: 'nginx', tag: 'stable' } }, { image: { tag: spec.note } });
+ */
+export function deepMerge<const Maps extends readonly (Ref<object | undefined> | Dictionary<unknown>)[]>(
+  ...maps: Maps
+): NoInfer<Expr<DeeplyMerged<Maps>>> {
+  return apply('deepMerge', ...maps);
 }

@@ -44,7 +44,10 @@ function symbolOf(node: Node, key: symbol): unknown {
   if (key !== Symbol.toPrimitive) return undefined;
   return (hint: string) =>
     hint === 'string'
-      ? refuse('turned into a JavaScript string', 'Use text`…`, or token(expr) where a library wants a string.')
+      ? refuse(
+          'turned into a JavaScript string',
+          'Use text`…`. For the key of a map, or where a library wants a string, use token(expr).',
+        )
       : refuse('used with an operator', 'Use add, mul, gt, eq or text`…`.');
 }
 
@@ -76,10 +79,19 @@ export function nodeOf(input: unknown): Node {
     );
   }
   const entries = Object.entries(input).filter(([, value]) => value !== undefined);
-  if (entries.some(([key]) => holdsToken(key))) {
-    throw misuse('A key cannot be an expression.', 'Write the key out, or take the whole map from an expression.');
-  }
-  return { op: 'object', entries: entries.map(([key, value]) => [wellFormed(key), nodeOf(value)]) };
+  const fixed = entries.filter(([key]) => !holdsToken(key));
+  const object: Node = { op: 'object', entries: fixed.map(([key, value]) => [wellFormed(key), nodeOf(value)]) };
+  if (fixed.length === entries.length) return object;
+  // A key that is written out wins, so that no request can replace its value.
+  const computed = withComputedKeys(entries.filter(([key]) => holdsToken(key)));
+  return fixed.length === 0 ? computed : call('merge', computed, object);
+}
+
+/** The map for entries whose keys hold tokens. cdk8s sorts such keys by the random ids in them, so this sorts again. */
+function withComputedKeys(entries: readonly (readonly [string, unknown])[]): Node {
+  const withoutIds = (node: Node): string => JSON.stringify(node).replace(/"(id|item|loop)":"\w+"/g, '');
+  const items = entries.map(([key, value]) => nodeOf({ key, value }));
+  return call('fromEntries', { op: 'list', items: items.sort((a, b) => (withoutIds(a) < withoutIds(b) ? -1 : 1)) });
 }
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {

@@ -12,7 +12,9 @@ export type Source =
   | { readonly from: 'current'; readonly kind: string }
   /** A resource's names, known before it exists: `name`, `key`, or `id`, the name that Airframe would give it. */
   | { readonly from: 'identity'; readonly resource: string }
-  | { readonly from: 'item'; readonly id: string; readonly list: Node };
+  | { readonly from: 'item'; readonly id: string; readonly list: Node }
+  /** The position of the item `id` in its list, from 0. */
+  | { readonly from: 'index'; readonly id: string };
 
 export type FunctionName =
   | ('eq' | 'not' | 'and' | 'or' | 'isPresent' | 'gt' | 'gte' | 'lt' | 'lte')
@@ -31,6 +33,9 @@ export type FunctionName =
       | 'textValues'
     )
   | ('at' | 'includes' | 'count' | 'concat' | 'merge' | 'entries' | 'without' | 'nonEmpty')
+  | ('trim' | 'trimPrefix' | 'trimSuffix' | 'truncate' | 'startsWith' | 'endsWith' | 'contains' | 'sha256')
+  | ('toInteger' | 'mod' | 'cidrSubnet' | 'cidrPrefixLength')
+  | ('range' | 'take' | 'sort' | 'unique' | 'flatten' | 'fromEntries' | 'deepMerge')
   | ('cloudName' | 'stateName' | 'randomPassword');
 
 export type Entries = readonly (readonly [string, Node])[];
@@ -49,6 +54,10 @@ export type Node =
   | { readonly op: 'coalesce'; readonly value: Node; readonly fallback: Node }
   | { readonly op: 'required'; readonly value: Node; readonly message: string }
   | { readonly op: 'map' | 'filter'; readonly list: Node; readonly item: string; readonly body: Node }
+  /** `body` for every item of the `Each` whose item is `loop`. */
+  | { readonly op: 'collect'; readonly loop: string; readonly body: Node }
+  /** `body` for the one item of that `Each` which has this key. */
+  | { readonly op: 'lookup'; readonly loop: string; readonly key: Node; readonly body: Node }
   /** Computed once, under this name, however often it is used. */
   | { readonly op: 'shared'; readonly name: string; readonly value: Node }
   /** While `value` is pending, the observed value at `path` stands in for it. */
@@ -104,6 +113,10 @@ export function mapChildren(node: Node, change: (child: Node) => Node): Node {
     case 'map':
     case 'filter':
       return { ...node, list: change(node.list), body: change(node.body) };
+    case 'collect':
+      return { ...node, body: change(node.body) };
+    case 'lookup':
+      return { ...node, key: change(node.key), body: change(node.body) };
     case 'required':
     case 'shared':
     case 'held':

@@ -1,7 +1,7 @@
 import type { AbsentIn, Expr, Input } from './types.js';
 import { apply } from './expr.js';
 
-type Numeric = Input<number | undefined>;
+export type Numeric = Input<number | undefined>;
 type Result<Operands> = Expr<NoInfer<number | AbsentIn<Operands>>>;
 
 /**
@@ -34,6 +34,22 @@ export function mul<A extends Numeric, B extends Numeric>(left: A, right: B): Re
  */
 export function div<A extends Numeric, B extends Numeric>(left: A, right: B): Result<A | B> {
   return apply('div', left, right);
+}
+
+/**
+ * Gives the remainder of dividing two whole numbers, with the sign of `left`. Dividing by zero makes the template fail.
+ * @example mod(spec.replicas, 2);
+ */
+export function mod<A extends Numeric, B extends Numeric>(left: A, right: B): Result<A | B> {
+  return apply('mod', left, right);
+}
+
+/**
+ * Reads text of up to 15 decimal digits, with an optional sign, as a whole number. Other text makes the template fail.
+ * @example toInteger(coalesce(at(spec.labels, 'port'), '80'));
+ */
+export function toInteger<A extends Input<string | undefined>>(value: A): Result<A> {
+  return apply('toInteger', value);
 }
 
 /**

@@ -57,6 +57,8 @@ function withinStatus(node: Node, step: string | number): Node | undefined {
       return { ...node, value: within(node.value), otherwise: within(node.otherwise) };
     case 'match':
       return { ...node, cases: mapEntries(node.cases, within) };
+    case 'lookup':
+      return { ...node, body: within(node.body) };
     case 'coalesce': {
       const condition = call('isPresent', node.value);
       return { op: 'when', condition, value: within(node.value), otherwise: within(node.fallback) };

@@ -3,6 +3,7 @@ import { encodeToken } from './token-text.js';
 import type { AbsentIn, Expr, Input, Ref, Sensitive, TextFrom, ValueOf } from './types.js';
 
 type Text = Input<string | Sensitive | undefined>;
+type PlainText = Input<string | undefined>;
 type Scalar = string | number | boolean;
 
 /**
@@ -37,8 +38,78 @@ export function upper<T extends Text>(value: T): Expr<NoInfer<TextFrom<T>>> {
  * Replaces every occurrence of the plain text `search`.
  * @example replace(spec.name, '-', '_');
  */
-export function replace<T extends Text>(value: T, search: string, replacement: string): Expr<NoInfer<TextFrom<T>>> {
+export function replace<T extends Text, S extends Text = string, R extends Text = string>(
+  value: T,
+  search: S,
+  replacement: R,
+): Expr<NoInfer<TextFrom<T | S | R>>> {
   return apply('replace', value, search, replacement);
+}
+
+/**
+ * Removes white space from both ends of a text.
+ * @example trim(spec.name);
+ */
+export function trim<T extends Text>(value: T): Expr<NoInfer<TextFrom<T>>> {
+  return apply('trim', value);
+}
+
+/**
+ * Removes `prefix` from the start of a text, if it is there.
+ * @example trimPrefix(spec.name, 'https://');
+ */
+export function trimPrefix<T extends Text, P extends PlainText>(value: T, prefix: P): Expr<NoInfer<TextFrom<T | P>>> {
+  return apply('trimPrefix', value, prefix);
+}
+
+/**
+ * Removes `suffix` from the end of a text, if it is there.
+ * @example trimSuffix(spec.name, '.');
+ */
+export function trimSuffix<T extends Text, S extends PlainText>(value: T, suffix: S): Expr<NoInfer<TextFrom<T | S>>> {
+  return apply('trimSuffix', value, suffix);
+}
+
+/**
+ * Cuts a text after `length` characters.
+ * @example truncate(spec.name, 20);
+ */
+export function truncate<T extends Text>(value: T, length: Input<number>): Expr<NoInfer<TextFrom<T>>> {
+  return apply('truncate', value, length);
+}
+
+type Test<Operands> = Expr<NoInfer<boolean | AbsentIn<Operands>>>;
+
+/**
+ * Tells whether a text starts with `prefix`.
+ * @example startsWith(spec.name, 'test-');
+ */
+export function startsWith<T extends PlainText, P extends PlainText>(value: T, prefix: P): Test<T | P> {
+  return apply('startsWith', value, prefix);
+}
+
+/**
+ * Tells whether a text ends with `suffix`.
+ * @example endsWith(spec.name, '.fifo');
+ */
+export function endsWith<T extends PlainText, S extends PlainText>(value: T, suffix: S): Test<T | S> {
+  return apply('endsWith', value, suffix);
+}
+
+/**
+ * Tells whether a text contains the plain text `part`.
+ * @example contains(spec.name, '/');
+ */
+export function contains<T extends PlainText, P extends PlainText>(value: T, part: P): Test<T | P> {
+  return apply('contains', value, part);
+}
+
+/**
+ * Gives the SHA-256 hash of a text, as 64 hexadecimal digits. The hash of a secret is a secret.
+ * @example truncate(sha256(toJson(spec.labels)), 8);
+ */
+export function sha256<T extends Text>(value: T): Expr<NoInfer<TextFrom<T>>> {
+  return apply('sha256', value);
 }
 
 /**
@@ -47,7 +118,7 @@ export function replace<T extends Text>(value: T, search: string, replacement: s
  */
 export function join<const List extends Input<readonly Scalar[] | undefined>>(
   list: List,
-  separator: string,
+  separator: Input<string>,
 ): Expr<NoInfer<string | AbsentIn<List>>> {
   return apply('join', list, separator);
 }
@@ -58,7 +129,7 @@ export function join<const List extends Input<readonly Scalar[] | undefined>>(
  */
 export function split<T extends Input<string | undefined>>(
   value: T,
-  separator: string,
+  separator: Input<string>,
 ): Expr<NoInfer<readonly string[] | AbsentIn<T>>> {
   return apply('split', value, separator);
 }

@@ -25,7 +25,16 @@ export interface Sensitive {
 }
 
 /** A `T` in which any part may be an expression. */
-export type Input<T> = unknown extends T ? unknown : Ref<T> | WrittenOut<T>;
+export type Input<T> = unknown extends T ? unknown : Ref<ReadOnly<T>> | WrittenOut<T>;
+
+/** `T` with read-only lists, which is what functions give. The types of a zod schema have mutable ones. */
+type ReadOnly<T> = T extends readonly (infer Item)[]
+  ? readonly ReadOnly<Item>[]
+  : T extends Sensitive
+    ? T
+    : T extends object
+      ? { readonly [K in keyof T]: ReadOnly<T[K]> }
+      : T;
 
 type WrittenOut<T> = T extends Sensitive
   ? never

@@ -11,13 +11,14 @@ import * as s3 from ${JSON.stringify(join(ROOT, 'imports/s3.aws.m.upbound.io.js'
 const contract = a.defineContract({
   group: 'example.org', kind: 'Thing', version: 'v1', connection: ['id', 'port'],
   spec: z.object({ size: z.enum(['small', 'large']), flag: z.boolean(), count: z.int(), note: z.string().optional(), names: z.array(z.string()), unset: z.string().nullable() }),
-  status: z.object({ arn: z.string(), hint: z.string().optional() }),
+  status: z.object({ arn: z.string(), hint: z.string().optional(), ids: z.array(z.string()).optional(), rows: z.array(z.object({ ids: z.array(z.string()) })).optional() }),
 });
 declare const v: a.Variant<typeof contract>;
 declare function use(value: unknown): void;
 const { size, flag, count, note, names } = v.spec;
 const bucket = new s3.Bucket(v, 'b', { spec: { forProvider: { region: size } } });
 const { arn } = bucket.status.atProvider;
+const each = new a.Each(v, 'e', a.range(count), (n) => n, (scope, _, index) => ({ made: new s3.Bucket(scope, 'b', { spec: { forProvider: { region: a.cidrSubnet(arn, 4, index) } } }) }));
 `;
 
 const SOUND = [
@@ -31,9 +32,29 @@ const SOUND = [
   `v.setConnection({ id: bucket.connection('id'), port: count });`,
   `new a.Each(v, 'x', names, (name) => name, (scope, name) => new ConfigMap(scope, 'c', { data: { name } }));`,
   `use(a.and(a.eq(note, 'x'), a.gt(count, 1), a.includes(names, size), a.includes(['small'], size)));`,
+  `v.setStatus({ arn: each.lookup(0, ({ made }) => made.status.atProvider.arn), ids: each.collect(({ made }) => made.status.atProvider.id) });`,
+  `for (const ids of [a.map(names, (name) => a.upper(name)), a.filter(names, () => flag), a.concat(names, ['x']), a.split(arn, size)]) v.setStatus({ arn, ids });`,
+  `v.setStatus({ arn, ids: a.take(a.sort(a.unique(a.flatten([names, ['x']]))), count), rows: a.map(names, () => ({ ids: a.split(arn, ',') })) });`,
+  `v.setStatus({ arn: a.replace(arn, size, a.trimPrefix(a.truncate(a.sha256(arn), count), size)), hint: a.at(names, a.mod(a.toInteger(arn), 2)) });`,
+  `new ConfigMap(v, 'x', { data: a.fromEntries(a.map(names, (key) => ({ key, value: note }))) });`,
+  `new ConfigMap(v, 'x', { data: { [a.token(size)]: arn, json: a.toJson(a.fromEntries([{ key: arn, value: [size] }])) } });`,
+  `new Secret(v, 'x', { stringData: a.fromEntries([{ key: size, value: bucket.connection('id') }]) });`,
+  `new s3.Bucket(v, 'x', { spec: a.deepMerge({ forProvider: { region: size } }, { forProvider: { forceDestroy: flag, region: note } }, a.when(flag, { forProvider: { tags: v.tags } })) });`,
+  `use(a.eq(names, a.sort(names)));`,
 ];
 
 const TYPE_ERRORS = [
+  `v.setStatus({ arn, ids: each.collect((_, n) => n) });`,
+  `v.setStatus({ arn, ids: each.collect(({ made }) => made.connection('id')) });`,
+  `v.setStatus({ arn: each.lookup(note, ({ made }) => made.status.atProvider.arn) });`,
+  `v.setStatus({ arn: a.cidrSubnet(note, 4, 0) });`,
+  `v.setStatus({ arn: a.sha256(bucket.connection('id')) });`,
+  `v.setStatus({ arn: a.replace(arn, 'x', bucket.connection('id')) });`,
+  `v.setStatus({ arn: a.toJson(a.deepMerge({ x: { y: bucket.connection('id') } }, { x: { z: 1 } })) });`,
+  `new ConfigMap(v, 'x', { data: a.fromEntries([{ key: size, value: count }]) });`,
+  `use(a.fromEntries([{ key: bucket.connection('id'), value: 1 }]));`,
+  `use(a.toInteger(bucket.connection('id')));`,
+  `use(a.sort([{ size }]));`,
   `new s3.Bucket(v, 'x', { spec: { forProvider: { region: 'r', forceDestory: true } } });`,
   `new s3.Bucket(v, 'x', { spec: { forProvider: { region: count } } });`,
   `new s3.Bucket(v, 'x', { spec: { forProvider: { region: note } } });`,

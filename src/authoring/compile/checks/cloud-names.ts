@@ -32,6 +32,12 @@ export function checkCloudNames(variant: VariantModel, analysis: Analysis): Find
     const loop = resource.enclosures.find(
       (each) => each.kind === 'each' && !identity.some((part) => variesIn(each, part, analysis)),
     );
+    if (loop && identity.some((part) => readsIn(part).some(({ source }) => source.from === 'index'))) {
+      return error(
+        `An item of ${loop.path} would take another's name in the cloud when the list changes.`,
+        "the item's key, and not its index",
+      );
+    }
     if (loop) return error(`Every item of ${loop.path} would get the same name in the cloud.`, "the item's key");
     const claim = JSON.stringify([apiVersion, kind, identity, resource.enclosures]);
     const first = owners.get(claim);

@@ -32,19 +32,27 @@ class FieldCheck {
     private readonly findings: Finding[],
   ) {}
 
-  /** `partial` is for one of the maps that `merge` puts together. */
-  node(node: Node, target: OpenApiSchema | undefined, path: FieldPath, partial = false): void {
+  /** `partial` is for one of the maps that `merge` or `deepMerge` puts together. */
+  node(
+    node: Node,
+    target: OpenApiSchema | undefined,
+    path: FieldPath,
+    partial: false | 'shallow' | 'deep' = false,
+  ): void {
     if (target === undefined) return;
     const branches = branchesOf(node);
     if (branches) {
-      for (const branch of branches) this.node(branch, target, path, partial || node.op === 'call');
+      const merged = node.op === 'call' && (node.name === 'deepMerge' ? 'deep' : 'shallow');
+      for (const branch of branches) this.node(branch, target, path, partial === 'deep' ? partial : merged || partial);
     } else if (node.op === 'object' && target.type === 'object') {
       const given = node.entries.filter(([, value]) => value.op !== 'absent').map(([key]) => key);
-      for (const [key, value] of node.entries) this.node(value, this.field(target, key, path), [...path, key]);
+      for (const [key, value] of node.entries) {
+        this.node(value, this.field(target, key, path), [...path, key], partial === 'deep' && partial);
+      }
       if (!partial) this.required(target, given, path);
     } else if (node.op === 'list' && target.type === 'array') {
       node.items.forEach((item, at) => this.node(item, target.items, [...path, at]));
-    } else if (node.op === 'map' && target.type === 'array') {
+    } else if ((node.op === 'map' || node.op === 'collect') && target.type === 'array') {
       this.node(node.body, target.items, [...path, 0]);
     } else {
       this.schema(this.analysis.describe(node).schema, target, path);
@@ -124,5 +132,6 @@ export function branchesOf(node: Node): readonly Node[] | undefined {
   if (node.op === 'match') return node.cases.map(([, row]) => row);
   if (node.op === 'coalesce') return [node.value, node.fallback];
   if (node.op === 'required' || node.op === 'shared') return [node.value];
-  return node.op === 'call' && (node.name === 'merge' || node.name === 'concat') ? node.args : undefined;
+  if (node.op === 'lookup') return [node.body];
+  return node.op === 'call' && ['merge', 'deepMerge', 'concat'].includes(node.name) ? node.args : undefined;
 }

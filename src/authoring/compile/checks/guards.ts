@@ -39,6 +39,9 @@ export function visitReads(site: ExpressionSite, visit: (read: NodeOf<'read'>, c
     } else if (node.op === 'map' || node.op === 'filter') {
       walk(node.list, certain);
       walk(node.body, { ...certain, items: new Set([...certain.items, node.item]) });
+    } else if (node.op === 'collect' || node.op === 'lookup') {
+      if (node.op === 'lookup') walk(node.key, certain);
+      walk(node.body, { ...certain, items: new Set([...certain.items, node.loop]) });
     } else if (node.op === 'call' && node.name === 'isPresent' && node.args[0]?.op === 'read') {
       visit(node.args[0], { ...certain, isOnlyTested: true });
     } else {

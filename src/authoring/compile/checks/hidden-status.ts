@@ -17,7 +17,7 @@ export function checkStatusIsReadDirectly(sites: readonly ExpressionSite[], anal
     }
     if (!hasFields(analysis.describe(node).schema)) return false;
     if (node.op === 'when') return copiesStatus(node.value) || copiesStatus(node.otherwise);
-    return node.op === 'map' ? copiesStatus(node.body) : childrenOf(node).some(copiesStatus);
+    return 'body' in node && node.op !== 'filter' ? copiesStatus(node.body) : childrenOf(node).some(copiesStatus);
   };
   const readsCopy = (node: Node): boolean => {
     // A field of a plain read is what allowAbsent makes.

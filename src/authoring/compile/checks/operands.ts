@@ -7,6 +7,7 @@ import type { VariantModel } from '../model.js';
 import { describePath } from '../schema-paths.js';
 import { SIGNATURES } from '../signatures.js';
 import { errorAt, type ExpressionSite } from '../sites.js';
+import { NO_VALUE_SCHEMA } from '../unify.js';
 import type { FieldPath } from '../../../core/model/json.js';
 
 export const TYPE_NAMES: Readonly<Record<SchemaType, string>> = {
@@ -24,7 +25,9 @@ export function checkOperands(variant: VariantModel, sites: readonly ExpressionS
     const type = operand && analysis.describe(operand).schema?.type;
     if (type === undefined || types === undefined || types.includes(type)) return [];
     const expected = types.map((each) => TYPE_NAMES[each]).join(' or ');
-    const fix = user === 'text' ? 'Use join or toJson.' : 'Pass a value of that type.';
+    const rounds = type === 'number' && types.includes('integer');
+    const fix =
+      user === 'text' ? 'Use join or toJson.' : rounds ? 'Round it with floor or ceil.' : 'Pass a value of that type.';
     return [{ code: 'wrong-type', message: `${user} cannot take ${TYPE_NAMES[type]}.`, expected, fix }];
   };
   const own = (node: Node): FindingText[] => {
@@ -35,10 +38,12 @@ export function checkOperands(variant: VariantModel, sites: readonly ExpressionS
     if (node.op === 'match')
       return [...expect('match', node.subject, ['string', 'integer', 'number']), ...unmatched(node, analysis)];
     if (node.op === 'field') return unknownField('This value', analysis.describe(node.of).schema, node.path);
+    if (node.op === 'lookup') return expect('The key of a lookup', node.key, ['string', 'integer']);
     if (node.op !== 'call') return [];
     if (node.name === 'eq') return neverEqual(node, analysis);
     const { takes } = SIGNATURES[node.name];
-    return node.args.flatMap((arg, at) => expect(node.name, arg, takes[Math.min(at, takes.length - 1)]));
+    const wrong = node.args.flatMap((arg, at) => expect(node.name, arg, takes[Math.min(at, takes.length - 1)]));
+    return wrong.length > 0 ? wrong : wrongItems(node, analysis);
   };
   const findings: Finding[] = [];
   const visit = (node: Node, site: ExpressionSite): void => {
@@ -59,6 +64,39 @@ export function checkOperands(variant: VariantModel, sites: readonly ExpressionS
       errorAt({ where: [variant.path] }, problem),
     ),
   ];
+}
+
+/** The problem, if any, with a list or map that has the right type itself but does not suit the function. */
+function wrongItems({ name, args }: NodeOf<'call'>, analysis: Analysis): FindingText[] {
+  const [first, second] = args.map((arg) => analysis.describe(arg).schema);
+  const items = first?.items;
+  const unless = (fits: boolean, message: string): FindingText[] =>
+    fits ? [] : [{ code: 'wrong-type', message, fix: 'Pass a value of that type.' }];
+  if (items === NO_VALUE_SCHEMA && name !== 'at') return [];
+  switch (name) {
+    case 'at':
+      return unless(
+        first?.type === undefined ||
+          second?.type === undefined ||
+          (first.type === 'array') === (second.type === 'integer'),
+        'at takes a whole number for a list, and text for a map.',
+      );
+    case 'sort':
+      return unless(
+        ['string', 'integer', 'number'].includes(items?.type ?? ''),
+        'sort takes a list of texts or a list of numbers.',
+      );
+    case 'flatten':
+      return unless((items?.type ?? 'array') === 'array', 'flatten takes a list of lists.');
+    case 'fromEntries': {
+      const key = describePath(items, ['key']);
+      const fits =
+        !key.unknown && (key.schema?.type ?? 'string') === 'string' && !describePath(items, ['value']).unknown;
+      return unless(fits, 'fromEntries takes a list of { key, value } whose keys are text.');
+    }
+    default:
+      return [];
+  }
 }
 
 function unmatched({ subject, cases }: NodeOf<'match'>, analysis: Analysis): FindingText[] {

@@ -31,10 +31,8 @@ export function checkDependencies(variant: VariantModel, analysis: Analysis): Fi
   return variant.resources.flatMap((resource) =>
     dependenciesOf(resource, analysis).flatMap((other): Finding[] => {
       const place = placeOf(variant, resource);
-      const loop = other.enclosures.find((each) => each.kind === 'each' && !resource.enclosures.includes(each));
-      if (resource.dependsOn.includes(other.id) && (loop || (other.retired && !resource.retired))) {
-        const why = loop ? `there is one for each item of ${loop.path}` : 'it is retired';
-        const message = `${resource.path} cannot depend on ${other.path}: ${why}.`;
+      if (resource.dependsOn.includes(other.id) && other.retired && !resource.retired) {
+        const message = `${resource.path} cannot depend on ${other.path}: it is retired.`;
         return [errorAt(place, { code: 'unreachable-resource', message, fix: 'Remove the dependency.' })];
       }
       if (isNamespaced(variant) || resource.id === CONNECTION_KEY || shareScope(resource, other)) return [];

@@ -29,7 +29,7 @@ export function checkReads(sites: readonly ExpressionSite[], analysis: Analysis)
 const FOREIGN: FindingText = {
   code: 'foreign-expression',
   message: 'This value belongs to another variant, or to the inside of a loop.',
-  fix: 'Use an expression only within the variant, and the map or Each, that it came from.',
+  fix: 'Use an expression only within the variant, and the map or Each, that it came from. From outside an Each, use its collect or lookup.',
 };
 
 function outOfReach(
@@ -40,7 +40,7 @@ function outOfReach(
 ): FindingText | undefined {
   if (source.from === 'request') return source.variant === analysis.variant.path ? undefined : FOREIGN;
   if (source.from === 'environment') return analysis.variant.environments.has(source.name) ? undefined : FOREIGN;
-  if (source.from === 'item') return certain.items.has(source.id) ? undefined : FOREIGN;
+  if (source.from === 'item' || source.from === 'index') return certain.items.has(source.id) ? undefined : FOREIGN;
   if (source.from === 'current') {
     const type = site.resource?.type;
     if (`${type?.apiVersion}/${type?.kind}` === source.kind) return undefined;
@@ -53,7 +53,9 @@ function outOfReach(
     const message = `${target.path} is retired, so new requests do not have it.`;
     return { code: 'unreachable-resource', message, fix: 'Take the value from somewhere else.' };
   }
-  for (const enclosure of target.enclosures.filter((each) => !site.enclosures.includes(each))) {
+  // Where there is an item of an Each, the conditions around that Each hold.
+  const reached = target.enclosures.findLastIndex((each) => each.kind === 'each' && certain.items.has(each.item));
+  for (const enclosure of target.enclosures.slice(reached + 1).filter((each) => !site.enclosures.includes(each))) {
     if (enclosure.kind === 'each') return FOREIGN;
     if (conjunctsOf(enclosure.condition).every((condition) => certain.conditions.has(condition))) continue;
     return {

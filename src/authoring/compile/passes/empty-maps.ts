@@ -15,11 +15,12 @@ export function withoutEmptyMaps(variant: VariantModel, analysis: Analysis): Var
       return { op: 'object', entries: mapEntries(node.entries, (value, key) => field(value, key, schema)) };
     }
     if (node.op === 'list') return mapChildren(node, (item) => within(item, schema?.items));
-    if (node.op === 'map') return { ...node, body: within(node.body, schema?.items) };
+    if (node.op === 'map' || node.op === 'collect') return { ...node, body: within(node.body, schema?.items) };
+    if (node.op === 'lookup') return { ...node, body: within(node.body, schema) };
     if (node.op === 'match') return { ...node, cases: mapEntries(node.cases, (row) => within(row, schema)) };
     if (node.op === 'when')
       return { ...node, value: within(node.value, schema), otherwise: within(node.otherwise, schema) };
-    const passesOn = node.op === 'held' || node.op === 'coalesce' || (node.op === 'call' && node.name === 'merge');
+    const passesOn = node.op === 'held' || node.op === 'coalesce' || isMerge(node);
     return passesOn ? mapChildren(node, (child) => within(child, schema)) : node;
   };
   const field = (value: Node, key: string, parent: OpenApiSchema | undefined): Node => {
@@ -53,8 +54,12 @@ function canTurnEmpty(node: Node, analysis: Analysis): boolean {
     return any(rows) || emptyBesideFilled(rows);
   }
   const { schema } = analysis.describe(node);
-  if (node.op === 'call' && node.name === 'merge') return node.args.every((arg) => !isFilled(arg, analysis));
+  if (node.op === 'call' && isMerge(node)) return node.args.every((arg) => !isFilled(arg, analysis));
   return schema?.type === 'object' && !schema.required?.length;
+}
+
+function isMerge(node: Node): boolean {
+  return node.op === 'call' && (node.name === 'merge' || node.name === 'deepMerge');
 }
 
 function isFilled(node: Node, analysis: Analysis): boolean {

@@ -1,8 +1,9 @@
 import type { Node, NodeOf } from '../../expr/nodes.js';
 import { formatPath } from '../../../core/model/json.js';
 import { canBePending } from '../analysis.js';
+import { readsIndex } from '../loops.js';
 import { ABSENT_CODE, access, dict, invoke, present, quote, type Code } from './code.js';
-import { asTest, asText } from './functions.js';
+import { asTest, asText } from './operands.js';
 import { printOperand, type TemplateContext } from './context.js';
 import type { Statement, Writer } from './writer.js';
 
@@ -25,7 +26,7 @@ function place({ statements, end, code }: Branch, result: Code, writer: Writer):
 }
 
 /** Runs `write`, which may find `nodes` pending somewhere inside, and then goes on only if it did not. */
-function thenUnlessPending<T>(nodes: readonly Node[], writer: Writer, write: () => T): T {
+export function thenUnlessPending<T>(nodes: readonly Node[], writer: Writer, write: () => T): T {
   if (!nodes.some(canBePending)) return write();
   const before = writer.declare('(len $waitsFor)', writer.temporary('waits'));
   const result = write();
@@ -105,12 +106,28 @@ export function matchValue({ subject, cases }: NodeOf<'match'>, writer: Writer, 
   );
 }
 
-function ifPresent(value: Code, optional: boolean, writer: Writer, print: (writer: Writer) => Code): Code {
+export function ifPresent(value: Code, optional: boolean, writer: Writer, print: (writer: Writer) => Code): Code {
   if (!optional) return print(writer);
   const result = writer.declare(ABSENT_CODE);
   const [body] = writer.branch(present(value));
   body.assign(result, print(body));
   return result;
+}
+
+/** Starts a loop that binds the item `id` to the variable `item`, and its position too if `indexed`. */
+export function loopOverItems(
+  id: string,
+  item: Code,
+  items: Code,
+  indexed: boolean,
+  writer: Writer,
+  context: TemplateContext,
+): Writer {
+  context.bound.set(`item:${id}`, item);
+  if (!indexed) return writer.loop(item, items);
+  const index = context.variables.fresh(item.slice(1), 'index');
+  context.bound.set(`index:${id}`, index);
+  return writer.loop(`${index}, ${item}`, items);
 }
 
 export function loopValue(node: NodeOf<'map' | 'filter'>, writer: Writer, context: TemplateContext): Code {
@@ -119,8 +136,7 @@ export function loopValue(node: NodeOf<'map' | 'filter'>, writer: Writer, contex
   const loop = (here: Writer): Code => {
     const result = here.declare('list');
     const item = here.temporary('item');
-    context.bound.set(`item:${node.item}`, item);
-    const body = here.loop(item, collection);
+    const body = loopOverItems(node.item, item, collection, readsIndex([node.body], node.item), here, context);
     const outcome = printOperand(node.body, body, context);
     if (node.op === 'filter') body.branch(asTest(outcome))[0].assign(result, invoke('append', result, item));
     else body.assign(result, invoke('append', result, outcome.code));

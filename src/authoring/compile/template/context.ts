@@ -1,14 +1,17 @@
 import type { Node } from '../../expr/nodes.js';
 import type { Analysis } from '../analysis.js';
 import type { Code } from './code.js';
-import type { TemplateOperand } from './functions.js';
+import type { TemplateOperand } from './operands.js';
 import type { VariableNames, Writer } from './writer.js';
 
 /** What the expressions of one resource, or of the request's status, can refer to. */
 export interface TemplateContext {
   readonly analysis: Analysis;
   readonly variables: VariableNames;
-  /** The variable of each resource, item and environment, by `resource:ID`, `item:ID` and `environment:NAME`. */
+  /**
+   * The variable of each resource, item and environment, by `resource:ID`, `item:ID`, `index:ID` and
+   * `environment:NAME`. An `Each` that is read from outside also has `rows:ID` and `row:ID`.
+   */
   readonly bound: Map<string, Code>;
   /** The resources whose generated name is read even once they exist, as a selector is. */
   readonly identified: ReadonlySet<string>;

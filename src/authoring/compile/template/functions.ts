@@ -1,44 +1,21 @@
-import type { FunctionName, Node } from '../../expr/nodes.js';
-import type { ValueInfo } from '../analysis.js';
+import type { FunctionName } from '../../expr/nodes.js';
 import { NO_VALUE_SCHEMA, unifySchemas } from '../unify.js';
 import { invoke, present, quote, type Code } from './code.js';
-import type { Writer } from './writer.js';
+import { COLLECTION_WRITERS } from './collection-functions.js';
+import { NETWORK_WRITERS } from './network-functions.js';
+import {
+  accumulate,
+  asTest,
+  asText,
+  binary,
+  direct,
+  NO_OPERAND,
+  unary,
+  type Print,
+  type TemplateOperand,
+} from './operands.js';
+import { TEXT_WRITERS } from './text-functions.js';
 import { valuesOf } from '../../../core/model/schema-paths.js';
-
-export interface TemplateOperand extends ValueInfo {
-  readonly node: Node;
-  readonly code: Code;
-}
-
-type Print = (args: readonly TemplateOperand[], writer: Writer) => Code;
-
-const NO_OPERAND: TemplateOperand = { node: { op: 'absent' }, code: 'nil', optional: true };
-const unary =
-  (print: (value: TemplateOperand, writer: Writer) => Code): Print =>
-  ([value = NO_OPERAND], writer) =>
-    print(value, writer);
-const binary =
-  (print: (left: TemplateOperand, right: TemplateOperand, writer: Writer) => Code): Print =>
-  ([left = NO_OPERAND, right = NO_OPERAND], writer) =>
-    print(left, right, writer);
-const direct =
-  (name: string): Print =>
-  (args) =>
-    invoke(name, ...args.map(({ code }) => code));
-
-/** Code that holds only for `true`. Go would take any value that is not empty for true. */
-export function asTest({ code, optional, schema }: Pick<TemplateOperand, 'code' | 'optional' | 'schema'>): Code {
-  return optional || schema?.type !== 'boolean' ? invoke('eq', code, 'true') : code;
-}
-
-/** Code for a value as text. Numbers go through JSON, because Go prints 1000000.0 as 1e+06. */
-export function asText({ code, schema }: Pick<TemplateOperand, 'code' | 'schema'>, writer: Writer): Code {
-  if (schema?.type === 'string') return code;
-  if (/^(-?\d+|true|false)$/.test(code)) return quote(code);
-  if (schema?.type !== undefined) return invoke('mustToJson', code);
-  const value = writer.reusable(code);
-  return invoke('ternary', value, invoke('mustToJson', value), invoke('kindIs', '"string"', value));
-}
 
 /** Code that compares two values, as JSON where Go's `eq` fails: on lists, and on an integer against a fraction. */
 function equal(left: Pick<TemplateOperand, 'code' | 'schema'>, right: Pick<TemplateOperand, 'code' | 'schema'>): Code {
@@ -80,19 +57,6 @@ const text: Print = (args, writer) => {
   return invoke('printf', quote(args.map((arg) => fixed(arg)?.replaceAll('%', '%%') ?? '%s').join('')), ...values);
 };
 
-/** Fills a new list or map from `collection`, whose entries `step` gets as variables. */
-function collect(
-  writer: Writer,
-  empty: Code,
-  collection: Code,
-  step: (result: Code, key: Code, value: Code, body: Writer) => void,
-): Code {
-  const result = writer.declare(empty);
-  const [key, value] = [writer.temporary('key'), writer.temporary('value')];
-  step(result, key, value, writer.loop(`${key}, ${value}`, collection));
-  return result;
-}
-
 const HASH_LENGTH = 12;
 
 const hashOf = (identity: readonly TemplateOperand[]): Code =>
@@ -114,6 +78,9 @@ const stateName: Print = ([readable = NO_OPERAND, ...identity]) => {
 const orEmpty = ({ code, optional }: TemplateOperand): Code => (optional ? invoke('or', code, 'list') : code);
 
 export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
+  ...COLLECTION_WRITERS,
+  ...NETWORK_WRITERS,
+  ...TEXT_WRITERS,
   eq: binary(equal),
   isPresent: unary(({ code }) => present(code)),
   not: unary((value) => invoke('not', asTest(value))),
@@ -128,6 +95,7 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   mul: (args) => arithmetic('mul', args),
   // A statement of its own, so that it fails only in a branch that is taken.
   div: (args, writer) => writer.declare(direct('divf')(args, writer)),
+  mod: (args, writer) => writer.declare(direct('mod')(args, writer)),
   min: extreme('min'),
   max: extreme('max'),
   floor: unary(({ code }) => invoke('int64', invoke('floor', code))),
@@ -139,7 +107,7 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   split: binary((value, separator) => invoke('splitList', separator.code, value.code)),
   join: binary(({ code, schema }, separator, writer) => {
     if (schema?.items?.type === 'string') return invoke('join', separator.code, code);
-    const texts = collect(writer, 'list', code, (result, _, item, body) => {
+    const texts = accumulate(writer, 'list', code, (result, _, item, body) => {
       body.assign(result, invoke('append', result, asText({ code: item, schema: schema?.items }, body)));
     });
     return invoke('join', separator.code, texts);
@@ -150,12 +118,12 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   textValues: unary(({ code, schema }, writer) => {
     const values = unifySchemas([valuesOf(schema) ?? NO_VALUE_SCHEMA, ...Object.values(schema?.properties ?? {})]);
     if (values?.type === 'string') return code;
-    return collect(writer, 'dict', code, (result, key, value, body) =>
+    return accumulate(writer, 'dict', code, (result, key, value, body) =>
       body.action(`$_ := set ${result} ${key} ${asText({ code: value }, body)}`),
     );
   }),
   base64Values: unary(({ code }, writer) =>
-    collect(writer, 'dict', code, (result, key, value, body) =>
+    accumulate(writer, 'dict', code, (result, key, value, body) =>
       body.action(`$_ := set ${result} ${key} (b64enc ${value})`),
     ),
   ),
@@ -163,10 +131,9 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   randomPassword: (_, writer) => writer.declare('(printf "%sAa1" (randAlphaNum 29))'),
   cloudName,
   stateName,
-  at: direct('index'),
   includes: binary((items, item, writer) => {
     if (item.schema?.type === 'string') return invoke('has', item.code, orEmpty(items));
-    return collect(writer, 'false', items.code, (found, _, other, body) => {
+    return accumulate(writer, 'false', items.code, (found, _, other, body) => {
       body.branch(equal({ code: other }, item))[0].assign(found, 'true');
     });
   }),
@@ -175,7 +142,7 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   concat: (args) => invoke('or', invoke('concat', ...args.map(orEmpty)), 'list'),
   without: direct('without'),
   entries: unary(({ code }, writer) =>
-    collect(writer, 'list', code, (result, key, value, body) => {
+    accumulate(writer, 'list', code, (result, key, value, body) => {
       body.assign(result, `(append ${result} (dict "key" ${key} "value" ${value}))`);
     }),
   ),

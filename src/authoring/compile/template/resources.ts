@@ -1,84 +1,181 @@
 import { call, literal, type Node } from '../../expr/nodes.js';
 import { usedBy } from '../edges.js';
+import { loopsReadFromOutside, readsIndex } from '../loops.js';
 import { keyPattern, type EachEnclosure, type Enclosure, type ResourceModel } from '../model.js';
-import { invoke, list, quote, type Code } from './code.js';
-import { asTest } from './functions.js';
+import { sitesOf } from '../sites.js';
+import { loopOverItems } from './choices.js';
+import { dict, invoke, quote, type Code } from './code.js';
 import { boundTo, printOperand, type TemplateContext } from './context.js';
+import { asTest } from './operands.js';
+import { loopOverRows, ROW_KEY, within } from './rows.js';
+import { printUses } from './uses.js';
 import { printStructure, printValue } from './values.js';
 import type { Writer } from './writer.js';
 
-/** The resources of the variant, or of one `Each`: first what the cluster says of each, then what each should be. */
-export function writeResources(
-  resources: readonly ResourceModel[],
-  depth: number,
-  writer: Writer,
-  outer: TemplateContext,
-): void {
-  const loopOf = ({ enclosures }: ResourceModel): EachEnclosure | undefined =>
-    enclosures.slice(depth).find((each) => each.kind === 'each');
-  const own = resources.filter((resource) => loopOf(resource) === undefined);
-  const contexts = new Map(own.map((resource) => [resource, contextOf(resource, outer)]));
-  const inside = (enclosures: readonly Enclosure[], context: TemplateContext): Writer =>
-    under(enclosures.slice(depth), writer, context);
+/** The resources of the variant, or of one `Each`. `depth` counts the enclosures that they all share. */
+interface Scope {
+  readonly resources: readonly ResourceModel[];
+  readonly depth: number;
+}
 
-  if (own.length > 0) writer.comment('What the cluster holds');
-  // A stated name can read a generated one.
-  for (const [resource, context] of [...contexts].sort(
-    ([a], [b]) => Number(Boolean(a.name)) - Number(Boolean(b.name)),
-  )) {
-    writeObservation(resource, writer, context, () => inside(resource.enclosures, context));
+/** An `Each` directly in a scope, and the conditions between the two. */
+interface Loop extends Scope {
+  readonly each: EachEnclosure;
+  readonly conditions: readonly Enclosure[];
+}
+
+/** Writes the resources of a variant: first what the cluster says of each, then what each should be. */
+export function writeResources(resources: readonly ResourceModel[], writer: Writer, context: TemplateContext): void {
+  new ResourceWriter(context).write({ resources, depth: 0 }, writer);
+}
+
+/**
+ * An `Each` is normally one loop in the template. One that is read from outside is observed in a loop of its own, which
+ * leaves a row for each item, so that resources can read each other across loops in any order.
+ */
+class ResourceWriter {
+  private readonly withRows: ReadonlySet<string>;
+  private readonly expressions: readonly Node[];
+  private readonly owners = new Map<ResourceModel, string>();
+
+  constructor(private readonly context: TemplateContext) {
+    this.expressions = sitesOf(context.analysis.variant).map(({ node }) => node);
+    this.withRows = loopsReadFromOutside(context.analysis, this.expressions);
   }
-  for (const [resource, context] of contexts) {
-    if (resource.readyWhen) writeReadyWhen(resource, resource.readyWhen, inside(resource.enclosures, context), context);
+
+  write(scope: Scope, writer: Writer): void {
+    this.observe(scope, writer);
+    this.judgeReadiness(scope, writer);
+    this.desire(scope, writer);
   }
-  const written = new Set<EachEnclosure>();
-  for (const resource of resources) {
-    const [loop, context] = [loopOf(resource), contexts.get(resource)];
-    if (context) {
-      writer.comment(context.owner);
-      writeDesired(resource, inside(resource.enclosures, context), context);
-    } else if (loop && !written.has(loop)) {
-      written.add(loop);
-      const position = resource.enclosures.indexOf(loop);
-      const item = outer.variables.fresh(loop.path, 'item');
-      outer.bound.set(`item:${loop.item}`, item);
-      writer.comment(`For each ${item.slice(1)}`);
-      const around = inside(resource.enclosures.slice(0, position), outer);
-      const body = around.loop(item, printValue(loop.list, around, outer));
-      writeResources(
-        resources.filter((other) => loopOf(other) === loop),
-        position + 1,
-        body,
-        outer,
+
+  /** Returns the names under which it bound resources and rows. */
+  private observe(scope: Scope, writer: Writer): string[] {
+    const { variables, bound } = this.context;
+    const own = ownResources(scope);
+    for (const resource of own) {
+      const variable = variables.fresh(keyPattern(resource));
+      bound.set(`resource:${resource.id}`, variable);
+      this.owners.set(resource, variable.slice(1));
+    }
+    if (own.length > 0) writer.comment('What the cluster holds');
+    // A stated name can read a generated one.
+    for (const resource of own.toSorted((a, b) => Number(Boolean(a.name)) - Number(Boolean(b.name)))) {
+      const context = this.contextOf(resource);
+      writeObservation(resource, writer, context, () =>
+        within(resource.enclosures.slice(scope.depth), writer, context),
       );
     }
+    const loops = this.loopsWithRows(scope);
+    for (const loop of loops) this.writeRows(loop, writer);
+    return [...own.map(({ id }) => `resource:${id}`), ...loops.map(({ each }) => `rows:${each.item}`)];
+  }
+
+  private writeRows(loop: Loop, writer: Writer): void {
+    const { context } = this;
+    const { path, item: id } = loop.each;
+    const [rows, row] = [context.variables.fresh(path, 'rows'), context.variables.fresh(path, 'row')];
+    writer.comment(`A row for each item of ${rows.slice(1)}`);
+    writer.declare('list', rows);
+    const body = this.enter(loop, context.variables.fresh(path, 'item'), writer);
+    const names = [
+      `item:${id}`,
+      ...(context.bound.has(`index:${id}`) ? [`index:${id}`] : []),
+      ...this.observe(loop, body),
+    ];
+    const fields = names.map((name) => [boundTo(context, name).slice(1), boundTo(context, name)] as const);
+    const key = printValue(call('text', keyOfItem(loop.each)), body, context);
+    body.assign(rows, invoke('append', rows, dict([[ROW_KEY, key], ...fields])));
+    for (const name of names) context.bound.set(name, `${row}.${boundTo(context, name).slice(1)}`);
+    context.bound.set(`rows:${id}`, rows).set(`row:${id}`, row);
+  }
+
+  private judgeReadiness(scope: Scope, writer: Writer): void {
+    for (const resource of ownResources(scope)) {
+      if (!resource.readyWhen) continue;
+      const context = this.contextOf(resource);
+      writeReadyWhen(
+        resource,
+        resource.readyWhen,
+        within(resource.enclosures.slice(scope.depth), writer, context),
+        context,
+      );
+    }
+    for (const loop of this.loopsWithRows(scope)) {
+      if (!loop.resources.some(({ readyWhen }) => readyWhen)) continue;
+      this.judgeReadiness(loop, loopOverRows(loop.each.item, writer, this.context));
+    }
+  }
+
+  private desire(scope: Scope, writer: Writer): void {
+    const loops = loopsIn(scope);
+    for (const resource of scope.resources) {
+      const loop = loops.find(({ resources }) => resources[0] === resource);
+      if (loop && this.withRows.has(loop.each.item)) {
+        writer.comment(`For each ${boundTo(this.context, `row:${loop.each.item}`).slice(1)}`);
+        this.desire(loop, loopOverRows(loop.each.item, writer, this.context));
+      } else if (loop) {
+        const item = this.context.variables.fresh(loop.each.path, 'item');
+        writer.comment(`For each ${item.slice(1)}`);
+        this.write(loop, this.enter(loop, item, writer));
+      } else if (loopOf(resource, scope) === undefined) {
+        const context = this.contextOf(resource);
+        writer.comment(context.owner);
+        writeDesired(resource, within(resource.enclosures.slice(scope.depth), writer, context), context);
+      }
+    }
+  }
+
+  private enter({ each, conditions }: Loop, item: Code, writer: Writer): Writer {
+    const around = within(conditions, writer, this.context);
+    const items = printValue(each.list, around, this.context);
+    return loopOverItems(each.item, item, items, readsIndex(this.expressions, each.item), around, this.context);
+  }
+
+  private loopsWithRows(scope: Scope): Loop[] {
+    return loopsIn(scope).filter(({ each }) => this.withRows.has(each.item));
+  }
+
+  private contextOf(resource: ResourceModel): TemplateContext {
+    const self = `${stateOf(resource, this.context)}.resource`;
+    return { ...this.context, self, owner: this.owners.get(resource) ?? '' };
   }
 }
 
-/** A writer for where the conditions of `enclosures` hold. An inner one is evaluated only if the outer ones do. */
-function under(enclosures: readonly Enclosure[], writer: Writer, context: TemplateContext): Writer {
-  return enclosures.reduce(
-    (here, each) => (each.kind === 'when' ? here.branch(asTest(printOperand(each.condition, here, context)))[0] : here),
-    writer,
-  );
+function loopOf({ enclosures }: ResourceModel, { depth }: Scope): EachEnclosure | undefined {
+  return enclosures.slice(depth).find((each) => each.kind === 'each');
 }
 
-function contextOf(resource: ResourceModel, outer: TemplateContext): TemplateContext {
-  const variable = outer.variables.fresh(keyPattern(resource));
-  outer.bound.set(`resource:${resource.id}`, variable);
-  return { ...outer, self: `${variable}.resource`, owner: variable.slice(1) };
+function ownResources(scope: Scope): ResourceModel[] {
+  return scope.resources.filter((resource) => loopOf(resource, scope) === undefined);
+}
+
+function loopsIn(scope: Scope): Loop[] {
+  const loops = new Map<EachEnclosure, Loop>();
+  for (const resource of scope.resources) {
+    const each = loopOf(resource, scope);
+    if (each === undefined || loops.has(each)) continue;
+    const position = resource.enclosures.indexOf(each);
+    loops.set(each, {
+      each,
+      conditions: resource.enclosures.slice(scope.depth, position),
+      resources: scope.resources.filter((other) => loopOf(other, scope) === each),
+      depth: position + 1,
+    });
+  }
+  return [...loops.values()];
 }
 
 function stateOf(resource: Pick<ResourceModel, 'id'>, context: TemplateContext): Code {
   return boundTo(context, `resource:${resource.id}`);
 }
 
+function keyOfItem({ key, path }: EachEnclosure): Node {
+  return { op: 'required', value: key, message: `An item of ${path} has no key.` };
+}
+
 function keyOf({ key }: ResourceModel): Node {
-  const parts = key.map((part): Node =>
-    typeof part === 'string'
-      ? literal(part)
-      : { op: 'required', value: part.key, message: `An item of ${part.path} has no key.` },
-  );
+  const parts = key.map((part) => (typeof part === 'string' ? literal(part) : keyOfItem(part)));
   return call('text', ...parts.flatMap((part, at) => (at === 0 ? [part] : [literal('/'), part])));
 }
 
@@ -118,7 +215,7 @@ function writeDesired(resource: ResourceModel, outer: Writer, context: TemplateC
   for (const id of resource.dependsOn) {
     const other = stateOf({ id }, context);
     const unshared = context.analysis.resource(id)?.enclosures.filter((each) => !resource.enclosures.includes(each));
-    under(unshared ?? [], writer, context)
+    within(unshared ?? [], writer, context)
       .branch(invoke('not', `${other}.ready`))[0]
       .assign('$waitsFor', `(append $waitsFor ${other}.key)`);
   }
@@ -129,9 +226,9 @@ function writeDesired(resource: ResourceModel, outer: Writer, context: TemplateC
     entries: [['apiVersion', literal(apiVersion)], ['kind', literal(kind)], ...fields],
   };
   const desired = printStructure(manifest, writer, context, '$desired');
-  const uses = usedBy(resource, context.analysis).map((other) => stateOf(other, context));
+  const used = usedBy(resource, context.analysis);
   const step = [`"self" ${state}`, `"desired" ${desired}`, '"waitsFor" $waitsFor'];
-  if (uses.length > 0) step.push(`"uses" ${list(uses)}`);
+  if (used.length > 0) step.push(`"uses" ${printUses(resource, used, writer, context)}`);
   if (resource.retired) step.push('"retired" true');
   writer.assign('$plan', `(append $plan (dict ${step.join(' ')}))`);
 }

@@ -7,6 +7,7 @@ import { usedBy } from '../edges.js';
 import { isNamespaced, publishesDetails, type VariantModel } from '../model.js';
 import { quote } from './code.js';
 import { writeConnectionDetails } from './connection-details.js';
+import { functionDefinitions } from './definitions.js';
 import { REQUIRE_TEXT, writeInputs } from './inputs.js';
 import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
 import { printStatements } from './print.js';
@@ -47,7 +48,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   writeInputs(inputs, writer, context);
   const details = publishesDetails(variant) ? variant.resources.find(({ id }) => id === CONNECTION_KEY) : undefined;
   const composed = variant.resources.filter((resource) => resource !== details);
-  writeResources(composed, 0, writer, context);
+  writeResources(composed, writer, context);
 
   writer.comment('The status of the request');
   writer.assign('$waitsFor', 'list');
@@ -68,6 +69,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   if (hasUsages) rules.add('ready-condition');
   const definitions = [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
   if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);
+  definitions.push(...functionDefinitions(variant));
   if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
   return `${printStatements(statements)}${SHARED_PART}${definitions.join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;

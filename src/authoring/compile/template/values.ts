@@ -6,7 +6,9 @@ import { SIGNATURES } from '../signatures.js';
 import { coalesceValue, heldValue, loopValue, matchValue, whenValue } from './choices.js';
 import { ABSENT_CODE, access, dict, every, invoke, list, present, quote, type Code } from './code.js';
 import { boundTo, printOperand, type TemplateContext } from './context.js';
-import { FUNCTION_WRITERS, type TemplateOperand } from './functions.js';
+import { FUNCTION_WRITERS } from './functions.js';
+import type { TemplateOperand } from './operands.js';
+import { collectValue, lookupValue } from './rows.js';
 import type { Writer } from './writer.js';
 
 /** Code for `node`. Statements that it needs go to `writer`, which ends up where nothing in `node` is pending. */
@@ -34,6 +36,10 @@ export function printValue(node: Node, writer: Writer, context: TemplateContext)
     case 'map':
     case 'filter':
       return loopValue(node, writer, context);
+    case 'collect':
+      return collectValue(node, writer, context);
+    case 'lookup':
+      return lookupValue(node, writer, context);
     case 'held':
       return heldValue(node, writer, context);
     case 'required':
@@ -91,6 +97,8 @@ function printRead({ source, path }: NodeOf<'read'>, writer: Writer, context: Te
         return access(boundTo(context, `environment:${source.name}`), path, true);
       case 'item':
         return access(boundTo(context, `item:${source.id}`), path, true);
+      case 'index':
+        return boundTo(context, `index:${source.id}`);
       case 'current':
         return access(context.self, path, true);
       case 'identity':

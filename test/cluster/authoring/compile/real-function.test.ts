@@ -6,6 +6,7 @@ useEngine(realFunction.engine);
 // The compiler's own suites, with every template run by the real function.
 await import('../../../authoring/compile/expressions.test.js');
 await import('../../../authoring/compile/waiting.test.js');
+await import('../../../authoring/compile/loops.test.js');
 await import('../../../authoring/compile/identity.test.js');
 await import('../../../authoring/compile/environment.test.js');
 await import('../../../authoring/compile/output.test.js');

@@ -1,0 +1,22 @@
+import { childrenOf, type FunctionName, type Node } from '../../expr/nodes.js';
+import type { VariantModel } from '../model.js';
+import { sitesOf } from '../sites.js';
+import { DEEP_MERGE } from './collection-functions.js';
+import { CIDR_SUBNET, REQUIRE_BLOCK } from './network-functions.js';
+
+const DEFINITIONS: Partial<Record<FunctionName, readonly string[]>> = {
+  cidrSubnet: [REQUIRE_BLOCK, CIDR_SUBNET],
+  cidrPrefixLength: [REQUIRE_BLOCK],
+  deepMerge: [DEEP_MERGE],
+};
+
+/** The named templates that the variant's functions call. A Composition holds only those that it needs. */
+export function functionDefinitions(variant: VariantModel): string[] {
+  const needed = new Set<string>();
+  const visit = (node: Node): void => {
+    if (node.op === 'call') for (const definition of DEFINITIONS[node.name] ?? []) needed.add(definition);
+    childrenOf(node).forEach(visit);
+  };
+  for (const { node } of sitesOf(variant)) visit(node);
+  return [...needed].sort();
+}

@@ -1,0 +1,27 @@
+import { invoke } from './code.js';
+import { firstItems } from './collection-functions.js';
+import { binary, direct, unary, type Print } from './operands.js';
+
+/** Calls a sprig function that takes the text last. */
+const onText = (name: string): Print => binary((value, other) => invoke(name, other.code, value.code));
+
+export const TEXT_WRITERS = {
+  trim: direct('trim'),
+  trimPrefix: onText('trimPrefix'),
+  trimSuffix: onText('trimSuffix'),
+  startsWith: onText('hasPrefix'),
+  endsWith: onText('hasSuffix'),
+  contains: onText('contains'),
+  sha256: direct('sha256sum'),
+  // sprig's trunc counts bytes, and would cut a character in two.
+  truncate: binary((value, length, writer) =>
+    invoke('join', '""', firstItems(invoke('splitList', '""', value.code), length.code, writer)),
+  ),
+  // sprig's atoi gives 0 for any other text, and its int reads "010" as 8. Fifteen digits stay below 2^53.
+  toInteger: unary(({ code }, writer) => {
+    const value = writer.reusable(code);
+    const [invalid] = writer.branch(`(not (regexMatch "^[+-]?[0-9]{1,15}$" ${value}))`);
+    invalid.action(`fail (printf "%q is not a whole number of at most 15 digits." ${value})`);
+    return invoke('int64', invoke('atoi', value));
+  }),
+} satisfies Record<string, Print>;
