@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { inject } from 'vitest';
 import { Plane } from './plane.js';
 
-export { applyDist, bootstrap } from './install.js';
+export { applyDist, bootstrap, documentedBurst } from './install.js';
 export { accepted, type CloudContents, idOf, reference } from './layout.js';
 export { application, AS_ARGO_CD, conditionOf, isTrue, Plane } from './plane.js';
 export type { Repository } from './repository.js';

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFiles } from '../../../src/core/manifests/index.js';
 import { readEnvironment } from '../../../src/simulator/platform/load.js';
-import { docBlocks } from '../../support/docs.js';
+import { docExample } from '../../support/docs.js';
 import { ROOT } from '../../support/files.js';
 import { accepted } from './layout.js';
 import { isTrue, type Plane } from './plane.js';
@@ -14,14 +14,14 @@ const objectsIn = (plane: Plane, ...files: string[]): any[] =>
     plane.project,
   ).map(({ value }) => value);
 
-/** The bootstrap command as the docs give it, for this environment. */
-function bootstrapCommand(environment: string): string {
-  const page = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).find(
-    (name) => name.endsWith('.md') && readFileSync(join(ROOT, 'docs', name), 'utf8').includes('```sh name=bootstrap\n'),
-  );
-  if (!page) throw new Error('No page has the bootstrap command.');
-  const { text } = docBlocks(page).find(({ name }) => name === 'bootstrap')!;
-  return text.replaceAll('bootstrap-staging', `bootstrap-${environment}`);
+const PAGE = 'operate/argo-cd.md';
+
+/** The size of the circuit breaker's bucket that the docs ask for. */
+export function documentedBurst(): number {
+  const page = readFileSync(join(ROOT, 'docs', PAGE), 'utf8');
+  const [, burst] = /--circuit-breaker-burst=(\d+)/.exec(page) ?? [];
+  if (!burst) throw new Error(`docs/${PAGE} does not set the circuit breaker.`);
+  return Number(burst);
 }
 
 /**
@@ -45,7 +45,7 @@ export async function bootstrap(plane: Plane, environment: string): Promise<void
   if (!['HEAD', 'main', ...platform.git('tag').split('\n')].includes(targetRevision))
     platform.git('tag', targetRevision);
 
-  await plane.sh(bootstrapCommand(environment));
+  await plane.sh(docExample(PAGE, 'bootstrap').replaceAll('bootstrap-staging', `bootstrap-${environment}`));
   for (const { metadata } of applications) await plane.synced(metadata.name, 900);
 }
 

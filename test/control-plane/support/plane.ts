@@ -181,16 +181,6 @@ export class Plane {
     return this.#call('cloud');
   }
 
-  /** Ends Crossplane and starts it again: with these flags, or else with those of its first start. */
-  async restartCrossplane(flags?: string[]): Promise<void> {
-    await this.#call('restart', { flags });
-  }
-
-  /** Crossplane's metrics, in the text format of Prometheus. */
-  metrics(): Promise<string> {
-    return this.#call('metrics');
-  }
-
   #call(name: string, argument: object = {}): Promise<any> {
     return new Promise((done, fail) => {
       const call = httpRequest(

@@ -21,6 +21,8 @@ export interface ProductCase {
 
 /** Each product on each of its variants. `prefix` keeps the names of one test file apart from another's. */
 export function productCases(prefix: string): ProductCase[] {
+  // The cloud of a control plane that is kept running still holds what earlier runs retained.
+  const run = process.env.AIRFRAME_PLANE ? process.pid.toString(36) : '';
   return platform.xrds.flatMap((xrd) => {
     const { kind } = xrd.spec.names;
     const example = examples.find((each) => each.kind === kind);
@@ -31,7 +33,7 @@ export function productCases(prefix: string): ProductCase[] {
     );
     return variantsOf(example).map((variant) => {
       const needs: any[] = [];
-      const request = onVariant(example, variant, `${prefix}-${kind}-${variant}`.toLowerCase(), needs);
+      const request = onVariant(example, variant, `${prefix}${run}-${kind}-${variant}`.toLowerCase(), needs);
       return { title: `${kind} on ${variant}`, request, classes, needs };
     });
   });

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { eventually, program, startDaemon } from '../../cluster/support/index.js';
-import { applyDist, bootstrap } from './install.js';
+import { applyDist, bootstrap, documentedBurst } from './install.js';
 import { pathsIn, type Settings } from './layout.js';
 import { Plane } from './plane.js';
 
@@ -24,9 +24,6 @@ const PROGRAMS = [
 // Its own network, with loopback alone; its own hosts file, and no name server; its own processes, which end together.
 const ENTER = `ip link set lo up && mount --bind hosts /etc/hosts && mount --bind resolv.conf /etc/resolv.conf && exec "$@"`;
 
-/** What the bootstrap page asks for. */
-const BURST = '--circuit-breaker-burst=1000';
-
 export interface PlaneOptions extends Partial<Settings> {
   /** The environment of `dist/` to install, or `false` for a cluster with nothing of Airframe's. @default 'staging' */
   environment?: string | false;
@@ -41,7 +38,7 @@ export async function startPlane({ environment = 'staging', ...options }: PlaneO
     project: ROOT,
     argoCd: true,
     remote: false,
-    crossplaneFlags: [BURST],
+    crossplaneFlags: [`--circuit-breaker-burst=${documentedBurst()}`],
     cloud: [],
     ...options,
   };

@@ -10,7 +10,6 @@ import type { Cluster, Machine } from './machine.js';
 export const NAMESPACE = 'crossplane-system';
 const FILES = join(TOOLS, 'share/crossplane/cluster');
 const WEBHOOK_HOST = `crossplane-webhooks.${NAMESPACE}.svc`;
-export const METRICS_PORT = 8090;
 const WEBHOOK_PORT = 9444;
 const SECRETS = {
   TLS_CA_SECRET_NAME: 'crossplane-root-ca',
@@ -18,15 +17,8 @@ const SECRETS = {
   TLS_CLIENT_SECRET_NAME: 'crossplane-tls-client',
 };
 
-/**
- * Sets up Crossplane and its RBAC manager, each under its own service account with the roles of the chart. Returns the
- * function that runs Crossplane with some flags, in place of the process that ran before.
- */
-export async function installCrossplane(
-  machine: Machine,
-  cluster: Cluster,
-  caBundle: string,
-): Promise<(flags: string[]) => Promise<void>> {
+/** Crossplane and its RBAC manager, each under its own service account with the roles of the chart. */
+export async function startCrossplane(machine: Machine, cluster: Cluster, flags: string[]): Promise<void> {
   const { api } = cluster;
   await api.createNamespace(NAMESPACE);
   const objects = [
@@ -50,15 +42,8 @@ export async function installCrossplane(
   accepted(await api.patch(hook, { webhooks }));
   machine.name(WEBHOOK_HOST);
 
-  const ports = [`--webhook-port=${WEBHOOK_PORT}`, `--metrics-port=${METRICS_PORT}`, '--health-probe-port=8091'];
-  const command = [
-    'crossplane',
-    'core',
-    'start',
-    ...ports,
-    `--xpkg-cache-dir=${machine.folder}`,
-    `--ca-bundle-path=${caBundle}`,
-  ];
+  const ports = [`--webhook-port=${WEBHOOK_PORT}`, '--metrics-port=8090', '--health-probe-port=8091'];
+  const command = ['crossplane', 'core', 'start', ...ports, `--xpkg-cache-dir=${machine.folder}`];
   const env = {
     ...SECRETS,
     KUBECONFIG,
@@ -70,13 +55,8 @@ export async function installCrossplane(
     ['crossplane', 'rbac', 'start', '--provider-clusterrole=crossplane:allowed-provider-permissions'],
     { KUBECONFIG: await machine.kubeconfigFor(cluster, NAMESPACE, 'rbac-manager') },
   );
-  let stop: (() => Promise<void>) | undefined;
-  let restarts = 0;
-  return async (flags) => {
-    await stop?.();
-    stop = machine.run(stop ? `crossplane-${++restarts}` : 'crossplane', [...command, ...flags], env);
-    await machine.listening(WEBHOOK_PORT);
-  };
+  machine.run('crossplane', [...command, ...flags], env);
+  await machine.listening(WEBHOOK_PORT);
 }
 
 /** Tries again, as Kubernetes does with an init container: its role may not be aggregated yet, or a CRD not served. */

@@ -13,7 +13,10 @@ export async function startKubelet(api: ApiClient, faults: Faults, packages?: Pa
       await packages?.run(stored);
       const report = { answers: stored, status: builtinStatus(stored)?.status };
       const { status = {} } = liveOf(stored, stored, report, fault).object;
-      if (!jsonEqual(status, old)) accepted(await api.update({ ...stored, status }, { subresource: 'status' }));
+      if (jsonEqual(status, old)) return;
+      const answer = await api.update({ ...stored, status }, { subresource: 'status' });
+      // The change behind a conflict brings another event.
+      if (answer.status !== 409 && answer.status !== 404) accepted(answer);
     });
   }
 }

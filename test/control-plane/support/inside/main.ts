@@ -3,7 +3,7 @@ import { readFileSync, renameSync } from 'node:fs';
 import { kubeconfigOf, type Settings, type Started } from '../layout.js';
 import { startArgoCd } from './argo-cd.js';
 import { FakeCloud } from './cloud.js';
-import { installCrossplane, METRICS_PORT } from './crossplane.js';
+import { startCrossplane } from './crossplane.js';
 import { Faults } from './faults.js';
 import { startKubelet } from './kubelet.js';
 import { Machine } from './machine.js';
@@ -22,9 +22,8 @@ const [local, remote, certificate] = await Promise.all([
 ]);
 const faults = new Faults();
 const cloud = new FakeCloud(local.api, faults, settings, remote && kubeconfigOf(remote.access));
-const crossplane = installCrossplane(machine, local, certificate.file);
 await Promise.all([
-  crossplane.then((run) => run(settings.crossplaneFlags)),
+  startCrossplane(machine, local, [`--ca-bundle-path=${certificate.file}`, ...settings.crossplaneFlags]),
   startArgoCd(machine, local, settings.argoCd, certificate.byHost),
   startKubelet(local.api, faults, new PackageRuntime(machine, local)),
   remote && startKubelet(remote.api, faults),
@@ -32,8 +31,6 @@ await Promise.all([
   serveControl(machine, {
     fault: ({ id, fault }) => faults.set(id, fault),
     cloud: () => cloud.contents,
-    restart: async ({ flags = settings.crossplaneFlags }) => (await crossplane)(flags),
-    metrics: async () => (await fetch(`http://127.0.0.1:${METRICS_PORT}/metrics`)).text(),
   }),
 ]);
 
