@@ -11,6 +11,8 @@ export interface ExecuteOptions {
   readonly onImpure?: (name: string) => void;
   /** Told when a map of the data lacks a key that is read, and which keys the read would have followed below it. */
   readonly onMissingKey?: (map: object, key: string, below: readonly string[]) => void;
+  /** Told the `id` of each branch that is taken. */
+  readonly onBranch?: (id: object) => void;
 }
 
 /** Where the run is, for the message of a fault. */

@@ -1,3 +1,4 @@
+import { branchesOf, type TemplateBranch } from './branches/branches.js';
 import { Fault, ROOT_TEMPLATE, TemplateError } from './error.js';
 import type { MissingKey } from './evaluate/scope.js';
 import { compileBody, type Body } from './evaluate/statements.js';
@@ -18,6 +19,8 @@ export interface ParseOptions {
 export interface Template {
   /** Runs the template on JSON data, which it leaves unchanged. Throws a `TemplateError`. */
   execute(data: unknown, options?: ExecuteOptions): string;
+  /** Its `if`, `with` and `range` bodies, its named templates, and the values that a `ternary` or a table picks from. */
+  branches(): readonly TemplateBranch[];
 }
 
 const MISSING_KEY = new Map<string, MissingKey>([
@@ -54,9 +57,8 @@ export function parseTemplate(text: string, { delims, options }: ParseOptions = 
   const missingKey = missingKeyOf(options ?? []);
   const custom = delims?.left !== undefined && delims.right !== undefined ? delims : {};
   const bodies = new Map<string, Body>();
-  for (const [name, nodes] of parse(text, custom.left || '{{', custom.right || '}}')) {
-    bodies.set(name, compileBody(nodes, missingKey));
-  }
+  const templates = parse(text, custom.left || '{{', custom.right || '}}');
+  for (const [name, nodes] of templates) bodies.set(name, compileBody(nodes, missingKey));
 
   function callTemplate(name: string, dot: Value): void {
     const body = bodies.get(name);
@@ -84,7 +86,9 @@ export function parseTemplate(text: string, { delims, options }: ParseOptions = 
     });
   }
 
+  let branches: TemplateBranch[] | undefined;
   return {
+    branches: () => (branches ??= branchesOf(templates)),
     execute(data, given = {}) {
       const random = given.random ?? fixedSeed();
       // The second attempt sees the same numbers, so that the output depends on the seed alone.

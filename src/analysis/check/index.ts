@@ -111,10 +111,14 @@ function describeVerified(
   const cases = verified.reduce((sum, row) => sum + row.cases, 0);
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const verdict = errors > 0 ? count(errors, 'error') : 'no errors';
+  const unreached = verified.reduce((sum, { branches }) => sum + branches.total - branches.reached, 0);
   const names = verified.length <= 3 ? ` (${verified.map((it) => `${it.product}/${it.variant}`).join(', ')})` : '';
   return [
     verified.length > 0 ? `${count(cases, 'case')} on ${count(verified.length, 'variant')}${names}: ${verdict}.` : [],
     verified.length === 0 && errors > 0 ? `${verdict}.` : [],
+    unreached > 0 && errors === 0
+      ? `No case reaches ${count(unreached, 'branch', 'branches')} of the templates, which \`airframe verify\` lists.`
+      : [],
     skipped.length > 0 ? `Skipped, because their inputs are the same in ${base}: ${skipped.join(', ')}.` : [],
     reason === undefined ? [] : `No variant was skipped, because ${reason}.`,
   ]

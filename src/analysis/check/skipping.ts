@@ -2,8 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { isManifest } from '../../core/manifests/index.js';
-import { jsonEqual } from '../../core/model/json.js';
-import { nameOf } from '../../core/model/objects.js';
+import { canonicalJson, jsonEqual } from '../../core/model/json.js';
+import { nameOf, type Manifest } from '../../core/model/objects.js';
 import { packagePath } from '../../core/package-root.js';
 import { DEFAULT_ENVIRONMENT, IMPORTS, PRODUCTS } from '../../core/project-paths.js';
 import type { Installed } from '../../simulator/platform/load.js';
@@ -11,6 +11,7 @@ import { clustersOf } from '../clusters/cluster.js';
 import type { Snapshot } from '../diff/snapshots/snapshot.js';
 import { pathInside } from '../diff/snapshots/repository.js';
 import type { Sides, SidesReader } from '../diff/sides.js';
+import { ifReadable, requestFolders } from '../reach/real-requests.js';
 import { unchangedCompositions } from '../shared/variant-inputs.js';
 import { POLICY_FILE, policyFiles } from '../verify/load-policies.js';
 import type { VerifyArguments } from '../verify/load.js';
@@ -28,9 +29,28 @@ export interface Skipping {
 }
 
 export function skippableVariants(reader: SidesReader, installed: Sides<Installed>, given: VerifyArguments): Skipping {
-  const compositions = [...unchangedCompositions(installed.base, installed.head)];
+  const unchanged = unchangedCompositions(installed.base, installed.head);
+  const requested = unchanged.size > 0 ? kindsWithNewRequests(reader) : new Set<string>();
+  const compositions = installed.head.compositions
+    .filter(({ metadata, spec }) => unchanged.has(metadata.name) && !requested.has(spec.compositeTypeRef.kind))
+    .map(({ metadata }) => metadata.name);
   const reason = compositions.length > 0 ? commonChange(reader, given) : undefined;
   return reason === undefined ? { compositions } : { compositions: [], reason };
+}
+
+/** A request that is new or edited can reach a branch that no case has reached before. */
+function kindsWithNewRequests(reader: SidesReader): Set<string> {
+  const { base, head, names } = reader;
+  const requestsOf = (side: Snapshot, path: string): Manifest[] =>
+    (side.read(path) ?? [])
+      .flatMap((file) => ifReadable(() => reader.documents(side, path, [file])))
+      .map(({ value }) => value)
+      .filter(isManifest);
+  const added = requestFolders(reader.dist(head), names.dist).flatMap(({ path }) => {
+    const known = new Set(requestsOf(base, path).map(canonicalJson));
+    return requestsOf(head, path).filter((request) => !known.has(canonicalJson(request)));
+  });
+  return new Set(added.map(({ kind }) => kind));
 }
 
 /** Names an input of every variant that may have changed. */

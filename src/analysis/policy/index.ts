@@ -1,5 +1,4 @@
-import { POLICY } from './brand.js';
-import type { Policy, PolicyProps } from './types.js';
+import { POLICY, type Policy, type PolicyProps } from './types.js';
 
 export type { AnyResource, Policy, PolicyCase, PolicyProps, PolicyRequest } from './types.js';
 

@@ -41,6 +41,7 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   const examined = isLeading ? members : members.slice(0, 1);
   const [traces = []] = examined.map((member) => checkReads(trial, member, settled));
   for (const key of simulation.resources.keys()) notes.composedKeys.add(trial.pattern(key));
+  notes.isCompiled ||= isCompiled(simulation);
   if (!settled || !checkComposed(trial, simulation)) return trial;
 
   for (const member of members) checkCloudNames(trial, member);
@@ -66,7 +67,7 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   tryLateValues(trial, history, simulation, inFull ? targets : []);
   tryFaults(trial, simulation, targets, inFull);
   if (inFull) tryWithoutEnvironment(trial, simulation);
-  tryUpdates(trial, simulation);
+  if (!given.isFound) tryUpdates(trial, simulation);
   return trial;
 }
 

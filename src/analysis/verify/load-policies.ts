@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { InputError, isReportedError, messageOf } from '../../core/findings/errors.js';
 import { listFiles } from '../../core/manifests/index.js';
 import { PRODUCTS } from '../../core/project-paths.js';
-import { isPolicy } from '../policy/brand.js';
+import { isPolicy } from '../policy/types.js';
 import { confine, withinTime, type Culprit } from './confine.js';
 import type { LoadedPolicy } from './policy-set.js';
 

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
-import { readDist } from '../../core/manifests/index.js';
+import { readDist, type Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 import { installedFrom, noProducts, platformOf, readEnvironment } from '../../simulator/platform/load.js';
+import { distFilesOf } from '../clusters/cluster.js';
+import { readRequests, requestFolders } from '../reach/real-requests.js';
 import { controlPlanesOf } from './control-plane.js';
 import { loadPolicies } from './load-policies.js';
 import { PolicySet } from './policy-set.js';
@@ -46,5 +48,16 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   const policies = new PolicySet(loaded, !isOwnDist(assignment) && given.policies === undefined);
   const filter = { products: given.product, variants: given.variant, skip: given.skip };
   const controlPlanes = controlPlanesOf(dist, given.dist);
-  return new VariantChecks(platform, dist, { ...filter, controlPlanes, thorough, policies, maxCases, onProgress });
+  let requests: Document[] | undefined;
+  const realRequests = (): Document[] =>
+    (requests ??= readRequests(requestFolders(distFilesOf(dist.others, given.dist), given.dist), cwd));
+  return new VariantChecks(platform, dist, {
+    ...filter,
+    controlPlanes,
+    realRequests,
+    thorough,
+    policies,
+    maxCases,
+    onProgress,
+  });
 }

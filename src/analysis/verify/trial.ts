@@ -2,6 +2,7 @@ import type { Case } from '../../apiserver/cases/index.js';
 import type { RequestSpace } from '../../apiserver/cases/requests.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { BoundedCache } from '../../core/bounded-cache.js';
+import type { Document } from '../../core/manifests/index.js';
 import { formatPath, type FieldPath } from '../../core/model/json.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { Policy } from '../policy/types.js';
@@ -25,8 +26,12 @@ export interface CheckedComposition {
   readonly trials: number;
   /** The product has too many classes to try every combination. */
   readonly isPairwise: boolean;
+  /** Every case is tried in full. */
+  readonly isThorough: boolean;
   readonly policies: (composition: Composition) => readonly Policy[];
   readonly controlPlanes: readonly InstalledObjects[];
+  /** Reads the repository's requests, the first time that it is called. */
+  readonly realRequests: () => readonly Document[];
 }
 
 /** What the cases of one variant have shown together. */
@@ -43,6 +48,8 @@ export class VariantNotes {
   /** The policies that applied to a case, and whether they then looked at anything. */
   readonly appliedPolicies = new Map<Policy, boolean>();
   firstReady: Case | undefined;
+  /** Airframe wrote the template. */
+  isCompiled = false;
 
   isFirst(work: string): boolean {
     return !this.done.has(work) && this.done.add(work).size > 0;

@@ -1,19 +1,22 @@
 import { casesOf, type CaseSet, type Coverage } from '../../apiserver/cases/index.js';
 import { leadingCases } from '../../apiserver/cases/leading.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
-import { productName, variantName, type Dist, type Located } from '../../core/manifests/index.js';
+import { productName, variantName, type Dist, type Document, type Located } from '../../core/manifests/index.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
 import type { InstalledObjects } from './control-plane.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
+import { NO_BRANCHES, unreachedResources, type BranchCoverage } from './reach.js';
 import { verifyVariant, type DetectedCause } from './variant.js';
 
 export interface VerifyOptions extends Filter {
   readonly policies?: PolicySet;
   /** What the clusters install. Without any, references to functions and provider configs are not checked. */
   readonly controlPlanes?: readonly InstalledObjects[];
+  /** The requests that the repository holds. Those that reach a further branch become cases. */
+  readonly realRequests?: () => readonly Document[];
   /** The most combinations to try for one product before falling back on pairs. */
   readonly maxCases?: number;
   /** Tries every case in full, however many there are. */
@@ -36,6 +39,7 @@ export interface CheckedVariant {
   /** The cases that had each fault on each resource by itself. */
   readonly inFull: number;
   readonly coverage: Coverage;
+  readonly branches: BranchCoverage;
   readonly reconciles: number;
   readonly policies: number;
   readonly failed: boolean;
@@ -89,7 +93,7 @@ export class VariantChecks {
     const isShadowed = found[0]?.code === 'composition-enforced';
     const obstacles = found.map((it) => (isShadowed ? { ...it, severity: 'warning' as const } : it));
     if (hasErrors(found) || !space || cases.length === 0) {
-      const counts = { cases: 0, inFull: 0, reconciles: 0, policies: 0 };
+      const counts = { cases: 0, inFull: 0, branches: NO_BRANCHES, reconciles: 0, policies: 0 };
       return { row: { ...row, ...counts, failed: !isShadowed }, obstacles, causes: new Map(), policies: [] };
     }
     const subject = {
@@ -101,6 +105,8 @@ export class VariantChecks {
       space,
       trials: cases.length * platform.compositionsOf(xrd).length,
       isPairwise: coverage === 'pairwise' && !thorough,
+      isThorough: thorough,
+      realRequests: this.options.realRequests ?? (() => []),
       policies: policies.of,
       controlPlanes: this.options.controlPlanes ?? [],
     };
@@ -108,7 +114,7 @@ export class VariantChecks {
     const result = verifyVariant(subject, cases, leading, (done) =>
       onProgress?.(`${name}: case ${done + 1} of ${cases.length}`),
     );
-    const { inFull, reconciles, appliedPolicies } = result;
+    const { inFull, branches, reconciles, appliedPolicies } = result;
     const causes = new Map(
       Array.from(result.causes, ([id, cause]) => [
         id,
@@ -116,7 +122,10 @@ export class VariantChecks {
       ]),
     );
     const failed = hasErrors(Array.from(causes.values(), ({ finding }) => finding));
-    const counts = { cases: cases.length, inFull, reconciles, policies: appliedPolicies.size };
+    // A template that fails leaves the rest of itself unreached.
+    for (const symptom of failed ? [] : unreachedResources(branches))
+      obstacles.push({ ...symptom, ...located.locate(['metadata', 'name']), severity: 'warning', where: [name] });
+    const counts = { cases: result.cases, inFull, branches, reconciles, policies: appliedPolicies.size };
     return { row: { ...row, ...counts, failed }, obstacles, causes, policies: policies.usesIn(appliedPolicies) };
   }
 }

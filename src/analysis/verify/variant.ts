@@ -2,8 +2,10 @@ import { caseOf } from '../../apiserver/cases/cases.js';
 import type { Case } from '../../apiserver/cases/index.js';
 import { closest } from '../../core/findings/suggest.js';
 import type { Policy } from '../policy/types.js';
+import { Reach } from '../reach/branches.js';
 import { unfilledStatus } from './checks/results.js';
 import { runLifecycle, runWithLongestName } from './lifecycle.js';
+import { VariantReach, type BranchCoverage } from './reach.js';
 import { VariantNotes, Trial, type Detection, type CheckedComposition } from './trial.js';
 
 /** A cause, with the smallest case that shows it. */
@@ -13,6 +15,9 @@ export interface DetectedCause extends Detection {
 
 export interface VariantResult {
   readonly causes: ReadonlyMap<string, DetectedCause>;
+  /** Those of the contract, and those that were found for further branches. */
+  readonly cases: number;
+  readonly branches: BranchCoverage;
   readonly reconciles: number;
   readonly inFull: number;
   readonly appliedPolicies: ReadonlyMap<Policy, boolean>;
@@ -25,11 +30,13 @@ const SHRINK_BUDGET = 150;
 const CAUSED_BY_UNKNOWN_READ = new Set(['no-value', 'null-value', 'value-dropped']);
 
 export function verifyVariant(
-  subject: CheckedComposition,
+  unwatched: CheckedComposition,
   cases: readonly Case[],
   leading: ReadonlySet<Case>,
   onCase: (done: number) => void,
 ): VariantResult {
+  const reach = new Reach();
+  const subject = { ...unwatched, platform: reach.watching(unwatched.platform), bare: reach.watching(unwatched.bare) };
   const notes = new VariantNotes();
   const causes = new Map<string, DetectedCause>();
   const keep = ({ detections, given }: Trial): void => {
@@ -41,15 +48,21 @@ export function verifyVariant(
   };
   let [reconciles, inFull] = [0, 0];
   const named: Trial[] = [];
-  for (const [at, given] of cases.entries()) {
-    onCase(at);
-    const trial = runLifecycle(subject, notes, given, leading.has(given));
+  const run = (given: Case, isLeading: boolean): void => {
+    const trial = runLifecycle(subject, notes, given, isLeading);
     reconciles += trial.reconciles;
     inFull += Number(!trial.isPartial);
     keep(trial);
     const longest = trial.needsLongestName ? runWithLongestName(trial) : undefined;
     if (longest) named.push(longest);
+  };
+  for (const [at, given] of cases.entries()) {
+    onCase(at);
+    run(given, leading.has(given));
   }
+  const branches = new VariantReach(subject, reach, notes.isCompiled);
+  const found = branches.findCases(cases);
+  for (const given of found) run(given, subject.isThorough);
   // The first example of a cause is kept, and one with a short name is easier to read, so these come last.
   for (const trial of named) {
     reconciles += trial.reconciles;
@@ -71,7 +84,8 @@ export function verifyVariant(
   if (notes.firstReady) report(notes.firstReady, (trial) => checkStatusFilled(trial, hasRead));
   for (const [id, { finding }] of hasRead ? causes : [])
     if (CAUSED_BY_UNKNOWN_READ.has(finding.code)) causes.delete(id);
-  return { causes, reconciles, inFull, appliedPolicies: notes.appliedPolicies };
+  const counts = { cases: cases.length + found.length, branches: branches.coverage(), reconciles, inFull };
+  return { causes, ...counts, appliedPolicies: notes.appliedPolicies };
 }
 
 /** Simplifies each cause's case: every field goes back to its plainest value, if the cause still shows then. */

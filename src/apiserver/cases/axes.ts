@@ -3,11 +3,15 @@ import type { CelRule, OpenApiSchema } from '../../core/model/openapi.js';
 import { around } from './texts.js';
 import { hintsOf, mentioning } from './hints.js';
 import { Leaf } from './leaves.js';
+import { subsetsOf } from './subsets.js';
 
 /** One way to fill a field. With neither a value nor a count, the field is left out. */
 export interface Option {
-  /** `main` ones are combined, `low` and `high` are bounds, `other` serves updates, and a `spare` satisfies rules. */
-  readonly role: 'main' | 'low' | 'high' | 'other' | 'spare';
+  /**
+   * `main` ones are combined, `low` and `high` are bounds, `other` serves updates, and a `spare` satisfies rules.
+   * A `subset` is a whole list of several values of an enum.
+   */
+  readonly role: 'main' | 'low' | 'high' | 'other' | 'spare' | 'subset';
   readonly value?: Json;
   /** The items of a list or a map; 1 for an object. */
   readonly count?: number;
@@ -27,8 +31,11 @@ export interface Axis {
 /** The position of an option, for each axis. */
 export type Picks = readonly number[];
 
-/** Makes a field's value. `item` counts the copies that a list or map around it makes, which have to differ. */
-export type Build = (picks: Picks, item: number) => Json | undefined;
+/**
+ * Makes a field's value. `item` counts the copies that a list or map around it makes, which have to differ.
+ * `forced` gives one list or map a length that is none of its options.
+ */
+export type Build = (picks: Picks, item: number, forced?: { axis: Axis; count: number }) => Json | undefined;
 
 interface Site {
   readonly path: FieldPath;
@@ -109,9 +116,9 @@ export function axesOf(root: OpenApiSchema): { readonly axes: readonly Axis[]; r
       const below = { ...site, path: [...site.path, name], parent: axis ?? site.parent, isKey: keys.includes(name) };
       return [name, field(child, { ...below, optional: !required, concerning: mentioning(site.rules, name) })] as const;
     });
-    return (picks, item) => {
+    return (picks, item, forced) => {
       if (axis && picks[axis.index] === 0) return undefined;
-      const entries = children.map(([name, build]) => [name, build(picks, item)] as const);
+      const entries = children.map(([name, build]) => [name, build(picks, item, forced)] as const);
       const present = entries.filter((entry): entry is [string, Json] => entry[1] !== undefined);
       return implied && present.length === 0 ? undefined : Object.fromEntries(present);
     };
@@ -130,11 +137,11 @@ export function axesOf(root: OpenApiSchema): { readonly axes: readonly Axis[]; r
       ['high', Math.min(most, Math.max(cap, least))],
       ...[2, ...hints.numbers].filter((n) => n >= least && n <= cap).map((n): ['spare', number] => ['spare', n]),
     ];
-    const axis = add(
-      site,
-      false,
-      counts.map(([role, count]) => ({ role, count: Math.min(count, 1000) })),
-    );
+    const subsets = isList ? subsetsOf(items, least, schema.maxItems) : [];
+    const axis = add(site, false, [
+      ...counts.map(([role, count]) => ({ role, count: Math.min(count, 1000) })),
+      ...subsets.map((value) => ({ role: 'subset', value }) as const),
+    ]);
     const inner = { ...site, path: [...site.path, isList ? 0 : '*'], optional: false, parent: axis, isKey: isList };
     const keys = schema['x-kubernetes-list-map-keys'];
     const build = keys
@@ -144,10 +151,11 @@ export function axesOf(root: OpenApiSchema): { readonly axes: readonly Axis[]; r
     const prefixes = isList
       ? undefined
       : add({ ...inner, path: [...site.path, MAP_KEY_STEP] }, false, keyOptions(hints.texts));
-    return (picks, outer) => {
-      const { count } = axis.options[picks[axis.index] ?? 0] ?? ABSENT;
-      if (count === undefined) return undefined;
-      const built = Array.from({ length: count }, (_, item) => build(picks, outer + item));
+    return (picks, outer, forced) => {
+      const picked = axis.options[picks[axis.index] ?? 0] ?? ABSENT;
+      const { count } = forced?.axis === axis ? forced : picked;
+      if (count === undefined) return picked.value;
+      const built = Array.from({ length: count }, (_, item) => build(picks, outer + item, forced));
       const values = built.filter((value) => value !== undefined);
       if (!prefixes) {
         const distinct = [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];

@@ -4,6 +4,7 @@ import { MAP_KEY_STEP, type Axis, type Option, type Picks } from './axes.js';
 import { atBounds, everyCombination, everyPair, mainOptions } from './combine.js';
 import { fieldLabel, labelOf, optionLabel } from './label.js';
 import { RequestSpace, type SampleOptions } from './requests.js';
+import { subsetCases } from './subsets.js';
 
 /** A request that the API server accepts. */
 export interface Case {
@@ -14,11 +15,15 @@ export interface Case {
   /** With its defaults. */
   readonly admitted: Manifest;
   readonly picks: Picks;
+  /** The first release did not derive it, so it must stay out of the ids that users have acknowledged. */
+  readonly isExtra?: true;
+  /** It was not built from its `picks`, which are those of the smallest case. */
+  readonly isFound?: true;
 }
 
 /**
- * `exhaustive`: every combination of classes, booleans and optional fields. `classes`: every combination of classes
- * and booleans, and optional fields pairwise. `pairwise`: every pair of any of them.
+ * `exhaustive`: every combination of classes, booleans, sets of classes and optional fields. `classes`: every
+ * combination of classes and booleans, and the others pairwise. `pairwise`: every pair of any of them.
  */
 export type Coverage = 'exhaustive' | 'classes' | 'pairwise';
 
@@ -52,15 +57,20 @@ export function casesOf(xrd: Xrd, { limit = DEFAULT_CASE_LIMIT, ...options }: Ca
     ...(exhaustive ? [] : everyPair(space, axes, combined)),
     ...boundCases(space, smallest, classes),
   ];
+  const subsets = subsetCases(space, combined, limit);
   const distinct = new Map<string, Picks>();
-  for (const picks of all.sort((left, right) => size(left) - size(right))) {
+  for (const picks of [all, subsets.cases].flatMap((some) => some.toSorted((a, b) => size(a) - size(b)))) {
     const key = JSON.stringify(space.build(picks));
     if (!distinct.has(key)) distinct.set(key, picks);
   }
+  const extras = new Set(subsets.cases);
   return {
-    cases: [...distinct.values()].map((picks) => caseOf(space, picks)),
-    coverage: exhaustive ? 'exhaustive' : byClass ? 'classes' : 'pairwise',
-    untried: space.axes.flatMap((axis) => untriedOf(space, axis, all)),
+    cases: [...distinct.values()].map((picks) => ({
+      ...caseOf(space, picks),
+      ...(extras.has(picks) && { isExtra: true }),
+    })),
+    coverage: !byClass ? 'pairwise' : exhaustive && subsets.isComplete ? 'exhaustive' : 'classes',
+    untried: space.axes.flatMap((axis) => untriedOf(space, axis, [...all, ...extras])),
     space,
   };
 }
@@ -98,7 +108,8 @@ export function caseOf(space: RequestSpace, picks: Picks): Case {
 }
 
 /** The same case with the longest name and namespace. Nothing if it has them already, or cannot. */
-export function withLongestName(space: RequestSpace, { picks }: Case): Case | undefined {
+export function withLongestName(space: RequestSpace, { picks, isFound }: Case): Case | undefined {
+  if (isFound) return undefined;
   const longest = space.axes.reduce((next, axis) => {
     const high = axis.path[0] === 'metadata' ? axis.options.findIndex(({ role }) => role === 'high') : -1;
     return high === -1 ? next : space.with(next, axis, high);

@@ -5,6 +5,9 @@ import type { Space } from './space.js';
 
 const LONGEST_SHOWN = 30;
 
+/** The label of the case that makes no choice. */
+export const SMALLEST = 'the smallest request';
+
 /** The label of a case, made of the choices that set it apart: `size=small, availability=production`. */
 export function labelOf(space: Space, picks: Picks): string {
   const shown = space.axes.filter((axis) => {
@@ -14,7 +17,7 @@ export function labelOf(space: Space, picks: Picks): string {
   const isImplied = (axis: Axis): boolean =>
     space.option(picks, axis)?.role === 'main' && shown.some((other) => other.parent === axis);
   const parts = shown.filter((axis) => !isImplied(axis)).map((axis) => optionLabel(axis, picks[axis.index] ?? 0));
-  return parts.join(', ') || 'the smallest request';
+  return parts.join(', ') || SMALLEST;
 }
 
 export function fieldLabel({ path }: Axis): string {

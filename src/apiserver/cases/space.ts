@@ -25,6 +25,11 @@ export class Space {
     return this.make(picks, 0) ?? null;
   }
 
+  /** The plainest value in which a list or map has `count` items. */
+  withItems(axis: Axis, count: number): Json {
+    return this.make(this.with(this.plainest, axis, 0), 0, { axis, count }) ?? null;
+  }
+
   problems(picks: Picks): readonly Problem[] {
     const key = picks.join();
     let problems = this.checked.get(key);
@@ -70,6 +75,7 @@ export class Space {
       const problems = this.problems(state.picks);
       for (const axis of this.suspects(state.picks, problems)) {
         for (const option of pinned.includes(axis) ? [] : axis.options.keys()) {
+          if (axis.options[option]?.role === 'subset') continue;
           const picks = this.with(state.picks, axis, option);
           if (seen.has(picks.join()) || !holds(picks)) continue;
           if (seen.add(picks.join()).size > SEARCH_BUDGET) return undefined;

@@ -8,9 +8,11 @@ import type { Verification } from '../../analysis/verify/verify.js';
 import type { Format } from '../options.js';
 import { colorsFor, formatTable, printFindings, type Colors } from './output.js';
 
+const MOST_BRANCHES_SHOWN = 10;
+
 const NOTES = {
   exhaustive: '',
-  classes: 'every combination of classes; optional fields pairwise',
+  classes: 'every combination of classes; optional fields and sets pairwise',
   pairwise: 'pairwise',
 };
 
@@ -30,7 +32,9 @@ function summaryOf({ findings, checked }: Verification, limit: number, { bold, g
   const rows = checked.map((row) => [
     printable(row.product),
     printable(row.variant),
-    ...[row.cases, row.inFull, row.reconciles, row.policies].map(String),
+    ...[row.cases, row.inFull, `${row.branches.reached}/${row.branches.total}`, row.reconciles, row.policies].map(
+      String,
+    ),
     result(row),
   ]);
   const notes = checked
@@ -42,6 +46,7 @@ function summaryOf({ findings, checked }: Verification, limit: number, { bold, g
   if (checked.some(({ cases, inFull }) => inFull < cases)) {
     notes.push('Cases not in full had their faults on all resources at once. --thorough tries each by itself.');
   }
+  notes.push(...unreachedNotes(checked));
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;
   const run = checked.filter(({ cases }) => cases > 0);
@@ -51,11 +56,26 @@ function summaryOf({ findings, checked }: Verification, limit: number, { bold, g
     ...(warnings > 0 ? [count(warnings, 'warning')] : []),
   ];
   const table = formatTable([
-    ['PRODUCT', 'VARIANT', 'CASES', 'IN FULL', 'RECONCILES', 'POLICIES', 'RESULT'].map(bold),
+    ['PRODUCT', 'VARIANT', 'CASES', 'IN FULL', 'BRANCHES', 'RECONCILES', 'POLICIES', 'RESULT'].map(bold),
     ...rows,
   ]);
   const last = `Checked ${count(total, 'case')} on ${count(run.length, 'variant')}: ${verdict.join(', ')}.`;
   return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), last].join('\n');
+}
+
+/** Names the branches that no case reached: with their conditions, or by line alone where there are many. */
+function unreachedNotes(checked: readonly CheckedVariant[]): string[] {
+  const rows = checked.filter(({ failed, branches }) => !failed && branches.unreached.length > 0);
+  if (rows.length === 0) return [];
+  const isLong = rows.flatMap(({ branches }) => branches.unreached).length > MOST_BRANCHES_SHOWN;
+  const lines = rows.flatMap(({ product, variant, branches: { unreached } }) =>
+    isLong
+      ? `${product}/${variant}: ${[...new Set(unreached.map(({ line }) => line))].join(', ')}`
+      : unreached.map(({ line, branch }) => `${product}/${variant}: ${line}, ${branch}`),
+  );
+  const hint = isLong ? ' (--format json gives their conditions)' : '';
+  const heading = `No case reaches the branches at these lines of the templates, so they were not checked${hint}:`;
+  return [heading, ...lines.map((line) => `  ${printable(line)}`)];
 }
 
 /** Adds to each finding that has a request the command that replays it. */

@@ -1,5 +1,6 @@
 import { TemplateError } from '../error.js';
 import { run } from '../run.js';
+import { choiceOf } from '../syntax/choices.js';
 import { soleOperand, type Command, type Operand, type Pipeline } from '../syntax/nodes.js';
 import { makeFloat, makeInt } from '../values/numbers.js';
 import type { Value } from '../values/value.js';
@@ -78,11 +79,27 @@ function compileOperand(operand: Operand, line: number, scope: Scope): Expressio
   }
 }
 
-function compileCommand({ head, args, line }: Command, piped: Argument | undefined, scope: Scope): Expression {
+/** Makes the argument that picks a value report the one that it picks. */
+function watchChoice(command: Command, given: Argument[]): void {
+  const choice = choiceOf(command);
+  const selector = choice && given[choice.selector];
+  if (!selector) return;
+  const evaluate: Expression = (frame) => {
+    const value = selector.evaluate(frame);
+    const picked = choice.options.get(value as string | boolean);
+    if (picked) run.options.onBranch?.(picked);
+    return value;
+  };
+  given[choice.selector] = { ...selector, evaluate };
+}
+
+function compileCommand(command: Command, piped: Argument | undefined, scope: Scope): Expression {
+  const { head, args, line } = command;
   const given = args.map((operand): Argument => {
     return { operand, absence: absenceBehind(operand, scope), evaluate: compileOperand(operand, line, scope) };
   });
   if (piped) given.push(piped);
+  watchChoice(command, given);
   if (head.type === 'function') return compileFallback(head.name, given, line) ?? compileCall(head.name, given, line);
   if (head.type === 'nil') return failing(line, 'nil is not a command');
   if (head.type === 'fields') {

@@ -116,8 +116,9 @@ function compileNode(node: Node, scope: Scope): Statement {
 
 function compileList(nodes: readonly Node[], scope: Scope): Statement {
   const statements = nodes.map((node) => compileNode(node, scope));
-  if (statements.length < 2) return statements[0] ?? NOTHING;
+  if (statements.length === 0) return NOTHING;
   return (frame) => {
+    run.options.onBranch?.(nodes);
     for (let at = 0; at < statements.length; at++) {
       const jump = statements[at]!(frame);
       if (jump !== undefined) return jump;

@@ -7,7 +7,6 @@ import { characterLiteral, numberLiteral, unquote } from './literals.js';
 import type { Command, Operand, Pipeline } from './nodes.js';
 import { Variables } from './variables.js';
 
-const DOT: Operand = { type: 'dot' };
 const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
 
 const isLiteral = ({ type }: Operand): boolean =>
@@ -106,7 +105,7 @@ export class PipelineParser {
   private operand(): Operand {
     const first = this.next();
     const keys = first.type === 'field' ? [first.text.slice(1)] : [];
-    const of = first.type === 'field' ? DOT : this.term(first);
+    const of: Operand = first.type === 'field' ? { type: 'dot' } : this.term(first);
     while (this.peek().type === 'field' && !this.peek().spaced) keys.push(this.next().text.slice(1));
     if (keys.length === 0) return of;
     if (first.type !== 'field' && isLiteral(of)) this.fail(`unexpected . after term ${JSON.stringify(first.text)}`);
@@ -126,7 +125,7 @@ export class PipelineParser {
       if (/\di$/.test(text)) this.fail(`the complex number ${text} is not supported`, 'unsupported');
       this.fail(`illegal number syntax: ${JSON.stringify(text)}`);
     }
-    if (type === 'symbol' && text === '.') return DOT;
+    if (type === 'symbol' && text === '.') return { type: 'dot' };
     if (type === 'symbol' && text === '(') return this.nested(() => this.pipeline('parenthesized pipeline', true));
     if (type !== 'word' || KEYWORDS.has(text)) this.unexpected(token, 'command');
     if (text === 'nil') return { type: 'nil' };

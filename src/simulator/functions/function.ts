@@ -1,4 +1,5 @@
 // What a function of a Composition's pipeline implements. `index.ts` lists the functions.
+import type { StepBranch } from '../../core/model/branch.js';
 import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
 import type { PipelineStep } from '../../core/model/objects.js';
 import type { Condition } from '../reconcile/conditions.js';
@@ -18,6 +19,8 @@ export interface PipelineFunction {
   recognises(step: PipelineStep): boolean;
   /** Why this step cannot be simulated, worded to follow `Step "name"`. Undefined if it can. */
   unsupported(step: PipelineStep): string | undefined;
+  /** The parts of the step that only some requests reach. `run` reports those that it takes to `onBranch`. */
+  branches?(step: PipelineStep): readonly StepBranch[];
   /** Throws a `Fatal` where the real function returns one. It changes no argument, as it may be called with them again. */
   run(context: StepContext, step: PipelineStep, before: DesiredState): StepResult;
 }
@@ -34,6 +37,8 @@ export interface StepContext {
    * misspelt fields, and a provider without a schema reports what is looked for. Absent while nothing listens.
    */
   readonly onMissingKey?: (map: object, key: string, below: readonly string[]) => void;
+  /** Takes the `id` of each branch that the step takes. Absent while nothing listens. */
+  readonly onBranch?: (id: object) => void;
   /** A number in [0, 1). */
   readonly random: () => number;
   /** Milliseconds since 1970. */

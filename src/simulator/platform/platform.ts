@@ -12,6 +12,8 @@ export interface PlatformParts {
   readonly environment?: readonly Manifest[];
   /** Functions to try before the simulator's own. */
   readonly functions?: readonly PipelineFunction[];
+  /** Told the `id` of each branch that a step takes, in any simulation on this platform. */
+  readonly onBranch?: (id: object) => void;
 }
 
 /** What a control plane has installed. */
@@ -21,16 +23,18 @@ export class LoadedPlatform {
   readonly schemas: SchemaRegistry;
   readonly environment: readonly Manifest[];
   readonly functions: readonly PipelineFunction[];
+  readonly onBranch?: (id: object) => void;
   readonly #declared: readonly KindFacts[];
   readonly #byKind = new Map<string, Xrd[]>();
   readonly #facts = new Map<string, KindFacts>();
 
-  constructor({ xrds, compositions, schemas, environment = [], functions = [] }: PlatformParts) {
+  constructor({ xrds, compositions, schemas, environment = [], functions = [], onBranch }: PlatformParts) {
     this.xrds = xrds;
     this.compositions = compositions;
     this.schemas = schemas;
     this.environment = environment;
     this.functions = functions;
+    this.onBranch = onBranch;
     this.#declared = compositions.flatMap((composition) => declaredFacts(composition));
     for (const xrd of xrds) {
       for (const names of [xrd.spec.names, xrd.spec.claimNames]) {
@@ -41,8 +45,8 @@ export class LoadedPlatform {
 
   /** A copy in which these parts are replaced. */
   with(parts: Partial<PlatformParts>): LoadedPlatform {
-    const { xrds, compositions, schemas, environment, functions } = this;
-    return new LoadedPlatform({ xrds, compositions, schemas, environment, functions, ...parts });
+    const { xrds, compositions, schemas, environment, functions, onBranch } = this;
+    return new LoadedPlatform({ xrds, compositions, schemas, environment, functions, onBranch, ...parts });
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */

@@ -51,6 +51,7 @@ export class StepRun {
       input,
       warnings,
       engine,
+      onBranch: world.platform.onBranch,
       random: () => impure(random()),
       now: () => impure(Date.parse(EPOCH) + state.reconciles * RECONCILE_INTERVAL_MS),
       ...(onMissingKey && watched(input, (path) => reportMissing(state, path, onMissingKey))),
@@ -82,10 +83,10 @@ export class StepRun {
   #run(given: Partial<StepContext>): StepResult | Fatal {
     const { fn, step, pipeline, before } = this.#call;
     const { input = this.input, random = seededRandom(''), now = () => Date.parse(EPOCH) } = given;
-    const { warnings = [], engine, onMissingKey } = given;
+    const { warnings = [], engine, onMissingKey, onBranch } = given;
     const read: StepContext['read'] = (path) => readPath(input, path, onMissingKey);
     try {
-      return fn.run({ input, pipeline, read, onMissingKey, random, now, warnings, engine }, step, before);
+      return fn.run({ input, pipeline, read, onMissingKey, onBranch, random, now, warnings, engine }, step, before);
     } catch (error) {
       if (error instanceof Fatal) return error;
       throw error;

@@ -15,7 +15,7 @@ describe('airframe verify', () => {
   it('passes the Database, as the manual runs it', async () => {
     const { stdout, exitCode } = await airframe(docExample('check/verify.md', 'verify').trim().split(' ').slice(1));
     expect(stdout).toMatch(
-      /^PRODUCT +VARIANT +CASES +IN FULL +RECONCILES +POLICIES +RESULT\ndatabase +gcp( +[1-9]\d*){4} +ok\n/,
+      /^PRODUCT +VARIANT +CASES +IN FULL +BRANCHES +RECONCILES +POLICIES +RESULT\ndatabase +gcp( +[1-9][\d/]*){5} +ok\n/,
     );
     expect(stdout).toMatch(/on 1 variant: no errors\.\n$/);
     expect(exitCode).toBe(0);

@@ -22,14 +22,15 @@ export function derivePairs(base: LoadedPlatform, head: LoadedPlatform): { pairs
     return compositions.flatMap((composition) => {
       const moves = channelMoves(composition, namesake(head, composition) ?? composition);
       return moves.flatMap(([from, to]) =>
-        cases.map(({ label, request }): RequestPair => {
+        cases.map(({ label, request, isExtra }): RequestPair => {
           const name = [`variant=${variantName(composition)}`, moves.length > 1 ? `channel=${to}` : [], label]
             .flat()
             .join(', ');
           const after = bind(xrd, request, composition, to);
+          const common = { name, derived: true, extra: isExtra } as const;
           return isLive
-            ? { name, derived: true, base: bind(xrd, request, composition, from), head: after }
-            : { name, derived: true, head: after };
+            ? { ...common, base: bind(xrd, request, composition, from), head: after }
+            : { ...common, head: after };
         }),
       );
     });

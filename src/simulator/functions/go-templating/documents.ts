@@ -157,15 +157,8 @@ function invalid(message: string): Fatal {
   return new Fatal('invalid-output', message);
 }
 
-/** A document that repeats must stay the same object, which lets a reconcile skip it. */
-const STRIPPED = new WeakMap<JsonObject, JsonObject>();
-
 /** The document as the function returns it: without the function's two annotations. */
 function stripped(document: JsonObject): JsonObject {
-  let result = STRIPPED.get(document);
-  if (!result) {
-    const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
-    STRIPPED.set(document, (result = { ...document, metadata: { ...mapOf(document.metadata), annotations } }));
-  }
-  return result;
+  const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
+  return { ...document, metadata: { ...mapOf(document.metadata), annotations } };
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../core/findings/errors.js';
+import type { StepBranch } from '../../../core/model/branch.js';
 import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
 import { listOf, mapOf, mapValues, textOf, valueAt, type JsonObject } from '../../../core/model/json.js';
 import { groupOf, type PipelineStep } from '../../../core/model/objects.js';
@@ -29,6 +30,7 @@ export const goTemplating: PipelineFunction = {
     (input?.source ?? 'FileSystem') === 'FileSystem'
       ? "reads its templates from the function's own file system, which Airframe cannot see"
       : undefined,
+  branches: branchesOf,
   run(context, step, before) {
     const { input, pipeline, warnings } = context;
     const template = templateOf(step.input ?? {}, before.context);
@@ -74,15 +76,42 @@ function templateOf(settings: JsonObject, context: JsonObject): string {
 
 const PARSED = new WeakMap<PipelineStep, { readonly text: string; readonly template: Template }>();
 
-function execute({ input, engine, random, now, onMissingKey }: StepContext, step: PipelineStep, text: string): string {
-  const options = listOf(step.input?.options).map(textOf);
-  const delims = step.input?.delims === undefined ? undefined : mapValues(mapOf(step.input.delims), textOf);
+function settingsOf({ input }: PipelineStep): { options: string[]; delims?: Record<string, string> } {
+  const delims = input?.delims === undefined ? undefined : mapValues(mapOf(input.delims), textOf);
+  return { options: listOf(input?.options).map(textOf), delims };
+}
+
+function parsed(step: PipelineStep, text: string): Template {
+  let known = PARSED.get(step);
+  if (known?.text !== text) PARSED.set(step, (known = { text, template: parseTemplate(text, settingsOf(step)) }));
+  return known.template;
+}
+
+/** How a template gives a resource its key: by hand, with the function's helper, or as Airframe writes it. */
+const NAMES_RESOURCE = /composition-resource-name|setResourceNameAnnotation|\(dict "self" \S+ "desired"/;
+const KIND = /(?:^|[^\w.])kind"?:?\s*["']?([A-Z]\w*)/;
+
+function branchesOf(step: PipelineStep): StepBranch[] {
   try {
-    if (engine) return engine({ template: text, options, delims, input });
-    let parsed = PARSED.get(step);
-    if (parsed?.text !== text)
-      PARSED.set(step, (parsed = { text, template: parseTemplate(text, { delims, options }) }));
-    return parsed.template.execute(input, { random, now, onMissingKey });
+    return parsed(step, templateOf(step.input ?? {}, {}))
+      .branches()
+      .map((branch) =>
+        NAMES_RESOURCE.test(branch.text)
+          ? Object.assign(branch, { composes: KIND.exec(branch.text)?.[1] ?? 'resource' })
+          : branch,
+      );
+  } catch (error) {
+    // Running the step reports a broken template, and one from the environment is not known before then.
+    if (error instanceof Fatal || error instanceof TemplateError) return [];
+    throw error;
+  }
+}
+
+function execute(context: StepContext, step: PipelineStep, text: string): string {
+  const { input, engine, random, now, onMissingKey, onBranch } = context;
+  try {
+    if (engine) return engine({ template: text, ...settingsOf(step), input });
+    return parsed(step, text).execute(input, { random, now, onMissingKey, onBranch });
   } catch (error) {
     if (!engine && !(error instanceof TemplateError)) throw error;
     const unsupported = error instanceof TemplateError && error.kind === 'unsupported';
