@@ -70,10 +70,12 @@ describe('our own dist/', () => {
     },
   );
 
-  it('has Applications that cascade nothing and ignore server defaults', () => {
+  it("has Applications that cascade nothing, and of which only the platform's diff on the server", () => {
     for (const { metadata, spec } of ofKind('Application')) {
       expect(metadata.finalizers).toBeUndefined();
-      expect(metadata.annotations['argocd.argoproj.io/compare-options']).toBe('ServerSideDiff=true');
+      expect(metadata.annotations['argocd.argoproj.io/compare-options']).toBe(
+        `ServerSideDiff=${metadata.name.startsWith('airframe-')}`,
+      );
       expect(spec.syncPolicy.syncOptions).toEqual(expect.arrayContaining(['ServerSideApply=true', 'Delete=false']));
     }
   });

@@ -121,7 +121,7 @@ function headOutcomes(
 
 function refusedOutcome(context: Context, failure: Failure): Outcome {
   const outcome = failed(context, 'The head refuses the request', failure);
-  const fix = "Leave the field out. While an edit is refused, Argo CD syncs none of the team's requests.";
+  const fix = 'Leave the field out when it is empty.';
   return failure.code === 'emptied-map' ? { ...outcome, fix } : outcome;
 }
 

@@ -18,6 +18,17 @@ const THIS_CLUSTER = 'https://kubernetes.default.svc';
 const RETRIES_FOR_AN_HOUR = 120;
 const UNLIMITED = -1;
 
+interface Role {
+  /** Those of the Application as an object that is synced itself. */
+  readonly syncOptions: readonly string[];
+  readonly serverSideDiff: boolean;
+}
+
+const OF_PLATFORM: Role = { syncOptions: KEEP, serverSideDiff: true };
+// A server-side diff is a dry run, which fails when the API server refuses one edit. Argo CD then applies nothing of
+// that commit, and from its next refresh on shows every request as Synced.
+const OF_TEAM: Role = { syncOptions: [], serverSideDiff: false };
+
 const kindsOf = (group: string, ...kinds: string[]): GroupKind[] => kinds.map((kind) => ({ group, kind }));
 
 // All that a control plane can hold, not only what this one does: a cluster may run an older revision than its project.
@@ -70,11 +81,11 @@ export function bootstrap(
         namespaceResourceWhitelist: whitelist(NAMESPACED_KINDS),
       },
     },
-    application(`${project}.bootstrap`, namespace, KEEP, {
+    application(`${project}.bootstrap`, namespace, OF_PLATFORM, {
       ...common,
       source: source(branch, { include: `${BOOTSTRAP_PREFIX}${environment}.k8s.yaml` }),
     }),
-    application(project, namespace, KEEP, {
+    application(project, namespace, OF_PLATFORM, {
       ...common,
       // Two sources, so that no list of the other environments has to match the revision.
       sources: [
@@ -87,7 +98,7 @@ export function bootstrap(
     }),
     // While a deleted namespace terminates, self-heal retries only what it held, and takes no new commit. Here that
     // holds up nothing else, and ends once the Application above has made the namespace again.
-    application(`${project}.team-namespaces`, namespace, KEEP, {
+    application(`${project}.team-namespaces`, namespace, OF_PLATFORM, {
       ...common,
       source: source(revision, { include: `${IN_TEAM_NAMESPACES}*.yaml` }),
       syncPolicy: syncPolicy({ allowEmpty: true, retries: UNLIMITED }),
@@ -123,7 +134,7 @@ export function teamApplication(
           : { namespaceResourceBlacklist: [{ group: '*', kind: '*' }] }),
       },
     },
-    application(name, namespace, [], {
+    application(name, namespace, OF_TEAM, {
       project: name,
       // The project must admit the Application's own destination. A request that names no namespace goes there.
       destination: { ...destinations[0] },
@@ -141,10 +152,10 @@ export function teamApplication(
 }
 
 /** No finalizer and `Delete=false`: deleting an Application deletes nothing that it synced. */
-function application(name: string, namespace: string, options: readonly string[], spec: JsonObject): Manifest {
+function application(name: string, namespace: string, role: Role, spec: JsonObject): Manifest {
   const annotations = {
-    ...syncAnnotations(WAVE.teams, options),
-    'argocd.argoproj.io/compare-options': 'ServerSideDiff=true',
+    ...syncAnnotations(WAVE.teams, role.syncOptions),
+    'argocd.argoproj.io/compare-options': `ServerSideDiff=${role.serverSideDiff}`,
   };
   return { apiVersion: API_VERSION, kind: 'Application', metadata: { name, namespace, annotations }, spec };
 }
