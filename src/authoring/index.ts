@@ -12,5 +12,7 @@ export { Request, type RequestProps } from './constructs/request.js';
 export { current, Resource, type ResourceProps } from './constructs/resource.js';
 export { When } from './constructs/scopes.js';
 export { Variant, type VariantProps } from './constructs/variant.js';
+export type { VariantWaiver } from './constructs/waive.js';
+export type { Waiver } from '../core/findings/waivers.js';
 export type { KindFacts, NameRule, Protection, ReadinessRule, Transition } from '../core/kinds/index.js';
 export type { KindDefinition } from '../core/model/kind-definition.js';

@@ -44,7 +44,7 @@ export async function check(
   const reader = new SidesReader(options, { cwd, env });
   // The app is another process, which works while this one simulates.
   const synth = runStep('synth', checkDist);
-  const state: { comparison?: Comparison } & Pick<CheckReport, 'verified' | 'skipped'> = { verified: [], skipped: [] };
+  const state: { comparison?: Comparison } & Pick<CheckReport, 'verified' | 'skipped' | 'waived'> = { verified: [], skipped: [], waived: [] };
   try {
     const diff = await runStep('diff', async () => {
       state.comparison = await compareSides(reader, { ...options, skipUnchanged: !options.all }, onProgress);
@@ -67,16 +67,16 @@ export async function check(
       const given = { dist, crds, environment, policies };
       const skipping =
         comparison && !options.all ? skippableVariants(reader, comparison.installed, given) : { compositions: [] };
-      const { findings, checked } = await runVerify(
+      const { findings, waived, checked } = await runVerify(
         { given: { ...given, skip: skipping.compositions }, cwd },
         onProgress,
       );
       const skipped = comparison ? variantNames(comparison.installed.head, skipping.compositions) : [];
-      Object.assign(state, { verified: checked, skipped });
+      Object.assign(state, { verified: checked, skipped, waived });
       return { findings, summary: describeVerified(state, skipping, findings, reader.base.name) };
     });
-    const { verified, skipped } = state;
-    return { steps: [await synth, validate, verify, diff], verified, skipped, diff: comparison?.report };
+    const { verified, skipped, waived } = state;
+    return { steps: [await synth, validate, verify, diff], verified, skipped, waived, diff: comparison?.report };
   } finally {
     await Promise.allSettled([synth]);
   }
@@ -103,7 +103,7 @@ function variantNames({ xrds, compositions }: Installed, names: readonly string[
 }
 
 function describeVerified(
-  { verified, skipped }: Pick<CheckReport, 'verified' | 'skipped'>,
+  { verified, skipped, waived }: Pick<CheckReport, 'verified' | 'skipped' | 'waived'>,
   { reason }: Skipping,
   findings: readonly Finding[],
   base: string,
@@ -119,6 +119,7 @@ function describeVerified(
     unreached > 0 && errors === 0
       ? `No case reaches ${count(unreached, 'branch', 'branches')} of the templates, which \`airframe verify\` lists.`
       : [],
+    waived.length > 0 ? `${count(waived.length, 'finding')} waived.` : [],
     skipped.length > 0 ? `Skipped, because their inputs are the same in ${base}: ${skipped.join(', ')}.` : [],
     reason === undefined ? [] : `No variant was skipped, because ${reason}.`,
   ]

@@ -1,6 +1,7 @@
 import { formatFinding } from '../../core/findings/text.js';
 import { escape, fitMarkdown, markdownBlocks, markdownFoot, type Block } from '../diff/format/markdown.js';
 import type { CheckReport, Step } from './report.js';
+import { describeWaived } from '../verify/waived.js';
 
 /** GitHub drops the summary of a step that is larger than 1 MiB. */
 export const SUMMARY_BYTES = 1_000_000;
@@ -26,6 +27,7 @@ export function formatCheckMarkdown(report: CheckReport, budget?: number): strin
     ...listed('error', 'Errors'),
     ...(diff ? markdownBlocks(diff) : []),
     ...listed('warning', 'Warnings'),
+    ...report.waived.map((it) => ({ section: 'Waived findings', text: `- ${escape(describeWaived(it))}\n` })),
   ];
   return fitMarkdown({ head, blocks, foot: diff ? markdownFoot(diff) : '' }, budget);
 }

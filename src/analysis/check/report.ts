@@ -2,6 +2,7 @@
 import type { Finding } from '../../core/findings/finding.js';
 import type { DiffReport } from '../diff/report.js';
 import type { CheckedVariant, VerifyFinding } from '../verify/variant-checks.js';
+import type { WaivedFinding } from '../verify/waived.js';
 
 export type StepName = 'synth' | 'validate' | 'verify' | 'diff';
 
@@ -19,6 +20,8 @@ export interface CheckReport {
   readonly verified: readonly CheckedVariant[];
   /** The variants, as `product/variant`, that were not verified again because their inputs are those of the base. */
   readonly skipped: readonly string[];
+  /** The findings of the variants that ran, and of their XRDs, that a waiver names. */
+  readonly waived: readonly WaivedFinding[];
   /** Undefined if the comparison could not be made. */
   readonly diff?: DiffReport;
 }

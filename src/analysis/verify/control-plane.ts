@@ -44,7 +44,7 @@ function named(planes: readonly InstalledObjects[]): string {
 }
 
 /** Steps whose function is not installed. A folder that installs no function and has no cluster says nothing about it. */
-export function missingFunctions({ compositions }: Dist, planes: readonly InstalledObjects[]): Finding[] {
+export function missingFunctions(compositions: Dist['compositions'], planes: readonly InstalledObjects[]): Finding[] {
   const known = planes.filter(({ cluster, functions }) => cluster !== undefined || functions.length > 0);
   return compositions.flatMap((composition) =>
     (composition.value.spec.pipeline ?? []).flatMap(({ step, functionRef: { name } }, at): Finding[] => {

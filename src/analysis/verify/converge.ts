@@ -2,7 +2,7 @@ import { requestTree, type Member, type Reconcile, type Simulation } from '../..
 import { checkAdmission } from './checks/admission.js';
 import { checkChanges } from './checks/changes.js';
 import { reportUnstable } from './checks/stability.js';
-import { isCompiled, type Trial } from './trial.js';
+import { isCompiled, type Detection, type Trial } from './trial.js';
 
 /** `kind-changed` is reported as a change. */
 const HARMLESS = ['revision-assumed', 'kind-changed'];
@@ -57,6 +57,9 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
   const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);
   const [refused, live] = [...resources].find(([, { report }]) => report?.refusal !== undefined) ?? [];
   if ([...trial.detections.values()].some(({ finding }) => finding.where?.at(-1) === refused)) return false;
+  const isUnresolved = ({ finding: { code, severity, where } }: Detection): boolean =>
+    code === 'unresolved-reference' && severity === 'error' && unready.includes(where?.at(-1) ?? '');
+  if ([...trial.detections.values()].some(isUnresolved)) return false;
   const said = last?.conditions.findLast(({ status, message }) => status !== 'True' && message)?.message;
   const symptom = {
     code: 'never-ready',

@@ -5,10 +5,10 @@ import { isJsonObject, valueAt, type Json, type JsonObject } from '../../core/mo
 /** The texts of a request's spec that its author is free to choose, unlike those of an enum. */
 export function freeTextsOf({ axes, kind }: RequestSpace, request: JsonObject): string[] {
   return axes.flatMap(({ path }) => {
-    const value = valueAt(request, path);
-    if (typeof value !== 'string' || value === '' || path[0] !== 'spec') return [];
     const schema = schemaAt(kind.schema, path);
-    return typeof schema === 'object' && schema.enum ? [] : [value];
+    if (path[0] !== 'spec' || typeof schema !== 'object' || schema.enum) return [];
+    const value = valueAt(request, path) ?? schema.default;
+    return typeof value === 'string' && value !== '' ? [value] : [];
   });
 }
 

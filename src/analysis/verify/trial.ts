@@ -11,6 +11,7 @@ import { conditionsOf, Simulation, type LoadedPlatform, type Member } from '../.
 import type { InstalledObjects } from './control-plane.js';
 import { valuesInCollections } from './key-pattern.js';
 import { PROGRESS_CONDITION } from '../../core/model/conventions.js';
+import { waiverUse, type WaiverUse } from './waived.js';
 
 /** One variant of one product. */
 export interface CheckedComposition {
@@ -47,6 +48,8 @@ export class VariantNotes {
   readonly emptyKeys = new Map<string, { readonly key?: string; readonly given: Case } | undefined>();
   /** The policies that applied to a case, and whether they then looked at anything. */
   readonly appliedPolicies = new Map<Policy, boolean>();
+  /** The causes that a waiver names. No trial keeps them, so they never stand in for another finding. */
+  readonly waived = new Map<string, WaiverUse>();
   firstReady: Case | undefined;
   /** Airframe wrote the template. */
   isCompiled = false;
@@ -102,10 +105,9 @@ export class Trial {
   report({ severity = 'error', key, path, cause, ...text }: Symptom, member?: Member): void {
     const keys = member?.keys ?? [];
     // A nested request's fault is that of its own Composition, whoever composes it.
-    const { name } = (member?.simulation.composition ?? this.subject.composition).metadata;
+    const composition = member?.simulation.composition ?? this.subject.composition;
     const place = `${this.pattern(key ?? '')} ${this.pattern(formatPath(path ?? []))}`;
-    const id = `${name} ${text.code} ${cause ?? place}`;
-    if (this.detections.has(id)) return;
+    const id = `${composition.metadata.name} ${text.code} ${cause ?? place}`;
     const finding: Finding = {
       ...text,
       severity,
@@ -113,7 +115,10 @@ export class Trial {
       ...(path && path.length > 0 && { field: formatPath(path) }),
       case: [this.given.label, ...(this.step ? [this.step.label] : [])].join('; then '),
     };
-    this.detections.set(id, { finding, depth: keys.length, update: this.step?.update });
+    const use = waiverUse(composition, finding, key, place);
+    const { waived } = this.notes;
+    if (use && !waived.has(`${use.waiver} ${id}`)) waived.set(`${use.waiver} ${id}`, use);
+    if (!use && !this.detections.has(id)) this.detections.set(id, { finding, depth: keys.length, update: this.step?.update });
   }
 
   has(...codes: string[]): boolean {

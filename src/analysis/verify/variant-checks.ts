@@ -10,6 +10,7 @@ import { select, variantObstacles, type Filter, type PlannedProduct } from './pl
 import { PolicySet, type PolicyUse } from './policy-set.js';
 import { NO_BRANCHES, unreachedResources, type BranchCoverage } from './reach.js';
 import { verifyVariant, type DetectedCause } from './variant.js';
+import type { WaiverUse } from './waived.js';
 
 export interface VerifyOptions extends Filter {
   readonly policies?: PolicySet;
@@ -51,6 +52,7 @@ export interface VariantOutcome {
   readonly obstacles: readonly Finding[];
   /** `depth` counts the nested requests between the product and the fault. */
   readonly causes: ReadonlyMap<string, { readonly finding: VerifyFinding; readonly depth: number }>;
+  readonly waived?: ReadonlyMap<string, WaiverUse>;
   readonly policies: readonly PolicyUse[];
 }
 
@@ -126,7 +128,7 @@ export class VariantChecks {
     for (const symptom of failed ? [] : unreachedResources(branches))
       obstacles.push({ ...symptom, ...located.locate(['metadata', 'name']), severity: 'warning', where: [name] });
     const counts = { cases: result.cases, inFull, branches, reconciles, policies: appliedPolicies.size };
-    return { row: { ...row, ...counts, failed }, obstacles, causes, policies: policies.usesIn(appliedPolicies) };
+    return { row: { ...row, ...counts, failed }, obstacles, causes, waived: result.waived, policies: policies.usesIn(appliedPolicies) };
   }
 }
 

@@ -7,6 +7,7 @@ import { unfilledStatus } from './checks/results.js';
 import { runLifecycle, runWithLongestName } from './lifecycle.js';
 import { VariantReach, type BranchCoverage } from './reach.js';
 import { VariantNotes, Trial, type Detection, type CheckedComposition } from './trial.js';
+import type { WaiverUse } from './waived.js';
 
 /** A cause, with the smallest case that shows it. */
 export interface DetectedCause extends Detection {
@@ -18,6 +19,7 @@ export interface VariantResult {
   /** Those of the contract, and those that were found for further branches. */
   readonly cases: number;
   readonly branches: BranchCoverage;
+  readonly waived: ReadonlyMap<string, WaiverUse>;
   readonly reconciles: number;
   readonly inFull: number;
   readonly appliedPolicies: ReadonlyMap<Policy, boolean>;
@@ -85,7 +87,7 @@ export function verifyVariant(
   for (const [id, { finding }] of hasRead ? causes : [])
     if (CAUSED_BY_UNKNOWN_READ.has(finding.code)) causes.delete(id);
   const counts = { cases: cases.length + found.length, branches: branches.coverage(), reconciles, inFull };
-  return { causes, ...counts, appliedPolicies: notes.appliedPolicies };
+  return { causes, ...counts, waived: notes.waived, appliedPolicies: notes.appliedPolicies };
 }
 
 /** Simplifies each cause's case: every field goes back to its plainest value, if the cause still shows then. */

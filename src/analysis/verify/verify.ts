@@ -1,13 +1,15 @@
 import type { CaseSet } from '../../apiserver/cases/index.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { productName, type Located } from '../../core/manifests/index.js';
-import type { Xrd } from '../../core/model/objects.js';
+import type { Composition, Xrd } from '../../core/model/objects.js';
 import { missingFunctions, unfitEnvironments } from './control-plane.js';
 import { compositionFaults, misnamedCompositions, productObstacles, withoutXrd } from './plan.js';
 import type { CheckedVariant, VariantChecks, VariantOutcome, VerifyFinding } from './variant-checks.js';
+import { WaiverUses, type WaivedFinding } from './waived.js';
 
 export interface Verification {
   readonly findings: readonly VerifyFinding[];
+  readonly waived: readonly WaivedFinding[];
   readonly checked: readonly CheckedVariant[];
 }
 
@@ -18,21 +20,27 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   const general = isWhole ? [...withoutXrd(dist), ...policies.withUnknownTargets(platform)] : [];
   const { controlPlanes = [], skip = [] } = options;
   const chosen = isWhole ? dist : { ...dist, compositions: checks.jobs.map(([, composition]) => composition) };
+  const waivers = new WaiverUses();
+  const examined = new Set<Xrd | Composition>();
   general.push(
-    ...missingFunctions(chosen, controlPlanes),
+    ...chosen.compositions.flatMap((it) => waivers.unwaived(it, missingFunctions([it], controlPlanes))),
     ...unfitEnvironments(chosen, controlPlanes, platform.environment),
   );
   const causes = new Map<string, { readonly finding: VerifyFinding; readonly depth: number }>();
   const checked: CheckedVariant[] = [];
   for (const { xrd, compositions } of checks.products) {
     const obstacles = productObstacles(platform, xrd);
-    const faults = [...obstacles, ...gapsIn(checks.casesOf(xrd.value), xrd, obstacles)];
+    const faults = waivers.unwaived(xrd, [...obstacles, ...gapsIn(checks.casesOf(xrd.value), xrd, obstacles)]);
+    examined.add(xrd.value);
     general.push(...faults, ...misnamedCompositions(compositions));
     for (const composition of compositions) {
       const outcome = outcomes[checked.length] as VariantOutcome;
-      const own = compositionFaults(xrd.value, composition);
+      const own = waivers.unwaived(composition, compositionFaults(xrd.value, composition));
       const { row } = outcome;
-      general.push(...own, ...outcome.obstacles);
+      if (row.cases > 0) examined.add(composition.value);
+      waivers.add(outcome.waived ?? new Map());
+      // What kept a variant from running cannot be waived.
+      general.push(...own, ...(row.cases > 0 ? waivers.unwaived(composition, outcome.obstacles) : outcome.obstacles));
       // Of the products that show a cause, keep the one in which it is least deeply nested.
       for (const [id, cause] of outcome.causes)
         if (cause.depth < (causes.get(id)?.depth ?? Infinity)) causes.set(id, cause);
@@ -40,10 +48,12 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
       checked.push({ ...row, failed: row.failed || (row.cases > 0 && hasErrors([...faults, ...own])) });
     }
   }
-  const distinct = new Map(general.map((finding) => [JSON.stringify(finding), finding]));
+  const { waived, findings: ofWaivers } = waivers.settle([...dist.xrds, ...dist.compositions], examined);
+  const distinct = new Map([...general, ...ofWaivers].map((finding) => [JSON.stringify(finding), finding]));
   const findings = [...distinct.values(), ...[...causes.values()].map(({ finding }) => finding)];
   return {
     findings: [...findings, ...policies.withoutEffect(isWhole && skip.length === 0 && !hasErrors(findings))],
+    waived,
     checked,
   };
 }

@@ -25,6 +25,8 @@ import { withoutStringData } from './passes/secret-data.js';
 import { errorAt, sitesOf } from './sites.js';
 import { inputsOf } from './template/inputs.js';
 import { printTemplate } from './template/template.js';
+import { checkManagedResources } from './checks/managed.js';
+import { waiverAnnotation, type Waiver } from '../../core/findings/waivers.js';
 
 /** etcd takes 1.5 MiB, and holds the template escaped and beside its metadata. */
 const MAX_TEMPLATE_BYTES = 1024 * 1024;
@@ -35,10 +37,10 @@ export interface Compilation {
   readonly findings: readonly Finding[];
 }
 
-export function compileVariant(written: VariantModel, identity: CompositionIdentity): Compilation {
+export function compileVariant(written: VariantModel, identity: CompositionIdentity, waivers: readonly Waiver[] = []): Compilation {
   const complete = withMetadataText(withReadinessAnnotations(withoutStringData(withConnectionSecret(written))));
   const analysis = new Analysis(complete);
-  const findings = check(complete, analysis);
+  const findings = [...check(complete, analysis), ...checkManagedResources(withConnectionSecret(written), waivers)];
   if (hasErrors(findings)) return { findings };
 
   const inputs = inputsOf(complete);
@@ -52,6 +54,8 @@ export function compileVariant(written: VariantModel, identity: CompositionIdent
   }
   const environments = [...inputs.keys()].filter((name) => name !== '');
   const composition = toComposition(complete, identity, template, environments);
+  const waived = waiverAnnotation(waivers);
+  if (waived) composition.metadata.annotations = { ...composition.metadata.annotations, ...waived };
   return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis) }, findings };
 }
 

@@ -14,6 +14,8 @@ import type { Xrd } from '../../core/model/objects.js';
 import { ManifestChart } from './manifest-chart.js';
 import type { Platform, ProductCompilation } from './platform.js';
 import { requireDnsLabel } from './argument-checks.js';
+import { checkedWaiver } from './waive.js';
+import { waiverAnnotation, type Waiver } from '../../core/findings/waivers.js';
 
 export interface ProductProps<C extends AnyContract> {
   readonly contract: C;
@@ -46,6 +48,7 @@ export class Product<C extends AnyContract> extends ManifestChart {
   readonly _platform: Platform;
   /** @internal */
   readonly _variants: VariantEntry[] = [];
+  readonly #waivers: Waiver[] = [];
 
   constructor(platform: Platform, id: string, props: ProductProps<C>) {
     requireDnsLabel("A product's id", id, [id]);
@@ -58,7 +61,16 @@ export class Product<C extends AnyContract> extends ManifestChart {
     );
     this.contract = props.contract;
     this._platform = platform;
-    platform._addProduct(id, () => compileProduct(id, props, this._variants));
+    platform._addProduct(id, () => compileProduct(id, props, this._variants, this.#waivers));
+  }
+
+  /**
+   * Accepts one finding of `airframe verify` about the XRD. It is still counted in the report.
+   * @example product.waive({ code: 'cases-untried', reason: 'Only real account numbers pass the rule.' });
+   */
+  waive(waiver: Omit<Waiver, 'resource'>): void {
+    this._platform._requireOpen(this.node.path);
+    this.#waivers.push(checkedWaiver(this, waiver));
   }
 }
 
@@ -66,6 +78,7 @@ function compileProduct<C extends AnyContract>(
   name: string,
   props: ProductProps<C>,
   entries: readonly VariantEntry[],
+  waivers: readonly Waiver[],
 ): ProductCompilation {
   const findings: Finding[] = [...props.contract.warnings];
   const report = (code: string, message: string, fix: string): void => {
@@ -95,6 +108,8 @@ function compileProduct<C extends AnyContract>(
       [PROTECTED_WHEN_ANNOTATION]: JSON.stringify(protectWhen),
     };
   }
+  const waived = waiverAnnotation(waivers);
+  if (waived) xrd.metadata.annotations = { ...xrd.metadata.annotations, ...waived };
   const compilations = entries.map((entry) => entry.compile());
   const variants = compilations.flatMap(({ variant }) => variant ?? []);
   return {

@@ -22,6 +22,7 @@ import { observedStatus, type ResourceClass } from './resource.js';
 import { ownershipTags, type Owner } from './tags.js';
 import { compositionNameOf, ownResource, requireDnsLabel } from './argument-checks.js';
 import { refusal } from '../../core/findings/errors.js';
+import { withKey, type VariantWaiver } from './waive.js';
 
 export interface VariantProps {
   /**
@@ -72,6 +73,7 @@ export class Variant<C extends AnyContract> extends Chart {
   readonly #product: Product<C>;
   readonly #environments = new Map<string, OpenApiSchema>();
   readonly #ignored: FieldPath[] = [];
+  readonly #waivers: VariantWaiver[] = [];
   readonly #outputs: { -readonly [K in 'status' | 'connection' | 'retainWhen']?: VariantModel[K] } = {};
 
   constructor(product: Product<C>, id: string, props: VariantProps = {}) {
@@ -178,6 +180,15 @@ export class Variant<C extends AnyContract> extends Chart {
     declare(construct, { retired: true });
   }
 
+  /**
+   * Accepts one finding of `airframe verify`. It is still counted in the report.
+   * @example variant.waive({ code: 'name-collision', resource: 'logs', field: 'metadata.name', reason: 'It is shared.' });
+   */
+  waive(waiver: VariantWaiver): void {
+    this.#product._platform._requireOpen(this.node.path);
+    this.#waivers.push(waiver);
+  }
+
   override generateObjectName(resource: ApiObject): string {
     return nameToken(resourceId(resource));
   }
@@ -204,6 +215,7 @@ export class Variant<C extends AnyContract> extends Chart {
     return compileVariant(
       { path: this.node.path, contract, resources, ...inputs, ...this.#outputs },
       { name, variant: this.node.id, channel },
+      this.#waivers.map((waiver) => withKey(this, waiver, resources)),
     );
   }
 }

@@ -45,9 +45,9 @@ function findingsIn(steps: readonly Step[], assignment: Assignment): (Finding & 
   return steps.flatMap(({ name, findings }) => withReplays(findings, assignment).map((it) => ({ ...it, step: name })));
 }
 
-function asJson({ steps, verified, skipped, diff }: CheckReport): object {
+function asJson({ steps, verified, skipped, waived, diff }: CheckReport): object {
   const results = steps.map(({ name, status, summary }) => ({ name, status, summary }));
-  return { steps: results, verified, skipped, diff: diff && diffAsJson(diff) };
+  return { steps: results, verified, skipped, waived, diff: diff && diffAsJson(diff) };
 }
 
 function verdictOf(report: CheckReport, { bold, green, red, yellow }: Colors): string {

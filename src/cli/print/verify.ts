@@ -7,6 +7,7 @@ import type { CheckedVariant, VerifyFinding } from '../../analysis/verify/varian
 import type { Verification } from '../../analysis/verify/verify.js';
 import type { Format } from '../options.js';
 import { colorsFor, formatTable, printFindings, type Colors } from './output.js';
+import { describeWaived } from '../../analysis/verify/waived.js';
 
 const MOST_BRANCHES_SHOWN = 10;
 
@@ -21,12 +22,12 @@ export function printVerification(io: Io, format: Format, assignment: Assignment
   const findings = withReplays(result.findings, assignment);
   printFindings(io, format, findings, {
     summary: summaryOf(result, maxCases, colorsFor(io)),
-    json: { checked: result.checked },
+    json: { waived: result.waived, checked: result.checked },
   });
 }
 
 /** The table of what was checked, and the verdict. */
-function summaryOf({ findings, checked }: Verification, limit: number, { bold, green, red }: Colors): string {
+function summaryOf({ findings, waived, checked }: Verification, limit: number, { bold, green, red }: Colors): string {
   const result = ({ cases, failed }: CheckedVariant): string =>
     cases === 0 ? (failed ? red : String)('not run') : failed ? red('failed') : green('ok');
   const rows = checked.map((row) => [
@@ -54,13 +55,14 @@ function summaryOf({ findings, checked }: Verification, limit: number, { bold, g
   const verdict = [
     errors > 0 ? red(count(errors, 'error')) : green('no errors'),
     ...(warnings > 0 ? [count(warnings, 'warning')] : []),
+    ...(waived.length > 0 ? [`${waived.length} waived`] : []),
   ];
   const table = formatTable([
     ['PRODUCT', 'VARIANT', 'CASES', 'IN FULL', 'BRANCHES', 'RECONCILES', 'POLICIES', 'RESULT'].map(bold),
     ...rows,
   ]);
   const last = `Checked ${count(total, 'case')} on ${count(run.length, 'variant')}: ${verdict.join(', ')}.`;
-  return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), last].join('\n');
+  return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), ...waived.map((it) => printable(describeWaived(it))), last].join('\n');
 }
 
 /** Names the branches that no case reached: with their conditions, or by line alone where there are many. */

@@ -46,3 +46,6 @@ export const OPTIONAL_STATUS_ANNOTATION = 'airframe/optional-status';
 
 /** Composed resource annotation: `custom` where the variant replaced the readiness rule of the kind. */
 export const READINESS_ANNOTATION = 'airframe/readiness';
+
+/** XRD and Composition annotation: a JSON list of the findings of `verify` that are accepted, each with its reason. */
+export const WAIVERS_ANNOTATION = 'airframe/waivers';

@@ -380,6 +380,7 @@ describe("a contract's promises", () => {
       'unknown-field status.nose',
       'missing-connection-key password',
       'unknown-connection-key pasword',
+      'secret-conflict spec.writeConnectionSecretToRef',
     ]);
   });
 });

@@ -138,7 +138,7 @@ function selectorFault(trial: Trial, member: Member, link: Link, siblings: reado
   const likely = matches.filter(([, { kind }]) => kind.toLowerCase().endsWith(word.toLowerCase()));
   if (value.matchControllerRef !== true) {
     const own = Object.keys(labels).length > 0 ? matches : likely;
-    const place = `selector ${trial.pattern(key)} ${formatPath(path)} ${JSON.stringify(labels)}`;
+    const place = `selector ${key} ${formatPath(path)} ${JSON.stringify(labels)}`;
     if (own.length === 0 || member.keys.length > 0 || !trial.notes.isFirst(place)) return undefined;
     const isShared = (object: Manifest): boolean => selects(object) && own.some(([, { kind }]) => kind === object.kind);
     if (!twinResources(trial, Object.values(labels).map(textOf)).some(isShared)) return undefined;

@@ -53,7 +53,6 @@ function absenceOf(path: readonly string[], reader: Reader): Absence | undefined
   if (!REQUEST_FIELDS.includes(root))
     return mentions(step, `\\"${root}\\"`) && mentions(step, 'set ') ? undefined : noField(path, 0, REQUEST_FIELDS);
   if (name === undefined) return undefined;
-  const asks = (it: PipelineStep): boolean => mentions(it, 'kind: ExtraResources') || mentions(it, 'ExtraResources\\"');
   if (root === 'requiredResources' || root === 'extraResources') {
     const names = (step.requirements?.requiredResources ?? []).map(({ requirementName }) => requirementName);
     if (names.includes(name) || asks(step)) return undefined;
@@ -113,4 +112,9 @@ function isBuiltIn(step: PipelineStep): boolean {
 
 function mentions({ input }: PipelineStep, text: string): boolean {
   return JSON.stringify(input ?? {}).includes(text);
+}
+
+/** Whether the template can ask for resources itself. */
+function asks({ input }: PipelineStep): boolean {
+  return input?.source !== 'Inline' || /(?<!get)ExtraResources/.test(JSON.stringify(input));
 }

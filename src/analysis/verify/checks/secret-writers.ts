@@ -40,7 +40,7 @@ export function checkSecretWriters(trial: Trial, root: Simulation): void {
       if (secret === undefined) continue;
       const report = (message: string, fix: string): void =>
         trial.report(
-          { code: 'secret-conflict', key, path: PATH, message: `${message} ${RULE}`, found: secret, fix },
+          { code: 'secret-conflict', key, path: PATH, message: `${message} ${RULE}`, found: secret, fix, cause: `${trial.pattern(key ?? '')} ${fix}` },
           member,
         );
       const owner = owners.get(secret);
@@ -49,7 +49,7 @@ export function checkSecretWriters(trial: Trial, root: Simulation): void {
         report(`${owner} the same Secret.`, 'Give each Secret a name of its own, such as with a suffix.');
       else
         owners.set(secret, title === '' ? 'The request publishes its own connection details in' : `"${title}" writes`);
-      if (key === undefined || keys.length > 0 || !trial.notes.isFirst(`secret ${trial.pattern(key)}`)) continue;
+      if (key === undefined || keys.length > 0 || !trial.notes.isFirst(`secret ${key}`)) continue;
       if (twinResources(trial, [secret.slice(secret.indexOf('/') + 1)]).some((other) => secretOf(other) === secret))
         report(
           'Other requests write the same Secret.',
