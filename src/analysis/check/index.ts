@@ -44,7 +44,11 @@ export async function check(
   const reader = new SidesReader(options, { cwd, env });
   // The app is another process, which works while this one simulates.
   const synth = runStep('synth', checkDist);
-  const state: { comparison?: Comparison } & Pick<CheckReport, 'verified' | 'skipped' | 'waived'> = { verified: [], skipped: [], waived: [] };
+  const state: { comparison?: Comparison } & Pick<CheckReport, 'verified' | 'skipped' | 'waived'> = {
+    verified: [],
+    skipped: [],
+    waived: [],
+  };
   try {
     const diff = await runStep('diff', async () => {
       state.comparison = await compareSides(reader, { ...options, skipUnchanged: !options.all }, onProgress);

@@ -118,7 +118,8 @@ export class Trial {
     const use = waiverUse(composition, finding, key, place);
     const { waived } = this.notes;
     if (use && !waived.has(`${use.waiver} ${id}`)) waived.set(`${use.waiver} ${id}`, use);
-    if (!use && !this.detections.has(id)) this.detections.set(id, { finding, depth: keys.length, update: this.step?.update });
+    if (!use && !this.detections.has(id))
+      this.detections.set(id, { finding, depth: keys.length, update: this.step?.update });
   }
 
   has(...codes: string[]): boolean {

@@ -128,7 +128,13 @@ export class VariantChecks {
     for (const symptom of failed ? [] : unreachedResources(branches))
       obstacles.push({ ...symptom, ...located.locate(['metadata', 'name']), severity: 'warning', where: [name] });
     const counts = { cases: result.cases, inFull, branches, reconciles, policies: appliedPolicies.size };
-    return { row: { ...row, ...counts, failed }, obstacles, causes, waived: result.waived, policies: policies.usesIn(appliedPolicies) };
+    return {
+      row: { ...row, ...counts, failed },
+      obstacles,
+      causes,
+      waived: result.waived,
+      policies: policies.usesIn(appliedPolicies),
+    };
   }
 }
 

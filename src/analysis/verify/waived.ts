@@ -17,7 +17,8 @@ export function describeWaived({ code, where = [], field, reason }: WaivedFindin
 
 /** A finding that a waiver names. */
 export interface WaiverUse {
-  readonly finding: WaivedFinding;
+  readonly finding: Finding;
+  readonly reason: string;
   /** Which waiver of which object. */
   readonly waiver: string;
   /** The resource and the field, without what differs between cases. */
@@ -30,12 +31,17 @@ function waiverId({ kind, metadata }: Owner, at: number): string {
   return `${kind} ${metadata.name} ${at}`;
 }
 
-export function waiverUse(owner: Owner, finding: Finding, key?: string, place = finding.field ?? ''): WaiverUse | undefined {
+export function waiverUse(
+  owner: Owner,
+  finding: Finding,
+  key?: string,
+  place = finding.field ?? '',
+): WaiverUse | undefined {
   if (!PARSED.has(owner)) PARSED.set(owner, waiversOf(owner));
   const waivers = PARSED.get(owner) ?? [];
   const at = waivers.findIndex((waiver) => isWaivedBy(waiver, finding, key));
   const { reason } = waivers[at] ?? {};
-  return reason === undefined ? undefined : { finding: { ...finding, reason }, waiver: waiverId(owner, at), place };
+  return reason === undefined ? undefined : { finding, reason, waiver: waiverId(owner, at), place };
 }
 
 /** The uses of waivers in one run. */
@@ -56,7 +62,10 @@ export class WaiverUses {
   }
 
   /** What is waived, and what is wrong with the waivers. Only those of a `checked` object can be seen to be stale. */
-  settle(all: readonly Located<Owner>[], checked: ReadonlySet<Owner>): { waived: WaivedFinding[]; findings: Finding[] } {
+  settle(
+    all: readonly Located<Owner>[],
+    checked: ReadonlySet<Owner>,
+  ): { waived: WaivedFinding[]; findings: Finding[] } {
     const [waived, findings]: [WaivedFinding[], Finding[]] = [[], []];
     for (const owner of all) {
       for (const [at, { code, resource, field }] of waiversOf(owner.value).entries()) {
@@ -70,12 +79,12 @@ export class WaiverUses {
           const message = `This waiver of ${code} fits several findings at one place, so it waives none.`;
           const fix = "Give each finding a waiver of its own, with a part of the finding's message as `message`.";
           findings.push({ code: 'invalid-waiver', severity: 'error', ...about, message, fix });
-          findings.push(...uses.map(({ finding: { reason: _, ...finding } }) => finding));
+          findings.push(...uses.map(({ finding }) => finding));
         } else if (uses.length === 0 && checked.has(owner.value)) {
           const message = `This waiver of ${code} matches no finding.`;
           const fix = 'Remove it, or give it exactly the code, the resource and the field of the finding.';
           findings.push({ code: 'stale-waiver', severity: 'warning', ...about, message, fix });
-        } else waived.push(...uses.map(({ finding }) => finding));
+        } else waived.push(...uses.map(({ finding, reason }) => ({ ...finding, reason })));
       }
     }
     return { waived, findings };

@@ -37,7 +37,11 @@ export interface Compilation {
   readonly findings: readonly Finding[];
 }
 
-export function compileVariant(written: VariantModel, identity: CompositionIdentity, waivers: readonly Waiver[] = []): Compilation {
+export function compileVariant(
+  written: VariantModel,
+  identity: CompositionIdentity,
+  waivers: readonly Waiver[] = [],
+): Compilation {
   const complete = withMetadataText(withReadinessAnnotations(withoutStringData(withConnectionSecret(written))));
   const analysis = new Analysis(complete);
   const findings = [...check(complete, analysis), ...checkManagedResources(withConnectionSecret(written), waivers)];

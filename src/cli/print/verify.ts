@@ -62,7 +62,12 @@ function summaryOf({ findings, waived, checked }: Verification, limit: number, {
     ...rows,
   ]);
   const last = `Checked ${count(total, 'case')} on ${count(run.length, 'variant')}: ${verdict.join(', ')}.`;
-  return [...(rows.length > 0 ? [table, ''] : []), ...new Set(notes), ...waived.map((it) => printable(describeWaived(it))), last].join('\n');
+  return [
+    ...(rows.length > 0 ? [table, ''] : []),
+    ...new Set(notes),
+    ...waived.map((it) => printable(describeWaived(it))),
+    last,
+  ].join('\n');
 }
 
 /** Names the branches that no case reached: with their conditions, or by line alone where there are many. */

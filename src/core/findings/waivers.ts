@@ -31,13 +31,16 @@ const SHAPE = { code: 'text', 'resource?': 'text', 'field?': 'text', 'message?':
 export function waiverProblem(waiver: Waiver): string | undefined {
   const { code, resource, message = '', reason } = waiver;
   const unknown = Object.keys(waiver).find((key) => !Object.hasOwn(SHAPE, key) && !Object.hasOwn(SHAPE, `${key}?`));
-  if (unknown !== undefined) return `A waiver has no field "${unknown}". It has code, resource, field, message and reason.`;
+  if (unknown !== undefined)
+    return `A waiver has no field "${unknown}". It has code, resource, field, message and reason.`;
   if (!reason || reason.trim() === '') return `The waiver of ${code} gives no reason.`;
   // A wrong scope without a resource is one that fails the reconcile.
   if (ENDS_CHECKS.test(code) || (code === 'wrong-scope' && resource === undefined))
     return `${code} cannot be waived, because the checks that would follow it have not run.`;
-  if (resource !== undefined && /^[*/]*$/.test(resource)) return `The waiver of ${code} names no resource, only "${resource}".`;
-  if (OF_A_RULE.test(code) && message.trim().length < 3) return `A waiver of ${code} needs a message that names the policy or the rule.`;
+  if (resource !== undefined && /^[*/]*$/.test(resource))
+    return `The waiver of ${code} names no resource, only "${resource}".`;
+  if (OF_A_RULE.test(code) && message.trim().length < 3)
+    return `A waiver of ${code} needs a message that names the policy or the rule.`;
   return undefined;
 }
 
@@ -46,7 +49,8 @@ export function waiversOf(owner: Xrd | Composition): Waiver[] {
   for (const waiver of waivers) {
     const message = waiverProblem(waiver);
     const fix = `Correct the annotation ${WAIVERS_ANNOTATION}.`;
-    if (message !== undefined) throw new InputError({ code: 'invalid-waiver', where: [owner.metadata.name], message, fix });
+    if (message !== undefined)
+      throw new InputError({ code: 'invalid-waiver', where: [owner.metadata.name], message, fix });
   }
   return waivers;
 }

@@ -66,7 +66,11 @@ export function declaredFacts(composition: Composition): KindFacts[] {
 }
 
 /** An annotation that holds JSON of a given shape. */
-export function jsonAnnotation({ metadata }: Pick<Composition, 'metadata'>, name: string, shape: Shape): Json | undefined {
+export function jsonAnnotation(
+  { metadata }: Pick<Composition, 'metadata'>,
+  name: string,
+  shape: Shape,
+): Json | undefined {
   const text = metadata.annotations?.[name];
   if (text === undefined) return undefined;
   const problem = { code: 'invalid-annotation', where: [metadata.name] };

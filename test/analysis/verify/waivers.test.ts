@@ -18,11 +18,16 @@ describe('a waiver', () => {
   it('of the docs lets the run pass, and is counted with its reason', async () => {
     const { metadata } = parseDocuments(docExample('check/verify.md', 'waiver'), 'docs')[0]!.value as any;
     const labels = { role: 'main' };
-    const template = managed('Vpc', 'vpc', {}, { labels }) + managed('Subnet', 'subnet', { vpcIdSelector: { matchLabels: labels } });
-    const { exitCode, findings, flags } = await workshop(template, (_, variant) => Object.assign(variant.metadata, metadata));
+    const template =
+      managed('Vpc', 'vpc', {}, { labels }) + managed('Subnet', 'subnet', { vpcIdSelector: { matchLabels: labels } });
+    const { exitCode, findings, flags } = await workshop(template, (_, variant) =>
+      Object.assign(variant.metadata, metadata),
+    );
     expect([exitCode, findings]).toEqual([0, []]);
     const { stdout } = await airframe(['verify', ...flags]);
-    expect(stdout).toContain('Waived ambiguous-selector at site/site › subnet › spec.forProvider.vpcIdSelector: Each namespace');
+    expect(stdout).toContain(
+      'Waived ambiguous-selector at site/site › subnet › spec.forProvider.vpcIdSelector: Each namespace',
+    );
     expect(stdout).toMatch(/no errors, .*1 waived\.$/m);
   });
 
@@ -33,7 +38,10 @@ describe('a waiver', () => {
   });
 
   it('names the items of a list with a star', async () => {
-    const result = await waiving(misspelt('map-1') + misspelt('map-2') + misspelt('other'), { ...waiver, resource: 'map-*' });
+    const result = await waiving(misspelt('map-1') + misspelt('map-2') + misspelt('other'), {
+      ...waiver,
+      resource: 'map-*',
+    });
     expect(places(result)).toEqual(['unknown-field other dta']);
   });
 
@@ -51,7 +59,11 @@ describe('a waiver', () => {
   it('on an XRD waives nothing if it fits two findings, until a message tells them apart', async () => {
     const codesWith = async (more: object) => {
       const { codes } = await workshop('', (definition) => {
-        definition.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.a = { type: 'string', foo: 1, bar: 1 };
+        definition.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.a = {
+          type: 'string',
+          foo: 1,
+          bar: 1,
+        };
         definition.metadata.annotations = annotations([{ code: 'unknown-keyword', field: 'spec.a', reason, ...more }]);
       });
       return codes;
@@ -67,7 +79,10 @@ describe('a waiver', () => {
     [{ code: 'template-failed', reason }, 'cannot be waived'],
     [{ code: 'policy-violated', reason }, 'needs a message'],
   ])('is refused: %j', async (wrong, message) => {
-    const dist = distOf([xrd('Site', {}), composition('Site', 'site', '# nothing', {}, { annotations: annotations([wrong]) })]);
+    const dist = distOf([
+      xrd('Site', {}),
+      composition('Site', 'site', '# nothing', {}, { annotations: annotations([wrong]) }),
+    ]);
     const result = await airframe(['verify', '--dist', dist, '--no-policies']);
     expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
   });

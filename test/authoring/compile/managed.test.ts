@@ -9,9 +9,12 @@ import { mistakes, thing } from './support.js';
 
 const contract = thing(z.object({}));
 const region = 'eu-west-1';
-const bucket = (variant, id: string, spec = {}, metadata = {}) => new Bucket(variant, id, { metadata, spec: { forProvider: { region }, ...spec } });
+const bucket = (variant, id: string, spec = {}, metadata = {}) =>
+  new Bucket(variant, id, { metadata, spec: { forProvider: { region }, ...spec } });
 const versioning = (variant, link: object) =>
-  new BucketVersioning(variant, 'versioning', { spec: { forProvider: { region, versioningConfiguration: { status: 'Enabled' }, ...link } } });
+  new BucketVersioning(variant, 'versioning', {
+    spec: { forProvider: { region, versioningConfiguration: { status: 'Enabled' }, ...link } },
+  });
 
 function compiled(build: (variant: any, product: any) => unknown) {
   const app = new App();
@@ -22,14 +25,38 @@ function compiled(build: (variant: any, product: any) => unknown) {
 
 describe('synth', () => {
   const labels = { role: 'data' };
-  const secret = (variant, suffix: string) => ({ writeConnectionSecretToRef: { name: text`${variant.request.name}${suffix}` } });
+  const secret = (variant, suffix: string) => ({
+    writeConnectionSecretToRef: { name: text`${variant.request.name}${suffix}` },
+  });
 
   it.each<[string, (variant: any, isWrong: boolean) => unknown]>([
-    ['unsupported-policies', (v, isWrong) => bucket(v, 'a', { managementPolicies: when(eq(v.request.name, 'a'), ['*'], isWrong ? ['Create'] : ['Observe']) })],
-    ['secret-conflict', (v, isWrong) => [bucket(v, 'a', secret(v, '-a')), bucket(v, 'b', secret(v, isWrong ? '-a' : '-b'))]],
-    ['secret-conflict', (v, isWrong) => bucket(v, 'a', isWrong ? { writeConnectionSecretToRef: { name: 'fixed' } } : secret(v, ''))],
-    ['unresolved-reference', (v, isWrong) => ((data) => versioning(v, { bucketRef: { name: isWrong ? 'data' : data.name } }))(bucket(v, 'data'))],
-    ['ambiguous-selector', (v, isWrong) => [bucket(v, 'data', {}, { labels }), versioning(v, { bucketSelector: { matchLabels: labels, matchControllerRef: !isWrong } })]],
+    [
+      'unsupported-policies',
+      (v, isWrong) =>
+        bucket(v, 'a', {
+          managementPolicies: when(eq(v.request.name, 'a'), ['*'], isWrong ? ['Create'] : ['Observe']),
+        }),
+    ],
+    [
+      'secret-conflict',
+      (v, isWrong) => [bucket(v, 'a', secret(v, '-a')), bucket(v, 'b', secret(v, isWrong ? '-a' : '-b'))],
+    ],
+    [
+      'secret-conflict',
+      (v, isWrong) => bucket(v, 'a', isWrong ? { writeConnectionSecretToRef: { name: 'fixed' } } : secret(v, '')),
+    ],
+    [
+      'unresolved-reference',
+      (v, isWrong) =>
+        ((data) => versioning(v, { bucketRef: { name: isWrong ? 'data' : data.name } }))(bucket(v, 'data')),
+    ],
+    [
+      'ambiguous-selector',
+      (v, isWrong) => [
+        bucket(v, 'data', {}, { labels }),
+        versioning(v, { bucketSelector: { matchLabels: labels, matchControllerRef: !isWrong } }),
+      ],
+    ],
   ])('reports %s', (code, build) => {
     expect(compiled((variant) => build(variant, true)).codes).toEqual([code]);
     expect(compiled((variant) => build(variant, false)).codes).toEqual([]);
@@ -39,7 +66,11 @@ describe('synth', () => {
     const schema = JSON.stringify({ type: 'object', properties: { data: { type: 'object' } } });
     const definition = { apiVersion: 'example.net/v1', kind: 'Rule', plural: 'rules', namespaced: true, schema };
     const template = (given: object) => {
-      const { app } = compiled((variant) => variant.statusOf(new ApiObject(variant, 'rule', { apiVersion: 'example.net/v1', kind: 'Rule' }), { definition: given }));
+      const { app } = compiled((variant) =>
+        variant.statusOf(new ApiObject(variant, 'rule', { apiVersion: 'example.net/v1', kind: 'Rule' }), {
+          definition: given,
+        }),
+      );
       return app.synthYaml();
     };
     expect(template(definition)).toContain('template "exists"');
@@ -51,7 +82,12 @@ describe('waive', () => {
   it('serves synth and verify, and a stale one is reported', async () => {
     const { app, codes } = compiled((variant, product) => {
       const resource = bucket(variant, 'data', { managementPolicies: ['Create'] });
-      variant.waive({ code: 'unsupported-policies', resource, field: 'spec.managementPolicies', reason: 'Our provider has it.' });
+      variant.waive({
+        code: 'unsupported-policies',
+        resource,
+        field: 'spec.managementPolicies',
+        reason: 'Our provider has it.',
+      });
       product.waive({ code: 'cases-untried', reason: 'It was needed once.' });
     });
     expect(codes).toEqual([]);

@@ -40,7 +40,15 @@ export function checkSecretWriters(trial: Trial, root: Simulation): void {
       if (secret === undefined) continue;
       const report = (message: string, fix: string): void =>
         trial.report(
-          { code: 'secret-conflict', key, path: PATH, message: `${message} ${RULE}`, found: secret, fix, cause: `${trial.pattern(key ?? '')} ${fix}` },
+          {
+            code: 'secret-conflict',
+            key,
+            path: PATH,
+            message: `${message} ${RULE}`,
+            found: secret,
+            fix,
+            cause: `${trial.pattern(key ?? '')} ${fix}`,
+          },
           member,
         );
       const owner = owners.get(secret);

@@ -52,7 +52,10 @@ function secretOf(resource: ResourceModel): readonly [namespace: Node | undefine
   const own = entryAt(resource.body, ['metadata', 'namespace']);
   if (isSecret(resource)) return [own, resource.name];
   if (!isManagedResource(resource)) return [undefined, undefined];
-  return [entryAt(resource.body, [...SECRET_PATH, 'namespace']) ?? own, entryAt(resource.body, [...SECRET_PATH, 'name'])];
+  return [
+    entryAt(resource.body, [...SECRET_PATH, 'namespace']) ?? own,
+    entryAt(resource.body, [...SECRET_PATH, 'name']),
+  ];
 }
 
 function secretMistakes(resource: ResourceModel, { resources }: VariantModel): Mistake[] {
@@ -64,21 +67,34 @@ function secretMistakes(resource: ResourceModel, { resources }: VariantModel): M
   ];
   // Under different conditions, the two may never exist together.
   const isTogether = (other: ResourceModel): boolean =>
-    other.enclosures.every((it) => resource.enclosures.includes(it)) || resource.enclosures.every((it) => other.enclosures.includes(it));
+    other.enclosures.every((it) => resource.enclosures.includes(it)) ||
+    resource.enclosures.every((it) => other.enclosures.includes(it));
   const rival = resources.find(
     (other, at) =>
-      (isSecret(other) || at < resources.indexOf(resource)) && isTogether(other) && JSON.stringify(secretOf(other)) === JSON.stringify(secret),
+      (isSecret(other) || at < resources.indexOf(resource)) &&
+      isTogether(other) &&
+      JSON.stringify(secretOf(other)) === JSON.stringify(secret),
   );
-  if (rival) return mistake(`${rival.path} writes the same Secret.`, 'Give each Secret a name of its own, such as with a suffix.');
+  if (rival)
+    return mistake(
+      `${rival.path} writes the same Secret.`,
+      'Give each Secret a name of its own, such as with a suffix.',
+    );
   if (name.op !== 'literal' || (namespace && readsIn(namespace).length > 0)) return [];
   const fixed = mistake('Other requests write the same Secret.', 'Build its name from this.request.name.');
   return fixed.map((it) => ({ ...it, severity: 'warning' }));
 }
 
 /** These are warnings, because what is meant may also exist outside the request. `verify` sees the resources. */
-function linkMistakes(resource: ResourceModel, siblings: readonly ResourceModel[], value: Node, path: FieldPath): Mistake[] {
+function linkMistakes(
+  resource: ResourceModel,
+  siblings: readonly ResourceModel[],
+  value: Node,
+  path: FieldPath,
+): Mistake[] {
   return alternatives(value).flatMap((node): Mistake[] => {
-    if (node.op === 'list') return node.items.flatMap((item, at) => linkMistakes(resource, siblings, item, [...path, at]));
+    if (node.op === 'list')
+      return node.items.flatMap((item, at) => linkMistakes(resource, siblings, item, [...path, at]));
     if (node.op !== 'object') return [];
     const schema = resource.type.schema && schemaAt(resource.type.schema, path);
     const fields = typeof schema === 'object' ? schema.properties : undefined;
@@ -93,7 +109,15 @@ function referenceMistakes(reference: Node, siblings: readonly ResourceModel[], 
   const meant = siblings.find((it) => name?.op === 'literal' && it.name === undefined && keyPattern(it) === name.value);
   if (!meant) return [];
   const message = `This reference takes the key of ${meant.path} for its name. That ${meant.type.kind} has another metadata.name, so the reference never resolves.`;
-  return [{ code: 'unresolved-reference', severity: 'warning', path, message, fix: "Pass the construct's name, or read its status." }];
+  return [
+    {
+      code: 'unresolved-reference',
+      severity: 'warning',
+      path,
+      message,
+      fix: "Pass the construct's name, or read its status.",
+    },
+  ];
 }
 
 function selectorMistakes(selector: Node, siblings: readonly ResourceModel[], path: FieldPath): Mistake[] {
