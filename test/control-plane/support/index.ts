@@ -4,11 +4,10 @@ import { text } from 'node:stream/consumers';
 import { inject } from 'vitest';
 import { Plane } from './plane.js';
 
-export { applyDist, bootstrap, documentedBurst } from './install.js';
+export { bootstrap, documentedBurst } from './install.js';
 export { accepted, type CloudContents, idOf, reference } from './layout.js';
-export { application, AS_ARGO_CD, conditionOf, isTrue, Plane } from './plane.js';
-export type { Repository } from './repository.js';
-export { type PlaneOptions, startPlane } from './start.js';
+export { application, AS_ARGO_CD, conditionOf, Plane } from './plane.js';
+export { startPlane } from './start.js';
 
 /**
  * The control plane that test files share: this repository's `staging`, bootstrapped through Argo CD, with a remote
