@@ -249,7 +249,10 @@ spec:
                   "bucket" $encryption_bucket
                   "region" $aws.region
                   "rule" (list
-                    (dict "applyServerSideEncryptionByDefault" (dict "sseAlgorithm" "AES256"))))
+                    (dict
+                      "applyServerSideEncryptionByDefault" (dict "sseAlgorithm" "AES256")
+                      "blockedEncryptionTypes" (list "SSE-C")
+                      "bucketKeyEnabled" false)))
                 "managementPolicies" $policies) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- $plan = append $plan (dict "self" $encryption "desired" $desired "waitsFor" $waitsFor "uses" (list $bucket)) }}

@@ -665,7 +665,7 @@ spec:
                   "action" (list (dict "actionGroupId" $azure.actionGroupId))
                   "criteria" (list
                     (dict
-                      "aggregation" "Average"
+                      "aggregation" "Maximum"
                       "metricName" "usedmemorypercentage"
                       "metricNamespace" "Microsoft.Cache/redisEnterprise"
                       "operator" "GreaterThan"
@@ -947,7 +947,11 @@ spec:
               "product" "cache"
               "namespace" ($xr.metadata).namespace
               "request" (replace "." "_" ($xr.metadata).name) }}
-            {{- $policies := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
+            {{- $server_maintenanceVersion2 := $absent }}
+            {{- if ne (($server.resource.spec).forProvider).maintenanceVersion nil }}
+              {{- $server_maintenanceVersion := (($server.resource.status).atProvider).maintenanceVersion }}
+              {{- $server_maintenanceVersion2 = ternary $server_maintenanceVersion (($server.resource.spec).forProvider).maintenanceVersion (ne $server_maintenanceVersion nil) }}
+            {{- end }}
             {{- $desired := dict
               "apiVersion" "redis.gcp.m.upbound.io/v1beta1"
               "kind" "Instance"
@@ -959,6 +963,7 @@ spec:
                   "connectMode" "PRIVATE_SERVICE_ACCESS"
                   "deletionProtection" (eq $spec.availability "production")
                   "labels" $tags
+                  "maintenanceVersion" $server_maintenanceVersion2
                   "memorySizeGb" (index (dict
                     "small" 1
                     "medium" 6
@@ -977,13 +982,15 @@ spec:
                     "standard" "STANDARD_HA"
                     "production" "STANDARD_HA") $spec.availability)
                   "transitEncryptionMode" "SERVER_AUTHENTICATION")
-                "writeConnectionSecretToRef" (dict "name" (printf "%s-cache-provider" ($xr.metadata).name))
-                "managementPolicies" $policies) }}
+                "managementPolicies" (ternary (ternary (list "Observe" "Create" "Update" "LateInitialize") (without (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) "Delete") (has "*" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")))) (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) (eq $spec.availability "production"))
+                "writeConnectionSecretToRef" (dict "name" (printf "%s-cache-provider" ($xr.metadata).name))) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor) }}
 
             {{- /* alarm */}}
             {{- $waitsFor = list }}
             {{- $alarm_externalName := ($existing.ids).alarm }}
+            {{- $policies := ternary (list "Observe" "Create" "Update" "LateInitialize") (list "*") (eq $spec.availability "production") }}
             {{- $desired := dict
               "apiVersion" "monitoring.gcp.m.upbound.io/v1beta1"
               "kind" "AlertPolicy"

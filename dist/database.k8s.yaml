@@ -65,6 +65,8 @@ spec:
                   x-kubernetes-validations:
                     - rule: "!(self in ['postgres', 'template0', 'template1', 'rdsadmin', 'azure_maintenance', 'azure_sys', 'cloudsqladmin'])"
                       message: is the name of a system database
+                    - rule: "!(self in ['all', 'analyse', 'analyze', 'and', 'any', 'array', 'as', 'asc', 'asymmetric', 'both', 'case', 'cast', 'check', 'collate', 'column', 'constraint', 'create', 'current_catalog', 'current_date', 'current_role', 'current_time', 'current_timestamp', 'current_user', 'default', 'deferrable', 'desc', 'distinct', 'do', 'else', 'end', 'except', 'false', 'fetch', 'for', 'foreign', 'from', 'grant', 'group', 'having', 'in', 'initially', 'intersect', 'into', 'lateral', 'leading', 'limit', 'localtime', 'localtimestamp', 'not', 'null', 'offset', 'on', 'only', 'or', 'order', 'placing', 'primary', 'references', 'returning', 'select', 'session_user', 'some', 'symmetric', 'system_user', 'table', 'then', 'to', 'trailing', 'true', 'union', 'unique', 'user', 'using', 'variadic', 'when', 'where', 'window', 'with', 'catalog', 'control', 'database', 'db', 'flag'])"
+                      message: is a reserved word
                     - rule: self == oldSelf
                       message: databaseName is immutable
                   description: The database inside the server.
@@ -470,6 +472,7 @@ spec:
                     "large" "db.m7g.xlarge") $spec.size)
                   "maxAllocatedStorage" 399
                   "multiAz" (eq $spec.availability "production")
+                  "optionGroupName" (printf "default:postgres-%s" $spec.postgresVersion)
                   "parameterGroupName" $server_parameterGroupName
                   "passwordSecretRef" (dict
                     "key" "password"
@@ -746,6 +749,8 @@ spec:
             {{- template "requireText" list $azure.zone "EnvironmentConfig azure: data.zone" }}
 
             {{- /* What the cluster holds */}}
+            {{- $password := dict "request" $request "key" "password" }}
+            {{- template "exists" $password }}
             {{- $server := dict "request" $request "key" "server" }}
             {{- template "ready-condition" $server }}
             {{- $database := dict "request" $request "key" "database" }}
@@ -758,8 +763,30 @@ spec:
             {{- $_ := set $connection "name" (printf "%s-database-connection" ($xr.metadata).name) }}
             {{- template "exists" $connection }}
 
+            {{- /* password */}}
+            {{- $waitsFor = list }}
+            {{- $password_password := index (or ($password.resource.metadata).annotations dict) "airframe/password-version" }}
+            {{- $password_password3 := $absent }}
+            {{- if and (ne ($password.resource.data).password nil) (eq (mustToJson (ternary $password_password (mustToJson $spec.passwordVersion) (ne $password_password nil))) (mustToJson (mustToJson $spec.passwordVersion))) }}
+              {{- $password_password3 = ($password.resource.data).password }}
+            {{- else }}
+              {{- $password_password2 := printf "%sAa1" (randAlphaNum 29) }}
+              {{- $password_password3 = b64enc $password_password2 }}
+            {{- end }}
+            {{- $password_data := dict "password" $password_password3 }}
+            {{- template "omitAbsent" $password_data }}
+            {{- $desired := dict
+              "apiVersion" "v1"
+              "kind" "Secret"
+              "metadata" (dict
+                "annotations" (dict "airframe/password-version" (mustToJson $spec.passwordVersion)))
+              "data" (or $password_data $absent) }}
+            {{- template "omitAbsent" $desired }}
+            {{- $plan = append $plan (dict "self" $password "desired" $desired "waitsFor" $waitsFor) }}
+
             {{- /* server */}}
             {{- $waitsFor = list }}
+            {{- if not $password.ready }}{{ $waitsFor = append $waitsFor $password.key }}{{ end }}
             {{- $existing := $absent }}
             {{- if ne $azure.existing nil }}{{ $existing = index $azure.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
             {{- $name := $absent }}
@@ -771,6 +798,22 @@ spec:
                 "-"
                 (list $azure.cluster "platform.example.org/Database" ($xr.metadata).namespace ($xr.metadata).name "" | mustToJson | sha256sum | trunc 12) }}
               {{- $name = $cloudName }}
+            {{- end }}
+            {{- $keepsProvidersPassword := ((($server.resource.spec).forProvider).administratorPasswordSecretRef).name }}
+            {{- $keepsProvidersPassword2 := eq (ternary $keepsProvidersPassword "" (ne $keepsProvidersPassword nil)) (printf "%s-database-password-%s" ($xr.metadata).name (mustToJson $spec.passwordVersion)) }}
+            {{- $server_highAvailability := $absent }}
+            {{- if eq $spec.availability "production" }}
+              {{- $server_standbyAvailabilityZone := ((($server.resource.status).atProvider).highAvailability).standbyAvailabilityZone }}
+              {{- $server_standbyAvailabilityZone3 := $absent }}
+              {{- if ne $server_standbyAvailabilityZone nil }}
+                {{- $server_standbyAvailabilityZone3 = $server_standbyAvailabilityZone }}
+              {{- else }}
+                {{- $server_standbyAvailabilityZone2 := ((($server.resource.spec).forProvider).highAvailability).standbyAvailabilityZone }}
+                {{- $server_standbyAvailabilityZone3 = ternary $server_standbyAvailabilityZone2 $azure.standbyZone (ne $server_standbyAvailabilityZone2 nil) }}
+              {{- end }}
+              {{- $server_highAvailability = dict
+                "mode" "ZoneRedundant"
+                "standbyAvailabilityZone" $server_standbyAvailabilityZone3 }}
             {{- end }}
             {{- $server_sourceServerId := $absent }}
             {{- if ne $spec.restoreFrom nil }}
@@ -809,10 +852,12 @@ spec:
               "spec" (dict
                 "forProvider" (dict
                   "administratorLogin" "appowner"
-                  "administratorPasswordSecretRef" (dict
-                    "key" "password"
-                    "name" (printf "%s-database-password-%s" ($xr.metadata).name (mustToJson $spec.passwordVersion)))
-                  "autoGeneratePassword" true
+                  "administratorPasswordSecretRef" (ternary (dict
+                    "name" (printf "%s-database-password-%s" ($xr.metadata).name (mustToJson $spec.passwordVersion))
+                    "key" "password") (dict
+                    "name" $password.name
+                    "key" "password") $keepsProvidersPassword2)
+                  "autoGeneratePassword" (ternary true $absent $keepsProvidersPassword2)
                   "autoGrowEnabled" true
                   "backupRetentionDays" (index (dict
                     "development" 7
@@ -821,7 +866,7 @@ spec:
                   "createMode" (ternary "PointInTimeRestore" $absent (ne $spec.restoreFrom nil))
                   "delegatedSubnetId" $azure.postgresSubnetId
                   "geoRedundantBackupEnabled" false
-                  "highAvailability" (ternary (dict "mode" "ZoneRedundant") $absent (eq $spec.availability "production"))
+                  "highAvailability" $server_highAvailability
                   "location" $azure.location
                   "pointInTimeRestoreTimeInUtc" $spec.restoreFrom.time
                   "privateDnsZoneId" $azure.postgresDnsZoneId
@@ -851,14 +896,11 @@ spec:
                     "33553408" "P80") (mustToJson $storageMb4))
                   "tags" $tags
                   "version" $spec.postgresVersion)
-                "initProvider" (dict
-                  "highAvailability" (ternary (dict "standbyAvailabilityZone" $azure.standbyZone) $absent (eq $spec.availability "production"))
-                  "zone" $azure.zone)
-                "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))
+                "initProvider" (dict "zone" $azure.zone)
+                "managementPolicies" (ternary (ternary (list "Observe" "Create" "Update" "LateInitialize") (without (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) "Delete") (has "*" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")))) (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) (eq $spec.availability "production"))
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
-            {{- template "omitAbsent" $desired.spec.initProvider }}
-            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor) }}
+            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $password)) }}
 
             {{- /* database */}}
             {{- $waitsFor = list }}

@@ -300,7 +300,7 @@ metadata:
     argocd.argoproj.io/sync-wave: "-4"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.2.1
+  package: xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.3.1
   runtimeConfigRef:
     name: provider-kubernetes
 ---

@@ -56,8 +56,12 @@ export function addControlPlane(platform: Platform): ControlPlane {
         }),
       },
     },
-    // The version that the types were imported from deletes the working directories of running applies.
-    packages: { 'provider-opentofu': 'v1.1.10' },
+    packages: {
+      // The version that the types were imported from deletes the working directories of running applies.
+      'provider-opentofu': 'v1.1.10',
+      // In v1.2.1, the users of one namespace's provider config also hold any other config of that name.
+      'provider-kubernetes': 'v1.3.1',
+    },
     curators: ['platform-team'],
     viewers: ['auditors'],
     teams: {

@@ -53,7 +53,18 @@ export class AwsBucket extends Variant<typeof contract> {
 
     new s3.BucketServerSideEncryptionConfiguration(this, 'encryption', {
       spec: {
-        forProvider: { region, bucket, rule: [{ applyServerSideEncryptionByDefault: { sseAlgorithm: 'AES256' } }] },
+        forProvider: {
+          region,
+          bucket,
+          rule: [
+            {
+              applyServerSideEncryptionByDefault: { sseAlgorithm: 'AES256' },
+              // S3 reports both. Were they left out, the provider would see a difference and write again without end.
+              blockedEncryptionTypes: ['SSE-C'],
+              bucketKeyEnabled: false,
+            },
+          ],
+        },
       },
     });
 

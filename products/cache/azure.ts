@@ -52,6 +52,7 @@ export class AzureCache extends Variant<typeof contract> {
       description: ALARM_DESCRIPTION,
       namespace: 'Microsoft.Cache/redisEnterprise',
       metric: 'usedmemorypercentage',
+      aggregation: 'Maximum',
       targetId,
       threshold: 80,
     });

@@ -1,4 +1,4 @@
-import { eq, join, map, match, text, Variant, type Product } from 'cdk8s-airframe';
+import { coalesce, current, eq, isPresent, join, map, match, text, Variant, when, type Product } from 'cdk8s-airframe';
 import * as redis from '../../imports/redis.gcp.m.upbound.io.js';
 import { gcp } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
@@ -24,14 +24,25 @@ export class GcpCache extends Variant<typeof contract> {
     const identity = cloudIdentity(this, 'Cache', redis.Instance, environment);
     const availability = match(spec.availability, AVAILABILITY);
     const production = eq(spec.availability, 'production');
+    // A resource that was created with LateInitialize holds a maintenance version for good, so it must follow Google's.
+    const now = current(redis.Instance);
+    const pinned = now.spec.forProvider.maintenanceVersion;
+    const maintenanceVersion = when(isPresent(pinned), coalesce(now.status.atProvider.maintenanceVersion, pinned));
 
     const server = new redis.Instance(this, 'server', {
       metadata: { externalName: identity.name },
       spec: {
+        // LateInitialize would pin the maintenance version, which Google raises and which cannot be lowered.
+        managementPolicies: when(
+          production,
+          ['Observe', 'Create', 'Update'],
+          ['Observe', 'Create', 'Update', 'Delete'],
+        ),
         forProvider: {
           project,
           region,
           redisVersion: 'REDIS_7_2',
+          maintenanceVersion,
           memorySizeGb: match(spec.size, MEMORY_GB),
           tier: availability.tier,
           persistenceConfig: availability.persistence,

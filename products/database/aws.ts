@@ -101,6 +101,8 @@ export class AwsDatabase extends Variant<typeof contract> {
           dbSubnetGroupName: subnets.status.atProvider.id,
           vpcSecurityGroupIds: [firewallId],
           parameterGroupName: match(spec.postgresVersion, { 16: requireTls('16'), 17: requireTls('17') }),
+          // Left out, it would be pinned to the group of the first version, which RDS refuses after an upgrade.
+          optionGroupName: text`default:postgres-${spec.postgresVersion}`,
           // A restored server brings its database and login along.
           dbName: when(restored, undefined, spec.databaseName),
           username: when(restored, undefined, LOGIN),

@@ -1,10 +1,12 @@
 import {
+  coalesce,
   current,
   eq,
   isPresent,
   match,
   max,
   named,
+  Password,
   required,
   text,
   Variant,
@@ -66,16 +68,31 @@ export class AzureDatabase extends Variant<typeof contract> {
       'storageMb',
       max(size.storageMb, now.status.atProvider.storageMb, now.spec.forProvider.storageMb),
     );
+    // A failover swaps the two zones, and the provider refuses to move the standby back.
+    const standbyAvailabilityZone = coalesce(
+      now.status.atProvider.highAvailability.standbyAvailabilityZone,
+      now.spec.forProvider.highAvailability.standbyAvailabilityZone,
+      environment.standbyZone,
+    );
+    // Azure wants three classes of character, which the provider's passwords sometimes lack. A server that has one of
+    // those already keeps it until the next rotation.
+    const password = new Password(this, 'password', { version: spec.passwordVersion });
+    const providersPassword = generatedPasswordRef(this);
+    const keepsProvidersPassword = named(
+      'keepsProvidersPassword',
+      eq(coalesce(now.spec.forProvider.administratorPasswordSecretRef.name, ''), providersPassword.name),
+    );
 
     const server = new postgres.FlexibleServer(this, 'server', {
       metadata: { externalName: identity.name },
       spec: {
-        // A failover swaps the zones. They hold for creation only, which needs LateInitialize to be off.
-        managementPolicies: ['Observe', 'Create', 'Update', 'Delete'],
-        initProvider: {
-          zone: environment.zone,
-          highAvailability: when(production, { standbyAvailabilityZone: environment.standbyZone }),
-        },
+        // The zone holds for creation only, which needs LateInitialize to be off.
+        managementPolicies: when(
+          production,
+          ['Observe', 'Create', 'Update'],
+          ['Observe', 'Create', 'Update', 'Delete'],
+        ),
+        initProvider: { zone: environment.zone },
         forProvider: {
           location: environment.location,
           resourceGroupName,
@@ -84,13 +101,16 @@ export class AzureDatabase extends Variant<typeof contract> {
           storageMb,
           storageTier: match(storageMb, STORAGE_TIERS),
           autoGrowEnabled: true,
-          highAvailability: when(production, { mode: 'ZoneRedundant' }),
+          highAvailability: when(production, { mode: 'ZoneRedundant', standbyAvailabilityZone }),
           publicNetworkAccessEnabled: false,
           delegatedSubnetId: environment.postgresSubnetId,
           privateDnsZoneId: environment.postgresDnsZoneId,
           administratorLogin: LOGIN,
-          autoGeneratePassword: true,
-          administratorPasswordSecretRef: generatedPasswordRef(this),
+          autoGeneratePassword: when(keepsProvidersPassword, true),
+          administratorPasswordSecretRef: when(keepsProvidersPassword, providersPassword, {
+            name: password.name,
+            key: 'password',
+          }),
           backupRetentionDays: match(spec.availability, BACKUP_DAYS),
           // It cannot change later, so it cannot follow the class.
           geoRedundantBackupEnabled: false,
@@ -101,7 +121,7 @@ export class AzureDatabase extends Variant<typeof contract> {
         },
         writeConnectionSecretToRef: providerSecretRef(this),
       },
-    });
+    }).dependsOn(password);
     const serverId = server.status.atProvider.id;
 
     new postgres.FlexibleServerDatabase(this, 'database', {

@@ -12,6 +12,18 @@ const SYSTEM_DATABASES = [
   'cloudsqladmin',
 ];
 
+// PostgreSQL's reserved key words, and after them others that RDS is reported to refuse. AWS publishes no list.
+const RESERVED_WORDS = `
+  all analyse analyze and any array as asc asymmetric both case cast check collate column constraint create
+  current_catalog current_date current_role current_time current_timestamp current_user default deferrable desc
+  distinct do else end except false fetch for foreign from grant group having in initially intersect into lateral
+  leading limit localtime localtimestamp not null offset on only or order placing primary references returning select
+  session_user some symmetric system_user table then to trailing true union unique user using variadic when where
+  window with
+  catalog control database db flag`
+  .trim()
+  .split(/\s+/);
+
 export const contract = defineContract({
   group: 'platform.example.org',
   kind: 'Database',
@@ -36,8 +48,10 @@ export const contract = defineContract({
           .string()
           .max(63)
           .regex(/^[a-z][a-z0-9_]*$/),
-        `!(self in ['${SYSTEM_DATABASES.join("', '")}'])`,
-        'is the name of a system database',
+        [
+          { rule: `!(self in ['${SYSTEM_DATABASES.join("', '")}'])`, message: 'is the name of a system database' },
+          { rule: `!(self in ['${RESERVED_WORDS.join("', '")}'])`, message: 'is a reserved word' },
+        ],
       ),
     )
       .default('app')

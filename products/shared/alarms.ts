@@ -1,4 +1,4 @@
-// The key `alarm`: it fires while the average of one metric is above a threshold.
+// The key `alarm`: it fires while one metric is above a threshold.
 import { text, type Input } from 'cdk8s-airframe';
 import * as cloudwatch from '../../imports/cloudwatch.aws.m.upbound.io.js';
 import * as insights from '../../imports/insights.azure.m.upbound.io.js';
@@ -50,6 +50,11 @@ export function awsAlarm(owner: Owner, props: AwsAlarmProps): void {
 export interface AzureAlarmProps extends AlarmProps {
   readonly namespace: string;
   readonly targetId: Input<string>;
+  /**
+   * One that Azure lists for the metric.
+   * @default 'Average'
+   */
+  readonly aggregation?: 'Average' | 'Maximum';
 }
 
 export function azureAlarm(owner: Owner, props: AzureAlarmProps): void {
@@ -67,7 +72,7 @@ export function azureAlarm(owner: Owner, props: AzureAlarmProps): void {
           {
             metricNamespace: props.namespace,
             metricName: props.metric,
-            aggregation: 'Average',
+            aggregation: props.aggregation ?? 'Average',
             operator: 'GreaterThan',
             threshold: props.threshold,
           },

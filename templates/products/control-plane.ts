@@ -22,8 +22,8 @@ export function addControlPlane(platform: Platform): ControlPlane {
         ],
       },
     },
-    // The version that the types were imported from deletes the working directories of running applies.
-    packages: { 'provider-opentofu': 'v1.1.10' },
+    // The imported versions delete the directories of running applies, and confuse configs of different namespaces.
+    packages: { 'provider-opentofu': 'v1.1.10', 'provider-kubernetes': 'v1.3.1' },
     // This team's requests for staging are the files in requests/maps/staging/.
     teams: { maps: { namespaces: { maps: {} } } },
     policies: { gitOnly: true, lockVariant: { chooseVariant: true }, protectRequests: true },

@@ -53,15 +53,26 @@ describe('on Azure', () => {
     expect(byAvailability('azure').map((it) => [it.skuName, it.backupRetentionDays, it.highAvailability])).toEqual([
       ['B_Standard_B2s', 7, undefined],
       ['B_Standard_B2s', 14, undefined],
-      ['GP_Standard_D2ds_v5', 30, { mode: 'ZoneRedundant' }],
+      ['GP_Standard_D2ds_v5', 30, { mode: 'ZoneRedundant', standbyAvailabilityZone: '2' }],
     ]);
   });
 
   it('leaves its zones to a failover', () => {
-    const { spec } = start('azure', { availability: 'production' }).resources.server as any;
-    expect(spec.initProvider).toEqual({ zone: '1', highAvailability: { standbyAvailabilityZone: '2' } });
+    const database = start('azure', { availability: 'production' });
+    const { spec } = database.resources.server as any;
+    expect(spec.initProvider).toEqual({ zone: '1' });
     expect(spec.forProvider).not.toHaveProperty('zone');
     expect(spec.managementPolicies).toEqual(['Observe', 'Create', 'Update']);
+    const highAvailability = { standbyAvailabilityZone: '1' };
+    database.override('server', { status: { atProvider: { zone: '2', highAvailability } } });
+    expect(fields(database.converge())).toMatchObject({ highAvailability });
+    expect(fields(database.lose('server', 'status').converge())).toMatchObject({ highAvailability });
+  });
+
+  it('has a password with three classes of character', () => {
+    const { password } = start('azure').connection;
+    expect([/[a-z]/, /[A-Z]/, /\d/].filter((pattern) => !pattern.test(password!))).toEqual([]);
+    expect(password).toHaveLength(32);
   });
 
   it('keeps a disk that grew, with its tier, also when the status is lost afterwards', () => {
@@ -123,6 +134,10 @@ describe('on GCP', () => {
 });
 
 describe.each(CLOUDS)('on %s, as on every cloud', (variant) => {
+  it('refuses a name that RDS would refuse', () => {
+    expect(() => start(variant, { databaseName: 'user' })).toThrow('is a reserved word');
+  });
+
   it('publishes the same Secret', () => {
     const { connection, status } = start(variant, { databaseName: 'atlas' });
     expect(connection).toEqual({

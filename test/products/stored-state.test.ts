@@ -11,7 +11,13 @@ const PINS = [
     'af-maps-places-1a0bbf522594',
     'alarm connection firewall ingress server subnets tls-16 tls-17',
   ],
-  ['Database', 'azure', 'server', 'af-maps-places-1a0bbf522594', 'alarm connection database production/lock server'],
+  [
+    'Database',
+    'azure',
+    'server',
+    'af-maps-places-1a0bbf522594',
+    'alarm connection database password production/lock server',
+  ],
   ['Database', 'gcp', 'server', 'af-maps-places-1a0bbf522594', 'alarm connection database password server user'],
   [
     'Bucket',

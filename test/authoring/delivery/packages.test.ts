@@ -126,6 +126,18 @@ describe('runtime configs', () => {
     ]);
   });
 
+  it('runs one Workspace at a time if the configs differ in their Git login', () => {
+    const backend = { type: 's3', settings: { bucket: 'state' } };
+    const config = (name: string) => ({
+      provider: 'opentofu',
+      name,
+      backend,
+      files: { '.git-credentials': { namespace: 'crossplane-system', name, key: 'git' } },
+    });
+    const plane = controlPlane(using(KINDS.workspace), withConfigs(config('default'), config('other')));
+    expect(JSON.stringify(plane.ofKind('DeploymentRuntimeConfig'))).toContain('--max-reconcile-rate=1');
+  });
+
   it("gives each of a cloud's pods the identity of its environment", () => {
     const on = (roleArn: string) => withConfigs({ provider: 'aws', source: 'IRSA', roleArn }).environments.staging;
     const { files } = controlPlane(using(KINDS.rds), { environments: { staging: on('one'), production: on('two') } });

@@ -6,12 +6,17 @@ import { KEEP, syncAnnotations, WAVE } from '../sync.js';
 import type { ProviderConfigProps } from './provider-config-props.js';
 import { providerOf, type Package } from './resolve.js';
 
-const ARGUMENTS = new Map([
+function argumentsOf(provider: string, configs: readonly ProviderConfigProps[]): string[] | undefined {
   // Without the flag, `watch: true` is silently ignored.
-  ['kubernetes', ['--enable-watches']],
+  if (provider === 'kubernetes') return ['--enable-watches'];
+  if (provider !== 'opentofu') return undefined;
+  // The provider names the folder of Git credentials in one variable of its process, so concurrent clones mix logins.
+  const logins = configs.flatMap((config) =>
+    config.provider === 'opentofu' ? [JSON.stringify(config.files?.['.git-credentials'])] : [],
+  );
   // By default an apply is killed after 20 minutes, and blocks every other Workspace until then.
-  ['opentofu', ['--timeout=90m', '--max-reconcile-rate=5']],
-]);
+  return ['--timeout=90m', `--max-reconcile-rate=${new Set(logins).size > 1 ? 1 : 5}`];
+}
 
 interface Identity {
   readonly annotations?: Readonly<Record<string, string>>;
@@ -28,10 +33,10 @@ export function runtimeConfigs(
   const identities = identitiesByProvider(configs, path, findings);
   return providers.map((item) => {
     const { annotations, podLabels } = identities.get(providerOf(item)) ?? {};
-    const args = ARGUMENTS.get(providerOf(item));
+    const args = argumentsOf(providerOf(item), configs);
     const template = {
       ...(podLabels && { metadata: { labels: { ...podLabels } } }),
-      ...(args && { spec: { containers: [{ name: 'package-runtime', args: [...args] }] } }),
+      ...(args && { spec: { containers: [{ name: 'package-runtime', args }] } }),
     };
     return {
       apiVersion: 'pkg.crossplane.io/v1beta1',
