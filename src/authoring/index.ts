@@ -8,6 +8,7 @@ export { Environment } from './constructs/environment.js';
 export { Password, type PasswordProps } from './constructs/password.js';
 export { Platform, type PlatformProps } from './constructs/platform.js';
 export { Product, type ProductProps } from './constructs/product.js';
+export { raw } from './constructs/raw.js';
 export { Request, type RequestProps } from './constructs/request.js';
 export { current, Resource, type ResourceProps } from './constructs/resource.js';
 export { When } from './constructs/scopes.js';

@@ -132,6 +132,8 @@ export class Analysis {
         return { ...this.describe(node.list), schema: { type: 'array', items: this.describe(node.body).schema } };
       case 'filter':
         return this.describe(node.list);
+      case 'raw':
+        return { schema: node.schema, optional: node.optional || this.anyOf(node.args).optional };
       case 'collect':
         return { schema: { type: 'array', items: this.describe(node.body).schema }, optional: false };
       case 'lookup': {

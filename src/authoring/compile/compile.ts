@@ -10,6 +10,7 @@ import { checkSpecIsRead } from './checks/unread.js';
 import { checkFields } from './checks/fields.js';
 import { checkKeys, checkResourceNames, checkRetention, checkScopes } from './checks/identity.js';
 import { checkLoopsAreInReach } from './checks/loops.js';
+import { checkNulls } from './checks/nulls.js';
 import { checkOperands } from './checks/operands.js';
 import { checkCycles, checkDependencies } from './checks/order.js';
 import { checkReads } from './checks/reads.js';
@@ -77,6 +78,7 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
     ...checkStatusIsReadDirectly(sites, analysis),
     ...checkOperands(variant, sites, analysis),
     ...checkFields(variant, analysis),
+    ...checkNulls(sites, analysis),
     ...checkCommits(variant, analysis),
     ...checkCycles(variant, analysis),
     ...checkDependencies(variant, analysis),

@@ -1,7 +1,7 @@
 import type { FunctionName } from '../expr/nodes.js';
 import type { OpenApiSchema, SchemaType } from '../../core/model/openapi.js';
 import { objectSchema, STRING, STRING_MAP } from './schema-paths.js';
-import { mergeSchemas, unifySchemas, unifyMaps } from './unify.js';
+import { mergeSchemas, NO_VALUE_SCHEMA, unifySchemas, unifyMaps } from './unify.js';
 import { valuesOf } from '../../core/model/schema-paths.js';
 
 type Schema = OpenApiSchema | undefined;
@@ -97,6 +97,7 @@ export const SIGNATURES: Readonly<Record<FunctionName, Signature>> = {
     ...onList,
     gives: ([list]) => ({ type: 'object', additionalProperties: list?.items?.properties?.value }),
   },
+  null: { takes: [], gives: () => NO_VALUE_SCHEMA, strict: 0, optional: true },
   deepMerge: { takes: [['object']], gives: mergeSchemas, strict: 0 },
   includes: { ...test, takes: [['array'], undefined] },
   count: { takes: [['array', 'object']], gives: () => INTEGER, strict: 0 },

@@ -1,7 +1,7 @@
 import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import { exprOf, isExpr, nodeOf } from '../expr/expr.js';
-import { call, read } from '../expr/nodes.js';
+import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
+import { call, NULL, read } from '../expr/nodes.js';
 import { encodeToken } from '../expr/token-text.js';
 import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
@@ -55,7 +55,7 @@ export class Resource<Fields, Status> extends ApiObject {
 
   constructor(scope: Construct, id: string, definition: KindDefinition, props: ResourceProps<Fields>) {
     const { apiVersion, kind } = definition;
-    super(scope, id, { ...props, apiVersion, kind, metadata: plainMetadata(props.metadata ?? {}) });
+    super(scope, id, { ...withNullsKept(props), apiVersion, kind, metadata: plainMetadata(props.metadata ?? {}) });
     if (variantOf(this)) declare(this, { definition });
   }
 
@@ -98,6 +98,16 @@ export function current<Fields, Status>(
   kind: ResourceClass<Fields, Status>,
 ): Expr<Optional<Fields & { status: Status }>> {
   return exprOf(read({ from: 'current', kind: `${kind.definition.apiVersion}/${kind.definition.kind}` }));
+}
+
+/** Turns each `null` into an expression, because cdk8s drops a plain one. What holds none is not copied. */
+function withNullsKept<T>(value: T): T {
+  if (value === null) return exprOf(NULL) as T;
+  if (!Array.isArray(value) && !isPlainObject(value)) return value;
+  const before = Object.entries<unknown>(value);
+  const after = before.map(([key, field]) => [key, withNullsKept(field)] as const);
+  if (after.every(([, field], at) => Object.is(field, before[at]?.[1]))) return value;
+  return (Array.isArray(value) ? after.map(([, item]) => item) : Object.fromEntries(after)) as T;
 }
 
 function plainMetadata({ externalName, labels, annotations, ...rest }: ResourceMetadata): ApiObjectMetadata {

@@ -1,4 +1,4 @@
-import { ABSENT, call, literal, misuse, type FunctionName, type Node } from './nodes.js';
+import { ABSENT, call, literal, misuse, NULL, type FunctionName, type Node } from './nodes.js';
 import { fieldOf } from './objects.js';
 import { decodeTokens, encodeToken, holdsToken } from './token-text.js';
 import type { Expr } from './types.js';
@@ -62,11 +62,7 @@ function propertyOf(node: Node, key: string): unknown {
 export function nodeOf(input: unknown): Node {
   if (isExpr(input)) return input[NODE];
   if (input === undefined) return ABSENT;
-  if (input === null)
-    throw misuse(
-      'null cannot be written: server-side apply refuses it, or takes it for a removal.',
-      'Leave the field out, or write undefined.',
-    );
+  if (input === null) return NULL;
   if (typeof input === 'string') return decodeTokens(wellFormed(input));
   if (typeof input === 'boolean') return literal(input);
   if (typeof input === 'number') return literal(exact(input));

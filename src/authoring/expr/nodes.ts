@@ -1,4 +1,5 @@
 import type { FieldPath } from '../../core/model/json.js';
+import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { FindingsError } from '../../core/findings/errors.js';
 
 /** Where a read starts. Resources are named by `resourceId`. */
@@ -35,7 +36,7 @@ export type FunctionName =
   | ('at' | 'includes' | 'count' | 'concat' | 'merge' | 'entries' | 'without' | 'nonEmpty')
   | ('trim' | 'trimPrefix' | 'trimSuffix' | 'truncate' | 'startsWith' | 'endsWith' | 'contains' | 'sha256')
   | ('toInteger' | 'mod' | 'cidrSubnet' | 'cidrPrefixLength')
-  | ('range' | 'take' | 'sort' | 'unique' | 'flatten' | 'fromEntries' | 'deepMerge')
+  | ('range' | 'take' | 'sort' | 'unique' | 'flatten' | 'fromEntries' | 'deepMerge' | 'null')
   | ('cloudName' | 'stateName' | 'randomPassword');
 
 export type Entries = readonly (readonly [string, Node])[];
@@ -58,6 +59,8 @@ export type Node =
   | { readonly op: 'collect'; readonly loop: string; readonly body: Node }
   /** `body` for the one item of that `Each` which has this key. */
   | { readonly op: 'lookup'; readonly loop: string; readonly key: Node; readonly body: Node }
+  /** Template code of the author's, with one of `args` between each two `pieces`. Its result must fit `schema`. */
+  | { readonly op: 'raw'; readonly pieces: readonly string[]; readonly args: readonly Node[]; readonly schema: OpenApiSchema; readonly optional: boolean }
   /** Computed once, under this name, however often it is used. */
   | { readonly op: 'shared'; readonly name: string; readonly value: Node }
   /** While `value` is pending, the observed value at `path` stands in for it. */
@@ -66,6 +69,13 @@ export type Node =
 export type NodeOf<Op extends Node['op']> = Node & { readonly op: Op };
 
 export const ABSENT: Node = Object.freeze({ op: 'absent' });
+
+/** A written-out `null`. It can be only the value of a key, and reads of it count as absent. */
+export const NULL: Node = Object.freeze({ op: 'call', name: 'null', args: [] });
+
+export function isNull(node: Node): boolean {
+  return node.op === 'call' && node.name === 'null';
+}
 
 const NO_NODES: readonly Node[] = [];
 
@@ -98,6 +108,7 @@ export function mapChildren(node: Node, change: (child: Node) => Node): Node {
     case 'field':
       return { ...node, of: change(node.of) };
     case 'call':
+    case 'raw':
       return { ...node, args: node.args.map(change) };
     case 'when':
       return {

@@ -142,7 +142,7 @@ export function base64<T extends Text>(value: T): Expr<NoInfer<TextFrom<T>>> {
   return apply('base64', value);
 }
 
-type SecretsIn<T> = T extends Sensitive
+export type SecretsIn<T> = T extends Sensitive
   ? T
   : T extends readonly (infer Item)[]
     ? SecretsIn<Item>

@@ -1,47 +1,9 @@
-import { ApiObject } from 'cdk8s';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import * as a from 'cdk8s-airframe';
 import { ConfigMap } from 'cdk8s-airframe/kubernetes';
+import { evaluate, run, type Spec } from './evaluate.js';
 import { converged, desired, HOSTILE, simulate, thing } from './support.js';
-
-const contract = thing(
-  z.object({
-    word: z.string().default('Maps'),
-    size: z.enum(['small', 'large']).default('small'),
-    whole: z.int().default(7),
-    real: z.number().default(0.5),
-    flag: z.boolean().default(true),
-    words: z.array(z.string()).default(['b', 'a']),
-    ports: z
-      .array(z.object({ port: z.int(), name: z.string().optional() }))
-      .default([{ port: 80, name: 'web' }, { port: 1000000 }]),
-    tags: z.record(z.string(), z.string()).default({ z: '1', 'a-b': '2' }),
-    maybe: z
-      .object({ word: z.string(), whole: z.int(), flag: z.boolean(), words: z.array(z.string()) })
-      .partial()
-      .optional(),
-  }),
-);
-type Spec = a.Variant<typeof contract>['spec'];
-
-function run(value: (spec: Spec) => unknown, spec: object = {}) {
-  return simulate(
-    contract,
-    (variant) => {
-      variant.ignore(variant.spec, 'each test reads what it needs');
-      new ApiObject(variant, 'out', {
-        apiVersion: 'test.example.org/v1',
-        kind: 'Out',
-        spec: { kept: 1, result: value(variant.spec) },
-      });
-    },
-    spec,
-  );
-}
-
-const evaluate = (value: (spec: Spec) => unknown, spec?: object) =>
-  desired(converged(run(value, spec))).out.spec.result;
 
 describe('functions', () => {
   it.each<[string, (spec: Spec) => unknown, unknown]>([

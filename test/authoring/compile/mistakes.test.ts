@@ -249,7 +249,7 @@ describe('synth refuses', () => {
         new kplus.Job(v, 'j', { activeDeadline: Duration.seconds(fn.token(s.count)), containers: [{ image: 'i' }] }),
       'set the field with addJsonPatch',
     ],
-    ['null', (v) => config(v, a.toJson({ a: null })), 'null cannot be written'],
+    ['null', (v) => config(v, null), 'null cannot be written'],
     [
       'a field of a copied status',
       (v) =>

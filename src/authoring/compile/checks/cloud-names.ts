@@ -64,9 +64,22 @@ export function checkPassedAnnotations(variant: VariantModel, analysis: Analysis
       : node.op !== 'object' && childrenOf(node).some(fromRequest);
   return variant.resources.flatMap((resource): Finding[] => {
     const annotations = entryAt(resource.body, ANNOTATIONS);
-    if (annotations === undefined || !isManagedResource(resource) || !fromRequest(annotations)) return [];
+    if (annotations === undefined || !isManagedResource(resource)) return [];
+    if (!fromRequest(annotations) && !hasOpenKey(annotations)) return [];
     const message = `A requester could set ${EXTERNAL_NAME_ANNOTATION} here, and so take over any ${resource.type.kind}.`;
-    const problem = { code: 'passed-annotations', message, fix: 'Pass single annotations on, with at(…).' };
+    const problem = { code: 'passed-annotations', message, fix: 'Pass single annotations on with at(…), and start a computed key with a prefix of your own.' };
     return [{ ...errorAt(placeOf(variant, resource, ...ANNOTATIONS), problem), severity: 'warning' }];
   });
+}
+
+/** Whether a map has a computed key that can turn out to be the external name's. */
+function hasOpenKey(node: Node, inEntries = false): boolean {
+  const key = inEntries ? entryAt(node, ['key']) : undefined;
+  if (key === undefined) {
+    if (inEntries && node.op === 'read') return true;
+    const entries = inEntries || (node.op === 'call' && node.name === 'fromEntries');
+    return (node.op === 'map' ? [node.body] : childrenOf(node)).some((child) => hasOpenKey(child, entries));
+  }
+  const [start] = key.op === 'call' && key.name === 'text' ? key.args : [key];
+  return key.op !== 'literal' && (start?.op !== 'literal' || EXTERNAL_NAME_ANNOTATION.startsWith(String(start.value)));
 }

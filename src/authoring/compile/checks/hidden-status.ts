@@ -15,13 +15,14 @@ export function checkStatusIsReadDirectly(sites: readonly ExpressionSite[], anal
       if (awaitedResource(node.source) !== undefined) return hasFields(analysis.describe(node).schema);
       return node.source.from === 'item' && copiesStatus(node.source.list);
     }
-    if (!hasFields(analysis.describe(node).schema)) return false;
+    if (node.op === 'raw' || !hasFields(analysis.describe(node).schema)) return false;
     if (node.op === 'when') return copiesStatus(node.value) || copiesStatus(node.otherwise);
     return 'body' in node && node.op !== 'filter' ? copiesStatus(node.body) : childrenOf(node).some(copiesStatus);
   };
   const readsCopy = (node: Node): boolean => {
     // A field of a plain read is what allowAbsent makes.
     if (node.op === 'field' && node.of.op !== 'read' && copiesStatus(node.of)) return true;
+    if (node.op === 'raw' && node.args.some(copiesStatus)) return true;
     if (node.op !== 'read') return childrenOf(node).some(readsCopy);
     const { source, path } = node;
     return (
@@ -34,7 +35,7 @@ export function checkStatusIsReadDirectly(sites: readonly ExpressionSite[], anal
       errorAt(site, {
         code: 'expression-misuse',
         message: "This reads a field from a copy of a resource's status, so it could not wait for that field.",
-        fix: 'Read the field from the status first, and put that into the list or map.',
+        fix: 'Read the field from the status first, and put that into the list, the map or the raw expression.',
       }),
     );
 }

@@ -75,6 +75,7 @@ export const COLLECTION_WRITERS = {
       body.branch(invoke('and', present(key), present(value)))[0].action(`$_ := set ${result} ${key} ${value}`);
     }),
   ),
+  null: () => ABSENT_CODE,
   deepMerge: (args, writer) => {
     const result = writer.declare('dict');
     for (const { code, optional } of args) {

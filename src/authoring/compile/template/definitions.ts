@@ -3,6 +3,7 @@ import type { VariantModel } from '../model.js';
 import { sitesOf } from '../sites.js';
 import { DEEP_MERGE } from './collection-functions.js';
 import { CIDR_SUBNET, REQUIRE_BLOCK } from './network-functions.js';
+import { REQUIRE_TEXT } from './shapes.js';
 
 const DEFINITIONS: Partial<Record<FunctionName, readonly string[]>> = {
   cidrSubnet: [REQUIRE_BLOCK, CIDR_SUBNET],
@@ -15,6 +16,7 @@ export function functionDefinitions(variant: VariantModel): string[] {
   const needed = new Set<string>();
   const visit = (node: Node): void => {
     if (node.op === 'call') for (const definition of DEFINITIONS[node.name] ?? []) needed.add(definition);
+    if (node.op === 'raw') needed.add(REQUIRE_TEXT);
     childrenOf(node).forEach(visit);
   };
   for (const { node } of sitesOf(variant)) visit(node);

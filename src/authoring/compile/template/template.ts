@@ -8,12 +8,13 @@ import { isNamespaced, publishesDetails, type VariantModel } from '../model.js';
 import { quote } from './code.js';
 import { writeConnectionDetails } from './connection-details.js';
 import { functionDefinitions } from './definitions.js';
-import { REQUIRE_TEXT, writeInputs } from './inputs.js';
+import { writeInputs } from './inputs.js';
 import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
 import { printStatements } from './print.js';
 import { OBSERVE, READINESS } from './readiness.js';
 import { writeResources } from './resources.js';
 import type { TemplateContext } from './context.js';
+import { REQUIRE_TEXT } from './shapes.js';
 import { printStructure, printValue } from './values.js';
 import { VariableNames, Writer, type Statement } from './writer.js';
 
@@ -72,7 +73,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   definitions.push(...functionDefinitions(variant));
   if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
-  return `${printStatements(statements)}${SHARED_PART}${definitions.join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;
+  return `${printStatements(statements)}${SHARED_PART}${[...new Set(definitions)].join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;
 }
 
 function identifiedIn({ resources }: VariantModel): Set<string> {

@@ -1,4 +1,4 @@
-import { readsIn, type Node, type NodeOf } from '../../expr/nodes.js';
+import { isNull, readsIn, type Node, type NodeOf } from '../../expr/nodes.js';
 import type { FieldPath } from '../../../core/model/json.js';
 import { awaitedResource } from '../analysis.js';
 import { describePath } from '../schema-paths.js';
@@ -8,6 +8,7 @@ import { ABSENT_CODE, access, dict, every, invoke, list, present, quote, type Co
 import { boundTo, printOperand, type TemplateContext } from './context.js';
 import { FUNCTION_WRITERS } from './functions.js';
 import type { TemplateOperand } from './operands.js';
+import { rawValue } from './raw.js';
 import { collectValue, lookupValue } from './rows.js';
 import type { Writer } from './writer.js';
 
@@ -40,6 +41,8 @@ export function printValue(node: Node, writer: Writer, context: TemplateContext)
       return collectValue(node, writer, context);
     case 'lookup':
       return lookupValue(node, writer, context);
+    case 'raw':
+      return rawValue(node, writer, context);
     case 'held':
       return heldValue(node, writer, context);
     case 'required':
@@ -63,12 +66,14 @@ function sharingKey(node: Node, context: TemplateContext): string {
 /** One nested `dict`, and after it a line for each object that can have absent fields. `variable` names the result. */
 export function printStructure(root: Node, writer: Writer, context: TemplateContext, variable?: Code): Code {
   const sparse: FieldPath[] = [];
+  const nulls: (readonly [path: FieldPath, key: string])[] = [];
   const canBeAbsent = (node: Node): boolean =>
     node.op !== 'object' && node.op !== 'literal' && context.analysis.describe(node).optional;
   const print = (node: Node, path: FieldPath): Code => {
     if (node.op === 'object') {
       const entries = node.entries.filter(([, value]) => value.op !== 'absent');
       if (entries.some(([, value]) => canBeAbsent(value))) sparse.push(path);
+      for (const [key, value] of entries) if (isNull(value)) nulls.push([path, key]);
       const field = ([key, value]: (typeof entries)[number]): [string, Code] => {
         const word = key.slice(key.lastIndexOf('/') + 1);
         return [key, writer.named([context.owner, word], () => print(value, [...path, key]))];
@@ -83,6 +88,8 @@ export function printStructure(root: Node, writer: Writer, context: TemplateCont
   if (sparse.length === 0 && variable === undefined) return code;
   const result = writer.declare(code, variable);
   for (const path of sparse) writer.action(`template "omitAbsent" ${access(result, path, false)}`);
+  // To the template a null is an absent value, so it is put back after those are removed.
+  for (const [path, key] of nulls) writer.action(`$_ := set ${access(result, path, false)} ${quote(key)} ${ABSENT_CODE}`);
   return result;
 }
 

@@ -7,6 +7,8 @@ useEngine(realFunction.engine);
 await import('../../../authoring/compile/expressions.test.js');
 await import('../../../authoring/compile/waiting.test.js');
 await import('../../../authoring/compile/loops.test.js');
+await import('../../../authoring/compile/functions.test.js');
+await import('../../../authoring/compile/raw.test.js');
 await import('../../../authoring/compile/identity.test.js');
 await import('../../../authoring/compile/environment.test.js');
 await import('../../../authoring/compile/output.test.js');
