@@ -6,7 +6,8 @@ import type { SecretsIn } from '../expr/strings.js';
 import type { AbsentIn, Expr, Sensitive, ValueOf } from '../expr/types.js';
 import { withoutDefaults } from './environment.js';
 
-type RawResult<T, Inputs> = ([SecretsIn<ValueOf<Inputs>>] extends [never] ? T : Sensitive | Extract<T, undefined>) | AbsentIn<Inputs>;
+type RawResult<T, Inputs> =
+  ([SecretsIn<ValueOf<Inputs>>] extends [never] ? T : Sensitive | Extract<T, undefined>) | AbsentIn<Inputs>;
 
 /** Where an input stands while the code is checked. Code cannot hold this character itself. */
 const INPUT = '§';
@@ -58,7 +59,10 @@ function checkedPieces(code: TemplateStringsArray): string[] {
   );
   for (const [pattern, problem, fix] of FORBIDDEN) if (pattern.test(outside)) refuse(problem, fix);
   if (!isBalanced(outside)) refuse('has parentheses that do not match', 'Correct them.');
-  return text.replace(/\s*\n\s*/g, ' ').trim().split(INPUT);
+  return text
+    .replace(/\s*\n\s*/g, ' ')
+    .trim()
+    .split(INPUT);
 }
 
 function isBalanced(code: string): boolean {

@@ -46,7 +46,7 @@ function symbolOf(node: Node, key: symbol): unknown {
     hint === 'string'
       ? refuse(
           'turned into a JavaScript string',
-          'Use text`…`. For the key of a map, or where a library wants a string, use token(expr).',
+          'Use text`…`. For the key of a map, or where a library wants a string, use token(expr). For the id of a construct, use Each.',
         )
       : refuse('used with an operator', 'Use add, mul, gt, eq or text`…`.');
 }

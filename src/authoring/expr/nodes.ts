@@ -60,7 +60,13 @@ export type Node =
   /** `body` for the one item of that `Each` which has this key. */
   | { readonly op: 'lookup'; readonly loop: string; readonly key: Node; readonly body: Node }
   /** Template code of the author's, with one of `args` between each two `pieces`. Its result must fit `schema`. */
-  | { readonly op: 'raw'; readonly pieces: readonly string[]; readonly args: readonly Node[]; readonly schema: OpenApiSchema; readonly optional: boolean }
+  | {
+      readonly op: 'raw';
+      readonly pieces: readonly string[];
+      readonly args: readonly Node[];
+      readonly schema: OpenApiSchema;
+      readonly optional: boolean;
+    }
   /** Computed once, under this name, however often it is used. */
   | { readonly op: 'shared'; readonly name: string; readonly value: Node }
   /** While `value` is pending, the observed value at `path` stands in for it. */

@@ -62,11 +62,12 @@ it('the examples of variants and tokens type-check and do what the manual says',
     [S3]: readFileSync(join(ROOT, S3)),
     'product.ts': docExample('write/variants.md', 'product'),
     'kinds.ts': docExample('write/kinds.md', 'kinds'),
+    'raw.ts': docExample('write/expressions.md', 'raw'),
     'tokens.ts': docExample('write/expressions.md', 'tokens'),
   });
   expect(spawnSync(join(ROOT, 'node_modules/.bin/tsc'), { cwd, encoding: 'utf8' }).stdout).toBe('');
-  const [{ app }, { platform }, { web }] = await Promise.all(
-    ['product', 'kinds', 'tokens'].map((name) => import(join(cwd, `${name}.ts`))),
+  const [{ app }, { platform }, { web }, { hasSidecars }] = await Promise.all(
+    ['product', 'kinds', 'tokens', 'raw'].map((name) => import(join(cwd, `${name}.ts`))),
   );
 
   const archive = {
@@ -90,6 +91,12 @@ it('the examples of variants and tokens type-check and do what the manual says',
   expect(load(platform.node.root.synthYaml()).factsOf('postgresql.cnpg.io/v1', 'Cluster')).toMatchObject({
     holdsData: true,
   });
+
+  const versions = composed((scope) => {
+    const spec = { verdicts: library.map(['1.28.3', '1.30.0'], (version) => hasSidecars(version)) };
+    new ApiObject(scope, 'out', { apiVersion: 'test.example.org/v1', kind: 'Out', spec });
+  });
+  expect(versions.out.spec.verdicts).toEqual([false, true]);
 
   expect(composed((scope) => web(scope, scope.spec)).web.spec.template.spec.containers).toMatchObject([
     { image: 'registry.example.org/Maps', args: ['a', 'b'], resources: { limits: { memory: '192Mi' } } },

@@ -15,7 +15,7 @@ export const contract = thing(
     ports: z
       .array(z.object({ port: z.int(), name: z.string().optional() }))
       .default([{ port: 80, name: 'web' }, { port: 1000000 }]),
-    tags: z.record(z.string(), z.string()).default({ z: '1', 'a-b': '2' }),
+    tags: z.record(z.string(), z.string()).meta({ 'x-kubernetes-map-type': 'atomic' }).default({ z: '1', 'a-b': '2' }),
     maybe: z
       .object({ word: z.string(), whole: z.int(), flag: z.boolean(), words: z.array(z.string()) })
       .partial()

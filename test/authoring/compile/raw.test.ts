@@ -11,9 +11,17 @@ const bucketIn = (scope) => new s3.Bucket(scope, 'bucket', { spec: { forProvider
 const show = (scope, value) => new ConfigMap(scope, 'out', { data: { value } });
 
 it.each<[string, (spec: Spec) => unknown, unknown]>([
-  ['text', (s) => text`${s.word} | repeat 2
-    | snakecase`, 'maps_maps'],
-  ['a boolean', (s) => a.when(a.raw(z.boolean())`semverCompare ">=1.30" ${a.text`1.${s.whole}.0`}`, 'new', 'old'), 'old'],
+  [
+    'text',
+    (s) => text`${s.word} | repeat 2
+    | snakecase`,
+    'maps_maps',
+  ],
+  [
+    'a boolean',
+    (s) => a.when(a.raw(z.boolean())`semverCompare ">=1.30" ${a.text`1.${s.whole}.0`}`, 'new', 'old'),
+    'old',
+  ],
   ["any of Go's whole numbers", (s) => [a.raw(z.int())`len ${s.word}`, a.add(a.raw(z.int())`round 2.5 0`, 1)], [4, 4]],
   ['a list', (s) => a.join(a.raw(z.array(z.string()))`regexFindAll "\\w" ${s.word} 2`, '-'), 'M-a'],
   ['an object', () => a.raw(z.object({ n: z.int() }))`fromJson ${'{"n":3}'}`.n, 3],
@@ -70,5 +78,7 @@ it.each<[string, (spec: Spec, scope) => unknown]>([
   ['A secret value', (_, scope) => text`upper ${new a.Password(scope, 'p').value}`],
   ['could not wait for that field', (_, scope) => text`${bucketIn(scope).status.atProvider}.id`],
 ])('synth refuses it with: %s', (message, value) => {
-  expect(refusals((spec, variant) => show(variant, value(spec, variant)))).toMatchObject([{ message: expect.stringContaining(message) }]);
+  expect(refusals((spec, variant) => show(variant, value(spec, variant)))).toMatchObject([
+    { message: expect.stringContaining(message) },
+  ]);
 });

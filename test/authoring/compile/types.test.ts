@@ -41,13 +41,13 @@ const SOUND = [
   `new Secret(v, 'x', { stringData: a.fromEntries([{ key: size, value: bucket.connection('id') }]) });`,
   `new s3.Bucket(v, 'x', { spec: a.deepMerge({ forProvider: { region: size } }, { forProvider: { forceDestroy: flag, region: note } }, a.when(flag, { forProvider: { tags: v.tags } })) });`,
   `use(a.eq(names, a.sort(names)));`,
-  "v.setStatus({ arn: a.raw(z.string())`kebabcase ${arn}`, hint: a.raw(z.string())`title ${note}`, ids: a.raw(z.object({ ids: z.array(z.string()) }))`fromJson ${arn}`.ids });",
+  'v.setStatus({ arn: a.raw(z.string())`kebabcase ${arn}`, hint: a.raw(z.string())`title ${note}`, ids: a.raw(z.object({ ids: z.array(z.string()) }))`fromJson ${arn}`.ids });',
   "new Secret(v, 'x', { stringData: { id: a.raw(z.string())`urlquery ${bucket.connection('id')}` } });",
 ];
 
 const TYPE_ERRORS = [
-  "v.setStatus({ arn: a.raw(z.int())`len ${arn}` });",
-  "v.setStatus({ arn: a.raw(z.string())`title ${note}` });",
+  'v.setStatus({ arn: a.raw(z.int())`len ${arn}` });',
+  'v.setStatus({ arn: a.raw(z.string())`title ${note}` });',
   "v.setStatus({ arn: a.raw(z.string())`title ${bucket.connection('id')}` });",
   `v.setStatus({ arn, ids: each.collect((_, n) => n) });`,
   `v.setStatus({ arn, ids: each.collect(({ made }) => made.connection('id')) });`,

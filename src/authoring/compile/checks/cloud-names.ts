@@ -67,7 +67,11 @@ export function checkPassedAnnotations(variant: VariantModel, analysis: Analysis
     if (annotations === undefined || !isManagedResource(resource)) return [];
     if (!fromRequest(annotations) && !hasOpenKey(annotations)) return [];
     const message = `A requester could set ${EXTERNAL_NAME_ANNOTATION} here, and so take over any ${resource.type.kind}.`;
-    const problem = { code: 'passed-annotations', message, fix: 'Pass single annotations on with at(…), and start a computed key with a prefix of your own.' };
+    const problem = {
+      code: 'passed-annotations',
+      message,
+      fix: 'Pass single annotations on with at(…), and start a computed key with a prefix of your own.',
+    };
     return [{ ...errorAt(placeOf(variant, resource, ...ANNOTATIONS), problem), severity: 'warning' }];
   });
 }

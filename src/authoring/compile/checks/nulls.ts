@@ -35,10 +35,13 @@ export function checkNulls(sites: readonly ExpressionSite[], analysis: Analysis)
     };
     const visit = (node: Node, schema: Schema, path: FieldPath): void => {
       if (isNull(node)) findings.push(errorAt({ ...site, path }, WITHOUT_KEY));
-      else if (node.op !== 'object') for (const child of childrenOf(node)) visit(child, schemaOfChild(node, child, schema), path);
+      else if (node.op !== 'object')
+        for (const child of childrenOf(node)) visit(child, schemaOfChild(node, child, schema), path);
       else for (const [key, value] of node.entries) visitField(value, inside(schema, key), [...path, key]);
     };
-    const root = site.resource ? site.resource.type.schema : objectSchema({ status: analysis.variant.contract.statusSchema });
+    const root = site.resource
+      ? site.resource.type.schema
+      : objectSchema({ status: analysis.variant.contract.statusSchema });
     visitField(site.node, site.decides === 'field' ? site.path.reduce(inside, root) : undefined, site.path);
   }
   return findings;

@@ -33,7 +33,8 @@ export function expectShape(code: Code, { schema, optional, isComputed }: Shape,
   const [description, ...kinds] = GO_KINDS[schema.type];
   const isKind = kinds.map((kind) => invoke('kindIs', quote(kind), code));
   if (isComputed && kinds.includes('int64')) isKind.push(`(kindIs "int" ${code})`);
-  if (isComputed && schema.type === 'integer') isKind.push(`(and (kindIs "float64" ${code}) (eq ${code} (floor ${code})))`);
+  if (isComputed && schema.type === 'integer')
+    isKind.push(`(and (kindIs "float64" ${code}) (eq ${code} (floor ${code})))`);
   const least = schema.minLength ?? schema.minItems ?? 0;
   const hasKind = isKind.length === 1 ? isKind.join('') : invoke('or', ...isKind);
   if (least > 1 && schema.type === 'array')

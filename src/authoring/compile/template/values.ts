@@ -89,7 +89,8 @@ export function printStructure(root: Node, writer: Writer, context: TemplateCont
   const result = writer.declare(code, variable);
   for (const path of sparse) writer.action(`template "omitAbsent" ${access(result, path, false)}`);
   // To the template a null is an absent value, so it is put back after those are removed.
-  for (const [path, key] of nulls) writer.action(`$_ := set ${access(result, path, false)} ${quote(key)} ${ABSENT_CODE}`);
+  for (const [path, key] of nulls)
+    writer.action(`$_ := set ${access(result, path, false)} ${quote(key)} ${ABSENT_CODE}`);
   return result;
 }
 
