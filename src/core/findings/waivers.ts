@@ -25,7 +25,8 @@ const ENDS_CHECKS =
 /** Any number of rules can give these at one place. */
 const OF_A_RULE = /^(policy-violated|rule-.*)$/;
 
-const SHAPE = { code: 'text', 'resource?': 'text', 'field?': 'text', 'message?': 'text', reason: 'text' } as const;
+const FIELDS = ['code', 'resource?', 'field?', 'message?', 'reason'];
+const SHAPE = Object.fromEntries(FIELDS.map((name) => [name, 'text' as const]));
 
 /** Why a waiver cannot be used, as a sentence. */
 export function waiverProblem(waiver: Waiver): string | undefined {
