@@ -81,7 +81,9 @@ export class AzureBucket extends Variant<typeof contract> {
       dnsZoneId: environment.blobDnsZoneId,
     });
 
-    new authorization.RoleAssignment(new When(this, 'granted', isPresent(grantee)), 'access', {
+    const granted = new When(this, 'granted', isPresent(grantee));
+    this.exemptFromRetention(granted);
+    new authorization.RoleAssignment(granted, 'access', {
       metadata: { externalName: identity.idOf('granted/access') },
       spec: {
         forProvider: {

@@ -51,7 +51,9 @@ export class GcpBucket extends Variant<typeof contract> {
       },
     });
 
-    new storage.BucketIAMMember(new When(this, 'granted', isPresent(grantee)), 'access', {
+    const granted = new When(this, 'granted', isPresent(grantee));
+    this.exemptFromRetention(granted);
+    new storage.BucketIAMMember(granted, 'access', {
       spec: { forProvider: { bucket, role: 'roles/storage.objectUser', member: grantee } },
     }).dependsOn(store);
 

@@ -3,7 +3,7 @@ import type { PrivateEndpointFields as AzureEndpoint } from '../../imports/netwo
 import type * as aws from '../../imports/s3.aws.m.upbound.io.js';
 import type * as azure from '../../imports/storage.azure.m.upbound.io.js';
 import type * as gcp from '../../imports/storage.gcp.m.upbound.io.js';
-import { everythingIsKept, isProduction } from '../shared/checks.js';
+import { everythingIsKept, isProduction, type Managed } from '../shared/checks.js';
 import type { contract } from './contract.js';
 
 type Bucket = typeof contract;
@@ -83,6 +83,16 @@ export const lasting = policy<Bucket>({
         ({ action, condition }) => action?.type !== 'Delete' || condition?.withState === 'ARCHIVED',
       ),
     );
+  },
+});
+
+export const revocable = policy<Bucket>({
+  kind,
+  name: 'A grant of access is deleted with its resource, in production too.',
+  check({ every }) {
+    for (const grant of ['RoleAssignment', 'BucketIAMMember']) {
+      every<Managed>(grant, ({ spec }) => (spec.managementPolicies ?? ['*']).includes('*'));
+    }
   },
 });
 

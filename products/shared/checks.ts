@@ -4,7 +4,7 @@ import type { Availability } from './classes.js';
 
 type Outcome = Pick<PolicyCase, 'every' | 'resources'>;
 
-interface Managed {
+export interface Managed {
   readonly spec: { readonly managementPolicies?: readonly string[] };
 }
 
@@ -12,10 +12,12 @@ export function isProduction({ spec }: { readonly spec: { readonly availability:
   return spec.availability === 'production';
 }
 
-/** Data that is kept is no use without its firewall, endpoint and settings. */
+const GRANTS = ['RoleAssignment', 'BucketIAMMember'];
+
+/** Data that is kept is no use without its firewall, endpoint and settings. A grant of access is not kept. */
 export function everythingIsKept({ every, resources }: Outcome): void {
   for (const { apiVersion, kind } of Object.values(resources)) {
-    if (!apiVersion.includes('.upbound.io/')) continue;
+    if (!apiVersion.includes('.upbound.io/') || GRANTS.includes(kind)) continue;
     every<Managed>(
       `${apiVersion}/${kind}`,
       ({ spec }) => spec.managementPolicies?.every((action) => action !== 'Delete' && action !== '*') ?? false,

@@ -14,6 +14,7 @@ import { checkNulls } from './checks/nulls.js';
 import { checkOperands } from './checks/operands.js';
 import { checkCycles, checkDependencies } from './checks/order.js';
 import { checkReads } from './checks/reads.js';
+import { checkStatedPolicies } from './checks/stated-policies.js';
 import { toComposition, type CompositionIdentity } from './composition.js';
 import { usedBy } from './edges.js';
 import { isNamespaced, type VariantModel } from './model.js';
@@ -21,8 +22,10 @@ import { withConnectionSecret } from './passes/connection.js';
 import { withoutEmptyMaps } from './passes/empty-maps.js';
 import { withHeldFields } from './passes/held-fields.js';
 import { withMetadataText, withReadinessAnnotations } from './passes/metadata.js';
+import { withReferenceNames } from './passes/references.js';
 import { withRetention } from './passes/retention.js';
 import { withoutStringData } from './passes/secret-data.js';
+import { checkReferences, requiredKindsOf, withoutReferences } from './references.js';
 import { errorAt, sitesOf } from './sites.js';
 import { inputsOf } from './template/inputs.js';
 import { printTemplate } from './template/template.js';
@@ -43,9 +46,9 @@ export function compileVariant(
   identity: CompositionIdentity,
   waivers: readonly Waiver[] = [],
 ): Compilation {
-  const complete = withMetadataText(withReadinessAnnotations(withoutStringData(withConnectionSecret(written))));
+  const complete = withMetadataText(withReadinessAnnotations(withoutStringData(withConnectionSecret(withReferenceNames(written)))));
   const analysis = new Analysis(complete);
-  const findings = [...check(complete, analysis), ...checkManagedResources(withConnectionSecret(written), waivers)];
+  const findings = [...check(complete, analysis), ...checkManagedResources(withConnectionSecret(withoutReferences(written)), waivers)];
   if (hasErrors(findings)) return { findings };
 
   const inputs = inputsOf(complete);
@@ -61,24 +64,28 @@ export function compileVariant(
   const composition = toComposition(complete, identity, template, environments);
   const waived = waiverAnnotation(waivers);
   if (waived) composition.metadata.annotations = { ...composition.metadata.annotations, ...waived };
-  return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis) }, findings };
+  const needs = { requiredKinds: requiredKindsOf(complete), functions: complete.steps.map((step) => step.package) };
+  return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis), ...needs }, findings };
 }
 
 function check(variant: VariantModel, analysis: Analysis): Finding[] {
   const sites = sitesOf(variant);
+  const composed = withoutReferences(variant);
   const findings = [
     ...checkKeys(variant),
-    ...checkResourceNames(variant),
-    ...checkCloudNames(variant, analysis),
-    ...checkPassedAnnotations(variant, analysis),
-    ...checkScopes(variant),
-    ...checkRetention(variant),
+    ...checkResourceNames(composed),
+    ...checkCloudNames(composed, analysis),
+    ...checkPassedAnnotations(composed, analysis),
+    ...checkScopes(composed),
+    ...checkRetention(composed),
+    ...checkStatedPolicies(composed),
+    ...checkReferences(variant, analysis),
     ...checkLoopsAreInReach(variant, sites),
     ...checkReads(sites, analysis),
     ...checkStatusIsReadDirectly(sites, analysis),
     ...checkOperands(variant, sites, analysis),
-    ...checkFields(variant, analysis),
     ...checkNulls(sites, analysis),
+    ...checkFields(composed, analysis),
     ...checkCommits(variant, analysis),
     ...checkCycles(variant, analysis),
     ...checkDependencies(variant, analysis),
@@ -90,11 +97,11 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
 }
 
 function kindsOf(variant: VariantModel, analysis: Analysis): ComposedKind[] {
-  const kinds = variant.resources.map(({ type }): ComposedKind => {
+  const kinds = withoutReferences(variant).resources.map(({ type }): ComposedKind => {
     const { apiVersion, kind, plural } = type;
     return { apiVersion, kind, plural, ...(type.package !== undefined && { package: type.package }) };
   });
-  if (variant.resources.some((resource) => usedBy(resource, analysis).length > 0)) {
+  if (variant.resources.some((resource) => resource.reference?.protect || usedBy(resource, analysis).length > 0)) {
     kinds.push({ apiVersion: USAGE_API_VERSION, kind: 'Usage', plural: 'usages' });
     if (!isNamespaced(variant))
       kinds.push({ apiVersion: USAGE_API_VERSION, kind: 'ClusterUsage', plural: 'clusterusages' });

@@ -1,12 +1,18 @@
 import {
   CHANNEL_LABEL,
   ENVIRONMENTS_ANNOTATION,
+  HARMLESS_STEPS_ANNOTATION,
   KIND_FACTS_ANNOTATION,
   VARIANT_LABEL,
 } from '../../core/model/conventions.js';
 import { ENVIRONMENT_CONFIG, GO_TEMPLATING } from '../../core/model/crossplane.js';
-import { groupOf, type Composition } from '../../core/model/objects.js';
-import type { VariantModel } from './model.js';
+import { groupOf, type Composition, type PipelineStep } from '../../core/model/objects.js';
+import { REFERENCES_ANNOTATION } from '../../core/model/references.js';
+import type { StepModel, VariantModel } from './model.js';
+import { declaredReferences } from './references.js';
+
+/** The name of the step that runs a variant's template. */
+export const OWN_STEP = 'compose';
 
 export interface CompositionIdentity {
   readonly name: string;
@@ -25,7 +31,11 @@ export function toComposition(
     variant.resources.some(({ type }) => type.kind === declared.kind && groupOf(type.apiVersion) === declared.group),
   );
   const schemas = Object.fromEntries(environments.map((name) => [name, variant.environments.get(name)]));
+  const references = declaredReferences(variant);
+  const harmless = variant.steps.filter((step) => step.harmless).map(({ name }) => name);
   const annotations = {
+    ...(references.length > 0 && { [REFERENCES_ANNOTATION]: JSON.stringify(references) }),
+    ...(harmless.length > 0 && { [HARMLESS_STEPS_ANNOTATION]: harmless.join(',') }),
     ...(environments.length > 0 && { [ENVIRONMENTS_ANNOTATION]: JSON.stringify(schemas) }),
     ...(facts.length > 0 && { [KIND_FACTS_ANNOTATION]: JSON.stringify(facts) }),
   };
@@ -42,8 +52,9 @@ export function toComposition(
       compositeTypeRef: { apiVersion: `${group}/${version}`, kind },
       mode: 'Pipeline',
       pipeline: [
+        ...stepsAt('before', variant),
         {
-          step: 'compose',
+          step: OWN_STEP,
           functionRef: { name: GO_TEMPLATING.functionName },
           ...(environments.length > 0 && { requirements: { requiredResources } }),
           input: {
@@ -55,7 +66,14 @@ export function toComposition(
             inline: { template },
           },
         },
+        ...stepsAt('after', variant),
       ],
     },
   };
+}
+
+function stepsAt(position: StepModel['position'], { steps }: VariantModel): PipelineStep[] {
+  return steps
+    .filter((step) => step.position === position)
+    .map(({ name, functionName, input }) => ({ step: name, functionRef: { name: functionName }, ...(input && { input }) }));
 }

@@ -1,7 +1,7 @@
 import type { AnyContract } from '../contract/index.js';
 import type { Node } from '../expr/nodes.js';
 import type { KindFacts, ReadinessRule } from '../../core/kinds/index.js';
-import type { FieldPath } from '../../core/model/json.js';
+import type { FieldPath, JsonObject } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import type { ComposedKind } from './compiled-product.js';
 
@@ -38,10 +38,24 @@ export interface ResourceModel {
   readonly readiness: ReadinessRule | 'request' | 'remote';
   readonly readyWhen?: Node;
   readonly retired?: boolean;
+  /** `retainWhen` does not keep it. */
+  readonly exempt?: boolean;
+  /** It is only read, and not composed. */
+  readonly reference?: { readonly name: Node; readonly namespace?: Node; readonly protect: boolean };
   /** The revision of the code that it runs, which must be a full SHA. */
   readonly commit?: Node;
   /** The keys of its connection details, where they are known. */
   readonly connectionKeys?: readonly string[];
+}
+
+/** A step of another function. */
+export interface StepModel {
+  readonly name: string;
+  readonly position: 'before' | 'after';
+  readonly functionName: string;
+  readonly package: string;
+  readonly input?: JsonObject;
+  readonly harmless: boolean;
 }
 
 /** A variant as plain data: all that the compiler knows of it. */
@@ -54,6 +68,7 @@ export interface VariantModel {
   readonly status?: Node;
   readonly connection?: { readonly values: Node; readonly namespace?: Node };
   readonly retainWhen?: Node;
+  readonly steps: readonly StepModel[];
   readonly ignored: readonly FieldPath[];
   readonly declaredKinds: readonly KindFacts[];
 }

@@ -33,6 +33,7 @@ export function sitesOf(variant: VariantModel): ExpressionSite[] {
     });
     const [where, enclosures] = [[variant.path, resource.path], resource.enclosures];
     add(resource.name, { where, enclosures, decides: 'existence', path: ['metadata', 'name'] });
+    add(resource.reference?.namespace, { where, enclosures, decides: 'existence', path: ['metadata', 'namespace'] });
     add(resource.body, { where, enclosures, decides: 'field', path: [], resource });
     add(resource.readyWhen, { where, enclosures, decides: 'readiness', path: ['readyWhen'], resource });
   }

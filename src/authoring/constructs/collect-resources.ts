@@ -90,6 +90,8 @@ function toModel(
     readyWhen: declared.readyWhen,
     commit: declared.commit,
     retired: scopes.some((scope) => declarations.get(scope)?.retired),
+    exempt: scopes.some((scope) => declarations.get(scope)?.exempt),
+    reference: declared.reference,
     connectionKeys: declared.connectionKeys ?? facts.connectionKeys,
   };
   return wrapperOf(object)?.wrap(model) ?? model;

@@ -17,6 +17,8 @@ export interface Declaration {
   connectionKeys?: readonly string[];
   key?: string;
   retired?: true;
+  exempt?: true;
+  reference?: ResourceModel['reference'];
 }
 
 /** Stores a value on constructs, under a global symbol: `instanceof` fails when the library is loaded twice. */

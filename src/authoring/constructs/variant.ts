@@ -2,7 +2,7 @@ import { App, Chart, type ApiObject, type IResolver } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
 import { requestPathOf } from '../compile/checks/unread.js';
 import { compileVariant, type Compilation } from '../compile/compile.js';
-import type { VariantModel } from '../compile/model.js';
+import type { StepModel, VariantModel } from '../compile/model.js';
 import type { AnyContract, ConnectionKeyOf, SpecOf, StatusOf } from '../contract/index.js';
 import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
 import type { Condition } from '../expr/logic.js';
@@ -19,6 +19,7 @@ import type { Environment } from './environment.js';
 import { collectResources } from './collect-resources.js';
 import type { Product } from './product.js';
 import { observedStatus, type ResourceClass } from './resource.js';
+import { stepOf, type StepProps } from './steps.js';
 import { ownershipTags, type Owner } from './tags.js';
 import { compositionNameOf, ownResource, requireDnsLabel } from './argument-checks.js';
 import { refusal } from '../../core/findings/errors.js';
@@ -74,6 +75,7 @@ export class Variant<C extends AnyContract> extends Chart {
   readonly #environments = new Map<string, OpenApiSchema>();
   readonly #ignored: FieldPath[] = [];
   readonly #waivers: VariantWaiver[] = [];
+  readonly #steps: StepModel[] = [];
   readonly #outputs: { -readonly [K in 'status' | 'connection' | 'retainWhen']?: VariantModel[K] } = {};
 
   constructor(product: Product<C>, id: string, props: VariantProps = {}) {
@@ -136,6 +138,23 @@ export class Variant<C extends AnyContract> extends Chart {
   retainWhen(condition: Condition): void {
     const { retainWhen } = this.#outputs;
     this.#outputs.retainWhen = retainWhen ? call('or', retainWhen, nodeOf(condition)) : nodeOf(condition);
+  }
+
+  /** Lets a resource, or all under a scope, be deleted in spite of `retainWhen`, as a grant of access should be. */
+  exemptFromRetention(construct: IConstruct): void {
+    if (construct === this || !construct.node.scopes.includes(this)) {
+      throw refusal([this.node.path], {
+        code: 'foreign-expression',
+        message: `${construct.node.path} is not under this variant.`,
+        fix: 'Pass a resource or a scope that this variant created.',
+      });
+    }
+    declare(construct, { exempt: true });
+  }
+
+  /** Adds a step of another function to the Composition's pipeline. Steps of one position run in the order of the calls. */
+  addStep(name: string, props: StepProps): void {
+    this.#steps.push(stepOf(name, props, this.#steps, this.node.path));
   }
 
   /** Declares that a field of the spec has no effect on this variant, and why. */
@@ -211,7 +230,7 @@ export class Variant<C extends AnyContract> extends Chart {
     this.node.lock();
     if (findings.length > 0) return { findings };
     const { contract } = this.#product;
-    const inputs = { environments: this.#environments, ignored: this.#ignored, declaredKinds };
+    const inputs = { environments: this.#environments, ignored: this.#ignored, steps: this.#steps, declaredKinds };
     return compileVariant(
       { path: this.node.path, contract, resources, ...inputs, ...this.#outputs },
       { name, variant: this.node.id, channel },

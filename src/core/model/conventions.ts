@@ -19,6 +19,9 @@ export const KIND_FACTS_ANNOTATION = 'airframe/kinds';
 /** Composition annotation: JSON, EnvironmentConfig name → the structural schema of its `data`. */
 export const ENVIRONMENTS_ANNOTATION = 'airframe/environments';
 
+/** Composition annotation: the steps that leave composed resources alone, separated by commas. */
+export const HARMLESS_STEPS_ANNOTATION = 'airframe/harmless-steps';
+
 /** Composed resource annotation: the variant gave this resource up on purpose, and it stays in the cloud. */
 export const RETIRED_ANNOTATION = 'airframe/retired';
 

@@ -1,4 +1,5 @@
 import type { Finding } from '../../core/findings/finding.js';
+import { HARMLESS_STEPS_ANNOTATION } from '../../core/model/conventions.js';
 import type { Composition, PipelineStep } from '../../core/model/objects.js';
 import { mapOf, textOf } from '../../core/model/json.js';
 import type { LoadedPlatform } from '../platform/platform.js';
@@ -21,7 +22,7 @@ export interface PlannedStep {
 export function planPipeline(
   { functions }: LoadedPlatform,
   { metadata, spec }: Composition,
-): { steps: PlannedStep[]; unsupported: Finding[] } {
+): { steps: PlannedStep[]; unsupported: Finding[]; skipped?: PipelineStep[] } {
   const common = { severity: 'error', where: [metadata.name] } as const;
   const mode = spec.mode ?? (spec.pipeline ? 'Pipeline' : 'Resources');
   if (mode !== 'Pipeline' || !spec.pipeline?.length) {
@@ -30,14 +31,20 @@ export function planPipeline(
     return { steps: [], unsupported: [{ ...common, code: 'unsupported-mode', message, expected }] };
   }
   const [steps, unsupported]: [PlannedStep[], Finding[]] = [[], []];
+  const harmless = metadata.annotations?.[HARMLESS_STEPS_ANNOTATION]?.split(',') ?? [];
+  const skipped: PipelineStep[] = [];
   for (const step of spec.pipeline) {
     const fn = [...functions, ...FUNCTIONS].find((each) => each.recognises(step));
-    if (fn) steps.push({ step, fn });
     const problem = fn
       ? fn.unsupported(step)
       : `uses ${textOf(mapOf(step.functionRef).name)}, which Airframe cannot run`;
+    if (problem !== undefined && harmless.includes(step.step)) {
+      skipped.push(step);
+      continue;
+    }
+    if (fn) steps.push({ step, fn });
     if (problem === undefined) continue;
-    const fix = 'Render this Composition with the Crossplane CLI, which runs the functions themselves.';
+    const fix = 'Render this Composition with the Crossplane CLI, which runs the functions themselves. If the step leaves composed resources alone, declare it harmless.';
     unsupported.push({
       ...common,
       code: 'unsupported-step',
@@ -46,5 +53,15 @@ export function planPipeline(
       fix,
     });
   }
-  return { steps, unsupported };
+  return { steps, unsupported, skipped };
+}
+
+/** Warns of each step that is left out because it is declared harmless and cannot be run. */
+export function skippedSteps(platform: LoadedPlatform, composition: Composition): Finding[] {
+  const { name } = composition.metadata;
+  return (planPipeline(platform, composition).skipped ?? []).map(({ step, functionRef }) => ({
+    code: 'step-skipped',
+    severity: 'warning',
+    message: `Step "${step}" of ${name} was left out: Airframe cannot run ${functionRef.name}, and the step is declared harmless.`,
+  }));
 }

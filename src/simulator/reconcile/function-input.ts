@@ -1,7 +1,9 @@
 // The RunFunctionRequest as JSON. Protobuf leaves out empty maps and lists, and so does this.
-import { mapOf, mapValues, textOf, type JsonObject } from '../../core/model/json.js';
+import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
 import { groupOf, hasLabels, nameOf, namespaceOf, type Manifest, type PipelineStep } from '../../core/model/objects.js';
+import { REFERENCE_PREFIX } from '../../core/model/references.js';
 import { withDetails } from './live.js';
+import { assumedObject, isAbsent, withSimulatedStatus } from './references.js';
 import type { DesiredState } from '../functions/function.js';
 import type { PipelineRun } from './world.js';
 import { Fatal } from './result.js';
@@ -14,7 +16,7 @@ export function functionInput(
   asked: Readonly<Record<string, JsonObject>>,
 ): JsonObject {
   const stated = (step.requirements?.requiredResources ?? []).map((it) => [it.requirementName, { ...it }] as const);
-  const required = mapValues({ ...Object.fromEntries(stated), ...asked }, (selector) => requiredEntry(run, selector));
+  const required = Object.fromEntries([...stated, ...Object.entries(asked)].map(([name, selector]) => [name, requiredEntry(run, selector, name)]));
   const { request, resources, connectionDetails } = run.state;
   const composite = withDetails({ resource: request }, connectionDetails);
   const input: JsonObject = {
@@ -52,9 +54,19 @@ function credentials(run: PipelineRun, step: PipelineStep): JsonObject | undefin
 }
 
 /** `.requiredResources.<name>`. A missing object is no error: the entry has no items. */
-function requiredEntry(run: PipelineRun, selector: JsonObject): JsonObject {
-  const items = lookUp(run, selector).map((resource) => ({ resource }));
+function requiredEntry(run: PipelineRun, selector: JsonObject, name: string): JsonObject {
+  const found = name.startsWith(REFERENCE_PREFIX) ? referenced(run, selector) : lookUp(run, selector);
+  const items = found.filter((object) => !isAbsent(object)).map((resource) => ({ resource }));
   return items.length > 0 ? { items } : {};
+}
+
+/** What a `Reference` finds: the object that the environment describes, or else a made-up one. */
+function referenced(run: PipelineRun, selector: JsonObject): Manifest[] {
+  const { world, variant } = run;
+  const [described] = lookUp(run, selector);
+  if (world.lostReferences === 'object' || (described && isAbsent(described))) return [];
+  const object = described ? withSimulatedStatus(world, described) : assumedObject(world, selector, variant);
+  return object ? [world.lostReferences === 'status' ? { ...object, status: {} } : object] : [];
 }
 
 function lookUp(

@@ -1,3 +1,4 @@
+import { VARIANT_LABEL } from '../../core/model/conventions.js';
 import { jsonEqual, type JsonObject } from '../../core/model/json.js';
 import type { Composition, PipelineStep } from '../../core/model/objects.js';
 import type { DesiredState } from '../functions/function.js';
@@ -18,7 +19,7 @@ export function runPipeline(run: PipelineRun, composition: Composition): Desired
   let desired: DesiredState = { resources: new Map(), context: {}, conditions: [] };
   for (const planned of steps) {
     try {
-      desired = runStep(run, planned, pipeline, desired);
+      desired = runStep({ ...run, variant: composition.metadata.labels?.[VARIANT_LABEL] }, planned, pipeline, desired);
     } catch (error) {
       if (!(error instanceof Fatal)) throw error;
       throw new Fatal(error.code, `pipeline step "${planned.step.step}" returned a fatal result: ${error.message}`);

@@ -64,7 +64,8 @@ export class Simulation {
     }
     const { cluster = 'default', cloud = new Cloud(), engine, onMissingKey, overrides = {} } = options;
     const stated = start as Manifest;
-    this.#world = { platform: source, history: [source], cluster, engine, onMissingKey };
+    const simulate: World['simulate'] = (platform, other, variant) => new Simulation(platform, other, { cluster, variant });
+    this.#world = { platform: source, history: [source], cluster, simulate, engine, onMissingKey };
     const request = withVariant(source, createRequest(this.#world, stated, options.admitted), options.variant);
     this.#snapshot = { state: initialState(stated, request), cloud };
     for (const [key, override] of Object.entries(overrides)) this.override(key, override);
@@ -188,6 +189,12 @@ export class Simulation {
     return this.#change(
       editOwner(this.#snapshot.state, key, (state, own) => filterResources(state, (other) => other !== own)),
     );
+  }
+
+  /** Removes each object that a `Reference` reads, or only its status. Without an argument they come back. */
+  loseReferences(lostReferences?: World['lostReferences']): this {
+    this.#world = { ...this.#world, lostReferences };
+    return this;
   }
 
   /** Replaces what exists by these objects, as read from a cluster. */

@@ -1,4 +1,5 @@
 import type { FieldPath } from '../../core/model/json.js';
+import type { Manifest } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { State } from './state.js';
 import type { Warning } from './result.js';
@@ -12,12 +13,25 @@ export interface MissingRead {
   readonly path: FieldPath;
 }
 
+/** The simulation of another request. */
+interface OtherSimulation {
+  readonly request: Manifest;
+  readonly stated: Manifest;
+  usePlatform(platform: LoadedPlatform): unknown;
+  update(stated: Manifest): unknown;
+  converge(): unknown;
+}
+
 /** The control plane around a request. */
 export interface World {
   readonly platform: LoadedPlatform;
   /** Every platform installed so far, the present one last. */
   readonly history: readonly LoadedPlatform[];
   readonly cluster: string;
+  /** Starts a request that this one reads. */
+  readonly simulate: (platform: LoadedPlatform, request: Manifest, variant?: string) => OtherSimulation;
+  /** What has gone of each object that a `Reference` reads. */
+  readonly lostReferences?: 'object' | 'status';
   readonly engine?: TemplateEngine;
   readonly onMissingKey?: (read: MissingRead) => void;
 }
@@ -28,4 +42,6 @@ export interface PipelineRun {
   readonly state: State;
   readonly warnings: Warning[];
   readonly runs: StepRun[];
+  /** The variant of the Composition that runs. */
+  readonly variant?: string;
 }

@@ -67,7 +67,7 @@ export function checkRetention(variant: VariantModel): Finding[] {
   return variant.resources.flatMap((resource): Finding | Finding[] => {
     const { apiVersion, kind } = resource.type;
     const facts = factsOf(apiVersion, kind, variant.declaredKinds);
-    if (hasManagementPolicies(resource) || !(resource.retired || variant.retainWhen)) return [];
+    if (hasManagementPolicies(resource) || !(resource.retired || (variant.retainWhen && !resource.exempt))) return [];
     if (!resource.retired && !facts.holdsData) {
       const isKnown =
         Object.keys(facts).length > 2 || resource.readiness === 'request' || !groupOf(apiVersion).includes('.');
@@ -79,7 +79,7 @@ export function checkRetention(variant: VariantModel): Finding[] {
     return errorAt(placeOf(variant, resource), {
       code: 'cannot-retain',
       message: `${kind} has no managementPolicies, so ${resource.retired ? 'retire' : 'retainWhen'} cannot keep it.`,
-      fix: 'Compose it through a provider, or create it outside the product.',
+      fix: `Compose it through a provider, ${resource.retired ? '' : 'pass it to exemptFromRetention, '}or create it outside the product.`,
     });
   });
 }

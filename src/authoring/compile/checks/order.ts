@@ -2,7 +2,7 @@ import type { Finding } from '../../../core/findings/finding.js';
 import { CONNECTION_KEY } from '../../../core/model/conventions.js';
 import type { Analysis } from '../analysis.js';
 import { dependenciesOf, shareScope } from '../edges.js';
-import { isNamespaced, type ResourceModel, type VariantModel } from '../model.js';
+import { type ResourceModel, type VariantModel } from '../model.js';
 import { errorAt, placeOf } from '../sites.js';
 
 export function checkCycles(variant: VariantModel, analysis: Analysis): Finding[] {
@@ -35,7 +35,8 @@ export function checkDependencies(variant: VariantModel, analysis: Analysis): Fi
         const message = `${resource.path} cannot depend on ${other.path}: it is retired.`;
         return [errorAt(place, { code: 'unreachable-resource', message, fix: 'Remove the dependency.' })];
       }
-      if (isNamespaced(variant) || resource.id === CONNECTION_KEY || shareScope(resource, other)) return [];
+      const needsNone = resource.id === CONNECTION_KEY || other.reference?.protect === false;
+      if (needsNone || shareScope(resource, other, variant)) return [];
       const message = `No Usage can tie a namespaced resource to a cluster-scoped one, so ${other.path} may be deleted first.`;
       return [{ ...errorAt(place, { code: 'unordered-deletion', message }), severity: 'warning' }];
     }),

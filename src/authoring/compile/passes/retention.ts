@@ -1,5 +1,5 @@
 import { nodeOf } from '../../expr/expr.js';
-import { call, childrenOf, literal, type Node } from '../../expr/nodes.js';
+import { ABSENT, call, childrenOf, literal, mapEntries, type Node } from '../../expr/nodes.js';
 import { entryAt, withEntry } from '../../expr/objects.js';
 import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { groupOf } from '../../../core/model/objects.js';
@@ -35,6 +35,22 @@ function statedPolicies(body: Node): Node {
   return { op: 'coalesce', value: { op: 'field', of: spec, path: ['managementPolicies'] }, fallback: EVERYTHING };
 }
 
+/** The management policies that are written out in a resource, also in the branches of its spec. */
+export function ownPolicies(body: Node): Node {
+  const within = (spec: Node): Node => {
+    if (spec.op === 'when') return { ...spec, value: within(spec.value), otherwise: within(spec.otherwise) };
+    if (spec.op === 'match') return { ...spec, cases: mapEntries(spec.cases, within) };
+    return (spec.op === 'object' && entryAt(spec, ['managementPolicies'])) || ABSENT;
+  };
+  return within(entryAt(body, ['spec']) ?? ABSENT);
+}
+
+/** The branch of the policies that is taken while `condition` holds, if they are written with that very condition. */
+export function whileRetained(policies: Node, condition: Node): Node {
+  const isSame = policies.op === 'when' && JSON.stringify(policies.condition) === JSON.stringify(condition);
+  return isSame ? policies.value : policies;
+}
+
 export function withRetention(variant: VariantModel): VariantModel {
   return mapResources(variant, (resource) => {
     if (!hasManagementPolicies(resource)) return resource;
@@ -43,14 +59,16 @@ export function withRetention(variant: VariantModel): VariantModel {
       return { ...resource, body: withEntry(marked, POLICIES, nodeOf(['Observe'])) };
     }
     if (variant.retainWhen === undefined) return resource;
-    const policies = retained(statedPolicies(resource.body), variant.retainWhen);
+    const stated = statedPolicies(resource.body);
+    const policies = resource.exempt ? stated : retained(stated, variant.retainWhen);
     return { ...resource, body: withEntry(resource.body, POLICIES, policies) };
   });
 }
 
 function retained(policies: Node, condition: Node): Node {
-  const kept = withoutDelete(policies);
-  if (JSON.stringify(kept) === JSON.stringify(policies)) return policies;
+  const meanwhile = whileRetained(policies, condition);
+  const kept = withoutDelete(meanwhile);
+  if (JSON.stringify(kept) === JSON.stringify(meanwhile)) return policies;
   const chosen: Node = { op: 'when', condition, value: kept, otherwise: policies };
   return policies === EVERYTHING ? { op: 'shared', name: 'policies', value: chosen } : chosen;
 }

@@ -4,6 +4,7 @@ import { GO_TEMPLATING, USAGE_API_VERSION } from '../../../core/model/crossplane
 const { type, reasons } = PROGRESS_CONDITION;
 const USAGE_FINALIZER = 'usage.apiextensions.crossplane.io';
 const USAGE_DETAILS = 'crossplane.io/usage-details';
+export const USAGE_METADATA = `dict "finalizers" (list "${USAGE_FINALIZER}") "annotations" (dict "${USAGE_DETAILS}" $reason)`;
 
 export const OMIT_ABSENT = `
 {{- define "omitAbsent" }}
@@ -63,7 +64,7 @@ export function usageTemplate(namespaced: boolean): string {
     {{- $self := dict "request" .by.request "key" $key }}
     {{- template "ready-condition" $self }}
     {{- $reason := printf "%s uses %s" .by.key .of.key }}
-    {{- $metadata := dict "finalizers" (list "${USAGE_FINALIZER}") "annotations" (dict "${USAGE_DETAILS}" $reason) }}
+    {{- $metadata := ${USAGE_METADATA} }}
     {{- $desired := dict "apiVersion" "${USAGE_API_VERSION}" "kind" "Usage" "metadata" $metadata "spec" (dict
       ${end('by')}
       ${end('of')}

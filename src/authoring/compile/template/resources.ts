@@ -7,6 +7,7 @@ import { loopOverItems } from './choices.js';
 import { dict, invoke, quote, type Code } from './code.js';
 import { boundTo, printOperand, type TemplateContext } from './context.js';
 import { asTest } from './operands.js';
+import { writeLookUp } from './references.js';
 import { loopOverRows, ROW_KEY, within } from './rows.js';
 import { printUses } from './uses.js';
 import { printStructure, printValue } from './values.js';
@@ -118,7 +119,7 @@ class ResourceWriter {
         const item = this.context.variables.fresh(loop.each.path, 'item');
         writer.comment(`For each ${item.slice(1)}`);
         this.write(loop, this.enter(loop, item, writer));
-      } else if (loopOf(resource, scope) === undefined) {
+      } else if (loopOf(resource, scope) === undefined && !resource.reference) {
         const context = this.contextOf(resource);
         writer.comment(context.owner);
         writeDesired(resource, within(resource.enclosures.slice(scope.depth), writer, context), context);
@@ -192,6 +193,7 @@ function writeObservation(
     if (resource.name) {
       const here = inside();
       here.action(`$_ := set ${state} "name" ${printValue(resource.name, here, context)}`);
+      writeLookUp(resource, state, here, context);
     }
     writer.action(`template ${quote(resource.readiness)} ${state}`);
   });

@@ -12,6 +12,7 @@ import { writeInputs } from './inputs.js';
 import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
 import { printStatements } from './print.js';
 import { OBSERVE, READINESS } from './readiness.js';
+import { finishReferences, REFERENCES, startReferences } from './references.js';
 import { writeResources } from './resources.js';
 import type { TemplateContext } from './context.js';
 import { REQUIRE_TEXT } from './shapes.js';
@@ -46,6 +47,8 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   const id = `(printf "%s/%s/%s" ${quote(`${variant.contract.group}/${variant.contract.kind}`)} (or $xr.metadata.namespace "") $xr.metadata.name)`;
   const progress = '"observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list';
   writer.declare(`(dict "name" $xr.metadata.name "id" ${id}\n  ${progress})`, '$request');
+  const hasReferences = variant.resources.some(({ reference }) => reference);
+  if (hasReferences) startReferences(writer);
   writeInputs(inputs, writer, context);
   const details = publishesDetails(variant) ? variant.resources.find(({ id }) => id === CONNECTION_KEY) : undefined;
   const composed = variant.resources.filter((resource) => resource !== details);
@@ -64,13 +67,15 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
       .loop('$used', '$step.uses')
       .action('template "usage" dict "by" $step.self "of" $used');
   }
+  if (hasReferences) finishReferences(writer);
   writer.action('template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor');
 
   const rules = new Set(composed.map(({ readiness }) => readiness));
-  if (hasUsages) rules.add('ready-condition');
+  if (hasUsages || hasReferences) rules.add('ready-condition');
   const definitions = [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
   if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);
   definitions.push(...functionDefinitions(variant));
+  if (hasReferences) definitions.push(REFERENCES);
   if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
   return `${printStatements(statements)}${SHARED_PART}${[...new Set(definitions)].join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;

@@ -10,6 +10,8 @@ await import('../../../authoring/compile/loops.test.js');
 await import('../../../authoring/compile/functions.test.js');
 await import('../../../authoring/compile/raw.test.js');
 await import('../../../authoring/compile/identity.test.js');
+await import('../../../authoring/compile/references.test.js');
+await import('../../../authoring/compile/retention.test.js');
 await import('../../../authoring/compile/environment.test.js');
 await import('../../../authoring/compile/output.test.js');
 await import('../../../authoring/compile/legacy.test.js');
