@@ -36,6 +36,7 @@ export function validateRequests(
     .map(({ place, files: own, requests }) => {
       const validation = validationOf(distFromDocuments(own.flatMap(({ documents }) => documents)), crds);
       for (const request of requests) validation.add(request);
+      validation.finish();
       return { place, ...validation.counts, findings: validation.findings };
     });
   const total = (key: 'requests' | 'invalid' | 'skipped'): number => results.reduce((sum, it) => sum + it[key], 0);

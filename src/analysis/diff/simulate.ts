@@ -9,6 +9,7 @@ import type { Snapshot } from './snapshots/snapshot.js';
 import type { Surroundings } from './snapshots/open.js';
 import { blastRadius, type BlastRadius } from './effects/blast-radius.js';
 import { derivePairs } from './effects/derived.js';
+import { withReadRequests } from './effects/readers.js';
 import { pairRequests, type RequestPair } from './effects/requests.js';
 import { traceAll } from './effects/trace-all.js';
 import { platformsOf } from './platforms.js';
@@ -43,14 +44,15 @@ export function holdsRequests(documents: Sides<readonly Document[]>, { base, hea
 
 /** Runs requests on the base and on from there on the head. Without `requests`, they are derived from the contracts. */
 export async function simulateChange(
-  { installed, base, requests }: { installed: Sides<Installed>; base: Snapshot; requests?: Sides<readonly Document[]> },
+  { installed: given, base, requests }: { installed: Sides<Installed>; base: Snapshot; requests?: Sides<readonly Document[]> },
   { cwd, env, dist, crds, skipUnchanged, onProgress }: SimulationSettings,
 ): Promise<Simulated> {
-  const platforms = platformsOf(installed, crds, cwd);
+  const stated = platformsOf(given, crds, cwd);
+  const paired = requests && pairRequests(requests, [stated.base, stated.head]);
+  const installed = withReadRequests(given, paired?.pairs ?? []);
+  const platforms = { base: stated.base.with(installed.base), head: stated.head.with(installed.head) };
   const skipped = skipUnchanged ? unchangedCompositions(installed.base, installed.head) : new Set<string>();
-  const { pairs, findings } = requests
-    ? pairRequests(requests, [platforms.base, platforms.head])
-    : derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));
+  const { pairs, findings } = paired ?? derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));
   const isUnedited = (pair: RequestPair): boolean => !pair.pauses && jsonEqual(pair.base, pair.head);
   const origin = { base: base.commit ?? base.name, dist, crds, cwd, env: { ...env } };
   const traced = await traceAll({ platforms, base, origin, skipped }, pairs, onProgress);

@@ -9,6 +9,7 @@ import { noProducts } from '../../simulator/platform/load.js';
 import type { Crd } from '../../core/model/objects.js';
 import { destinationsIn, type Destination } from '../clusters/request-files.js';
 import { KnownKinds } from './known-kinds.js';
+import { ReferenceCheck } from './references.js';
 import { selectionCheck } from './selection.js';
 import { type Counts, Validation } from './validation.js';
 
@@ -54,6 +55,7 @@ export async function validate(paths: readonly string[], options: ValidateOption
     await check(() => parseDocuments(readBytes(file, cwd), file), destinationsOf(file));
   }
   if (paths.includes('-')) await check(() => readDocuments(['-'], options));
+  validation.finish();
   const { findings, counts } = validation;
   if (counts.requests + findings.length + unreadable.length === 0)
     findings.push(noRequests(paths, counts, validation.kinds));
@@ -66,7 +68,7 @@ export async function validate(paths: readonly string[], options: ValidateOption
 /** A validation of requests against the XRDs of `dist`, and against further CRDs. */
 export function validationOf(dist: Dist, crds: readonly Crd[]): Validation {
   const xrds = dist.xrds.map(({ value }) => value);
-  return new Validation(new KnownKinds(xrds, crds), selectionCheck(dist));
+  return new Validation(new KnownKinds(xrds, crds), selectionCheck(dist), new ReferenceCheck(dist));
 }
 
 /** Lists the files. A path that cannot be listed is noted, and does not keep the others from being checked. */

@@ -7,6 +7,7 @@ import { type KindSchema, type Problem, problemToFinding } from '../../apiserver
 import { show } from '../../apiserver/schema/problem.js';
 import type { Destination } from '../clusters/request-files.js';
 import type { KnownKinds } from './known-kinds.js';
+import type { ReferenceCheck } from './references.js';
 import { checkRequest, type Remark } from './request.js';
 
 /** A further check of a request that the API server accepts. */
@@ -29,6 +30,7 @@ export class Validation {
   constructor(
     readonly kinds: KnownKinds,
     private readonly furtherCheck: RequestCheck,
+    private readonly references?: ReferenceCheck,
   ) {}
 
   /** `destinations` are the clusters that get the document. One name in two clusters is no duplicate. */
@@ -51,6 +53,16 @@ export class Validation {
     if (hasErrors(findings)) this.counts.invalid++;
   }
 
+  /** Reports what shows only once every document has been added. */
+  finish(): void {
+    const invalid = new Set<Document | undefined>();
+    for (const { finding, document } of this.references?.findings() ?? []) {
+      this.findings.push(finding);
+      if (finding.severity === 'error') invalid.add(document);
+    }
+    this.counts.invalid += invalid.size;
+  }
+
   /** Whether a request or claim of this XRD was among the documents. */
   isRequested({ spec: { group, names, claimNames } }: Xrd): boolean {
     return [...this.#requested].some(
@@ -65,6 +77,8 @@ export class Validation {
     const isAccepted = remarks.every(({ severity }) => severity === 'warning');
     const places: readonly Partial<Destination>[] = destinations.length > 0 ? destinations : [{}];
     const namesakes = places.flatMap((place) => this.#namesake(kind, document, place)).slice(0, 1);
+    const isValid = isAccepted && namesakes.length === 0 && !hasErrors(document.findings);
+    for (const place of places) this.references?.add(kind, document, place, isValid);
     return [...remarks, ...namesakes, ...(isAccepted ? this.furtherCheck(request) : [])];
   }
 

@@ -11,7 +11,7 @@ import {
 } from '../../core/manifests/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
-import { selectComposition, planPipeline, type LoadedPlatform } from '../../simulator/index.js';
+import { selectComposition, planPipeline, skippedSteps, type LoadedPlatform } from '../../simulator/index.js';
 import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { checkEnvironment } from './environment.js';
 import { objectRefusals } from '../../apiserver/definition/crossplane-kinds.js';
@@ -147,7 +147,7 @@ export function variantObstacles(
   const selection = selectComposition(platform, xrd, {}, composition.metadata.name);
   const own = 'error' in selection ? [selection.error] : planPipeline(platform, composition).unsupported;
   return [
-    ...own.map((finding) => ({ ...finding, ...located.locate(), where: [name] })),
+    ...[...own, ...skippedSteps(platform, composition)].map((finding) => ({ ...finding, ...located.locate(), where: [name] })),
     ...checkEnvironment(composition, platform.environment),
   ];
 }

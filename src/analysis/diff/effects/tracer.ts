@@ -2,7 +2,7 @@ import type { Finding } from '../../../core/findings/finding.js';
 import { variantName } from '../../../core/manifests/index.js';
 import { jsonEqual } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
-import type { LoadedPlatform } from '../../../simulator/index.js';
+import { assumedReferences, stepsLeftOut, type LoadedPlatform } from '../../../simulator/index.js';
 import type { Snapshot } from '../snapshots/snapshot.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
@@ -27,11 +27,15 @@ export interface Traced {
   readonly holds: ReadonlyMap<string, string>;
 }
 
+const DESCRIBE_IT = 'A change to it is not followed. Add it to the requests, or to the environment file.';
+
 export type Tracer = (pair: RequestPair) => Traced;
 
 export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Snapshot['earlierDists']): Tracer {
   const revisions = new Revisions(base, earlierDists);
-  const isSamePlatform = jsonEqual([base.compositions, base.environment], [head.compositions, head.environment]);
+  const withoutRequests = (side: LoadedPlatform): Manifest[] => side.environment.filter((object) => !side.xrdOf(object));
+  const isSamePlatform = jsonEqual([base.compositions, withoutRequests(base)], [head.compositions, withoutRequests(head)]);
+  const readsTheSame = jsonEqual(base.environment, head.environment);
   const trace: Tracer = (pair) => {
     let claims: Claim[] | undefined;
     const warnings: Finding[] = [];
@@ -40,8 +44,11 @@ export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Snap
       base,
       head,
       secrets: new Redactor(),
-      isRequested: isSamePlatform,
-      claim: (live, next) => (claims ??= pair.derived ? [] : claimsOf(live, next)),
+      isRequested: isSamePlatform && (readsTheSame || !jsonEqual(pair.base, pair.head)),
+      claim: (live, next) => {
+        claims ??= pair.derived ? [] : claimsOf(live, next);
+        warnings.push(...stepsLeftOut(next), ...(pair.derived ? [] : assumedReferences(next, DESCRIBE_IT)));
+      },
       warn: (warning) => warnings.push({ severity: 'warning', ...warning }),
       holdBack: (composition, reason) => holds.set(composition, reason),
     };

@@ -8,7 +8,18 @@ import type { RequestPair } from './requests.js';
 import { refusalAsNew, type Failure } from './run.js';
 import type { Trace } from './trace.js';
 
-export function failed({ secrets }: Context, what: string, { message }: Failure): Outcome {
+const isUnsupported = (code: string): boolean => code.startsWith('unsupported-');
+
+export function failed({ secrets }: Context, what: string, { code, message }: Failure): Outcome {
+  // Crossplane can run what Airframe cannot, so that is no failure.
+  if (isUnsupported(code)) {
+    return {
+      grade: 'undecided',
+      risky: true,
+      message: `What happens is unknown, because Airframe cannot run the head: ${secrets.text(message)}`,
+      fix: 'Compare the two with `crossplane render`. If the step leaves composed resources alone, declare it harmless.',
+    };
+  }
   return { grade: 'failed', risky: true, message: `${what}: ${secrets.text(message)}` };
 }
 
@@ -30,16 +41,18 @@ export function withoutLiveState(
   const [old, next] = [context.base, context.head].map((platform) => compositionsInvolved(platform, after, failure));
   if (!('outcomes' in creation)) {
     const unchanged = creation.message === failure.message && jsonEqual([before, old], [after, next]);
-    if (!unchanged || refusalAsNew(context.head, after)) {
+    const inputsOn = (platform: LoadedPlatform): unknown => [platform.environment, platform.xrdOf(after)?.spec];
+    const mayDiffer = isUnsupported(failure.code) && !jsonEqual(inputsOn(context.base), inputsOn(context.head));
+    if (!unchanged || mayDiffer || refusalAsNew(context.head, after)) {
       return { outcomes: [failed(context, 'The request fails on the head, as it did on the base', creation)] };
     }
     context.warn({
       code: 'not-compared',
-      message: `An unchanged ${after.kind} fails on the base and the head alike: ${why}`,
+      message: `An unchanged ${after.kind} ${isUnsupported(failure.code) ? 'cannot be run' : 'fails'} on the base and the head alike: ${why}`,
     });
     return { outcomes: [] };
   }
-  if (failure.code.startsWith('unsupported-')) {
+  if (isUnsupported(failure.code)) {
     const message = `What is live is unknown, because Airframe cannot run the base: ${why}`;
     return {
       outcomes: [{ grade: 'undecided', risky: true, message, fix: 'Compare the two with `crossplane render`.' }],

@@ -1,6 +1,7 @@
 import { READINESS_ANNOTATION, RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { formatPath, valueAt } from '../../../core/model/json.js';
 import type { Reconcile, Simulation } from '../../../simulator/index.js';
+import { referencedObjects } from '../../../simulator/reconcile/references.js';
 import { annotationsOf } from '../../../core/model/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
 import { differences } from '../../../core/model/differences.js';
@@ -20,6 +21,7 @@ export function tryFaults(trial: Trial, converged: Simulation, targets: readonly
   for (const target of singly || isSuspect || isNew ? targets : []) {
     injectEachFault(trial, converged, target);
   }
+  if (singly) tryLostReferences(trial, converged);
   trial.reconciles += together.reconciles;
   for (const [id, detection] of together.detections) if (!trial.detections.has(id)) trial.detections.set(id, detection);
 }
@@ -54,6 +56,15 @@ function injectEachFault(trial: Trial, converged: Simulation, target: FaultTarge
   if (isIgnored) reportEarly(trial, target);
   const isHidden = staysReady(reconcileChecked(trial, `${key} fails`, converged.fork().fail(key)));
   if (isHidden && !isIgnored) reportHidden(trial, target, isCompiled(converged));
+}
+
+/** Takes away the objects that a request reads through a `Reference`. Nothing live may change. */
+function tryLostReferences(trial: Trial, converged: Simulation): void {
+  if (!converged.last || referencedObjects(converged.last).length === 0) return;
+  const labels = { status: 'what it reads loses its status', object: 'what it reads is missing' } as const;
+  for (const what of ['status', 'object'] as const) {
+    checkValuesKept(trial, reconcileChecked(trial, labels[what], converged.fork().loseReferences(what)));
+  }
 }
 
 function hasStatus({ live }: FaultTarget): boolean {
