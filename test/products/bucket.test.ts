@@ -1,8 +1,11 @@
 import { describe, expect, it } from 'vitest';
+import { Simulation } from '../../src/simulator/index.js';
+import { load } from '../authoring/compile/support.js';
 import {
   AVAILABILITIES,
   cloudName,
   CLOUDS,
+  DIST,
   docYaml,
   environmentWith,
   externalName,
@@ -110,6 +113,17 @@ describe.each(CLOUDS)('on %s', (variant) => {
     expect(stranger.ready).toBe(true);
     expect(stranger.status).not.toHaveProperty('identity');
     expect(() => start(variant, { identity: 'someone-else' })).toThrow(/identity/);
+  });
+
+  it('removing the identity revokes the access to a production bucket in the cloud', () => {
+    const grantsIn = ({ cloud }: Simulation) => JSON.stringify(cloud.resources).includes('the-grantee');
+    const withIdentities = (identities: object) => load(DIST, environmentWith({ identities }));
+    const production = request('Bucket', { availability: 'production' });
+    const simulation = new Simulation(withIdentities({ maps: 'the-grantee' }), production, { variant });
+    simulation.converge();
+    expect(grantsIn(simulation)).toBe(true);
+    simulation.usePlatform(withIdentities({})).converge();
+    expect([simulation.ready, grantsIn(simulation)]).toEqual([true, false]);
   });
 
   it('the Secret says where the bucket is, and holds no credential', () => {
