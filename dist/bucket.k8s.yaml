@@ -854,7 +854,7 @@ spec:
                     "principalId" $grantedAccess_principalId
                     "roleDefinitionName" "Storage Blob Data Contributor"
                     "scope" $grantedAccess_scope)
-                  "managementPolicies" $policies) }}
+                  "managementPolicies" (list "*")) }}
               {{- template "omitAbsent" $desired.metadata.annotations }}
               {{- template "omitAbsent" $desired.spec.forProvider }}
               {{- $plan = append $plan (dict "self" $grantedAccess "desired" $desired "waitsFor" $waitsFor "uses" (list $account $container)) }}
@@ -1221,7 +1221,7 @@ spec:
                     "bucket" $name
                     "member" $grantedAccess_member
                     "role" "roles/storage.objectUser")
-                  "managementPolicies" $policies) }}
+                  "managementPolicies" (list "*")) }}
               {{- template "omitAbsent" $desired.spec.forProvider }}
               {{- $plan = append $plan (dict "self" $grantedAccess "desired" $desired "waitsFor" $waitsFor "uses" (list $bucket)) }}
             {{- end }}

@@ -51,7 +51,11 @@ export class GcpDatabase extends Variant<typeof contract> {
       metadata: { externalName: name },
       spec: {
         // LateInitialize would pin the zone and the maintenance version, which a failover and an upgrade change.
-        managementPolicies: when(production, ['Observe', 'Create', 'Update'], ['Observe', 'Create', 'Update', 'Delete']),
+        managementPolicies: when(
+          production,
+          ['Observe', 'Create', 'Update'],
+          ['Observe', 'Create', 'Update', 'Delete'],
+        ),
         forProvider: {
           project,
           region: environment.region,

@@ -21,7 +21,12 @@ const dist = (steps: Record<string, a.StepProps>, value = 'a') =>
   });
 const project = (base: string, head: string) => {
   const requests = printYaml([request()]);
-  return scratch({ 'old/dist/all.yaml': base, 'old/requests/one.yaml': requests, 'dist/all.yaml': head, 'requests/one.yaml': requests });
+  return scratch({
+    'old/dist/all.yaml': base,
+    'old/requests/one.yaml': requests,
+    'dist/all.yaml': head,
+    'requests/one.yaml': requests,
+  });
 };
 
 describe('the step of another function', () => {
@@ -37,7 +42,9 @@ describe('the step of another function', () => {
     ['audit', () => ({ package: 'registry.example.org/team/function-go-templating:v1' }), 'invalid-value'],
     ['audit', (variant: any) => ({ input: { ...audit.input, name: variant.request.name } }), 'expression-misuse'],
   ])('is refused when it is wrong (%#)', (name, change: any, code) => {
-    expect(mistakes(contract, (variant) => variant.addStep(name, { ...audit, ...change(variant) }))).toMatchObject([{ code }]);
+    expect(mistakes(contract, (variant) => variant.addStep(name, { ...audit, ...change(variant) }))).toMatchObject([
+      { code },
+    ]);
   });
 
   it.each([
@@ -55,7 +62,10 @@ describe('the step of another function', () => {
     expect([report.effects.map(({ field }: any) => field), report.codes]).toEqual([['data.value'], ['step-skipped']]);
     for (const args of [['verify'], ['render', 'requests/one.yaml']]) {
       const { exitCode, stdout, stderr } = await airframe(args, { cwd });
-      expect([exitCode, stdout + stderr]).toEqual([0, expect.stringContaining('Step "audit" of main.things.example.org was left out')]);
+      expect([exitCode, stdout + stderr]).toEqual([
+        0,
+        expect.stringContaining('Step "audit" of main.things.example.org was left out'),
+      ]);
     }
   });
 });

@@ -24,7 +24,11 @@ describe('validate', () => {
 
   it.each([
     ['a misspelt name', [request({ network: 'mian' }), main], 'Did you mean "main"?'],
-    ['another namespace', [user, networkRequest('main', { zones: 1 }, 'other')], 'no Network "main" in the namespace "team"'],
+    [
+      'another namespace',
+      [user, networkRequest('main', { zones: 1 }, 'other')],
+      'no Network "main" in the namespace "team"',
+    ],
   ])('reports %s at its field', async (_, requests, text) => {
     const { exitCode, stdout } = await run(['validate', 'requests'], requests);
     expect(exitCode).toBe(1);
@@ -72,10 +76,17 @@ describe('diff', () => {
     expect(report.stdout).toContain('main-0,main-1,main-2');
   });
 
-  it.each([[['--requests', 'requests']], [[]]])("follows a change of the other product's Composition (%j)", async (args) => {
-    const report = await diffIn(project([main, user], [main, user], dist({ separator: '_' })), ['--base', 'old', ...args]);
-    expect(readers(report)[0]).toMatchObject({ key: 'settings', field: 'data.subnets' });
-  });
+  it.each([[['--requests', 'requests']], [[]]])(
+    "follows a change of the other product's Composition (%j)",
+    async (args) => {
+      const report = await diffIn(project([main, user], [main, user], dist({ separator: '_' })), [
+        '--base',
+        'old',
+        ...args,
+      ]);
+      expect(readers(report)[0]).toMatchObject({ key: 'settings', field: 'data.subnets' });
+    },
+  );
 
   it('blocks the removal of a request that is still read', async () => {
     const report = await diffIn(project([main, user], [user]));

@@ -5,7 +5,8 @@ import { expect, it, onTestFinished } from 'vitest';
 import { networkRequest, reader, readNetwork } from '../authoring/compile/network.js';
 import { request, synthesise } from '../authoring/compile/support.js';
 import { ROOT } from '../support/files.js';
-import { accepted, conditionOf, isTrue, sharedPlane } from './support/index.js';
+import { accepted, sharedPlane } from './support/index.js';
+import { conditionOf, isTrue } from './support/plane.js';
 
 const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'readers' } };
 
@@ -42,10 +43,13 @@ it('a request waits for the one that it reads, follows it, and is deleted before
   expect(await subnets()).toBe('main-0,main-1');
 
   // While it is paused, nothing puts the lost status back.
-  const pause = (paused: string) => api.patch(network, { metadata: { annotations: { 'crossplane.io/paused': paused } } });
+  const pause = (paused: string) =>
+    api.patch(network, { metadata: { annotations: { 'crossplane.io/paused': paused } } });
   await pause('true');
   await plane.until(network, (live) => conditionOf(live, 'Synced').reason === 'ReconcilePaused', 'to be paused');
-  await plane.sh(`kubectl -n readers patch networks.example.org main --subresource status --type merge -p '{"status":{"subnets":null}}'`);
+  await plane.sh(
+    `kubectl -n readers patch networks.example.org main --subresource status --type merge -p '{"status":{"subnets":null}}'`,
+  );
   await nudge();
   await plane.until(user, (live) => message(live) === 'Waiting for settings (needs Network main).', 'to notice');
   expect([...(await plane.composed(user)).keys()].toSorted()).toEqual(['settings', 'usage:settings:network']);

@@ -24,5 +24,8 @@ it('the Service of the manual reads its Network', async () => {
 it('the step of the manual follows the template', async () => {
   const { addAudit } = await example('write/steps.md', 'step');
   const [composition] = load(synthesise(thing(z.object({})), addAudit)).compositions;
-  expect(composition!.spec.pipeline!.map(({ functionRef }) => functionRef.name)).toEqual(['function-go-templating', 'function-audit']);
+  expect(composition!.spec.pipeline!.map(({ functionRef }) => functionRef.name)).toEqual([
+    'function-go-templating',
+    'function-audit',
+  ]);
 });

@@ -44,7 +44,11 @@ export function holdsRequests(documents: Sides<readonly Document[]>, { base, hea
 
 /** Runs requests on the base and on from there on the head. Without `requests`, they are derived from the contracts. */
 export async function simulateChange(
-  { installed: given, base, requests }: { installed: Sides<Installed>; base: Snapshot; requests?: Sides<readonly Document[]> },
+  {
+    installed: given,
+    base,
+    requests,
+  }: { installed: Sides<Installed>; base: Snapshot; requests?: Sides<readonly Document[]> },
   { cwd, env, dist, crds, skipUnchanged, onProgress }: SimulationSettings,
 ): Promise<Simulated> {
   const stated = platformsOf(given, crds, cwd);
@@ -52,7 +56,8 @@ export async function simulateChange(
   const installed = withReadRequests(given, paired?.pairs ?? []);
   const platforms = { base: stated.base.with(installed.base), head: stated.head.with(installed.head) };
   const skipped = skipUnchanged ? unchangedCompositions(installed.base, installed.head) : new Set<string>();
-  const { pairs, findings } = paired ?? derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));
+  const { pairs, findings } =
+    paired ?? derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));
   const isUnedited = (pair: RequestPair): boolean => !pair.pauses && jsonEqual(pair.base, pair.head);
   const origin = { base: base.commit ?? base.name, dist, crds, cwd, env: { ...env } };
   const traced = await traceAll({ platforms, base, origin, skipped }, pairs, onProgress);

@@ -2,7 +2,14 @@ import { FindingsError, InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { readDocuments, type Located } from '../../core/manifests/index.js';
 import { describeObject, type Manifest } from '../../core/model/objects.js';
-import { assumedReferences, requestTree, Simulation, simulationFindings, stepsLeftOut, unstableFinding } from '../../simulator/index.js';
+import {
+  assumedReferences,
+  requestTree,
+  Simulation,
+  simulationFindings,
+  stepsLeftOut,
+  unstableFinding,
+} from '../../simulator/index.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
 import { missingValueWarnings, notReadyWarning, observedWarnings } from './remarks.js';

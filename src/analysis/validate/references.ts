@@ -105,7 +105,9 @@ function textsOf({ value, field }: ReferencePart, request: Json, beside: FieldPa
       starts.flatMap((start) => {
         if (typeof step === 'string') return [[...start, step]];
         const isShared = start.every((key, depth) => key === beside[depth]) && beside[at] !== undefined;
-        return listOf(valueAt(request, start)).flatMap((_, item) => (isShared && item !== beside[at] ? [] : [[...start, item]]));
+        return listOf(valueAt(request, start)).flatMap((_, item) =>
+          isShared && item !== beside[at] ? [] : [[...start, item]],
+        );
       }),
     [[]],
   );

@@ -147,7 +147,11 @@ export function variantObstacles(
   const selection = selectComposition(platform, xrd, {}, composition.metadata.name);
   const own = 'error' in selection ? [selection.error] : planPipeline(platform, composition).unsupported;
   return [
-    ...[...own, ...skippedSteps(platform, composition)].map((finding) => ({ ...finding, ...located.locate(), where: [name] })),
+    ...[...own, ...skippedSteps(platform, composition)].map((finding) => ({
+      ...finding,
+      ...located.locate(),
+      where: [name],
+    })),
     ...checkEnvironment(composition, platform.environment),
   ];
 }

@@ -46,9 +46,14 @@ export function compileVariant(
   identity: CompositionIdentity,
   waivers: readonly Waiver[] = [],
 ): Compilation {
-  const complete = withMetadataText(withReadinessAnnotations(withoutStringData(withConnectionSecret(withReferenceNames(written)))));
+  const complete = withMetadataText(
+    withReadinessAnnotations(withoutStringData(withConnectionSecret(withReferenceNames(written)))),
+  );
   const analysis = new Analysis(complete);
-  const findings = [...check(complete, analysis), ...checkManagedResources(withConnectionSecret(withoutReferences(written)), waivers)];
+  const findings = [
+    ...check(complete, analysis),
+    ...checkManagedResources(withConnectionSecret(withoutReferences(written)), waivers),
+  ];
   if (hasErrors(findings)) return { findings };
 
   const inputs = inputsOf(complete);

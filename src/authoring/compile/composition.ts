@@ -75,5 +75,9 @@ export function toComposition(
 function stepsAt(position: StepModel['position'], { steps }: VariantModel): PipelineStep[] {
   return steps
     .filter((step) => step.position === position)
-    .map(({ name, functionName, input }) => ({ step: name, functionRef: { name: functionName }, ...(input && { input }) }));
+    .map(({ name, functionName, input }) => ({
+      step: name,
+      functionRef: { name: functionName },
+      ...(input && { input }),
+    }));
 }

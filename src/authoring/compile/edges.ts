@@ -22,5 +22,7 @@ export function shareScope(by: ResourceModel, of: ResourceModel, variant: Varian
 export function usedBy(resource: ResourceModel, analysis: Analysis): ResourceModel[] {
   // Nothing in the cloud stands behind the connection Secret, so it need not hold up a deletion.
   if (resource.id === CONNECTION_KEY || resource.retired || resource.reference) return [];
-  return dependenciesOf(resource, analysis).filter((other) => other.reference?.protect !== false && shareScope(resource, other, analysis.variant));
+  return dependenciesOf(resource, analysis).filter(
+    (other) => other.reference?.protect !== false && shareScope(resource, other, analysis.variant),
+  );
 }

@@ -25,10 +25,18 @@ function problemWith(resource: ResourceModel, variant: VariantModel, analysis: A
   if (!reference) return undefined;
   const { name, namespace } = reference;
   if ([name, namespace].some((part) => part && (analysis.describe(part).schema?.type ?? 'string') !== 'string')) {
-    return { code: 'wrong-type', message: 'The name and the namespace of a Reference must be text.', fix: 'Use text`…`.' };
+    return {
+      code: 'wrong-type',
+      message: 'The name and the namespace of a Reference must be text.',
+      fix: 'Use text`…`.',
+    };
   }
   if (!type.namespaced && namespace) {
-    return { code: 'wrong-scope', message: `${type.kind} is cluster-scoped, but states a namespace.`, fix: 'Remove it.' };
+    return {
+      code: 'wrong-scope',
+      message: `${type.kind} is cluster-scoped, but states a namespace.`,
+      fix: 'Remove it.',
+    };
   }
   if (type.namespaced && !isNamespaced(variant) && (!namespace || analysis.describe(namespace).optional)) {
     const message = `${type.kind} is namespaced, and a cluster-scoped request has no namespace to look in.`;

@@ -31,7 +31,7 @@ export function stepOf(name: string, props: StepProps, earlier: readonly StepMod
   if (name === OWN_STEP || earlier.some((step) => step.name === name)) {
     throw refuse('duplicate-name', `The pipeline already has a step named ${name}.`, 'Choose another name.');
   }
-  if (position !== 'before' && position !== 'after') {
+  if (!['before', 'after'].includes(position)) {
     throw refuse('invalid-value', 'A step needs a position.', "Write position: 'before' or 'after'.");
   }
   const reference = typeof props.package === 'string' ? parseReference(props.package) : undefined;

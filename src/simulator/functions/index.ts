@@ -44,7 +44,8 @@ export function planPipeline(
     }
     if (fn) steps.push({ step, fn });
     if (problem === undefined) continue;
-    const fix = 'Render this Composition with the Crossplane CLI, which runs the functions themselves. If the step leaves composed resources alone, declare it harmless.';
+    const fix =
+      'Render this Composition with the Crossplane CLI, which runs the functions themselves. If the step leaves composed resources alone, declare it harmless.';
     unsupported.push({
       ...common,
       code: 'unsupported-step',

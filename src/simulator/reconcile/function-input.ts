@@ -16,7 +16,9 @@ export function functionInput(
   asked: Readonly<Record<string, JsonObject>>,
 ): JsonObject {
   const stated = (step.requirements?.requiredResources ?? []).map((it) => [it.requirementName, { ...it }] as const);
-  const required = Object.fromEntries([...stated, ...Object.entries(asked)].map(([name, selector]) => [name, requiredEntry(run, selector, name)]));
+  const required = Object.fromEntries(
+    [...stated, ...Object.entries(asked)].map(([name, selector]) => [name, requiredEntry(run, selector, name)]),
+  );
   const { request, resources, connectionDetails } = run.state;
   const composite = withDetails({ resource: request }, connectionDetails);
   const input: JsonObject = {

@@ -91,7 +91,9 @@ function converged(
     const request = statedOn(platform);
     const xrd = request && platform.xrdOf(request);
     if (!xrd) continue;
-    const hasVariant = platform.compositionsOf(xrd).some(({ metadata }) => metadata.labels?.[VARIANT_LABEL] === variant);
+    const hasVariant = platform
+      .compositionsOf(xrd)
+      .some(({ metadata }) => metadata.labels?.[VARIANT_LABEL] === variant);
     try {
       if (simulation) simulation.usePlatform(platform);
       else simulation = world.simulate(platform, request, hasVariant ? variant : undefined);

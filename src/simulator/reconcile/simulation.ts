@@ -64,7 +64,8 @@ export class Simulation {
     }
     const { cluster = 'default', cloud = new Cloud(), engine, onMissingKey, overrides = {} } = options;
     const stated = start as Manifest;
-    const simulate: World['simulate'] = (platform, other, variant) => new Simulation(platform, other, { cluster, variant });
+    const simulate: World['simulate'] = (platform, other, variant) =>
+      new Simulation(platform, other, { cluster, variant });
     this.#world = { platform: source, history: [source], cluster, simulate, engine, onMissingKey };
     const request = withVariant(source, createRequest(this.#world, stated, options.admitted), options.variant);
     this.#snapshot = { state: initialState(stated, request), cloud };

@@ -43,7 +43,11 @@ describe('a request that reads another', () => {
   ])('waits while it is %s, and says so', (_, object, needs) => {
     const simulation = onMain(object);
     expect(desired(simulation)).toEqual({});
-    expect(progress(simulation)).toEqual({ ready: false, reason: 'Waiting', message: `Waiting for settings (needs ${needs}).` });
+    expect(progress(simulation)).toEqual({
+      ready: false,
+      reason: 'Waiting',
+      message: `Waiting for settings (needs ${needs}).`,
+    });
   });
 
   it.each(['object', 'status'] as const)('keeps what is live when the %s is lost', (what) => {
@@ -71,13 +75,21 @@ describe('a request that reads another', () => {
     expect(progress(onMain(shared, asAbsent(main))).message).toContain('does not exist');
     const across = synthesise(reader, (variant, platform) => readNetwork(variant, platform, { namespace: 'shared' }));
     const simulation = converged(start(load(across, [shared, asAbsent(main)]), request({ network: 'main' })));
-    expect(desired(simulation)['usage:settings:network'].spec.of.resourceRef).toEqual({ name: 'main', namespace: 'shared' });
+    expect(desired(simulation)['usage:settings:network'].spec.of.resourceRef).toEqual({
+      name: 'main',
+      namespace: 'shared',
+    });
   });
 
   it('fails on an empty name, which would select every object', () => {
     const contract = thing(z.object({ network: z.string() }));
-    const text = synthesise(contract, (variant) => new a.Reference(variant, 'it', { to: network, name: variant.spec.network }));
-    expect(start(load(text), request({ network: '' })).reconcile().fatal?.message).toContain('name of the Network to read is empty');
+    const text = synthesise(
+      contract,
+      (variant) => new a.Reference(variant, 'it', { to: network, name: variant.spec.network }),
+    );
+    expect(start(load(text), request({ network: '' })).reconcile().fatal?.message).toContain(
+      'name of the Network to read is empty',
+    );
   });
 
   it('gets the smallest valid request where none is described', () => {
@@ -88,9 +100,15 @@ describe('a request that reads another', () => {
     const contract = thing(z.object({ peers: z.array(z.string()) }));
     const text = synthesise(contract, (variant, platform) => {
       addNetwork(platform);
-      const peers = new a.Each(variant, 'peers', variant.spec.peers, (name) => name, (scope, name) => ({
-        peer: new a.Reference(scope, 'network', { to: network, name }),
-      }));
+      const peers = new a.Each(
+        variant,
+        'peers',
+        variant.spec.peers,
+        (name) => name,
+        (scope, name) => ({
+          peer: new a.Reference(scope, 'network', { to: network, name }),
+        }),
+      );
       const zones = a.toJson(peers.collect(({ peer }) => peer.fields.spec.zones));
       new ConfigMap(variant, 'routes', { data: { zones } }).dependsOn(peers);
     });
@@ -99,7 +117,11 @@ describe('a request that reads another', () => {
     expect(progress(run({ ...other, status: {} })).message).toBe('Waiting for routes (needs Network other).');
     const resources = desired(run(other));
     expect(resources.routes.data.zones).toBe('[2,3]');
-    expect(Object.keys(resources)).toEqual(['routes', 'usage:routes:peers/main/network', 'usage:routes:peers/other/network']);
+    expect(Object.keys(resources)).toEqual([
+      'routes',
+      'usage:routes:peers/main/network',
+      'usage:routes:peers/other/network',
+    ]);
   });
 
   it('protects what only its status reads with a Usage that waits for nothing', () => {
@@ -122,10 +144,19 @@ describe('a request that reads another', () => {
     const text = synthesise(contract, (variant, platform) => {
       addNetwork(platform);
       const { status } = new a.Reference(variant, 'network', { to: network, name: 'main', namespace: 'team' });
-      new ConfigMap(variant, 'settings', { metadata: { namespace: 'system' }, data: { all: a.join(status.subnets, ',') } });
+      new ConfigMap(variant, 'settings', {
+        metadata: { namespace: 'system' },
+        data: { all: a.join(status.subnets, ',') },
+      });
     });
-    const usage = desired(converged(start(load(text, [main]), { ...request(), metadata: { name: 'one' } })))['usage:settings:network'];
-    expect([usage.kind, usage.metadata.namespace, usage.spec.of.resourceRef]).toEqual(['Usage', 'system', { name: 'main', namespace: 'team' }]);
+    const usage = desired(converged(start(load(text, [main]), { ...request(), metadata: { name: 'one' } })))[
+      'usage:settings:network'
+    ];
+    expect([usage.kind, usage.metadata.namespace, usage.spec.of.resourceRef]).toEqual([
+      'Usage',
+      'system',
+      { name: 'main', namespace: 'team' },
+    ]);
   });
 });
 
@@ -142,14 +173,15 @@ describe('mistakes with references', () => {
       const { status } = new a.Reference(variant, 'it', { to: network, name: variant.spec.network });
       expectTypeOf(status.subnets).toExtend<a.Ref<readonly string[]>>();
       // @ts-expect-error The status is that of the contract.
-      void status.subnet;
+      expectTypeOf(status.subnet);
       new ConfigMap(variant, 'settings', { data: { all: a.join(status.subnets, ',') } });
     };
     expect(found(build)).toEqual(['unguarded-read']);
   });
 
   it('does not let the other object decide what exists', () => {
-    const build = (variant: any) => new ConfigMap(new a.When(variant, 'if', a.gt(fixed(variant).fields.spec.zones, 1)), 'it', {});
+    const build = (variant: any) =>
+      new ConfigMap(new a.When(variant, 'if', a.gt(fixed(variant).fields.spec.zones, 1)), 'it', {});
     expect(found(build)).toEqual(['status-decides-existence']);
   });
 

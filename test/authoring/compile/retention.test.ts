@@ -34,10 +34,13 @@ describe('retention by resource', () => {
       variant.ignore(variant.spec.shared, 'test');
     }).map(({ code, field }) => `${code} ${field}`);
 
-  it.each([[['*']], [['Observe', 'Create', 'Update', 'Delete', 'LateInitialize']]])('refuses the policies %j', (list) => {
-    expect(conflicts(() => list)).toEqual(['retention-conflict spec.managementPolicies']);
-    expect(conflicts(() => list, true)).toEqual([]);
-  });
+  it.each([[['*']], [['Observe', 'Create', 'Update', 'Delete', 'LateInitialize']]])(
+    'refuses the policies %j',
+    (list) => {
+      expect(conflicts(() => list)).toEqual(['retention-conflict spec.managementPolicies']);
+      expect(conflicts(() => list, true)).toEqual([]);
+    },
+  );
 
   it('accepts policies that give up Delete under the same condition', () => {
     expect(conflicts(({ spec }) => a.when(spec.keep, ['Observe'], ['*']))).toEqual([]);

@@ -11,7 +11,9 @@ import type { RequestPair } from './requests.js';
  */
 export function withReadRequests(installed: Sides<Installed>, pairs: readonly RequestPair[]): Sides<Installed> {
   const compositions = [...installed.base.compositions, ...installed.head.compositions];
-  const kinds = new Set(compositions.flatMap(referencesOf).map(({ apiVersion, kind }) => groupKindOf({ apiVersion, kind })));
+  const kinds = new Set(
+    compositions.flatMap(referencesOf).map(({ apiVersion, kind }) => groupKindOf({ apiVersion, kind })),
+  );
   const anyOf = (pair: RequestPair): Manifest => pair.base ?? pair.head;
   const read = pairs.filter((pair) => kinds.has(groupKindOf(anyOf(pair))));
   if (read.length === 0) return installed;

@@ -33,8 +33,12 @@ export type Tracer = (pair: RequestPair) => Traced;
 
 export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Snapshot['earlierDists']): Tracer {
   const revisions = new Revisions(base, earlierDists);
-  const withoutRequests = (side: LoadedPlatform): Manifest[] => side.environment.filter((object) => !side.xrdOf(object));
-  const isSamePlatform = jsonEqual([base.compositions, withoutRequests(base)], [head.compositions, withoutRequests(head)]);
+  const withoutRequests = (side: LoadedPlatform): Manifest[] =>
+    side.environment.filter((object) => !side.xrdOf(object));
+  const isSamePlatform = jsonEqual(
+    [base.compositions, withoutRequests(base)],
+    [head.compositions, withoutRequests(head)],
+  );
   const readsTheSame = jsonEqual(base.environment, head.environment);
   const trace: Tracer = (pair) => {
     let claims: Claim[] | undefined;

@@ -14,11 +14,14 @@ const ACTIONS = ['Observe', 'Create', 'Update', 'Delete', 'LateInitialize'];
 export function checkStatedPolicies(variant: VariantModel): Finding[] {
   const { retainWhen } = variant;
   return variant.resources.flatMap((resource): Finding[] => {
-    const stated = hasManagementPolicies(resource) && !resource.exempt && !resource.retired && ownPolicies(resource.body);
+    const stated =
+      hasManagementPolicies(resource) && !resource.exempt && !resource.retired && ownPolicies(resource.body);
     if (!retainWhen || !stated) return [];
     const lists = listsIn(whileRetained(stated, retainWhen));
     if (lists.every((list) => list && !list.includes('*') && !list.includes('Delete'))) return [];
-    const allowsAll = lists.length === 1 && lists.some((list) => list?.includes('*') || ACTIONS.every((action) => list?.includes(action)));
+    const allowsAll =
+      lists.length === 1 &&
+      lists.some((list) => list?.includes('*') || ACTIONS.every((action) => list?.includes(action)));
     const finding = errorAt(placeOf(variant, resource, 'spec', 'managementPolicies'), {
       code: 'retention-conflict',
       message: `These policies ${lists.includes(undefined) ? 'may allow' : 'allow'} Delete, which retainWhen takes away.`,
@@ -31,6 +34,7 @@ export function checkStatedPolicies(variant: VariantModel): Finding[] {
 /** Each list that the value can be, or undefined for one that is computed. */
 function listsIn(node: Node): (readonly unknown[] | undefined)[] {
   if (node.op === 'absent') return [];
-  if (node.op === 'list' && node.items.every((item) => item.op === 'literal')) return [node.items.map(({ value }) => value)];
+  if (node.op === 'list' && node.items.every((item) => item.op === 'literal'))
+    return [node.items.map(({ value }) => value)];
   return (node.op === 'call' ? undefined : branchesOf(node)?.flatMap(listsIn)) ?? [undefined];
 }
