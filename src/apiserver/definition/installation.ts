@@ -109,22 +109,24 @@ function nameConflicts(xrd: Xrd, all: readonly Xrd[]): Fault[] {
 /** The fields that Crossplane overwrites with its own. A schema that only repeats Crossplane's loses nothing. */
 function replacedFields(xrd: Xrd, version: XrdVersion): Finding[] {
   const blank = { ...xrd, spec: { ...xrd.spec, versions: [{ ...version, schema: undefined }] } };
-  return [crdFromXrd(blank), claimCrdFromXrd(blank)].flatMap((crd) =>
-    (['spec', 'status'] as const).flatMap((part) => {
-      const { openAPIV3Schema: root = {} } = version.schema ?? {};
-      const stated = root.properties?.[part]?.properties ?? {};
-      const added = crd?.spec.versions[0]?.schema?.openAPIV3Schema.properties?.[part]?.properties ?? {};
-      return Object.entries(added)
-        .filter(([name, theirs]) => stated[name] && !isWithin(stated[name], theirs))
-        .map(([name]): Finding => ({
-          code: 'reserved-name',
-          severity: part === 'spec' ? 'error' : 'warning',
-          field: `${part}.${name}`,
-          message: `Crossplane replaces ${part}.${name} with its own field, so what this schema adds there is lost.`,
-          fix: 'Remove it, or choose another name.',
-        }));
-    }),
+  // The composite resource's field comes last, because a claim's is the same without a namespace.
+  const roots = [claimCrdFromXrd(blank), crdFromXrd(blank)].map(
+    (crd) => crd?.spec.versions[0]?.schema?.openAPIV3Schema,
   );
+  const { openAPIV3Schema: root = {} } = version.schema ?? {};
+  return (['spec', 'status'] as const).flatMap((part) => {
+    const stated = root.properties?.[part]?.properties ?? {};
+    const added = new Map(roots.flatMap((it) => Object.entries(it?.properties?.[part]?.properties ?? {})));
+    return [...added]
+      .filter(([name, theirs]) => stated[name] && !isWithin(stated[name], theirs))
+      .map(([name]): Finding => ({
+        code: 'reserved-name',
+        severity: part === 'spec' ? 'error' : 'warning',
+        field: `${part}.${name}`,
+        message: `Crossplane replaces ${part}.${name} with its own field, so what this schema adds there is lost.`,
+        fix: 'Remove it, or choose another name.',
+      }));
+  });
 }
 
 function isWithin(stated: OpenApiSchema, theirs: OpenApiSchema | undefined): boolean {

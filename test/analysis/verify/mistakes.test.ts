@@ -118,6 +118,15 @@ describe('an XRD or a Composition that is refused or trimmed', () => {
     expect((await run(crossplane('compositionRef'))).codes).not.toContain('reserved-name');
   });
 
+  it("a legacy XRD may repeat the composite resource's field, of which a claim has only a part", async () => {
+    const properties = { name: { type: 'string' }, namespace: { type: 'string' } };
+    const { codes } = await workshop('', (definition, variant) => {
+      legacy({ claimNames: { kind: 'Lot', plural: 'lots' } })(definition, variant);
+      withField('writeConnectionSecretToRef', { type: 'object', properties })(definition, variant);
+    });
+    expect(codes).not.toContain('reserved-name');
+  });
+
   it('a repeated key is a warning, unless two objects ran together', async () => {
     const [definition, variant] = [xrd('Site', {}), composition('Site', 'site', '# nothing')].map((it) =>
       printYaml([it]),
