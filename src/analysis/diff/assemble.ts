@@ -4,7 +4,8 @@ import type { Acknowledgements } from './acknowledgements.js';
 import type { ClusterComparison } from './clusters/compare.js';
 import { judgeCluster } from './clusters/judge.js';
 import { isBlocking, type ObjectChange } from './objects/change.js';
-import type { ContractChange, DiffReport } from './report.js';
+import { describeUnreached } from './reach/unreached.js';
+import type { ContractChange, DiffReport, InCluster } from './report.js';
 import type { Simulated } from './simulate.js';
 
 export interface Found {
@@ -32,6 +33,14 @@ export function assembleReport(
   const isShown = ({ id }: { id: string }): boolean =>
     isWhole || parts.some(({ cluster }) => cluster.gets.includes(id));
   const runs = [...general, ...clusters.flatMap(({ simulations }) => simulations)];
+  // A cluster on another revision runs other Compositions under the same names.
+  const runsOf = ({ id, cluster: name }: ObjectChange & InCluster): Simulated[] => [
+    ...(name === undefined ? general : []),
+    ...clusters.flatMap(({ plan, simulations }, at) => {
+      const gets = name === undefined ? parts[at]?.cluster.gets.includes(id) : plan.name === name;
+      return gets ? simulations : [];
+    }),
+  ];
   const counts = [
     ...general,
     ...parts.map(({ cluster: { checked } }) => ({ ...checked, count: checked.requests + checked.derived })),
@@ -50,7 +59,7 @@ export function assembleReport(
     objects: [
       ...objects.filter(isShown).map((change) => acknowledgements.judge(change, isBlocking(change))),
       ...parts.flatMap((part) => part.objects),
-    ].map((change) => unlessUnreached(change, runs)),
+    ].map((change) => unlessUnreached(change, runsOf(change))),
   };
   const notes = [
     ...warnings,
@@ -67,9 +76,11 @@ export function assembleReport(
   };
 }
 
-/** A changed Composition that no request ran has not been judged by the simulation. */
+/** A changed Composition, or a changed branch of it, that no request ran has not been judged by the simulation. */
 function unlessUnreached<T extends ObjectChange>(change: T, runs: readonly Simulated[]): T {
   if (change.kind !== 'Composition' || change.grade !== 'simulated' || change.action !== 'changed') return change;
-  if (runs.some(({ reached }) => reached.has(change.name))) return change;
-  return { ...change, grade: 'not-judged', message: 'None of the compared requests runs this Composition.' };
+  const message = runs.some(({ reached }) => reached.has(change.name))
+    ? describeUnreached(runs.flatMap(({ branches }) => branches.get(change.name) ?? []))
+    : 'None of the compared requests runs this Composition.';
+  return message === undefined ? change : { ...change, grade: 'not-judged', message };
 }

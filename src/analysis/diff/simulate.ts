@@ -13,6 +13,9 @@ import { withReadRequests } from './effects/readers.js';
 import { pairRequests, type RequestPair } from './effects/requests.js';
 import { traceAll } from './effects/trace-all.js';
 import { platformsOf } from './platforms.js';
+import { furtherPairs } from './reach/further.js';
+import { changedRevisions, takenBy } from './reach/taken.js';
+import { reachOfEach, type CompositionReach } from './reach/unreached.js';
 import type { Sides } from './sides.js';
 
 export interface SimulationSettings extends Surroundings {
@@ -33,6 +36,8 @@ export interface Simulated extends BlastRadius {
   readonly edited: ReadonlySet<string>;
   /** The Compositions that some request ran, or may have run in a nested request. */
   readonly reached: ReadonlySet<string>;
+  /** By the name of each Composition whose inputs change. */
+  readonly branches: ReadonlyMap<string, CompositionReach>;
 }
 
 export function holdsRequests(documents: Sides<readonly Document[]>, { base, head }: Sides<Installed>): boolean {
@@ -61,6 +66,11 @@ export async function simulateChange(
   const isUnedited = (pair: RequestPair): boolean => !pair.pauses && jsonEqual(pair.base, pair.head);
   const origin = { base: base.commit ?? base.name, dist, crds, cwd, env: { ...env } };
   const traced = await traceAll({ platforms, base, origin, skipped }, pairs, onProgress);
+  const revisions = changedRevisions(platforms);
+  const further = furtherPairs(requests ? [] : revisions, takenBy(traced));
+  if (further.pairs.length > 0) traced.push(...(await traceAll({ platforms, base, origin, skipped }, further.pairs, onProgress)));
+  pairs.push(...further.pairs);
+  findings.push(...further.findings);
   const variants = new Set(traced.map(({ subject }) => `${subject.product}/${subject.variant}`));
   return {
     ...blastRadius(traced),
@@ -68,6 +78,7 @@ export async function simulateChange(
     count: pairs.length,
     findings,
     edited: new Set(pairs.filter((it) => !isUnedited(it)).map((it) => `${(it.base ?? it.head).kind} ${it.name}`)),
+    branches: reachOfEach(revisions, pairs, traced),
     reached: new Set([platforms.base, platforms.head].flatMap((platform) => compositionsRun(platform, variants))),
   };
 }

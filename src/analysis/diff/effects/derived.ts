@@ -1,10 +1,11 @@
-import { casesOf } from '../../../apiserver/cases/index.js';
+import { casesOf, type Case, type CaseSet } from '../../../apiserver/cases/index.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { variantName } from '../../../core/manifests/index.js';
 import { CHANNEL_LABEL, STABLE_CHANNEL } from '../../../core/model/conventions.js';
 import type { Composition, Manifest, Xrd } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
 import { withCrossplaneField } from '../../../simulator/reconcile/crossplane-fields.js';
+import type { Sides } from '../sides.js';
 import type { RequestPair } from './requests.js';
 
 type Channel = string | undefined;
@@ -17,23 +18,11 @@ export function derivePairs(base: LoadedPlatform, head: LoadedPlatform): { pairs
 
   const pairsOf = (xrd: Xrd, compositions: readonly Composition[], isLive: boolean): RequestPair[] => {
     if (compositions.length === 0) return [];
-    const { cases, coverage } = casesOf(xrd);
+    const { cases, coverage } = derivedCases(xrd);
     findings.push(...coverageWarning(xrd.spec.names.kind, cases.length, coverage === 'pairwise'));
-    return compositions.flatMap((composition) => {
-      const moves = channelMoves(composition, namesake(head, composition) ?? composition);
-      return moves.flatMap(([from, to]) =>
-        cases.map(({ label, request, isExtra }): RequestPair => {
-          const name = [`variant=${variantName(composition)}`, moves.length > 1 ? `channel=${to}` : [], label]
-            .flat()
-            .join(', ');
-          const after = bind(xrd, request, composition, to);
-          const common = { name, derived: true, extra: isExtra } as const;
-          return isLive
-            ? { ...common, base: bind(xrd, request, composition, from), head: after }
-            : { ...common, head: after };
-        }),
-      );
-    });
+    return compositions
+      .flatMap((it) => livePairs(xrd, { base: it, head: namesake(head, it) ?? it }, cases))
+      .map((pair) => (isLive ? pair : { ...pair, base: undefined }));
   };
 
   const live = base.xrds.flatMap((xrd) => pairsOf(xrd, base.compositionsOf(xrd), true));
@@ -45,6 +34,32 @@ export function derivePairs(base: LoadedPlatform, head: LoadedPlatform): { pairs
     ),
   );
   return { pairs: [...live, ...added], findings };
+}
+
+/** The cases as live requests of one variant. */
+export function livePairs(
+  xrd: Xrd,
+  { base, head }: Sides<Composition>,
+  cases: readonly Pick<Case, 'label' | 'request' | 'isExtra'>[],
+): (RequestPair & Sides<Manifest>)[] {
+  const moves = channelMoves(base, head);
+  return moves.flatMap(([from, to]) =>
+    cases.map(({ label, request, isExtra }) => ({
+      name: [`variant=${variantName(base)}`, moves.length > 1 ? `channel=${to}` : [], label].flat().join(', '),
+      derived: true,
+      extra: isExtra,
+      base: bind(xrd, request, base, from),
+      head: bind(xrd, request, base, to),
+    })),
+  );
+}
+
+const CASES = new WeakMap<Xrd, CaseSet>();
+
+export function derivedCases(xrd: Xrd): CaseSet {
+  const cases = CASES.get(xrd) ?? casesOf(xrd);
+  CASES.set(xrd, cases);
+  return cases;
 }
 
 /** The channels of a request before and after. During a rollout some stay behind, and some join the new channel. */

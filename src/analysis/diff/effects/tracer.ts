@@ -4,6 +4,7 @@ import { jsonEqual } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { assumedReferences, stepsLeftOut, type LoadedPlatform } from '../../../simulator/index.js';
 import type { Snapshot } from '../snapshots/snapshot.js';
+import { watchBranches } from '../reach/taken.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import { claimsOf, type Claim } from './claims.js';
@@ -25,13 +26,16 @@ export interface Traced {
   readonly warnings: readonly Finding[];
   /** Why it stays on an earlier revision, by Composition. */
   readonly holds: ReadonlyMap<string, string>;
+  /** The keys of the branches that it took, without those that an earlier request of its thread took. */
+  readonly branches: readonly string[];
 }
 
 const DESCRIBE_IT = 'A change to it is not followed. Add it to the requests, or to the environment file.';
 
 export type Tracer = (pair: RequestPair) => Traced;
 
-export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Snapshot['earlierDists']): Tracer {
+export function tracer(platforms: Sides<LoadedPlatform>, earlierDists: Snapshot['earlierDists']): Tracer {
+  const { base, head, newlyTaken } = watchBranches(platforms);
   const revisions = new Revisions(base, earlierDists);
   const withoutRequests = (side: LoadedPlatform): Manifest[] =>
     side.environment.filter((object) => !side.xrdOf(object));
@@ -59,14 +63,15 @@ export function tracer({ base, head }: Sides<LoadedPlatform>, earlierDists: Snap
     const { composition, outcomes } = traceRequest(context, pair, revisions);
     const { kind } = (pair.base ?? pair.head) as Manifest;
     const subject = { name: pair.name, product: kind, variant: composition && variantName(composition) };
-    return { subject, outcomes, extraOutcomes: [], claims: claims ?? [], warnings, holds };
+    return { subject, outcomes, extraOutcomes: [], claims: claims ?? [], warnings, holds, branches: [] };
   };
   return (pair) => {
     const traced = trace(pair);
     const distinct = pair.derived && withDistinctValues(base, pair);
     const extraOutcomes = distinct ? trace(distinct).outcomes : [];
+    const branches = newlyTaken();
     return pair.extra
-      ? { ...traced, outcomes: [], extraOutcomes: [...traced.outcomes, ...extraOutcomes] }
-      : { ...traced, extraOutcomes };
+      ? { ...traced, branches, outcomes: [], extraOutcomes: [...traced.outcomes, ...extraOutcomes] }
+      : { ...traced, branches, extraOutcomes };
   };
 }
