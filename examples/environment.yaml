@@ -12,6 +12,11 @@ data:
   alarmTopicArn: arn:aws:sns:eu-west-1:111122223333:alarms
   identities:
     maps: arn:aws:iam::111122223333:role/maps
+  # These requests take over resources that already exist. With them, verify reaches that part of each template.
+  existing:
+    Bucket/maps/legacy: { name: maps-legacy }
+    Cache/maps/legacy: { name: maps-legacy }
+    Database/maps/legacy: { name: maps-legacy, ids: { server: db-0A1B2C3D4E5F60718 } }
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
@@ -32,6 +37,10 @@ data:
   actionGroupId: /subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/platform/providers/Microsoft.Insights/actionGroups/alarms
   identities:
     maps: 00000000-0000-0000-0000-00000000000a
+  existing:
+    Bucket/maps/legacy: { name: mapslegacy, ids: { container: files } }
+    Cache/maps/legacy: { name: maps-legacy }
+    Database/maps/legacy: { name: maps-legacy }
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
@@ -45,6 +54,10 @@ data:
   notificationChannels: [projects/example-platform/notificationChannels/1234567890]
   identities:
     maps: serviceAccount:maps@example-platform.iam.gserviceaccount.com
+  existing:
+    Bucket/maps/legacy: { name: maps-legacy }
+    Cache/maps/legacy: { name: maps-legacy }
+    Database/maps/legacy: { name: maps-legacy }
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
@@ -53,3 +66,5 @@ metadata:
 data:
   cluster: example
   region: eu-west-1
+  existing:
+    Cluster/maps/legacy: { name: maps-legacy, ids: { stack: legacy-stack, bootstrap: legacy-bootstrap } }

@@ -42,13 +42,14 @@ export function editsFor(space: RequestSpace, environment: readonly Manifest[], 
         return numbers.flatMap((length) => lengthEdit(space, axis, length));
       return fitting(axis, guesses).map((value) => fieldEdit(space, axis, value));
     });
-  return [...(fields.includes('name') ? words.flatMap(identityEdit) : []), ...inFields, ...inMetadata];
+  const naming = space.axes.filter((axis) => fields.includes(nameOf(axis)));
+  return [...words.flatMap((word) => identityEdits(space, naming, word)), ...inFields, ...inMetadata];
 }
 
 /** The edits that put a key of the environment into each text field. */
 export function editsWithKey(space: RequestSpace, key: string): Edit[] {
   const texts = space.axes.filter((axis) => !axis.isClass && fitting(axis, [key]).length > 0);
-  return [...identityEdit(key), ...texts.map((axis) => fieldEdit(space, axis, key))];
+  return [...identityEdits(space, texts, key), ...texts.map((axis) => fieldEdit(space, axis, key))];
 }
 
 function nameOf({ path }: Axis): string {
@@ -76,15 +77,14 @@ function wordsUnder(node: Json | undefined, names: readonly string[]): string[] 
   });
 }
 
-/** A key such as `maps/photos` or `Bucket/maps/photos` names one request. */
-function identityEdit(key: string): Edit[] {
+/** A key such as `maps/photos` or `Bucket/maps/photos` names a request: this one, or one that a field of it refers to. */
+function identityEdits(space: RequestSpace, axes: readonly Axis[], key: string): Edit[] {
   const [name, namespace] = key.split('/').reverse();
   if (!name || namespace === undefined) return [];
-  const edits = [
-    ...(namespace ? [setting(['metadata', 'namespace'], namespace)] : []),
-    setting(['metadata', 'name'], name),
-  ];
-  return [together(edits)];
+  const inNamespace = namespace ? [setting(['metadata', 'namespace'], namespace)] : [];
+  return axes
+    .filter((axis) => !axis.isClass && nameOf(axis) !== 'namespace' && fitting(axis, [name]).length > 0)
+    .map((axis) => together([...inNamespace, fieldEdit(space, axis, name)]));
 }
 
 export function together(edits: readonly Edit[]): Edit {

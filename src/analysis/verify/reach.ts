@@ -54,6 +54,7 @@ export function unreachedResources({ unreached }: BranchCoverage): Symptom[] {
       severity: 'warning',
       message: `No case composes the ${composes.join(' and the ')} at line ${line} of step "${step}", so nothing of it was checked.`,
       found: branch,
+      cause: `${step} ${line} ${branch}`,
       fix: 'Add a request that needs it to examples/requests, or the value that it depends on to the environment.',
     }));
 }

@@ -8,7 +8,7 @@ import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields
 import type { InstalledObjects } from './control-plane.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
-import { NO_BRANCHES, unreachedResources, type BranchCoverage } from './reach.js';
+import { NO_BRANCHES, type BranchCoverage } from './reach.js';
 import { verifyVariant, type DetectedCause } from './variant.js';
 import type { WaiverUse } from './waived.js';
 
@@ -124,9 +124,6 @@ export class VariantChecks {
       ]),
     );
     const failed = hasErrors(Array.from(causes.values(), ({ finding }) => finding));
-    // A template that fails leaves the rest of itself unreached.
-    for (const symptom of failed ? [] : unreachedResources(branches))
-      obstacles.push({ ...symptom, ...located.locate(['metadata', 'name']), severity: 'warning', where: [name] });
     const counts = { cases: result.cases, inFull, branches, reconciles, policies: appliedPolicies.size };
     return {
       row: { ...row, ...counts, failed },

@@ -5,7 +5,7 @@ import type { Policy } from '../policy/types.js';
 import { Reach } from '../reach/branches.js';
 import { unfilledStatus } from './checks/results.js';
 import { runLifecycle, runWithLongestName } from './lifecycle.js';
-import { VariantReach, type BranchCoverage } from './reach.js';
+import { unreachedResources, VariantReach, type BranchCoverage } from './reach.js';
 import { VariantNotes, Trial, type Detection, type CheckedComposition } from './trial.js';
 import type { WaiverUse } from './waived.js';
 
@@ -84,9 +84,13 @@ export function verifyVariant(
     if (empty) report(empty.given, (trial) => trial.report(symptom));
   }
   if (notes.firstReady) report(notes.firstReady, (trial) => checkStatusFilled(trial, hasRead));
+  const coverage = branches.coverage();
+  // A template that never gets a request Ready leaves much of itself unreached, and another finding says why.
+  const { firstReady } = notes;
+  if (firstReady) for (const symptom of unreachedResources(coverage)) report(firstReady, (trial) => trial.report(symptom));
   for (const [id, { finding }] of hasRead ? causes : [])
     if (CAUSED_BY_UNKNOWN_READ.has(finding.code)) causes.delete(id);
-  const counts = { cases: cases.length + found.length, branches: branches.coverage(), reconciles, inFull };
+  const counts = { cases: cases.length + found.length, branches: coverage, reconciles, inFull };
   return { causes, ...counts, waived: notes.waived, appliedPolicies: notes.appliedPolicies };
 }
 

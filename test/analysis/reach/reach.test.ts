@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { casesOf } from '../../../src/apiserver/cases/index.js';
-import { printYaml } from '../../../src/core/manifests/index.js';
+import { printYaml, readFiles } from '../../../src/core/manifests/index.js';
 import { airframe } from '../../support/cli.js';
-import { scratch } from '../../support/files.js';
+import { ROOT, scratch } from '../../support/files.js';
 import { composition, diffOf, emit, filesOf, project, request, server, xrd } from '../diff/support.js';
 
 const TEXT = { type: 'string' };
@@ -161,4 +162,13 @@ describe('diff', () => {
     moved.dist[1].spec.pipeline[0].input.inline.template = `{{/* A comment */ -}}\n${moved.dist[1].spec.pipeline[0].input.inline.template}`;
     expect(unjudged(await diffOf(side(HASHED, note({})), moved, DERIVED))).toEqual([]);
   });
+});
+
+it("reaches the Bucket's access grant only through the environment's identities", async () => {
+  const run = async (...flags: string[]) =>
+    JSON.parse((await airframe(['verify', '--product', 'bucket', '--variant', 'gcp', '--format', 'json', ...flags])).stdout);
+  expect((await run()).findings).toEqual([]);
+  const configs = readFiles(['examples/environment.yaml'], ROOT).map(({ value }: any) => ({ ...value, data: { ...value.data, identities: {} } }));
+  const { findings } = await run('--environment', join(scratch({ 'bare.yaml': printYaml(configs) }), 'bare.yaml'));
+  expect(findings).toContainEqual(expect.objectContaining({ code: 'resource-unreached', message: expect.stringContaining('BucketIAMMember') }));
 });
