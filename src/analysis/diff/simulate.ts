@@ -68,7 +68,8 @@ export async function simulateChange(
   const traced = await traceAll({ platforms, base, origin, skipped }, pairs, onProgress);
   const revisions = changedRevisions(platforms);
   const further = furtherPairs(requests ? [] : revisions, takenBy(traced));
-  if (further.pairs.length > 0) traced.push(...(await traceAll({ platforms, base, origin, skipped }, further.pairs, onProgress)));
+  if (further.pairs.length > 0)
+    traced.push(...(await traceAll({ platforms, base, origin, skipped }, further.pairs, onProgress)));
   pairs.push(...further.pairs);
   findings.push(...further.findings);
   const variants = new Set(traced.map(({ subject }) => `${subject.product}/${subject.variant}`));

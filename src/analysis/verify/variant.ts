@@ -87,7 +87,8 @@ export function verifyVariant(
   const coverage = branches.coverage();
   // A template that never gets a request Ready leaves much of itself unreached, and another finding says why.
   const { firstReady } = notes;
-  if (firstReady) for (const symptom of unreachedResources(coverage)) report(firstReady, (trial) => trial.report(symptom));
+  if (firstReady)
+    for (const symptom of unreachedResources(coverage)) report(firstReady, (trial) => trial.report(symptom));
   for (const [id, { finding }] of hasRead ? causes : [])
     if (CAUSED_BY_UNKNOWN_READ.has(finding.code)) causes.delete(id);
   const counts = { cases: cases.length + found.length, branches: coverage, reconciles, inFull };

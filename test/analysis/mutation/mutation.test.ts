@@ -23,9 +23,16 @@ function alone(composition: any): Files {
   const objects = platform.xrds.flatMap((xrd) => {
     const { defaultCompositionRef, names } = xrd.spec;
     if (names.kind === composition.spec.compositeTypeRef.kind)
-      return [{ ...xrd, spec: { ...xrd.spec, defaultCompositionRef: { name: composition.metadata.name } } }, composition];
-    const isNested = template.includes(`\\"${xrd.spec.group}/${xrd.spec.versions[0]!.name}\\"`) && template.includes(`\\"${names.kind}\\"`);
-    return isNested ? [xrd, platform.compositions.find(({ metadata }) => metadata.name === defaultCompositionRef?.name)] : [];
+      return [
+        { ...xrd, spec: { ...xrd.spec, defaultCompositionRef: { name: composition.metadata.name } } },
+        composition,
+      ];
+    const isNested =
+      template.includes(`\\"${xrd.spec.group}/${xrd.spec.versions[0]!.name}\\"`) &&
+      template.includes(`\\"${names.kind}\\"`);
+    return isNested
+      ? [xrd, platform.compositions.find(({ metadata }) => metadata.name === defaultCompositionRef?.name)]
+      : [];
   });
   return { 'product.yaml': objects };
 }
@@ -40,7 +47,8 @@ async function verdictOn(base: Files, head: Files): Promise<string> {
   const { effects, contract, objects, findings } = await run('diff', '--base', join(folder, 'base'));
   expect(effects, JSON.stringify(findings)).toBeDefined();
   const grades = objects.map(({ grade }: any) => grade).filter((grade: string) => grade !== 'simulated');
-  if (effects.length + contract.length > 0 || grades.some((grade: string) => grade !== 'not-judged')) return 'shown by diff';
+  if (effects.length + contract.length > 0 || grades.some((grade: string) => grade !== 'not-judged'))
+    return 'shown by diff';
   if (grades.length > 0) return 'named by diff as not judged';
   const verified = await run('verify', '--no-policies');
   return verified.findings.some(({ severity }: any) => severity === 'error') ? 'found by verify' : 'survived';
@@ -65,7 +73,8 @@ it.each(rounds(8).map((round) => [TEMPLATE_KINDS[round % TEMPLATE_KINDS.length]!
     for (let attempt = 0; attempt < 40; attempt++) {
       const { mutant, edit } = mutateTemplate(composition, kind, random);
       const compositions = platform.compositions.map((each) => (each === composition ? mutant : each));
-      if (changesCluster(live, platform.with({ compositions }))) return expectReported(edit, alone(composition), alone(mutant));
+      if (changesCluster(live, platform.with({ compositions })))
+        return expectReported(edit, alone(composition), alone(mutant));
       score['changed nothing'] = (score['changed nothing'] ?? 0) + 1;
     }
     expect.unreachable('No edit changed anything.');

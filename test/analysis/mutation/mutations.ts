@@ -23,7 +23,11 @@ const TEMPLATE_EDITS: Record<string, [RegExp, Rewrite]> = {
   ],
   'field read': [
     READ,
-    (found, template, random) => pick(random, [...new Set(template.match(READ))].filter((name) => name !== found)),
+    (found, template, random) =>
+      pick(
+        random,
+        [...new Set(template.match(READ))].filter((name) => name !== found),
+      ),
   ],
   condition: [/(?<=if |\()(?:eq|ne|and|or)(?= )|(?<=if )not (?=[($])/g, (found) => OPPOSITES[found] ?? ''],
   'resource removed': [/\{\{- \$plan = append \$plan .*\}\}/g, () => ''],
@@ -53,7 +57,9 @@ export function mutateObjects(files: Record<string, any[]>, random: Random): { m
     return { mutant, edit: `${title} removed` };
   }
   const leaves = (node: any): [any, string][] =>
-    Object.entries(node).flatMap(([key, value]) => (value && typeof value === 'object' ? leaves(value) : [[node, key]]));
+    Object.entries(node).flatMap(([key, value]) =>
+      value && typeof value === 'object' ? leaves(value) : [[node, key]],
+    );
   const [holder, key] = pick(random, leaves(object));
   const old = holder[key];
   holder[key] = typeof old === 'boolean' ? !old : old + (typeof old === 'number' ? 1 : 'x');

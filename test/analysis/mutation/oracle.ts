@@ -9,7 +9,8 @@ const EXAMPLES = readFiles(['examples/requests'], ROOT).map(({ value }) => value
 function drawn(schema: any, given: unknown, random: Random): unknown {
   if (schema.enum) return pick(random, schema.enum);
   if (schema.type === 'boolean') return random(2) === 0;
-  if (schema.type === 'integer') return (schema.minimum ?? 1) + random(Math.min(30, (schema.maximum ?? 99) - (schema.minimum ?? 1) + 1));
+  if (schema.type === 'integer')
+    return (schema.minimum ?? 1) + random(Math.min(30, (schema.maximum ?? 99) - (schema.minimum ?? 1) + 1));
   if (schema.additionalProperties?.type === 'string') return { MODE: `value${random(9)}` };
   return given;
 }
@@ -24,7 +25,10 @@ export function liveRequests(platform: LoadedPlatform, composition: any, random:
       const value = random(4) === 0 ? example.spec[name] : drawn(schema, example.spec[name], random);
       return value === undefined ? [] : [[name, value]];
     });
-    const metadata = { name: pick(random, ['orders', 'legacy', 'tile-cache']), namespace: ['maps', 'billing'][live.length % 2] };
+    const metadata = {
+      name: pick(random, ['orders', 'legacy', 'tile-cache']),
+      namespace: ['maps', 'billing'][live.length % 2],
+    };
     try {
       const request = { ...example, metadata, spec: Object.fromEntries(fields) };
       live.push(new Simulation(platform, request, { variant: composition.metadata.name }));
@@ -39,7 +43,7 @@ export function liveRequests(platform: LoadedPlatform, composition: any, random:
 function held(root: Simulation): string {
   return JSON.stringify(
     requestTree(root).map(({ simulation: { resources, request, ready, last } }) => [
-      Array.from(resources, ([key, { desired }]) => [key, desired]).sort(),
+      [...resources.keys()].sort().map((key) => [key, resources.get(key)!.desired]),
       { ...(request.status as object), conditions: undefined },
       ready,
       last?.fatal !== undefined,

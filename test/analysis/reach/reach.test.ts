@@ -26,7 +26,11 @@ const note = (data: object, key = 'grant') => emit(key, { apiVersion: 'v1', kind
 function side(condition: string, inner: string, data: object = SITE) {
   const template = `{{- $site := (index .requiredResources.site.items 0).resource.data }}
 ${note({ owner: '<<$xr.spec.owner>>' }, 'main')}{{- if ${condition} }}\n${inner}{{- end }}`;
-  const definition = xrd({ properties: Object.fromEntries(Object.entries(PROPERTIES).filter(([name]) => name === 'owner' || template.includes(`spec.${name}`))) });
+  const definition = xrd({
+    properties: Object.fromEntries(
+      Object.entries(PROPERTIES).filter(([name]) => name === 'owner' || template.includes(`spec.${name}`)),
+    ),
+  });
   delete definition.spec.versions[0].schema.openAPIV3Schema.properties.status;
   return {
     dist: [definition, composition(template, { step: STEP })],
@@ -84,14 +88,18 @@ describe('verify', () => {
   it('lists another branch in its summary, unless that can only fail', async () => {
     const printed = async (inner: string) =>
       (await airframe(['verify'], { cwd: scratch(filesOf(side(HASHED, inner))) })).stdout;
-    expect(await printed('{{ $_ := set $site "a" 1 }}')).toMatch(/No case reaches .*\n {2}store\/one: \d+, if eq \(sha/);
+    expect(await printed('{{ $_ := set $site "a" 1 }}')).toMatch(
+      /No case reaches .*\n {2}store\/one: \d+, if eq \(sha/,
+    );
     expect(await printed('{{ fail "no" }}')).not.toContain('No case reaches');
   });
 });
 
 describe('a list of an enum', () => {
   const zones = (values: string[], more = {}) =>
-    casesOf(xrd({ required: ['zones'], properties: { zones: { type: 'array', items: { ...TEXT, enum: values } }, ...more } }));
+    casesOf(
+      xrd({ required: ['zones'], properties: { zones: { type: 'array', items: { ...TEXT, enum: values } }, ...more } }),
+    );
   const sets = ({ cases }: ReturnType<typeof casesOf>) =>
     new Set(cases.map(({ admitted: { spec } }: any) => `${spec.zones.toSorted().join('')} ${spec.keep}`));
 
@@ -101,7 +109,7 @@ describe('a list of an enum', () => {
   });
 
   it('is tried in pairs, and not called exhaustive, where there are too many subsets', () => {
-    const found = zones([...'abcdefgh']);
+    const found = zones('a b c d e f g h'.split(' '));
     expect(found.coverage).toBe('classes');
     expect(sets(found)).toContain('ch undefined');
   });
@@ -149,9 +157,9 @@ describe('diff', () => {
     ['a value of a table', server(), server().replace('t.large', 't.huge'), '= "large"'],
     ['a value of a ternary', server(), server().replace('"Update"', '"Delete"'), '= true'],
     ['a removed branch', `${server()}{{ if $xr.spec.keep }}${note({})}{{ end }}`, server(), 'removes'],
-    ...[(value: string) => `{{ $a := "${value}" }}${server()}{{ if $xr.spec.keep }}${note({ a: '<<$a>>' })}{{ end }}`].map(
-      (template) => ['a variable that only a branch reads', template('1'), template('2'), 'if $xr.spec.keep'],
-    ),
+    ...[
+      (value: string) => `{{ $a := "${value}" }}${server()}{{ if $xr.spec.keep }}${note({ a: '<<$a>>' })}{{ end }}`,
+    ].map((template) => ['a variable that only a branch reads', template('1'), template('2'), 'if $xr.spec.keep']),
   ])('names %s that the real requests leave out', async (_, before, after, words) => {
     const [base, head] = [before, after].map((template) => ({ dist: [xrd(), composition(template)] }));
     expect(unjudged(await diffOf(base!, head!))).toEqual([expect.stringContaining(words!)]);
@@ -166,9 +174,16 @@ describe('diff', () => {
 
 it("reaches the Bucket's access grant only through the environment's identities", async () => {
   const run = async (...flags: string[]) =>
-    JSON.parse((await airframe(['verify', '--product', 'bucket', '--variant', 'gcp', '--format', 'json', ...flags])).stdout);
+    JSON.parse(
+      (await airframe(['verify', '--product', 'bucket', '--variant', 'gcp', '--format', 'json', ...flags])).stdout,
+    );
   expect((await run()).findings).toEqual([]);
-  const configs = readFiles(['examples/environment.yaml'], ROOT).map(({ value }: any) => ({ ...value, data: { ...value.data, identities: {} } }));
+  const configs = readFiles(['examples/environment.yaml'], ROOT).map(({ value }: any) => ({
+    ...value,
+    data: { ...value.data, identities: {} },
+  }));
   const { findings } = await run('--environment', join(scratch({ 'bare.yaml': printYaml(configs) }), 'bare.yaml'));
-  expect(findings).toContainEqual(expect.objectContaining({ code: 'resource-unreached', message: expect.stringContaining('BucketIAMMember') }));
+  expect(findings).toContainEqual(
+    expect.objectContaining({ code: 'resource-unreached', message: expect.stringContaining('BucketIAMMember') }),
+  );
 });

@@ -28,8 +28,11 @@ export function furtherPairs(
     const keys = changedKeys({ base, head });
     if (keys.length > MOST_KEYS) findings.push(tooManyKeys(keys));
     const onBase = search(base, before, taken, new Set());
-    const known = new Set([...base.steps.keys()].filter((it) => onBase.reach.has(it)).map(({ signature }) => signature));
-    const isSame = jsonEqual(base.platform.environment, head.platform.environment) && changedBranches(head, base).length === 0;
+    const known = new Set(
+      [...base.steps.keys()].filter((it) => onBase.reach.has(it)).map(({ signature }) => signature),
+    );
+    const isSame =
+      jsonEqual(base.platform.environment, head.platform.environment) && changedBranches(head, base).length === 0;
     const candidates = [
       ...onBase.found,
       ...(isSame ? [] : search(head, after, taken, known, base).found),
@@ -37,7 +40,9 @@ export function furtherPairs(
     ];
     // Only a request that the base accepts can be live.
     const live = candidates.filter(({ request }) => !refusalAsNew(base.platform, request));
-    const distinct = [...new Map(live.map((it) => [canonicalJson(it.request), { ...it, isExtra: true } as const])).values()];
+    const distinct = [
+      ...new Map(live.map((it) => [canonicalJson(it.request), { ...it, isExtra: true } as const])).values(),
+    ];
     return livePairs(before.xrd, { base: base.composition, head: head.composition }, distinct);
   });
   return { pairs, findings };
@@ -86,7 +91,11 @@ function changedKeys({ base, head }: Sides<Revision>): string[] {
     new Map(
       platform.environment
         .filter((object) => text.includes(JSON.stringify(nameOf(object))) || text.includes('matchLabels'))
-        .flatMap((object: Manifest) => leavesIn(object.data, []).map(([words, value]) => [JSON.stringify([nameOf(object), words, value]), words] as const)),
+        .flatMap((object: Manifest) =>
+          leavesIn(object.data, []).map(
+            ([words, value]) => [JSON.stringify([nameOf(object), words, value]), words] as const,
+          ),
+        ),
     );
   const [before, after] = [leavesOf(base), leavesOf(head)];
   const changed = [...before, ...after].filter(([leaf]) => before.has(leaf) !== after.has(leaf));
@@ -96,7 +105,8 @@ function changedKeys({ base, head }: Sides<Revision>): string[] {
 }
 
 function leavesIn(node: Json | undefined, words: string[]): [string[], Json | undefined][] {
-  if (Array.isArray(node)) return node.flatMap((item) => leavesIn(item, typeof item === 'string' ? [...words, item] : words));
+  if (Array.isArray(node))
+    return node.flatMap((item) => leavesIn(item, typeof item === 'string' ? [...words, item] : words));
   if (typeof node !== 'object' || node === null) return [[words, node]];
   return Object.entries(node).flatMap(([key, value]) => leavesIn(value, [...words, key]));
 }

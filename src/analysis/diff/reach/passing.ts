@@ -9,7 +9,11 @@ import type { Revision } from './taken.js';
  * Records the branches that requests take while they are created, or while their resources fail. The comparison starts
  * from a request at rest, so it takes none of those, whichever request it is given.
  */
-export function takenInPassing(revision: Revision, requests: readonly Manifest[], wanted: readonly StepBranch[]): Reach {
+export function takenInPassing(
+  revision: Revision,
+  requests: readonly Manifest[],
+  wanted: readonly StepBranch[],
+): Reach {
   const reach = new Reach();
   const platform = reach.watching(revision.platform);
   for (const request of requests) {

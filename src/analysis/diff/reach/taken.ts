@@ -1,9 +1,9 @@
 // The branches that the compared requests take, under keys that can leave a thread.
 import type { StepBranch } from '../../../core/model/branch.js';
+import { jsonEqual } from '../../../core/model/json.js';
 import type { Composition } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
 import { branchesIn } from '../../reach/branches.js';
-import { unchangedCompositions } from '../../shared/variant-inputs.js';
 import type { Sides } from '../sides.js';
 
 /** One side of a Composition. */
@@ -15,13 +15,18 @@ export interface Revision {
   readonly keys: ReadonlyMap<StepBranch, string>;
 }
 
-/** The Compositions of both sides for which the simulator is given something else on the head. */
+/** The Compositions of both sides that change, or whose XRD or environment does. */
 export function changedRevisions(platforms: Sides<LoadedPlatform>): Sides<Revision>[] {
-  const unchanged = unchangedCompositions(platforms.base, platforms.head);
+  const isSameEnvironment = jsonEqual(platforms.base.environment, platforms.head.environment);
+  const inputsOn = (platform: LoadedPlatform, it: Composition): unknown => [
+    it,
+    platform.xrdOf(it.spec.compositeTypeRef),
+  ];
   return platforms.head.compositions.flatMap((after) => {
     const { name } = after.metadata;
     const before = platforms.base.compositions.find(({ metadata }) => metadata.name === name);
-    if (!before || unchanged.has(name)) return [];
+    if (!before) return [];
+    if (isSameEnvironment && jsonEqual(inputsOn(platforms.base, before), inputsOn(platforms.head, after))) return [];
     const revision = (side: keyof Sides<unknown>, composition: Composition): Revision => {
       const steps = branchesIn(platforms[side], composition);
       const keys = new Map(Array.from(steps.keys(), (branch, at) => [branch, `${side} ${name} ${at}`]));
@@ -36,7 +41,9 @@ export function watchBranches(given: Sides<LoadedPlatform>): Sides<LoadedPlatfor
   const revisions = changedRevisions(given);
   const taken: string[] = [];
   const watched = (side: keyof Sides<unknown>): LoadedPlatform => {
-    const open = new Map(revisions.flatMap((both) => Array.from(both[side].keys, ([{ id }, key]) => [id, key] as const)));
+    const open = new Map(
+      revisions.flatMap((both) => Array.from(both[side].keys, ([{ id }, key]) => [id, key] as const)),
+    );
     const onBranch = (id: object): void => {
       const key = open.get(id);
       if (key !== undefined && open.delete(id)) taken.push(key);

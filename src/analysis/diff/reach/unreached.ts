@@ -30,7 +30,9 @@ export function reachOfEach(
     changed.map((revisions) => {
       const { composition } = revisions.head;
       const { kind } = composition.spec.compositeTypeRef;
-      const own = traced.filter(({ subject }) => subject.product === kind && subject.variant === variantName(composition));
+      const own = traced.filter(
+        ({ subject }) => subject.product === kind && subject.variant === variantName(composition),
+      );
       const affected = own.filter(({ outcomes, extraOutcomes }) => outcomes.length + extraOutcomes.length > 0);
       const names = new Set(affected.map(({ subject }) => subject.name));
       const requests = pairs.flatMap(({ name, head }) => (head?.kind === kind && names.has(name) ? [head] : []));
@@ -63,7 +65,11 @@ export function describeUnreached(runs: readonly CompositionReach[]): string | u
 }
 
 /** Each new resource brings branches that wait for it and that check its input. Its effect is the news, and `verify` runs them. */
-function withoutRoutine(branches: readonly StepBranch[], revision: Revision, samples: readonly Manifest[]): StepBranch[] {
+function withoutRoutine(
+  branches: readonly StepBranch[],
+  revision: Revision,
+  samples: readonly Manifest[],
+): StepBranch[] {
   const others = branches.filter(({ onlyFails }) => !onlyFails);
   const passing = takenInPassing(revision, samples, others);
   return others.filter((branch) => !passing.has(branch));
