@@ -76,9 +76,10 @@ class ResourceWriter {
     const { context } = this;
     const { path, item: id } = loop.each;
     const [rows, row] = [context.variables.fresh(path, 'rows'), context.variables.fresh(path, 'row')];
-    writer.comment(`A row for each item of ${rows.slice(1)}`);
+    const item = context.variables.fresh(path, 'item');
+    writer.comment(`A row for each ${item.slice(1)}`);
     writer.declare('list', rows);
-    const body = this.enter(loop, context.variables.fresh(path, 'item'), writer);
+    const body = this.enter(loop, item, writer);
     const names = [
       `item:${id}`,
       ...(context.bound.has(`index:${id}`) ? [`index:${id}`] : []),
