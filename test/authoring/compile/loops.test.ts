@@ -262,14 +262,29 @@ describe('lookup', () => {
 it('an item of a collected loop waits, and keeps its own fields, like any other resource', () => {
   const simulation = run((v) => {
     const zones = bucketsIn(v, v.spec.zones);
-    const copies = new a.Each(v, 'copies', v.spec.zones, (zone) => zone, (scope, zone, index) => {
-      new a.Each(scope, 'n', a.range(1), (n) => n, (inner) => show(inner, [zone, index]));
-      return bucketIn(scope, { of: zones.lookup(zone, arnOf) });
-    });
+    const copies = new a.Each(
+      v,
+      'copies',
+      v.spec.zones,
+      (zone) => zone,
+      (scope, zone, index) => {
+        new a.Each(
+          scope,
+          'n',
+          a.range(1),
+          (n) => n,
+          (inner) => show(inner, [zone, index]),
+        );
+        return bucketIn(scope, { of: zones.lookup(zone, arnOf) });
+      },
+    );
     show(v, copies.collect(arnOf));
   });
   const before = desired(converged(simulation));
-  expect(['a', 'b'].map((zone) => before[`copies/${zone}/bucket`].spec.forProvider.tags.of)).toEqual(['arn:a', 'arn:b']);
+  expect(['a', 'b'].map((zone) => before[`copies/${zone}/bucket`].spec.forProvider.tags.of)).toEqual([
+    'arn:a',
+    'arn:b',
+  ]);
   expect(shown(simulation, 'copies/a/n/0/out')).toEqual(['a', 1]);
   expect(desired(converged(simulation.lose('zones/a/bucket', ['status'])))).toEqual(before);
   expect(progress(simulation).message).toContain('copies/a/bucket (needs zones/a/bucket)');
