@@ -12,6 +12,7 @@ import { validationOf } from '../validate/index.js';
 
 interface RequestSet {
   readonly place: string;
+  readonly cluster?: string;
   readonly files: readonly DistFile[];
   readonly requests: readonly Document[];
 }
@@ -24,7 +25,7 @@ export function validateRequests(
 ): { findings: Finding[]; summary: string; requests: number } {
   const { cwd } = reader.surroundings;
   const files = reader.dist(reader.head);
-  const sets: RequestSet[] = clusters.map(({ plan, result }) => ({ place: `for ${plan.name}`, ...result }));
+  const sets: RequestSet[] = clusters.map(({ plan, result }) => ({ place: `for ${plan.name}`, cluster: plan.name, ...result }));
   if (options.cluster === undefined && options.requests.length > 0) {
     sets.push({ place: 'under --requests', files, requests: loose });
   } else if (options.cluster === undefined && existsSync(resolve(cwd, EXAMPLE_REQUESTS))) {
@@ -33,9 +34,9 @@ export function validateRequests(
   const crds = options.crds.flatMap((path) => readCrds(path, cwd));
   const results = sets
     .filter(({ requests }) => requests.length > 0)
-    .map(({ place, files: own, requests }) => {
+    .map(({ place, cluster, files: own, requests }) => {
       const validation = validationOf(distFromDocuments(own.flatMap(({ documents }) => documents)), crds);
-      for (const request of requests) validation.add(request);
+      for (const request of requests) validation.add(request, cluster === undefined ? [] : [{ cluster }]);
       validation.finish();
       return { place, ...validation.counts, findings: validation.findings };
     });

@@ -11,7 +11,7 @@ import type { ReferenceCheck } from './references.js';
 import { checkRequest, type Remark } from './request.js';
 
 /** A further check of a request that the API server accepts. */
-export type RequestCheck = (request: JsonObject) => readonly Remark[];
+export type RequestCheck = (request: JsonObject, destinations: readonly Destination[]) => readonly Remark[];
 
 export interface Counts {
   requests: number;
@@ -79,7 +79,7 @@ export class Validation {
     const namesakes = places.flatMap((place) => this.#namesake(kind, document, place)).slice(0, 1);
     const isValid = isAccepted && namesakes.length === 0 && !hasErrors(document.findings);
     for (const place of places) this.references?.add(kind, document, place, isValid);
-    return [...remarks, ...namesakes, ...(isAccepted ? this.furtherCheck(request) : [])];
+    return [...remarks, ...namesakes, ...(isAccepted ? this.furtherCheck(request, destinations) : [])];
   }
 
   /** Every version of a kind names the same objects. Without a namespace, the Application's or kubectl's is assumed. */

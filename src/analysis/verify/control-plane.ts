@@ -8,6 +8,7 @@ import { groupOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { requestTree, type Simulation } from '../../simulator/index.js';
 import { environmentConfigsIn, joinEnvironments } from '../../simulator/platform/environment.js';
 import { clustersOf, distFilesOf } from '../clusters/cluster.js';
+import { compositionsNotOffered } from '../clusters/offer.js';
 import { checkEnvironment } from './environment.js';
 import type { Trial } from './trial.js';
 
@@ -17,6 +18,8 @@ export interface InstalledObjects {
   readonly functions: readonly Manifest[];
   readonly providerConfigs: readonly Manifest[];
   readonly environment: readonly Manifest[];
+  /** The Compositions whose cloud the cluster lacks. */
+  readonly notOffered: readonly string[];
   /** A Configuration brings packages that `dist/` does not name. */
   readonly hasConfiguration: boolean;
 }
@@ -33,6 +36,7 @@ export function controlPlanesOf(dist: Dist, folder: string): InstalledObjects[] 
       functions: packages.filter(({ kind }) => kind === 'Function'),
       providerConfigs: objects.filter(({ kind }) => kind.endsWith('ProviderConfig')),
       environment: environmentConfigsIn(documents),
+      notOffered: compositionsNotOffered(documents),
       hasConfiguration: packages.some(({ kind }) => kind === 'Configuration'),
     };
   });
@@ -98,7 +102,7 @@ export function checkProviderConfigs(trial: Trial, root: Simulation): void {
       if (!trial.notes.isFirst(`provider config ${member.keys.join()} ${trial.pattern(key)} ${kind} ${name}`)) continue;
       const ofProvider = (config: Manifest): boolean => `.${group}`.endsWith(`.${groupOf(config.apiVersion)}`);
       const fits = (config: Manifest): boolean => ofProvider(config) && config.kind === kind && nameOf(config) === name;
-      const lacking = planes.filter(({ providerConfigs }) => !providerConfigs.some(fits));
+      const lacking = planes.filter(({ providerConfigs, notOffered }) => !providerConfigs.some(fits) && !notOffered.includes(member.simulation.composition?.metadata.name ?? ''));
       if (lacking.length === 0 || composed.some(fits) || !isFixed(name, member.simulation)) continue;
       const installed = lacking.flatMap(({ providerConfigs }) => providerConfigs.filter(ofProvider));
       // A folder without clusters may hold only some of the configs, and a team may keep one in its own namespace.

@@ -2,7 +2,7 @@ import { FindingsError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { ENVIRONMENT_CONFIG } from '../../core/model/crossplane.js';
 import type { JsonObject } from '../../core/model/json.js';
-import type { Manifest } from '../../core/model/objects.js';
+import { groupOf, type Manifest } from '../../core/model/objects.js';
 import type { CompiledProduct } from '../compile/compiled-product.js';
 import { bootstrap, teamApplication, type GroupKind } from './argo/applications.js';
 import { healthChecks } from './argo/health.js';
@@ -14,8 +14,9 @@ import { roles, teamBindings, teamNamespaces } from './authority/roles.js';
 import { variantLock } from './authority/variant-lock.js';
 import { BOOTSTRAP_PREFIX, ENVIRONMENT_PREFIX } from '../../core/project-paths.js';
 import { IN_TEAM_NAMESPACES } from './files.js';
-import { packageManifests } from './packages/install.js';
-import { configGroups, providerConfigManifests } from './packages/provider-configs.js';
+import { needsOf, offerPolicies } from './packages/clouds.js';
+import { ownProviders, packageManifests } from './packages/install.js';
+import { configGroups, configTypeOf, providerBindings, providerConfigManifests } from './packages/provider-configs.js';
 import { resolveNeeds, type Needs } from './packages/resolve.js';
 import { runtimeConfigs } from './packages/runtime-configs.js';
 import type { DeploymentProps } from './props.js';
@@ -40,9 +41,17 @@ export function controlPlaneManifests(
   files.set(IN_TEAM_NAMESPACES, teamBindings(settings));
   files.set('argocd-health', [healthChecks(products, configGroups(needs), settings.argoCdNamespace)]);
   for (const [name, environment] of Object.entries(settings.environments)) {
-    files.set(BOOTSTRAP_PREFIX + name, bootstrap(settings, name, environment.targetRevision, ownKinds));
+    const own = needsOf(environment, needs);
+    const configs = environment.providerConfigs ?? [];
+    const configKinds = configs
+      .map(configTypeOf)
+      .flatMap(({ apiVersion, kind }) => (kind === 'ClusterProviderConfig' ? [] : { group: groupOf(apiVersion), kind }));
+    files.set(BOOTSTRAP_PREFIX + name, bootstrap(settings, name, environment.targetRevision, [...ownKinds, ...configKinds]));
     files.set(ENVIRONMENT_PREFIX + name, [
-      ...configuration(name, environment, needs, findings),
+      ...ownProviders(own, settings),
+      ...configuration(name, environment, own, findings),
+      ...providerBindings(configs, own, settings.crossplaneNamespace),
+      ...offerPolicies(environment, products),
       ...Object.entries(settings.teams ?? {}).flatMap((team) => teamApplication(settings, name, team, products)),
     ]);
   }

@@ -35,6 +35,11 @@ export interface ControlPlaneProps {
 export interface DeploymentProps {
   /** The branch, tag or commit whose `dist/` this cluster runs. */
   readonly targetRevision: string;
+  /**
+   * The clouds that this cluster offers. It gets no provider of the others, and refuses new requests that need one.
+   * @default all that a variant uses
+   */
+  readonly clouds?: readonly ('aws' | 'azure' | 'gcp')[];
   /** Those of providers that no variant uses are left out. @default none; something else creates them */
   readonly providerConfigs?: readonly ProviderConfigProps[];
   /** The `data` of EnvironmentConfigs, by name. @default none; something else creates them */

@@ -38,6 +38,7 @@ const name = objectName.optional();
 const aws = { provider: z.literal('aws'), name, assumeRoleArn: text.optional() };
 const azure = { provider: z.literal('azure'), name };
 const gcp = { provider: z.literal('gcp'), name, projectId: text };
+const cluster = { provider: z.enum(['kubernetes', 'helm']), name };
 const providerConfig = z.discriminatedUnion('provider', [
   z.discriminatedUnion('source', [
     z.strictObject({ ...aws, source: z.literal('IRSA'), roleArn: text }),
@@ -58,7 +59,16 @@ const providerConfig = z.discriminatedUnion('provider', [
     z.strictObject({ ...gcp, source: z.literal('InjectedIdentity'), serviceAccount: text.optional() }),
     z.strictObject({ ...gcp, ...fromSecret }),
   ]),
-  z.strictObject({ provider: z.literal('kubernetes'), name, ...fromSecret }),
+  z.discriminatedUnion('source', [
+    z.strictObject({ ...cluster, ...fromSecret }),
+    z.strictObject({ ...cluster, source: z.literal('InjectedIdentity'), clusterRole: text.optional() }),
+  ]),
+  z.strictObject({
+    provider: z.literal('imported'),
+    name,
+    definition: z.looseObject({ apiVersion: text, kind: text, schema: z.string() }),
+    spec: z.record(z.string(), z.json()),
+  }),
   z.strictObject({
     provider: z.literal('opentofu'),
     name,
@@ -86,6 +96,7 @@ const PROPS = z.strictObject({
       dnsLabel(20),
       z.strictObject({
         targetRevision: text,
+        clouds: z.array(z.enum(['aws', 'azure', 'gcp'])).optional(),
         providerConfigs: z.array(providerConfig).optional(),
         environmentConfigs: z.record(objectName, z.record(z.string(), z.json())).optional(),
       }),

@@ -22,6 +22,9 @@ export const ENVIRONMENTS_ANNOTATION = 'airframe/environments';
 /** Composition annotation: the steps that leave composed resources alone, separated by commas. */
 export const HARMLESS_STEPS_ANNOTATION = 'airframe/harmless-steps';
 
+/** Admission policy annotation: the Compositions whose cloud this cluster lacks, separated by commas. */
+export const NOT_OFFERED_ANNOTATION = 'airframe/not-offered';
+
 /** Composed resource annotation: the variant gave this resource up on purpose, and it stays in the cloud. */
 export const RETIRED_ANNOTATION = 'airframe/retired';
 

@@ -1,25 +1,36 @@
 import { formatReference } from '../../../core/model/package-reference.js';
-import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { rulesFor, sortedSet } from '../products.js';
 import type { Settings } from '../settings.js';
 import { KEEP, syncAnnotations, WAVE } from '../sync.js';
+import { installs } from './clouds.js';
 import { isFamily, type Needs, type Package } from './resolve.js';
 
-/** The packages, and what lets Crossplane compose each kind. */
-export function packageManifests(needs: Needs, { registry }: Settings): Manifest[] {
+/** The packages that every cluster gets, and what lets Crossplane compose each kind. */
+export function packageManifests(needs: Needs, settings: Settings): Manifest[] {
+  const { registry } = settings;
+  const functions = [needs.function, ...needs.functions];
   return [
-    ...(registry ? mirrors([...needs.providers, needs.function], registry) : []),
+    ...(registry ? mirrors([...needs.providers, ...functions], registry) : []),
     ...activation(needs),
     ...composeRole(needs),
-    ...needs.providers.map(provider),
-    {
+    ...needs.providers.filter((item) => isEverywhere(item, settings)).map(provider),
+    ...functions.map(({ name, reference }) => ({
       apiVersion: 'pkg.crossplane.io/v1',
       kind: 'Function',
-      metadata: { name: GO_TEMPLATING.functionName, annotations: syncAnnotations(WAVE.packages, KEEP) },
-      spec: { package: formatReference(needs.function.reference) },
-    },
+      metadata: { name, annotations: syncAnnotations(WAVE.packages, KEEP) },
+      spec: { package: formatReference(reference) },
+    })),
   ];
+}
+
+/** The providers, among those that one cluster needs, that some other cluster does not get. */
+export function ownProviders({ providers }: Needs, settings: Settings): Manifest[] {
+  return providers.filter((item) => !isEverywhere(item, settings)).map(provider);
+}
+
+function isEverywhere(item: Package, { environments }: Settings): boolean {
+  return Object.values(environments).every((environment) => installs(environment, item));
 }
 
 function provider(item: Package): Manifest {
@@ -54,8 +65,8 @@ function activation({ managed }: Needs): Manifest[] {
   ];
 }
 
-function composeRole({ plain }: Needs): Manifest[] {
-  if (plain.length === 0) return [];
+function composeRole({ plain, required }: Needs): Manifest[] {
+  if (plain.length + required.length === 0) return [];
   return [
     {
       apiVersion: 'rbac.authorization.k8s.io/v1',
@@ -65,7 +76,11 @@ function composeRole({ plain }: Needs): Manifest[] {
         labels: { 'rbac.crossplane.io/aggregate-to-crossplane': 'true' },
         annotations: syncAnnotations(WAVE.groundwork, KEEP),
       },
-      rules: rulesFor(plain, { verbs: ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'] }),
+      rules: [
+        ...rulesFor(plain, { verbs: ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'] }),
+        ...rulesFor(required, { verbs: ['get', 'list', 'watch'] }),
+        ...rulesFor(required.filter(({ isProtected }) => isProtected), { verbs: ['update', 'patch'] }),
+      ],
     },
   ];
 }

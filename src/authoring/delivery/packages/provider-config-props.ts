@@ -1,3 +1,5 @@
+import type { KindDefinition } from '../../../core/model/kind-definition.js';
+
 /** One key of a Secret that is put into the cluster by other means. */
 export interface SecretKeyRef {
   readonly namespace: string;
@@ -28,8 +30,22 @@ export type GcpConfig = { readonly provider: 'gcp'; readonly projectId: string }
   { readonly source: 'InjectedIdentity'; readonly serviceAccount?: string } | FromSecret
 );
 
-/** The Secret holds a kubeconfig. */
-export type KubernetesConfig = { readonly provider: 'kubernetes' } & FromSecret;
+/** A Secret holds the kubeconfig of another cluster. `InjectedIdentity` is the cluster that Crossplane runs in. */
+export type KubernetesConfig = { readonly provider: 'kubernetes' | 'helm' } & (
+  | FromSecret
+  | {
+      readonly source: 'InjectedIdentity';
+      /** The ClusterRole to bind to the provider's service account. @default none; something else grants it rights */
+      readonly clusterRole?: string;
+    }
+);
+
+/** What `providerConfig` returns. */
+export interface ImportedConfig {
+  readonly provider: 'imported';
+  readonly definition: KindDefinition;
+  readonly spec: object;
+}
 
 export interface OpenTofuConfig {
   readonly provider: 'opentofu';
@@ -53,4 +69,4 @@ export interface OpenTofuConfig {
 export type ProviderConfigProps = {
   /** @default 'default' */
   readonly name?: string;
-} & (AwsConfig | AzureConfig | GcpConfig | KubernetesConfig | OpenTofuConfig);
+} & (AwsConfig | AzureConfig | GcpConfig | KubernetesConfig | OpenTofuConfig | ImportedConfig);

@@ -17,10 +17,14 @@ export interface Package {
 export interface Needs {
   readonly providers: readonly Package[];
   readonly function: Package;
+  /** The functions of other steps. */
+  readonly functions: readonly Package[];
   /** The composed kinds of providers, whoever installs those. */
   readonly managed: readonly GroupResource[];
   /** The composed kinds that belong to no provider, no product and not to Crossplane. */
   readonly plain: readonly GroupResource[];
+  /** Such kinds that are only read. Crossplane puts a label on one that a Usage protects. */
+  readonly required: readonly (GroupResource & { readonly isProtected: boolean })[];
 }
 
 type Overrides = NonNullable<Settings['packages']>;
@@ -44,16 +48,20 @@ export function isFamily({ name }: Package): boolean {
 export function resolveNeeds(products: readonly CompiledProduct[], overrides: Overrides, findings: Finding[]): Needs {
   const managed: GroupResource[] = [];
   const plain: GroupResource[] = [];
+  const required: Needs['required'][number][] = [];
   const recorded: PackageReference[] = [];
   const isProduct = (group: string, kind: string): boolean =>
     products.some(({ xrd }) => xrd.spec.group === group && xrd.spec.names.kind === kind);
   for (const product of products) {
     for (const variant of product.variants) {
-      for (const { apiVersion, kind, plural, package: imported } of variant.kinds) {
+      for (const each of [...variant.kinds, ...(variant.requiredKinds ?? [])]) {
+        const { apiVersion, kind, plural, package: imported } = each;
         const group = groupOf(apiVersion);
         if (CROSSPLANE_GROUP.test(group) || isProduct(group, kind)) continue;
         const source = lookUp(overrides, group) ?? imported;
-        (source || PROVIDER_GROUP.test(group) ? managed : plain).push({ group, plural });
+        if (source || PROVIDER_GROUP.test(group)) managed.push({ group, plural });
+        else if ('isProtected' in each) required.push({ group, plural, isProtected: each.isProtected === true });
+        else plain.push({ group, plural });
         const reference = source ? parseReference(source) : undefined;
         if (reference) recorded.push(reference);
         else if (source || (source === undefined && PROVIDER_GROUP.test(group))) {
@@ -73,13 +81,17 @@ export function resolveNeeds(products: readonly CompiledProduct[], overrides: Ov
     findings,
   );
   const stock = toPackage(parseReference(GO_TEMPLATING.package)!);
-  const known = [...recorded.map(toPackage), ...families, stock].map(({ name }) => name);
-  known.push(...[...managed, ...plain].map(({ group }) => group));
+  const stated = products.flatMap(({ variants }) => variants.flatMap((variant) => variant.functions ?? []));
+  const steps = stated.flatMap((text) => parseReference(text) ?? []);
+  const known = [...recorded.map(toPackage), ...families, stock, ...steps.map(toPackage)].map(({ name }) => name);
+  known.push(...[...managed, ...plain, ...required].map(({ group }) => group));
   for (const key of Object.keys(overrides).filter((name) => !known.includes(name) && !WELL_KNOWN.test(name))) {
     findings.push(badSetting(['packages', key], `No variant uses this package or group.${didYouMean(key, known)}`));
   }
-  const [templating = stock] = settle([stock.reference], overrides, findings);
-  return { providers: [...families, ...members], function: templating, managed, plain };
+  const all = settle([stock.reference, ...steps], overrides, findings);
+  const templating = all.find(({ name }) => name === stock.name) ?? stock;
+  const functions = all.filter((item) => item !== templating);
+  return { providers: [...families, ...members], function: templating, functions, managed, plain, required };
 }
 
 function lookUp(overrides: Overrides, key: string): string | false | undefined {
@@ -116,7 +128,7 @@ function settle(references: readonly PackageReference[], overrides: Overrides, f
         where: ['control plane'],
         message: `A cluster runs one version of ${name}, and the variants name ${versions.length || 'none'}.`,
         ...(versions.length > 0 && { found: versions.join(', ') }),
-        fix: `Import its kinds again from one version, or choose: packages: { '${name}': VERSION }`,
+        fix: `${name.startsWith('provider-') ? 'Import its kinds again from one version' : 'Name one version everywhere'}, or choose: packages: { '${name}': VERSION }`,
       });
     }
     return reference ? [{ name, reference }] : [];

@@ -74,10 +74,11 @@ function identityOf(config: ProviderConfigProps): Identity {
   if (config.provider === 'opentofu') {
     return { annotations: config.serviceAccountAnnotations, podLabels: config.podLabels };
   }
+  if (config.provider === 'imported') return {};
   if (config.source === 'IRSA') return { annotations: { 'eks.amazonaws.com/role-arn': config.roleArn } };
   // Azure's client and tenant come from each config; the label only mounts the token.
   if (config.source === 'OIDCTokenFile') return { podLabels: { 'azure.workload.identity/use': 'true' } };
-  if (config.source === 'InjectedIdentity' && config.serviceAccount !== undefined) {
+  if (config.provider === 'gcp' && config.source === 'InjectedIdentity' && config.serviceAccount !== undefined) {
     return { annotations: { 'iam.gke.io/gcp-service-account': config.serviceAccount } };
   }
   return {};

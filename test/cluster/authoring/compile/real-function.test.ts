@@ -1,5 +1,8 @@
-import { useEngine } from '../../../authoring/compile/support.js';
-import { realFunction } from '../../support/real-function.js';
+import { it } from 'vitest';
+import { Simulation } from '../../../../src/simulator/index.js';
+import { reader, readNetwork } from '../../../authoring/compile/network.js';
+import { load, request, synthesise, useEngine } from '../../../authoring/compile/support.js';
+import { expectSameAsFunction, realFunction } from '../../support/real-function.js';
 
 useEngine(realFunction.engine);
 
@@ -18,3 +21,10 @@ await import('../../../authoring/compile/legacy.test.js');
 await import('../../../authoring/compile/random-trees.test.js');
 await import('../../../authoring/providers/opentofu.test.js');
 await import('../../../authoring/providers/remote.test.js');
+
+it("a reader gets the real function's whole response, with its requirements", () => {
+  const platform = load(synthesise(reader, readNetwork));
+  const simulation = new Simulation(platform, request({ network: 'main' }));
+  expectSameAsFunction(simulation.converge().steps);
+  expectSameAsFunction(simulation.loseReferences('object').converge().steps);
+});
