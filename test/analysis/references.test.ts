@@ -47,6 +47,10 @@ it('render says that it made the other request up', async () => {
   expect(stderr).toContain('Network team/main is read but not described');
 });
 
+it('catalog describes a reader', async () => {
+  expect(await run(['catalog'], [])).toMatchObject({ exitCode: 0 });
+});
+
 describe('verify', () => {
   it('passes a reader', async () => {
     expect(await run(['verify'], [])).toMatchObject({ exitCode: 0 });

@@ -15,7 +15,7 @@ it('a cluster with only some clouds refuses new requests that need another', asy
   const { all } = controlPlane(products, { environments: { staging: { targetRevision: 'main', clouds: ['aws'] } } });
   const server = await startApiServer();
   onTestFinished(() => server.stop());
-  for (const { xrd } of products) allowed(await server.apply(crdFromXrd(xrd)));
+  await server.installCrds(products.map(({ xrd }) => crdFromXrd(xrd)));
   for (const object of all.filter(({ kind }) => kind.startsWith('ValidatingAdmission'))) allowed(await server.apply(object));
   await policiesInForce(server);
 
