@@ -982,7 +982,7 @@ spec:
                     "standard" "STANDARD_HA"
                     "production" "STANDARD_HA") $spec.availability)
                   "transitEncryptionMode" "SERVER_AUTHENTICATION")
-                "managementPolicies" (ternary (ternary (list "Observe" "Create" "Update" "LateInitialize") (without (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) "Delete") (has "*" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")))) (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) (eq $spec.availability "production"))
+                "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-cache-provider" ($xr.metadata).name))) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor) }}

@@ -897,7 +897,7 @@ spec:
                   "tags" $tags
                   "version" $spec.postgresVersion)
                 "initProvider" (dict "zone" $azure.zone)
-                "managementPolicies" (ternary (ternary (list "Observe" "Create" "Update" "LateInitialize") (without (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) "Delete") (has "*" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")))) (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production")) (eq $spec.availability "production"))
+                "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $password)) }}

@@ -25,7 +25,11 @@ export function validateRequests(
 ): { findings: Finding[]; summary: string; requests: number } {
   const { cwd } = reader.surroundings;
   const files = reader.dist(reader.head);
-  const sets: RequestSet[] = clusters.map(({ plan, result }) => ({ place: `for ${plan.name}`, cluster: plan.name, ...result }));
+  const sets: RequestSet[] = clusters.map(({ plan, result }) => ({
+    place: `for ${plan.name}`,
+    cluster: plan.name,
+    ...result,
+  }));
   if (options.cluster === undefined && options.requests.length > 0) {
     sets.push({ place: 'under --requests', files, requests: loose });
   } else if (options.cluster === undefined && existsSync(resolve(cwd, EXAMPLE_REQUESTS))) {

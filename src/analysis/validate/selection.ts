@@ -19,7 +19,10 @@ export function selectionCheck(dist: Dist): RequestCheck {
   const platform = new LoadedPlatform({ ...installed, schemas: new SchemaRegistry({ xrds: installed.xrds }) });
   const clusters = new Set(dist.others.flatMap(({ file }) => clusterOfFile(file) ?? []));
   const notOffered = new Map(
-    [...clusters].map((name) => [name, compositionsNotOffered(dist.others.filter(({ file }) => clusterOfFile(file) === name))]),
+    [...clusters].map((name) => [
+      name,
+      compositionsNotOffered(dist.others.filter(({ file }) => clusterOfFile(file) === name)),
+    ]),
   );
   const refusalIn = (cluster: string, xrd: Xrd, request: JsonObject): Remark[] => {
     const lacking = notOffered.get(cluster) ?? [];

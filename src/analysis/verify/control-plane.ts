@@ -102,7 +102,10 @@ export function checkProviderConfigs(trial: Trial, root: Simulation): void {
       if (!trial.notes.isFirst(`provider config ${member.keys.join()} ${trial.pattern(key)} ${kind} ${name}`)) continue;
       const ofProvider = (config: Manifest): boolean => `.${group}`.endsWith(`.${groupOf(config.apiVersion)}`);
       const fits = (config: Manifest): boolean => ofProvider(config) && config.kind === kind && nameOf(config) === name;
-      const lacking = planes.filter(({ providerConfigs, notOffered }) => !providerConfigs.some(fits) && !notOffered.includes(member.simulation.composition?.metadata.name ?? ''));
+      const lacking = planes.filter(
+        ({ providerConfigs, notOffered }) =>
+          !providerConfigs.some(fits) && !notOffered.includes(member.simulation.composition?.metadata.name ?? ''),
+      );
       if (lacking.length === 0 || composed.some(fits) || !isFixed(name, member.simulation)) continue;
       const installed = lacking.flatMap(({ providerConfigs }) => providerConfigs.filter(ofProvider));
       // A folder without clusters may hold only some of the configs, and a team may keep one in its own namespace.

@@ -45,8 +45,13 @@ export function controlPlaneManifests(
     const configs = environment.providerConfigs ?? [];
     const configKinds = configs
       .map(configTypeOf)
-      .flatMap(({ apiVersion, kind }) => (kind === 'ClusterProviderConfig' ? [] : { group: groupOf(apiVersion), kind }));
-    files.set(BOOTSTRAP_PREFIX + name, bootstrap(settings, name, environment.targetRevision, [...ownKinds, ...configKinds]));
+      .flatMap(({ apiVersion, kind }) =>
+        kind === 'ClusterProviderConfig' ? [] : { group: groupOf(apiVersion), kind },
+      );
+    files.set(
+      BOOTSTRAP_PREFIX + name,
+      bootstrap(settings, name, environment.targetRevision, [...ownKinds, ...configKinds]),
+    );
     files.set(ENVIRONMENT_PREFIX + name, [
       ...ownProviders(own, settings),
       ...configuration(name, environment, own, findings),

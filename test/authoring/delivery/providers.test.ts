@@ -26,11 +26,17 @@ describe('provider configs', () => {
   it.each(['helm', 'kubernetes'] as const)('let %s act in its own cluster, with the role that is named', (provider) => {
     const plane = withConfigs({ provider, source: 'InjectedIdentity', clusterRole: 'edit' });
     expect(plane.ofKind('ClusterProviderConfig')).toMatchObject([
-      { apiVersion: expect.stringContaining(`${provider}.m.crossplane.io/`), spec: { credentials: { source: 'InjectedIdentity' } } },
+      {
+        apiVersion: expect.stringContaining(`${provider}.m.crossplane.io/`),
+        spec: { credentials: { source: 'InjectedIdentity' } },
+      },
     ]);
     const account = plane.ofKind('DeploymentRuntimeConfig').find(({ metadata }) => metadata.name.endsWith(provider));
     expect(plane.ofKind('ClusterRoleBinding')).toMatchObject([
-      { roleRef: { name: 'edit' }, subjects: [{ ...account.spec.serviceAccountTemplate.metadata, namespace: 'crossplane-system' }] },
+      {
+        roleRef: { name: 'edit' },
+        subjects: [{ ...account.spec.serviceAccountTemplate.metadata, namespace: 'crossplane-system' }],
+      },
     ]);
     expect(withConfigs({ provider, source: 'InjectedIdentity' }).ofKind('ClusterRoleBinding')).toEqual([]);
   });
@@ -45,11 +51,15 @@ describe('provider configs', () => {
     const spec = { credentials: { source: 'InjectedIdentity' } } as const;
     const kind = kubernetes.ClusterProviderConfig;
     // @ts-expect-error The spec is that of the class.
-    expect(() => withConfigs(a.providerConfig(kind, { spec: { credentials: { source: 'Pod' } } }))).toThrow(/credentials\.source/);
+    expect(() => withConfigs(a.providerConfig(kind, { spec: { credentials: { source: 'Pod' } } }))).toThrow(
+      /credentials\.source/,
+    );
     expect(() => withConfigs(a.providerConfig(kubernetes.ProviderConfig, { spec }))).toThrow(/not a cluster-scoped/);
     const leaking = { ...a.providerConfig(kind, { spec }), spec: { ...spec, password: 'hunter22' } };
     expect(() => withConfigs(leaking)).toThrow(/spec\.password would put a credential into Git/);
-    expect(() => withConfigs(a.providerConfig(kind, { spec }), { provider: 'kubernetes', source: 'InjectedIdentity' })).toThrow(/named "default"/);
+    expect(() =>
+      withConfigs(a.providerConfig(kind, { spec }), { provider: 'kubernetes', source: 'InjectedIdentity' }),
+    ).toThrow(/named "default"/);
   });
 });
 
@@ -63,11 +73,18 @@ describe('a cluster with only some clouds', () => {
     },
     teams: { maps: { namespaces: { maps: {} } } },
   });
-  const names = (file: string, kind: string) => files.get(file)!.filter((it) => it.kind === kind).map(({ metadata }) => metadata.name);
+  const names = (file: string, kind: string) =>
+    files
+      .get(file)!
+      .filter((it) => it.kind === kind)
+      .map(({ metadata }) => metadata.name);
 
   it('gets no provider of the others, and needs no config for them', () => {
     expect(names('packages', 'Provider')).toEqual(['crossplane-contrib-provider-family-aws', 'provider-aws-rds']);
-    expect(names('environment-both', 'Provider')).toEqual(['crossplane-contrib-provider-family-gcp', 'provider-gcp-sql']);
+    expect(names('environment-both', 'Provider')).toEqual([
+      'crossplane-contrib-provider-family-gcp',
+      'provider-gcp-sql',
+    ]);
     expect(names('environment-small', 'Provider')).toEqual([]);
     expect(names('environment-small', 'DeploymentRuntimeConfig').join()).not.toContain('gcp');
     expect(names('environment-both', 'ValidatingAdmissionPolicy')).toEqual([]);
@@ -87,7 +104,9 @@ describe('a cluster with only some clouds', () => {
       'requests/maps/small/all.yaml': printYaml([on('aws'), on('gcp')]),
     });
     const { stdout } = await airframe(['validate', 'requests', '--format', 'json'], { cwd });
-    expect(JSON.parse(stdout).findings).toMatchObject([{ code: 'variant-not-offered', file: 'requests/maps/small/all.yaml' }]);
+    expect(JSON.parse(stdout).findings).toMatchObject([
+      { code: 'variant-not-offered', file: 'requests/maps/small/all.yaml' },
+    ]);
   });
 });
 
@@ -101,7 +120,11 @@ it('a control plane installs what steps and references need', () => {
     }),
   ).filter(Boolean);
   const named = (name: string) => objects.filter(({ metadata }) => metadata.name === name);
-  expect(named('function-audit')).toMatchObject([{ kind: 'Function', spec: { package: 'registry.example.org/team/function-audit:v1.0.0' } }]);
+  expect(named('function-audit')).toMatchObject([
+    { kind: 'Function', spec: { package: 'registry.example.org/team/function-audit:v1.0.0' } },
+  ]);
   expect(named('provider-aws-s3').map(({ kind }) => kind)).toContain('Provider');
-  expect(named('airframe-compose')[0].rules).toEqual([{ apiGroups: [''], resources: ['configmaps'], verbs: ['get', 'list', 'watch'] }]);
+  expect(named('airframe-compose')[0].rules).toEqual([
+    { apiGroups: [''], resources: ['configmaps'], verbs: ['get', 'list', 'watch'] },
+  ]);
 });

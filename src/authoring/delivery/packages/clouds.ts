@@ -63,6 +63,8 @@ export function offerPolicies(offer: Offer, products: readonly CompiledProduct[]
       operations: ['CREATE'],
       variables: { choice: `dyn(object)${machinery}.orValue({})` },
       validations: [validation],
-    }).map((manifest) => withValue(manifest, ['metadata', 'annotations', NOT_OFFERED_ANNOTATION], lacking.map(compositionOf).join(',')));
+    }).map((manifest) =>
+      withValue(manifest, ['metadata', 'annotations', NOT_OFFERED_ANNOTATION], lacking.map(compositionOf).join(',')),
+    );
   });
 }

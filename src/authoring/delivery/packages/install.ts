@@ -79,7 +79,10 @@ function composeRole({ plain, required }: Needs): Manifest[] {
       rules: [
         ...rulesFor(plain, { verbs: ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'] }),
         ...rulesFor(required, { verbs: ['get', 'list', 'watch'] }),
-        ...rulesFor(required.filter(({ isProtected }) => isProtected), { verbs: ['update', 'patch'] }),
+        ...rulesFor(
+          required.filter(({ isProtected }) => isProtected),
+          { verbs: ['update', 'patch'] },
+        ),
       ],
     },
   ];

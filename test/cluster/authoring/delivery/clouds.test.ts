@@ -1,4 +1,4 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { it, onTestFinished } from 'vitest';
 import { crdFromXrd } from '../../../../src/apiserver/schema/index.js';
 import { controlPlane, KINDS, product } from '../../../authoring/delivery/fixtures.js';
 import { eventually, startApiServer } from '../../support/index.js';
@@ -16,7 +16,8 @@ it('a cluster with only some clouds refuses new requests that need another', asy
   const server = await startApiServer();
   onTestFinished(() => server.stop());
   await server.installCrds(products.map(({ xrd }) => crdFromXrd(xrd)));
-  for (const object of all.filter(({ kind }) => kind.startsWith('ValidatingAdmission'))) allowed(await server.apply(object));
+  for (const object of all.filter(({ kind }) => kind.startsWith('ValidatingAdmission')))
+    allowed(await server.apply(object));
   await policiesInForce(server);
 
   const create = (kind: string, crossplane?: object) => {
@@ -24,7 +25,14 @@ it('a cluster with only some clouds refuses new requests that need another', asy
     return server.apply({ apiVersion: 'shop.example.org/v1', kind, metadata, spec: { crossplane } }, { dryRun: true });
   };
   const on = (variant: string) => ({ compositionSelector: { matchLabels: { 'airframe/variant': variant } } });
-  await eventually(() => create('Stall').then(({ status }) => status === 422, () => false), 'the last kind');
+  await eventually(
+    () =>
+      create('Stall').then(
+        ({ status }) => status === 422,
+        () => false,
+      ),
+    'the last kind',
+  );
   allowed(await create('Store'));
   allowed(await create('Shop', on('aws')));
   allowed(await create('Shop', { compositionRef: { name: 'aws.shops.shop.example.org' } }));
