@@ -1,8 +1,9 @@
 // The manual's procedures, followed on real Argo CD and Crossplane. One project lives through all of them, in order.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { load } from 'js-yaml';
+import { load, loadAll } from 'js-yaml';
 import { afterAll, describe, expect, it } from 'vitest';
+import { DEFAULT_ENVIRONMENT } from '../../../src/core/project-paths.js';
 import { eventually } from '../../cluster/support/index.js';
 import { airframe } from '../../support/cli.js';
 import { docExample } from '../../support/docs.js';
@@ -278,7 +279,9 @@ it('a lost control plane is rebuilt from Git, and makes no second server', async
   await plane.stop();
 
   const existing = { ...existingEntry(cloud, places), ...existingEntry(cloud, orders) };
-  project.edit('examples/environment.yaml', '\ndata:\n', `\ndata:\n  existing: ${JSON.stringify(existing)}\n`);
+  const [config]: any[] = loadAll(readFileSync(join(project.folder, DEFAULT_ENVIRONMENT), 'utf8'));
+  const restored = { ...config, data: { ...config.data, existing } };
+  writeFiles(project.folder, { [DEFAULT_ENVIRONMENT]: JSON.stringify(restored) });
   plane = await project.start(cloud);
   for (const request of [places, orders]) await plane.until(request, Boolean, 'to be synced');
   expect(await hosts()).toEqual(before);
