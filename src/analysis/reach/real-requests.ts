@@ -7,12 +7,12 @@ import { isManifest, listFiles, readFiles, type Document } from '../../core/mani
 import { canonicalJson, mapOf } from '../../core/model/json.js';
 import { nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import { EXAMPLE_REQUESTS } from '../../core/project-paths.js';
+import { CROSSPLANE_FIELD } from '../../simulator/reconcile/crossplane-fields.js';
 import { clustersOf, folderOf, inNamespace, type DistFile } from '../clusters/cluster.js';
 import type { Candidate } from './search.js';
 
 /** Of one product. Those that differ most come first. */
 const MOST_REQUESTS = 100;
-const CROSSPLANE_FIELD = /^(crossplane|composition[A-Z]\w+)$/;
 
 export interface RequestFolder {
   readonly path: string;

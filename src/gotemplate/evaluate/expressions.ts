@@ -10,7 +10,7 @@ import { compileChain } from './fields.js';
 import type { Expression, Frame, Scope } from './scope.js';
 
 /** Go finds these mistakes only when it comes to them, so a branch that is not taken may hold one. */
-export function failing(line: number, reason: string): () => never {
+function failing(line: number, reason: string): () => never {
   return () => {
     throw new TemplateError('execution', line, reason);
   };

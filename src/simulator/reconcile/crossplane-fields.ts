@@ -3,6 +3,9 @@ import { mapOf, withValue, type Json, type JsonObject } from '../../core/model/j
 import type { Manifest, Xrd } from '../../core/model/objects.js';
 import { scopeOf } from '../../apiserver/schema/index.js';
 
+/** Matches the fields of a request's `spec` that choose its Composition, which are no part of the contract. */
+export const CROSSPLANE_FIELD = /^(crossplane|composition[A-Z]\w+)$/;
+
 export function isLegacy(xrd: Xrd): boolean {
   return scopeOf(xrd) === 'LegacyCluster';
 }

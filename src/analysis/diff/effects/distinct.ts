@@ -5,12 +5,12 @@ import { valueAt, withValue, type FieldPath, type Json } from '../../../core/mod
 import type { Manifest } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
+import { CROSSPLANE_FIELD } from '../../../simulator/reconcile/crossplane-fields.js';
 import type { RequestPair } from './requests.js';
 import { defaulted } from './run.js';
 
 const MOST_CANDIDATES = 120;
 const MOST_REFUSALS = 6;
-const CROSSPLANE_FIELD = /^(crossplane|composition[A-Z]\w+)$/;
 const LEAVES = new WeakMap<OpenApiSchema, Leaf>();
 
 /** The same pair with a value of its own in each text and number, so that reading the wrong field shows. */
