@@ -69,7 +69,7 @@ it.each(rounds(8).map((round) => [TEMPLATE_KINDS[round % TEMPLATE_KINDS.length]!
     const composition = pick(random, platform.compositions);
     const live = liveRequests(platform, composition, random, 6);
     expect(live.filter(({ ready }) => ready)).toHaveLength(6);
-    expect(changesCluster(live.slice(0, 1), platform)).toBe(false);
+    expect(changesCluster(live, platform)).toBe(false);
     for (let attempt = 0; attempt < 40; attempt++) {
       const { mutant, edit } = mutateTemplate(composition, kind, random);
       const compositions = platform.compositions.map((each) => (each === composition ? mutant : each));

@@ -165,6 +165,14 @@ describe('diff', () => {
     expect(unjudged(await diffOf(base!, head!))).toEqual([expect.stringContaining(words!)]);
   });
 
+  it('names what only a new request gets differently', async () => {
+    const [base, head] = ['or', 'and'].map((both) =>
+      side(`${both} (hasKey $seen "grant") (hasKey $seen "main")`, note({})),
+    );
+    const report = await diffOf(base!, head!, DERIVED);
+    expect([report.lines, unjudged(report)]).toEqual([[], [expect.stringContaining('created anew differs in grant')]]);
+  });
+
   it('is quiet about an unreached branch that stays as it is', async () => {
     const moved = side(HASHED, note({}));
     moved.dist[1].spec.pipeline[0].input.inline.template = `{{/* A comment */ -}}\n${moved.dist[1].spec.pipeline[0].input.inline.template}`;

@@ -6,6 +6,7 @@ import { describeBranches, type Unreached } from '../../reach/branches.js';
 import type { RequestPair } from '../effects/requests.js';
 import type { Traced } from '../effects/tracer.js';
 import type { Sides } from '../sides.js';
+import { describeNewRequests } from './created.js';
 import { takenInPassing } from './passing.js';
 import { changedBranches, isTaken, takenBy, type Revision } from './taken.js';
 
@@ -15,6 +16,8 @@ export interface CompositionReach {
   readonly taken: ReadonlySet<string>;
   /** Some of its requests on which the change has an effect. */
   readonly samples: readonly Manifest[];
+  /** Some on which it has none. */
+  readonly unaffected: readonly Manifest[];
 }
 
 const MOST_NAMED = 5;
@@ -38,12 +41,17 @@ export function reachOfEach(
       const requests = pairs.flatMap(({ name, head }) => (head?.kind === kind && names.has(name) ? [head] : []));
       // The last derived requests are those with the most fields, and those that were found for a branch.
       const samples = requests.reverse().slice(0, MOST_SAMPLES);
-      return [composition.metadata.name, { revisions, taken, samples }];
+      const quiet = new Set(own.filter(({ holds }) => holds.size === 0).map(({ subject }) => subject.name));
+      const others = pairs.flatMap(({ name, head }) =>
+        head?.kind === kind && quiet.has(name) && !names.has(name) ? [head] : [],
+      );
+      const unaffected = [...new Set([...others.slice(0, MOST_SAMPLES / 2), ...others.slice(-MOST_SAMPLES / 2)])];
+      return [composition.metadata.name, { revisions, taken, samples, unaffected }];
     }),
   );
 }
 
-/** Says what none of these runs reached, or nothing if they reached every change. They compare the same two revisions. */
+/** Says what none of these runs reached, or else how a new request differs. They compare the same two revisions. */
 export function describeUnreached(runs: readonly CompositionReach[]): string | undefined {
   const [first] = runs;
   if (!first) return undefined;
@@ -60,7 +68,7 @@ export function describeUnreached(runs: readonly CompositionReach[]): string | u
   // An edited branch is in both lists, and one that the head reaches has been compared.
   const kept = new Set(changedBranches(head, base).map(({ title }) => title));
   const removed = unreachedOn(base, head).filter(({ branch }) => !kept.has(branch));
-  if (removed.length === 0) return undefined;
+  if (removed.length === 0) return kept.size === 0 ? undefined : describeNewRequests(first.revisions, first.unaffected);
   return `No compared request reaches these branches, which the change removes from its template: ${named(removed)}.`;
 }
 
