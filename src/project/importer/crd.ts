@@ -17,6 +17,32 @@ const TYPES: readonly Json[] = ['object', 'array', 'string', 'integer', 'number'
 export type Locate = (path: FieldPath) => Pick<Finding, 'file' | 'line' | 'column'>;
 type Refuse = (path: FieldPath, found: Json | undefined, expected: string) => never;
 
+interface Reporter {
+  readonly refuse: Refuse;
+  readonly warn: (path: FieldPath, found: Json, expected: string) => void;
+}
+
+/** The keywords that a schema can do without, by the values that they take. */
+const LESSER_KEYWORDS: readonly (readonly [expected: string, test: (value: Json) => boolean, keywords: string])[] = [
+  ['a number', (value) => typeof value === 'number', 'maximum minimum multipleOf'],
+  ['a whole number', Number.isInteger, 'maxLength minLength maxItems minItems maxProperties minProperties'],
+  ['a string', (value) => typeof value === 'string', 'pattern format title x-kubernetes-list-type x-kubernetes-map-type'],
+  [
+    'true or false',
+    (value) => typeof value === 'boolean',
+    'nullable exclusiveMaximum exclusiveMinimum uniqueItems x-kubernetes-int-or-string ' +
+      'x-kubernetes-preserve-unknown-fields x-kubernetes-embedded-resource',
+  ],
+  [
+    'a list of field names',
+    (value) => Array.isArray(value) && value.every((name) => typeof name === 'string'),
+    'x-kubernetes-list-map-keys',
+  ],
+];
+const VALUES_OF = new Map(
+  LESSER_KEYWORDS.flatMap(([expected, test, keywords]) => keywords.split(' ').map((name) => [name, { expected, test }])),
+);
+
 /** `<plural>.<group>`, which also names the kind's files. */
 function crdName(plural: string, group: string): string {
   return group === '' ? plural : `${plural}.${group}`;
@@ -28,9 +54,9 @@ export function groupOfCrd(name: string): string {
 
 /**
  * A CRD without what a cluster or a tool added to it. Its names become file names and its schema becomes code, so
- * whatever they rest on is checked here.
+ * whatever they rest on is checked here. It adds to `warnings`.
  */
-export function checkedCrd(value: Json, locate: Locate): Crd {
+export function checkedCrd(value: Json, locate: Locate, warnings: Finding[] = []): Crd {
   const refuse: Refuse = (path, found, expected) => {
     throw new InputError({
       code: 'invalid-crd',
@@ -40,6 +66,18 @@ export function checkedCrd(value: Json, locate: Locate): Crd {
       found: found === undefined ? 'nothing' : JSON.stringify(found).slice(0, 80),
       expected,
       fix: 'Correct the file, or import the CRD as a cluster serves it: kubectl get crd NAME -o yaml | airframe import -',
+    });
+  };
+  const warn: Reporter['warn'] = (path, found, expected) => {
+    warnings.push({
+      code: 'invalid-keyword',
+      severity: 'warning',
+      ...locate(path),
+      field: formatPath(path),
+      message: 'This keyword has a value of the wrong type. It is left out, so Airframe does not check what it states.',
+      found: JSON.stringify(found).slice(0, 80),
+      expected,
+      fix: 'Correct the file and import it again. An API server refuses the CRD as it is.',
     });
   };
   const text = (path: FieldPath, format: Pick<RegExp, 'test'>, expected: string): string => {
@@ -68,7 +106,7 @@ export function checkedCrd(value: Json, locate: Locate): Crd {
       refuse([...path, 'additionalPrinterColumns'], columns, 'a list of columns');
     }
     const schemaPath = [...path, 'schema', 'openAPIV3Schema'];
-    checkSchema(valueAt(value, schemaPath), schemaPath, refuse);
+    checkSchema(valueAt(value, schemaPath), schemaPath, { refuse, warn });
   }
 
   const approval = valueAt(value, ['metadata', 'annotations', APPROVAL]);
@@ -83,19 +121,25 @@ export function checkedCrd(value: Json, locate: Locate): Crd {
   };
 }
 
-function checkSchema(schema: Json | undefined, path: FieldPath, refuse: Refuse): void {
+function checkSchema(schema: Json | undefined, path: FieldPath, reporter: Reporter): void {
+  const { refuse } = reporter;
   if (!isJsonObject(schema)) return refuse(path, schema, 'a schema');
   if (path.join('.').length > LONGEST_PATH) {
     return refuse(path.slice(0, 5), `…${path.join('.').slice(-70)}`, `paths of at most ${LONGEST_PATH} characters`);
   }
   for (const [keyword, value] of Object.entries(schema)) {
+    const values = VALUES_OF.get(keyword);
     // The API server reads a keyword with no value as absent.
     if (value === null) delete schema[keyword];
-    else checkKeyword(keyword, value, [...path, keyword], refuse);
+    else if (values && !values.test(value)) {
+      reporter.warn([...path, keyword], value, values.expected);
+      delete schema[keyword];
+    } else checkKeyword(keyword, value, [...path, keyword], reporter);
   }
 }
 
-function checkKeyword(keyword: string, value: Json, path: FieldPath, refuse: Refuse): void {
+function checkKeyword(keyword: string, value: Json, path: FieldPath, reporter: Reporter): void {
+  const { refuse } = reporter;
   switch (keyword) {
     case '$ref':
       return refuse(path, value, 'the schema written out, because a CRD cannot hold references');
@@ -113,16 +157,16 @@ function checkKeyword(keyword: string, value: Json, path: FieldPath, refuse: Ref
       return refuse(path, value, 'a list of rules');
     case 'properties':
       if (!isJsonObject(value)) return refuse(path, value, 'a map of schemas');
-      return Object.entries(value).forEach(([name, child]) => checkSchema(child, [...path, name], refuse));
+      return Object.entries(value).forEach(([name, child]) => checkSchema(child, [...path, name], reporter));
     case 'allOf':
     case 'anyOf':
     case 'oneOf':
       if (!Array.isArray(value)) return refuse(path, value, 'a list of schemas');
-      return value.forEach((child, at) => checkSchema(child, [...path, at], refuse));
+      return value.forEach((child, at) => checkSchema(child, [...path, at], reporter));
     case 'additionalProperties':
-      return typeof value === 'boolean' ? undefined : checkSchema(value, path, refuse);
+      return typeof value === 'boolean' ? undefined : checkSchema(value, path, reporter);
     case 'items':
     case 'not':
-      return checkSchema(value, path, refuse);
+      return checkSchema(value, path, reporter);
   }
 }

@@ -1,6 +1,10 @@
 import { InputError, messageOf } from '../../core/findings/errors.js';
+import type { Host } from '../../core/host.js';
+import { DIRECT, transportIn } from './proxy.js';
 
 const MOST_REDIRECTS = 10;
+const MOST_RETRIES = 3;
+const LONGEST_WAIT_MS = 60_000;
 const SILENCE_MS = 30_000;
 const WHOLE_MS = 600_000;
 const MIB = 1024 * 1024;
@@ -32,7 +36,7 @@ export function urlError(code: string, url: URL, message: string, fix?: string):
 }
 
 /** One GET with limits on size, time and redirects. Any status is a reply. */
-export async function get(start: URL, request: Request): Promise<Reply> {
+export async function get(start: URL, request: Request, env: Host['env']): Promise<Reply> {
   let [url, from] = [start, request.from ?? start];
   for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
     // Plain HTTP is for a server on this machine, and only this machine may send us there.
@@ -40,7 +44,7 @@ export async function get(start: URL, request: Request): Promise<Reply> {
       const message = `${url === from ? 'This address' : `${from.host} leads here, and this address`} is not https.`;
       throw urlError('insecure-url', url, message, 'Use https, or download the CRDs yourself and import the files.');
     }
-    const reply = await getOnce(url, request);
+    const reply = await getPatiently(url, request, env);
     const location = reply.headers.get('location');
     if (![301, 302, 303, 307, 308].includes(reply.status) || location === null) return reply;
     if (!URL.canParse(location, url.href)) throw urlError('download-failed', url, 'It redirects to no valid URL.');
@@ -49,7 +53,32 @@ export async function get(start: URL, request: Request): Promise<Reply> {
   throw urlError('download-failed', start, `It redirects more than ${MOST_REDIRECTS} times.`);
 }
 
-async function getOnce(url: URL, { accept = '*/*', authorizations, mostBytes }: Request): Promise<Reply> {
+/** Asks again while the server says that it is busy, and waits as long as it asks. */
+async function getPatiently(url: URL, request: Request, env: Host['env']): Promise<Reply> {
+  for (let retry = 0; ; retry++) {
+    const reply = await getOnce(url, request, env);
+    if (![429, 503].includes(reply.status) || retry === MOST_RETRIES) return reply;
+    const wait = requestedWait(reply.headers) ?? 1000 * 2 ** retry;
+    if (wait > LONGEST_WAIT_MS) {
+      const message = `The server answered with status ${reply.status}, and asks to wait ${Math.ceil(wait / 1000)} seconds.`;
+      throw urlError('download-failed', url, message, 'Try again then.');
+    }
+    await new Promise((done) => setTimeout(done, wait));
+  }
+}
+
+/** Retry-After in milliseconds. It holds seconds or a date, which is read by the server's own clock. */
+export function requestedWait(headers: Headers): number | undefined {
+  const value = headers.get('retry-after') ?? '';
+  if (/^\d+$/.test(value)) return Number(value) * 1000;
+  // Date.parse would make a date of "-1" or "1.5".
+  const until = /^[A-Z][a-z]{2}/.test(value) ? Date.parse(value) : NaN;
+  return Number.isNaN(until) ? undefined : Math.max(0, until - (Date.parse(headers.get('date') ?? '') || Date.now()));
+}
+
+async function getOnce(url: URL, request: Request, env: Host['env']): Promise<Reply> {
+  const { accept = '*/*', authorizations, mostBytes } = request;
+  const transport = isLoopback(url) ? DIRECT : await transportIn(env);
   const abort = new AbortController();
   const giveUp = (ms: number, reason: string): NodeJS.Timeout =>
     setTimeout(() => abort.abort(new Error(`${reason} ${ms / 1000} seconds`)), ms);
@@ -57,7 +86,7 @@ async function getOnce(url: URL, { accept = '*/*', authorizations, mostBytes }: 
   const silence = giveUp(SILENCE_MS, 'the server sent nothing for');
   const authorization = authorizations?.get(url.origin);
   try {
-    const { status, headers, body } = await fetch(url, {
+    const { status, headers, body } = await transport.fetch(url, {
       headers: { accept, 'user-agent': 'cdk8s-airframe', ...(authorization && { authorization }) },
       redirect: 'manual',
       signal: abort.signal,
@@ -77,14 +106,17 @@ async function getOnce(url: URL, { accept = '*/*', authorizations, mostBytes }: 
     return { url, status, headers, body: Buffer.concat(chunks) };
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = error instanceof Error ? (error.cause ?? error) : error;
+    let cause = error;
+    while (cause instanceof Error && cause.cause) cause = cause.cause;
     const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause).trim();
-    const fix = 'Check the address and the network. For a private certificate authority, set NODE_EXTRA_CA_CERTS.';
+    const network = transport.variable === undefined ? 'the network' : `the proxy in ${transport.variable}`;
+    const fix = `Check the address and ${network}. For a private certificate authority, set NODE_EXTRA_CA_CERTS.`;
     throw urlError('unreachable', url, `The download failed: ${reason}.`, fix);
   } finally {
     clearTimeout(whole);
     clearTimeout(silence);
     abort.abort();
+    await transport.close?.();
   }
 }
 

@@ -58,7 +58,7 @@ export class Registry {
 
   private async ask(path: string, request: Request): Promise<Reply> {
     try {
-      const reply = await get(new URL(`./${path}`, this.base), { ...request, authorizations: this.authorizations });
+      const reply = await get(new URL(`./${path}`, this.base), { ...request, authorizations: this.authorizations }, this.env);
       this.reached = true;
       return reply;
     } catch (error) {
@@ -90,7 +90,7 @@ export class Registry {
     url.searchParams.set('scope', parameter('scope') ?? `repository:${this.reference.repository}:pull`);
 
     const authorizations = new Map(login === undefined ? [] : [[url.origin, login]]);
-    const reply = await get(url, { authorizations, mostBytes: TOKEN_BYTES, from: challenge.url });
+    const reply = await get(url, { authorizations, mostBytes: TOKEN_BYTES, from: challenge.url }, this.env);
     if (reply.status !== 200) throw this.refusal(reply);
     const body = parseJson(reply.body.toString());
     const token = valueAt(body, ['token']) || valueAt(body, ['access_token']);

@@ -17,7 +17,7 @@ export function crdsIn(
   for (const document of documents) {
     const kind = valueAt(document.value, ['kind']);
     if (kind === 'CustomResourceDefinition') {
-      const crd = checkedCrd(document.value, (path) => document.locate(path));
+      const crd = checkedCrd(document.value, (path) => document.locate(path), findings);
       files.set(crd, document.file);
       findings.push(...document.findings.map((finding): Finding => ({ ...finding, severity: 'warning' })));
     } else if (!isOpenApi(document.value)) others.push(typeof kind === 'string' ? kind : 'no Kubernetes object');

@@ -5,7 +5,7 @@ import { count } from '../../../core/findings/text.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { listFiles, parseDocuments, readDocuments, readFiles, type Document } from '../../../core/manifests/index.js';
 import { crdsIn } from './documents.js';
-import { STDIN, type LoadedSource, type ImportSource } from './source.js';
+import { outsideRepository, STDIN, type LoadedSource, type ImportSource } from './source.js';
 
 const FOR_AN_XRD =
   'To own an XRD, turn it into a contract with `airframe adopt`. To compose its kind, import the CRD that Crossplane ' +
@@ -63,11 +63,11 @@ async function contentOf(source: ImportSource, { io, output }: Context): Promise
       // A folder around the output would otherwise bring the last import back in.
       const inOutput = (path: string): boolean => (resolve(io.cwd, path) + sep).startsWith(output + sep);
       const files = listFiles([source.shown], io.cwd).filter((file) => inOutput(source.shown) || !inOutput(file));
-      return { documents: readFiles(files, io.cwd) };
+      return { documents: readFiles(files, io.cwd), findings: outsideRepository(source, output, io.cwd) };
     }
     case 'url': {
       const { download } = await import('../../oci/download.js');
-      const documents = parseDocuments(await download(source.url), source.shown);
+      const documents = parseDocuments(await download(source.url, io.env), source.shown);
       const message = 'The record holds this URL with its query. Do not commit it if the query is a secret.';
       const warning: Finding = { code: 'query-recorded', severity: 'warning', file: source.shown, message };
       return { documents, findings: source.url.search === '' ? [] : [warning] };

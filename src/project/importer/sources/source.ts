@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import type { Crd } from '../../../core/model/objects.js';
@@ -61,6 +61,23 @@ export function recordedSource(recorded: string, cwd: string, output: string): I
     message: 'An earlier import read this path, and it is not there now.',
     fix: 'Put it back, or import its kinds from where they are now: airframe import SOURCE',
   });
+}
+
+/** Warns of a recorded path that a clone does not have. Without Git, the working directory stands for the repository. */
+export function outsideRepository({ shown, recorded }: ImportSource, output: string, cwd: string): Finding[] {
+  let root = output;
+  while (!existsSync(join(root, '.git')) && dirname(root) !== root) root = dirname(root);
+  const from = relative(existsSync(join(root, '.git')) ? root : cwd, resolve(output, recorded));
+  if (recorded === STDIN || (from.split(sep)[0] !== '..' && !isAbsolute(from))) return [];
+  return [
+    {
+      code: 'source-outside-repository',
+      severity: 'warning',
+      file: shown,
+      message: 'This source is recorded, and lies outside the repository. In another clone, a bare import will fail.',
+      fix: 'Copy the files into the repository and import them from there, or import their URL or package.',
+    },
+  ];
 }
 
 function recordedPath(path: string, output: string): string {
