@@ -8,6 +8,7 @@ export default defineConfig({
     alias: {
       'cdk8s-airframe/kubernetes': source('kubernetes.ts'),
       'cdk8s-airframe/policy': source('policy.ts'),
+      'cdk8s-airframe/products': source('../products/index.ts'),
       'cdk8s-airframe/testing': source('testing.ts'),
       'cdk8s-airframe': source('index.ts'),
     },

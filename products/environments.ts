@@ -18,6 +18,10 @@ const everyCloud = {
 const identities = (what: string): z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodString>> =>
   z.record(z.string(), id).optional().describe(`By namespace, ${what} that may use the namespace's buckets.`);
 
+/**
+ * The EnvironmentConfig that the products read on AWS.
+ * @example const { region } = variant.environment(awsEnvironment);
+ */
 export const aws = new Environment(
   'aws',
   z.object({
@@ -31,6 +35,10 @@ export const aws = new Environment(
   }),
 );
 
+/**
+ * The EnvironmentConfig that the products read on Azure.
+ * @example const { location } = variant.environment(azureEnvironment);
+ */
 export const azure = new Environment(
   'azure',
   z.object({
@@ -52,6 +60,10 @@ export const azure = new Environment(
   }),
 );
 
+/**
+ * The EnvironmentConfig that the products read on GCP.
+ * @example const { project } = variant.environment(gcpEnvironment);
+ */
 export const gcp = new Environment(
   'gcp',
   z.object({

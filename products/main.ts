@@ -8,13 +8,15 @@ import { Database } from './database/index.js';
 import { WebService } from './web-service/index.js';
 import { Workload } from './workload/index.js';
 
+const settings = { group: 'platform.example.org', clouds: ['aws', 'azure', 'gcp'] } as const;
+
 const app = new App();
 const platform = new Platform(app, 'platform');
-new Database(platform);
-new Bucket(platform);
-new Cache(platform);
-new Cluster(platform);
-new Workload(platform);
-new WebService(platform);
+new Database(platform, settings);
+new Bucket(platform, settings);
+new Cache(platform, settings);
+new Cluster(platform, settings);
+new Workload(platform, settings);
+new WebService(platform, settings);
 addControlPlane(platform);
 app.synth();

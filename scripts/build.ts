@@ -1,10 +1,11 @@
 // Compiles beside lib/ and then brings lib/ in line, so that it keeps no stale file and works during the build.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { buildSync } from 'esbuild';
 import { listFiles, writeFolder } from '../src/core/manifests/index.js';
+import { bundleProducts } from './build-products.js';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const COMMAND = 'cli/main.js';
@@ -28,11 +29,14 @@ function bundleCommand(lib: string): void {
   });
 }
 
-const built = mkdtempSync(join(tmpdir(), 'airframe-build-'));
+const compiled = mkdtempSync(join(tmpdir(), 'airframe-build-'));
+const built = join(compiled, 'src');
 try {
-  const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--outDir', built];
+  const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', 'tsconfig.build.json', '--outDir', compiled];
   process.exitCode = spawnSync(process.execPath, tsc, { cwd: ROOT, stdio: 'inherit' }).status ?? 1;
   if (existsSync(join(built, COMMAND))) {
+    for (const folder of ['products', 'imports']) renameSync(join(compiled, folder), join(built, folder));
+    await bundleProducts(built);
     bundleCommand(built);
     const names = listFiles(['.'], built, /./).map((name) => join(name).replaceAll(sep, '/'));
     const files = new Map(names.map((name) => [name, readFileSync(join(built, name))]));
@@ -40,5 +44,5 @@ try {
     chmodSync(join(ROOT, 'lib', COMMAND), 0o755);
   }
 } finally {
-  rmSync(built, { recursive: true, force: true });
+  rmSync(compiled, { recursive: true, force: true });
 }

@@ -1,7 +1,7 @@
 // Describes what users can depend on. `npm run api:record` saves it in api/, and a test compares the two.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
 import type { Command } from 'commander';
@@ -51,11 +51,32 @@ function qualifiedLines(text: string): string[] {
     });
 }
 
+/**
+ * Copies the products' declarations to where the library and the providers' types are other packages, so that the
+ * report only names those. The library has its own record, and a provider's types follow that provider.
+ */
+function apartFromImports(folder: string): string {
+  const modules = join(folder, 'node_modules');
+  cpSync(join(ROOT, 'lib/imports'), join(modules, 'providers'), { recursive: true });
+  cpSync(join(ROOT, 'lib/products'), join(folder, 'products'), { recursive: true });
+  symlinkSync(ROOT, join(modules, 'cdk8s-airframe'));
+  for (const name of ['cdk8s-plus-29', 'constructs', 'zod'])
+    symlinkSync(join(ROOT, 'node_modules', name), join(modules, name));
+  writeFileSync(join(folder, 'package.json'), '{ "name": "products", "type": "module" }');
+  for (const name of readdirSync(join(folder, 'products'), { recursive: true, encoding: 'utf8' })) {
+    const file = join(folder, 'products', name);
+    if (name.endsWith('.d.ts'))
+      writeFileSync(file, readFileSync(file, 'utf8').replaceAll('../../imports/', 'providers/'));
+  }
+  return join(folder, 'products/index.d.ts');
+}
+
 /** What an entry point declares. */
-export function extract(declarations: string): Extraction {
+export function extract(entry: string): Extraction {
   const folder = mkdtempSync(join(tmpdir(), 'airframe-api-'));
   const silent = { default: { logLevel: ExtractorLogLevel.None, addToApiReportFile: false } };
   try {
+    const declarations = dirname(entry) === join(ROOT, 'lib/products') ? apartFromImports(folder) : entry;
     const config = ExtractorConfig.prepare({
       configObjectFullPath: undefined,
       packageJsonFullPath: join(ROOT, 'package.json'),
@@ -83,7 +104,11 @@ export function extract(declarations: string): Extraction {
     Extractor.invoke(config, { localBuild: true, messageCallback: (message) => (message.handled = true) });
     const [, code = ''] = /```ts\n(.*)```/s.exec(readFileSync(join(folder, 'entry.api.md'), 'utf8')) ?? [];
     const report = `${code.replace(/^ *(\/\/|import ).*\n/gm, '').trim()}\n`;
-    return { report, rollup: readFileSync(join(folder, 'entry.d.ts'), 'utf8') };
+    // Each product has a `contract`. Their numbers would shift with every new product.
+    return {
+      report: declarations === entry ? report : report.replace(/(?<=[a-zA-Z])_\d+\b/g, ''),
+      rollup: readFileSync(join(folder, 'entry.d.ts'), 'utf8'),
+    };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

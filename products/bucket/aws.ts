@@ -2,12 +2,17 @@ import { eq, isPresent, match, text, toJson, Variant, when, type Expr, type Prod
 import * as s3 from '../../imports/s3.aws.m.upbound.io.js';
 import { aws } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { awsAlarm } from '../shared/alarms.js';
+import { awsAlarm, type AwsAlarm } from '../shared/alarms.js';
+import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
-import { ALARM_BYTES, ALARM_DESCRIPTION, granteeOf, OLD_VERSION_DAYS, publish } from './promises.js';
+import { ALARM_DESCRIPTION, granteeOf, OLD_VERSION_DAYS, publish, SIZES } from './promises.js';
 
 // Versioning can never return to Disabled.
-const VERSIONING = { development: 'Suspended', standard: 'Enabled', production: 'Enabled' };
+const AVAILABILITY = {
+  development: { versioning: 'Suspended', oldVersionDays: OLD_VERSION_DAYS.development },
+  standard: { versioning: 'Enabled', oldVersionDays: OLD_VERSION_DAYS.standard },
+  production: { versioning: 'Enabled', oldVersionDays: OLD_VERSION_DAYS.production },
+};
 
 // Nothing that changes the bucket's settings, or deletes an old version.
 const WORKLOAD_ACTIONS = [
@@ -24,7 +29,18 @@ const WORKLOAD_ACTIONS = [
 ];
 
 export class AwsBucket extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES, availability: AVAILABILITY };
+  readonly resources: {
+    readonly bucket: s3.Bucket;
+    readonly private: s3.BucketPublicAccessBlock;
+    readonly encryption: s3.BucketServerSideEncryptionConfiguration;
+    readonly versioning: s3.BucketVersioning;
+    readonly expiry: s3.BucketLifecycleConfiguration;
+    readonly access: s3.BucketPolicy;
+    readonly alarm: AwsAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = AwsBucket.tables) {
     super(product, 'aws');
     const { spec, tags } = this;
     const environment = this.environment(aws);
@@ -38,7 +54,7 @@ export class AwsBucket extends Variant<typeof contract> {
     });
     const { id: bucket, arn } = store.status.atProvider;
 
-    new s3.BucketPublicAccessBlock(this, 'private', {
+    const blocked = new s3.BucketPublicAccessBlock(this, 'private', {
       spec: {
         forProvider: {
           region,
@@ -51,7 +67,7 @@ export class AwsBucket extends Variant<typeof contract> {
       },
     });
 
-    new s3.BucketServerSideEncryptionConfiguration(this, 'encryption', {
+    const encryption = new s3.BucketServerSideEncryptionConfiguration(this, 'encryption', {
       spec: {
         forProvider: {
           region,
@@ -68,14 +84,18 @@ export class AwsBucket extends Variant<typeof contract> {
       },
     });
 
-    new s3.BucketVersioning(this, 'versioning', {
+    const versioning = new s3.BucketVersioning(this, 'versioning', {
       spec: {
-        forProvider: { region, bucket, versioningConfiguration: { status: match(spec.availability, VERSIONING) } },
+        forProvider: {
+          region,
+          bucket,
+          versioningConfiguration: { status: match(spec.availability, column(tables.availability, 'versioning')) },
+        },
       },
     });
 
     const everyObject = { status: 'Enabled', filter: [{ prefix: '' }] };
-    new s3.BucketLifecycleConfiguration(this, 'expiry', {
+    const expiry = new s3.BucketLifecycleConfiguration(this, 'expiry', {
       spec: {
         forProvider: {
           region,
@@ -84,7 +104,9 @@ export class AwsBucket extends Variant<typeof contract> {
             {
               id: 'old-versions',
               ...everyObject,
-              noncurrentVersionExpiration: [{ noncurrentDays: match(spec.availability, OLD_VERSION_DAYS) }],
+              noncurrentVersionExpiration: [
+                { noncurrentDays: match(spec.availability, column(tables.availability, 'oldVersionDays')) },
+              ],
               expiration: [{ expiredObjectDeleteMarker: true }],
               abortIncompleteMultipartUpload: [{ daysAfterInitiation: 7 }],
             },
@@ -98,15 +120,17 @@ export class AwsBucket extends Variant<typeof contract> {
       },
     });
 
-    new s3.BucketPolicy(this, 'access', { spec: { forProvider: { region, bucket, policy: policyOf(arn, grantee) } } });
+    const access = new s3.BucketPolicy(this, 'access', {
+      spec: { forProvider: { region, bucket, policy: policyOf(arn, grantee) } },
+    });
 
-    awsAlarm(this, {
+    const alarm = awsAlarm(this, {
       identity,
       description: ALARM_DESCRIPTION,
       namespace: 'AWS/S3',
       metric: 'BucketSizeBytes',
       dimensions: { BucketName: identity.name, StorageType: 'StandardStorage' },
-      threshold: match(spec.size, ALARM_BYTES),
+      threshold: match(spec.size, column(tables.sizes, 'alarmBytes')),
       sparse: true,
     });
 
@@ -116,6 +140,7 @@ export class AwsBucket extends Variant<typeof contract> {
       { bucket, endpoint: text`https://s3.${region}.amazonaws.com`, region, url: text`s3://${bucket}` },
       grantee,
     );
+    this.resources = { bucket: store, private: blocked, encryption, versioning, expiry, access, alarm };
   }
 }
 

@@ -3,22 +3,37 @@ import * as authorization from '../../imports/authorization.azure.m.upbound.io.j
 import * as storage from '../../imports/storage.azure.m.upbound.io.js';
 import { azure } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { azureAlarm } from '../shared/alarms.js';
-import { azurePrivateEndpoint } from '../shared/private-endpoint.js';
+import { azureAlarm, type AzureAlarm } from '../shared/alarms.js';
+import { azurePrivateEndpoint, type AzureEndpoint } from '../shared/private-endpoint.js';
+import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
-import { ALARM_BYTES, ALARM_DESCRIPTION, granteeOf, OLD_VERSION_DAYS, publish } from './promises.js';
+import { ALARM_DESCRIPTION, granteeOf, OLD_VERSION_DAYS, publish, SIZES } from './promises.js';
 
 // All zonal, because an account cannot move between zonal and local replication.
-const REPLICATION = { development: 'ZRS', standard: 'ZRS', production: 'GZRS' };
+const AVAILABILITY = {
+  development: { replication: 'ZRS', oldVersionDays: OLD_VERSION_DAYS.development },
+  standard: { replication: 'ZRS', oldVersionDays: OLD_VERSION_DAYS.standard },
+  production: { replication: 'GZRS', oldVersionDays: OLD_VERSION_DAYS.production },
+};
 
 export class AzureBucket extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES, availability: AVAILABILITY };
+  readonly resources: {
+    readonly account: storage.Account;
+    readonly container: storage.Container;
+    readonly expiry: storage.ManagementPolicy;
+    readonly endpoint: AzureEndpoint;
+    readonly 'granted/access': authorization.RoleAssignment;
+    readonly alarm: AzureAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = AzureBucket.tables) {
     super(product, 'azure');
     const { spec, tags } = this;
     const environment = this.environment(azure);
     const identity = cloudIdentity(this, 'Bucket', storage.Account, environment);
     const grantee = granteeOf(this, environment.identities);
-    const days = match(spec.availability, OLD_VERSION_DAYS);
+    const days = match(spec.availability, column(tables.availability, 'oldVersionDays'));
     const bucket = coalesce(identity.idOf('container'), 'data');
 
     const account = new storage.Account(this, 'account', {
@@ -29,7 +44,7 @@ export class AzureBucket extends Variant<typeof contract> {
           resourceGroupName: environment.resourceGroup,
           accountKind: 'StorageV2',
           accountTier: 'Standard',
-          accountReplicationType: match(spec.availability, REPLICATION),
+          accountReplicationType: match(spec.availability, column(tables.availability, 'replication')),
           publicNetworkAccessEnabled: false,
           allowNestedItemsToBePublic: false,
           crossTenantReplicationEnabled: false,
@@ -53,7 +68,7 @@ export class AzureBucket extends Variant<typeof contract> {
       spec: { forProvider: { storageAccountId: accountId, containerAccessType: 'private' } },
     });
 
-    new storage.ManagementPolicy(this, 'expiry', {
+    const expiry = new storage.ManagementPolicy(this, 'expiry', {
       spec: {
         forProvider: {
           storageAccountId: accountId,
@@ -74,7 +89,7 @@ export class AzureBucket extends Variant<typeof contract> {
       },
     });
 
-    azurePrivateEndpoint(this, {
+    const privateEndpoint = azurePrivateEndpoint(this, {
       name: identity.name,
       targetId: accountId,
       subresource: 'blob',
@@ -83,7 +98,7 @@ export class AzureBucket extends Variant<typeof contract> {
 
     const granted = new When(this, 'granted', isPresent(grantee));
     this.exemptFromRetention(granted);
-    new authorization.RoleAssignment(granted, 'access', {
+    const access = new authorization.RoleAssignment(granted, 'access', {
       metadata: { externalName: identity.idOf('granted/access') },
       spec: {
         forProvider: {
@@ -94,17 +109,18 @@ export class AzureBucket extends Variant<typeof contract> {
       },
     }).dependsOn(container);
 
-    azureAlarm(this, {
+    const alarm = azureAlarm(this, {
       identity,
       description: ALARM_DESCRIPTION,
       namespace: 'Microsoft.Storage/storageAccounts',
       metric: 'UsedCapacity',
       targetId: accountId,
-      threshold: match(spec.size, ALARM_BYTES),
+      threshold: match(spec.size, column(tables.sizes, 'alarmBytes')),
       sparse: true,
     });
 
     this.retainWhen(eq(spec.availability, 'production'));
     publish(this, { bucket, endpoint, region: environment.location, url: text`${endpoint}${bucket}` }, grantee);
+    this.resources = { account, container, expiry, endpoint: privateEndpoint, 'granted/access': access, alarm };
   }
 }

@@ -4,7 +4,11 @@ import type { contract } from './contract.js';
 
 const GIB = 2 ** 30;
 
-export const ALARM_BYTES = { small: 100 * GIB, medium: 1024 * GIB, large: 10_240 * GIB };
+export const SIZES = {
+  small: { alarmBytes: 100 * GIB },
+  medium: { alarmBytes: 1024 * GIB },
+  large: { alarmBytes: 10_240 * GIB },
+};
 export const ALARM_DESCRIPTION = 'Holds more than its size class expects';
 
 // Development has old versions only if it once had another class.

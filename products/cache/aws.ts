@@ -2,12 +2,17 @@ import { eq, match, text, Variant, type Product } from 'cdk8s-airframe';
 import * as elasticache from '../../imports/elasticache.aws.m.upbound.io.js';
 import { aws } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { awsAlarm } from '../shared/alarms.js';
-import { awsFirewall } from '../shared/firewall.js';
+import { awsAlarm, type AwsAlarm } from '../shared/alarms.js';
+import { awsFirewall, type AwsFirewall } from '../shared/firewall.js';
+import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
 
-const NODE_TYPES = { small: 'cache.t4g.small', medium: 'cache.m7g.large', large: 'cache.m7g.xlarge' };
+const SIZES = {
+  small: { nodeType: 'cache.t4g.small' },
+  medium: { nodeType: 'cache.m7g.large' },
+  large: { nodeType: 'cache.m7g.xlarge' },
+};
 
 const AVAILABILITY = {
   development: { nodes: 1, failover: false, snapshotDays: 0 },
@@ -18,20 +23,29 @@ const AVAILABILITY = {
 const PORT = 6379;
 
 export class AwsCache extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES, availability: AVAILABILITY };
+  readonly resources: {
+    readonly subnets: elasticache.SubnetGroup;
+    readonly firewall: AwsFirewall['firewall'];
+    readonly ingress: AwsFirewall['ingress'];
+    readonly server: elasticache.ReplicationGroup;
+    readonly alarm: AwsAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = AwsCache.tables) {
     super(product, 'aws');
     const { spec, tags } = this;
     const environment = this.environment(aws);
     const { region } = environment;
     const identity = cloudIdentity(this, 'Cache', elasticache.ReplicationGroup, environment);
-    const availability = match(spec.availability, AVAILABILITY);
+    const availability = match(spec.availability, tables.availability);
 
     const subnets = new elasticache.SubnetGroup(this, 'subnets', {
       metadata: { externalName: identity.name },
       spec: { forProvider: { region, subnetIds: environment.subnetIds, tags } },
     });
 
-    const firewallId = awsFirewall(this, { identity, description: 'Redis', port: PORT });
+    const { firewall, ingress } = awsFirewall(this, { identity, description: 'Redis', port: PORT });
 
     const server = new elasticache.ReplicationGroup(this, 'server', {
       metadata: { externalName: identity.name },
@@ -42,14 +56,14 @@ export class AwsCache extends Variant<typeof contract> {
           engine: 'redis',
           engineVersion: '7.1',
           applyImmediately: true,
-          nodeType: match(spec.size, NODE_TYPES),
+          nodeType: match(spec.size, column(tables.sizes, 'nodeType')),
           numCacheClusters: availability.nodes,
           automaticFailoverEnabled: availability.failover,
           multiAzEnabled: availability.failover,
           snapshotRetentionLimit: availability.snapshotDays,
           port: PORT,
           subnetGroupName: subnets.status.atProvider.id,
-          securityGroupIds: [firewallId],
+          securityGroupIds: [firewall.status.atProvider.id],
           atRestEncryptionEnabled: 'true',
           transitEncryptionEnabled: true,
           autoGenerateAuthToken: true,
@@ -60,7 +74,7 @@ export class AwsCache extends Variant<typeof contract> {
       },
     });
 
-    awsAlarm(this, {
+    const alarm = awsAlarm(this, {
       identity,
       description: ALARM_DESCRIPTION,
       namespace: 'AWS/ElastiCache',
@@ -73,5 +87,6 @@ export class AwsCache extends Variant<typeof contract> {
     this.retainWhen(eq(spec.availability, 'production'));
     const host = server.status.atProvider.primaryEndpointAddress;
     publish(this, { host, port: PORT, password: server.connection('attribute.auth_token') });
+    this.resources = { subnets, firewall, ingress, server, alarm };
   }
 }

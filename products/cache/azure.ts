@@ -2,16 +2,28 @@ import { eq, match, ne, Variant, when, type Product } from 'cdk8s-airframe';
 import * as cache from '../../imports/cache.azure.m.upbound.io.js';
 import { azure } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { azureAlarm } from '../shared/alarms.js';
-import { azurePrivateEndpoint } from '../shared/private-endpoint.js';
+import { azureAlarm, type AzureAlarm } from '../shared/alarms.js';
+import { azurePrivateEndpoint, type AzureEndpoint } from '../shared/private-endpoint.js';
+import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
 
 // NoCluster, which ordinary clients need, ends at 25 GB.
-const SKUS = { small: 'Balanced_B1', medium: 'Balanced_B5', large: 'Balanced_B10' };
+const SIZES = {
+  small: { sku: 'Balanced_B1' },
+  medium: { sku: 'Balanced_B5' },
+  large: { sku: 'Balanced_B10' },
+};
 
 export class AzureCache extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES };
+  readonly resources: {
+    readonly server: cache.ManagedRedis;
+    readonly endpoint: AzureEndpoint;
+    readonly alarm: AzureAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = AzureCache.tables) {
     super(product, 'azure');
     const { spec, tags } = this;
     const environment = this.environment(azure);
@@ -24,7 +36,7 @@ export class AzureCache extends Variant<typeof contract> {
         forProvider: {
           location: environment.location,
           resourceGroupName: environment.resourceGroup,
-          skuName: match(spec.size, SKUS),
+          skuName: match(spec.size, column(tables.sizes, 'sku')),
           highAvailabilityEnabled: ne(spec.availability, 'development'),
           publicNetworkAccess: 'Disabled',
           defaultDatabase: {
@@ -40,14 +52,14 @@ export class AzureCache extends Variant<typeof contract> {
     });
     const { id: targetId, hostname, defaultDatabase } = server.status.atProvider;
 
-    azurePrivateEndpoint(this, {
+    const privateEndpoint = azurePrivateEndpoint(this, {
       name: identity.name,
       targetId,
       subresource: 'redisEnterprise',
       dnsZoneId: environment.redisDnsZoneId,
     });
 
-    azureAlarm(this, {
+    const alarm = azureAlarm(this, {
       identity,
       description: ALARM_DESCRIPTION,
       namespace: 'Microsoft.Cache/redisEnterprise',
@@ -60,5 +72,6 @@ export class AzureCache extends Variant<typeof contract> {
     this.retainWhen(production);
     const password = server.connection('attribute.default_database.0.primary_access_key');
     publish(this, { host: hostname, port: defaultDatabase.port, password });
+    this.resources = { server, endpoint: privateEndpoint, alarm };
   }
 }

@@ -2,11 +2,16 @@ import { coalesce, current, eq, isPresent, join, map, match, text, Variant, when
 import * as redis from '../../imports/redis.gcp.m.upbound.io.js';
 import { gcp } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { gcpAlarm } from '../shared/alarms.js';
+import { gcpAlarm, type GcpAlarm } from '../shared/alarms.js';
+import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
 
-const MEMORY_GB = { small: 1, medium: 6, large: 12 };
+const SIZES = {
+  small: { memoryGb: 1 },
+  medium: { memoryGb: 6 },
+  large: { memoryGb: 12 },
+};
 
 // DISABLED is written out, because a field that is dropped keeps its value.
 const AVAILABILITY = {
@@ -16,13 +21,19 @@ const AVAILABILITY = {
 };
 
 export class GcpCache extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES, availability: AVAILABILITY };
+  readonly resources: {
+    readonly server: redis.Instance;
+    readonly alarm: GcpAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = GcpCache.tables) {
     super(product, 'gcp');
     const { spec, tags } = this;
     const environment = this.environment(gcp);
     const { project, region } = environment;
     const identity = cloudIdentity(this, 'Cache', redis.Instance, environment);
-    const availability = match(spec.availability, AVAILABILITY);
+    const availability = match(spec.availability, tables.availability);
     const production = eq(spec.availability, 'production');
     // A resource that was created with LateInitialize holds a maintenance version for good, so it must follow Google's.
     const now = current(redis.Instance);
@@ -43,7 +54,7 @@ export class GcpCache extends Variant<typeof contract> {
           region,
           redisVersion: 'REDIS_7_2',
           maintenanceVersion,
-          memorySizeGb: match(spec.size, MEMORY_GB),
+          memorySizeGb: match(spec.size, column(tables.sizes, 'memoryGb')),
           tier: availability.tier,
           persistenceConfig: availability.persistence,
           authorizedNetwork: environment.network,
@@ -57,7 +68,7 @@ export class GcpCache extends Variant<typeof contract> {
       },
     });
 
-    gcpAlarm(this, {
+    const alarm = gcpAlarm(this, {
       identity,
       subject: 'memory',
       description: ALARM_DESCRIPTION,
@@ -75,5 +86,6 @@ export class GcpCache extends Variant<typeof contract> {
     // While the instance's own authority is rotated there are several, and clients must trust them all.
     const certificates = map(serverCaCerts, ({ cert }) => cert);
     publish(this, { host, port, password: server.connection('attribute.auth_string'), ca: join(certificates, '\n') });
+    this.resources = { server, alarm };
   }
 }

@@ -1,15 +1,32 @@
-import { Product, type Platform } from 'cdk8s-airframe';
+import type { Platform } from 'cdk8s-airframe';
+import type { z } from 'zod';
 import { IN_PRODUCTION } from '../shared/classes.js';
+import { CatalogProduct, type Cloud, type CloudProps, type NoFields } from '../shared/product.js';
 import { AwsCache } from './aws.js';
 import { AzureCache } from './azure.js';
 import { contract } from './contract.js';
 import { GcpCache } from './gcp.js';
 
-export class Cache extends Product<typeof contract> {
-  constructor(platform: Platform) {
-    super(platform, 'cache', { contract, defaultVariant: 'aws', protectWhen: IN_PRODUCTION });
-    new AwsCache(this);
-    new AzureCache(this);
-    new GcpCache(this);
+const VARIANTS = { aws: AwsCache, azure: AzureCache, gcp: GcpCache };
+
+/** The props of `Cache`. */
+export type CacheProps<Clouds extends Cloud = Cloud, Fields extends z.ZodRawShape = NoFields> = CloudProps<
+  typeof VARIANTS,
+  Clouds,
+  Fields
+>;
+
+/**
+ * A private, Redis-compatible cache behind TLS and a password.
+ * @example new Cache(platform, { group: 'infra.acme.example', clouds: ['gcp'] });
+ */
+export class Cache<Clouds extends Cloud = Cloud, Fields extends z.ZodRawShape = NoFields> extends CatalogProduct<
+  typeof contract,
+  typeof VARIANTS,
+  Clouds,
+  Fields
+> {
+  constructor(platform: Platform, props: CacheProps<Clouds, Fields>) {
+    super(platform, 'cache', { contract, protectWhen: IN_PRODUCTION, variants: VARIANTS }, props);
   }
 }

@@ -2,8 +2,18 @@ import { defineContract } from 'cdk8s-airframe';
 import { z } from 'zod';
 import { availabilities, CLASS_COLUMNS, sizes } from '../shared/classes.js';
 
-/** Stored in a request when it is made, so a change here moves new Clusters only. */
+/** An example, like the repository in modules.ts. */
 const MODULE_COMMIT = '5f1c9d0e7b3a4c68a2d14e9f0b7c3d5e8a6f2b41';
+
+/** The default is stored in a request when it is made, so a new one moves new Clusters only. */
+export function moduleCommit(byDefault: string): z.ZodDefault<z.ZodString> {
+  return z
+    .string()
+    .max(40)
+    .regex(/^[0-9a-f]{40}$/)
+    .default(byDefault)
+    .describe("The full SHA of the platform's modules that build this cluster. Change it to upgrade.");
+}
 
 export const contract = defineContract({
   group: 'platform.example.org',
@@ -29,12 +39,7 @@ export const contract = defineContract({
       .max(20)
       .default(['apps'])
       .describe('Namespaces to create in the cluster. A Workload needs none of them.'),
-    moduleCommit: z
-      .string()
-      .max(40)
-      .regex(/^[0-9a-f]{40}$/)
-      .default(MODULE_COMMIT)
-      .describe("The full SHA of the platform's modules that build this cluster. Change it to upgrade."),
+    moduleCommit: moduleCommit(MODULE_COMMIT),
   }),
   status: z.object({ endpoint: z.string().describe('The URL of the API server.') }),
   connection: ['endpoint', 'kubeconfig'],

@@ -1,11 +1,9 @@
-import { TofuModule } from 'cdk8s-airframe';
 import { z } from 'zod';
 
 /** An example: it stands for a repository that holds what is in examples/modules. */
-const repository = 'https://git.example.org/platform/modules.git';
+export const EXAMPLE_REPOSITORY = 'https://git.example.org/platform/modules.git';
 
-export const stackModule = new TofuModule({
-  repository,
+export const STACK = {
   directory: 'cluster-stack',
   variables: z.object({
     name: z.string(),
@@ -18,10 +16,9 @@ export const stackModule = new TofuModule({
   }),
   outputs: z.object({ endpoint: z.string() }),
   sensitiveOutputs: ['kubeconfig'],
-});
+} as const;
 
-export const bootstrapModule = new TofuModule({
-  repository,
+export const BOOTSTRAP = {
   directory: 'cluster-bootstrap',
   variables: z.object({
     name: z.string(),
@@ -31,4 +28,4 @@ export const bootstrapModule = new TofuModule({
   }),
   sensitiveVariables: ['kubeconfig'],
   outputs: z.object({}),
-});
+} as const;

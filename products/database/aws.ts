@@ -13,14 +13,13 @@ import {
   text,
   Variant,
   when,
-  type Expr,
   type Product,
 } from 'cdk8s-airframe';
 import * as rds from '../../imports/rds.aws.m.upbound.io.js';
 import { aws } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { awsAlarm } from '../shared/alarms.js';
-import { awsFirewall } from '../shared/firewall.js';
+import { awsAlarm, type AwsAlarm } from '../shared/alarms.js';
+import { awsFirewall, type AwsFirewall } from '../shared/firewall.js';
 import type { contract } from './contract.js';
 import { generatedPasswordRef, LOGIN, PORT, providerSecretRef, publish } from './publish.js';
 
@@ -40,15 +39,26 @@ const AVAILABILITY = {
 const MAX_STORAGE_GIB = 399;
 
 export class AwsDatabase extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES, availability: AVAILABILITY };
+  readonly resources: {
+    readonly subnets: rds.SubnetGroup;
+    readonly firewall: AwsFirewall['firewall'];
+    readonly ingress: AwsFirewall['ingress'];
+    readonly 'tls-16': rds.ParameterGroup;
+    readonly 'tls-17': rds.ParameterGroup;
+    readonly server: rds.Instance;
+    readonly alarm: AwsAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = AwsDatabase.tables) {
     super(product, 'aws');
     const { spec, tags } = this;
     const environment = this.environment(aws);
     const { region } = environment;
     const identity = cloudIdentity(this, 'Database', rds.Instance, environment);
     const { name } = identity;
-    const size = match(spec.size, SIZES);
-    const availability = match(spec.availability, AVAILABILITY);
+    const size = match(spec.size, tables.sizes);
+    const availability = match(spec.availability, tables.availability);
     const production = eq(spec.availability, 'production');
     const restored = isPresent(spec.restoreFrom);
     const source = required(spec.restoreFrom.database, 'restoreFrom names no database.');
@@ -62,10 +72,10 @@ export class AwsDatabase extends Variant<typeof contract> {
       spec: { forProvider: { region, subnetIds: environment.subnetIds, tags } },
     });
 
-    const firewallId = awsFirewall(this, { identity, description: 'PostgreSQL', port: PORT });
+    const { firewall, ingress } = awsFirewall(this, { identity, description: 'PostgreSQL', port: PORT });
 
     // A group belongs to one major version for good, so an upgrade needs the next one to be there already.
-    const requireTls = (version: string): Expr<string> =>
+    const requireTls = (version: string): rds.ParameterGroup =>
       new rds.ParameterGroup(this, `tls-${version}`, {
         metadata: { externalName: text`${name}-${version}` },
         spec: {
@@ -77,7 +87,8 @@ export class AwsDatabase extends Variant<typeof contract> {
             tags,
           },
         },
-      }).status.atProvider.id;
+      });
+    const [tls16, tls17] = [requireTls('16'), requireTls('17')];
 
     const server = new rds.Instance(this, 'server', {
       metadata: { externalName: identity.idOf('server') },
@@ -99,8 +110,11 @@ export class AwsDatabase extends Variant<typeof contract> {
           publiclyAccessible: false,
           port: PORT,
           dbSubnetGroupName: subnets.status.atProvider.id,
-          vpcSecurityGroupIds: [firewallId],
-          parameterGroupName: match(spec.postgresVersion, { 16: requireTls('16'), 17: requireTls('17') }),
+          vpcSecurityGroupIds: [firewall.status.atProvider.id],
+          parameterGroupName: match(spec.postgresVersion, {
+            16: tls16.status.atProvider.id,
+            17: tls17.status.atProvider.id,
+          }),
           // Left out, it would be pinned to the group of the first version, which RDS refuses after an upgrade.
           optionGroupName: text`default:postgres-${spec.postgresVersion}`,
           // A restored server brings its database and login along.
@@ -125,7 +139,7 @@ export class AwsDatabase extends Variant<typeof contract> {
       },
     });
 
-    awsAlarm(this, {
+    const alarm = awsAlarm(this, {
       identity,
       description: 'CPU above 80% for 15 minutes',
       namespace: 'AWS/RDS',
@@ -136,5 +150,6 @@ export class AwsDatabase extends Variant<typeof contract> {
 
     this.retainWhen(production);
     publish(this, server.status.atProvider.address, server.connection('password'));
+    this.resources = { subnets, firewall, ingress, 'tls-16': tls16, 'tls-17': tls17, server, alarm };
   }
 }

@@ -19,7 +19,8 @@ import * as authorization from '../../imports/authorization.azure.m.upbound.io.j
 import * as postgres from '../../imports/dbforpostgresql.azure.m.upbound.io.js';
 import { azure } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { azureAlarm } from '../shared/alarms.js';
+import { azureAlarm, type AzureAlarm } from '../shared/alarms.js';
+import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { generatedPasswordRef, LOGIN, providerSecretRef, publish } from './publish.js';
 
@@ -30,7 +31,11 @@ const SIZES = {
   large: { sku: 'GP_Standard_D4ds_v5', skuWithStandby: 'GP_Standard_D4ds_v5', storageMb: 262144 },
 };
 
-const BACKUP_DAYS = { development: 7, standard: 14, production: 30 };
+const AVAILABILITY = {
+  development: { backupDays: 7 },
+  standard: { backupDays: 14 },
+  production: { backupDays: 30 },
+};
 
 // Every size that a disk can grow to, and the lowest tier that Azure accepts for it.
 const STORAGE_TIERS: Record<number, string> = {
@@ -49,13 +54,21 @@ const STORAGE_TIERS: Record<number, string> = {
 };
 
 export class AzureDatabase extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES, availability: AVAILABILITY };
+  readonly resources: {
+    readonly server: postgres.FlexibleServer;
+    readonly database: postgres.FlexibleServerDatabase;
+    readonly 'production/lock': authorization.ManagementLock;
+    readonly alarm: AzureAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = AzureDatabase.tables) {
     super(product, 'azure');
     const { spec, tags } = this;
     const environment = this.environment(azure);
     const { resourceGroup: resourceGroupName } = environment;
     const identity = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment);
-    const size = match(spec.size, SIZES);
+    const size = match(spec.size, tables.sizes);
     const production = eq(spec.availability, 'production');
     const restored = isPresent(spec.restoreFrom);
     const source = required(spec.restoreFrom.database, 'restoreFrom names no database.');
@@ -111,7 +124,7 @@ export class AzureDatabase extends Variant<typeof contract> {
             name: password.name,
             key: 'password',
           }),
-          backupRetentionDays: match(spec.availability, BACKUP_DAYS),
+          backupRetentionDays: match(spec.availability, column(tables.availability, 'backupDays')),
           // It cannot change later, so it cannot follow the class.
           geoRedundantBackupEnabled: false,
           createMode: when(restored, 'PointInTimeRestore'),
@@ -124,7 +137,7 @@ export class AzureDatabase extends Variant<typeof contract> {
     }).dependsOn(password);
     const serverId = server.status.atProvider.id;
 
-    new postgres.FlexibleServerDatabase(this, 'database', {
+    const database = new postgres.FlexibleServerDatabase(this, 'database', {
       metadata: { externalName: spec.databaseName },
       spec: {
         // It goes with its server. Deleting it by itself would drop the data.
@@ -133,13 +146,13 @@ export class AzureDatabase extends Variant<typeof contract> {
       },
     });
 
-    new authorization.ManagementLock(new When(this, 'production', production), 'lock', {
+    const lock = new authorization.ManagementLock(new When(this, 'production', production), 'lock', {
       // Without its id the provider would not adopt a lock that was kept, and Azure refuses a second one.
       metadata: { externalName: text`${pathOf(identity.name)}/providers/Microsoft.Authorization/locks/production` },
       spec: { forProvider: { name: 'production', scope: serverId, lockLevel: 'CanNotDelete' } },
     });
 
-    azureAlarm(this, {
+    const alarm = azureAlarm(this, {
       identity,
       description: 'CPU above 80% for 15 minutes',
       namespace: 'Microsoft.DBforPostgreSQL/flexibleServers',
@@ -150,5 +163,6 @@ export class AzureDatabase extends Variant<typeof contract> {
 
     this.retainWhen(production);
     publish(this, server.status.atProvider.fqdn, server.connection('password'));
+    this.resources = { server, database, 'production/lock': lock, alarm };
   }
 }

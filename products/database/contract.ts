@@ -24,6 +24,22 @@ const RESERVED_WORDS = `
   .trim()
   .split(/\s+/);
 
+/** Only RDS refuses reserved words, and a live database on another cloud may be named with one. */
+export function databaseName({ onAws }: { readonly onAws: boolean }): z.ZodDefault<z.ZodString> {
+  const name = z
+    .string()
+    .max(63)
+    .regex(/^[a-z][a-z0-9_]*$/);
+  const system = {
+    rule: `!(self in ['${SYSTEM_DATABASES.join("', '")}'])`,
+    message: 'is the name of a system database',
+  };
+  const reserved = { rule: `!(self in ['${RESERVED_WORDS.join("', '")}'])`, message: 'is a reserved word' };
+  return immutable(rule(name, onAws ? [system, reserved] : [system]))
+    .default('app')
+    .describe('The database inside the server.');
+}
+
 export const contract = defineContract({
   group: 'platform.example.org',
   kind: 'Database',
@@ -42,20 +58,7 @@ export const contract = defineContract({
       standard: 'One zone, and backups for at least 7 days.',
       production: 'A standby in a second zone, and backups for 30 days.',
     }).default('standard'),
-    databaseName: immutable(
-      rule(
-        z
-          .string()
-          .max(63)
-          .regex(/^[a-z][a-z0-9_]*$/),
-        [
-          { rule: `!(self in ['${SYSTEM_DATABASES.join("', '")}'])`, message: 'is the name of a system database' },
-          { rule: `!(self in ['${RESERVED_WORDS.join("', '")}'])`, message: 'is a reserved word' },
-        ],
-      ),
-    )
-      .default('app')
-      .describe('The database inside the server.'),
+    databaseName: databaseName({ onAws: true }),
     postgresVersion: growOnly(z.enum(['16', '17']))
       .default('17')
       .describe('The major version. Raising it upgrades in place, with downtime.'),

@@ -14,7 +14,7 @@ import {
 import * as sql from '../../imports/sql.gcp.m.upbound.io.js';
 import { gcp } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
-import { gcpAlarm } from '../shared/alarms.js';
+import { gcpAlarm, type GcpAlarm } from '../shared/alarms.js';
 import type { contract } from './contract.js';
 import { LOGIN, providerSecretRef, publish } from './publish.js';
 
@@ -34,15 +34,23 @@ const AVAILABILITY = {
 const NEVER_DELETED = ['Observe', 'Create', 'Update', 'LateInitialize'] as const;
 
 export class GcpDatabase extends Variant<typeof contract> {
-  constructor(product: Product<typeof contract>) {
+  static readonly tables = { sizes: SIZES, availability: AVAILABILITY };
+  readonly resources: {
+    readonly server: sql.DatabaseInstance;
+    readonly database: sql.Database;
+    readonly user: sql.User;
+    readonly alarm: GcpAlarm;
+  };
+
+  constructor(product: Product<typeof contract>, tables = GcpDatabase.tables) {
     super(product, 'gcp');
     const { spec, tags } = this;
     const environment = this.environment(gcp);
     const { project } = environment;
     const identity = cloudIdentity(this, 'Database', sql.DatabaseInstance, environment);
     const { name } = identity;
-    const size = match(spec.size, SIZES);
-    const availability = match(spec.availability, AVAILABILITY);
+    const size = match(spec.size, tables.sizes);
+    const availability = match(spec.availability, tables.availability);
     const production = eq(spec.availability, 'production');
     const source = required(spec.restoreFrom.database, 'restoreFrom names no database.');
     const now = current(sql.DatabaseInstance);
@@ -88,7 +96,7 @@ export class GcpDatabase extends Variant<typeof contract> {
       },
     });
 
-    new sql.Database(this, 'database', {
+    const database = new sql.Database(this, 'database', {
       metadata: { externalName: spec.databaseName },
       spec: { managementPolicies: NEVER_DELETED, forProvider: { project, instance: name } },
     }).dependsOn(server);
@@ -103,7 +111,7 @@ export class GcpDatabase extends Variant<typeof contract> {
       },
     }).dependsOn(server, password);
 
-    gcpAlarm(this, {
+    const alarm = gcpAlarm(this, {
       identity,
       subject: 'CPU',
       description: 'CPU above 80% for 15 minutes',
@@ -114,5 +122,6 @@ export class GcpDatabase extends Variant<typeof contract> {
 
     this.retainWhen(production);
     publish(this, server.status.atProvider.privateIpAddress, user.connection('password'));
+    this.resources = { server, database, user, alarm };
   }
 }

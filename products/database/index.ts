@@ -1,15 +1,34 @@
-import { Product, type Platform } from 'cdk8s-airframe';
+import type { Platform } from 'cdk8s-airframe';
+import type { z } from 'zod';
 import { IN_PRODUCTION } from '../shared/classes.js';
+import { CatalogProduct, type Cloud, type CloudProps, type NoFields } from '../shared/product.js';
 import { AwsDatabase } from './aws.js';
 import { AzureDatabase } from './azure.js';
-import { contract } from './contract.js';
+import { contract, databaseName } from './contract.js';
 import { GcpDatabase } from './gcp.js';
 
-export class Database extends Product<typeof contract> {
-  constructor(platform: Platform) {
-    super(platform, 'database', { contract, defaultVariant: 'aws', protectWhen: IN_PRODUCTION });
-    new AwsDatabase(this);
-    new AzureDatabase(this);
-    new GcpDatabase(this);
+const VARIANTS = { aws: AwsDatabase, azure: AzureDatabase, gcp: GcpDatabase };
+
+/** The props of `Database`. */
+export type DatabaseProps<Clouds extends Cloud = Cloud, Fields extends z.ZodRawShape = NoFields> = CloudProps<
+  typeof VARIANTS,
+  Clouds,
+  Fields
+>;
+
+/**
+ * A private, encrypted PostgreSQL database with backups.
+ * @example new Database(platform, { group: 'infra.acme.example', clouds: ['gcp'] });
+ */
+export class Database<Clouds extends Cloud = Cloud, Fields extends z.ZodRawShape = NoFields> extends CatalogProduct<
+  typeof contract,
+  typeof VARIANTS,
+  Clouds,
+  Fields
+> {
+  constructor(platform: Platform, props: DatabaseProps<Clouds, Fields>) {
+    const fields = (clouds: readonly string[]): z.ZodRawShape | undefined =>
+      clouds.includes('aws') ? undefined : { databaseName: databaseName({ onAws: false }) };
+    super(platform, 'database', { contract, protectWhen: IN_PRODUCTION, variants: VARIANTS, fields }, props);
   }
 }

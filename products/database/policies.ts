@@ -1,4 +1,4 @@
-import { policy } from 'cdk8s-airframe/policy';
+import { policy, type PolicyCase } from 'cdk8s-airframe/policy';
 import type { ManagementLockFields as AzureLock } from '../../imports/authorization.azure.m.upbound.io.js';
 import type { FlexibleServerFields as AzureServer } from '../../imports/dbforpostgresql.azure.m.upbound.io.js';
 import type { SecurityGroupIngressRuleFields as AwsRule } from '../../imports/ec2.aws.m.upbound.io.js';
@@ -86,53 +86,46 @@ export const retained = policy<Database>({
   },
 });
 
-// The rest is what the clouds refuse although the providers' schemas let it pass.
-
-export const acceptedByAws = policy<Database>({
+export const accepted = policy<Database>({
   kind,
-  variants: ['aws'],
-  name: 'RDS accepts the instance.',
+  name: "The cloud accepts the server, which the provider's schema does not show.",
   check({ every }) {
-    const server = (test: (server: AwsServer['spec']['forProvider']) => boolean): void =>
-      every<AwsServer>(AWS, ({ spec }) => test(spec.forProvider));
-    server((it) => it.engine === 'postgres');
-    server((it) => it.multiAz !== true || it.availabilityZone === undefined);
-    server((it) => it.storageType !== 'gp3' || (it.allocatedStorage ?? 0) >= 400 || it.iops === undefined);
-    server((it) => it.skipFinalSnapshot === true || it.finalSnapshotIdentifier !== undefined);
-    server((it) => !windowsOverlap(it.backupWindow, it.maintenanceWindow));
+    acceptedByAws(every);
+    acceptedByAzure(every);
+    acceptedByGcp(every);
   },
 });
 
-export const acceptedByAzure = policy<Database>({
-  kind,
-  variants: ['azure'],
-  name: 'Azure accepts the server.',
-  check({ every }) {
-    const server = (test: (server: AzureServer['spec']['forProvider']) => boolean): void =>
-      every<AzureServer>(AZURE, ({ spec }) => test(spec.forProvider));
-    server((it) => it.version !== undefined && it.skuName !== undefined);
-    server((it) => it.highAvailability === undefined || it.skuName?.startsWith('B_') !== true);
-    server((it) => it.storageTier === undefined || Number(it.storageTier.slice(1)) >= lowestTier(it.storageMb ?? 0));
-    server((it) => (it.backupRetentionDays ?? 7) >= 7 && (it.backupRetentionDays ?? 7) <= 35);
-  },
-});
+function acceptedByAws(every: PolicyCase['every']): void {
+  const server = (test: (server: AwsServer['spec']['forProvider']) => boolean): void =>
+    every<AwsServer>(AWS, ({ spec }) => test(spec.forProvider));
+  server((it) => it.engine === 'postgres');
+  server((it) => it.multiAz !== true || it.availabilityZone === undefined);
+  server((it) => it.storageType !== 'gp3' || (it.allocatedStorage ?? 0) >= 400 || it.iops === undefined);
+  server((it) => it.skipFinalSnapshot === true || it.finalSnapshotIdentifier !== undefined);
+  server((it) => !windowsOverlap(it.backupWindow, it.maintenanceWindow));
+}
 
-export const acceptedByGcp = policy<Database>({
-  kind,
-  variants: ['gcp'],
-  name: 'Cloud SQL accepts the instance.',
-  check({ every }) {
-    const settings = (test: (settings: NonNullable<GcpServer['spec']['forProvider']['settings']>) => boolean): void =>
-      every<GcpServer>(GCP, ({ spec }) => test(spec.forProvider.settings ?? {}));
-    settings((it) => it.tier !== undefined && isMachine(it.tier));
-    settings((it) => it.tier?.startsWith('db-custom-') !== true || it.edition === 'ENTERPRISE');
-    settings((it) => (it.backupConfiguration?.transactionLogRetentionDays ?? 7) <= 7);
-    settings(
-      ({ availabilityType, backupConfiguration: backups }) =>
-        availabilityType !== 'REGIONAL' || (backups?.enabled === true && backups.pointInTimeRecoveryEnabled === true),
-    );
-  },
-});
+function acceptedByAzure(every: PolicyCase['every']): void {
+  const server = (test: (server: AzureServer['spec']['forProvider']) => boolean): void =>
+    every<AzureServer>(AZURE, ({ spec }) => test(spec.forProvider));
+  server((it) => it.version !== undefined && it.skuName !== undefined);
+  server((it) => it.highAvailability === undefined || it.skuName?.startsWith('B_') !== true);
+  server((it) => it.storageTier === undefined || Number(it.storageTier.slice(1)) >= lowestTier(it.storageMb ?? 0));
+  server((it) => (it.backupRetentionDays ?? 7) >= 7 && (it.backupRetentionDays ?? 7) <= 35);
+}
+
+function acceptedByGcp(every: PolicyCase['every']): void {
+  const settings = (test: (settings: NonNullable<GcpServer['spec']['forProvider']['settings']>) => boolean): void =>
+    every<GcpServer>(GCP, ({ spec }) => test(spec.forProvider.settings ?? {}));
+  settings((it) => it.tier !== undefined && isMachine(it.tier));
+  settings((it) => it.tier?.startsWith('db-custom-') !== true || it.edition === 'ENTERPRISE');
+  settings((it) => (it.backupConfiguration?.transactionLogRetentionDays ?? 7) <= 7);
+  settings(
+    ({ availabilityType, backupConfiguration: backups }) =>
+      availabilityType !== 'REGIONAL' || (backups?.enabled === true && backups.pointInTimeRecoveryEnabled === true),
+  );
+}
 
 /** A daily `03:00-04:00` against a weekly `Mon:03:30-Mon:05:00`. */
 function windowsOverlap(backup = '', maintenance = ''): boolean {

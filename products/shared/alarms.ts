@@ -7,6 +7,10 @@ import { aws, azure, gcp } from '../environments.js';
 import type { CloudIdentity } from '../identity.js';
 import type { Owner } from './owner.js';
 
+export type AwsAlarm = cloudwatch.MetricAlarm;
+export type AzureAlarm = insights.MonitorMetricAlert;
+export type GcpAlarm = monitoring.AlertPolicy;
+
 interface AlarmProps {
   readonly identity: CloudIdentity;
   readonly description: string;
@@ -24,9 +28,9 @@ export interface AwsAlarmProps extends AlarmProps {
   readonly dimensions: Readonly<Record<string, Input<string>>>;
 }
 
-export function awsAlarm(owner: Owner, props: AwsAlarmProps): void {
+export function awsAlarm(owner: Owner, props: AwsAlarmProps): AwsAlarm {
   const environment = owner.environment(aws);
-  new cloudwatch.MetricAlarm(owner, 'alarm', {
+  return new cloudwatch.MetricAlarm(owner, 'alarm', {
     metadata: { externalName: props.identity.name },
     spec: {
       forProvider: {
@@ -57,9 +61,9 @@ export interface AzureAlarmProps extends AlarmProps {
   readonly aggregation?: 'Average' | 'Maximum';
 }
 
-export function azureAlarm(owner: Owner, props: AzureAlarmProps): void {
+export function azureAlarm(owner: Owner, props: AzureAlarmProps): AzureAlarm {
   const environment = owner.environment(azure);
-  new insights.MonitorMetricAlert(owner, 'alarm', {
+  return new insights.MonitorMetricAlert(owner, 'alarm', {
     metadata: { externalName: props.identity.name },
     spec: {
       forProvider: {
@@ -90,10 +94,10 @@ export interface GcpAlarmProps extends AlarmProps {
   readonly resource: { readonly type: string; readonly label: string; readonly value: Input<string> };
 }
 
-export function gcpAlarm(owner: Owner, props: GcpAlarmProps): void {
+export function gcpAlarm(owner: Owner, props: GcpAlarmProps): GcpAlarm {
   const environment = owner.environment(gcp);
   const { type, label, value } = props.resource;
-  new monitoring.AlertPolicy(owner, 'alarm', {
+  return new monitoring.AlertPolicy(owner, 'alarm', {
     metadata: { externalName: props.identity.idOf('alarm') },
     spec: {
       forProvider: {

@@ -1,4 +1,3 @@
-import type { Expr } from 'cdk8s-airframe';
 import * as ec2 from '../../imports/ec2.aws.m.upbound.io.js';
 import { aws } from '../environments.js';
 import type { CloudIdentity } from '../identity.js';
@@ -11,8 +10,13 @@ export interface FirewallProps {
   readonly port: number;
 }
 
-/** The keys `firewall` and `ingress`: a security group that lets the cluster's workloads reach one port. Gives its id. */
-export function awsFirewall(owner: Owner, { identity, description, port }: FirewallProps): Expr<string> {
+export interface AwsFirewall {
+  readonly firewall: ec2.SecurityGroup;
+  readonly ingress: ec2.SecurityGroupIngressRule;
+}
+
+/** The keys `firewall` and `ingress`: a security group that lets the cluster's workloads reach one port. */
+export function awsFirewall(owner: Owner, { identity, description, port }: FirewallProps): AwsFirewall {
   const { region, vpcId, clientSecurityGroupId } = owner.environment(aws);
   const { tags } = owner;
 
@@ -21,7 +25,7 @@ export function awsFirewall(owner: Owner, { identity, description, port }: Firew
     spec: { forProvider: { region, name: identity.name, description, vpcId, tags } },
   });
 
-  new ec2.SecurityGroupIngressRule(owner, 'ingress', {
+  const ingress = new ec2.SecurityGroupIngressRule(owner, 'ingress', {
     metadata: { externalName: identity.idOf('ingress') },
     spec: {
       forProvider: {
@@ -36,5 +40,5 @@ export function awsFirewall(owner: Owner, { identity, description, port }: Firew
     },
   });
 
-  return firewall.status.atProvider.id;
+  return { firewall, ingress };
 }

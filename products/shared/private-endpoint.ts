@@ -3,6 +3,8 @@ import * as network from '../../imports/network.azure.m.upbound.io.js';
 import { azure } from '../environments.js';
 import type { Owner } from './owner.js';
 
+export type AzureEndpoint = network.PrivateEndpoint;
+
 export interface PrivateEndpointProps {
   readonly name: Input<string>;
   readonly targetId: Input<string>;
@@ -11,9 +13,9 @@ export interface PrivateEndpointProps {
 }
 
 /** The key `endpoint`: a private address for a service whose public access is off. */
-export function azurePrivateEndpoint(owner: Owner, props: PrivateEndpointProps): void {
+export function azurePrivateEndpoint(owner: Owner, props: PrivateEndpointProps): AzureEndpoint {
   const environment = owner.environment(azure);
-  new network.PrivateEndpoint(owner, 'endpoint', {
+  return new network.PrivateEndpoint(owner, 'endpoint', {
     metadata: { externalName: props.name },
     spec: {
       forProvider: {

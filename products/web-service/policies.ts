@@ -31,9 +31,6 @@ export const redundant = policy<WebService>({
   when: isProduction,
   check({ every, some }) {
     every<DeploymentFields>('Deployment', isRedundant);
-    some<{ spec: { availability: string } }>(
-      'platform.example.org/Database',
-      ({ spec }) => spec.availability === 'production',
-    );
+    some<{ spec: { availability: string } }>('Database', ({ spec }) => spec.availability === 'production');
   },
 });

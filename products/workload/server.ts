@@ -5,6 +5,7 @@ import { Deployment } from 'cdk8s-airframe/kubernetes';
 import * as kplus from 'cdk8s-plus-29';
 import type { Construct } from 'constructs';
 import type { Availability, Size as SizeClass } from '../shared/classes.js';
+import { column } from '../shared/tables.js';
 
 const SIZES = {
   small: { cpuMillis: 250, memoryMib: 256 },
@@ -12,9 +13,16 @@ const SIZES = {
   large: { cpuMillis: 2000, memoryMib: 4096 },
 };
 
-const REPLICAS = { development: 1, standard: 2, production: 3 };
+const AVAILABILITY = {
+  development: { replicas: 1 },
+  standard: { replicas: 2 },
+  production: { replicas: 3 },
+};
+
+export const SERVER_TABLES = { sizes: SIZES, availability: AVAILABILITY };
 
 interface ServerProps {
+  readonly tables: typeof SERVER_TABLES;
   readonly spec: {
     readonly image: Expr<string>;
     readonly port: Expr<number>;
@@ -30,6 +38,7 @@ interface ServerProps {
 
 interface Server {
   readonly deployment: kplus.Deployment;
+  readonly service: kplus.Service;
   readonly host: Expr<string>;
   readonly availableReplicas: Expr<number>;
 }
@@ -38,13 +47,13 @@ interface Server {
 export function addServer(
   variant: Pick<Variant<AnyContract>, 'statusOf'>,
   scope: Construct,
-  { spec, namespace, secretEnv = [] }: ServerProps,
+  { tables, spec, namespace, secretEnv = [] }: ServerProps,
 ): Server {
-  const size = match(spec.size, SIZES);
+  const size = match(spec.size, tables.sizes);
   const memory = Size.mebibytes(token(size.memoryMib));
   const port = token(spec.port);
   const deployment = new kplus.Deployment(scope, 'deployment', {
-    replicas: token(match(spec.availability, REPLICAS)),
+    replicas: token(match(spec.availability, column(tables.availability, 'replicas'))),
   });
   const container = deployment.addContainer({
     image: token(spec.image),
@@ -81,6 +90,7 @@ export function addServer(
   const service = new kplus.Service(scope, 'service', { selector: deployment, ports: [{ port, targetPort: port }] });
   return {
     deployment,
+    service,
     host: text`${service.name}.${namespace}.svc`,
     // Kubernetes leaves out a count of zero.
     availableReplicas: coalesce(allowAbsent(variant.statusOf(deployment, Deployment).availableReplicas), 0),

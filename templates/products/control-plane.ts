@@ -7,6 +7,7 @@ export function addControlPlane(platform: Platform): ControlPlane {
     environments: {
       staging: {
         targetRevision: 'main',
+        // Only those that a product uses are written to dist/.
         providerConfigs: [
           { provider: 'aws', source: 'IRSA', roleArn: 'arn:aws:iam::000000000000:role/replace-me' },
           {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import * as library from 'cdk8s-airframe';
 import * as policy from 'cdk8s-airframe/policy';
+import * as products from 'cdk8s-airframe/products';
 import * as testing from 'cdk8s-airframe/testing';
 import { apiReference, declarationsIn, withoutExample } from '../../scripts/docs/api-reference.js';
 import { regenerated } from '../../scripts/docs/markdown.js';
@@ -10,7 +11,12 @@ import { typeErrors } from '../project/adopt/support.js';
 import { docBlocks } from '../support/docs.js';
 import { ROOT, scratchProject } from '../support/files.js';
 
-const ENTRIES = { 'cdk8s-airframe': library, 'cdk8s-airframe/policy': policy, 'cdk8s-airframe/testing': testing };
+const ENTRIES = {
+  'cdk8s-airframe': library,
+  'cdk8s-airframe/policy': policy,
+  'cdk8s-airframe/products': products,
+  'cdk8s-airframe/testing': testing,
+};
 const [context, ...examples] = docBlocks('reference/api.md').filter(({ name }) => name);
 
 it('the API reference is current: run `npm run docs`', () => {

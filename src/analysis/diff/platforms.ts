@@ -1,5 +1,6 @@
 import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 import { distFromDocuments, type Document } from '../../core/manifests/index.js';
+import { catalogProductsIn } from '../../core/model/catalog-products.js';
 import type { Manifest } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import {
@@ -63,5 +64,8 @@ function installedBy(
 
 /** Both control planes. The providers' schemas are the work tree's on both sides. */
 export function platformsOf(installed: Sides<Installed>, crds: readonly string[], cwd: string): Sides<LoadedPlatform> {
-  return { base: platformOf(installed.base, { cwd, crds }), head: platformOf(installed.head, { cwd, crds }) };
+  // A change from a copy to the library removes the imports that the base was written against.
+  const withCatalog = catalogProductsIn([...installed.base.xrds, ...installed.head.xrds]).length > 0;
+  const schemas = { cwd, crds, withCatalog };
+  return { base: platformOf(installed.base, schemas), head: platformOf(installed.head, schemas) };
 }

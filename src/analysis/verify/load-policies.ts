@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, isReportedError, messageOf } from '../../core/findings/errors.js';
 import { listFiles } from '../../core/manifests/index.js';
+import { catalogProductsIn } from '../../core/model/catalog-products.js';
+import { DNS_LABEL } from '../../core/model/names.js';
+import type { Xrd } from '../../core/model/objects.js';
+import { packagePath } from '../../core/package-root.js';
 import { PRODUCTS } from '../../core/project-paths.js';
 import { isPolicy } from '../policy/types.js';
 import { confine, withinTime, type Culprit } from './confine.js';
@@ -37,6 +41,24 @@ export async function loadPolicies(paths: readonly string[], cwd: string): Promi
       throw new InputError({ code: 'no-policies', file, message: 'This file exports no policy.', fix });
     }
     for (const policy of policies) if (!loaded.some((known) => known.policy === policy)) loaded.push({ policy, file });
+  }
+  return loaded;
+}
+
+/** The policies that come with the products that the project takes from `cdk8s-airframe/products`. */
+export async function catalogPolicies(xrds: readonly Xrd[], cwd: string): Promise<LoadedPolicy[]> {
+  const loaded: LoadedPolicy[] = [];
+  for (const product of catalogProductsIn(xrds)) {
+    const built = packagePath(`lib/${PRODUCTS}/${product}/policies.js`);
+    if (!DNS_LABEL.test(product) || !existsSync(built)) {
+      const message = `An XRD says that it is the product ${JSON.stringify(product)}, which this Airframe does not have.`;
+      throw new InputError({ code: 'no-policies', message, fix: 'Run npm install, and then airframe synth.' });
+    }
+    const file = relative(cwd, packagePath(`${PRODUCTS}/${product}/policies.ts`));
+    const policies = Object.values(await moduleAt(built, cwd))
+      .flat()
+      .filter(isPolicy);
+    loaded.push(...policies.map((policy) => ({ policy, file })));
   }
   return loaded;
 }

@@ -6,7 +6,7 @@ import { installedFrom, noProducts, platformOf, readEnvironment } from '../../si
 import { distFilesOf } from '../clusters/cluster.js';
 import { readRequests, requestFolders } from '../reach/real-requests.js';
 import { controlPlanesOf } from './control-plane.js';
-import { loadPolicies } from './load-policies.js';
+import { catalogPolicies, loadPolicies } from './load-policies.js';
 import { PolicySet } from './policy-set.js';
 import { VariantChecks } from './variant-checks.js';
 
@@ -44,7 +44,10 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   if (dist.xrds.length + dist.compositions.length === 0) throw noProducts(given.dist);
   const environment = assignment.environment ?? readEnvironment(given.environment, cwd, dist);
   const platform = platformOf(installedFrom(dist, environment), { cwd, crds });
-  const loaded = given.policies === false ? [] : await loadPolicies(given.policies ?? [], cwd);
+  const loaded =
+    given.policies === false
+      ? []
+      : [...(await catalogPolicies(platform.xrds, cwd)), ...(await loadPolicies(given.policies ?? [], cwd))];
   const policies = new PolicySet(loaded, !isOwnDist(assignment) && given.policies === undefined);
   const filter = { products: given.product, variants: given.variant, skip: given.skip };
   const controlPlanes = controlPlanesOf(dist, given.dist);

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../core/findings/errors.js';
 import { isManifest, readFiles, refuseInterrupted } from '../../core/manifests/index.js';
+import { catalogProductsIn } from '../../core/model/catalog-products.js';
 import type { Crd, Xrd } from '../../core/model/objects.js';
 import { IMPORTS } from '../../core/project-paths.js';
 import { missingCrdPart, SchemaRegistry } from './registry.js';
@@ -10,13 +11,20 @@ export interface SchemaOptions {
   /** Files and folders of plain CRDs. */
   readonly crds?: readonly string[];
   readonly xrds?: readonly Xrd[];
+  /** @default whether one of the XRDs is of `cdk8s-airframe/products` */
+  readonly withCatalog?: boolean;
 }
 
 /** The schemas that a command sees: `imports/`, this package's own, `--crds` and the given XRDs. */
-export function loadSchemas({ cwd, crds = [], xrds }: SchemaOptions): SchemaRegistry {
+export function loadSchemas({
+  cwd,
+  crds = [],
+  xrds = [],
+  withCatalog = catalogProductsIn(xrds).length > 0,
+}: SchemaOptions): SchemaRegistry {
   const imports = resolve(cwd, IMPORTS);
   refuseInterrupted(imports, IMPORTS);
-  return new SchemaRegistry({ imports, crds: crds.flatMap((path) => readCrds(path, cwd)), xrds });
+  return new SchemaRegistry({ imports, withCatalog, crds: crds.flatMap((path) => readCrds(path, cwd)), xrds });
 }
 
 /** The CRDs in a file or folder. */

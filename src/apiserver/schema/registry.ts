@@ -9,10 +9,13 @@ import { claimCrdFromXrd, crdFromXrd } from './derive.js';
 import { type KindSchema, kindSchemasOf } from './kind-schema.js';
 
 const PACKAGED = packagePath('schemas');
+const CATALOG = packagePath('imports/schemas');
 
 export interface SchemaSources {
   /** The folder that `airframe import` writes. It need not exist. */
   readonly imports?: string;
+  /** Whether to know the providers' kinds that `cdk8s-airframe/products` composes. */
+  readonly withCatalog?: boolean;
   readonly crds?: readonly Crd[];
   readonly xrds?: readonly Xrd[];
 }
@@ -24,8 +27,12 @@ export class SchemaRegistry {
   readonly #crds = new Map<string, Crd | undefined>();
   readonly #kinds = new Map<string, KindSchema | undefined>();
 
-  constructor({ imports, crds = [], xrds = [] }: SchemaSources = {}) {
-    this.#folders = [...(imports === undefined ? [] : [join(imports, 'schemas')]), PACKAGED];
+  constructor({ imports, withCatalog = false, crds = [], xrds = [] }: SchemaSources = {}) {
+    this.#folders = [
+      ...(imports === undefined ? [] : [join(imports, 'schemas')]),
+      PACKAGED,
+      ...(withCatalog ? [CATALOG] : []),
+    ];
     for (const crd of [...crds, ...xrds.flatMap((xrd) => [crdFromXrd(xrd), claimCrdFromXrd(xrd)])]) {
       if (crd) this.#crds.set(`${crd.spec.group} ${crd.spec.names.kind}`, crd);
     }

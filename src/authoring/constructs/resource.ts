@@ -4,9 +4,11 @@ import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
 import { call, NULL, read } from '../expr/nodes.js';
 import { encodeToken } from '../expr/token-text.js';
 import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
+import { refusal } from '../../core/findings/errors.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
 import { declarationsOf, declare, resourceId, variantOf } from './declarations.js';
+import { overlaid, type FieldOverrides } from './override.js';
 import { wrapperOf } from './scopes.js';
 
 type TextMap = Input<Readonly<Record<string, string | number | boolean>> | undefined>;
@@ -68,6 +70,27 @@ export class Resource<Fields, Status> extends ApiObject {
   connection(key: string): Expr<Sensitive> {
     declarationsOf(this);
     return exprOf(call('fromBase64', read({ from: 'connection', resource: resourceId(this) }, key)));
+  }
+
+  /**
+   * Changes fields of a resource that other code has created. Objects are merged at any depth, a list or an expression
+   * replaces the value, and `undefined` removes it.
+   */
+  override(fields: FieldOverrides<Fields>): this {
+    const { path, locked } = this.node;
+    if (locked) {
+      const message = 'The platform has been synthesised already, so this override would be left out.';
+      throw refusal([path], { code: 'too-late', message, fix: 'Override fields before the first synth.' });
+    }
+    const fixed = ['apiVersion', 'kind', 'metadata'].find((field) => field in fields);
+    if (fixed !== undefined) {
+      const fix = 'For labels and annotations, use metadata.addLabel and metadata.addAnnotation.';
+      throw refusal([path], { code: 'invalid-value', message: `An override cannot change ${fixed}.`, fix });
+    }
+    // cdk8s keeps the object that the constructor made, and reads it only when it serialises.
+    const { props } = this as unknown as { readonly props: object };
+    Object.assign(props, overlaid(props, withNullsKept(fields), path));
+    return this;
   }
 
   /** Creates this resource once the others are ready, and deletes it before them. */

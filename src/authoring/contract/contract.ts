@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Finding } from '../../core/findings/finding.js';
 import type { Xrd } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
+import type { ContractProps } from './props.js';
 
 export type Scope = 'Namespaced' | 'Cluster' | 'LegacyCluster';
 
@@ -36,6 +37,8 @@ export interface Contract<
   readonly warnings: readonly Finding[];
   /** @internal */
   readonly _xrd: Xrd;
+  /** @internal */
+  readonly _props: ContractProps;
 }
 
 export type AnyContract = Contract;

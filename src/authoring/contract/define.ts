@@ -45,6 +45,7 @@ export function defineContract<
     connectionKeys: Object.freeze([...(props.connection ?? [])]),
     warnings: deepFreeze(findings),
     _xrd: xrd,
+    _props: { ...props },
   });
 }
 

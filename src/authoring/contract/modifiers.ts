@@ -56,6 +56,23 @@ function withMembership(shape: z.core.$ZodShape, modifier: Modifier): z.core.$Zo
   return Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, member(field)]));
 }
 
+type ClassMeanings = Readonly<Record<string, string>>;
+
+/** A field that holds `classes()`, with other meanings. Undefined for any other field. */
+export function withMeanings(
+  schema: ZodSchema,
+  change: (meanings: ClassMeanings) => ClassMeanings,
+): ZodSchema | undefined {
+  const modifiers = modifiersOf(schema);
+  if (modifiers.some(({ kind }) => kind === 'classes')) {
+    const reworded = modifiers.map((it) => (it.kind === 'classes' ? { ...it, meanings: change(it.meanings) } : it));
+    return changed(schema, { [MODIFIERS]: reworded });
+  }
+  const { innerType } = schema._zod.def as { readonly innerType?: ZodSchema };
+  const inner = innerType && withMeanings(innerType, change);
+  return inner && changed(schema, { innerType: inner });
+}
+
 function changed<Schema extends ZodSchema>(schema: Schema, changes: object): Schema {
   return z.core.clone(schema, z.core.util.mergeDefs(schema._zod.def, changes), { parent: true });
 }

@@ -5,7 +5,7 @@ import { printFindings } from '../print/output.js';
 export const registerInit: RegisterCommand = (program, io) => {
   addCommand(program, 'init', {
     summary: 'Start a platform repository, or add a product to one.',
-    details: "It copies Airframe's products for you to change, and replaces no file.",
+    details: 'The project imports its products from cdk8s-airframe/products. No file is replaced.',
     examples: [
       'airframe init platform --clouds aws --group platform.acme.example',
       'airframe init platform --clouds gcp,azure --products bucket,cache',
@@ -14,9 +14,11 @@ export const registerInit: RegisterCommand = (program, io) => {
   })
     .argument('<dir>', 'the folder of the repository')
     .option('--clouds <clouds>', 'any of aws, azure and gcp; the first is the default variant (default: all)', nameList)
-    .option('--products <products>', 'the products to copy, such as bucket,cache (default: database)', nameList)
+    .option('--products <products>', 'the products, such as bucket,cache (default: database)', nameList)
     .option('--group <group>', 'the API group of the requests (default: platform.example.org)')
     .option('--add', 'add the products to the cdk8s project in the folder, with its clouds and group')
+    .option('--copy', 'copy the source of the products, to own it (default: only with --add, where there are copies)')
+    .option('--no-copy', 'import the products, also into a project that holds copies')
     .option(
       '--from <source>',
       'the tarball, checkout or Git URL of Airframe to depend on (default: where this command came from)',

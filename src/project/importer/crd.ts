@@ -26,7 +26,11 @@ interface Reporter {
 const LESSER_KEYWORDS: readonly (readonly [expected: string, test: (value: Json) => boolean, keywords: string])[] = [
   ['a number', (value) => typeof value === 'number', 'maximum minimum multipleOf'],
   ['a whole number', Number.isInteger, 'maxLength minLength maxItems minItems maxProperties minProperties'],
-  ['a string', (value) => typeof value === 'string', 'pattern format title x-kubernetes-list-type x-kubernetes-map-type'],
+  [
+    'a string',
+    (value) => typeof value === 'string',
+    'pattern format title x-kubernetes-list-type x-kubernetes-map-type',
+  ],
   [
     'true or false',
     (value) => typeof value === 'boolean',
@@ -40,7 +44,9 @@ const LESSER_KEYWORDS: readonly (readonly [expected: string, test: (value: Json)
   ],
 ];
 const VALUES_OF = new Map(
-  LESSER_KEYWORDS.flatMap(([expected, test, keywords]) => keywords.split(' ').map((name) => [name, { expected, test }])),
+  LESSER_KEYWORDS.flatMap(([expected, test, keywords]) =>
+    keywords.split(' ').map((name) => [name, { expected, test }]),
+  ),
 );
 
 /** `<plural>.<group>`, which also names the kind's files. */

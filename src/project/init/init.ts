@@ -2,19 +2,23 @@ import { resolve } from 'node:path';
 import type { Finding } from '../../core/findings/finding.js';
 import { RECORD_FILE } from '../importer/record.js';
 import { undoInterrupted, writeFolder } from '../../core/manifests/index.js';
-import { DEFAULT_ENVIRONMENT, IMPORTS } from '../../core/project-paths.js';
-import { choicesOf, type Choices, type Flags } from './choices.js';
+import { DEFAULT_ENVIRONMENT, IMPORTS, PRODUCTS } from '../../core/project-paths.js';
+import { choicesOf, existingIn, NOTHING, type Choices, type Existing, type Flags } from './choices.js';
+import { copyOf, type Copy } from './copy.js';
 import { dependencyFor } from './dependency.js';
 import { Target } from './existing.js';
 import { requireGroup } from './group.js';
 import { importsFor } from './imports.js';
-import { productSources, requestFile, usageOf, type ProductSources } from './products.js';
-import { environmentFor, librariesOf, projectFiles, testFile, testFiles, usesOpenTofu } from './scaffold.js';
-import { PACKAGE_NAME, SHIPPED_GROUP } from './shipped.js';
+import { folderOf, requestFile, usesOpenTofu, withComposed } from './products.js';
+import { exampleFiles, librariesOf, projectFiles, testFiles } from './scaffold.js';
+import { PACKAGE_NAME, readShipped } from './shipped.js';
 import { addedSteps, createdSteps } from './steps.js';
+import { PLATFORM_FILE, SETTINGS_FILE, wiringOf, type Style } from './wiring.js';
 
 /** What a new repository on a Git host may have already. */
 const DISPENSABLE = ['README.md', '.gitignore', '.gitattributes'];
+
+const COMPARE = 'If synth or verify fails, compare it with that of a new project: airframe init OTHER_DIR.';
 
 const OPENTOFU: Finding = {
   code: 'needs-provider-config',
@@ -30,93 +34,139 @@ export interface InitResult {
   readonly added: readonly string[];
 }
 
-interface Job extends Choices {
+interface Job {
   readonly target: Target;
-  readonly sources: ProductSources;
+  readonly flags: Flags;
+  /** With the products that the chosen ones compose. */
+  readonly choices: Choices;
+  readonly cwd: string;
 }
 
 /** Writes a new project, or products into one that exists. It writes all or nothing, and replaces no one's file. */
 export async function init(folder: string, flags: Flags, cwd: string): Promise<InitResult> {
   const target = new Target(resolve(cwd, folder), folder);
   undoInterrupted(target.path);
-  const choices = choicesOf(flags, target.path);
-  const sources = productSources(choices.products, choices.clouds);
-  requireGroup(choices.group, sources);
-  return (flags.add ? add : create)({ ...choices, target, sources }, flags.from, cwd);
+  const existing = flags.add ? existingIn(target) : NOTHING;
+  const named = choicesOf(flags, target, existing);
+  const job = { target, flags, cwd, choices: { ...named, products: withComposed(named.products) } };
+  requireGroup(job.choices);
+  return flags.add ? add(job, named.products, existing) : create(job);
 }
 
-async function create(job: Job, from: string | undefined, cwd: string): Promise<InitResult> {
-  const { target, sources, clouds } = job;
-  const dependency = await dependencyFor(target.path, from, cwd);
-  const texts = new Map([...productFiles(job, true), ...projectFiles(target.path, dependency, sources, clouds)]);
+async function create({ target, flags, choices, cwd }: Job): Promise<InitResult> {
+  const dependency = await dependencyFor(target.path, flags.from, cwd);
+  const style: Style = { ...choices, isCopy: () => choices.copy, isModule: true, hasSettings: true };
+  const { files } = productFiles(choices, target, style, true);
+  const texts = new Map([...files, ...projectFiles(target.path, dependency, choices, style, files)]);
+  texts.set(DEFAULT_ENVIRONMENT, readShipped(DEFAULT_ENVIRONMENT));
   const kept = DISPENSABLE.filter((name) => target.has(name));
   const fix = 'Check that it ignores node_modules/, and not dist/ or imports/.';
   const findings = kept.includes('.gitignore') ? [target.kept('.gitignore', fix)] : [];
   for (const name of kept) texts.delete(name);
+  const record = choices.copy ? [`${IMPORTS}/${RECORD_FILE}`] : [];
   target.refuse(
-    [...texts.keys(), ...dependency.files.keys(), `${IMPORTS}/${RECORD_FILE}`].filter((name) => target.has(name)),
+    [...texts.keys(), ...dependency.files.keys(), ...record].filter((name) => target.has(name)),
     'Choose a new folder, or pass --add to put products into this project.',
   );
-  const added = write(target, texts, dependency.files);
-  const summary = createdSteps(target.shown, { ...job, products: sources.products });
-  return { findings: [...findings, ...dependency.findings], summary, added };
+  const added = write(target, texts, dependency.files, choices.copy);
+  return { findings: [...findings, ...dependency.findings], summary: createdSteps(target.shown, choices), added };
 }
 
-async function add(job: Job, from: string | undefined, cwd: string): Promise<InitResult> {
-  const { target, sources } = job;
+async function add(
+  { target, flags, choices: all, cwd }: Job,
+  named: readonly string[],
+  existing: Existing,
+): Promise<InitResult> {
   const manifest = target.manifest();
   const installed = { ...manifest.dependencies, ...manifest.devDependencies };
-  const dependency = PACKAGE_NAME in installed ? undefined : await dependencyFor(target.path, from, cwd);
-  // ts-node finds no `./aws.js` in a CommonJS project.
-  const styled = (text: string): string =>
-    manifest.type === 'module' ? text : text.replace(/( from '\.[^']*)\.js';$/gm, "$1';");
+  const dependency = PACKAGE_NAME in installed ? undefined : await dependencyFor(target.path, flags.from, cwd);
 
-  const files = new Map([...productFiles(job, 'vitest' in installed)].map(([name, text]) => [name, styled(text)]));
-  const differs = (name: string): boolean => target.has(name) && !target.holds(name, files.get(name) ?? '');
-  const has = (product: string): boolean => target.has(`products/${product}/index.ts`);
+  const hasSource = (product: string): boolean => target.has(`${folderOf(product)}index.ts`);
+  const has = (product: string): boolean =>
+    hasSource(product) || existing.products.includes(product) || target.has(requestFile(product));
+  // With --copy, a product that the project takes from the library becomes its own.
+  const isNew = (product: string): boolean =>
+    flags.copy && named.includes(product) ? !hasSource(product) : !has(product);
+  const fix = 'The project has this product already. Choose another with --products.';
   target.refuse(
-    job.products
-      .filter((each) => has(each) || differs(`products/${each}/contract.ts`))
-      .map((each) => `products/${each}`),
-    'Choose another product with --products, or move these away.',
+    named
+      .filter((product) => !isNew(product))
+      .map((product) => (hasSource(product) ? `${PRODUCTS}/${product}` : product)),
+    fix,
   );
 
-  // A product that is there already keeps the variants that it has.
-  const [had, added] = [sources.products.filter(has), sources.products.filter((each) => !has(each))];
-  const isHad = (name: string): boolean =>
-    had.some((each) => name.startsWith(`products/${each}/`) || [testFile(each), requestFile(each)].includes(name));
-  const wanted = [...files].filter(([name]) => !isHad(name));
-  const fix = 'If synth or verify fails, compare it with that of a new project: airframe init OTHER_DIR.';
-  const findings = wanted.filter(([name]) => differs(name)).map(([name]) => target.kept(name, fix));
-  const texts = new Map(wanted.filter(([name]) => !target.has(name)));
-  if (usesOpenTofu(texts)) findings.push(OPENTOFU);
-  const written = write(target, texts, new Map([...(dependency?.files ?? [])].filter(([name]) => !target.has(name))));
-
-  const libraries = Object.entries(librariesOf(sources)).filter(([name]) => !(name in installed));
-  const folder = target.has('products/main.ts') ? 'products' : '.';
-  const summary = addedSteps(
-    target.shown,
-    { ...job, products: added },
-    {
-      missing: [...(dependency ? [dependency.spec] : []), ...libraries.map(([name, range]) => `${name}@${range}`)],
-      needsTsx: !('tsx' in installed),
-      needsOptions: target.read('tsconfig.json')?.includes('skipLibCheck') === false,
-      app: folder === '.' ? undefined : 'products/main.ts',
-      imports: added.map((product) => styled(usageOf(product, folder).imports)),
-      statements: added.map((product) => usageOf(product, folder).statement),
-    },
+  const choices = { ...all, products: all.products.filter(isNew) };
+  const style: Style = {
+    ...choices,
+    isCopy: (product) => hasSource(product) || (choices.copy && isNew(product)),
+    isModule: manifest.type === 'module',
+    hasSettings: target.has(SETTINGS_FILE) && target.has(PLATFORM_FILE) && !flags.group && !flags.clouds,
+  };
+  const { files, findings: apart } = productFiles(choices, target, style, 'vitest' in installed);
+  const differing = [...files]
+    .filter(([name, text]) => target.has(name) && !target.holds(name, text))
+    .map(([name]) => name);
+  target.refuse(
+    differing.filter((name) => name.startsWith(`${PRODUCTS}/`)),
+    'Move these away.',
   );
-  return { findings: [...findings, ...(dependency?.findings ?? [])], summary, added: written };
+  const findings = [
+    ...apart,
+    ...differing.map((name) => target.kept(name, COMPARE)),
+    ...lacking(choices, style, target, existing),
+  ];
+
+  const texts = new Map(
+    [...files, [DEFAULT_ENVIRONMENT, readShipped(DEFAULT_ENVIRONMENT)] as const].filter(([name]) => !target.has(name)),
+  );
+  const others = new Map([...(dependency?.files ?? [])].filter(([name]) => !target.has(name)));
+  const added = write(target, texts, others, choices.copy);
+
+  const libraries = Object.entries(librariesOf(files)).filter(([name]) => !(name in installed));
+  const app = [PLATFORM_FILE, `${PRODUCTS}/main.ts`].find((name) => target.has(name));
+  const summary = addedSteps(target.shown, choices, {
+    ...wiringOf(choices.products, style, app === undefined ? '.' : PRODUCTS),
+    app,
+    hasSettings: style.hasSettings,
+    missing: [...(dependency ? [dependency.spec] : []), ...libraries.map(([name, range]) => `${name}@${range}`)],
+    needsTsx: !('tsx' in installed),
+    needsOptions: target.read('tsconfig.json')?.includes('skipLibCheck') === false,
+  });
+  return { findings: [...findings, ...(dependency?.findings ?? [])], summary, added };
 }
 
-function productFiles({ sources, clouds, group }: Job, withTests: boolean): Map<string, string> {
-  const files = [...sources.files, ...(withTests ? testFiles(sources, clouds) : [])];
-  files.push([DEFAULT_ENVIRONMENT, environmentFor(clouds)]);
-  return new Map(files.map(([name, text]) => [name, text.replaceAll(SHIPPED_GROUP, group)]));
+/** What the new products need from files that the project has, and that init therefore leaves alone. */
+function lacking({ products, clouds }: Choices, style: Style, target: Target, { environments }: Existing): Finding[] {
+  const needsOpenTofu = products.some(usesOpenTofu);
+  const needed = [...(style.hasSettings ? [] : clouds), ...(needsOpenTofu ? ['modules'] : [])];
+  const isIncomplete = target.has(DEFAULT_ENVIRONMENT) && needed.some((name) => !environments.includes(name));
+  return [
+    ...(isIncomplete ? [target.kept(DEFAULT_ENVIRONMENT, COMPARE)] : []),
+    ...(needsOpenTofu && !target.read(`${PRODUCTS}/control-plane.ts`)?.includes('opentofu') ? [OPENTOFU] : []),
+  ];
 }
 
-function write(target: Target, texts: ReadonlyMap<string, string>, others: ReadonlyMap<string, Uint8Array>): string[] {
-  const imports = [...importsFor(texts, target.path)];
+function productFiles({ products, group, copy }: Choices, target: Target, style: Style, withTests: boolean): Copy {
+  const copies = copy ? products.map((product) => copyOf(product, target, style.isModule)) : [];
+  return {
+    files: new Map([
+      ...copies.flatMap(({ files }) => [...files]),
+      ...products.flatMap((product) => [
+        ...exampleFiles(product, group),
+        ...(withTests ? testFiles(product, style) : []),
+      ]),
+    ]),
+    findings: copies.flatMap(({ findings }) => findings),
+  };
+}
+
+function write(
+  target: Target,
+  texts: ReadonlyMap<string, string>,
+  others: ReadonlyMap<string, Uint8Array>,
+  withImports: boolean,
+): string[] {
+  const imports = withImports ? [...importsFor(texts, target.path)] : [];
   const foreign = imports.filter(([name, text]) => !target.acceptsImport(name, text)).map(([name]) => name);
   target.refuse(foreign, 'Move these away: airframe import did not write them.');
   return writeFolder(target.path, new Map<string, string | Uint8Array>([...texts, ...imports, ...others])).added;

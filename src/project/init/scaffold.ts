@@ -1,19 +1,11 @@
 import { basename } from 'node:path';
-import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
+import { PRODUCTS } from '../../core/project-paths.js';
 import { printJson } from '../importer/folder.js';
+import type { Choices } from './choices.js';
 import type { Dependency } from './dependency.js';
-import {
-  CLOUDS,
-  forClouds,
-  importsOf,
-  productSources,
-  requestFile,
-  usageOf,
-  variantsOf,
-  type ProductSources,
-} from './products.js';
-import { mentions, prune } from './prune.js';
-import { isShipped, PACKAGE_NAME, readShipped, shippedManifest } from './shipped.js';
+import { cloudsOf, importsOf, requestFile, usesOpenTofu, variantsOf, withComposed } from './products.js';
+import { isShipped, PACKAGE_NAME, readShipped, SHIPPED_GROUP, shippedFiles, shippedManifest } from './shipped.js';
+import { PLATFORM_FILE, quoted, SETTINGS_FILE, wiringOf, type Style } from './wiring.js';
 
 /** npm leaves a .gitignore out of a package, and our own tools would obey the others. */
 const COPIED = {
@@ -23,6 +15,11 @@ const COPIED = {
   '.oxlintrc.json': 'templates/oxlintrc.json',
   'cdk8s.yaml': 'templates/cdk8s.yaml',
   'README.md': 'templates/README.md',
+  'products/app-config/index.ts': 'templates/products/app-config/index.ts.txt',
+  'products/app-config/policies.ts': 'templates/products/app-config/policies.ts.txt',
+  'products/control-plane.ts': 'templates/products/control-plane.ts',
+  'products/main.ts': 'templates/products/main.ts.txt',
+  'test/app-config.test.ts': 'templates/test/app-config.test.ts.txt',
 };
 
 const TOOLS = ['@types/node', 'cdk8s-cli', 'oxlint', 'oxlint-tsgolint', 'tsx', 'typescript', 'vitest'];
@@ -43,15 +40,15 @@ const OWN_COPIES = {
   zod: ['./node_modules/zod/index.ts'],
 };
 
-/** What a new project has besides its products. */
+/** What a new project has besides the files of Airframe's products, which are in `sources` if it copies them. */
 export function projectFiles(
   path: string,
   dependency: Dependency,
-  sources: ProductSources,
-  clouds: readonly string[],
+  { products, group, clouds }: Choices,
+  style: Style,
+  sources: ReadonlyMap<string, string>,
 ): Map<string, string> {
-  const usages = sources.products.map((product) => usageOf(product, 'products'));
-  const controlPlane = forClouds(readShipped('templates/products/control-plane.ts'), clouds);
+  const { imports, statements } = wiringOf(products, style, PRODUCTS);
   const { compilerOptions, ...tsconfig } = JSON.parse(readShipped('templates/tsconfig.project.json')) as {
     compilerOptions: object;
   };
@@ -65,49 +62,48 @@ export function projectFiles(
         ...tsconfig,
       }),
     ],
-    ['products/main.ts', filled('templates/products/main.ts.txt', wiringOf(usages))],
-    [
-      'products/control-plane.ts',
-      usesOpenTofu(sources.files) ? controlPlane : prune(controlPlane, (line) => /opentofu/i.test(line)),
-    ],
+    [SETTINGS_FILE, filled('products/settings.ts', { group, clouds: quoted(clouds) })],
+    [PLATFORM_FILE, filled('products/platform.ts', { imports: imports.join('\n'), products: statements.join('\n') })],
+    [requestFile('app-config'), filled('app-config.yaml', { group })],
   ]);
 }
 
-export function usesOpenTofu(files: ReadonlyMap<string, string>): boolean {
-  return [...files.values()].some((source) => source.includes('/imports/opentofu.'));
+/** A product's example request in the project's group, and the example modules of one that runs OpenTofu. */
+export function exampleFiles(product: string, group: string): [string, string][] {
+  const names = [
+    ...[requestFile(product)].filter(isShipped),
+    ...(usesOpenTofu(product) ? shippedFiles('examples/modules') : []),
+  ];
+  return names.map((name) => [name, readShipped(name).replaceAll(SHIPPED_GROUP, group)]);
 }
 
-export function testFile(product: string): string {
-  return `test/${product}.test.ts`;
+/** A test of the product: in the project's own platform if it can be imported, and otherwise in one made for it. */
+export function testFiles(product: string, style: Style): [string, string][] {
+  if (!isShipped(requestFile(product))) return [];
+  const followsSettings = style.hasSettings && cloudsOf(product).length > 0;
+  const { imports, statements } = wiringOf(withComposed([product]), style, 'test');
+  const setup = style.hasSettings
+    ? [
+        "import { app } from '../products/platform.js';",
+        ...(followsSettings ? ["import { settings } from '../products/settings.js';"] : []),
+        '',
+      ]
+    : [
+        "import { App } from 'cdk8s';",
+        `import { Platform } from '${PACKAGE_NAME}';`,
+        ...imports,
+        '\nconst app = new App();',
+        "const platform = new Platform(app, 'platform');",
+        ...statements,
+      ];
+  const variants = followsSettings ? 'settings.clouds' : quoted(variantsOf(product, style.clouds));
+  const values = { setup: setup.join('\n'), request: requestFile(product), variants };
+  return [[`test/${product}.test.ts`, filled('test/product.test.ts', values)]];
 }
 
-/** A test for each product. It builds what the product composes as well. */
-export function testFiles(sources: ProductSources, clouds: readonly string[]): Map<string, string> {
-  const tested = sources.products.filter((product) => isShipped(requestFile(product)));
-  return new Map(
-    tested.map((product) => [
-      testFile(product),
-      filled('templates/test/product.test.ts.txt', {
-        ...wiringOf(productSources([product], clouds).products.map((each) => usageOf(each, 'test'))),
-        request: requestFile(product),
-        variants: variantsOf(product, sources)
-          .map((variant) => `'${variant}'`)
-          .join(', '),
-      }),
-    ]),
-  );
-}
-
-export function environmentFor(clouds: readonly string[]): string {
-  const [, heading = '', body = ''] = /^((?:#.*\n)*)([^]*)$/.exec(readShipped(DEFAULT_ENVIRONMENT)) ?? [];
-  const isWanted = (name = ''): boolean => mentions(name, clouds) || !mentions(name, CLOUDS);
-  const documents = body.split(/^---\n/m).filter((document) => isWanted(/^ {2}name: (.*)/m.exec(document)?.[1]));
-  return heading + documents.join('---\n');
-}
-
-/** The packages that the sources need beside Airframe, in the versions that it is tested with. */
-export function librariesOf({ files }: ProductSources): Record<string, string> {
-  const imported = [...files].flatMap(([name, source]) => importsOf(name, source).map(({ target }) => target));
+/** The packages that a project needs beside Airframe, with those that its sources import, in the tested versions. */
+export function librariesOf(sources: ReadonlyMap<string, string>): Record<string, string> {
+  const imported = [...sources].flatMap(([name, source]) => importsOf(name, source).map(({ target }) => target));
   return versionsOf(['cdk8s', 'constructs', 'zod', ...imported]);
 }
 
@@ -118,7 +114,7 @@ function versionsOf(names: readonly string[]): Record<string, string> {
   );
 }
 
-function manifestOf(path: string, dependency: string, sources: ProductSources): object {
+function manifestOf(path: string, dependency: string, sources: ReadonlyMap<string, string>): object {
   const dependencies = Object.entries({ ...librariesOf(sources), [PACKAGE_NAME]: dependency });
   return {
     name:
@@ -135,13 +131,9 @@ function manifestOf(path: string, dependency: string, sources: ProductSources): 
   };
 }
 
-function wiringOf(usages: readonly ReturnType<typeof usageOf>[]): Record<string, string> {
-  return {
-    imports: usages.map(({ imports }) => imports).join('\n'),
-    products: usages.map(({ statement }) => statement).join('\n'),
-  };
-}
-
 function filled(template: string, values: Readonly<Record<string, string>>): string {
-  return readShipped(template).replace(/\{\{(\w+)\}\}/g, (whole, name: string) => values[name] ?? whole);
+  return readShipped(`templates/${template}.txt`).replace(
+    /\{\{(\w+)\}\}/g,
+    (whole, name: string) => values[name] ?? whole,
+  );
 }

@@ -1,6 +1,8 @@
 import type { Choices } from './choices.js';
+import { SETTINGS_FILE, type Lines } from './wiring.js';
 
-export interface Wiring {
+export interface Wiring extends Lines {
+  readonly hasSettings: boolean;
   /** Packages that the project lacks, as `npm install` takes them. */
   readonly missing: readonly string[];
   readonly needsTsx: boolean;
@@ -8,8 +10,6 @@ export interface Wiring {
   readonly needsOptions: boolean;
   /** The file of the app, if it is known. */
   readonly app?: string;
-  readonly imports: readonly string[];
-  readonly statements: readonly string[];
 }
 
 export function createdSteps(folder: string, choices: Choices): string {
@@ -21,7 +21,7 @@ export function createdSteps(folder: string, choices: Choices): string {
 }
 
 export function addedSteps(folder: string, choices: Choices, wiring: Wiring): string {
-  const { missing, needsTsx, needsOptions, app, imports, statements } = wiring;
+  const { hasSettings, missing, needsTsx, needsOptions, app, imports, statements } = wiring;
   const installs = [
     ...(missing.length > 0 ? [`npm install ${missing.map(shellWord).join(' ')}`] : []),
     ...(needsTsx ? ['npm install --save-dev tsx'] : []),
@@ -35,7 +35,7 @@ export function addedSteps(folder: string, choices: Choices, wiring: Wiring): st
         ...statements,
       ];
   return [
-    `Added ${described(choices)}. Put this into ${app ?? 'your app'}, before app.synth():\n`,
+    `Added ${described(choices, hasSettings)}. Put this into ${app ?? 'your app'}${hasSettings ? '' : ', before app.synth()'}:\n`,
     ...indented(code),
     ...(needsOptions ? ['\nIn tsconfig.json, set "skipLibCheck": true and "lib": ["es2023"].'] : []),
     '\nThen run:\n',
@@ -43,8 +43,9 @@ export function addedSteps(folder: string, choices: Choices, wiring: Wiring): st
   ].join('\n');
 }
 
-function described({ products, clouds, group }: Choices): string {
-  return `${products.join(', ')} for ${clouds.join(', ')} in the API group ${group}`;
+function described({ products, clouds, group, copy }: Choices, hasSettings = false): string {
+  const where = hasSettings ? `the clouds in ${SETTINGS_FILE},` : clouds.join(', ');
+  return `${copy ? 'a copy of ' : ''}${products.join(', ')} for ${where} in the API group ${group}`;
 }
 
 function enter(folder: string): string[] {

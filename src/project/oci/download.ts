@@ -6,7 +6,10 @@ import { get, urlError } from './http.js';
 export async function download(url: URL, env: Host['env']): Promise<Uint8Array> {
   const { status, headers, body } = await get(url, { mostBytes: LIMITS.fileBytes }, env);
   if (status !== 200) {
-    const fix = status === 429 || status >= 500 ? 'Try again later.' : 'Check the URL. If it needs a login, download the file yourself and import that.';
+    const fix =
+      status === 429 || status >= 500
+        ? 'Try again later.'
+        : 'Check the URL. If it needs a login, download the file yourself and import that.';
     throw urlError('download-failed', url, `The server answered with status ${status}.`, fix);
   }
   if (headers.get('content-type')?.startsWith('text/html') && /^\s*</.test(body.toString('utf8', 0, 200))) {

@@ -58,7 +58,11 @@ export class Registry {
 
   private async ask(path: string, request: Request): Promise<Reply> {
     try {
-      const reply = await get(new URL(`./${path}`, this.base), { ...request, authorizations: this.authorizations }, this.env);
+      const reply = await get(
+        new URL(`./${path}`, this.base),
+        { ...request, authorizations: this.authorizations },
+        this.env,
+      );
       this.reached = true;
       return reply;
     } catch (error) {

@@ -133,18 +133,13 @@ policy<typeof contract>({ name: '', check: ({ status }) => status.hots === '' })
 describe("the Database's policies", () => {
   it.each<[string, keyof typeof database, RegExp, string]>([
     ['aws', 'encrypted', /("storageEncrypted" +)true/, '$1false'],
-    [
-      'aws',
-      'acceptedByAws',
-      /"storageType"/,
-      '"backupWindow" "23:30-00:30" "maintenanceWindow" "Mon:00:00-Mon:01:00" $&',
-    ],
+    ['aws', 'accepted', /"storageType"/, '"backupWindow" "23:30-00:30" "maintenanceWindow" "Mon:00:00-Mon:01:00" $&'],
     ['azure', 'isolated', /("publicNetworkAccessEnabled" +)false/, '$1true'],
-    ['azure', 'acceptedByAzure', /GP_Standard_D2ds_v5/g, 'B_Standard_B2s'],
+    ['azure', 'accepted', /GP_Standard_D2ds_v5/g, 'B_Standard_B2s'],
     ['azure', 'retained', /CanNotDelete/, 'ReadOnly'],
     ['gcp', 'redundant', /REGIONAL/, 'ZONAL'],
     ['gcp', 'backedUp', THIRTY_DAYS, '7'],
-    ['gcp', 'acceptedByGcp', /db-custom-2-8192/, 'db-custom-3-8192'],
+    ['gcp', 'accepted', /db-custom-2-8192/, 'db-custom-3-8192'],
   ])('on %s, %s fails a broken product', async (variant, name, from, to) => {
     const dist = distFromTexts([['database.k8s.yaml', DATABASE.replace(from, to)]]);
     const findings = await findingsOf(dist, Object.values(database), { variants: [variant], maxCases: 1 });

@@ -19,7 +19,7 @@ test('a compiled product gets its free-form outputs, and the status of a nested 
   });
   const app = new App();
   const platform = new Platform(app, 'platform');
-  new Database(platform);
+  new Database(platform, { group: database.group, clouds: ['aws', 'gcp'] });
   const variant = new Variant(new Product(platform, 'site', { contract }), 'main') as any;
   const stack = new Workspace(variant, 'stack', {
     spec: { forProvider: { source: 'Inline', module: '' }, writeConnectionSecretToRef: { name: 'outputs' } },

@@ -50,10 +50,12 @@ describe('a proxy', () => {
   async function listener() {
     const received: string[] = [];
     const server = createServer((socket) =>
-      socket.on('error', () => undefined).once('data', (data) => {
-        received.push(data.toString('latin1'));
-        socket.end('HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n');
-      }),
+      socket
+        .on('error', () => undefined)
+        .once('data', (data) => {
+          received.push(data.toString('latin1'));
+          socket.end('HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n');
+        }),
     );
     await new Promise<void>((done) => server.listen(0, '127.0.0.1', done));
     onTestFinished(() => void server.close());
@@ -63,8 +65,10 @@ describe('a proxy', () => {
   /** Every name resolves to loopback, so that no request leaves this test. */
   async function network() {
     const [proxy, origin] = [await listener(), await listener()];
-    const lookup = vi.spyOn(dns, 'lookup').mockImplementation(((_name, options, done) =>
-      options.all ? done(null, [{ address: '127.0.0.1', family: 4 }]) : done(null, '127.0.0.1', 4)) as never);
+    const lookup = vi
+      .spyOn(dns, 'lookup')
+      .mockImplementation(((_name, options, done) =>
+        options.all ? done(null, [{ address: '127.0.0.1', family: 4 }]) : done(null, '127.0.0.1', 4)) as never);
     onTestFinished(() => lookup.mockRestore());
     return { proxy, origin, host: `crds.example.test:${origin.port}` };
   }

@@ -60,7 +60,9 @@ describe('a URL', () => {
     onTestFinished(() => fetch.mockRestore());
     expect((await run('http://crds.invalid/a.yaml')).stderr).toContain('is not https');
     const from = new URL('https://crds.invalid/');
-    await expect(get(new URL('http://127.0.0.1/'), { mostBytes: 1, from }, {})).rejects.toThrow('crds.invalid leads here');
+    await expect(get(new URL('http://127.0.0.1/'), { mostBytes: 1, from }, {})).rejects.toThrow(
+      'crds.invalid leads here',
+    );
     expect(fetch).not.toHaveBeenCalled();
   });
 
