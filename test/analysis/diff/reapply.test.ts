@@ -19,7 +19,7 @@ function edit(field: object, from: unknown, to: unknown, headField = field) {
     const definition = xrd();
     definition.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.field = schema;
     return {
-      dist: [definition, composition(server({ note: '<<toJson $xr.spec.field>>' }))],
+      dist: [definition, composition(server({ note: '<<print "is " (toJson $xr.spec.field)>>' }))],
       requests: [request('a', value === undefined ? {} : { field: value })],
     };
   };
@@ -43,7 +43,7 @@ describe('an edit is applied to the stored request as server-side apply does', (
 
   it('and the resources are predicted from what is stored', async () => {
     const { effects } = await edit({ ...SET, default: ['apps'] }, ['a', 'b'], []);
-    expect(effects[1]).toMatchObject({ key: 'server', from: '["a","b"]', to: '["apps"]' });
+    expect(effects[1]).toMatchObject({ key: 'server', from: 'is ["a","b"]', to: 'is ["apps"]' });
   });
 
   it.each([
@@ -65,7 +65,7 @@ describe('an edit is applied to the stored request as server-side apply does', (
     ['an object with an inner default', { ...OBJECT, default: {} }, undefined, { note: 'n' }, '{"days":7,"note":"n"}'],
   ])('and %s holds', async (_, field, from, to, note) => {
     const { exitCode, effects } = await edit(field, from, to);
-    expect(effects).toMatchObject([{ grade: 'updated', key: 'server', to: note }]);
+    expect(effects).toMatchObject([{ grade: 'updated', key: 'server', to: `is ${note}` }]);
     expect(exitCode).toBe(0);
   });
 

@@ -32,7 +32,8 @@ export class RemoteFunction {
   /** `address` is `HOST:PORT`, or `unix:PATH`. */
   constructor(readonly address: string) {
     const { port2: port } = this.#channel;
-    const library = createRequire(import.meta.url).resolve('@grpc/grpc-js');
+    const require = createRequire(import.meta.url);
+    const library = require.resolve('@grpc/grpc-js');
     const workerData = { library, address, method: RUN_FUNCTION, timeout: TIMEOUT_MS, port, answered: this.#answered };
     this.#relay = new Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port] });
     this.#relay.unref();
