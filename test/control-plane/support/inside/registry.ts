@@ -69,6 +69,7 @@ export class Registry {
     const crds = new Map(
       [join(TOOLS, '..'), this.project].flatMap((project) => {
         const imports = join(project, 'imports');
+        if (!existsSync(imports)) return [];
         const { kinds } = JSON.parse(readFileSync(join(imports, 'imports.json'), 'utf8'));
         const own = Object.keys(kinds).filter((crd) => packageName(kinds[crd].package ?? '') === name);
         return own.map((crd) => [crd, join(imports, 'schemas', `${crd}.json`)] as const);
