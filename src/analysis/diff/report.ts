@@ -62,6 +62,8 @@ export interface Outcome {
   /** Why it happens, or what it means. */
   readonly message?: string;
   readonly fix?: string;
+  /** The message with which a release graded this as `failed`. Acknowledgements hold the id that was made from it. */
+  readonly formerFailure?: string;
 }
 
 /** One outcome, on all the requests that share it. */

@@ -186,25 +186,16 @@ describe('request files', () => {
     ['a template that fails', withTemplate('{{ fail "no network" }}'), 'no network'],
     ['a template that does not parse', withTemplate('{{ if }}'), 'fails to render'],
     ['output that never settles', withTemplate(server({ note: '<<randAlphaNum 8>>' })), 'every reconcile'],
-    [
-      'a step that cannot be run',
-      {
-        dist: [
-          xrd(),
-          composition('', {
-            step: {
-              functionRef: { name: 'function-kcl' },
-              input: { apiVersion: 'krm.kcl.dev/v1alpha1', kind: 'KCLInput' },
-            },
-          }),
-        ],
-      },
-      'function-kcl',
-    ],
   ])('fails on %s', async (_, head, text) => {
     const { effects, exitCode } = await diffOf({}, head);
     expect(effects[0]).toMatchObject({ grade: 'failed', blocking: true, message: expect.stringContaining(text) });
     expect(exitCode).toBe(1);
+  });
+
+  it('is undecided about a step that cannot be run, under the id that it had as a failure', async () => {
+    const step = { functionRef: { name: 'function-kcl' }, input: { apiVersion: 'krm.kcl.dev/v1alpha1', kind: 'KCLInput' } };
+    const { effects, exitCode } = await diffOf({}, { dist: [xrd(), composition('', { step })] });
+    expect([exitCode, effects]).toMatchObject([1, [{ grade: 'undecided', id: 'failed-b609a7fd6cfcf541' }]]);
   });
 
   it('names the live requests that a tighter contract refuses', async () => {

@@ -76,14 +76,16 @@ function toEffect(alikes: readonly EqualOutcomes[]): Effect {
   const reached = alikes
     .flatMap((alike) => [...alike.requests].map((name) => ({ name, ...alike })))
     .toSorted((left, right) => byCodeUnit(left.name, right.name));
-  const { outcome, subject } = reached[0] as EqualOutcomes;
-  const { grade, key, kind, field } = outcome;
+  const { outcome: first, subject } = reached[0] as EqualOutcomes;
+  const { formerFailure, ...outcome } = first;
+  const { key, kind, field } = outcome;
+  const grade = formerFailure === undefined ? outcome.grade : 'failed';
   // Our own wording is no part of the id, except where it is all that tells one failure from another.
-  const facts = reached.map(({ name, outcome: { from, to, message } }) => [
+  const facts = reached.map(({ name, outcome: { from, to, message, formerFailure: former } }) => [
     name,
     from,
     to,
-    field === undefined && grade === 'failed' ? message : null,
+    field === undefined && grade === 'failed' ? (former ?? message) : null,
   ]);
   return {
     id: fingerprint(grade, [subject.product, subject.variant, key, kind, field, facts]),

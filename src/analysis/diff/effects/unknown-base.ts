@@ -11,6 +11,7 @@ import type { Trace } from './trace.js';
 const isUnsupported = (code: string): boolean => code.startsWith('unsupported-');
 
 export function failed({ secrets }: Context, what: string, { code, message }: Failure): Outcome {
+  const failure = `${what}: ${secrets.text(message)}`;
   // Crossplane can run what Airframe cannot, so that is no failure.
   if (isUnsupported(code)) {
     return {
@@ -18,9 +19,10 @@ export function failed({ secrets }: Context, what: string, { code, message }: Fa
       risky: true,
       message: `What happens is unknown, because Airframe cannot run the head: ${secrets.text(message)}`,
       fix: 'Compare the two with `crossplane render`. If the step leaves composed resources alone, declare it harmless.',
+      formerFailure: failure,
     };
   }
-  return { grade: 'failed', risky: true, message: `${what}: ${secrets.text(message)}` };
+  return { grade: 'failed', risky: true, message: failure };
 }
 
 /** What can still be said about a request that does not run on the base. */
