@@ -88,8 +88,13 @@ export const lasting = policy<Bucket>({
 
 export const revocable = policy<Bucket>({
   kind,
-  name: 'A grant of access is deleted with its resource, in production too.',
+  name: 'Access can be revoked, in production too.',
   check({ every }) {
+    // On AWS the grant is a statement of the bucket policy.
+    every<Managed>(
+      'BucketPolicy',
+      ({ spec }) => spec.managementPolicies?.some((action) => ['*', 'Update'].includes(action)) ?? true,
+    );
     for (const grant of ['RoleAssignment', 'BucketIAMMember']) {
       every<Managed>(grant, ({ spec }) => (spec.managementPolicies ?? ['*']).includes('*'));
     }

@@ -193,7 +193,10 @@ describe('request files', () => {
   });
 
   it('is undecided about a step that cannot be run, under the id that it had as a failure', async () => {
-    const step = { functionRef: { name: 'function-kcl' }, input: { apiVersion: 'krm.kcl.dev/v1alpha1', kind: 'KCLInput' } };
+    const step = {
+      functionRef: { name: 'function-kcl' },
+      input: { apiVersion: 'krm.kcl.dev/v1alpha1', kind: 'KCLInput' },
+    };
     const { effects, exitCode } = await diffOf({}, { dist: [xrd(), composition('', { step })] });
     expect([exitCode, effects]).toMatchObject([1, [{ grade: 'undecided', id: 'failed-b609a7fd6cfcf541' }]]);
   });

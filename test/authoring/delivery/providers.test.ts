@@ -1,3 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { App } from 'cdk8s';
 import * as a from 'cdk8s-airframe';
 import { ConfigMap } from 'cdk8s-airframe/kubernetes';
 import { loadAll } from 'js-yaml';
@@ -5,6 +8,7 @@ import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
 import * as kubernetes from '../../../imports/kubernetes.m.crossplane.io.js';
 import * as s3 from '../../../imports/s3.aws.m.upbound.io.js';
+import * as storage from '../../../imports/storage.gcp.m.upbound.io.js';
 import { printYaml } from '../../../src/core/manifests/index.js';
 import { airframe } from '../../support/cli.js';
 import { scratch } from '../../support/files.js';
@@ -88,6 +92,26 @@ describe('a cluster with only some clouds', () => {
     expect(names('environment-small', 'Provider')).toEqual([]);
     expect(names('environment-small', 'DeploymentRuntimeConfig').join()).not.toContain('gcp');
     expect(names('environment-both', 'ValidatingAdmissionPolicy')).toEqual([]);
+  });
+
+  it('is not asked by verify for the provider configs of the others', async () => {
+    const cwd = scratch();
+    const app = new App({ outdir: join(cwd, 'dist') });
+    const platform = new a.Platform(app, 'platform');
+    const things = new a.Product(platform, 'thing', { contract: thing(z.object({})), defaultVariant: 'aws' });
+    new s3.Bucket(new a.Variant(things, 'aws'), 'bucket', { spec: { forProvider: { region: 'eu-west-1' } } });
+    new storage.Bucket(new a.Variant(things, 'gcp'), 'bucket', { spec: { forProvider: { location: 'EU' } } });
+    const environments = { small: { targetRevision: 'main', clouds: ['aws'], providerConfigs: [aws] } } as const;
+    new a.ControlPlane(platform, { repoUrl: REPO, environments });
+    app.synth();
+    const codes = async () =>
+      JSON.parse((await airframe(['verify', '--format', 'json'], { cwd })).stdout).findings.map(
+        ({ code }: any) => code,
+      );
+    expect(await codes()).not.toContain('provider-config-not-installed');
+    const file = join(cwd, 'dist/environment-small.k8s.yaml');
+    writeFileSync(file, readFileSync(file, 'utf8').replaceAll('airframe/not-offered', 'example.org/other'));
+    expect(await codes()).toContain('provider-config-not-installed');
   });
 
   it('has validate refuse a request for a variant that it lacks', async () => {
