@@ -17,5 +17,14 @@ export type { StepProps } from './constructs/steps.js';
 export { Variant, type VariantProps } from './constructs/variant.js';
 export type { VariantWaiver } from './constructs/waive.js';
 export type { Waiver } from '../core/findings/waivers.js';
-export type { KindFacts, NameRule, Protection, ReadinessRule, Transition } from '../core/kinds/index.js';
+export type {
+  CloudEvent,
+  CloudValue,
+  FieldCondition,
+  KindFacts,
+  NameRule,
+  Protection,
+  ReadinessRule,
+  Transition,
+} from '../core/kinds/index.js';
 export type { KindDefinition } from '../core/model/kind-definition.js';

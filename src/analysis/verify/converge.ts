@@ -1,6 +1,7 @@
 import { requestTree, type Member, type Reconcile, type Simulation } from '../../simulator/index.js';
 import { checkAdmission } from './checks/admission.js';
 import { checkChanges } from './checks/changes.js';
+import { checkApplied, checkSettled } from './checks/providers.js';
 import { reportUnstable } from './checks/stability.js';
 import { isCompiled, type Detection, type Trial } from './trial.js';
 
@@ -17,6 +18,7 @@ export function inspect(trial: Trial, member: Member, reconcile: Reconcile): voi
     if (!HARMLESS.includes(code)) trial.report({ code, key, path, message }, member);
   }
   checkAdmission(trial, member, reconcile);
+  checkApplied(trial, member, reconcile);
 }
 
 export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile): void {
@@ -39,7 +41,9 @@ export function convergeChecked(trial: Trial, simulation: Simulation, check: Che
       inspect(trial, member, last);
       check(trial, member, last);
       checkChanges(trial, member, last);
-      if (stable) reportFatal(trial, member, last);
+      if (!stable) continue;
+      reportFatal(trial, member, last);
+      checkSettled(trial, member);
     }
     if (!stable) history?.push(simulation.fork());
   };
@@ -51,7 +55,7 @@ export function convergeChecked(trial: Trial, simulation: Simulation, check: Che
 /** Reports a settled request that is not Ready, unless an earlier finding says why. */
 export function checkReady(trial: Trial, simulation: Simulation): boolean {
   if (simulation.ready) return true;
-  if (trial.has('unknown-read', 'change-refused', 'no-schema')) return false;
+  if (trial.has('unknown-read', 'change-refused', 'change-defeated', 'no-schema')) return false;
   const member = requestTree(simulation).findLast((it) => !it.simulation.ready) ?? { keys: [], simulation };
   const { last, resources } = member.simulation;
   const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);

@@ -9,6 +9,7 @@ import { checkPolicies } from './checks/policies.js';
 import { checkMisses, reportUnknownReads } from './checks/reads.js';
 import { noteResults } from './checks/results.js';
 import { checkRepeatable } from './checks/stability.js';
+import { tryCloudEvents } from './steps/cloud-events.js';
 import { tryFaults, tryWithoutEnvironment } from './steps/faults.js';
 import { tryLateValues } from './steps/late-values.js';
 import { targetsOf } from './steps/targets.js';
@@ -67,6 +68,7 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   tryLateValues(trial, history, simulation, inFull ? targets : []);
   tryFaults(trial, simulation, targets, inFull);
   if (inFull) tryWithoutEnvironment(trial, simulation);
+  tryCloudEvents(trial, simulation);
   if (!given.isFound) tryUpdates(trial, simulation);
   return trial;
 }

@@ -1,5 +1,6 @@
 import { isJsonObject, jsonEqual, valueAt, type FieldPath, type Json, type JsonObject } from '../model/json.js';
 import { groupOf } from '../model/objects.js';
+import { withCloudValues } from './cloud-values.js';
 import type { KindFacts, Transition } from './facts.js';
 import { factsOf } from './lookup.js';
 import { EXTERNAL_NAME_PATH, isManaged, isReferenced, statedName } from './names.js';
@@ -23,14 +24,20 @@ export interface ChangeOutcome {
   readonly causes: readonly ChangeCause[];
 }
 
+const STARTS_AGAIN = 'is changed by starting again, empty';
+
 /** How a provider takes the step from one desired state of a resource to another. */
 export function changeOutcome(facts: KindFacts, before: JsonObject, after: JsonObject): ChangeOutcome {
   // Under another name the provider looks at another resource, and has nothing to refuse.
   const renamed = renames(facts, before, after);
   if (renamed.length > 0) return { outcome: 'replaced', causes: renamed };
-  const refused = refusals(facts, before, after);
+  const existing = withCloudValues(facts, before);
+  const refused = refusals(facts, existing, after);
   if (refused.length > 0) return { outcome: 'refused', causes: refused };
-  const causes = transitions(facts.replacingTransitions, before, after, 'is changed by starting again, empty');
+  const causes = [
+    ...transitions(facts.replacingTransitions, existing, after, STARTS_AGAIN),
+    ...restarts(facts, existing, after),
+  ];
   if (causes.length > 0) return { outcome: 'replaced', causes };
   return facts.wraps === undefined ? { outcome: 'in-place', causes } : wrapped(facts.wraps.split('.'), before, after);
 }
@@ -56,6 +63,17 @@ function refusals(facts: KindFacts, before: JsonObject, after: JsonObject): Chan
     ...lowered,
     ...transitions(facts.refusedTransitions, before, after, 'cannot change between these values'),
   ];
+}
+
+/** Here leaving a field out is a change too. Adding its parent is none, as there is nothing to lose yet. */
+function restarts(facts: KindFacts, before: JsonObject, stated: JsonObject): ChangeCause[] {
+  const after = facts.replacing ? withCloudValues(facts, stated) : stated;
+  return (facts.replacing ?? []).flatMap((field) => {
+    const path = field.split('.');
+    const [from, to] = [valueAt(before, path), valueAt(after, path)];
+    const isSame = jsonEqual(from, to) || (isZero(from) && isZero(to));
+    return isSame || valueAt(before, path.slice(0, -1)) === undefined ? [] : [{ path, from, to, reason: STARTS_AGAIN }];
+  });
 }
 
 /** Leaving a field out changes nothing: late initialisation copies the cloud's value back. */
@@ -100,6 +118,6 @@ function wrapped(base: FieldPath, outerBefore: JsonObject, outerAfter: JsonObjec
   return { outcome, causes: causes.map((cause) => ({ ...cause, path: [...base, ...cause.path] })) };
 }
 
-function isZero(value: Json | undefined): boolean {
+export function isZero(value: Json | undefined): boolean {
   return !value || (typeof value === 'object' && Object.keys(value).length === 0);
 }

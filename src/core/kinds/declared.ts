@@ -7,6 +7,8 @@ import type { KindFacts } from './facts.js';
 
 const TRANSITIONS: Shape = [{ field: 'text', from: ['a scalar'], to: ['a scalar'] }];
 
+const CONDITION: Shape = { field: 'text', 'is?': ['a scalar'] };
+
 const GUARDS = ['deletion', 'backups', 'encryption', 'access', 'availability', 'management'];
 const SAFER = ['higher', 'lower', 'fewer', 'more', 'set', 'same', 'policy', 'any'];
 
@@ -19,13 +21,18 @@ const FACTS: Shape = {
   'growOnly?': ['text'],
   'refusedTransitions?': TRANSITIONS,
   'replacingTransitions?': TRANSITIONS,
+  'replacing?': ['text'],
+  'cloudValues?': [{ field: 'text', 'when?': CONDITION, 'mustBeStated?': 'a boolean' }],
+  'cloudEvents?': [{ name: 'text', 'raises?': ['text'], 'swaps?': ['text'], 'when?': CONDITION }],
+  'notLateInitialized?': ['text'],
+  'checkedAgainst?': 'text',
   'protections?': [
     {
       field: 'text',
       guards: 'text',
       'unset?': 'a scalar',
       'unlimited?': 'a scalar',
-      'when?': { field: 'text', 'is?': ['a scalar'] },
+      'when?': CONDITION,
     },
   ],
   'programs?': ['text'],
@@ -43,19 +50,27 @@ const FACTS: Shape = {
 /** The facts that a Composition carries for its platform's own kinds. */
 export function declaredFacts(composition: Composition): KindFacts[] {
   const declared = (jsonAnnotation(composition, KIND_FACTS_ANNOTATION, [FACTS]) ?? []) as unknown as KindFacts[];
-  for (const { kind, protections = [] } of declared) {
-    for (const { field, guards, safer } of protections) {
-      const refuse = (key: string, found: unknown, expected: string): never => {
-        const message = `In the annotation ${KIND_FACTS_ANNOTATION}, the protection of ${field} of ${kind} has no valid "${key}".`;
-        const where = [composition.metadata.name];
+  for (const { kind, protections = [], cloudValues = [], cloudEvents = [] } of declared) {
+    const refuser =
+      (subject: string) =>
+      (key: string, found: unknown, expected: string): never => {
         throw new InputError({
           code: 'invalid-annotation',
-          where,
-          message,
+          where: [composition.metadata.name],
+          message: `In the annotation ${KIND_FACTS_ANNOTATION}, ${subject} of ${kind} has no valid "${key}".`,
           found: found === undefined ? 'nothing' : JSON.stringify(found),
           expected,
         });
       };
+    for (const { field, value } of cloudValues) {
+      if ([value].flat().every((item) => ['string', 'number', 'boolean'].includes(typeof item))) continue;
+      refuser(`the cloud value of ${field}`)('value', value, 'a text, a number, a boolean, or a list of them');
+    }
+    for (const { name, swaps } of cloudEvents) {
+      if (swaps && new Set(swaps).size !== 2) refuser(`the cloud event "${name}"`)('swaps', swaps, 'two fields');
+    }
+    for (const { field, guards, safer } of protections) {
+      const refuse = refuser(`the protection of ${field}`);
       if (!GUARDS.includes(guards)) refuse('guards', guards, `one of ${GUARDS.join(', ')}`);
       if (typeof safer === 'string' ? !SAFER.includes(safer) : !(Array.isArray(safer) && safer.length > 1)) {
         refuse('safer', safer, `two or more values from the safest to the weakest, or one of ${SAFER.join(', ')}`);

@@ -42,6 +42,34 @@ export interface Protection {
   readonly when?: { readonly field: string; readonly is?: readonly (string | number | boolean)[] };
 }
 
+/** Holds while a field is set, or has one of the values in `is`. */
+export interface FieldCondition {
+  readonly field: string;
+  readonly is?: readonly (string | number | boolean)[];
+}
+
+/** The value that the cloud gives to a field that is left out, while the field's parent is stated. */
+export interface CloudValue {
+  /** A list on the way stands for each of its items. */
+  readonly field: string;
+  /** In a text, `{engineVersion}` stands for that field of `forProvider`, up to its first dot. */
+  readonly value: string | number | boolean | readonly (string | number | boolean)[];
+  readonly when?: FieldCondition;
+  /** The provider takes the value for a difference while the spec lacks it, and never settles. @default false */
+  readonly mustBeStated?: boolean;
+}
+
+/** Something that the cloud does to a resource by itself. `airframe verify` lets it happen. */
+export interface CloudEvent {
+  /** Such as `a failover`. */
+  readonly name: string;
+  /** Fields that rise. List them in `growOnly` too, if they cannot go back. */
+  readonly raises?: readonly string[];
+  /** Two fields that exchange their values. The provider refuses to change one without the other. */
+  readonly swaps?: readonly [string, string];
+  readonly when?: FieldCondition;
+}
+
 /** Facts about a kind that its CRD does not state. Paths are dotted and start at the object's root. */
 export interface KindFacts {
   /** Empty for the core group. */
@@ -59,6 +87,14 @@ export interface KindFacts {
   readonly refusedTransitions?: readonly Transition[];
   /** Changes that the provider carries out by starting again with an empty resource. */
   readonly replacingTransitions?: readonly Transition[];
+  /** Fields that the provider changes, adds or removes by starting again with an empty resource. */
+  readonly replacing?: readonly string[];
+  readonly cloudValues?: readonly CloudValue[];
+  readonly cloudEvents?: readonly CloudEvent[];
+  /** Fields that late initialisation leaves alone. One below `spec.initProvider` is exempt while it is set there. */
+  readonly notLateInitialized?: readonly string[];
+  /** The versions of the provider's source with which these facts were compared. */
+  readonly checkedAgainst?: string;
   /** The fields that protect the resource. They add to the shipped ones, and replace those for the same field. */
   readonly protections?: readonly Protection[];
   /** Fields that name or hold a program, such as an OpenTofu module, which Airframe does not run. */

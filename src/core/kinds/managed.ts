@@ -1,12 +1,21 @@
-import type { KindFacts, NameRule } from './facts.js';
+import type { CloudValue, KindFacts, NameRule, Transition } from './facts.js';
 
-/** `parameters('region', 'settings.tier')` gives those paths below `spec.forProvider`. */
+/** `parameters('region settings.tier')` gives those paths below `spec.forProvider`. */
 export function parameters(...names: string[]): string[] {
-  return names.map(parameter);
+  return names.flatMap((list) => list.split(' ')).map(parameter);
 }
 
 export function parameter(name: string): string {
   return `spec.forProvider.${name}`;
+}
+
+/** The values that hold while these fields of `spec.forProvider` are left out. */
+export function defaults(values: Readonly<Record<string, CloudValue['value']>>): CloudValue[] {
+  return Object.entries(values).map(([name, value]) => ({ field: parameter(name), value }));
+}
+
+export function transition(name: string, from: Transition['from'], to: Transition['to']): Transition {
+  return { field: parameter(name), from, to };
 }
 
 export function hyphenated(maxLength: number, rest: Partial<NameRule> = {}): NameRule {
@@ -14,9 +23,14 @@ export function hyphenated(maxLength: number, rest: Partial<NameRule> = {}): Nam
 }
 
 /** The facts of a cloud's kinds, which are keyed `service/Kind`. */
-export function managedKinds(cloud: string, kinds: Record<string, Omit<KindFacts, 'group' | 'kind'>>): KindFacts[] {
+export function managedKinds(
+  cloud: string,
+  kinds: Record<string, Omit<KindFacts, 'group' | 'kind'>>,
+  checkedAgainst?: string,
+): KindFacts[] {
   return Object.entries(kinds).map(([key, facts]) => {
     const steps = key.split('/');
-    return { group: [...steps.slice(0, -1), cloud, 'm.upbound.io'].join('.'), kind: steps.at(-1) ?? key, ...facts };
+    const group = [...steps.slice(0, -1), cloud, 'm.upbound.io'].join('.');
+    return { group, kind: steps.at(-1) ?? key, ...(checkedAgainst && { checkedAgainst }), ...facts };
   });
 }

@@ -11,7 +11,7 @@ export interface CloudResource {
   readonly name: string;
   /** Its external name: the same, unless the cloud assigns one. */
   readonly id: string;
-  /** The `spec.forProvider` that the provider last accepted. */
+  /** The `spec.forProvider` that the provider last accepted, with the values that the cloud has chosen. */
   readonly parameters: JsonObject;
   /** The password that the provider last set, which may not be the one that it publishes. */
   readonly password?: string;
@@ -88,7 +88,7 @@ export function cloudNameOf(object: Manifest, facts: KindFacts): string {
   return statedName(object, facts)?.name ?? nameOf(object);
 }
 
-export function policyAllows(object: JsonObject, action: 'Create' | 'Update' | 'Delete'): boolean {
+export function policyAllows(object: JsonObject, action: 'Create' | 'Update' | 'Delete' | 'LateInitialize'): boolean {
   const { managementPolicies: policies, deletionPolicy } = mapOf(object.spec);
   if (Array.isArray(policies) && !policies.includes('*')) return policies.includes(action);
   return action !== 'Delete' || deletionPolicy !== 'Orphan';

@@ -1,12 +1,13 @@
 // The simulated provider of a managed resource: it creates, adopts or updates something in the cloud, and reports it.
-import { changeOutcome, type KindFacts } from '../../core/kinds/index.js';
+import type { KindFacts } from '../../core/kinds/index.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
-import { formatPath, mapOf, merged, textOf, withValue, type JsonObject } from '../../core/model/json.js';
+import { formatPath, mapOf, textOf, withValue, type JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, type Manifest } from '../../core/model/objects.js';
 import { builtinStatus } from './builtin-status.js';
-import { cloudKeyOf, cloudNameOf, isNameTaken, policyAllows, type Cloud, type CloudResource } from './cloud.js';
+import { cloudKeyOf, cloudNameOf, isNameTaken, type Cloud, type CloudResource } from './cloud.js';
 import { AVAILABLE, generationOf, SYNCED, unsynced, withConditions } from '../reconcile/conditions.js';
 import { digest } from '../../core/model/encoding.js';
+import { applyParameters } from './parameters.js';
 import { filled, type PlaceholderOwner } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { Live, ProviderReport } from '../reconcile/live.js';
@@ -28,25 +29,35 @@ export function provideManaged(
     const status = withConditions({}, [failure, CREATING], generationOf(stored));
     return { report: { answers: desired, status }, cloud: before };
   }
-  const spec = mapOf(stored.spec);
-  const wanted = mapOf(spec.forProvider);
-  const updates = existing && policyAllows(stored, 'Update');
-  const refusal = updates ? refusalOf(existing.parameters, wanted, facts) : undefined;
-  // Late initialisation keeps a field that is no longer stated.
-  const parameters = existing ? { ...existing.parameters, ...wanted } : wanted;
+  const { parameters, lateInitialized, disagreements } = applyParameters(platform, live, existing?.parameters);
   const resource: CloudResource =
-    existing && (!updates || refusal !== undefined)
+    parameters === existing?.parameters
       ? existing
       : { ...existing, group: facts.group, kind: stored.kind, name: cloudNameOf(stored, facts), id, parameters };
 
-  const known = spec.initProvider ? merged(mapOf(spec.initProvider), resource.parameters) : resource.parameters;
-  const atProvider = observation(platform, stored, known, subjectOf(stored, resource.name, cloudKey), id);
-  const conditions = [refusal === undefined ? SYNCED : unsynced(refusal), AVAILABLE];
+  const observed = observation(platform, stored, parameters, subjectOf(stored, resource.name, cloudKey), id);
+  const atProvider = withoutAbsentObjects(facts, parameters, observed);
+  const refusals = disagreements.filter(({ outcome }) => outcome === 'refused');
+  const why = refusals.map(({ path, reason }) => `${formatPath(path)} ${reason}`).join('; ');
+  const conditions = [refusals.length === 0 ? SYNCED : unsynced(`update failed: ${why}`), AVAILABLE];
   const status = withConditions({ atProvider }, conditions, generationOf(stored));
+  const { invented } = live.report ?? {};
   return {
-    report: { answers: desired, status, externalName: id, cloudKey, invented: live.report?.invented },
+    report: { answers: desired, status, externalName: id, cloudKey, invented, lateInitialized, disagreements },
     cloud: resource === existing ? before : before.with(cloudKey, resource),
   };
+}
+
+/** A template may repeat what the cloud reports in an object that it must state whole, so that is not made up. */
+function withoutAbsentObjects(
+  { cloudValues = [] }: KindFacts,
+  parameters: JsonObject,
+  observed: JsonObject,
+): JsonObject {
+  return cloudValues.reduce((all, { field, mustBeStated }) => {
+    const [, , name = ''] = field.split('.');
+    return mustBeStated && parameters[name] === undefined ? withValue(all, [name], undefined) : all;
+  }, observed);
 }
 
 function identify(request: Manifest, live: Live, facts: KindFacts, cloud: Cloud): { id: string; cloudKey: string } {
@@ -66,13 +77,6 @@ function identify(request: Manifest, live: Live, facts: KindFacts, cloud: Cloud)
     const fresh = at(`${prefix}-${digest(`${textOf(mapOf(stored.metadata).uid)}/${attempt}`).slice(0, 17)}`);
     if (!cloud.get(fresh.cloudKey)) return fresh;
   }
-}
-
-/** Why the provider refuses an update, if it does. One refused change blocks the whole update. */
-function refusalOf(old: JsonObject, wanted: JsonObject, facts: KindFacts): string | undefined {
-  const { outcome, causes } = changeOutcome(facts, { spec: { forProvider: old } }, { spec: { forProvider: wanted } });
-  if (outcome !== 'refused') return undefined;
-  return `update failed: ${causes.map(({ path, reason }) => `${formatPath(path)} ${reason}`).join('; ')}`;
 }
 
 const PORTS: readonly (readonly [RegExp, number])[] = [

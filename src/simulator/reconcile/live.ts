@@ -7,6 +7,7 @@ import { applyDefaults } from '../../apiserver/schema/index.js';
 import { builtinStatus } from '../providers/builtin-status.js';
 import { conditionsOf, EPOCH, generationOf, unsynced, withConditions } from './conditions.js';
 import { isRemoteObject } from '../providers/managed.js';
+import type { Disagreement } from '../providers/parameters.js';
 import { toBase64, uidFrom } from '../../core/model/encoding.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 
@@ -24,6 +25,9 @@ export interface ProviderReport {
   readonly fromCluster?: boolean;
   /** Why a nested request could not be made or updated. */
   readonly refusal?: string;
+  /** The fields that the provider has added to `spec.forProvider`. */
+  readonly lateInitialized?: JsonObject;
+  readonly disagreements?: readonly Disagreement[];
   /** Free-form values that were made up because the template reads them. */
   readonly invented?: readonly Invented[];
 }
@@ -101,6 +105,10 @@ export function liveOf(
   let object = stored;
   if (report?.externalName !== undefined && !annotationsOf(stored)[EXTERNAL_NAME_ANNOTATION]) {
     object = withValue(object, ['metadata', 'annotations', EXTERNAL_NAME_ANNOTATION], report.externalName);
+  }
+  if (report?.lateInitialized) {
+    const forProvider = { ...report.lateInitialized, ...mapOf(mapOf(stored.spec).forProvider) };
+    object = withValue(object, ['spec', 'forProvider'], forProvider);
   }
   // Connection details stand beside the status here, so that one path reaches either.
   let reported: JsonObject = {

@@ -1,7 +1,9 @@
+import type { CloudEvent } from '../../core/kinds/index.js';
 import type { FieldPath } from '../../core/model/json.js';
 import type { Composition, Manifest } from '../../core/model/objects.js';
 import { withVariant } from '../platform/binding.js';
 import { Cloud } from '../providers/cloud.js';
+import { afterEvent } from '../providers/cloud-events.js';
 import { isTrue } from './conditions.js';
 import { withObserved } from './observed.js';
 import type { LoadedPlatform } from '../platform/platform.js';
@@ -183,6 +185,12 @@ export class Simulation {
         [...state.faults.keys()].reduce((next, faulty) => withFault(next, faulty, healed), state),
       ),
     );
+  }
+
+  /** Lets the cloud change a resource by itself, as one of its kind's facts describes. */
+  undergo(key: Key, event: CloudEvent): this {
+    this.#snapshot = afterEvent(this.#snapshot, key, event);
+    return this;
   }
 
   /** Removes an object from the cluster, but not from the cloud. The next reconcile may create it again. */

@@ -55,7 +55,7 @@ const PLANTED: Record<string, Planted> = {
     ],
   },
   'a wrong type at an upper bound': {
-    edits: [adding('{{ if gt (int $xr.spec.backupDays) 34 }}iops: many{{ end }}')],
+    edits: [adding('{{ if gt (int $xr.spec.backupDays) 34 }}iops: many{{ else }}iops: 0{{ end }}')],
     finds: [{ code: 'wrong-type', case: 'size=small, backupDays=35' }],
   },
   'null for an absent optional field': {

@@ -21,6 +21,12 @@ describe('the shipped facts', () => {
     expect(known.flatMap((facts) => unknownPaths(facts, schemas))).toEqual([]);
   });
 
+  it('say which source each kind of a cloud was compared with', () => {
+    const ofClouds = SHIPPED_FACTS.filter(({ group }) => /(aws|azure|gcp)\.m\.upbound\.io$/.test(group));
+    const unchecked = ofClouds.filter(({ group, kind }) => !factsOf(`${group}/v1beta1`, kind).checkedAgainst);
+    expect(unchecked.map(({ group, kind }) => `${kind}.${group}`)).toEqual([]);
+  });
+
   // Cloud names are cut to these. A change renames live resources, and so abandons them.
   it('keep the rules that generated names depend on', () => {
     const rules = SHIPPED_FACTS.flatMap(({ group, kind, name }) =>
@@ -94,6 +100,8 @@ describe('the shipped facts', () => {
   it.each([
     ['{', 'is not JSON'],
     ['[{"group":"a","kind":"B","immutable":"spec.x"}]', 'expected: a list'],
+    ['[{"group":"a","kind":"B","cloudValues":[{"field":"spec.x"}]}]', 'has no valid "value"'],
+    ['[{"group":"a","kind":"B","cloudEvents":[{"name":"x","swaps":["spec.x"]}]}]', 'has no valid "swaps"'],
   ])('refuse the declaration %s', (text, message) => {
     expect(() => declaredFacts({ metadata: { name: 'c', annotations: { 'airframe/kinds': text } } } as any)).toThrow(
       message,
@@ -102,6 +110,9 @@ describe('the shipped facts', () => {
 });
 
 describe('how a provider takes a change', () => {
+  const database = (defaultDatabase: object) => ({ defaultDatabase });
+  const NO_CLUSTER = database({ clusteringPolicy: 'NoCluster' });
+
   it.each<[string, object, object, string]>([
     ['rds.aws/Instance', { instanceClass: 'a' }, { instanceClass: 'b' }, 'in-place'],
     ['rds.aws/Instance', { dbName: 'a' }, { dbName: 'b' }, 'refused'],
@@ -126,6 +137,26 @@ describe('how a provider takes a change', () => {
       { defaultDatabase: { clusteringPolicy: 'NoCluster' } },
       'replaced',
     ],
+    ['cache.azure/ManagedRedis', NO_CLUSTER, database({ clusteringPolicy: 'EnterpriseCluster' }), 'replaced'],
+    ['cache.azure/ManagedRedis', NO_CLUSTER, database({}), 'replaced'],
+    ['cache.azure/ManagedRedis', NO_CLUSTER, {}, 'replaced'],
+    ['cache.azure/ManagedRedis', {}, NO_CLUSTER, 'in-place'],
+    ['cache.azure/ManagedRedis', database({}), NO_CLUSTER, 'replaced'],
+    ['cache.azure/ManagedRedis', database({}), database({ clusteringPolicy: 'OSSCluster', module: [] }), 'in-place'],
+    ['cache.azure/ManagedRedis', database({}), database({ module: [{ name: 'RedisJSON' }] }), 'replaced'],
+    ['cache.azure/ManagedRedis', database({}), database({ geoReplicationGroupName: 'a' }), 'replaced'],
+    ['cache.azure/ManagedRedis', {}, { highAvailabilityEnabled: false }, 'refused'],
+    ['cache.azure/ManagedRedis', {}, { highAvailabilityEnabled: true }, 'in-place'],
+    ['storage.azure/Container', { storageAccountId: 'a' }, { storageAccountId: 'b' }, 'refused'],
+    ['dbforpostgresql.azure/FlexibleServer', {}, { pointInTimeRestoreTimeInUtc: 'a' }, 'refused'],
+    ['redis.gcp/Instance', {}, { customerManagedKey: 'a' }, 'refused'],
+    ['redis.gcp/Instance', { locationId: 'a' }, { locationId: 'b' }, 'refused'],
+    ['redis.gcp/Instance', { reservedIpRange: 'a' }, { reservedIpRange: 'b' }, 'refused'],
+    ['storage.gcp/Bucket', {}, { enableObjectRetention: true }, 'refused'],
+    ['storage.gcp/Bucket', {}, { hierarchicalNamespace: { enabled: true } }, 'refused'],
+    ['elasticache.aws/ReplicationGroup', {}, { networkType: 'dual_stack' }, 'refused'],
+    ['elasticache.aws/ReplicationGroup', {}, { networkType: 'ipv4' }, 'in-place'],
+    ['elasticache.aws/ReplicationGroup', {}, { dataTieringEnabled: true }, 'refused'],
   ])('%s from %j to %j: %s', (kind, before, after, outcome) => {
     expect(changeOutcome(managed(kind), resource(before), resource(after)).outcome).toBe(outcome);
   });

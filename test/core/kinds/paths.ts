@@ -6,7 +6,16 @@ export function unknownPaths(facts: KindFacts, schemas: SchemaRegistry): string[
   const { immutable = [], growOnly = [], refusedTransitions = [], replacingTransitions = [], name, wraps } = facts;
   const transitions = [...refusedTransitions, ...replacingTransitions].map(({ field }) => field);
   const paths = [...immutable, ...growOnly, ...transitions, name?.field, ...(name?.uniqueWithin ?? []), wraps];
-  const guarded = (facts.protections ?? []).flatMap(({ field, when }) => [field, when?.field ?? field]);
+  const events = (facts.cloudEvents ?? []).flatMap(({ raises = [], swaps = [], when }) => [
+    ...raises,
+    ...swaps,
+    when?.field,
+  ]);
+  paths.push(...events, ...(facts.replacing ?? []), ...(facts.notLateInitialized ?? []));
+  const guarded = [...(facts.protections ?? []), ...(facts.cloudValues ?? [])].flatMap(({ field, when }) => [
+    field,
+    when?.field ?? field,
+  ]);
   const throughLists = (schema: any, [step, ...rest]: string[]): boolean =>
     step === undefined ? !!schema : throughLists((schema?.items ?? schema)?.properties?.[step], rest);
   return (schemas.crdOf(facts.group, facts.kind)?.spec.versions ?? []).flatMap(({ schema }) =>

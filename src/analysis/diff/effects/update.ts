@@ -6,6 +6,8 @@ import { admit, applyDefaults, type Problem } from '../../../apiserver/schema/in
 import { orphansOnDelete, type Live, type LoadedPlatform } from '../../../simulator/index.js';
 import { policyAllows } from '../../../simulator/providers/cloud.js';
 import { withSecretData } from '../../../simulator/reconcile/live.js';
+import { findStalePins } from '../../../simulator/providers/late-initialization.js';
+import { noKindFacts } from '../../shared/kind-facts.js';
 import type { Outcome } from '../report.js';
 import type { Context } from './context.js';
 import { changedFields, type FieldChange } from '../../../core/model/differences.js';
@@ -16,7 +18,7 @@ import { RETIRED, weakenedFields, type GradedChange } from './protection.js';
 
 type Grading = GradedChange['grading'];
 
-/** What happens to a resource that stays, field by field. What its provider added plays no part. */
+/** What happens to a resource that stays, field by field. */
 export function updateOutcomes(context: Context, states: States, before: Live, after: Live): Outcome[] {
   if (jsonEqual(before.desired, after.desired)) return [];
   const { apiVersion, kind } = after.desired;
@@ -24,7 +26,9 @@ export function updateOutcomes(context: Context, states: States, before: Live, a
   const from = asStored(context.base, before.desired);
   const to = inOrderOf(from, asStored(context.head, after.desired), schema);
   const changes = changedFields(from, to).filter((change) => !restatesName(change, before));
-  const { outcome, causes } = gradeByProvider(facts, changes, from, to);
+  const graded = gradeByProvider(facts, changes, from, to);
+  const stale = graded.outcome === 'in-place' ? findStalePins(facts, before.report?.lateInitialized, to) : [];
+  const { outcome, causes }: ChangeOutcome = stale.length > 0 ? { outcome: 'refused', causes: stale } : graded;
   const blocks =
     outcome === 'refused' ? ' Until that is undone, the provider applies no other change to the resource.' : '';
   const grade = outcome === 'refused' ? outcome : 'replaced';
@@ -63,11 +67,9 @@ function warnIfUnknown(context: Context, object: Manifest, facts: KindFacts, has
       fix: 'Run `airframe import` on its CRD, or give the CRD with --crds.',
     });
   } else if (isManaged(object) && !hasFacts(facts)) {
-    context.warn({
-      code: 'no-kind-facts',
-      message: `There are no facts of ${kind}, so only their names tell which of its fields protect it, and none counts as immutable.`,
-      fix: 'State them in the `kinds` of the Platform.',
-    });
+    context.warn(
+      noKindFacts(object, 'only their names tell which of its fields protect it, and none counts as immutable'),
+    );
   }
 }
 

@@ -106,6 +106,7 @@ export const AZURE_PROTECTIONS: ProtectionTable = {
   'cache/RedisCache': [
     encryption('minimumTlsVersion', 'higher', { unset: '1.2' }),
     OPEN_BY_DEFAULT,
+    encryption('nonSslPortEnabled', OFF, { unset: false }),
     access('redisConfiguration.authenticationEnabled', ON, { unset: true }),
     backups('redisConfiguration.rdbBackupMaxSnapshotCount', 'higher'),
     backups('redisConfiguration.rdbBackupFrequency', 'lower'),
@@ -124,7 +125,8 @@ export const AZURE_PROTECTIONS: ProtectionTable = {
     access('publicNetworkAccessEnabled networkRuleSet.publicNetworkAccessEnabled localAuthEnabled', OFF, {
       unset: true,
     }),
-    access('networkRuleSet.networkRules.subnetId', 'fewer'),
+    access('networkRuleSet.defaultAction', ['Deny', 'Allow'], { unset: 'Allow' }),
+    access('networkRuleSet.networkRules.subnetId networkRuleSet.ipRules', 'fewer'),
   ],
   'servicebus/Queue': [
     backups('defaultMessageTtl autoDeleteOnIdle', 'higher', { unset: 'never' }),

@@ -10,7 +10,7 @@ const conditions = (...names: string[]): string => names.map((name) => `lifecycl
 
 export const GCP_PROTECTIONS: ProtectionTable = {
   'sql/DatabaseInstance': [
-    deletion('deletionProtection', ON, { unset: false }),
+    deletion('deletionProtection', ON, { unset: true }),
     settings.deletion('deletionProtectionEnabled retainBackupsOnDelete finalBackupConfig.enabled', ON, {
       unset: false,
     }),
@@ -76,6 +76,7 @@ export const GCP_PROTECTIONS: ProtectionTable = {
     availability('tier', ['STANDARD_HA', 'BASIC'], { unset: 'BASIC' }),
   ],
   'memorystore/Instance': [
+    deletion('deletionProtectionEnabled', ON, { unset: true }),
     TLS,
     access('authorizationMode', ['IAM_AUTH', 'AUTH_DISABLED'], { unset: 'AUTH_DISABLED' }),
     backups('persistenceConfig.mode', ['AOF', 'RDB', 'DISABLED'], { unset: 'DISABLED' }),
