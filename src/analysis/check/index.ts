@@ -3,6 +3,7 @@ import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import { productName, variantName } from '../../core/manifests/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
+import type { PendingFiles } from '../diff/snapshots/folder.js';
 import type { Surroundings } from '../diff/snapshots/open.js';
 import { diffFindings } from '../diff/format/blocking.js';
 import { summarizeDiff } from '../diff/format/describe.js';
@@ -28,6 +29,8 @@ export interface StepResult {
   readonly summary: string;
   readonly findings?: readonly Finding[];
   readonly skipped?: boolean;
+  /** What `synth` would change in a stale `dist/`. */
+  readonly pending?: PendingFiles;
 }
 
 export interface CheckHost extends Surroundings {
@@ -43,21 +46,25 @@ export async function check(
 ): Promise<CheckReport> {
   const reader = new SidesReader(options, { cwd, env });
   // The app is another process, which works while this one simulates.
-  const synth = runStep('synth', checkDist);
+  const written = checkDist();
+  const synth = runStep('synth', () => written);
   const state: { comparison?: Comparison } & Pick<CheckReport, 'verified' | 'skipped' | 'waived'> = {
     verified: [],
     skipped: [],
     waived: [],
   };
   try {
-    const diff = await runStep('diff', async () => {
-      state.comparison = await compareSides(reader, { ...options, skipUnchanged: !options.all }, onProgress);
-      const { report, installed } = state.comparison;
-      const unchanged = options.all ? 0 : unchangedCompositions(installed.base, installed.head).size;
-      const note =
-        unchanged > 0 ? ` ${count(unchanged, 'unchanged variant was', 'unchanged variants were')} skipped.` : '';
-      return { summary: summarizeDiff(report) + note, findings: diffFindings(report) };
-    });
+    const runDiff = (sides: () => SidesReader, remark = ''): Promise<Step> =>
+      runStep('diff', async () => {
+        state.comparison = undefined;
+        state.comparison = await compareSides(sides(), { ...options, skipUnchanged: !options.all }, onProgress);
+        const { report, installed } = state.comparison;
+        const unchanged = options.all ? 0 : unchangedCompositions(installed.base, installed.head).size;
+        const note =
+          unchanged > 0 ? ` ${count(unchanged, 'unchanged variant was', 'unchanged variants were')} skipped.` : '';
+        return { summary: summarizeDiff(report) + note + remark, findings: diffFindings(report) };
+      });
+    let diff = await runDiff(() => reader);
     const { comparison } = state;
     const validate = await runStep('validate', () => {
       if (!comparison) return { skipped: true, summary: 'The requests could not be read.' };
@@ -79,8 +86,14 @@ export async function check(
       Object.assign(state, { verified: checked, skipped, waived });
       return { findings, summary: describeVerified(state, skipping, findings, reader.base.name) };
     });
+    // After an update of Airframe nothing in dist/ has changed yet, and "No effect" would be untrue.
+    const pending = (await written.catch(() => undefined))?.pending;
+    if (pending?.size) {
+      const remark = ` This is for what the app writes now. validate and verify have read the stale ${options.dist}.`;
+      diff = await runDiff(() => new SidesReader(options, { cwd, env }, pending), remark);
+    }
     const { verified, skipped, waived } = state;
-    return { steps: [await synth, validate, verify, diff], verified, skipped, waived, diff: comparison?.report };
+    return { steps: [await synth, validate, verify, diff], verified, skipped, waived, diff: state.comparison?.report };
   } finally {
     await Promise.allSettled([synth]);
   }

@@ -4,7 +4,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { parseDocuments, type Document } from '../../core/manifests/index.js';
 import type { DistFile } from '../clusters/cluster.js';
 import type { Snapshot, SourceFile } from './snapshots/snapshot.js';
-import { workTree } from './snapshots/folder.js';
+import { workTree, type PendingFiles } from './snapshots/folder.js';
 import { openSnapshot, type Surroundings } from './snapshots/open.js';
 
 export interface Sides<T> {
@@ -32,6 +32,7 @@ export class SidesReader implements Sides<Snapshot> {
   constructor(
     readonly names: SideNames,
     readonly surroundings: Surroundings,
+    private readonly pending?: PendingFiles,
   ) {
     const head = names.head === undefined ? undefined : openSnapshot(names.head, names.dist, surroundings, 'head');
     this.base = openSnapshot(names.base, names.dist, surroundings, 'base', head?.commit);
@@ -41,7 +42,7 @@ export class SidesReader implements Sides<Snapshot> {
   }
 
   workTree(): Snapshot {
-    return (this.#workTree ??= workTree(this.surroundings.cwd, this.names.dist));
+    return (this.#workTree ??= workTree(this.surroundings.cwd, this.names.dist, this.pending));
   }
 
   dist(side: Snapshot): DistFile[] {

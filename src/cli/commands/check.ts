@@ -50,9 +50,9 @@ async function distCheck(io: Io, dist: string): Promise<() => Promise<StepResult
     if (resolve(io.cwd, output) !== resolve(io.cwd, dist)) {
       return { skipped: true, summary: `The app writes ${output}, not ${dist}.` };
     }
-    const { files, findings } = await synth(true, io, (text) => io.stderr.write(text));
-    const stale = files.filter(({ change }) => change !== 'unchanged').length;
+    const { differing, findings } = await synth(true, io, (text) => io.stderr.write(text));
+    const stale = differing.size;
     const summary = stale === 0 ? `${output} is up to date.` : `${count(stale, 'file')} in ${output} out of date.`;
-    return { findings, summary };
+    return { findings, summary, pending: differing };
   };
 }

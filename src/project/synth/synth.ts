@@ -14,6 +14,8 @@ export interface SynthResult {
   readonly output: string;
   readonly files: readonly { readonly file: string; readonly change: FileChange }[];
   readonly findings: readonly Finding[];
+  /** The files that differ, by their names in the output folder. One that is removed has no content. */
+  readonly differing: ReadonlyMap<string, Uint8Array | undefined>;
 }
 
 /** Runs the app, and only once it has succeeded brings the output folder up to date, or with `check` compares it. */
@@ -36,7 +38,8 @@ export async function synth(check: boolean, io: Host, onOutput: (text: string) =
     ...present.filter((name) => !names.includes(name)).map((name) => foreign(posix.join(output, name))),
     ...(hasValidations ? [VALIDATIONS] : []),
   ];
-  return { output, files, findings };
+  const removed = changes.removed.map((name) => [name, undefined] as const);
+  return { output, files, findings, differing: new Map([...differing, ...removed]) };
 }
 
 /** A copy under another name is not ours. cdk8s numbers the files once a chart depends on another. */

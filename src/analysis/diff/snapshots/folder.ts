@@ -15,8 +15,11 @@ export function readPath(path: string, cwd: string): SourceFile[] {
   }));
 }
 
-/** The project as it is on disk. */
-export function workTree(cwd: string, dist: string): Snapshot {
+/** By their names in `dist`, the files that `synth` would write, and without content those that it would remove. */
+export type PendingFiles = ReadonlyMap<string, Uint8Array | undefined>;
+
+/** The project as it is on disk, or as it will be once the `pending` files are written. */
+export function workTree(cwd: string, dist: string, pending: PendingFiles = new Map()): Snapshot {
   let files: SourceFile[] | undefined;
   return {
     name: 'the work tree',
@@ -24,7 +27,10 @@ export function workTree(cwd: string, dist: string): Snapshot {
     get dist() {
       // For its error, which says how to make the folder.
       if (!existsSync(resolve(cwd, dist))) readDist(dist, cwd);
-      return (files ??= readPath(dist, cwd));
+      return (files ??= [
+        ...readPath(dist, cwd).filter(({ name }) => !pending.has(name)),
+        ...[...pending].flatMap(([name, content]) => (content && /\.(ya?ml|json)$/.test(name) ? { name, content } : [])),
+      ]);
     },
     show: (path) => path,
     read: (path) => (existsSync(resolve(cwd, path)) ? readPath(path, cwd) : []),
