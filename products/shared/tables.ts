@@ -25,7 +25,11 @@ export function changedTables(
     requireAmong(placeOf(name), Object.keys(rows), Object.keys(table));
     return Object.fromEntries(
       Object.entries(table).map(([key, row]) => {
-        const values = Object.entries(rows[key] ?? {}).filter(([, value]) => value !== undefined);
+        const given = rows[key] ?? {};
+        if (typeof given !== 'object') {
+          throw new Error(`${placeOf(name)}.${key} must be an object, such as ${JSON.stringify(row)}.`);
+        }
+        const values = Object.entries(given).filter(([, value]) => value !== undefined);
         const names = values.map(([each]) => each);
         requireAmong(`${placeOf(name)}.${key}`, names, Object.keys(row));
         return [key, { ...row, ...Object.fromEntries(values) }];

@@ -43,8 +43,11 @@ export function installedFrom({ xrds, compositions }: Dist, environment: readonl
 }
 
 /** Makes a platform of manifests that have been read already, with the project's schemas. */
-export function platformOf(installed: Installed, { cwd, crds }: Omit<SchemaOptions, 'xrds'>): LoadedPlatform {
-  return new LoadedPlatform({ ...installed, schemas: loadSchemas({ cwd, crds, xrds: installed.xrds }) });
+export function platformOf(
+  installed: Installed,
+  { cwd, crds, withCatalog }: Omit<SchemaOptions, 'xrds'>,
+): LoadedPlatform {
+  return new LoadedPlatform({ ...installed, schemas: loadSchemas({ cwd, crds, withCatalog, xrds: installed.xrds }) });
 }
 
 /** The error of every command that is given a folder without an XRD. */

@@ -29,7 +29,9 @@ export function workTree(cwd: string, dist: string, pending: PendingFiles = new 
       if (!existsSync(resolve(cwd, dist))) readDist(dist, cwd);
       return (files ??= [
         ...readPath(dist, cwd).filter(({ name }) => !pending.has(name)),
-        ...[...pending].flatMap(([name, content]) => (content && /\.(ya?ml|json)$/.test(name) ? { name, content } : [])),
+        ...[...pending].flatMap(([name, content]) =>
+          content && /\.(ya?ml|json)$/.test(name) ? { name, content } : [],
+        ),
       ]);
     },
     show: (path) => path,

@@ -54,7 +54,7 @@ test('from a global install, which records no source, with every product', () =>
   expect(dependencyOf(cwd)).toMatch(/^file:vendor\/cdk8s-airframe-.*\.tgz$/);
   shell(`npm install && ${MAIN_JOB} && npm run lint`, cwd);
 
-  const entries = ['', '/kubernetes', '/policy', '/testing'].map(
+  const entries = ['', '/kubernetes', '/policy', '/products', '/testing'].map(
     (path, at) => `export * as m${at} from 'cdk8s-airframe${path}';`,
   );
   writeFiles(cwd, { 'types/all.ts': entries.join('\n') });

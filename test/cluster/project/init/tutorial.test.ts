@@ -24,6 +24,7 @@ test('from init to a merged change, with a tarball', () => {
 
   expect(shell(block('init'), home, { env })).toMatch(/database +aws +\d+ .* ok/);
   expect(dependencyOf(cwd)).toBe(`file:${env.AIRFRAME}`);
+  expect(readdirSync(cwd)).not.toContain('imports');
   expect(shell('npx --no cdk8s synth >/dev/null && git status --porcelain', cwd)).toBe('');
 
   const rendered = run('request', 1);
@@ -31,22 +32,22 @@ test('from init to a merged change, with a tarball', () => {
   expect(rendered).toContain(block('request-output'));
 
   run('branch');
-  edit(join(cwd, 'products/database/contract.ts'), ...sides('contract'));
+  const platform = join(cwd, 'products/platform.ts');
+  for (const name of ['zod', 'contract']) edit(platform, ...sides(name));
   expect(run('synth', 1)).toContain(block('unread'));
   expect(shell('git status --porcelain dist', cwd)).toBe('');
 
-  const variant = join(cwd, 'products/database/aws.ts');
-  edit(variant, ...sides('variant'));
+  for (const name of ['coalesce', 'variant']) edit(platform, ...sides(name));
   edit(join(cwd, 'examples/requests/database.yaml'), ...sides('ask'));
   appendFileSync(join(cwd, 'test/database.test.ts'), block('test'));
   const checked = run('check');
-  expect(checked).toContain('3 passed');
+  expect(checked).toContain('4 passed');
   expect(checked).toContain(block('safe'));
 
   const [safe, dangerous] = sides('rename');
-  edit(variant, safe, dangerous);
+  edit(platform, safe, dangerous);
   expect(run('compare', 1)).toContain(block('orphaned'));
-  edit(variant, dangerous, safe);
+  edit(platform, dangerous, safe);
 
   run('commit');
   expect(run('merge')).toContain('dist is up to date');
@@ -56,12 +57,16 @@ test('from init to a merged change, with a tarball', () => {
   expect(added).not.toContain('warning');
   for (const name of ['wire', 'create']) {
     expect(added).toContain(/^\+(.*)/m.exec(block(name))![1]);
-    edit(join(cwd, 'products/main.ts'), ...sides(name));
+    edit(platform, ...sides(name));
   }
   expect(shell('npm run synth && npm test && npm run lint', cwd)).toMatch(/added +dist\/cache.k8s.yaml/);
   expect(readFileSync(join(cwd, 'dist/cache.k8s.yaml'), 'utf8')).toContain('name: aws.caches.platform.acme.example');
 
-  edit(variant, 'Enabled: spec.queryInsights', 'Enabled: !spec.queryInsights || (spec.queryInsights ?? true)');
+  edit(
+    platform,
+    'coalesce(aws.spec.queryInsights, false)',
+    '!aws.spec.queryInsights || (aws.spec.queryInsights ?? true)',
+  );
   const misuses = shell('npm run lint -- --format unix', cwd, { exitCode: 1 }).match(/no-unnecessary-condition/g);
   expect(misuses?.length).toBeGreaterThanOrEqual(2);
 });
