@@ -48,7 +48,7 @@ it('render says that it made the other request up', async () => {
 });
 
 it('catalog describes a reader', async () => {
-  expect(await run(['catalog'], [])).toMatchObject({ exitCode: 0 });
+  expect(await run(['catalog', '-o', 'pages'], [])).toMatchObject({ exitCode: 0 });
 });
 
 describe('verify', () => {
