@@ -13,7 +13,7 @@ import type { CloudValue, FieldCondition, KindFacts } from './facts.js';
 
 const PLACEHOLDER = /\{(\w+)\}/g;
 
-export interface UnstatedValue {
+interface UnstatedValue {
   readonly fact: CloudValue;
   /** With the index of each list item on the way. */
   readonly path: FieldPath;

@@ -21,7 +21,7 @@ export interface Disagreement {
   readonly inSpec?: Json;
 }
 
-export interface Applied {
+interface Applied {
   /** What the cloud holds afterwards. */
   readonly parameters: JsonObject;
   readonly lateInitialized: JsonObject | undefined;
