@@ -1,5 +1,6 @@
 // What `diff` finds, as data. `--format json` prints it, so these names are a promise.
 import type { Finding } from '../../core/findings/finding.js';
+import type { SourceLine } from '../../core/findings/user-frame.js';
 import type { Json } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import type { Verdict } from './contract/difference.js';
@@ -85,7 +86,12 @@ export interface HeldBack {
 }
 
 /** `blocking` is what makes the command exit with 1; `acknowledged` is the reason why a change does not. */
-export type Judged<T> = T & { readonly blocking: boolean; readonly acknowledged?: string } & InCluster;
+export type Judged<T> = T & { readonly blocking: boolean; readonly acknowledged?: string } & InCluster & Sourced;
+
+export interface Sourced {
+  /** The line of the app that made it. The command line adds it, where it is known. */
+  readonly source?: SourceLine;
+}
 
 export interface InCluster {
   /** The cluster for which it was found. Without one, it comes from comparing the two `dist` folders. */

@@ -2,6 +2,7 @@ import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { USAGE_API_VERSION } from '../../core/model/crossplane.js';
 import type { CompiledVariant, ComposedKind } from './compiled-product.js';
 import { Analysis } from './analysis.js';
+import { checkArns } from './checks/arns.js';
 import { checkCommits } from './checks/commits.js';
 import { checkConnectionIsSet, checkStatusIsSet } from './checks/coverage.js';
 import { checkCloudNames, checkPassedAnnotations } from './checks/cloud-names.js';
@@ -91,6 +92,7 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
     ...checkOperands(variant, sites, analysis),
     ...checkNulls(sites, analysis),
     ...checkFields(composed, analysis),
+    ...checkArns(composed, analysis),
     ...checkCommits(variant, analysis),
     ...checkCycles(variant, analysis),
     ...checkDependencies(variant, analysis),

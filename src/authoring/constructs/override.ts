@@ -26,6 +26,12 @@ export function overlaid(under: unknown, over: unknown, where: string, path: Fie
   return { ...under, ...Object.fromEntries(merged) };
 }
 
+/** The fields that an override replaces. */
+export function overriddenFields(over: unknown, path: FieldPath = []): string[] {
+  if (!isPlainObject(over)) return [formatPath(path)];
+  return Object.entries(over).flatMap(([key, value]) => overriddenFields(value, [...path, key]));
+}
+
 function removesField(value: unknown): boolean {
   return value === undefined || (isPlainObject(value) && Object.values(value).some(removesField));
 }

@@ -4,8 +4,10 @@ import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { formatFindings } from '../../core/findings/text.js';
 import type { KindFacts } from '../../core/kinds/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
+import { noteMade, watchConstructs } from '../call-sites.js';
 import type { CompiledProduct } from '../compile/compiled-product.js';
 import { checkApp } from './app-checks.js';
+import { reportOrigins, withLines } from './origins.js';
 import { checkTags } from './tags.js';
 
 export interface PlatformProps {
@@ -42,6 +44,8 @@ export class Platform extends Construct {
 
   constructor(scope: Construct, id: string, props: PlatformProps = {}) {
     super(scope, id);
+    watchConstructs(this.node.root);
+    noteMade(this);
     checkTags(props.tags ?? {}, [id]);
     this._props = props;
   }
@@ -87,7 +91,7 @@ export class Platform extends Construct {
     try {
       return (this.compiled ??= this.compile());
     } catch (error) {
-      throw isReportedError(error) ? new CompileError(error.findings) : error;
+      throw isReportedError(error) ? new CompileError(withLines(this, error.findings)) : error;
     }
   }
 
@@ -96,7 +100,8 @@ export class Platform extends Construct {
     const products = compilations.map(({ product }) => product);
     const findings = [...compilations.flatMap((each) => each.findings), ...clashes(products), ...checkApp(this)];
     if (hasErrors(findings)) throw new FindingsError(findings);
-    warnInApp(findings);
+    warnInApp(withLines(this, findings));
+    reportOrigins(this);
     return products;
   }
 }

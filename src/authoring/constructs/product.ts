@@ -1,4 +1,7 @@
+import type { IConstruct } from 'constructs';
+import { noteNew } from '../call-sites.js';
 import type { Compilation } from '../compile/compile.js';
+import type { ResourceModel } from '../compile/model.js';
 import { toXrd, type AnyContract, type SpecOf } from '../contract/index.js';
 import { requiredStatusKeys } from '../contract/structural.js';
 import type { Finding } from '../../core/findings/finding.js';
@@ -35,7 +38,10 @@ export interface ProductProps<C extends AnyContract> {
 export interface VariantEntry {
   readonly id: string;
   readonly compositionName: string;
+  readonly construct: IConstruct;
   readonly compile: () => Compilation;
+  /** None until it has been compiled. */
+  readonly resources: () => readonly ResourceModel[];
 }
 
 /**
@@ -59,6 +65,7 @@ export class Product<C extends AnyContract> extends ManifestChart {
         .flatMap(({ xrd, variants }) => [xrd, ...variants.map(({ composition }) => composition)])
         .map((manifest) => platform._decorated(manifest)),
     );
+    noteNew(this);
     this.contract = props.contract;
     this._platform = platform;
     platform._addProduct(id, () => compileProduct(id, props, this._variants, this.#waivers));

@@ -1,5 +1,6 @@
 import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
+import { noteFields } from '../call-sites.js';
 import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
 import { call, NULL, read } from '../expr/nodes.js';
 import { encodeToken } from '../expr/token-text.js';
@@ -8,7 +9,7 @@ import { refusal } from '../../core/findings/errors.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
 import { declarationsOf, declare, resourceId, variantOf } from './declarations.js';
-import { overlaid, type FieldOverrides } from './override.js';
+import { overlaid, overriddenFields, type FieldOverrides } from './override.js';
 import { wrapperOf } from './scopes.js';
 
 type TextMap = Input<Readonly<Record<string, string | number | boolean>> | undefined>;
@@ -90,6 +91,7 @@ export class Resource<Fields, Status> extends ApiObject {
     // cdk8s keeps the object that the constructor made, and reads it only when it serialises.
     const { props } = this as unknown as { readonly props: object };
     Object.assign(props, overlaid(props, withNullsKept(fields), path));
+    noteFields(this, ...overriddenFields(fields));
     return this;
   }
 

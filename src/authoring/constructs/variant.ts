@@ -1,5 +1,6 @@
 import { App, Chart, type ApiObject, type IResolver } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
+import { noteFields } from '../call-sites.js';
 import { requestPathOf } from '../compile/checks/unread.js';
 import { compileVariant, type Compilation } from '../compile/compile.js';
 import type { StepModel, VariantModel } from '../compile/model.js';
@@ -76,6 +77,7 @@ export class Variant<C extends AnyContract> extends Chart {
   readonly #ignored: FieldPath[] = [];
   readonly #waivers: VariantWaiver[] = [];
   readonly #steps: StepModel[] = [];
+  #resources: VariantModel['resources'] = [];
   readonly #outputs: { -readonly [K in 'status' | 'connection' | 'retainWhen']?: VariantModel[K] } = {};
 
   constructor(product: Product<C>, id: string, props: VariantProps = {}) {
@@ -101,7 +103,13 @@ export class Variant<C extends AnyContract> extends Chart {
     this.spec = exprOf(from('spec'));
     this.request = exprOf(from('metadata'));
     this.tags = exprOf(ownershipTags(owner, product._platform._props.tags ?? {}));
-    product._variants.push({ id, compositionName: name, compile: () => this.#compile(name, channel) });
+    product._variants.push({
+      id,
+      compositionName: name,
+      construct: this,
+      compile: () => this.#compile(name, channel),
+      resources: () => this.#resources,
+    });
   }
 
   /** Reads an EnvironmentConfig. If it is missing, the template fails and Crossplane changes nothing. */
@@ -137,6 +145,7 @@ export class Variant<C extends AnyContract> extends Chart {
   /** Keeps the cloud resources if the request is deleted, or a resource removed, while the condition is true. */
   retainWhen(condition: Condition): void {
     const { retainWhen } = this.#outputs;
+    if (!retainWhen) noteFields(this, 'retainWhen');
     this.#outputs.retainWhen = retainWhen ? call('or', retainWhen, nodeOf(condition)) : nodeOf(condition);
   }
 
@@ -180,7 +189,9 @@ export class Variant<C extends AnyContract> extends Chart {
 
   /** Replaces the readiness rule of the resource's kind. While a value in the condition is pending, it is not ready. */
   readyWhen(construct: IConstruct, condition: Condition): void {
-    declare(ownResource(this, construct), { readyWhen: nodeOf(condition) });
+    const resource = ownResource(this, construct);
+    declare(resource, { readyWhen: nodeOf(condition) });
+    noteFields(resource, 'readyWhen');
   }
 
   /** Keeps the key that a construct had before it was renamed or moved, for it and for what is under it. */
@@ -221,6 +232,7 @@ export class Variant<C extends AnyContract> extends Chart {
       });
     }
     this.#outputs[output] = value;
+    noteFields(this, output === 'status' ? output : method);
   }
 
   #compile(name: string, channel: string): Compilation {
@@ -228,6 +240,7 @@ export class Variant<C extends AnyContract> extends Chart {
     const { resources, findings } = collectResources(this, declaredKinds);
     // The result is kept, so what is added later would be left out.
     this.node.lock();
+    this.#resources = resources;
     if (findings.length > 0) return { findings };
     const { contract } = this.#product;
     const inputs = { environments: this.#environments, ignored: this.#ignored, steps: this.#steps, declaredKinds };

@@ -6,6 +6,7 @@ import { checkProps } from './check-props.js';
 import { checkLastingDefaults } from '../../apiserver/definition/lasting-defaults.js';
 import { checkXrd, withoutRepeats } from '../../apiserver/definition/xrd.js';
 import type { AnyContract, Contract, NoStatus, ObjectSchema } from './contract.js';
+import { noteMade } from '../call-sites.js';
 import { deepFreeze } from './plain-data.js';
 import type { ContractProps } from './props.js';
 import { buildXrd } from './xrd.js';
@@ -31,7 +32,7 @@ export function defineContract<
   if (hasErrors(findings)) throw new FindingsError(findings.filter(({ severity }) => severity === 'error'));
   findings.push(...checkLastingDefaults(xrd));
   const parts = xrd.spec.versions.find((version) => version.referenceable)?.schema?.openAPIV3Schema.properties;
-  return Object.freeze({
+  const contract = Object.freeze({
     group: props.group,
     kind: props.kind,
     plural: xrd.spec.names.plural,
@@ -47,6 +48,8 @@ export function defineContract<
     _xrd: xrd,
     _props: { ...props },
   });
+  noteMade(contract);
+  return contract;
 }
 
 /**

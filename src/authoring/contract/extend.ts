@@ -1,3 +1,4 @@
+import { noteMade } from '../call-sites.js';
 import type { z } from 'zod';
 import { refusal } from '../../core/findings/errors.js';
 import { didYouMean } from '../../core/findings/suggest.js';
@@ -49,6 +50,7 @@ export function extendContract<C extends Contract<z.ZodObject>, Fields extends z
   const { _props: props } = contract;
   const xrd = annotations ? { ...props.xrd, annotations: { ...props.xrd?.annotations, ...annotations } } : props.xrd;
   const extended: AnyContract = defineContract({ ...props, group, xrd, spec: contract.spec.extend(fields) });
+  noteMade(extended, contract);
   return extended as ExtendedContract<C, Fields>;
 }
 

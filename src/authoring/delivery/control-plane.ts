@@ -1,7 +1,10 @@
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
+import { isRecording } from '../call-sites.js';
 import { ManifestChart } from '../constructs/manifest-chart.js';
+import { withLines } from '../constructs/origins.js';
 import { warnInApp, type Platform } from '../constructs/platform.js';
+import { FindingsError, isReportedError } from '../../core/findings/errors.js';
 import { groupOf, type Manifest } from '../../core/model/objects.js';
 import { unprotectedParents } from './authority/protection.js';
 import { checkFileNames, fileIds, misplacedObjects } from './files.js';
@@ -30,10 +33,18 @@ export class ControlPlane extends Construct {
       const objects = root.node.findAll().filter((node) => ApiObject.isApiObject(node));
       const ownKinds = objects.map(({ apiVersion, kind }) => ({ group: groupOf(apiVersion), kind }));
       const products = platform._compiledProducts();
-      if (settings.policies?.protectRequests) warnInApp(unprotectedParents(products));
-      warnInApp(misplacedObjects(objects, settings));
+      if (settings.policies?.protectRequests) warnInApp(withLines(this, unprotectedParents(products)));
+      warnInApp(withLines(this, misplacedObjects(objects, settings)));
       return controlPlaneManifests(products, settings, ownKinds);
     };
-    for (const id of fileIds(settings)) new ManifestChart(this, id, () => (files ??= derive()).get(id) ?? []);
+    const manifestsOf = (id: string): Manifest[] => {
+      try {
+        return (files ??= derive()).get(id) ?? [];
+      } catch (error) {
+        const lacksLines = isRecording() && isReportedError(error) && error.findings.some(({ file }) => !file);
+        throw lacksLines ? new FindingsError(withLines(this, error.findings)) : error;
+      }
+    };
+    for (const id of fileIds(settings)) new ManifestChart(this, id, () => manifestsOf(id));
   }
 }

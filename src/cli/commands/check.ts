@@ -34,7 +34,10 @@ export const registerCheck: RegisterCommand = (program, io) => {
       const { printCheck, writeCheck } = await import('../print/check.js');
       const options = { ...given, requests };
       const host = { cwd: io.cwd, env: io.env, checkDist: await distCheck(io, options.dist) };
-      const report = await withProgress(io, (onProgress) => check(options, { ...host, onProgress }));
+      const found = await withProgress(io, (onProgress) => check(options, { ...host, onProgress }));
+      const { loadOrigins } = await import('../../project/synth/origins-file.js');
+      const { checkWithLines } = await import('../print/lines.js');
+      const report = checkWithLines(found, loadOrigins(options.dist, io.cwd));
       printCheck(io, format, options, report);
       if (output !== undefined) writeCheck(resolve(io.cwd, output), { given: options, cwd: io.cwd }, report);
     });

@@ -24,7 +24,15 @@ export const registerDiff: RegisterCommand = (program, io) => {
     .action(async ({ format, requests = [], ...options }: Options) => {
       const { diff } = await import('../../analysis/diff/index.js');
       const { printReport } = await import('../print/diff.js');
-      printReport(io, format, await withProgress(io, (onProgress) => diff({ ...options, requests }, io, onProgress)));
+      const { loadOrigins } = await import('../../project/synth/origins-file.js');
+      const { diffWithLines } = await import('../print/lines.js');
+      const report = await withProgress(io, (onProgress) => diff({ ...options, requests }, io, onProgress));
+      // The lines are those of the work tree.
+      printReport(
+        io,
+        format,
+        options.head === undefined ? diffWithLines(report, loadOrigins(options.dist, io.cwd)) : report,
+      );
     });
 };
 

@@ -9,7 +9,7 @@ export const registerSynth: RegisterCommand = (program, io) => {
     failsIf: 'the app fails or, with --check, dist/ is stale',
     examples: ['airframe synth --check'],
   })
-    .option('--check', 'write nothing, and fail if dist/ is stale')
+    .option('--check', 'leave dist/ as it is, and fail if it is stale')
     .action(async ({ check = false, format }: WithFormat<{ check?: boolean }>) => {
       const { synth } = await import('../../project/synth/synth.js');
       const { output, files, findings } = await synth(check, io, (text) =>

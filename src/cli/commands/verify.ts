@@ -31,7 +31,10 @@ export const registerVerify: RegisterCommand = (program, io) => {
       const { printVerification } = await import('../print/verify.js');
       const assignment = { given, cwd: io.cwd };
       const result = await withProgress(io, (onProgress) => runVerify(assignment, onProgress));
-      printVerification(io, format, assignment, result);
+      const { loadOrigins } = await import('../../project/synth/origins-file.js');
+      const { findingsWithLines } = await import('../print/lines.js');
+      const findings = findingsWithLines(result.findings, loadOrigins(given.dist, io.cwd));
+      printVerification(io, format, assignment, { ...result, findings });
     });
 };
 

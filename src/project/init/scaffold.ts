@@ -25,7 +25,8 @@ const COPIED = {
 const TOOLS = ['@types/node', 'cdk8s-cli', 'oxlint', 'oxlint-tsgolint', 'tsx', 'typescript', 'vitest'];
 
 const SCRIPTS = {
-  synth: 'tsc && airframe synth',
+  // tsc accepts `!expr`. With --allow all, only the rules that .oxlintrc.json sets for products/ apply.
+  synth: 'tsc && oxlint --type-aware --allow all products && airframe synth',
   verify: 'airframe verify && airframe validate examples/requests',
   test: 'vitest run',
   typecheck: 'tsc',

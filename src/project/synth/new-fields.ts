@@ -1,13 +1,19 @@
 import { checkLastingDefaults } from '../../apiserver/definition/lasting-defaults.js';
 import { FindingsError, isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
+import { lineOf, type Origins } from '../../core/findings/origins.js';
 import { distFromTexts, readDist, type Dist } from '../../core/manifests/index.js';
 
 /**
  * Refuses a default that a request cannot get rid of, unless the output folder has it already. There it may be
  * released, and stays the app's warning. So does every such default when there is no readable folder to compare with.
  */
-export function checkNewFields(written: Iterable<readonly [string, Uint8Array]>, output: string, cwd: string): void {
+export function checkNewFields(
+  written: Iterable<readonly [string, Uint8Array]>,
+  output: string,
+  cwd: string,
+  { owners }: Origins,
+): void {
   const withXrds = [...written].filter(([, content]) => Buffer.from(content).includes('openAPIV3Schema'));
   const faults = faultsIn(() => distFromTexts(withXrds));
   const earlier = faults?.size ? faultsIn(() => readDist(output, cwd)) : undefined;
@@ -15,7 +21,9 @@ export function checkNewFields(written: Iterable<readonly [string, Uint8Array]>,
   const added = [...faults].filter(([field]) => !earlier.has(field)).map(([, finding]) => finding);
   if (added.length === 0) return;
   const released = `If clusters already run this field, put their XRD into ${output} before you synthesise.`;
-  throw new FindingsError(added.map((found) => ({ ...found, severity: 'error', fix: `${found.fix} ${released}` })));
+  throw new FindingsError(
+    added.map((found) => ({ ...found, ...lineOf(owners, found), severity: 'error', fix: `${found.fix} ${released}` })),
+  );
 }
 
 function faultsIn(read: () => Dist): Map<string, Finding> | undefined {

@@ -5,9 +5,11 @@ import { delimiter, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Host } from '../../core/host.js';
 import { FindingsError } from '../../core/findings/errors.js';
+import type { Origins } from '../../core/findings/origins.js';
 import { listFiles } from '../../core/manifests/index.js';
 import { packagePath } from '../../core/package-root.js';
 import { findingsOf, type Crash } from './crash.js';
+import type { AppRun } from './origins-file.js';
 
 // Always the built files: the app may be plain JavaScript.
 const HOOK = packagePath('lib/project/synth/crash-hook.cjs');
@@ -17,11 +19,18 @@ const PRELOAD = pathToFileURL(packagePath('lib/project/synth/preload.js'));
 type OnOutput = (text: string) => void;
 
 /** Runs the app as `cdk8s synth` does, but into a folder of its own, and returns the files that it wrote. */
-export async function runApp(command: string, io: Host, onOutput: OnOutput): Promise<Map<string, Uint8Array>> {
+export async function runApp(command: string, io: Host, onOutput: OnOutput): Promise<AppRun> {
   const scratch = mkdtempSync(join(tmpdir(), 'airframe-synth-'));
   const [output, crashFile] = [join(scratch, 'output'), join(scratch, 'crash.json')];
+  const [originsFile, started] = [join(scratch, 'origins.json'), Date.now()];
   try {
-    const ending = await run(command, io, { CDK8S_OUTDIR: output, AIRFRAME_CRASH_FILE: crashFile }, scratch, onOutput);
+    const variables = {
+      CDK8S_OUTDIR: output,
+      AIRFRAME_CRASH_FILE: crashFile,
+      AIRFRAME_ORIGINS_FILE: originsFile,
+      AIRFRAME_PROJECT: realpathSync(io.cwd),
+    };
+    const ending = await run(command, io, variables, scratch, onOutput);
     if (existsSync(crashFile)) {
       const crash = JSON.parse(readFileSync(crashFile, 'utf8')) as Crash;
       if (io.env.AIRFRAME_DEBUG) onOutput(`${crash.stack}\n`);
@@ -32,7 +41,10 @@ export async function runApp(command: string, io: Host, onOutput: OnOutput): Pro
     if (names.length === 0) {
       throw failure(`The app (${command}) wrote nothing.`, 'End it with app.synth(), and give its App no outdir.');
     }
-    return new Map(names.map((name) => [join(name).replaceAll(sep, '/'), readFileSync(join(output, name))]));
+    const written = new Map(names.map((name) => [join(name).replaceAll(sep, '/'), readFileSync(join(output, name))]));
+    // An app without a Platform reports none.
+    const origins = existsSync(originsFile) ? (JSON.parse(readFileSync(originsFile, 'utf8')) as Origins) : undefined;
+    return { written, origins: origins ?? { owners: [], charts: [] }, started };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -6,6 +6,7 @@ import { listFiles, undoInterrupted, writeFolder } from '../../core/manifests/in
 import { writtenMark } from '../../core/model/conventions.js';
 import { readAppConfig } from './app-config.js';
 import { checkNewFields } from './new-fields.js';
+import { saveOrigins } from './origins-file.js';
 import { runApp } from './run-app.js';
 
 export type FileChange = 'added' | 'changed' | 'removed' | 'unchanged';
@@ -21,12 +22,14 @@ export interface SynthResult {
 /** Runs the app, and only once it has succeeded brings the output folder up to date, or with `check` compares it. */
 export async function synth(check: boolean, io: Host, onOutput: (text: string) => void): Promise<SynthResult> {
   const { command, output, hasValidations } = readAppConfig(io.cwd);
-  const written = await runApp(command, io, onOutput);
+  const run = await runApp(command, io, onOutput);
+  const { written } = run;
   const folder = resolve(io.cwd, output);
   if (!check) undoInterrupted(folder);
   const { added, changed } = writeFolder(folder, written, { dryRun: true });
   const differing = [...written].filter(([name]) => added.includes(name) || changed.includes(name));
-  checkNewFields(differing, output, io.cwd);
+  checkNewFields(differing, output, io.cwd, run.origins);
+  saveOrigins(run, output, io.cwd);
   const changes = writeFolder(folder, written, { owns: isOurs, dryRun: check });
   const changeOf = (name: string): FileChange =>
     (['added', 'changed', 'removed'] as const).find((change) => changes[change].includes(name)) ?? 'unchanged';

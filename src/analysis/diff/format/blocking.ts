@@ -28,6 +28,7 @@ export function diffFindings(report: DiffReport): Finding[] {
     .map((item): Finding => ({
       code: item.code,
       severity: 'error',
+      ...item.source,
       message: [`${item.label}: ${title(item)}`, ...item.details, item.reach ?? []].flat().join('\n'),
       fix: `${item.fix ?? ''} ${accept(item)}`.trim(),
     }));

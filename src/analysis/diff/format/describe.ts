@@ -12,6 +12,7 @@ import {
   type HeldBack,
   type InCluster,
   type DiffReport,
+  type Sourced,
 } from '../report.js';
 import { countRequests, gapsOf } from './clusters.js';
 
@@ -21,7 +22,7 @@ const NAMED_REQUESTS = 5;
 const GRADE_LABELS: Partial<Record<Grade, string>> = { updated: 'updated in place', ignored: 'not applied' };
 
 /** A change or an effect, ready to print. */
-export interface Item extends InCluster {
+export interface Item extends InCluster, Sourced {
   readonly id: string;
   readonly code: string;
   readonly label: string;
@@ -173,9 +174,11 @@ export function title({ cluster, where, headline }: Item): string {
 }
 
 /** What follows the title, up to the witness. */
-export function explanation({ details, reach, fix, acknowledged }: Item): string[] {
+export function explanation({ details, reach, fix, acknowledged, source }: Item): string[] {
   const last = acknowledged === undefined ? fix && `fix: ${fix}` : `acknowledged: ${acknowledged}`;
-  return [...details, reach, last].filter((line) => line !== undefined);
+  return [...details, reach, source && `at ${source.file}:${source.line}:${source.column}`, last].filter(
+    (line) => line !== undefined,
+  );
 }
 
 export function summarizeDiff(report: DiffReport): string {
