@@ -3,6 +3,1738 @@
 import type { Construct } from 'constructs';
 import { Resource, type KindDefinition, type ResourceProps } from 'cdk8s-airframe';
 
+export class EIP extends Resource<EIPFields, EIPStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'EIP',
+    plural: 'eips',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"address":{"type":"string"},"associateWithPrivateIp":{"type":"string"},"customerOwnedIpv4Pool":{"type":"string"},"domain":{"type":"string"},"instance":{"type":"string"},"instanceRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"instanceSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"ipamPoolId":{"type":"string"},"networkBorderGroup":{"type":"string"},"networkInterface":{"type":"string"},"networkInterfaceRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"networkInterfaceSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"publicIpv4Pool":{"type":"string"},"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}}},"required":["region"]},"initProvider":{"type":"object","properties":{"address":{"type":"string"},"associateWithPrivateIp":{"type":"string"},"customerOwnedIpv4Pool":{"type":"string"},"domain":{"type":"string"},"instance":{"type":"string"},"instanceRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"instanceSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"ipamPoolId":{"type":"string"},"networkBorderGroup":{"type":"string"},"networkInterface":{"type":"string"},"networkInterfaceRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"networkInterfaceSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"publicIpv4Pool":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"address":{"type":"string"},"allocationId":{"type":"string"},"arn":{"type":"string"},"associateWithPrivateIp":{"type":"string"},"associationId":{"type":"string"},"carrierIp":{"type":"string"},"customerOwnedIp":{"type":"string"},"customerOwnedIpv4Pool":{"type":"string"},"domain":{"type":"string"},"id":{"type":"string"},"instance":{"type":"string"},"ipamPoolId":{"type":"string"},"networkBorderGroup":{"type":"string"},"networkInterface":{"type":"string"},"privateDns":{"type":"string"},"privateIp":{"type":"string"},"ptrRecord":{"type":"string"},"publicDns":{"type":"string"},"publicIp":{"type":"string"},"publicIpv4Pool":{"type":"string"},"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"tagsAll":{"type":"object","additionalProperties":{"type":"string"}}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<EIPFields>) {
+    super(scope, id, EIP.definition, props);
+  }
+}
+export { EIP as EIPV1Beta1 };
+
+export interface EIPFields {
+  readonly spec: EIPSpec;
+}
+
+export interface EIPSpec {
+  readonly forProvider: EIPSpecForProvider;
+  readonly initProvider?: EIPSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: EIPSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: EIPSpecWriteConnectionSecretToRef;
+}
+
+export interface EIPSpecForProvider {
+  readonly address?: string;
+  readonly associateWithPrivateIp?: string;
+  readonly customerOwnedIpv4Pool?: string;
+  readonly domain?: string;
+  readonly instance?: string;
+  readonly instanceRef?: EIPSpecForProviderInstanceRef;
+  readonly instanceSelector?: EIPSpecForProviderInstanceSelector;
+  readonly ipamPoolId?: string;
+  readonly networkBorderGroup?: string;
+  readonly networkInterface?: string;
+  readonly networkInterfaceRef?: EIPSpecForProviderNetworkInterfaceRef;
+  readonly networkInterfaceSelector?: EIPSpecForProviderNetworkInterfaceSelector;
+  readonly publicIpv4Pool?: string;
+  readonly region: string;
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface EIPSpecForProviderInstanceRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecForProviderInstanceRefPolicy;
+}
+
+export interface EIPSpecForProviderInstanceRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecForProviderInstanceSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecForProviderInstanceSelectorPolicy;
+}
+
+export interface EIPSpecForProviderInstanceSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecForProviderNetworkInterfaceRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecForProviderNetworkInterfaceRefPolicy;
+}
+
+export interface EIPSpecForProviderNetworkInterfaceRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecForProviderNetworkInterfaceSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecForProviderNetworkInterfaceSelectorPolicy;
+}
+
+export interface EIPSpecForProviderNetworkInterfaceSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecInitProvider {
+  readonly address?: string;
+  readonly associateWithPrivateIp?: string;
+  readonly customerOwnedIpv4Pool?: string;
+  readonly domain?: string;
+  readonly instance?: string;
+  readonly instanceRef?: EIPSpecInitProviderInstanceRef;
+  readonly instanceSelector?: EIPSpecInitProviderInstanceSelector;
+  readonly ipamPoolId?: string;
+  readonly networkBorderGroup?: string;
+  readonly networkInterface?: string;
+  readonly networkInterfaceRef?: EIPSpecInitProviderNetworkInterfaceRef;
+  readonly networkInterfaceSelector?: EIPSpecInitProviderNetworkInterfaceSelector;
+  readonly publicIpv4Pool?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface EIPSpecInitProviderInstanceRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecInitProviderInstanceRefPolicy;
+}
+
+export interface EIPSpecInitProviderInstanceRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecInitProviderInstanceSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecInitProviderInstanceSelectorPolicy;
+}
+
+export interface EIPSpecInitProviderInstanceSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecInitProviderNetworkInterfaceRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecInitProviderNetworkInterfaceRefPolicy;
+}
+
+export interface EIPSpecInitProviderNetworkInterfaceRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecInitProviderNetworkInterfaceSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: EIPSpecInitProviderNetworkInterfaceSelectorPolicy;
+}
+
+export interface EIPSpecInitProviderNetworkInterfaceSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface EIPSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface EIPSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface EIPStatus {
+  readonly atProvider?: EIPStatusAtProvider;
+  readonly conditions?: readonly EIPStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface EIPStatusAtProvider {
+  readonly address?: string;
+  readonly allocationId?: string;
+  readonly arn?: string;
+  readonly associateWithPrivateIp?: string;
+  readonly associationId?: string;
+  readonly carrierIp?: string;
+  readonly customerOwnedIp?: string;
+  readonly customerOwnedIpv4Pool?: string;
+  readonly domain?: string;
+  readonly id?: string;
+  readonly instance?: string;
+  readonly ipamPoolId?: string;
+  readonly networkBorderGroup?: string;
+  readonly networkInterface?: string;
+  readonly privateDns?: string;
+  readonly privateIp?: string;
+  readonly ptrRecord?: string;
+  readonly publicDns?: string;
+  readonly publicIp?: string;
+  readonly publicIpv4Pool?: string;
+  readonly region?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly tagsAll?: Readonly<Record<string, string>>;
+}
+
+export interface EIPStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class InternetGateway extends Resource<InternetGatewayFields, InternetGatewayStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'InternetGateway',
+    plural: 'internetgateways',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}},"required":["region"]},"initProvider":{"type":"object","properties":{"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"arn":{"type":"string"},"id":{"type":"string"},"ownerId":{"type":"string"},"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"tagsAll":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<InternetGatewayFields>) {
+    super(scope, id, InternetGateway.definition, props);
+  }
+}
+export { InternetGateway as InternetGatewayV1Beta1 };
+
+export interface InternetGatewayFields {
+  readonly spec: InternetGatewaySpec;
+}
+
+export interface InternetGatewaySpec {
+  readonly forProvider: InternetGatewaySpecForProvider;
+  readonly initProvider?: InternetGatewaySpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: InternetGatewaySpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: InternetGatewaySpecWriteConnectionSecretToRef;
+}
+
+export interface InternetGatewaySpecForProvider {
+  readonly region: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: InternetGatewaySpecForProviderVpcIdRef;
+  readonly vpcIdSelector?: InternetGatewaySpecForProviderVpcIdSelector;
+}
+
+export interface InternetGatewaySpecForProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: InternetGatewaySpecForProviderVpcIdRefPolicy;
+}
+
+export interface InternetGatewaySpecForProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface InternetGatewaySpecForProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: InternetGatewaySpecForProviderVpcIdSelectorPolicy;
+}
+
+export interface InternetGatewaySpecForProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface InternetGatewaySpecInitProvider {
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: InternetGatewaySpecInitProviderVpcIdRef;
+  readonly vpcIdSelector?: InternetGatewaySpecInitProviderVpcIdSelector;
+}
+
+export interface InternetGatewaySpecInitProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: InternetGatewaySpecInitProviderVpcIdRefPolicy;
+}
+
+export interface InternetGatewaySpecInitProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface InternetGatewaySpecInitProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: InternetGatewaySpecInitProviderVpcIdSelectorPolicy;
+}
+
+export interface InternetGatewaySpecInitProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface InternetGatewaySpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface InternetGatewaySpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface InternetGatewayStatus {
+  readonly atProvider?: InternetGatewayStatusAtProvider;
+  readonly conditions?: readonly InternetGatewayStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface InternetGatewayStatusAtProvider {
+  readonly arn?: string;
+  readonly id?: string;
+  readonly ownerId?: string;
+  readonly region?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly tagsAll?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+}
+
+export interface InternetGatewayStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class NATGateway extends Resource<NATGatewayFields, NATGatewayStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'NATGateway',
+    plural: 'natgateways',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"allocationId":{"type":"string"},"allocationIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"allocationIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"availabilityMode":{"type":"string"},"availabilityZoneAddress":{"type":"array","items":{"type":"object","properties":{"allocationIds":{"type":"array","items":{"type":"string"}},"allocationIdsRefs":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]}},"allocationIdsSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"availabilityZone":{"type":"string"},"availabilityZoneId":{"type":"string"}}}},"connectivityType":{"type":"string"},"privateIp":{"type":"string"},"region":{"type":"string"},"secondaryAllocationIds":{"type":"array","items":{"type":"string"}},"secondaryAllocationIdsRefs":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]}},"secondaryAllocationIdsSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"secondaryPrivateIpAddressCount":{"type":"number"},"secondaryPrivateIpAddresses":{"type":"array","items":{"type":"string"}},"subnetId":{"type":"string"},"subnetIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"subnetIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}},"required":["region"]},"initProvider":{"type":"object","properties":{"allocationId":{"type":"string"},"allocationIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"allocationIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"availabilityMode":{"type":"string"},"availabilityZoneAddress":{"type":"array","items":{"type":"object","properties":{"allocationIds":{"type":"array","items":{"type":"string"}},"allocationIdsRefs":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]}},"allocationIdsSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"availabilityZone":{"type":"string"},"availabilityZoneId":{"type":"string"}}}},"connectivityType":{"type":"string"},"privateIp":{"type":"string"},"secondaryAllocationIds":{"type":"array","items":{"type":"string"}},"secondaryAllocationIdsRefs":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]}},"secondaryAllocationIdsSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"secondaryPrivateIpAddressCount":{"type":"number"},"secondaryPrivateIpAddresses":{"type":"array","items":{"type":"string"}},"subnetId":{"type":"string"},"subnetIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"subnetIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"allocationId":{"type":"string"},"associationId":{"type":"string"},"autoProvisionZones":{"type":"string"},"autoScalingIps":{"type":"string"},"availabilityMode":{"type":"string"},"availabilityZoneAddress":{"type":"array","items":{"type":"object","properties":{"allocationIds":{"type":"array","items":{"type":"string"}},"availabilityZone":{"type":"string"},"availabilityZoneId":{"type":"string"}}}},"connectivityType":{"type":"string"},"id":{"type":"string"},"networkInterfaceId":{"type":"string"},"privateIp":{"type":"string"},"publicIp":{"type":"string"},"region":{"type":"string"},"regionalNatGatewayAddress":{"type":"array","items":{"type":"object","properties":{"allocationId":{"type":"string"},"associationId":{"type":"string"},"availabilityZone":{"type":"string"},"availabilityZoneId":{"type":"string"},"networkInterfaceId":{"type":"string"},"publicIp":{"type":"string"},"status":{"type":"string"}}}},"regionalNatGatewayAutoMode":{"type":"string"},"routeTableId":{"type":"string"},"secondaryAllocationIds":{"type":"array","items":{"type":"string"}},"secondaryPrivateIpAddressCount":{"type":"number"},"secondaryPrivateIpAddresses":{"type":"array","items":{"type":"string"}},"subnetId":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"tagsAll":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<NATGatewayFields>) {
+    super(scope, id, NATGateway.definition, props);
+  }
+}
+export { NATGateway as NATGatewayV1Beta1 };
+
+export interface NATGatewayFields {
+  readonly spec: NATGatewaySpec;
+}
+
+export interface NATGatewaySpec {
+  readonly forProvider: NATGatewaySpecForProvider;
+  readonly initProvider?: NATGatewaySpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: NATGatewaySpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: NATGatewaySpecWriteConnectionSecretToRef;
+}
+
+export interface NATGatewaySpecForProvider {
+  readonly allocationId?: string;
+  readonly allocationIdRef?: NATGatewaySpecForProviderAllocationIdRef;
+  readonly allocationIdSelector?: NATGatewaySpecForProviderAllocationIdSelector;
+  readonly availabilityMode?: string;
+  readonly availabilityZoneAddress?: readonly NATGatewaySpecForProviderAvailabilityZoneAddress[];
+  readonly connectivityType?: string;
+  readonly privateIp?: string;
+  readonly region: string;
+  readonly secondaryAllocationIds?: readonly string[];
+  readonly secondaryAllocationIdsRefs?: readonly NATGatewaySpecForProviderSecondaryAllocationIdsRefs[];
+  readonly secondaryAllocationIdsSelector?: NATGatewaySpecForProviderSecondaryAllocationIdsSelector;
+  readonly secondaryPrivateIpAddressCount?: number;
+  readonly secondaryPrivateIpAddresses?: readonly string[];
+  readonly subnetId?: string;
+  readonly subnetIdRef?: NATGatewaySpecForProviderSubnetIdRef;
+  readonly subnetIdSelector?: NATGatewaySpecForProviderSubnetIdSelector;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: NATGatewaySpecForProviderVpcIdRef;
+  readonly vpcIdSelector?: NATGatewaySpecForProviderVpcIdSelector;
+}
+
+export interface NATGatewaySpecForProviderAllocationIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderAllocationIdRefPolicy;
+}
+
+export interface NATGatewaySpecForProviderAllocationIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderAllocationIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderAllocationIdSelectorPolicy;
+}
+
+export interface NATGatewaySpecForProviderAllocationIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderAvailabilityZoneAddress {
+  readonly allocationIds?: readonly string[];
+  readonly allocationIdsRefs?: readonly NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsRefs[];
+  readonly allocationIdsSelector?: NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsSelector;
+  readonly availabilityZone?: string;
+  readonly availabilityZoneId?: string;
+}
+
+export interface NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsRefs {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsRefsPolicy;
+}
+
+export interface NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsRefsPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsSelectorPolicy;
+}
+
+export interface NATGatewaySpecForProviderAvailabilityZoneAddressAllocationIdsSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderSecondaryAllocationIdsRefs {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderSecondaryAllocationIdsRefsPolicy;
+}
+
+export interface NATGatewaySpecForProviderSecondaryAllocationIdsRefsPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderSecondaryAllocationIdsSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderSecondaryAllocationIdsSelectorPolicy;
+}
+
+export interface NATGatewaySpecForProviderSecondaryAllocationIdsSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderSubnetIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderSubnetIdRefPolicy;
+}
+
+export interface NATGatewaySpecForProviderSubnetIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderSubnetIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderSubnetIdSelectorPolicy;
+}
+
+export interface NATGatewaySpecForProviderSubnetIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderVpcIdRefPolicy;
+}
+
+export interface NATGatewaySpecForProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderVpcIdSelectorPolicy;
+}
+
+export interface NATGatewaySpecForProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProvider {
+  readonly allocationId?: string;
+  readonly allocationIdRef?: NATGatewaySpecInitProviderAllocationIdRef;
+  readonly allocationIdSelector?: NATGatewaySpecInitProviderAllocationIdSelector;
+  readonly availabilityMode?: string;
+  readonly availabilityZoneAddress?: readonly NATGatewaySpecInitProviderAvailabilityZoneAddress[];
+  readonly connectivityType?: string;
+  readonly privateIp?: string;
+  readonly secondaryAllocationIds?: readonly string[];
+  readonly secondaryAllocationIdsRefs?: readonly NATGatewaySpecInitProviderSecondaryAllocationIdsRefs[];
+  readonly secondaryAllocationIdsSelector?: NATGatewaySpecInitProviderSecondaryAllocationIdsSelector;
+  readonly secondaryPrivateIpAddressCount?: number;
+  readonly secondaryPrivateIpAddresses?: readonly string[];
+  readonly subnetId?: string;
+  readonly subnetIdRef?: NATGatewaySpecInitProviderSubnetIdRef;
+  readonly subnetIdSelector?: NATGatewaySpecInitProviderSubnetIdSelector;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: NATGatewaySpecInitProviderVpcIdRef;
+  readonly vpcIdSelector?: NATGatewaySpecInitProviderVpcIdSelector;
+}
+
+export interface NATGatewaySpecInitProviderAllocationIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderAllocationIdRefPolicy;
+}
+
+export interface NATGatewaySpecInitProviderAllocationIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderAllocationIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderAllocationIdSelectorPolicy;
+}
+
+export interface NATGatewaySpecInitProviderAllocationIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderAvailabilityZoneAddress {
+  readonly allocationIds?: readonly string[];
+  readonly allocationIdsRefs?: readonly NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsRefs[];
+  readonly allocationIdsSelector?: NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsSelector;
+  readonly availabilityZone?: string;
+  readonly availabilityZoneId?: string;
+}
+
+export interface NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsRefs {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsRefsPolicy;
+}
+
+export interface NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsRefsPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsSelectorPolicy;
+}
+
+export interface NATGatewaySpecInitProviderAvailabilityZoneAddressAllocationIdsSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderSecondaryAllocationIdsRefs {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderSecondaryAllocationIdsRefsPolicy;
+}
+
+export interface NATGatewaySpecInitProviderSecondaryAllocationIdsRefsPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderSecondaryAllocationIdsSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderSecondaryAllocationIdsSelectorPolicy;
+}
+
+export interface NATGatewaySpecInitProviderSecondaryAllocationIdsSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderSubnetIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderSubnetIdRefPolicy;
+}
+
+export interface NATGatewaySpecInitProviderSubnetIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderSubnetIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderSubnetIdSelectorPolicy;
+}
+
+export interface NATGatewaySpecInitProviderSubnetIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderVpcIdRefPolicy;
+}
+
+export interface NATGatewaySpecInitProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecInitProviderVpcIdSelectorPolicy;
+}
+
+export interface NATGatewaySpecInitProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface NATGatewaySpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface NATGatewayStatus {
+  readonly atProvider?: NATGatewayStatusAtProvider;
+  readonly conditions?: readonly NATGatewayStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface NATGatewayStatusAtProvider {
+  readonly allocationId?: string;
+  readonly associationId?: string;
+  readonly autoProvisionZones?: string;
+  readonly autoScalingIps?: string;
+  readonly availabilityMode?: string;
+  readonly availabilityZoneAddress?: readonly NATGatewayStatusAtProviderAvailabilityZoneAddress[];
+  readonly connectivityType?: string;
+  readonly id?: string;
+  readonly networkInterfaceId?: string;
+  readonly privateIp?: string;
+  readonly publicIp?: string;
+  readonly region?: string;
+  readonly regionalNatGatewayAddress?: readonly NATGatewayStatusAtProviderRegionalNatGatewayAddress[];
+  readonly regionalNatGatewayAutoMode?: string;
+  readonly routeTableId?: string;
+  readonly secondaryAllocationIds?: readonly string[];
+  readonly secondaryPrivateIpAddressCount?: number;
+  readonly secondaryPrivateIpAddresses?: readonly string[];
+  readonly subnetId?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly tagsAll?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+}
+
+export interface NATGatewayStatusAtProviderAvailabilityZoneAddress {
+  readonly allocationIds?: readonly string[];
+  readonly availabilityZone?: string;
+  readonly availabilityZoneId?: string;
+}
+
+export interface NATGatewayStatusAtProviderRegionalNatGatewayAddress {
+  readonly allocationId?: string;
+  readonly associationId?: string;
+  readonly availabilityZone?: string;
+  readonly availabilityZoneId?: string;
+  readonly networkInterfaceId?: string;
+  readonly publicIp?: string;
+  readonly status?: string;
+}
+
+export interface NATGatewayStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class Route extends Resource<RouteFields, RouteStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'Route',
+    plural: 'routes',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"carrierGatewayId":{"type":"string"},"coreNetworkArn":{"type":"string"},"destinationCidrBlock":{"type":"string"},"destinationIpv6CidrBlock":{"type":"string"},"destinationPrefixListId":{"type":"string"},"destinationPrefixListIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"destinationPrefixListIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"egressOnlyGatewayId":{"type":"string"},"egressOnlyGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"egressOnlyGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"gatewayId":{"type":"string"},"gatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"gatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"localGatewayId":{"type":"string"},"natGatewayId":{"type":"string"},"natGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"natGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"networkInterfaceId":{"type":"string"},"networkInterfaceIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"networkInterfaceIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"region":{"type":"string"},"routeTableId":{"type":"string"},"routeTableIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"routeTableIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"transitGatewayId":{"type":"string"},"transitGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"transitGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"vpcEndpointId":{"type":"string"},"vpcEndpointIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcEndpointIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"vpcPeeringConnectionId":{"type":"string"},"vpcPeeringConnectionIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcPeeringConnectionIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}},"required":["region"]},"initProvider":{"type":"object","properties":{"carrierGatewayId":{"type":"string"},"coreNetworkArn":{"type":"string"},"destinationCidrBlock":{"type":"string"},"destinationIpv6CidrBlock":{"type":"string"},"destinationPrefixListId":{"type":"string"},"destinationPrefixListIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"destinationPrefixListIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"egressOnlyGatewayId":{"type":"string"},"egressOnlyGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"egressOnlyGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"gatewayId":{"type":"string"},"gatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"gatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"localGatewayId":{"type":"string"},"natGatewayId":{"type":"string"},"natGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"natGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"networkInterfaceId":{"type":"string"},"networkInterfaceIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"networkInterfaceIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"routeTableId":{"type":"string"},"routeTableIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"routeTableIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"transitGatewayId":{"type":"string"},"transitGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"transitGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"vpcEndpointId":{"type":"string"},"vpcEndpointIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcEndpointIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"vpcPeeringConnectionId":{"type":"string"},"vpcPeeringConnectionIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcPeeringConnectionIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"carrierGatewayId":{"type":"string"},"coreNetworkArn":{"type":"string"},"destinationCidrBlock":{"type":"string"},"destinationIpv6CidrBlock":{"type":"string"},"destinationPrefixListId":{"type":"string"},"egressOnlyGatewayId":{"type":"string"},"gatewayId":{"type":"string"},"id":{"type":"string"},"instanceId":{"type":"string"},"instanceOwnerId":{"type":"string"},"localGatewayId":{"type":"string"},"natGatewayId":{"type":"string"},"networkInterfaceId":{"type":"string"},"origin":{"type":"string"},"region":{"type":"string"},"routeTableId":{"type":"string"},"state":{"type":"string"},"transitGatewayId":{"type":"string"},"vpcEndpointId":{"type":"string"},"vpcPeeringConnectionId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<RouteFields>) {
+    super(scope, id, Route.definition, props);
+  }
+}
+export { Route as RouteV1Beta1 };
+
+export interface RouteFields {
+  readonly spec: RouteSpec;
+}
+
+export interface RouteSpec {
+  readonly forProvider: RouteSpecForProvider;
+  readonly initProvider?: RouteSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: RouteSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: RouteSpecWriteConnectionSecretToRef;
+}
+
+export interface RouteSpecForProvider {
+  readonly carrierGatewayId?: string;
+  readonly coreNetworkArn?: string;
+  readonly destinationCidrBlock?: string;
+  readonly destinationIpv6CidrBlock?: string;
+  readonly destinationPrefixListId?: string;
+  readonly destinationPrefixListIdRef?: RouteSpecForProviderDestinationPrefixListIdRef;
+  readonly destinationPrefixListIdSelector?: RouteSpecForProviderDestinationPrefixListIdSelector;
+  readonly egressOnlyGatewayId?: string;
+  readonly egressOnlyGatewayIdRef?: RouteSpecForProviderEgressOnlyGatewayIdRef;
+  readonly egressOnlyGatewayIdSelector?: RouteSpecForProviderEgressOnlyGatewayIdSelector;
+  readonly gatewayId?: string;
+  readonly gatewayIdRef?: RouteSpecForProviderGatewayIdRef;
+  readonly gatewayIdSelector?: RouteSpecForProviderGatewayIdSelector;
+  readonly localGatewayId?: string;
+  readonly natGatewayId?: string;
+  readonly natGatewayIdRef?: RouteSpecForProviderNatGatewayIdRef;
+  readonly natGatewayIdSelector?: RouteSpecForProviderNatGatewayIdSelector;
+  readonly networkInterfaceId?: string;
+  readonly networkInterfaceIdRef?: RouteSpecForProviderNetworkInterfaceIdRef;
+  readonly networkInterfaceIdSelector?: RouteSpecForProviderNetworkInterfaceIdSelector;
+  readonly region: string;
+  readonly routeTableId?: string;
+  readonly routeTableIdRef?: RouteSpecForProviderRouteTableIdRef;
+  readonly routeTableIdSelector?: RouteSpecForProviderRouteTableIdSelector;
+  readonly transitGatewayId?: string;
+  readonly transitGatewayIdRef?: RouteSpecForProviderTransitGatewayIdRef;
+  readonly transitGatewayIdSelector?: RouteSpecForProviderTransitGatewayIdSelector;
+  readonly vpcEndpointId?: string;
+  readonly vpcEndpointIdRef?: RouteSpecForProviderVpcEndpointIdRef;
+  readonly vpcEndpointIdSelector?: RouteSpecForProviderVpcEndpointIdSelector;
+  readonly vpcPeeringConnectionId?: string;
+  readonly vpcPeeringConnectionIdRef?: RouteSpecForProviderVpcPeeringConnectionIdRef;
+  readonly vpcPeeringConnectionIdSelector?: RouteSpecForProviderVpcPeeringConnectionIdSelector;
+}
+
+export interface RouteSpecForProviderDestinationPrefixListIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderDestinationPrefixListIdRefPolicy;
+}
+
+export interface RouteSpecForProviderDestinationPrefixListIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderDestinationPrefixListIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderDestinationPrefixListIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderDestinationPrefixListIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderEgressOnlyGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderEgressOnlyGatewayIdRefPolicy;
+}
+
+export interface RouteSpecForProviderEgressOnlyGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderEgressOnlyGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderEgressOnlyGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderEgressOnlyGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderGatewayIdRefPolicy;
+}
+
+export interface RouteSpecForProviderGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderNatGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderNatGatewayIdRefPolicy;
+}
+
+export interface RouteSpecForProviderNatGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderNatGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderNatGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderNatGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderNetworkInterfaceIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderNetworkInterfaceIdRefPolicy;
+}
+
+export interface RouteSpecForProviderNetworkInterfaceIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderNetworkInterfaceIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderNetworkInterfaceIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderNetworkInterfaceIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderRouteTableIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderRouteTableIdRefPolicy;
+}
+
+export interface RouteSpecForProviderRouteTableIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderRouteTableIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderRouteTableIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderRouteTableIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderTransitGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderTransitGatewayIdRefPolicy;
+}
+
+export interface RouteSpecForProviderTransitGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderTransitGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderTransitGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderTransitGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderVpcEndpointIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderVpcEndpointIdRefPolicy;
+}
+
+export interface RouteSpecForProviderVpcEndpointIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderVpcEndpointIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderVpcEndpointIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderVpcEndpointIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderVpcPeeringConnectionIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderVpcPeeringConnectionIdRefPolicy;
+}
+
+export interface RouteSpecForProviderVpcPeeringConnectionIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecForProviderVpcPeeringConnectionIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecForProviderVpcPeeringConnectionIdSelectorPolicy;
+}
+
+export interface RouteSpecForProviderVpcPeeringConnectionIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProvider {
+  readonly carrierGatewayId?: string;
+  readonly coreNetworkArn?: string;
+  readonly destinationCidrBlock?: string;
+  readonly destinationIpv6CidrBlock?: string;
+  readonly destinationPrefixListId?: string;
+  readonly destinationPrefixListIdRef?: RouteSpecInitProviderDestinationPrefixListIdRef;
+  readonly destinationPrefixListIdSelector?: RouteSpecInitProviderDestinationPrefixListIdSelector;
+  readonly egressOnlyGatewayId?: string;
+  readonly egressOnlyGatewayIdRef?: RouteSpecInitProviderEgressOnlyGatewayIdRef;
+  readonly egressOnlyGatewayIdSelector?: RouteSpecInitProviderEgressOnlyGatewayIdSelector;
+  readonly gatewayId?: string;
+  readonly gatewayIdRef?: RouteSpecInitProviderGatewayIdRef;
+  readonly gatewayIdSelector?: RouteSpecInitProviderGatewayIdSelector;
+  readonly localGatewayId?: string;
+  readonly natGatewayId?: string;
+  readonly natGatewayIdRef?: RouteSpecInitProviderNatGatewayIdRef;
+  readonly natGatewayIdSelector?: RouteSpecInitProviderNatGatewayIdSelector;
+  readonly networkInterfaceId?: string;
+  readonly networkInterfaceIdRef?: RouteSpecInitProviderNetworkInterfaceIdRef;
+  readonly networkInterfaceIdSelector?: RouteSpecInitProviderNetworkInterfaceIdSelector;
+  readonly routeTableId?: string;
+  readonly routeTableIdRef?: RouteSpecInitProviderRouteTableIdRef;
+  readonly routeTableIdSelector?: RouteSpecInitProviderRouteTableIdSelector;
+  readonly transitGatewayId?: string;
+  readonly transitGatewayIdRef?: RouteSpecInitProviderTransitGatewayIdRef;
+  readonly transitGatewayIdSelector?: RouteSpecInitProviderTransitGatewayIdSelector;
+  readonly vpcEndpointId?: string;
+  readonly vpcEndpointIdRef?: RouteSpecInitProviderVpcEndpointIdRef;
+  readonly vpcEndpointIdSelector?: RouteSpecInitProviderVpcEndpointIdSelector;
+  readonly vpcPeeringConnectionId?: string;
+  readonly vpcPeeringConnectionIdRef?: RouteSpecInitProviderVpcPeeringConnectionIdRef;
+  readonly vpcPeeringConnectionIdSelector?: RouteSpecInitProviderVpcPeeringConnectionIdSelector;
+}
+
+export interface RouteSpecInitProviderDestinationPrefixListIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderDestinationPrefixListIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderDestinationPrefixListIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderDestinationPrefixListIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderDestinationPrefixListIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderDestinationPrefixListIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderEgressOnlyGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderEgressOnlyGatewayIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderEgressOnlyGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderEgressOnlyGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderEgressOnlyGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderEgressOnlyGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderGatewayIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderNatGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderNatGatewayIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderNatGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderNatGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderNatGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderNatGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderNetworkInterfaceIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderNetworkInterfaceIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderNetworkInterfaceIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderNetworkInterfaceIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderNetworkInterfaceIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderNetworkInterfaceIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderRouteTableIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderRouteTableIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderRouteTableIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderRouteTableIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderRouteTableIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderRouteTableIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderTransitGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderTransitGatewayIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderTransitGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderTransitGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderTransitGatewayIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderTransitGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderVpcEndpointIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderVpcEndpointIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderVpcEndpointIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderVpcEndpointIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderVpcEndpointIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderVpcEndpointIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderVpcPeeringConnectionIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderVpcPeeringConnectionIdRefPolicy;
+}
+
+export interface RouteSpecInitProviderVpcPeeringConnectionIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecInitProviderVpcPeeringConnectionIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteSpecInitProviderVpcPeeringConnectionIdSelectorPolicy;
+}
+
+export interface RouteSpecInitProviderVpcPeeringConnectionIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface RouteSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface RouteStatus {
+  readonly atProvider?: RouteStatusAtProvider;
+  readonly conditions?: readonly RouteStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface RouteStatusAtProvider {
+  readonly carrierGatewayId?: string;
+  readonly coreNetworkArn?: string;
+  readonly destinationCidrBlock?: string;
+  readonly destinationIpv6CidrBlock?: string;
+  readonly destinationPrefixListId?: string;
+  readonly egressOnlyGatewayId?: string;
+  readonly gatewayId?: string;
+  readonly id?: string;
+  readonly instanceId?: string;
+  readonly instanceOwnerId?: string;
+  readonly localGatewayId?: string;
+  readonly natGatewayId?: string;
+  readonly networkInterfaceId?: string;
+  readonly origin?: string;
+  readonly region?: string;
+  readonly routeTableId?: string;
+  readonly state?: string;
+  readonly transitGatewayId?: string;
+  readonly vpcEndpointId?: string;
+  readonly vpcPeeringConnectionId?: string;
+}
+
+export interface RouteStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class RouteTableAssociation extends Resource<RouteTableAssociationFields, RouteTableAssociationStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'RouteTableAssociation',
+    plural: 'routetableassociations',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"gatewayId":{"type":"string"},"gatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"gatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"region":{"type":"string"},"routeTableId":{"type":"string"},"routeTableIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"routeTableIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"subnetId":{"type":"string"},"subnetIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"subnetIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}},"required":["region"]},"initProvider":{"type":"object","properties":{"gatewayId":{"type":"string"},"gatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"gatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"routeTableId":{"type":"string"},"routeTableIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"routeTableIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"subnetId":{"type":"string"},"subnetIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"subnetIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"gatewayId":{"type":"string"},"id":{"type":"string"},"region":{"type":"string"},"routeTableId":{"type":"string"},"subnetId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<RouteTableAssociationFields>) {
+    super(scope, id, RouteTableAssociation.definition, props);
+  }
+}
+export { RouteTableAssociation as RouteTableAssociationV1Beta1 };
+
+export interface RouteTableAssociationFields {
+  readonly spec: RouteTableAssociationSpec;
+}
+
+export interface RouteTableAssociationSpec {
+  readonly forProvider: RouteTableAssociationSpecForProvider;
+  readonly initProvider?: RouteTableAssociationSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: RouteTableAssociationSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: RouteTableAssociationSpecWriteConnectionSecretToRef;
+}
+
+export interface RouteTableAssociationSpecForProvider {
+  readonly gatewayId?: string;
+  readonly gatewayIdRef?: RouteTableAssociationSpecForProviderGatewayIdRef;
+  readonly gatewayIdSelector?: RouteTableAssociationSpecForProviderGatewayIdSelector;
+  readonly region: string;
+  readonly routeTableId?: string;
+  readonly routeTableIdRef?: RouteTableAssociationSpecForProviderRouteTableIdRef;
+  readonly routeTableIdSelector?: RouteTableAssociationSpecForProviderRouteTableIdSelector;
+  readonly subnetId?: string;
+  readonly subnetIdRef?: RouteTableAssociationSpecForProviderSubnetIdRef;
+  readonly subnetIdSelector?: RouteTableAssociationSpecForProviderSubnetIdSelector;
+}
+
+export interface RouteTableAssociationSpecForProviderGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecForProviderGatewayIdRefPolicy;
+}
+
+export interface RouteTableAssociationSpecForProviderGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecForProviderGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecForProviderGatewayIdSelectorPolicy;
+}
+
+export interface RouteTableAssociationSpecForProviderGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecForProviderRouteTableIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecForProviderRouteTableIdRefPolicy;
+}
+
+export interface RouteTableAssociationSpecForProviderRouteTableIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecForProviderRouteTableIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecForProviderRouteTableIdSelectorPolicy;
+}
+
+export interface RouteTableAssociationSpecForProviderRouteTableIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecForProviderSubnetIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecForProviderSubnetIdRefPolicy;
+}
+
+export interface RouteTableAssociationSpecForProviderSubnetIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecForProviderSubnetIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecForProviderSubnetIdSelectorPolicy;
+}
+
+export interface RouteTableAssociationSpecForProviderSubnetIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecInitProvider {
+  readonly gatewayId?: string;
+  readonly gatewayIdRef?: RouteTableAssociationSpecInitProviderGatewayIdRef;
+  readonly gatewayIdSelector?: RouteTableAssociationSpecInitProviderGatewayIdSelector;
+  readonly routeTableId?: string;
+  readonly routeTableIdRef?: RouteTableAssociationSpecInitProviderRouteTableIdRef;
+  readonly routeTableIdSelector?: RouteTableAssociationSpecInitProviderRouteTableIdSelector;
+  readonly subnetId?: string;
+  readonly subnetIdRef?: RouteTableAssociationSpecInitProviderSubnetIdRef;
+  readonly subnetIdSelector?: RouteTableAssociationSpecInitProviderSubnetIdSelector;
+}
+
+export interface RouteTableAssociationSpecInitProviderGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecInitProviderGatewayIdRefPolicy;
+}
+
+export interface RouteTableAssociationSpecInitProviderGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecInitProviderGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecInitProviderGatewayIdSelectorPolicy;
+}
+
+export interface RouteTableAssociationSpecInitProviderGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecInitProviderRouteTableIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecInitProviderRouteTableIdRefPolicy;
+}
+
+export interface RouteTableAssociationSpecInitProviderRouteTableIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecInitProviderRouteTableIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecInitProviderRouteTableIdSelectorPolicy;
+}
+
+export interface RouteTableAssociationSpecInitProviderRouteTableIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecInitProviderSubnetIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecInitProviderSubnetIdRefPolicy;
+}
+
+export interface RouteTableAssociationSpecInitProviderSubnetIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecInitProviderSubnetIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableAssociationSpecInitProviderSubnetIdSelectorPolicy;
+}
+
+export interface RouteTableAssociationSpecInitProviderSubnetIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableAssociationSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface RouteTableAssociationSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface RouteTableAssociationStatus {
+  readonly atProvider?: RouteTableAssociationStatusAtProvider;
+  readonly conditions?: readonly RouteTableAssociationStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface RouteTableAssociationStatusAtProvider {
+  readonly gatewayId?: string;
+  readonly id?: string;
+  readonly region?: string;
+  readonly routeTableId?: string;
+  readonly subnetId?: string;
+}
+
+export interface RouteTableAssociationStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class RouteTable extends Resource<RouteTableFields, RouteTableStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'RouteTable',
+    plural: 'routetables',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}},"required":["region"]},"initProvider":{"type":"object","properties":{"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"arn":{"type":"string"},"id":{"type":"string"},"ownerId":{"type":"string"},"propagatingVgws":{"type":"array","items":{"type":"string"}},"region":{"type":"string"},"route":{"type":"array","items":{"type":"object","properties":{"carrierGatewayId":{"type":"string"},"cidrBlock":{"type":"string"},"coreNetworkArn":{"type":"string"},"destinationPrefixListId":{"type":"string"},"egressOnlyGatewayId":{"type":"string"},"gatewayId":{"type":"string"},"ipv6CidrBlock":{"type":"string"},"localGatewayId":{"type":"string"},"natGatewayId":{"type":"string"},"networkInterfaceId":{"type":"string"},"transitGatewayId":{"type":"string"},"vpcEndpointId":{"type":"string"},"vpcPeeringConnectionId":{"type":"string"}}}},"tags":{"type":"object","additionalProperties":{"type":"string"}},"tagsAll":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<RouteTableFields>) {
+    super(scope, id, RouteTable.definition, props);
+  }
+}
+export { RouteTable as RouteTableV1Beta1 };
+
+export interface RouteTableFields {
+  readonly spec: RouteTableSpec;
+}
+
+export interface RouteTableSpec {
+  readonly forProvider: RouteTableSpecForProvider;
+  readonly initProvider?: RouteTableSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: RouteTableSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: RouteTableSpecWriteConnectionSecretToRef;
+}
+
+export interface RouteTableSpecForProvider {
+  readonly region: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: RouteTableSpecForProviderVpcIdRef;
+  readonly vpcIdSelector?: RouteTableSpecForProviderVpcIdSelector;
+}
+
+export interface RouteTableSpecForProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableSpecForProviderVpcIdRefPolicy;
+}
+
+export interface RouteTableSpecForProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableSpecForProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableSpecForProviderVpcIdSelectorPolicy;
+}
+
+export interface RouteTableSpecForProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableSpecInitProvider {
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: RouteTableSpecInitProviderVpcIdRef;
+  readonly vpcIdSelector?: RouteTableSpecInitProviderVpcIdSelector;
+}
+
+export interface RouteTableSpecInitProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: RouteTableSpecInitProviderVpcIdRefPolicy;
+}
+
+export interface RouteTableSpecInitProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableSpecInitProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: RouteTableSpecInitProviderVpcIdSelectorPolicy;
+}
+
+export interface RouteTableSpecInitProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface RouteTableSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface RouteTableSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface RouteTableStatus {
+  readonly atProvider?: RouteTableStatusAtProvider;
+  readonly conditions?: readonly RouteTableStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface RouteTableStatusAtProvider {
+  readonly arn?: string;
+  readonly id?: string;
+  readonly ownerId?: string;
+  readonly propagatingVgws?: readonly string[];
+  readonly region?: string;
+  readonly route?: readonly RouteTableStatusAtProviderRoute[];
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly tagsAll?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+}
+
+export interface RouteTableStatusAtProviderRoute {
+  readonly carrierGatewayId?: string;
+  readonly cidrBlock?: string;
+  readonly coreNetworkArn?: string;
+  readonly destinationPrefixListId?: string;
+  readonly egressOnlyGatewayId?: string;
+  readonly gatewayId?: string;
+  readonly ipv6CidrBlock?: string;
+  readonly localGatewayId?: string;
+  readonly natGatewayId?: string;
+  readonly networkInterfaceId?: string;
+  readonly transitGatewayId?: string;
+  readonly vpcEndpointId?: string;
+  readonly vpcPeeringConnectionId?: string;
+}
+
+export interface RouteTableStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
 export class SecurityGroupEgressRule extends Resource<SecurityGroupEgressRuleFields, SecurityGroupEgressRuleStatus> {
   static readonly definition: KindDefinition = {
     apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
@@ -683,6 +2415,415 @@ export interface SecurityGroupStatusAtProviderIngress {
 }
 
 export interface SecurityGroupStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class Subnet extends Resource<SubnetFields, SubnetStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'Subnet',
+    plural: 'subnets',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"assignIpv6AddressOnCreation":{"type":"boolean"},"availabilityZone":{"type":"string"},"availabilityZoneId":{"type":"string"},"cidrBlock":{"type":"string"},"customerOwnedIpv4Pool":{"type":"string"},"enableDns64":{"type":"boolean"},"enableLniAtDeviceIndex":{"type":"number"},"enableResourceNameDnsARecordOnLaunch":{"type":"boolean"},"enableResourceNameDnsAaaaRecordOnLaunch":{"type":"boolean"},"ipv4IpamPoolId":{"type":"string"},"ipv4IpamPoolIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"ipv4IpamPoolIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"ipv4NetmaskLength":{"type":"number"},"ipv6CidrBlock":{"type":"string"},"ipv6IpamPoolId":{"type":"string"},"ipv6Native":{"type":"boolean"},"ipv6NetmaskLength":{"type":"number"},"mapCustomerOwnedIpOnLaunch":{"type":"boolean"},"mapPublicIpOnLaunch":{"type":"boolean"},"outpostArn":{"type":"string"},"privateDnsHostnameTypeOnLaunch":{"type":"string"},"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}},"required":["region"]},"initProvider":{"type":"object","properties":{"assignIpv6AddressOnCreation":{"type":"boolean"},"availabilityZone":{"type":"string"},"availabilityZoneId":{"type":"string"},"cidrBlock":{"type":"string"},"customerOwnedIpv4Pool":{"type":"string"},"enableDns64":{"type":"boolean"},"enableLniAtDeviceIndex":{"type":"number"},"enableResourceNameDnsARecordOnLaunch":{"type":"boolean"},"enableResourceNameDnsAaaaRecordOnLaunch":{"type":"boolean"},"ipv4IpamPoolId":{"type":"string"},"ipv4IpamPoolIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"ipv4IpamPoolIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"ipv4NetmaskLength":{"type":"number"},"ipv6CidrBlock":{"type":"string"},"ipv6IpamPoolId":{"type":"string"},"ipv6Native":{"type":"boolean"},"ipv6NetmaskLength":{"type":"number"},"mapCustomerOwnedIpOnLaunch":{"type":"boolean"},"mapPublicIpOnLaunch":{"type":"boolean"},"outpostArn":{"type":"string"},"privateDnsHostnameTypeOnLaunch":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"},"vpcIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"vpcIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"arn":{"type":"string"},"assignIpv6AddressOnCreation":{"type":"boolean"},"availabilityZone":{"type":"string"},"availabilityZoneId":{"type":"string"},"cidrBlock":{"type":"string"},"customerOwnedIpv4Pool":{"type":"string"},"enableDns64":{"type":"boolean"},"enableLniAtDeviceIndex":{"type":"number"},"enableResourceNameDnsARecordOnLaunch":{"type":"boolean"},"enableResourceNameDnsAaaaRecordOnLaunch":{"type":"boolean"},"id":{"type":"string"},"ipv4IpamPoolId":{"type":"string"},"ipv4NetmaskLength":{"type":"number"},"ipv6CidrBlock":{"type":"string"},"ipv6CidrBlockAssociationId":{"type":"string"},"ipv6IpamPoolId":{"type":"string"},"ipv6Native":{"type":"boolean"},"ipv6NetmaskLength":{"type":"number"},"mapCustomerOwnedIpOnLaunch":{"type":"boolean"},"mapPublicIpOnLaunch":{"type":"boolean"},"outpostArn":{"type":"string"},"ownerId":{"type":"string"},"privateDnsHostnameTypeOnLaunch":{"type":"string"},"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"tagsAll":{"type":"object","additionalProperties":{"type":"string"}},"vpcId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<SubnetFields>) {
+    super(scope, id, Subnet.definition, props);
+  }
+}
+export { Subnet as SubnetV1Beta1 };
+
+export interface SubnetFields {
+  readonly spec: SubnetSpec;
+}
+
+export interface SubnetSpec {
+  readonly forProvider: SubnetSpecForProvider;
+  readonly initProvider?: SubnetSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: SubnetSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: SubnetSpecWriteConnectionSecretToRef;
+}
+
+export interface SubnetSpecForProvider {
+  readonly assignIpv6AddressOnCreation?: boolean;
+  readonly availabilityZone?: string;
+  readonly availabilityZoneId?: string;
+  readonly cidrBlock?: string;
+  readonly customerOwnedIpv4Pool?: string;
+  readonly enableDns64?: boolean;
+  readonly enableLniAtDeviceIndex?: number;
+  readonly enableResourceNameDnsARecordOnLaunch?: boolean;
+  readonly enableResourceNameDnsAaaaRecordOnLaunch?: boolean;
+  readonly ipv4IpamPoolId?: string;
+  readonly ipv4IpamPoolIdRef?: SubnetSpecForProviderIpv4IpamPoolIdRef;
+  readonly ipv4IpamPoolIdSelector?: SubnetSpecForProviderIpv4IpamPoolIdSelector;
+  readonly ipv4NetmaskLength?: number;
+  readonly ipv6CidrBlock?: string;
+  readonly ipv6IpamPoolId?: string;
+  readonly ipv6Native?: boolean;
+  readonly ipv6NetmaskLength?: number;
+  readonly mapCustomerOwnedIpOnLaunch?: boolean;
+  readonly mapPublicIpOnLaunch?: boolean;
+  readonly outpostArn?: string;
+  readonly privateDnsHostnameTypeOnLaunch?: string;
+  readonly region: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: SubnetSpecForProviderVpcIdRef;
+  readonly vpcIdSelector?: SubnetSpecForProviderVpcIdSelector;
+}
+
+export interface SubnetSpecForProviderIpv4IpamPoolIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderIpv4IpamPoolIdRefPolicy;
+}
+
+export interface SubnetSpecForProviderIpv4IpamPoolIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecForProviderIpv4IpamPoolIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderIpv4IpamPoolIdSelectorPolicy;
+}
+
+export interface SubnetSpecForProviderIpv4IpamPoolIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecForProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderVpcIdRefPolicy;
+}
+
+export interface SubnetSpecForProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecForProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderVpcIdSelectorPolicy;
+}
+
+export interface SubnetSpecForProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecInitProvider {
+  readonly assignIpv6AddressOnCreation?: boolean;
+  readonly availabilityZone?: string;
+  readonly availabilityZoneId?: string;
+  readonly cidrBlock?: string;
+  readonly customerOwnedIpv4Pool?: string;
+  readonly enableDns64?: boolean;
+  readonly enableLniAtDeviceIndex?: number;
+  readonly enableResourceNameDnsARecordOnLaunch?: boolean;
+  readonly enableResourceNameDnsAaaaRecordOnLaunch?: boolean;
+  readonly ipv4IpamPoolId?: string;
+  readonly ipv4IpamPoolIdRef?: SubnetSpecInitProviderIpv4IpamPoolIdRef;
+  readonly ipv4IpamPoolIdSelector?: SubnetSpecInitProviderIpv4IpamPoolIdSelector;
+  readonly ipv4NetmaskLength?: number;
+  readonly ipv6CidrBlock?: string;
+  readonly ipv6IpamPoolId?: string;
+  readonly ipv6Native?: boolean;
+  readonly ipv6NetmaskLength?: number;
+  readonly mapCustomerOwnedIpOnLaunch?: boolean;
+  readonly mapPublicIpOnLaunch?: boolean;
+  readonly outpostArn?: string;
+  readonly privateDnsHostnameTypeOnLaunch?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+  readonly vpcIdRef?: SubnetSpecInitProviderVpcIdRef;
+  readonly vpcIdSelector?: SubnetSpecInitProviderVpcIdSelector;
+}
+
+export interface SubnetSpecInitProviderIpv4IpamPoolIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecInitProviderIpv4IpamPoolIdRefPolicy;
+}
+
+export interface SubnetSpecInitProviderIpv4IpamPoolIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecInitProviderIpv4IpamPoolIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecInitProviderIpv4IpamPoolIdSelectorPolicy;
+}
+
+export interface SubnetSpecInitProviderIpv4IpamPoolIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecInitProviderVpcIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecInitProviderVpcIdRefPolicy;
+}
+
+export interface SubnetSpecInitProviderVpcIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecInitProviderVpcIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecInitProviderVpcIdSelectorPolicy;
+}
+
+export interface SubnetSpecInitProviderVpcIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface SubnetSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface SubnetStatus {
+  readonly atProvider?: SubnetStatusAtProvider;
+  readonly conditions?: readonly SubnetStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface SubnetStatusAtProvider {
+  readonly arn?: string;
+  readonly assignIpv6AddressOnCreation?: boolean;
+  readonly availabilityZone?: string;
+  readonly availabilityZoneId?: string;
+  readonly cidrBlock?: string;
+  readonly customerOwnedIpv4Pool?: string;
+  readonly enableDns64?: boolean;
+  readonly enableLniAtDeviceIndex?: number;
+  readonly enableResourceNameDnsARecordOnLaunch?: boolean;
+  readonly enableResourceNameDnsAaaaRecordOnLaunch?: boolean;
+  readonly id?: string;
+  readonly ipv4IpamPoolId?: string;
+  readonly ipv4NetmaskLength?: number;
+  readonly ipv6CidrBlock?: string;
+  readonly ipv6CidrBlockAssociationId?: string;
+  readonly ipv6IpamPoolId?: string;
+  readonly ipv6Native?: boolean;
+  readonly ipv6NetmaskLength?: number;
+  readonly mapCustomerOwnedIpOnLaunch?: boolean;
+  readonly mapPublicIpOnLaunch?: boolean;
+  readonly outpostArn?: string;
+  readonly ownerId?: string;
+  readonly privateDnsHostnameTypeOnLaunch?: string;
+  readonly region?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly tagsAll?: Readonly<Record<string, string>>;
+  readonly vpcId?: string;
+}
+
+export interface SubnetStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class VPC extends Resource<VPCFields, VPCStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'ec2.aws.m.upbound.io/v1beta1',
+    kind: 'VPC',
+    plural: 'vpcs',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-aws-ec2:v2.6.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"assignGeneratedIpv6CidrBlock":{"type":"boolean"},"cidrBlock":{"type":"string"},"enableDnsHostnames":{"type":"boolean"},"enableDnsSupport":{"type":"boolean"},"enableNetworkAddressUsageMetrics":{"type":"boolean"},"instanceTenancy":{"type":"string"},"ipv4IpamPoolId":{"type":"string"},"ipv4IpamPoolIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"ipv4IpamPoolIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"ipv4NetmaskLength":{"type":"number"},"ipv6CidrBlock":{"type":"string"},"ipv6CidrBlockNetworkBorderGroup":{"type":"string"},"ipv6IpamPoolId":{"type":"string"},"ipv6NetmaskLength":{"type":"number"},"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}}},"required":["region"]},"initProvider":{"type":"object","properties":{"assignGeneratedIpv6CidrBlock":{"type":"boolean"},"cidrBlock":{"type":"string"},"enableDnsHostnames":{"type":"boolean"},"enableDnsSupport":{"type":"boolean"},"enableNetworkAddressUsageMetrics":{"type":"boolean"},"instanceTenancy":{"type":"string"},"ipv4IpamPoolId":{"type":"string"},"ipv4IpamPoolIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"ipv4IpamPoolIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"ipv4NetmaskLength":{"type":"number"},"ipv6CidrBlock":{"type":"string"},"ipv6CidrBlockNetworkBorderGroup":{"type":"string"},"ipv6IpamPoolId":{"type":"string"},"ipv6NetmaskLength":{"type":"number"},"tags":{"type":"object","additionalProperties":{"type":"string"}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"arn":{"type":"string"},"assignGeneratedIpv6CidrBlock":{"type":"boolean"},"cidrBlock":{"type":"string"},"defaultNetworkAclId":{"type":"string"},"defaultRouteTableId":{"type":"string"},"defaultSecurityGroupId":{"type":"string"},"dhcpOptionsId":{"type":"string"},"enableDnsHostnames":{"type":"boolean"},"enableDnsSupport":{"type":"boolean"},"enableNetworkAddressUsageMetrics":{"type":"boolean"},"id":{"type":"string"},"instanceTenancy":{"type":"string"},"ipv4IpamPoolId":{"type":"string"},"ipv4NetmaskLength":{"type":"number"},"ipv6AssociationId":{"type":"string"},"ipv6CidrBlock":{"type":"string"},"ipv6CidrBlockNetworkBorderGroup":{"type":"string"},"ipv6IpamPoolId":{"type":"string"},"ipv6NetmaskLength":{"type":"number"},"mainRouteTableId":{"type":"string"},"ownerId":{"type":"string"},"region":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"tagsAll":{"type":"object","additionalProperties":{"type":"string"}}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<VPCFields>) {
+    super(scope, id, VPC.definition, props);
+  }
+}
+export { VPC as VPCV1Beta1 };
+
+export interface VPCFields {
+  readonly spec: VPCSpec;
+}
+
+export interface VPCSpec {
+  readonly forProvider: VPCSpecForProvider;
+  readonly initProvider?: VPCSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: VPCSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: VPCSpecWriteConnectionSecretToRef;
+}
+
+export interface VPCSpecForProvider {
+  readonly assignGeneratedIpv6CidrBlock?: boolean;
+  readonly cidrBlock?: string;
+  readonly enableDnsHostnames?: boolean;
+  readonly enableDnsSupport?: boolean;
+  readonly enableNetworkAddressUsageMetrics?: boolean;
+  readonly instanceTenancy?: string;
+  readonly ipv4IpamPoolId?: string;
+  readonly ipv4IpamPoolIdRef?: VPCSpecForProviderIpv4IpamPoolIdRef;
+  readonly ipv4IpamPoolIdSelector?: VPCSpecForProviderIpv4IpamPoolIdSelector;
+  readonly ipv4NetmaskLength?: number;
+  readonly ipv6CidrBlock?: string;
+  readonly ipv6CidrBlockNetworkBorderGroup?: string;
+  readonly ipv6IpamPoolId?: string;
+  readonly ipv6NetmaskLength?: number;
+  readonly region: string;
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface VPCSpecForProviderIpv4IpamPoolIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: VPCSpecForProviderIpv4IpamPoolIdRefPolicy;
+}
+
+export interface VPCSpecForProviderIpv4IpamPoolIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface VPCSpecForProviderIpv4IpamPoolIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: VPCSpecForProviderIpv4IpamPoolIdSelectorPolicy;
+}
+
+export interface VPCSpecForProviderIpv4IpamPoolIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface VPCSpecInitProvider {
+  readonly assignGeneratedIpv6CidrBlock?: boolean;
+  readonly cidrBlock?: string;
+  readonly enableDnsHostnames?: boolean;
+  readonly enableDnsSupport?: boolean;
+  readonly enableNetworkAddressUsageMetrics?: boolean;
+  readonly instanceTenancy?: string;
+  readonly ipv4IpamPoolId?: string;
+  readonly ipv4IpamPoolIdRef?: VPCSpecInitProviderIpv4IpamPoolIdRef;
+  readonly ipv4IpamPoolIdSelector?: VPCSpecInitProviderIpv4IpamPoolIdSelector;
+  readonly ipv4NetmaskLength?: number;
+  readonly ipv6CidrBlock?: string;
+  readonly ipv6CidrBlockNetworkBorderGroup?: string;
+  readonly ipv6IpamPoolId?: string;
+  readonly ipv6NetmaskLength?: number;
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface VPCSpecInitProviderIpv4IpamPoolIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: VPCSpecInitProviderIpv4IpamPoolIdRefPolicy;
+}
+
+export interface VPCSpecInitProviderIpv4IpamPoolIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface VPCSpecInitProviderIpv4IpamPoolIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: VPCSpecInitProviderIpv4IpamPoolIdSelectorPolicy;
+}
+
+export interface VPCSpecInitProviderIpv4IpamPoolIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface VPCSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface VPCSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface VPCStatus {
+  readonly atProvider?: VPCStatusAtProvider;
+  readonly conditions?: readonly VPCStatusConditions[];
+  readonly observedGeneration?: number;
+}
+
+export interface VPCStatusAtProvider {
+  readonly arn?: string;
+  readonly assignGeneratedIpv6CidrBlock?: boolean;
+  readonly cidrBlock?: string;
+  readonly defaultNetworkAclId?: string;
+  readonly defaultRouteTableId?: string;
+  readonly defaultSecurityGroupId?: string;
+  readonly dhcpOptionsId?: string;
+  readonly enableDnsHostnames?: boolean;
+  readonly enableDnsSupport?: boolean;
+  readonly enableNetworkAddressUsageMetrics?: boolean;
+  readonly id?: string;
+  readonly instanceTenancy?: string;
+  readonly ipv4IpamPoolId?: string;
+  readonly ipv4NetmaskLength?: number;
+  readonly ipv6AssociationId?: string;
+  readonly ipv6CidrBlock?: string;
+  readonly ipv6CidrBlockNetworkBorderGroup?: string;
+  readonly ipv6IpamPoolId?: string;
+  readonly ipv6NetmaskLength?: number;
+  readonly mainRouteTableId?: string;
+  readonly ownerId?: string;
+  readonly region?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly tagsAll?: Readonly<Record<string, string>>;
+}
+
+export interface VPCStatusConditions {
   readonly lastTransitionTime: string;
   readonly message?: string;
   readonly observedGeneration?: number;

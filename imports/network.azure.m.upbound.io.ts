@@ -3,6 +3,485 @@
 import type { Construct } from 'constructs';
 import { Resource, type KindDefinition, type ResourceProps } from 'cdk8s-airframe';
 
+export class NATGatewayPublicIPAssociation extends Resource<NATGatewayPublicIPAssociationFields, NATGatewayPublicIPAssociationStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'network.azure.m.upbound.io/v1beta1',
+    kind: 'NATGatewayPublicIPAssociation',
+    plural: 'natgatewaypublicipassociations',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"natGatewayId":{"type":"string"},"natGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"natGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"publicIpAddressId":{"type":"string"},"publicIpAddressIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"publicIpAddressIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"initProvider":{"type":"object","properties":{"natGatewayId":{"type":"string"},"natGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"natGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"publicIpAddressId":{"type":"string"},"publicIpAddressIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"publicIpAddressIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"id":{"type":"string"},"natGatewayId":{"type":"string"},"publicIpAddressId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"lastHandledReconcileAt":{"type":"string"},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<NATGatewayPublicIPAssociationFields>) {
+    super(scope, id, NATGatewayPublicIPAssociation.definition, props);
+  }
+}
+export { NATGatewayPublicIPAssociation as NATGatewayPublicIPAssociationV1Beta1 };
+
+export interface NATGatewayPublicIPAssociationFields {
+  readonly spec: NATGatewayPublicIPAssociationSpec;
+}
+
+export interface NATGatewayPublicIPAssociationSpec {
+  readonly forProvider: NATGatewayPublicIPAssociationSpecForProvider;
+  readonly initProvider?: NATGatewayPublicIPAssociationSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: NATGatewayPublicIPAssociationSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: NATGatewayPublicIPAssociationSpecWriteConnectionSecretToRef;
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProvider {
+  readonly natGatewayId?: string;
+  readonly natGatewayIdRef?: NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdRef;
+  readonly natGatewayIdSelector?: NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdSelector;
+  readonly publicIpAddressId?: string;
+  readonly publicIpAddressIdRef?: NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdRef;
+  readonly publicIpAddressIdSelector?: NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdSelector;
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdRefPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdSelectorPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderNatGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdRefPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdSelectorPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecForProviderPublicIpAddressIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProvider {
+  readonly natGatewayId?: string;
+  readonly natGatewayIdRef?: NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdRef;
+  readonly natGatewayIdSelector?: NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdSelector;
+  readonly publicIpAddressId?: string;
+  readonly publicIpAddressIdRef?: NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdRef;
+  readonly publicIpAddressIdSelector?: NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdSelector;
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdRefPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdSelectorPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderNatGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdRefPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdSelectorPolicy;
+}
+
+export interface NATGatewayPublicIPAssociationSpecInitProviderPublicIpAddressIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewayPublicIPAssociationSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface NATGatewayPublicIPAssociationSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface NATGatewayPublicIPAssociationStatus {
+  readonly atProvider?: NATGatewayPublicIPAssociationStatusAtProvider;
+  readonly conditions?: readonly NATGatewayPublicIPAssociationStatusConditions[];
+  readonly lastHandledReconcileAt?: string;
+  readonly observedGeneration?: number;
+}
+
+export interface NATGatewayPublicIPAssociationStatusAtProvider {
+  readonly id?: string;
+  readonly natGatewayId?: string;
+  readonly publicIpAddressId?: string;
+}
+
+export interface NATGatewayPublicIPAssociationStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class NATGateway extends Resource<NATGatewayFields, NATGatewayStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'network.azure.m.upbound.io/v1beta1',
+    kind: 'NATGateway',
+    plural: 'natgateways',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"idleTimeoutInMinutes":{"type":"number"},"location":{"type":"string"},"resourceGroupName":{"type":"string"},"resourceGroupNameRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"resourceGroupNameSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"skuName":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"zones":{"type":"array","items":{"type":"string"}}}},"initProvider":{"type":"object","properties":{"idleTimeoutInMinutes":{"type":"number"},"location":{"type":"string"},"skuName":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"zones":{"type":"array","items":{"type":"string"}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"id":{"type":"string"},"idleTimeoutInMinutes":{"type":"number"},"location":{"type":"string"},"resourceGroupName":{"type":"string"},"resourceGuid":{"type":"string"},"skuName":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"zones":{"type":"array","items":{"type":"string"}}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"lastHandledReconcileAt":{"type":"string"},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<NATGatewayFields>) {
+    super(scope, id, NATGateway.definition, props);
+  }
+}
+export { NATGateway as NATGatewayV1Beta1 };
+
+export interface NATGatewayFields {
+  readonly spec: NATGatewaySpec;
+}
+
+export interface NATGatewaySpec {
+  readonly forProvider: NATGatewaySpecForProvider;
+  readonly initProvider?: NATGatewaySpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: NATGatewaySpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: NATGatewaySpecWriteConnectionSecretToRef;
+}
+
+export interface NATGatewaySpecForProvider {
+  readonly idleTimeoutInMinutes?: number;
+  /** Required, here or in `initProvider`, unless the resource is only observed. */
+  readonly location?: string;
+  readonly resourceGroupName?: string;
+  readonly resourceGroupNameRef?: NATGatewaySpecForProviderResourceGroupNameRef;
+  readonly resourceGroupNameSelector?: NATGatewaySpecForProviderResourceGroupNameSelector;
+  readonly skuName?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly zones?: readonly string[];
+}
+
+export interface NATGatewaySpecForProviderResourceGroupNameRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderResourceGroupNameRefPolicy;
+}
+
+export interface NATGatewaySpecForProviderResourceGroupNameRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecForProviderResourceGroupNameSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: NATGatewaySpecForProviderResourceGroupNameSelectorPolicy;
+}
+
+export interface NATGatewaySpecForProviderResourceGroupNameSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface NATGatewaySpecInitProvider {
+  readonly idleTimeoutInMinutes?: number;
+  readonly location?: string;
+  readonly skuName?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly zones?: readonly string[];
+}
+
+export interface NATGatewaySpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface NATGatewaySpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface NATGatewayStatus {
+  readonly atProvider?: NATGatewayStatusAtProvider;
+  readonly conditions?: readonly NATGatewayStatusConditions[];
+  readonly lastHandledReconcileAt?: string;
+  readonly observedGeneration?: number;
+}
+
+export interface NATGatewayStatusAtProvider {
+  readonly id?: string;
+  readonly idleTimeoutInMinutes?: number;
+  readonly location?: string;
+  readonly resourceGroupName?: string;
+  readonly resourceGuid?: string;
+  readonly skuName?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly zones?: readonly string[];
+}
+
+export interface NATGatewayStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class PrivateDNSZoneVirtualNetworkLink extends Resource<PrivateDNSZoneVirtualNetworkLinkFields, PrivateDNSZoneVirtualNetworkLinkStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'network.azure.m.upbound.io/v1beta1',
+    kind: 'PrivateDNSZoneVirtualNetworkLink',
+    plural: 'privatednszonevirtualnetworklinks',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"privateDnsZoneName":{"type":"string"},"privateDnsZoneNameRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"privateDnsZoneNameSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"registrationEnabled":{"type":"boolean"},"resolutionPolicy":{"type":"string"},"resourceGroupName":{"type":"string"},"resourceGroupNameRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"resourceGroupNameSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"tags":{"type":"object","additionalProperties":{"type":"string"}},"virtualNetworkId":{"type":"string"},"virtualNetworkIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"virtualNetworkIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"initProvider":{"type":"object","properties":{"registrationEnabled":{"type":"boolean"},"resolutionPolicy":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"virtualNetworkId":{"type":"string"},"virtualNetworkIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"virtualNetworkIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"id":{"type":"string"},"privateDnsZoneName":{"type":"string"},"registrationEnabled":{"type":"boolean"},"resolutionPolicy":{"type":"string"},"resourceGroupName":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"virtualNetworkId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"lastHandledReconcileAt":{"type":"string"},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<PrivateDNSZoneVirtualNetworkLinkFields>) {
+    super(scope, id, PrivateDNSZoneVirtualNetworkLink.definition, props);
+  }
+}
+export { PrivateDNSZoneVirtualNetworkLink as PrivateDNSZoneVirtualNetworkLinkV1Beta1 };
+
+export interface PrivateDNSZoneVirtualNetworkLinkFields {
+  readonly spec: PrivateDNSZoneVirtualNetworkLinkSpec;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpec {
+  readonly forProvider: PrivateDNSZoneVirtualNetworkLinkSpecForProvider;
+  readonly initProvider?: PrivateDNSZoneVirtualNetworkLinkSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: PrivateDNSZoneVirtualNetworkLinkSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: PrivateDNSZoneVirtualNetworkLinkSpecWriteConnectionSecretToRef;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProvider {
+  readonly privateDnsZoneName?: string;
+  readonly privateDnsZoneNameRef?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameRef;
+  readonly privateDnsZoneNameSelector?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameSelector;
+  readonly registrationEnabled?: boolean;
+  readonly resolutionPolicy?: string;
+  readonly resourceGroupName?: string;
+  readonly resourceGroupNameRef?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameRef;
+  readonly resourceGroupNameSelector?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameSelector;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly virtualNetworkId?: string;
+  readonly virtualNetworkIdRef?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdRef;
+  readonly virtualNetworkIdSelector?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdSelector;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameRefPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameSelectorPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderPrivateDnsZoneNameSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameRefPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameSelectorPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderResourceGroupNameSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdRefPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdSelectorPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecForProviderVirtualNetworkIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecInitProvider {
+  readonly registrationEnabled?: boolean;
+  readonly resolutionPolicy?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly virtualNetworkId?: string;
+  readonly virtualNetworkIdRef?: PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdRef;
+  readonly virtualNetworkIdSelector?: PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdSelector;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdRefPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdSelectorPolicy;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecInitProviderVirtualNetworkIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkStatus {
+  readonly atProvider?: PrivateDNSZoneVirtualNetworkLinkStatusAtProvider;
+  readonly conditions?: readonly PrivateDNSZoneVirtualNetworkLinkStatusConditions[];
+  readonly lastHandledReconcileAt?: string;
+  readonly observedGeneration?: number;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkStatusAtProvider {
+  readonly id?: string;
+  readonly privateDnsZoneName?: string;
+  readonly registrationEnabled?: boolean;
+  readonly resolutionPolicy?: string;
+  readonly resourceGroupName?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly virtualNetworkId?: string;
+}
+
+export interface PrivateDNSZoneVirtualNetworkLinkStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
 export class PrivateEndpoint extends Resource<PrivateEndpointFields, PrivateEndpointStatus> {
   static readonly definition: KindDefinition = {
     apiVersion: 'network.azure.m.upbound.io/v1beta1',
@@ -313,6 +792,722 @@ export interface PrivateEndpointStatusAtProviderPrivateServiceConnection {
 }
 
 export interface PrivateEndpointStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class PublicIP extends Resource<PublicIPFields, PublicIPStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'network.azure.m.upbound.io/v1beta1',
+    kind: 'PublicIP',
+    plural: 'publicips',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"allocationMethod":{"type":"string"},"ddosProtectionMode":{"type":"string"},"ddosProtectionPlanId":{"type":"string"},"domainNameLabel":{"type":"string"},"domainNameLabelScope":{"type":"string"},"edgeZone":{"type":"string"},"idleTimeoutInMinutes":{"type":"number"},"ipTags":{"type":"object","additionalProperties":{"type":"string"}},"ipVersion":{"type":"string"},"location":{"type":"string"},"publicIpPrefixId":{"type":"string"},"resourceGroupName":{"type":"string"},"resourceGroupNameRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"resourceGroupNameSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"reverseFqdn":{"type":"string"},"sku":{"type":"string"},"skuTier":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"zones":{"type":"array","items":{"type":"string"}}}},"initProvider":{"type":"object","properties":{"allocationMethod":{"type":"string"},"ddosProtectionMode":{"type":"string"},"ddosProtectionPlanId":{"type":"string"},"domainNameLabel":{"type":"string"},"domainNameLabelScope":{"type":"string"},"edgeZone":{"type":"string"},"idleTimeoutInMinutes":{"type":"number"},"ipTags":{"type":"object","additionalProperties":{"type":"string"}},"ipVersion":{"type":"string"},"location":{"type":"string"},"publicIpPrefixId":{"type":"string"},"reverseFqdn":{"type":"string"},"sku":{"type":"string"},"skuTier":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"zones":{"type":"array","items":{"type":"string"}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"allocationMethod":{"type":"string"},"ddosProtectionMode":{"type":"string"},"ddosProtectionPlanId":{"type":"string"},"domainNameLabel":{"type":"string"},"domainNameLabelScope":{"type":"string"},"edgeZone":{"type":"string"},"fqdn":{"type":"string"},"id":{"type":"string"},"idleTimeoutInMinutes":{"type":"number"},"ipAddress":{"type":"string"},"ipTags":{"type":"object","additionalProperties":{"type":"string"}},"ipVersion":{"type":"string"},"location":{"type":"string"},"publicIpPrefixId":{"type":"string"},"resourceGroupName":{"type":"string"},"reverseFqdn":{"type":"string"},"sku":{"type":"string"},"skuTier":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}},"zones":{"type":"array","items":{"type":"string"}}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"lastHandledReconcileAt":{"type":"string"},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<PublicIPFields>) {
+    super(scope, id, PublicIP.definition, props);
+  }
+}
+export { PublicIP as PublicIPV1Beta1 };
+
+export interface PublicIPFields {
+  readonly spec: PublicIPSpec;
+}
+
+export interface PublicIPSpec {
+  readonly forProvider: PublicIPSpecForProvider;
+  readonly initProvider?: PublicIPSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: PublicIPSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: PublicIPSpecWriteConnectionSecretToRef;
+}
+
+export interface PublicIPSpecForProvider {
+  /** Required, here or in `initProvider`, unless the resource is only observed. */
+  readonly allocationMethod?: string;
+  readonly ddosProtectionMode?: string;
+  readonly ddosProtectionPlanId?: string;
+  readonly domainNameLabel?: string;
+  readonly domainNameLabelScope?: string;
+  readonly edgeZone?: string;
+  readonly idleTimeoutInMinutes?: number;
+  readonly ipTags?: Readonly<Record<string, string>>;
+  readonly ipVersion?: string;
+  /** Required, here or in `initProvider`, unless the resource is only observed. */
+  readonly location?: string;
+  readonly publicIpPrefixId?: string;
+  readonly resourceGroupName?: string;
+  readonly resourceGroupNameRef?: PublicIPSpecForProviderResourceGroupNameRef;
+  readonly resourceGroupNameSelector?: PublicIPSpecForProviderResourceGroupNameSelector;
+  readonly reverseFqdn?: string;
+  readonly sku?: string;
+  readonly skuTier?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly zones?: readonly string[];
+}
+
+export interface PublicIPSpecForProviderResourceGroupNameRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: PublicIPSpecForProviderResourceGroupNameRefPolicy;
+}
+
+export interface PublicIPSpecForProviderResourceGroupNameRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PublicIPSpecForProviderResourceGroupNameSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: PublicIPSpecForProviderResourceGroupNameSelectorPolicy;
+}
+
+export interface PublicIPSpecForProviderResourceGroupNameSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface PublicIPSpecInitProvider {
+  readonly allocationMethod?: string;
+  readonly ddosProtectionMode?: string;
+  readonly ddosProtectionPlanId?: string;
+  readonly domainNameLabel?: string;
+  readonly domainNameLabelScope?: string;
+  readonly edgeZone?: string;
+  readonly idleTimeoutInMinutes?: number;
+  readonly ipTags?: Readonly<Record<string, string>>;
+  readonly ipVersion?: string;
+  readonly location?: string;
+  readonly publicIpPrefixId?: string;
+  readonly reverseFqdn?: string;
+  readonly sku?: string;
+  readonly skuTier?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly zones?: readonly string[];
+}
+
+export interface PublicIPSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface PublicIPSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface PublicIPStatus {
+  readonly atProvider?: PublicIPStatusAtProvider;
+  readonly conditions?: readonly PublicIPStatusConditions[];
+  readonly lastHandledReconcileAt?: string;
+  readonly observedGeneration?: number;
+}
+
+export interface PublicIPStatusAtProvider {
+  readonly allocationMethod?: string;
+  readonly ddosProtectionMode?: string;
+  readonly ddosProtectionPlanId?: string;
+  readonly domainNameLabel?: string;
+  readonly domainNameLabelScope?: string;
+  readonly edgeZone?: string;
+  readonly fqdn?: string;
+  readonly id?: string;
+  readonly idleTimeoutInMinutes?: number;
+  readonly ipAddress?: string;
+  readonly ipTags?: Readonly<Record<string, string>>;
+  readonly ipVersion?: string;
+  readonly location?: string;
+  readonly publicIpPrefixId?: string;
+  readonly resourceGroupName?: string;
+  readonly reverseFqdn?: string;
+  readonly sku?: string;
+  readonly skuTier?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+  readonly zones?: readonly string[];
+}
+
+export interface PublicIPStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class SubnetNATGatewayAssociation extends Resource<SubnetNATGatewayAssociationFields, SubnetNATGatewayAssociationStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'network.azure.m.upbound.io/v1beta1',
+    kind: 'SubnetNATGatewayAssociation',
+    plural: 'subnetnatgatewayassociations',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"natGatewayId":{"type":"string"},"natGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"natGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"subnetId":{"type":"string"},"subnetIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"subnetIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"initProvider":{"type":"object","properties":{"natGatewayId":{"type":"string"},"natGatewayIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"natGatewayIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"subnetId":{"type":"string"},"subnetIdRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"subnetIdSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"id":{"type":"string"},"natGatewayId":{"type":"string"},"subnetId":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"lastHandledReconcileAt":{"type":"string"},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<SubnetNATGatewayAssociationFields>) {
+    super(scope, id, SubnetNATGatewayAssociation.definition, props);
+  }
+}
+export { SubnetNATGatewayAssociation as SubnetNATGatewayAssociationV1Beta1 };
+
+export interface SubnetNATGatewayAssociationFields {
+  readonly spec: SubnetNATGatewayAssociationSpec;
+}
+
+export interface SubnetNATGatewayAssociationSpec {
+  readonly forProvider: SubnetNATGatewayAssociationSpecForProvider;
+  readonly initProvider?: SubnetNATGatewayAssociationSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: SubnetNATGatewayAssociationSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: SubnetNATGatewayAssociationSpecWriteConnectionSecretToRef;
+}
+
+export interface SubnetNATGatewayAssociationSpecForProvider {
+  readonly natGatewayId?: string;
+  readonly natGatewayIdRef?: SubnetNATGatewayAssociationSpecForProviderNatGatewayIdRef;
+  readonly natGatewayIdSelector?: SubnetNATGatewayAssociationSpecForProviderNatGatewayIdSelector;
+  readonly subnetId?: string;
+  readonly subnetIdRef?: SubnetNATGatewayAssociationSpecForProviderSubnetIdRef;
+  readonly subnetIdSelector?: SubnetNATGatewayAssociationSpecForProviderSubnetIdSelector;
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderNatGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecForProviderNatGatewayIdRefPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderNatGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderNatGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecForProviderNatGatewayIdSelectorPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderNatGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderSubnetIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecForProviderSubnetIdRefPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderSubnetIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderSubnetIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecForProviderSubnetIdSelectorPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecForProviderSubnetIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProvider {
+  readonly natGatewayId?: string;
+  readonly natGatewayIdRef?: SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdRef;
+  readonly natGatewayIdSelector?: SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdSelector;
+  readonly subnetId?: string;
+  readonly subnetIdRef?: SubnetNATGatewayAssociationSpecInitProviderSubnetIdRef;
+  readonly subnetIdSelector?: SubnetNATGatewayAssociationSpecInitProviderSubnetIdSelector;
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdRefPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdSelectorPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderNatGatewayIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderSubnetIdRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecInitProviderSubnetIdRefPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderSubnetIdRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderSubnetIdSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetNATGatewayAssociationSpecInitProviderSubnetIdSelectorPolicy;
+}
+
+export interface SubnetNATGatewayAssociationSpecInitProviderSubnetIdSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetNATGatewayAssociationSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface SubnetNATGatewayAssociationSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface SubnetNATGatewayAssociationStatus {
+  readonly atProvider?: SubnetNATGatewayAssociationStatusAtProvider;
+  readonly conditions?: readonly SubnetNATGatewayAssociationStatusConditions[];
+  readonly lastHandledReconcileAt?: string;
+  readonly observedGeneration?: number;
+}
+
+export interface SubnetNATGatewayAssociationStatusAtProvider {
+  readonly id?: string;
+  readonly natGatewayId?: string;
+  readonly subnetId?: string;
+}
+
+export interface SubnetNATGatewayAssociationStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class Subnet extends Resource<SubnetFields, SubnetStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'network.azure.m.upbound.io/v1beta1',
+    kind: 'Subnet',
+    plural: 'subnets',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"addressPrefixes":{"type":"array","items":{"type":"string"}},"defaultOutboundAccessEnabled":{"type":"boolean"},"delegation":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"serviceDelegation":{"type":"object","properties":{"actions":{"type":"array","items":{"type":"string"}},"name":{"type":"string"}}}}}},"ipAddressPool":{"type":"object","properties":{"id":{"type":"string"},"numberOfIpAddresses":{"type":"string"}}},"privateEndpointNetworkPolicies":{"type":"string"},"privateLinkServiceNetworkPoliciesEnabled":{"type":"boolean"},"resourceGroupName":{"type":"string"},"resourceGroupNameRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"resourceGroupNameSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"serviceEndpointPolicyIds":{"type":"array","items":{"type":"string"}},"serviceEndpoints":{"type":"array","items":{"type":"string"}},"sharingScope":{"type":"string"},"virtualNetworkName":{"type":"string"},"virtualNetworkNameRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"virtualNetworkNameSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}}}},"initProvider":{"type":"object","properties":{"addressPrefixes":{"type":"array","items":{"type":"string"}},"defaultOutboundAccessEnabled":{"type":"boolean"},"delegation":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"serviceDelegation":{"type":"object","properties":{"actions":{"type":"array","items":{"type":"string"}},"name":{"type":"string"}}}}}},"ipAddressPool":{"type":"object","properties":{"id":{"type":"string"},"numberOfIpAddresses":{"type":"string"}}},"privateEndpointNetworkPolicies":{"type":"string"},"privateLinkServiceNetworkPoliciesEnabled":{"type":"boolean"},"serviceEndpointPolicyIds":{"type":"array","items":{"type":"string"}},"serviceEndpoints":{"type":"array","items":{"type":"string"}},"sharingScope":{"type":"string"}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"addressPrefixes":{"type":"array","items":{"type":"string"}},"defaultOutboundAccessEnabled":{"type":"boolean"},"delegation":{"type":"array","items":{"type":"object","properties":{"name":{"type":"string"},"serviceDelegation":{"type":"object","properties":{"actions":{"type":"array","items":{"type":"string"}},"name":{"type":"string"}}}}}},"id":{"type":"string"},"ipAddressPool":{"type":"object","properties":{"allocatedIpAddressPrefixes":{"type":"array","items":{"type":"string"}},"id":{"type":"string"},"numberOfIpAddresses":{"type":"string"}}},"privateEndpointNetworkPolicies":{"type":"string"},"privateLinkServiceNetworkPoliciesEnabled":{"type":"boolean"},"resourceGroupName":{"type":"string"},"serviceEndpointPolicyIds":{"type":"array","items":{"type":"string"}},"serviceEndpoints":{"type":"array","items":{"type":"string"}},"sharingScope":{"type":"string"},"virtualNetworkName":{"type":"string"}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"lastHandledReconcileAt":{"type":"string"},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<SubnetFields>) {
+    super(scope, id, Subnet.definition, props);
+  }
+}
+export { Subnet as SubnetV1Beta1 };
+
+export interface SubnetFields {
+  readonly spec: SubnetSpec;
+}
+
+export interface SubnetSpec {
+  readonly forProvider: SubnetSpecForProvider;
+  readonly initProvider?: SubnetSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: SubnetSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: SubnetSpecWriteConnectionSecretToRef;
+}
+
+export interface SubnetSpecForProvider {
+  readonly addressPrefixes?: readonly string[];
+  readonly defaultOutboundAccessEnabled?: boolean;
+  readonly delegation?: readonly SubnetSpecForProviderDelegation[];
+  readonly ipAddressPool?: SubnetSpecForProviderIpAddressPool;
+  readonly privateEndpointNetworkPolicies?: string;
+  readonly privateLinkServiceNetworkPoliciesEnabled?: boolean;
+  readonly resourceGroupName?: string;
+  readonly resourceGroupNameRef?: SubnetSpecForProviderResourceGroupNameRef;
+  readonly resourceGroupNameSelector?: SubnetSpecForProviderResourceGroupNameSelector;
+  readonly serviceEndpointPolicyIds?: readonly string[];
+  readonly serviceEndpoints?: readonly string[];
+  readonly sharingScope?: string;
+  readonly virtualNetworkName?: string;
+  readonly virtualNetworkNameRef?: SubnetSpecForProviderVirtualNetworkNameRef;
+  readonly virtualNetworkNameSelector?: SubnetSpecForProviderVirtualNetworkNameSelector;
+}
+
+export interface SubnetSpecForProviderDelegation {
+  readonly name?: string;
+  readonly serviceDelegation?: SubnetSpecForProviderDelegationServiceDelegation;
+}
+
+export interface SubnetSpecForProviderDelegationServiceDelegation {
+  readonly actions?: readonly string[];
+  readonly name?: string;
+}
+
+export interface SubnetSpecForProviderIpAddressPool {
+  readonly id?: string;
+  readonly numberOfIpAddresses?: string;
+}
+
+export interface SubnetSpecForProviderResourceGroupNameRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderResourceGroupNameRefPolicy;
+}
+
+export interface SubnetSpecForProviderResourceGroupNameRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecForProviderResourceGroupNameSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderResourceGroupNameSelectorPolicy;
+}
+
+export interface SubnetSpecForProviderResourceGroupNameSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecForProviderVirtualNetworkNameRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderVirtualNetworkNameRefPolicy;
+}
+
+export interface SubnetSpecForProviderVirtualNetworkNameRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecForProviderVirtualNetworkNameSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: SubnetSpecForProviderVirtualNetworkNameSelectorPolicy;
+}
+
+export interface SubnetSpecForProviderVirtualNetworkNameSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface SubnetSpecInitProvider {
+  readonly addressPrefixes?: readonly string[];
+  readonly defaultOutboundAccessEnabled?: boolean;
+  readonly delegation?: readonly SubnetSpecInitProviderDelegation[];
+  readonly ipAddressPool?: SubnetSpecInitProviderIpAddressPool;
+  readonly privateEndpointNetworkPolicies?: string;
+  readonly privateLinkServiceNetworkPoliciesEnabled?: boolean;
+  readonly serviceEndpointPolicyIds?: readonly string[];
+  readonly serviceEndpoints?: readonly string[];
+  readonly sharingScope?: string;
+}
+
+export interface SubnetSpecInitProviderDelegation {
+  readonly name?: string;
+  readonly serviceDelegation?: SubnetSpecInitProviderDelegationServiceDelegation;
+}
+
+export interface SubnetSpecInitProviderDelegationServiceDelegation {
+  readonly actions?: readonly string[];
+  readonly name?: string;
+}
+
+export interface SubnetSpecInitProviderIpAddressPool {
+  readonly id?: string;
+  readonly numberOfIpAddresses?: string;
+}
+
+export interface SubnetSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface SubnetSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface SubnetStatus {
+  readonly atProvider?: SubnetStatusAtProvider;
+  readonly conditions?: readonly SubnetStatusConditions[];
+  readonly lastHandledReconcileAt?: string;
+  readonly observedGeneration?: number;
+}
+
+export interface SubnetStatusAtProvider {
+  readonly addressPrefixes?: readonly string[];
+  readonly defaultOutboundAccessEnabled?: boolean;
+  readonly delegation?: readonly SubnetStatusAtProviderDelegation[];
+  readonly id?: string;
+  readonly ipAddressPool?: SubnetStatusAtProviderIpAddressPool;
+  readonly privateEndpointNetworkPolicies?: string;
+  readonly privateLinkServiceNetworkPoliciesEnabled?: boolean;
+  readonly resourceGroupName?: string;
+  readonly serviceEndpointPolicyIds?: readonly string[];
+  readonly serviceEndpoints?: readonly string[];
+  readonly sharingScope?: string;
+  readonly virtualNetworkName?: string;
+}
+
+export interface SubnetStatusAtProviderDelegation {
+  readonly name?: string;
+  readonly serviceDelegation?: SubnetStatusAtProviderDelegationServiceDelegation;
+}
+
+export interface SubnetStatusAtProviderDelegationServiceDelegation {
+  readonly actions?: readonly string[];
+  readonly name?: string;
+}
+
+export interface SubnetStatusAtProviderIpAddressPool {
+  readonly allocatedIpAddressPrefixes?: readonly string[];
+  readonly id?: string;
+  readonly numberOfIpAddresses?: string;
+}
+
+export interface SubnetStatusConditions {
+  readonly lastTransitionTime: string;
+  readonly message?: string;
+  readonly observedGeneration?: number;
+  readonly reason: string;
+  readonly status: string;
+  readonly type: string;
+}
+
+export class VirtualNetwork extends Resource<VirtualNetworkFields, VirtualNetworkStatus> {
+  static readonly definition: KindDefinition = {
+    apiVersion: 'network.azure.m.upbound.io/v1beta1',
+    kind: 'VirtualNetwork',
+    plural: 'virtualnetworks',
+    namespaced: true,
+    package: 'xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v2.7.0',
+    schema: '{"type":"object","properties":{"spec":{"type":"object","properties":{"forProvider":{"type":"object","properties":{"addressSpace":{"type":"array","items":{"type":"string"}},"bgpCommunity":{"type":"string"},"ddosProtectionPlan":{"type":"object","properties":{"enable":{"type":"boolean"},"id":{"type":"string"}}},"edgeZone":{"type":"string"},"encryption":{"type":"object","properties":{"enforcement":{"type":"string"}}},"flowTimeoutInMinutes":{"type":"number"},"ipAddressPool":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string"},"numberOfIpAddresses":{"type":"string"}}}},"location":{"type":"string"},"privateEndpointVnetPolicies":{"type":"string"},"resourceGroupName":{"type":"string"},"resourceGroupNameRef":{"type":"object","properties":{"name":{"type":"string"},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}},"required":["name"]},"resourceGroupNameSelector":{"type":"object","properties":{"matchControllerRef":{"type":"boolean"},"matchLabels":{"type":"object","additionalProperties":{"type":"string"}},"namespace":{"type":"string"},"policy":{"type":"object","properties":{"resolution":{"type":"string","enum":["Required","Optional"]},"resolve":{"type":"string","enum":["Always","IfNotPresent"]}}}}},"tags":{"type":"object","additionalProperties":{"type":"string"}}}},"initProvider":{"type":"object","properties":{"addressSpace":{"type":"array","items":{"type":"string"}},"bgpCommunity":{"type":"string"},"ddosProtectionPlan":{"type":"object","properties":{"enable":{"type":"boolean"},"id":{"type":"string"}}},"edgeZone":{"type":"string"},"encryption":{"type":"object","properties":{"enforcement":{"type":"string"}}},"flowTimeoutInMinutes":{"type":"number"},"ipAddressPool":{"type":"array","items":{"type":"object","properties":{"id":{"type":"string"},"numberOfIpAddresses":{"type":"string"}}}},"location":{"type":"string"},"privateEndpointVnetPolicies":{"type":"string"},"tags":{"type":"object","additionalProperties":{"type":"string"}}}},"managementPolicies":{"type":"array","items":{"type":"string","enum":["Observe","Create","Update","Delete","LateInitialize","*"]}},"providerConfigRef":{"type":"object","properties":{"kind":{"type":"string"},"name":{"type":"string"}},"required":["kind","name"]},"writeConnectionSecretToRef":{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}},"required":["forProvider"]},"status":{"type":"object","properties":{"atProvider":{"type":"object","properties":{"addressSpace":{"type":"array","items":{"type":"string"}},"bgpCommunity":{"type":"string"},"ddosProtectionPlan":{"type":"object","properties":{"enable":{"type":"boolean"},"id":{"type":"string"}}},"dnsServers":{"type":"array","items":{"type":"string"}},"edgeZone":{"type":"string"},"encryption":{"type":"object","properties":{"enforcement":{"type":"string"}}},"flowTimeoutInMinutes":{"type":"number"},"guid":{"type":"string"},"id":{"type":"string"},"ipAddressPool":{"type":"array","items":{"type":"object","properties":{"allocatedIpAddressPrefixes":{"type":"array","items":{"type":"string"}},"id":{"type":"string"},"numberOfIpAddresses":{"type":"string"}}}},"location":{"type":"string"},"privateEndpointVnetPolicies":{"type":"string"},"resourceGroupName":{"type":"string"},"subnet":{"type":"array","items":{"type":"object","properties":{"addressPrefixes":{"type":"array","items":{"type":"string"}},"defaultOutboundAccessEnabled":{"type":"boolean"},"delegation":{"type":"object","properties":{"name":{"type":"string"},"serviceDelegation":{"type":"object","properties":{"actions":{"type":"array","items":{"type":"string"}},"name":{"type":"string"}}}}},"id":{"type":"string"},"name":{"type":"string"},"privateEndpointNetworkPolicies":{"type":"string"},"privateLinkServiceNetworkPoliciesEnabled":{"type":"boolean"},"routeTableId":{"type":"string"},"securityGroup":{"type":"string"},"serviceEndpointPolicyIds":{"type":"array","items":{"type":"string"}},"serviceEndpoints":{"type":"array","items":{"type":"string"}}}}},"tags":{"type":"object","additionalProperties":{"type":"string"}}}},"conditions":{"type":"array","items":{"type":"object","properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"required":["lastTransitionTime","reason","status","type"]}},"lastHandledReconcileAt":{"type":"string"},"observedGeneration":{"type":"integer"}}}},"required":["spec"]}',
+  };
+
+  constructor(scope: Construct, id: string, props: ResourceProps<VirtualNetworkFields>) {
+    super(scope, id, VirtualNetwork.definition, props);
+  }
+}
+export { VirtualNetwork as VirtualNetworkV1Beta1 };
+
+export interface VirtualNetworkFields {
+  readonly spec: VirtualNetworkSpec;
+}
+
+export interface VirtualNetworkSpec {
+  readonly forProvider: VirtualNetworkSpecForProvider;
+  readonly initProvider?: VirtualNetworkSpecInitProvider;
+  /** @default ["*"] */
+  readonly managementPolicies?: readonly ('Observe' | 'Create' | 'Update' | 'Delete' | 'LateInitialize' | '*')[];
+  /** @default {"kind":"ClusterProviderConfig","name":"default"} */
+  readonly providerConfigRef?: VirtualNetworkSpecProviderConfigRef;
+  readonly writeConnectionSecretToRef?: VirtualNetworkSpecWriteConnectionSecretToRef;
+}
+
+export interface VirtualNetworkSpecForProvider {
+  readonly addressSpace?: readonly string[];
+  readonly bgpCommunity?: string;
+  readonly ddosProtectionPlan?: VirtualNetworkSpecForProviderDdosProtectionPlan;
+  readonly edgeZone?: string;
+  readonly encryption?: VirtualNetworkSpecForProviderEncryption;
+  readonly flowTimeoutInMinutes?: number;
+  readonly ipAddressPool?: readonly VirtualNetworkSpecForProviderIpAddressPool[];
+  /** Required, here or in `initProvider`, unless the resource is only observed. */
+  readonly location?: string;
+  readonly privateEndpointVnetPolicies?: string;
+  readonly resourceGroupName?: string;
+  readonly resourceGroupNameRef?: VirtualNetworkSpecForProviderResourceGroupNameRef;
+  readonly resourceGroupNameSelector?: VirtualNetworkSpecForProviderResourceGroupNameSelector;
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface VirtualNetworkSpecForProviderDdosProtectionPlan {
+  readonly enable?: boolean;
+  readonly id?: string;
+}
+
+export interface VirtualNetworkSpecForProviderEncryption {
+  readonly enforcement?: string;
+}
+
+export interface VirtualNetworkSpecForProviderIpAddressPool {
+  readonly id?: string;
+  readonly numberOfIpAddresses?: string;
+}
+
+export interface VirtualNetworkSpecForProviderResourceGroupNameRef {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly policy?: VirtualNetworkSpecForProviderResourceGroupNameRefPolicy;
+}
+
+export interface VirtualNetworkSpecForProviderResourceGroupNameRefPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface VirtualNetworkSpecForProviderResourceGroupNameSelector {
+  readonly matchControllerRef?: boolean;
+  readonly matchLabels?: Readonly<Record<string, string>>;
+  readonly namespace?: string;
+  readonly policy?: VirtualNetworkSpecForProviderResourceGroupNameSelectorPolicy;
+}
+
+export interface VirtualNetworkSpecForProviderResourceGroupNameSelectorPolicy {
+  /** @default "Required" */
+  readonly resolution?: 'Required' | 'Optional';
+  readonly resolve?: 'Always' | 'IfNotPresent';
+}
+
+export interface VirtualNetworkSpecInitProvider {
+  readonly addressSpace?: readonly string[];
+  readonly bgpCommunity?: string;
+  readonly ddosProtectionPlan?: VirtualNetworkSpecInitProviderDdosProtectionPlan;
+  readonly edgeZone?: string;
+  readonly encryption?: VirtualNetworkSpecInitProviderEncryption;
+  readonly flowTimeoutInMinutes?: number;
+  readonly ipAddressPool?: readonly VirtualNetworkSpecInitProviderIpAddressPool[];
+  readonly location?: string;
+  readonly privateEndpointVnetPolicies?: string;
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface VirtualNetworkSpecInitProviderDdosProtectionPlan {
+  readonly enable?: boolean;
+  readonly id?: string;
+}
+
+export interface VirtualNetworkSpecInitProviderEncryption {
+  readonly enforcement?: string;
+}
+
+export interface VirtualNetworkSpecInitProviderIpAddressPool {
+  readonly id?: string;
+  readonly numberOfIpAddresses?: string;
+}
+
+export interface VirtualNetworkSpecProviderConfigRef {
+  readonly kind: string;
+  readonly name: string;
+}
+
+export interface VirtualNetworkSpecWriteConnectionSecretToRef {
+  readonly name: string;
+}
+
+export interface VirtualNetworkStatus {
+  readonly atProvider?: VirtualNetworkStatusAtProvider;
+  readonly conditions?: readonly VirtualNetworkStatusConditions[];
+  readonly lastHandledReconcileAt?: string;
+  readonly observedGeneration?: number;
+}
+
+export interface VirtualNetworkStatusAtProvider {
+  readonly addressSpace?: readonly string[];
+  readonly bgpCommunity?: string;
+  readonly ddosProtectionPlan?: VirtualNetworkStatusAtProviderDdosProtectionPlan;
+  readonly dnsServers?: readonly string[];
+  readonly edgeZone?: string;
+  readonly encryption?: VirtualNetworkStatusAtProviderEncryption;
+  readonly flowTimeoutInMinutes?: number;
+  readonly guid?: string;
+  readonly id?: string;
+  readonly ipAddressPool?: readonly VirtualNetworkStatusAtProviderIpAddressPool[];
+  readonly location?: string;
+  readonly privateEndpointVnetPolicies?: string;
+  readonly resourceGroupName?: string;
+  readonly subnet?: readonly VirtualNetworkStatusAtProviderSubnet[];
+  readonly tags?: Readonly<Record<string, string>>;
+}
+
+export interface VirtualNetworkStatusAtProviderDdosProtectionPlan {
+  readonly enable?: boolean;
+  readonly id?: string;
+}
+
+export interface VirtualNetworkStatusAtProviderEncryption {
+  readonly enforcement?: string;
+}
+
+export interface VirtualNetworkStatusAtProviderIpAddressPool {
+  readonly allocatedIpAddressPrefixes?: readonly string[];
+  readonly id?: string;
+  readonly numberOfIpAddresses?: string;
+}
+
+export interface VirtualNetworkStatusAtProviderSubnet {
+  readonly addressPrefixes?: readonly string[];
+  readonly defaultOutboundAccessEnabled?: boolean;
+  readonly delegation?: VirtualNetworkStatusAtProviderSubnetDelegation;
+  readonly id?: string;
+  readonly name?: string;
+  readonly privateEndpointNetworkPolicies?: string;
+  readonly privateLinkServiceNetworkPoliciesEnabled?: boolean;
+  readonly routeTableId?: string;
+  readonly securityGroup?: string;
+  readonly serviceEndpointPolicyIds?: readonly string[];
+  readonly serviceEndpoints?: readonly string[];
+}
+
+export interface VirtualNetworkStatusAtProviderSubnetDelegation {
+  readonly name?: string;
+  readonly serviceDelegation?: VirtualNetworkStatusAtProviderSubnetDelegationServiceDelegation;
+}
+
+export interface VirtualNetworkStatusAtProviderSubnetDelegationServiceDelegation {
+  readonly actions?: readonly string[];
+  readonly name?: string;
+}
+
+export interface VirtualNetworkStatusConditions {
   readonly lastTransitionTime: string;
   readonly message?: string;
   readonly observedGeneration?: number;
