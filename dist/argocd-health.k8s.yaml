@@ -95,6 +95,42 @@ data:
     return { status = "Healthy" }
   resource.customizations.health.opentofu.m.upbound.io_ClusterProviderConfig: |
     return { status = "Healthy" }
+  resource.customizations.health.platform.example.org_Network: |
+    local found = {}
+    for _, condition in ipairs(obj.status and obj.status.conditions or {}) do
+      found[condition.type] = condition
+    end
+    local function is(name, status)
+      return found[name] ~= nil and found[name].status == status
+    end
+    local function stale(name)
+      local seen = found[name] and found[name].observedGeneration
+      return seen ~= nil and seen < (obj.metadata.generation or 0)
+    end
+    local function report(status, name, fallback)
+      local message = found[name] and found[name].message
+      if message == nil or message == "" then message = fallback end
+      return { status = status, message = message }
+    end
+    if obj.metadata.deletionTimestamp ~= nil then
+      return { status = "Progressing", message = "Being deleted." }
+    end
+    if (obj.metadata.annotations or {})["crossplane.io/paused"] == "true" then
+      return { status = "Suspended", message = "Paused by the annotation crossplane.io/paused." }
+    end
+    if found.Synced == nil or stale("Synced") or found.Synced.reason == "ReconcilePaused" then
+      return { status = "Progressing", message = "Waiting for Crossplane." }
+    end
+    if found.ResourcesReady ~= nil and found.ResourcesReady.reason == "Failed" then
+      return report("Degraded", "ResourcesReady", "A resource has failed.")
+    end
+    if is("Synced", "False") then
+      return report("Degraded", "Synced", "Crossplane cannot reconcile this request.")
+    end
+    if is("Ready", "True") then
+      return { status = "Healthy", message = "Ready." }
+    end
+    return report("Progressing", found.ResourcesReady and "ResourcesReady" or "Ready", "Not ready yet.")
   resource.customizations.health.platform.example.org_Database: |
     local found = {}
     for _, condition in ipairs(obj.status and obj.status.conditions or {}) do
@@ -168,6 +204,42 @@ data:
     end
     return report("Progressing", found.ResourcesReady and "ResourcesReady" or "Ready", "Not ready yet.")
   resource.customizations.health.platform.example.org_Cache: |
+    local found = {}
+    for _, condition in ipairs(obj.status and obj.status.conditions or {}) do
+      found[condition.type] = condition
+    end
+    local function is(name, status)
+      return found[name] ~= nil and found[name].status == status
+    end
+    local function stale(name)
+      local seen = found[name] and found[name].observedGeneration
+      return seen ~= nil and seen < (obj.metadata.generation or 0)
+    end
+    local function report(status, name, fallback)
+      local message = found[name] and found[name].message
+      if message == nil or message == "" then message = fallback end
+      return { status = status, message = message }
+    end
+    if obj.metadata.deletionTimestamp ~= nil then
+      return { status = "Progressing", message = "Being deleted." }
+    end
+    if (obj.metadata.annotations or {})["crossplane.io/paused"] == "true" then
+      return { status = "Suspended", message = "Paused by the annotation crossplane.io/paused." }
+    end
+    if found.Synced == nil or stale("Synced") or found.Synced.reason == "ReconcilePaused" then
+      return { status = "Progressing", message = "Waiting for Crossplane." }
+    end
+    if found.ResourcesReady ~= nil and found.ResourcesReady.reason == "Failed" then
+      return report("Degraded", "ResourcesReady", "A resource has failed.")
+    end
+    if is("Synced", "False") then
+      return report("Degraded", "Synced", "Crossplane cannot reconcile this request.")
+    end
+    if is("Ready", "True") then
+      return { status = "Healthy", message = "Ready." }
+    end
+    return report("Progressing", found.ResourcesReady and "ResourcesReady" or "Ready", "Not ready yet.")
+  resource.customizations.health.platform.example.org_Queue: |
     local found = {}
     for _, condition in ipairs(obj.status and obj.status.conditions or {}) do
       found[condition.type] = condition

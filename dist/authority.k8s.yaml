@@ -53,6 +53,18 @@ rules:
       - list
       - watch
   - apiGroups:
+      - compute.gcp.m.upbound.io
+    resources:
+      - globaladdresses
+      - networks
+      - routernats
+      - routers
+      - subnetworks
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
       - dbforpostgresql.azure.m.upbound.io
     resources:
       - flexibleserverdatabases
@@ -64,8 +76,16 @@ rules:
   - apiGroups:
       - ec2.aws.m.upbound.io
     resources:
+      - eips
+      - internetgateways
+      - natgateways
+      - routes
+      - routetableassociations
+      - routetables
       - securitygroupingressrules
       - securitygroups
+      - subnets
+      - vpcs
     verbs:
       - get
       - list
@@ -107,7 +127,14 @@ rules:
   - apiGroups:
       - network.azure.m.upbound.io
     resources:
+      - natgatewaypublicipassociations
+      - natgateways
+      - privatednszonevirtualnetworklinks
       - privateendpoints
+      - publicips
+      - subnetnatgatewayassociations
+      - subnets
+      - virtualnetworks
     verbs:
       - get
       - list
@@ -138,6 +165,8 @@ rules:
       - caches
       - clusters
       - databases
+      - networks
+      - queues
       - webservices
       - workloads
     verbs:
@@ -148,6 +177,17 @@ rules:
       - protection.crossplane.io
     resources:
       - usages
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - pubsub.gcp.m.upbound.io
+    resources:
+      - subscriptioniammembers
+      - subscriptions
+      - topiciammembers
+      - topics
     verbs:
       - get
       - list
@@ -184,11 +224,37 @@ rules:
       - list
       - watch
   - apiGroups:
+      - servicebus.azure.m.upbound.io
+    resources:
+      - queues
+      - servicebusnamespaces
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - servicenetworking.gcp.m.upbound.io
+    resources:
+      - connections
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
       - sql.gcp.m.upbound.io
     resources:
       - databaseinstances
       - databases
       - users
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - sqs.aws.m.upbound.io
+    resources:
+      - queuepolicies
+      - queues
     verbs:
       - get
       - list
@@ -227,6 +293,8 @@ rules:
       - caches
       - clusters
       - databases
+      - networks
+      - queues
       - webservices
       - workloads
     verbs:
@@ -252,6 +320,8 @@ rules:
       - caches
       - clusters
       - databases
+      - networks
+      - queues
       - webservices
       - workloads
     verbs:
@@ -353,6 +423,12 @@ spec:
           - databases
           - databases/scale
           - databases/status
+          - networks
+          - networks/scale
+          - networks/status
+          - queues
+          - queues/scale
+          - queues/status
           - webservices
           - webservices/scale
           - webservices/status
@@ -383,6 +459,67 @@ metadata:
     argocd.argoproj.io/sync-wave: "-6"
 spec:
   policyName: airframe-git-only
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-variant.networks.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - networks
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !(request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane"] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in ["platform-break-glass"]))
+  variables:
+    - name: now
+      expression: dyn(object).?spec.?crossplane.orValue({})
+    - name: before
+      expression: "oldObject == null ? {} : dyn(oldObject).?spec.?crossplane.orValue({})"
+  validations:
+    - expression: |-
+        !has(variables.before.compositionRef) ||
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector)
+      message: "A live Network cannot move to another variant: that would delete its resources. Leave spec.crossplane.compositionRef and compositionSelector as they are, and request a new Network."
+    - expression: |-
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector) ||
+        ((!has(variables.now.compositionRef) || variables.now.compositionRef.name in ["aws.networks.platform.example.org","azure.networks.platform.example.org","gcp.networks.platform.example.org"]) &&
+        (!has(variables.now.compositionSelector) || variables.now.compositionSelector.?matchLabels[?"airframe/variant"].orValue("") in ["aws","azure","gcp"]))
+      message: "Choose a variant by the label airframe/variant in spec.crossplane.compositionSelector.matchLabels: aws, azure, gcp."
+    - expression: variables.now.?compositionRevisionRef == variables.before.?compositionRevisionRef && variables.now.?resourceRefs == variables.before.?resourceRefs
+      message: Only Crossplane writes spec.crossplane.compositionRevisionRef and resourceRefs.
+    - expression: |-
+        variables.now.?compositionRevisionSelector == variables.before.?compositionRevisionSelector &&
+        variables.now.?compositionUpdatePolicy.orValue("Automatic") == variables.before.?compositionUpdatePolicy.orValue("Automatic")
+      message: The platform decides when a Network is updated, and its airframe/channel. Leave spec.crossplane.compositionRevisionSelector and compositionUpdatePolicy to it.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-variant.networks.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  policyName: airframe-variant.networks.platform.example.org
   validationActions:
     - Deny
 ---
@@ -572,6 +709,67 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: airframe-variant.queues.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - queues
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !(request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane"] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in ["platform-break-glass"]))
+  variables:
+    - name: now
+      expression: dyn(object).?spec.?crossplane.orValue({})
+    - name: before
+      expression: "oldObject == null ? {} : dyn(oldObject).?spec.?crossplane.orValue({})"
+  validations:
+    - expression: |-
+        !has(variables.before.compositionRef) ||
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector)
+      message: "A live Queue cannot move to another variant: that would delete its resources. Leave spec.crossplane.compositionRef and compositionSelector as they are, and request a new Queue."
+    - expression: |-
+        (variables.now.?compositionRef == variables.before.?compositionRef && variables.now.?compositionSelector == variables.before.?compositionSelector) ||
+        ((!has(variables.now.compositionRef) || variables.now.compositionRef.name in ["aws.queues.platform.example.org","azure.queues.platform.example.org","gcp.queues.platform.example.org"]) &&
+        (!has(variables.now.compositionSelector) || variables.now.compositionSelector.?matchLabels[?"airframe/variant"].orValue("") in ["aws","azure","gcp"]))
+      message: "Choose a variant by the label airframe/variant in spec.crossplane.compositionSelector.matchLabels: aws, azure, gcp."
+    - expression: variables.now.?compositionRevisionRef == variables.before.?compositionRevisionRef && variables.now.?resourceRefs == variables.before.?resourceRefs
+      message: Only Crossplane writes spec.crossplane.compositionRevisionRef and resourceRefs.
+    - expression: |-
+        variables.now.?compositionRevisionSelector == variables.before.?compositionRevisionSelector &&
+        variables.now.?compositionUpdatePolicy.orValue("Automatic") == variables.before.?compositionUpdatePolicy.orValue("Automatic")
+      message: The platform decides when a Queue is updated, and its airframe/channel. Leave spec.crossplane.compositionRevisionSelector and compositionUpdatePolicy to it.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-variant.queues.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+spec:
+  policyName: airframe-variant.queues.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: airframe-variant.clusters.platform.example.org
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -749,6 +947,109 @@ metadata:
     argocd.argoproj.io/sync-wave: "-6"
 spec:
   policyName: airframe-variant.webservices.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect.networks.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - networks
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !((request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane","system:serviceaccount:kube-system:generic-garbage-collector","system:kube-controller-manager"] && size(oldObject.metadata.?ownerReferences.orValue([])) > 0) ||
+        has(oldObject.metadata.deletionTimestamp))
+  variables:
+    - name: guarded
+      expression: (dyn(oldObject).?spec[?"availability"].orValue(dyn(null)) in ["production"]) && !(oldObject.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+    - name: stays
+      expression: variables.guarded && object != null && !(object.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+  validations:
+    - expression: "!variables.guarded || object != null"
+      message: 'This Network is protected, as spec.availability is "production". It cannot be deleted. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: '!variables.stays || dyn(object).?spec[?"availability"].orValue(dyn(null)) in ["production"]'
+      message: 'This Network is protected, as spec.availability is "production". This change would end the protection. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: "!variables.stays || object.metadata.?ownerReferences.orValue([]) == oldObject.metadata.?ownerReferences.orValue([])"
+      message: 'This Network is protected, as spec.availability is "production". Its ownerReferences cannot change. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect.networks.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  policyName: airframe-protect.networks.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect-namespace.networks.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  failurePolicy: Fail
+  paramKind:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Network
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: airframe/team
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        scope: "*"
+  validations:
+    - expression: |-
+        !(dyn(params).?spec[?"availability"].orValue(dyn(null)) in ["production"]) || params.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true" ||
+        has(params.metadata.deletionTimestamp) || size(params.metadata.?ownerReferences.orValue([])) > 0
+      message: 'This namespace holds a protected Network. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+      messageExpression: '"This namespace holds a protected Network, " + params.metadata.name + ". First set the annotation airframe/allow-deletion: \"true\" on it, in a reviewed change."'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect-namespace.networks.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  policyName: airframe-protect-namespace.networks.platform.example.org
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
   validationActions:
     - Deny
 ---
@@ -1064,6 +1365,109 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: airframe-protect.queues.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - platform.example.org
+        resources:
+          - queues
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+          - DELETE
+        scope: "*"
+  matchConditions:
+    - name: not-exempt
+      expression: |-
+        !((request.userInfo.username in ["system:serviceaccount:crossplane-system:crossplane","system:serviceaccount:kube-system:generic-garbage-collector","system:kube-controller-manager"] && size(oldObject.metadata.?ownerReferences.orValue([])) > 0) ||
+        has(oldObject.metadata.deletionTimestamp))
+  variables:
+    - name: guarded
+      expression: (dyn(oldObject).?spec[?"availability"].orValue(dyn(null)) in ["production"]) && !(oldObject.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+    - name: stays
+      expression: variables.guarded && object != null && !(object.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true")
+  validations:
+    - expression: "!variables.guarded || object != null"
+      message: 'This Queue is protected, as spec.availability is "production". It cannot be deleted. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: '!variables.stays || dyn(object).?spec[?"availability"].orValue(dyn(null)) in ["production"]'
+      message: 'This Queue is protected, as spec.availability is "production". This change would end the protection. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+    - expression: "!variables.stays || object.metadata.?ownerReferences.orValue([]) == oldObject.metadata.?ownerReferences.orValue([])"
+      message: 'This Queue is protected, as spec.availability is "production". Its ownerReferences cannot change. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect.queues.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  policyName: airframe-protect.queues.platform.example.org
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: airframe-protect-namespace.queues.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  failurePolicy: Fail
+  paramKind:
+    apiVersion: platform.example.org/v1alpha1
+    kind: Queue
+  matchConstraints:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+        - key: airframe/team
+          operator: Exists
+    objectSelector: {}
+    resourceRules:
+      - apiGroups:
+          - ""
+        resources:
+          - namespaces
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        scope: "*"
+  validations:
+    - expression: |-
+        !(dyn(params).?spec[?"availability"].orValue(dyn(null)) in ["production"]) || params.metadata.?annotations[?"airframe/allow-deletion"].orValue("") == "true" ||
+        has(params.metadata.deletionTimestamp) || size(params.metadata.?ownerReferences.orValue([])) > 0
+      message: 'This namespace holds a protected Queue. First set the annotation airframe/allow-deletion: "true" on it, in a reviewed change.'
+      messageExpression: '"This namespace holds a protected Queue, " + params.metadata.name + ". First set the annotation airframe/allow-deletion: \"true\" on it, in a reviewed change."'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: airframe-protect-namespace.queues.platform.example.org
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  policyName: airframe-protect-namespace.queues.platform.example.org
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: airframe-protect.clusters.platform.example.org
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -1289,6 +1693,8 @@ spec:
           - caches
           - clusters
           - databases
+          - networks
+          - queues
           - webservices
           - workloads
         apiVersions:
@@ -1305,7 +1711,7 @@ spec:
         (oldObject != null && dyn(object).?spec[?"size"] == dyn(oldObject).?spec[?"size"])
       message: In a namespace labelled platform.example.org/tier=sandbox, spec.size must be small.
     - expression: |-
-        !(request.kind.kind in ["Database","Bucket","Cache","Cluster","Workload","WebService"]) ||
+        !(request.kind.kind in ["Network","Database","Bucket","Cache","Queue","Cluster","Workload","WebService"]) ||
         !dyn(object).?spec[?"availability"].hasValue() ||
         string(dyn(object).?spec[?"availability"].value()) in ["development","standard"] ||
         (oldObject != null && dyn(object).?spec[?"availability"] == dyn(oldObject).?spec[?"availability"])

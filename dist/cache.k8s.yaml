@@ -63,8 +63,20 @@ spec:
                     - standard: A replica takes over when a node fails. Deleted with the request.
                     - production: A replica takes over when a node fails, and a snapshot is taken at least daily. Protected, and kept when the request goes.
                   default: standard
+                network:
+                  type: string
+                  minLength: 1
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: network is immutable
+                  description: A Network in this namespace, all of which may connect. Without it, the cluster's own network.
               required:
                 - size
+              x-kubernetes-validations:
+                - rule: has(self.network) == has(oldSelf.network)
+                  message: "spec.network is immutable: it cannot be added or removed"
             status:
               type: object
               properties:
@@ -88,7 +100,8 @@ metadata:
     airframe/variant: aws
     airframe/channel: stable
   annotations:
-    airframe/environments: "{\"aws\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"vpcId\":{\"type\":\"string\",\"minLength\":1},\"subnetIds\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":2,\"description\":\"Private subnets in two or more zones.\"},\"clientSecurityGroupId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The security group of the workloads that may connect.\"},\"alarmTopicArn\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the ARN of the IAM role that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"region\",\"vpcId\",\"subnetIds\",\"clientSecurityGroupId\",\"alarmTopicArn\"]}}"
+    airframe/references: '[{"apiVersion":"platform.example.org/v1alpha1","kind":"Network","name":{"field":["spec","network"]}}]'
+    airframe/environments: "{\"aws\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"vpcId\":{\"type\":\"string\",\"minLength\":1},\"subnetIds\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":2,\"description\":\"Private subnets in two or more zones.\"},\"clientSecurityGroupId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The security group of the workloads that may connect.\"},\"availabilityZones\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1,\"description\":\"The zones of a Network, in an order that never changes. Without it, a, b and c of the region.\"},\"alarmTopicArn\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the ARN of the IAM role that may use the namespace's buckets and queues.\"}},\"required\":[\"cluster\",\"region\",\"vpcId\",\"subnetIds\",\"clientSecurityGroupId\",\"alarmTopicArn\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -122,6 +135,7 @@ spec:
             {{- $waitsFor := list }}
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Cache" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- $_ := set (set $request "requirements" dict) "ownUses" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
             {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
@@ -165,6 +179,13 @@ spec:
             {{- template "ready-condition" $server }}
             {{- $alarm := dict "request" $request "key" "alarm" }}
             {{- template "ready-condition" $alarm }}
+            {{- $network := dict "request" $request "key" "network" }}
+            {{- if ne $spec.network nil }}
+              {{- $_ := set $network "name" $spec.network }}
+              {{- template "reference" dict "self" $network "apiVersion" "platform.example.org/v1alpha1" "kind" "Network" "namespace" $xr.metadata.namespace
+                "xr" $xr "required" (or $.requiredResources dict) }}
+            {{- end }}
+            {{- template "request" $network }}
             {{- $connection := dict "request" $request "key" "connection" }}
             {{- $_ := set $connection "name" (printf "%s-cache-connection" ($xr.metadata).name) }}
             {{- template "exists" $connection }}
@@ -183,6 +204,42 @@ spec:
                 (list $aws.cluster "platform.example.org/Cache" ($xr.metadata).namespace ($xr.metadata).name "" | mustToJson | sha256sum | trunc 12) }}
               {{- $name = $cloudName }}
             {{- end }}
+            {{- $subnets_subnetIds := $absent }}
+            {{- $subnets_subnetIds_waits := len $waitsFor }}
+            {{- $subnets_subnetIds4 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $subnets_subnetIds_read := ($network.resource.status).cloud }}
+              {{- if not (has $subnets_subnetIds_read $blank) }}
+                {{- $subnets_subnetIds_waits2 := len $waitsFor }}
+                {{- $subnets_subnetIds2 := $absent }}
+                {{- if eq $subnets_subnetIds_read "aws" }}
+                  {{- $subnets_subnetIds_read2 := ($network.resource.status).privateSubnetIds }}
+                  {{- if not (has $subnets_subnetIds_read2 $blank) }}
+                    {{- $subnets_subnetIds2 = $subnets_subnetIds_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $subnets_subnetIds_waits2 }}
+                  {{- if eq $subnets_subnetIds2 nil }}{{ fail "spec.network names a Network that is not on aws." }}{{ end }}
+                  {{- $subnets_subnetIds_waits3 := len $waitsFor }}
+                  {{- if eq (len $waitsFor) $subnets_subnetIds_waits3 }}
+                    {{- $subnets_subnetIds3 := ternary $subnets_subnetIds2 $absent (ge (float64 (len $subnets_subnetIds2)) (float64 2)) }}
+                    {{- if eq $subnets_subnetIds3 nil }}{{ fail "On AWS, the Network needs two or more zones." }}{{ end }}
+                    {{- $subnets_subnetIds4 = $subnets_subnetIds3 }}
+                  {{- end }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $subnets_subnetIds4 = $aws.subnetIds }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $subnets_subnetIds_waits }}
+              {{- $subnets_subnetIds = $subnets_subnetIds4 }}
+            {{- else }}
+              {{- $subnets_subnetIds = (($subnets.resource.spec).forProvider).subnetIds }}
+            {{- end }}
             {{- $tags := dict
               "managed-by" "airframe"
               "product" "cache"
@@ -196,14 +253,46 @@ spec:
               "spec" (dict
                 "forProvider" (dict
                   "region" $aws.region
-                  "subnetIds" $aws.subnetIds
+                  "subnetIds" $subnets_subnetIds
                   "tags" $tags)
                 "managementPolicies" $policies) }}
-            {{- $plan = append $plan (dict "self" $subnets "desired" $desired "waitsFor" $waitsFor) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $subnets "desired" $desired "waitsFor" $waitsFor "uses" (list $network)) }}
 
             {{- /* firewall */}}
             {{- $waitsFor = list }}
             {{- $firewall_externalName := ($existing.ids).firewall }}
+            {{- $firewall_vpcId := $absent }}
+            {{- $firewall_vpcId_waits := len $waitsFor }}
+            {{- $firewall_vpcId3 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $firewall_vpcId_read := ($network.resource.status).cloud }}
+              {{- if not (has $firewall_vpcId_read $blank) }}
+                {{- $firewall_vpcId_waits2 := len $waitsFor }}
+                {{- $firewall_vpcId2 := $absent }}
+                {{- if eq $firewall_vpcId_read "aws" }}
+                  {{- $firewall_vpcId_read2 := ($network.resource.status).id }}
+                  {{- if not (has $firewall_vpcId_read2 $blank) }}
+                    {{- $firewall_vpcId2 = $firewall_vpcId_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $firewall_vpcId_waits2 }}
+                  {{- if eq $firewall_vpcId2 nil }}{{ fail "spec.network names a Network that is not on aws." }}{{ end }}
+                  {{- $firewall_vpcId3 = $firewall_vpcId2 }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $firewall_vpcId3 = $aws.vpcId }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $firewall_vpcId_waits }}
+              {{- $firewall_vpcId = $firewall_vpcId3 }}
+            {{- else }}
+              {{- $firewall_vpcId = (($firewall.resource.spec).forProvider).vpcId }}
+            {{- end }}
             {{- $desired := dict
               "apiVersion" "ec2.aws.m.upbound.io/v1beta1"
               "kind" "SecurityGroup"
@@ -215,14 +304,31 @@ spec:
                   "name" $name
                   "region" $aws.region
                   "tags" $tags
-                  "vpcId" $aws.vpcId)
+                  "vpcId" $firewall_vpcId)
                 "managementPolicies" $policies) }}
             {{- template "omitAbsent" $desired.metadata.annotations }}
-            {{- $plan = append $plan (dict "self" $firewall "desired" $desired "waitsFor" $waitsFor) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $firewall "desired" $desired "waitsFor" $waitsFor "uses" (list $network)) }}
 
             {{- /* ingress */}}
             {{- $waitsFor = list }}
             {{- $ingress_externalName := ($existing.ids).ingress }}
+            {{- $ingress_cidrIpv4 := $absent }}
+            {{- $ingress_cidrIpv4_waits := len $waitsFor }}
+            {{- $ingress_cidrIpv42 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $ingress_cidrIpv4_read := ($network.resource.spec).cidr }}
+              {{- if not (has $ingress_cidrIpv4_read $blank) }}
+                {{- $ingress_cidrIpv42 = $ingress_cidrIpv4_read }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $ingress_cidrIpv4_waits }}
+              {{- $ingress_cidrIpv4 = $ingress_cidrIpv42 }}
+            {{- else }}
+              {{- $ingress_cidrIpv4 = (($ingress.resource.spec).forProvider).cidrIpv4 }}
+            {{- end }}
             {{- $ingress_securityGroupId := $absent }}
             {{- $ingress_securityGroupId_read := (($firewall.resource.status).atProvider).id }}
             {{- if not (has $ingress_securityGroupId_read $blank) }}
@@ -238,9 +344,10 @@ spec:
                 "annotations" (dict "crossplane.io/external-name" $ingress_externalName))
               "spec" (dict
                 "forProvider" (dict
+                  "cidrIpv4" $ingress_cidrIpv4
                   "fromPort" 6379
                   "ipProtocol" "tcp"
-                  "referencedSecurityGroupId" $aws.clientSecurityGroupId
+                  "referencedSecurityGroupId" (ternary $absent $aws.clientSecurityGroupId (ne $spec.network nil))
                   "region" $aws.region
                   "securityGroupId" $ingress_securityGroupId
                   "tags" $tags
@@ -248,7 +355,7 @@ spec:
                 "managementPolicies" $policies) }}
             {{- template "omitAbsent" $desired.metadata.annotations }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
-            {{- $plan = append $plan (dict "self" $ingress "desired" $desired "waitsFor" $waitsFor "uses" (list $firewall)) }}
+            {{- $plan = append $plan (dict "self" $ingress "desired" $desired "waitsFor" $waitsFor "uses" (list $network $firewall)) }}
 
             {{- /* server */}}
             {{- $waitsFor = list }}
@@ -391,6 +498,15 @@ spec:
                 {{- template "usage" dict "by" $step.self "of" $used }}
               {{- end }}
             {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "referenceUsage" dict "by" $step.self "of" $used "waitsFor" $step.waitsFor }}
+              {{- end }}
+            {{- end }}
+            {{- range $used := $request.ownUses }}
+              {{- template "referenceUsage" dict "by" dict "of" $used }}
+            {{- end }}
+            {{- template "require" $request.requirements }}
             {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
 
             {{- /* The rest is the same in every Composition */}}
@@ -420,6 +536,11 @@ spec:
             {{- end }}
             {{- define "ready-condition" }}
               {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "request" }}
+              {{- template "observe" . }}
+              {{- with .conditions.ResourcesReady }}{{ if eq .reason "Failed" }}{{ $_ := set $ "error" (or $.error .message .reason "failed") }}{{ end }}{{ end }}
               {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
             {{- end }}
             {{- define "omitAbsent" }}
@@ -454,6 +575,55 @@ spec:
             {{- end }}
             {{- define "requireText" }}
               {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
+            {{- define "reference" }}
+              {{- $self := .self }}
+              {{- if not $self.name }}{{ fail (printf "The name of the %s to read is empty." .kind) }}{{ end }}
+              {{- $home := or .xr.metadata.namespace "" }}
+              {{- $namespace := or .namespace "" }}
+              {{- $id := printf "airframe:%s/%s/%s/%s" .apiVersion .kind $namespace $self.name }}
+              {{- $target := dict "apiVersion" .apiVersion "kind" .kind "namespace" $namespace "matchName" $self.name }}
+              {{- $_ := set $self.request.requirements $id $target }}
+              {{- $found := or (first (or (index .required $id).items list)) dict }}
+              {{- $label := printf "%s %s" .kind $self.name }}
+              {{- if and $namespace (ne $namespace $home) }}{{ $label = printf "%s %s/%s" .kind $namespace $self.name }}{{ end }}
+              {{- if not $found }}{{ $label = printf "%s, which does not exist" $label }}
+              {{- else if $found.resource.metadata.deletionTimestamp }}
+                {{- $label = printf "%s, which is being deleted" $label }}{{ $found = dict }}
+              {{- end }}
+              {{- $_ := set $self "read" (dict "target" $target "key" $self.key "request" $self.request "home" $home) }}
+              {{- $_ := set (set $self "key" $label) "request" (dict "observed" (dict $label $found)) }}
+            {{- end }}
+            {{- define "referenceUsage" }}
+              {{- with $read := .of.read }}
+                {{- $key := printf "usage:%s:%s" (or $.by.key "") $read.key }}
+                {{- $live := (index $read.request.observed $key).resource }}
+                {{- $target := $read.target }}
+                {{- $namespace := or $read.home (($.by.desired).metadata).namespace (and (not $.by) $target.namespace) "" }}
+                {{- $isPossible := or $.by.desired (and (not $.by) (eq $namespace $target.namespace)) }}
+                {{- if and $isPossible (or $live (and $.of.resource (or $.by.resource (not $.by)))) }}
+                  {{- $self := dict "request" $read.request "key" $key }}
+                  {{- template "ready-condition" $self }}
+                  {{- $reason := printf "%s uses %s" (or $.by.key "The status") $read.key | printf "%s: %s" $read.request.id }}
+                  {{- $of := dict "apiVersion" $target.apiVersion "kind" $target.kind "resourceRef" (dict "name" $target.matchName) }}
+                  {{- if ne $namespace $target.namespace }}{{ $_ := set $of.resourceRef "namespace" $target.namespace }}{{ end }}
+                  {{- if and $live (or $.waitsFor (not $.of.resource)) }}{{ $of = $live.spec.of }}{{ end }}
+                  {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                  {{- if and $namespace (not $read.home) }}{{ $_ := set $metadata "namespace" $namespace }}{{ end }}
+                  {{- $spec := dict "of" $of "reason" $reason "replayDeletion" true }}
+                  {{- with $.by.desired }}
+                    {{- $_ := set $spec "by" (dict "apiVersion" .apiVersion "kind" .kind "resourceRef" (dict "name" $.by.name)) }}
+                  {{- end }}
+                  {{- $kind := ternary "ClusterUsage" "Usage" (not $namespace) }}
+                  {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" $kind "metadata" $metadata "spec" $spec }}
+                  {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- define "require" }}
+              {{- with . }}
+                {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ExtraResources" "requirements" .) }}{{ "\n" }}
+              {{- end }}
             {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}
@@ -495,7 +665,8 @@ metadata:
     airframe/variant: azure
     airframe/channel: stable
   annotations:
-    airframe/environments: "{\"azure\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"subscriptionId\":{\"type\":\"string\",\"minLength\":1},\"resourceGroup\":{\"type\":\"string\",\"minLength\":1},\"location\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A region with availability zones.\"},\"zone\":{\"type\":\"string\",\"minLength\":1},\"standbyZone\":{\"type\":\"string\",\"minLength\":1},\"postgresSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall.\"},\"postgresDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A linked private zone whose name ends in .postgres.database.azure.com.\"},\"endpointSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"For private endpoints. Its security group is their firewall.\"},\"blobDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.blob.core.windows.net.\"},\"redisDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.redis.azure.net.\"},\"actionGroupId\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the object id of the managed identity or group that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"subscriptionId\",\"resourceGroup\",\"location\",\"zone\",\"standbyZone\",\"postgresSubnetId\",\"postgresDnsZoneId\",\"endpointSubnetId\",\"blobDnsZoneId\",\"redisDnsZoneId\",\"actionGroupId\"]}}"
+    airframe/references: '[{"apiVersion":"platform.example.org/v1alpha1","kind":"Network","name":{"field":["spec","network"]}}]'
+    airframe/environments: "{\"azure\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"subscriptionId\":{\"type\":\"string\",\"minLength\":1},\"resourceGroup\":{\"type\":\"string\",\"minLength\":1},\"location\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A region with availability zones.\"},\"zone\":{\"type\":\"string\",\"minLength\":1},\"standbyZone\":{\"type\":\"string\",\"minLength\":1},\"postgresSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall.\"},\"postgresDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A linked private zone whose name ends in .postgres.database.azure.com.\"},\"endpointSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"For private endpoints. Its security group is their firewall.\"},\"blobDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.blob.core.windows.net.\"},\"redisDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.redis.azure.net.\"},\"actionGroupId\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the object id of the managed identity or group that may use the namespace's buckets and queues.\"}},\"required\":[\"cluster\",\"subscriptionId\",\"resourceGroup\",\"location\",\"zone\",\"standbyZone\",\"postgresSubnetId\",\"postgresDnsZoneId\",\"endpointSubnetId\",\"blobDnsZoneId\",\"redisDnsZoneId\",\"actionGroupId\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -529,6 +700,7 @@ spec:
             {{- $waitsFor := list }}
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Cache" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- $_ := set (set $request "requirements" dict) "ownUses" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
             {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
@@ -565,6 +737,13 @@ spec:
             {{- template "ready-condition" $endpoint }}
             {{- $alarm := dict "request" $request "key" "alarm" }}
             {{- template "ready-condition" $alarm }}
+            {{- $network := dict "request" $request "key" "network" }}
+            {{- if ne $spec.network nil }}
+              {{- $_ := set $network "name" $spec.network }}
+              {{- template "reference" dict "self" $network "apiVersion" "platform.example.org/v1alpha1" "kind" "Network" "namespace" $xr.metadata.namespace
+                "xr" $xr "required" (or $.requiredResources dict) }}
+            {{- end }}
+            {{- template "request" $network }}
             {{- $connection := dict "request" $request "key" "connection" }}
             {{- $_ := set $connection "name" (printf "%s-cache-connection" ($xr.metadata).name) }}
             {{- template "exists" $connection }}
@@ -624,6 +803,37 @@ spec:
               {{- $endpoint_privateConnectionResourceId = ((($endpoint.resource.spec).forProvider).privateServiceConnection).privateConnectionResourceId }}
               {{- $waitsFor = append $waitsFor $server.key }}
             {{- end }}
+            {{- $endpoint_subnetId := $absent }}
+            {{- $endpoint_subnetId_waits := len $waitsFor }}
+            {{- $endpoint_subnetId3 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $endpoint_subnetId_read := ($network.resource.status).cloud }}
+              {{- if not (has $endpoint_subnetId_read $blank) }}
+                {{- $endpoint_subnetId_waits2 := len $waitsFor }}
+                {{- $endpoint_subnetId2 := $absent }}
+                {{- if eq $endpoint_subnetId_read "azure" }}
+                  {{- $endpoint_subnetId_read2 := ($network.resource.status).privateSubnetIds }}
+                  {{- if not (has $endpoint_subnetId_read2 $blank) }}
+                    {{- $endpoint_subnetId2 = $endpoint_subnetId_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $endpoint_subnetId_waits2 }}
+                  {{- if eq $endpoint_subnetId2 nil }}{{ fail "spec.network names a Network that is not on azure." }}{{ end }}
+                  {{- $endpoint_subnetId3 = first (or $endpoint_subnetId2 list) }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $endpoint_subnetId3 = $azure.endpointSubnetId }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $endpoint_subnetId_waits }}
+              {{- $endpoint_subnetId = $endpoint_subnetId3 }}
+            {{- else }}
+              {{- $endpoint_subnetId = (($endpoint.resource.spec).forProvider).subnetId }}
+            {{- end }}
             {{- $desired := dict
               "apiVersion" "network.azure.m.upbound.io/v1beta1"
               "kind" "PrivateEndpoint"
@@ -640,11 +850,12 @@ spec:
                     "privateConnectionResourceId" $endpoint_privateConnectionResourceId
                     "subresourceNames" (list "redisEnterprise"))
                   "resourceGroupName" $azure.resourceGroup
-                  "subnetId" $azure.endpointSubnetId
+                  "subnetId" $endpoint_subnetId
                   "tags" $tags)
                 "managementPolicies" $policies) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
             {{- template "omitAbsent" $desired.spec.forProvider.privateServiceConnection }}
-            {{- $plan = append $plan (dict "self" $endpoint "desired" $desired "waitsFor" $waitsFor "uses" (list $server)) }}
+            {{- $plan = append $plan (dict "self" $endpoint "desired" $desired "waitsFor" $waitsFor "uses" (list $network $server)) }}
 
             {{- /* alarm */}}
             {{- $waitsFor = list }}
@@ -750,6 +961,15 @@ spec:
                 {{- template "usage" dict "by" $step.self "of" $used }}
               {{- end }}
             {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "referenceUsage" dict "by" $step.self "of" $used "waitsFor" $step.waitsFor }}
+              {{- end }}
+            {{- end }}
+            {{- range $used := $request.ownUses }}
+              {{- template "referenceUsage" dict "by" dict "of" $used }}
+            {{- end }}
+            {{- template "require" $request.requirements }}
             {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
 
             {{- /* The rest is the same in every Composition */}}
@@ -779,6 +999,11 @@ spec:
             {{- end }}
             {{- define "ready-condition" }}
               {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "request" }}
+              {{- template "observe" . }}
+              {{- with .conditions.ResourcesReady }}{{ if eq .reason "Failed" }}{{ $_ := set $ "error" (or $.error .message .reason "failed") }}{{ end }}{{ end }}
               {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
             {{- end }}
             {{- define "omitAbsent" }}
@@ -813,6 +1038,55 @@ spec:
             {{- end }}
             {{- define "requireText" }}
               {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
+            {{- define "reference" }}
+              {{- $self := .self }}
+              {{- if not $self.name }}{{ fail (printf "The name of the %s to read is empty." .kind) }}{{ end }}
+              {{- $home := or .xr.metadata.namespace "" }}
+              {{- $namespace := or .namespace "" }}
+              {{- $id := printf "airframe:%s/%s/%s/%s" .apiVersion .kind $namespace $self.name }}
+              {{- $target := dict "apiVersion" .apiVersion "kind" .kind "namespace" $namespace "matchName" $self.name }}
+              {{- $_ := set $self.request.requirements $id $target }}
+              {{- $found := or (first (or (index .required $id).items list)) dict }}
+              {{- $label := printf "%s %s" .kind $self.name }}
+              {{- if and $namespace (ne $namespace $home) }}{{ $label = printf "%s %s/%s" .kind $namespace $self.name }}{{ end }}
+              {{- if not $found }}{{ $label = printf "%s, which does not exist" $label }}
+              {{- else if $found.resource.metadata.deletionTimestamp }}
+                {{- $label = printf "%s, which is being deleted" $label }}{{ $found = dict }}
+              {{- end }}
+              {{- $_ := set $self "read" (dict "target" $target "key" $self.key "request" $self.request "home" $home) }}
+              {{- $_ := set (set $self "key" $label) "request" (dict "observed" (dict $label $found)) }}
+            {{- end }}
+            {{- define "referenceUsage" }}
+              {{- with $read := .of.read }}
+                {{- $key := printf "usage:%s:%s" (or $.by.key "") $read.key }}
+                {{- $live := (index $read.request.observed $key).resource }}
+                {{- $target := $read.target }}
+                {{- $namespace := or $read.home (($.by.desired).metadata).namespace (and (not $.by) $target.namespace) "" }}
+                {{- $isPossible := or $.by.desired (and (not $.by) (eq $namespace $target.namespace)) }}
+                {{- if and $isPossible (or $live (and $.of.resource (or $.by.resource (not $.by)))) }}
+                  {{- $self := dict "request" $read.request "key" $key }}
+                  {{- template "ready-condition" $self }}
+                  {{- $reason := printf "%s uses %s" (or $.by.key "The status") $read.key | printf "%s: %s" $read.request.id }}
+                  {{- $of := dict "apiVersion" $target.apiVersion "kind" $target.kind "resourceRef" (dict "name" $target.matchName) }}
+                  {{- if ne $namespace $target.namespace }}{{ $_ := set $of.resourceRef "namespace" $target.namespace }}{{ end }}
+                  {{- if and $live (or $.waitsFor (not $.of.resource)) }}{{ $of = $live.spec.of }}{{ end }}
+                  {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                  {{- if and $namespace (not $read.home) }}{{ $_ := set $metadata "namespace" $namespace }}{{ end }}
+                  {{- $spec := dict "of" $of "reason" $reason "replayDeletion" true }}
+                  {{- with $.by.desired }}
+                    {{- $_ := set $spec "by" (dict "apiVersion" .apiVersion "kind" .kind "resourceRef" (dict "name" $.by.name)) }}
+                  {{- end }}
+                  {{- $kind := ternary "ClusterUsage" "Usage" (not $namespace) }}
+                  {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" $kind "metadata" $metadata "spec" $spec }}
+                  {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- define "require" }}
+              {{- with . }}
+                {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ExtraResources" "requirements" .) }}{{ "\n" }}
+              {{- end }}
             {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}
@@ -854,7 +1128,8 @@ metadata:
     airframe/variant: gcp
     airframe/channel: stable
   annotations:
-    airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the IAM member, such as serviceAccount:…, that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
+    airframe/references: '[{"apiVersion":"platform.example.org/v1alpha1","kind":"Network","name":{"field":["spec","network"]}}]'
+    airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"projectNumber\":{\"type\":\"string\",\"pattern\":\"^[0-9]+$\",\"description\":\"The number of that project, as text. A Queue needs it.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the IAM member, such as serviceAccount:…, that may use the namespace's buckets and queues.\"}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -888,6 +1163,7 @@ spec:
             {{- $waitsFor := list }}
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Cache" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- $_ := set (set $request "requirements" dict) "ownUses" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
             {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.size nil }}{{ fail "The request has no spec.size." }}{{ end }}
@@ -924,12 +1200,22 @@ spec:
             {{- template "ready-condition" $server }}
             {{- $alarm := dict "request" $request "key" "alarm" }}
             {{- template "ready-condition" $alarm }}
+            {{- $network := dict "request" $request "key" "network" }}
+            {{- if ne $spec.network nil }}
+              {{- $_ := set $network "name" $spec.network }}
+              {{- template "reference" dict "self" $network "apiVersion" "platform.example.org/v1alpha1" "kind" "Network" "namespace" $xr.metadata.namespace
+                "xr" $xr "required" (or $.requiredResources dict) }}
+            {{- end }}
+            {{- template "request" $network }}
             {{- $connection := dict "request" $request "key" "connection" }}
             {{- $_ := set $connection "name" (printf "%s-cache-connection" ($xr.metadata).name) }}
             {{- template "exists" $connection }}
 
             {{- /* server */}}
             {{- $waitsFor = list }}
+            {{- if ne $spec.network nil }}
+              {{- if not $network.ready }}{{ $waitsFor = append $waitsFor $network.key }}{{ end }}
+            {{- end }}
             {{- $existing := $absent }}
             {{- if ne $gcp.existing nil }}{{ $existing = index $gcp.existing (printf "Cache/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
             {{- $name := $absent }}
@@ -941,6 +1227,37 @@ spec:
                 "-"
                 (list $gcp.cluster "platform.example.org/Cache" ($xr.metadata).namespace ($xr.metadata).name "" | mustToJson | sha256sum | trunc 12) }}
               {{- $name = $cloudName }}
+            {{- end }}
+            {{- $server_authorizedNetwork := $absent }}
+            {{- $server_authorizedNetwork_waits := len $waitsFor }}
+            {{- $server_authorizedNetwork3 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $server_authorizedNetwork_read := ($network.resource.status).cloud }}
+              {{- if not (has $server_authorizedNetwork_read $blank) }}
+                {{- $server_authorizedNetwork_waits2 := len $waitsFor }}
+                {{- $server_authorizedNetwork2 := $absent }}
+                {{- if eq $server_authorizedNetwork_read "gcp" }}
+                  {{- $server_authorizedNetwork_read2 := ($network.resource.status).id }}
+                  {{- if not (has $server_authorizedNetwork_read2 $blank) }}
+                    {{- $server_authorizedNetwork2 = $server_authorizedNetwork_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $server_authorizedNetwork_waits2 }}
+                  {{- if eq $server_authorizedNetwork2 nil }}{{ fail "spec.network names a Network that is not on gcp." }}{{ end }}
+                  {{- $server_authorizedNetwork3 = $server_authorizedNetwork2 }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $server_authorizedNetwork3 = $gcp.network }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $server_authorizedNetwork_waits }}
+              {{- $server_authorizedNetwork = $server_authorizedNetwork3 }}
+            {{- else }}
+              {{- $server_authorizedNetwork = (($server.resource.spec).forProvider).authorizedNetwork }}
             {{- end }}
             {{- $tags := dict
               "managed-by" "airframe"
@@ -959,7 +1276,7 @@ spec:
               "spec" (dict
                 "forProvider" (dict
                   "authEnabled" true
-                  "authorizedNetwork" $gcp.network
+                  "authorizedNetwork" $server_authorizedNetwork
                   "connectMode" "PRIVATE_SERVICE_ACCESS"
                   "deletionProtection" (eq $spec.availability "production")
                   "labels" $tags
@@ -985,7 +1302,7 @@ spec:
                 "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-cache-provider" ($xr.metadata).name))) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
-            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor) }}
+            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $network)) }}
 
             {{- /* alarm */}}
             {{- $waitsFor = list }}
@@ -1105,6 +1422,20 @@ spec:
             {{- range $step := $plan }}
               {{- template "emit" $step }}
             {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "usage" dict "by" $step.self "of" $used }}
+              {{- end }}
+            {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "referenceUsage" dict "by" $step.self "of" $used "waitsFor" $step.waitsFor }}
+              {{- end }}
+            {{- end }}
+            {{- range $used := $request.ownUses }}
+              {{- template "referenceUsage" dict "by" dict "of" $used }}
+            {{- end }}
+            {{- template "require" $request.requirements }}
             {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
 
             {{- /* The rest is the same in every Composition */}}
@@ -1134,6 +1465,11 @@ spec:
             {{- end }}
             {{- define "ready-condition" }}
               {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "request" }}
+              {{- template "observe" . }}
+              {{- with .conditions.ResourcesReady }}{{ if eq .reason "Failed" }}{{ $_ := set $ "error" (or $.error .message .reason "failed") }}{{ end }}{{ end }}
               {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
             {{- end }}
             {{- define "omitAbsent" }}
@@ -1168,6 +1504,69 @@ spec:
             {{- end }}
             {{- define "requireText" }}
               {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
+            {{- define "reference" }}
+              {{- $self := .self }}
+              {{- if not $self.name }}{{ fail (printf "The name of the %s to read is empty." .kind) }}{{ end }}
+              {{- $home := or .xr.metadata.namespace "" }}
+              {{- $namespace := or .namespace "" }}
+              {{- $id := printf "airframe:%s/%s/%s/%s" .apiVersion .kind $namespace $self.name }}
+              {{- $target := dict "apiVersion" .apiVersion "kind" .kind "namespace" $namespace "matchName" $self.name }}
+              {{- $_ := set $self.request.requirements $id $target }}
+              {{- $found := or (first (or (index .required $id).items list)) dict }}
+              {{- $label := printf "%s %s" .kind $self.name }}
+              {{- if and $namespace (ne $namespace $home) }}{{ $label = printf "%s %s/%s" .kind $namespace $self.name }}{{ end }}
+              {{- if not $found }}{{ $label = printf "%s, which does not exist" $label }}
+              {{- else if $found.resource.metadata.deletionTimestamp }}
+                {{- $label = printf "%s, which is being deleted" $label }}{{ $found = dict }}
+              {{- end }}
+              {{- $_ := set $self "read" (dict "target" $target "key" $self.key "request" $self.request "home" $home) }}
+              {{- $_ := set (set $self "key" $label) "request" (dict "observed" (dict $label $found)) }}
+            {{- end }}
+            {{- define "referenceUsage" }}
+              {{- with $read := .of.read }}
+                {{- $key := printf "usage:%s:%s" (or $.by.key "") $read.key }}
+                {{- $live := (index $read.request.observed $key).resource }}
+                {{- $target := $read.target }}
+                {{- $namespace := or $read.home (($.by.desired).metadata).namespace (and (not $.by) $target.namespace) "" }}
+                {{- $isPossible := or $.by.desired (and (not $.by) (eq $namespace $target.namespace)) }}
+                {{- if and $isPossible (or $live (and $.of.resource (or $.by.resource (not $.by)))) }}
+                  {{- $self := dict "request" $read.request "key" $key }}
+                  {{- template "ready-condition" $self }}
+                  {{- $reason := printf "%s uses %s" (or $.by.key "The status") $read.key | printf "%s: %s" $read.request.id }}
+                  {{- $of := dict "apiVersion" $target.apiVersion "kind" $target.kind "resourceRef" (dict "name" $target.matchName) }}
+                  {{- if ne $namespace $target.namespace }}{{ $_ := set $of.resourceRef "namespace" $target.namespace }}{{ end }}
+                  {{- if and $live (or $.waitsFor (not $.of.resource)) }}{{ $of = $live.spec.of }}{{ end }}
+                  {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                  {{- if and $namespace (not $read.home) }}{{ $_ := set $metadata "namespace" $namespace }}{{ end }}
+                  {{- $spec := dict "of" $of "reason" $reason "replayDeletion" true }}
+                  {{- with $.by.desired }}
+                    {{- $_ := set $spec "by" (dict "apiVersion" .apiVersion "kind" .kind "resourceRef" (dict "name" $.by.name)) }}
+                  {{- end }}
+                  {{- $kind := ternary "ClusterUsage" "Usage" (not $namespace) }}
+                  {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" $kind "metadata" $metadata "spec" $spec }}
+                  {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- define "require" }}
+              {{- with . }}
+                {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ExtraResources" "requirements" .) }}{{ "\n" }}
+              {{- end }}
+            {{- end }}
+            {{- define "usage" }}
+              {{- $key := printf "usage:%s:%s" .by.key .of.key }}
+              {{- if and .by.desired .of.desired (or (hasKey .by.request.observed $key) (and .by.resource .of.resource)) }}
+                {{- $self := dict "request" .by.request "key" $key }}
+                {{- template "ready-condition" $self }}
+                {{- $reason := printf "%s uses %s" .by.key .of.key }}
+                {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" "Usage" "metadata" $metadata "spec" (dict
+                  "by" (dict "apiVersion" .by.desired.apiVersion "kind" .by.desired.kind "resourceRef" (dict "name" .by.name))
+                  "of" (dict "apiVersion" .of.desired.apiVersion "kind" .of.desired.kind "resourceRef" (dict "name" .of.name))
+                  "reason" $reason "replayDeletion" true) }}
+                {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
+              {{- end }}
             {{- end }}
             {{- define "report" }}
               {{- $waiting := .request.waiting }}

@@ -110,11 +110,22 @@ spec:
                     - rule: self == oldSelf
                       message: restoreFrom is immutable
                   description: Start as a copy of another database as it was then. Give the same databaseName and postgresVersion.
+                network:
+                  type: string
+                  minLength: 1
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: network is immutable
+                  description: A Network in this namespace, all of which may connect. Without it, the cluster's own network.
               required:
                 - size
               x-kubernetes-validations:
                 - rule: has(self.restoreFrom) == has(oldSelf.restoreFrom)
                   message: "spec.restoreFrom is immutable: it cannot be added or removed"
+                - rule: has(self.network) == has(oldSelf.network)
+                  message: "spec.network is immutable: it cannot be added or removed"
             status:
               type: object
               properties:
@@ -138,7 +149,8 @@ metadata:
     airframe/variant: aws
     airframe/channel: stable
   annotations:
-    airframe/environments: "{\"aws\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"vpcId\":{\"type\":\"string\",\"minLength\":1},\"subnetIds\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":2,\"description\":\"Private subnets in two or more zones.\"},\"clientSecurityGroupId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The security group of the workloads that may connect.\"},\"alarmTopicArn\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the ARN of the IAM role that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"region\",\"vpcId\",\"subnetIds\",\"clientSecurityGroupId\",\"alarmTopicArn\"]}}"
+    airframe/references: '[{"apiVersion":"platform.example.org/v1alpha1","kind":"Network","name":{"field":["spec","network"]}}]'
+    airframe/environments: "{\"aws\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"vpcId\":{\"type\":\"string\",\"minLength\":1},\"subnetIds\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":2,\"description\":\"Private subnets in two or more zones.\"},\"clientSecurityGroupId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The security group of the workloads that may connect.\"},\"availabilityZones\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1,\"description\":\"The zones of a Network, in an order that never changes. Without it, a, b and c of the region.\"},\"alarmTopicArn\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the ARN of the IAM role that may use the namespace's buckets and queues.\"}},\"required\":[\"cluster\",\"region\",\"vpcId\",\"subnetIds\",\"clientSecurityGroupId\",\"alarmTopicArn\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -172,6 +184,7 @@ spec:
             {{- $waitsFor := list }}
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- $_ := set (set $request "requirements" dict) "ownUses" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
             {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
@@ -223,6 +236,13 @@ spec:
             {{- template "ready-condition" $server }}
             {{- $alarm := dict "request" $request "key" "alarm" }}
             {{- template "ready-condition" $alarm }}
+            {{- $network := dict "request" $request "key" "network" }}
+            {{- if ne $spec.network nil }}
+              {{- $_ := set $network "name" $spec.network }}
+              {{- template "reference" dict "self" $network "apiVersion" "platform.example.org/v1alpha1" "kind" "Network" "namespace" $xr.metadata.namespace
+                "xr" $xr "required" (or $.requiredResources dict) }}
+            {{- end }}
+            {{- template "request" $network }}
             {{- $connection := dict "request" $request "key" "connection" }}
             {{- $_ := set $connection "name" (printf "%s-database-connection" ($xr.metadata).name) }}
             {{- template "exists" $connection }}
@@ -241,6 +261,42 @@ spec:
                 (list $aws.cluster "platform.example.org/Database" ($xr.metadata).namespace ($xr.metadata).name "" | mustToJson | sha256sum | trunc 12) }}
               {{- $name = $cloudName }}
             {{- end }}
+            {{- $subnets_subnetIds := $absent }}
+            {{- $subnets_subnetIds_waits := len $waitsFor }}
+            {{- $subnets_subnetIds4 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $subnets_subnetIds_read := ($network.resource.status).cloud }}
+              {{- if not (has $subnets_subnetIds_read $blank) }}
+                {{- $subnets_subnetIds_waits2 := len $waitsFor }}
+                {{- $subnets_subnetIds2 := $absent }}
+                {{- if eq $subnets_subnetIds_read "aws" }}
+                  {{- $subnets_subnetIds_read2 := ($network.resource.status).privateSubnetIds }}
+                  {{- if not (has $subnets_subnetIds_read2 $blank) }}
+                    {{- $subnets_subnetIds2 = $subnets_subnetIds_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $subnets_subnetIds_waits2 }}
+                  {{- if eq $subnets_subnetIds2 nil }}{{ fail "spec.network names a Network that is not on aws." }}{{ end }}
+                  {{- $subnets_subnetIds_waits3 := len $waitsFor }}
+                  {{- if eq (len $waitsFor) $subnets_subnetIds_waits3 }}
+                    {{- $subnets_subnetIds3 := ternary $subnets_subnetIds2 $absent (ge (float64 (len $subnets_subnetIds2)) (float64 2)) }}
+                    {{- if eq $subnets_subnetIds3 nil }}{{ fail "On AWS, the Network needs two or more zones." }}{{ end }}
+                    {{- $subnets_subnetIds4 = $subnets_subnetIds3 }}
+                  {{- end }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $subnets_subnetIds4 = $aws.subnetIds }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $subnets_subnetIds_waits }}
+              {{- $subnets_subnetIds = $subnets_subnetIds4 }}
+            {{- else }}
+              {{- $subnets_subnetIds = (($subnets.resource.spec).forProvider).subnetIds }}
+            {{- end }}
             {{- $tags := dict
               "managed-by" "airframe"
               "product" "database"
@@ -254,14 +310,46 @@ spec:
               "spec" (dict
                 "forProvider" (dict
                   "region" $aws.region
-                  "subnetIds" $aws.subnetIds
+                  "subnetIds" $subnets_subnetIds
                   "tags" $tags)
                 "managementPolicies" $policies) }}
-            {{- $plan = append $plan (dict "self" $subnets "desired" $desired "waitsFor" $waitsFor) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $subnets "desired" $desired "waitsFor" $waitsFor "uses" (list $network)) }}
 
             {{- /* firewall */}}
             {{- $waitsFor = list }}
             {{- $firewall_externalName := ($existing.ids).firewall }}
+            {{- $firewall_vpcId := $absent }}
+            {{- $firewall_vpcId_waits := len $waitsFor }}
+            {{- $firewall_vpcId3 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $firewall_vpcId_read := ($network.resource.status).cloud }}
+              {{- if not (has $firewall_vpcId_read $blank) }}
+                {{- $firewall_vpcId_waits2 := len $waitsFor }}
+                {{- $firewall_vpcId2 := $absent }}
+                {{- if eq $firewall_vpcId_read "aws" }}
+                  {{- $firewall_vpcId_read2 := ($network.resource.status).id }}
+                  {{- if not (has $firewall_vpcId_read2 $blank) }}
+                    {{- $firewall_vpcId2 = $firewall_vpcId_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $firewall_vpcId_waits2 }}
+                  {{- if eq $firewall_vpcId2 nil }}{{ fail "spec.network names a Network that is not on aws." }}{{ end }}
+                  {{- $firewall_vpcId3 = $firewall_vpcId2 }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $firewall_vpcId3 = $aws.vpcId }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $firewall_vpcId_waits }}
+              {{- $firewall_vpcId = $firewall_vpcId3 }}
+            {{- else }}
+              {{- $firewall_vpcId = (($firewall.resource.spec).forProvider).vpcId }}
+            {{- end }}
             {{- $desired := dict
               "apiVersion" "ec2.aws.m.upbound.io/v1beta1"
               "kind" "SecurityGroup"
@@ -273,14 +361,31 @@ spec:
                   "name" $name
                   "region" $aws.region
                   "tags" $tags
-                  "vpcId" $aws.vpcId)
+                  "vpcId" $firewall_vpcId)
                 "managementPolicies" $policies) }}
             {{- template "omitAbsent" $desired.metadata.annotations }}
-            {{- $plan = append $plan (dict "self" $firewall "desired" $desired "waitsFor" $waitsFor) }}
+            {{- template "omitAbsent" $desired.spec.forProvider }}
+            {{- $plan = append $plan (dict "self" $firewall "desired" $desired "waitsFor" $waitsFor "uses" (list $network)) }}
 
             {{- /* ingress */}}
             {{- $waitsFor = list }}
             {{- $ingress_externalName := ($existing.ids).ingress }}
+            {{- $ingress_cidrIpv4 := $absent }}
+            {{- $ingress_cidrIpv4_waits := len $waitsFor }}
+            {{- $ingress_cidrIpv42 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $ingress_cidrIpv4_read := ($network.resource.spec).cidr }}
+              {{- if not (has $ingress_cidrIpv4_read $blank) }}
+                {{- $ingress_cidrIpv42 = $ingress_cidrIpv4_read }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $ingress_cidrIpv4_waits }}
+              {{- $ingress_cidrIpv4 = $ingress_cidrIpv42 }}
+            {{- else }}
+              {{- $ingress_cidrIpv4 = (($ingress.resource.spec).forProvider).cidrIpv4 }}
+            {{- end }}
             {{- $ingress_securityGroupId := $absent }}
             {{- $ingress_securityGroupId_read := (($firewall.resource.status).atProvider).id }}
             {{- if not (has $ingress_securityGroupId_read $blank) }}
@@ -296,9 +401,10 @@ spec:
                 "annotations" (dict "crossplane.io/external-name" $ingress_externalName))
               "spec" (dict
                 "forProvider" (dict
+                  "cidrIpv4" $ingress_cidrIpv4
                   "fromPort" 5432
                   "ipProtocol" "tcp"
-                  "referencedSecurityGroupId" $aws.clientSecurityGroupId
+                  "referencedSecurityGroupId" (ternary $absent $aws.clientSecurityGroupId (ne $spec.network nil))
                   "region" $aws.region
                   "securityGroupId" $ingress_securityGroupId
                   "tags" $tags
@@ -306,7 +412,7 @@ spec:
                 "managementPolicies" $policies) }}
             {{- template "omitAbsent" $desired.metadata.annotations }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
-            {{- $plan = append $plan (dict "self" $ingress "desired" $desired "waitsFor" $waitsFor "uses" (list $firewall)) }}
+            {{- $plan = append $plan (dict "self" $ingress "desired" $desired "waitsFor" $waitsFor "uses" (list $network $firewall)) }}
 
             {{- /* tls16 */}}
             {{- $waitsFor = list }}
@@ -574,6 +680,15 @@ spec:
                 {{- template "usage" dict "by" $step.self "of" $used }}
               {{- end }}
             {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "referenceUsage" dict "by" $step.self "of" $used "waitsFor" $step.waitsFor }}
+              {{- end }}
+            {{- end }}
+            {{- range $used := $request.ownUses }}
+              {{- template "referenceUsage" dict "by" dict "of" $used }}
+            {{- end }}
+            {{- template "require" $request.requirements }}
             {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
 
             {{- /* The rest is the same in every Composition */}}
@@ -603,6 +718,11 @@ spec:
             {{- end }}
             {{- define "ready-condition" }}
               {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "request" }}
+              {{- template "observe" . }}
+              {{- with .conditions.ResourcesReady }}{{ if eq .reason "Failed" }}{{ $_ := set $ "error" (or $.error .message .reason "failed") }}{{ end }}{{ end }}
               {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
             {{- end }}
             {{- define "omitAbsent" }}
@@ -637,6 +757,55 @@ spec:
             {{- end }}
             {{- define "requireText" }}
               {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
+            {{- define "reference" }}
+              {{- $self := .self }}
+              {{- if not $self.name }}{{ fail (printf "The name of the %s to read is empty." .kind) }}{{ end }}
+              {{- $home := or .xr.metadata.namespace "" }}
+              {{- $namespace := or .namespace "" }}
+              {{- $id := printf "airframe:%s/%s/%s/%s" .apiVersion .kind $namespace $self.name }}
+              {{- $target := dict "apiVersion" .apiVersion "kind" .kind "namespace" $namespace "matchName" $self.name }}
+              {{- $_ := set $self.request.requirements $id $target }}
+              {{- $found := or (first (or (index .required $id).items list)) dict }}
+              {{- $label := printf "%s %s" .kind $self.name }}
+              {{- if and $namespace (ne $namespace $home) }}{{ $label = printf "%s %s/%s" .kind $namespace $self.name }}{{ end }}
+              {{- if not $found }}{{ $label = printf "%s, which does not exist" $label }}
+              {{- else if $found.resource.metadata.deletionTimestamp }}
+                {{- $label = printf "%s, which is being deleted" $label }}{{ $found = dict }}
+              {{- end }}
+              {{- $_ := set $self "read" (dict "target" $target "key" $self.key "request" $self.request "home" $home) }}
+              {{- $_ := set (set $self "key" $label) "request" (dict "observed" (dict $label $found)) }}
+            {{- end }}
+            {{- define "referenceUsage" }}
+              {{- with $read := .of.read }}
+                {{- $key := printf "usage:%s:%s" (or $.by.key "") $read.key }}
+                {{- $live := (index $read.request.observed $key).resource }}
+                {{- $target := $read.target }}
+                {{- $namespace := or $read.home (($.by.desired).metadata).namespace (and (not $.by) $target.namespace) "" }}
+                {{- $isPossible := or $.by.desired (and (not $.by) (eq $namespace $target.namespace)) }}
+                {{- if and $isPossible (or $live (and $.of.resource (or $.by.resource (not $.by)))) }}
+                  {{- $self := dict "request" $read.request "key" $key }}
+                  {{- template "ready-condition" $self }}
+                  {{- $reason := printf "%s uses %s" (or $.by.key "The status") $read.key | printf "%s: %s" $read.request.id }}
+                  {{- $of := dict "apiVersion" $target.apiVersion "kind" $target.kind "resourceRef" (dict "name" $target.matchName) }}
+                  {{- if ne $namespace $target.namespace }}{{ $_ := set $of.resourceRef "namespace" $target.namespace }}{{ end }}
+                  {{- if and $live (or $.waitsFor (not $.of.resource)) }}{{ $of = $live.spec.of }}{{ end }}
+                  {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                  {{- if and $namespace (not $read.home) }}{{ $_ := set $metadata "namespace" $namespace }}{{ end }}
+                  {{- $spec := dict "of" $of "reason" $reason "replayDeletion" true }}
+                  {{- with $.by.desired }}
+                    {{- $_ := set $spec "by" (dict "apiVersion" .apiVersion "kind" .kind "resourceRef" (dict "name" $.by.name)) }}
+                  {{- end }}
+                  {{- $kind := ternary "ClusterUsage" "Usage" (not $namespace) }}
+                  {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" $kind "metadata" $metadata "spec" $spec }}
+                  {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- define "require" }}
+              {{- with . }}
+                {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ExtraResources" "requirements" .) }}{{ "\n" }}
+              {{- end }}
             {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}
@@ -678,7 +847,8 @@ metadata:
     airframe/variant: azure
     airframe/channel: stable
   annotations:
-    airframe/environments: "{\"azure\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"subscriptionId\":{\"type\":\"string\",\"minLength\":1},\"resourceGroup\":{\"type\":\"string\",\"minLength\":1},\"location\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A region with availability zones.\"},\"zone\":{\"type\":\"string\",\"minLength\":1},\"standbyZone\":{\"type\":\"string\",\"minLength\":1},\"postgresSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall.\"},\"postgresDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A linked private zone whose name ends in .postgres.database.azure.com.\"},\"endpointSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"For private endpoints. Its security group is their firewall.\"},\"blobDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.blob.core.windows.net.\"},\"redisDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.redis.azure.net.\"},\"actionGroupId\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the object id of the managed identity or group that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"subscriptionId\",\"resourceGroup\",\"location\",\"zone\",\"standbyZone\",\"postgresSubnetId\",\"postgresDnsZoneId\",\"endpointSubnetId\",\"blobDnsZoneId\",\"redisDnsZoneId\",\"actionGroupId\"]}}"
+    airframe/references: '[{"apiVersion":"platform.example.org/v1alpha1","kind":"Network","name":{"field":["spec","network"]}}]'
+    airframe/environments: "{\"azure\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"subscriptionId\":{\"type\":\"string\",\"minLength\":1},\"resourceGroup\":{\"type\":\"string\",\"minLength\":1},\"location\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A region with availability zones.\"},\"zone\":{\"type\":\"string\",\"minLength\":1},\"standbyZone\":{\"type\":\"string\",\"minLength\":1},\"postgresSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Delegated to Microsoft.DBforPostgreSQL/flexibleServers. Its security group is the firewall.\"},\"postgresDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"A linked private zone whose name ends in .postgres.database.azure.com.\"},\"endpointSubnetId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"For private endpoints. Its security group is their firewall.\"},\"blobDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.blob.core.windows.net.\"},\"redisDnsZoneId\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The linked private zone privatelink.redis.azure.net.\"},\"actionGroupId\":{\"type\":\"string\",\"minLength\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the object id of the managed identity or group that may use the namespace's buckets and queues.\"}},\"required\":[\"cluster\",\"subscriptionId\",\"resourceGroup\",\"location\",\"zone\",\"standbyZone\",\"postgresSubnetId\",\"postgresDnsZoneId\",\"endpointSubnetId\",\"blobDnsZoneId\",\"redisDnsZoneId\",\"actionGroupId\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -712,6 +882,7 @@ spec:
             {{- $waitsFor := list }}
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- $_ := set (set $request "requirements" dict) "ownUses" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
             {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
@@ -759,6 +930,13 @@ spec:
             {{- template "ready-condition" $productionLock }}
             {{- $alarm := dict "request" $request "key" "alarm" }}
             {{- template "ready-condition" $alarm }}
+            {{- $network := dict "request" $request "key" "network" }}
+            {{- if ne $spec.network nil }}
+              {{- $_ := set $network "name" $spec.network }}
+              {{- template "reference" dict "self" $network "apiVersion" "platform.example.org/v1alpha1" "kind" "Network" "namespace" $xr.metadata.namespace
+                "xr" $xr "required" (or $.requiredResources dict) }}
+            {{- end }}
+            {{- template "request" $network }}
             {{- $connection := dict "request" $request "key" "connection" }}
             {{- $_ := set $connection "name" (printf "%s-database-connection" ($xr.metadata).name) }}
             {{- template "exists" $connection }}
@@ -787,6 +965,9 @@ spec:
             {{- /* server */}}
             {{- $waitsFor = list }}
             {{- if not $password.ready }}{{ $waitsFor = append $waitsFor $password.key }}{{ end }}
+            {{- if ne $spec.network nil }}
+              {{- if not $network.ready }}{{ $waitsFor = append $waitsFor $network.key }}{{ end }}
+            {{- end }}
             {{- $existing := $absent }}
             {{- if ne $azure.existing nil }}{{ $existing = index $azure.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
             {{- $name := $absent }}
@@ -801,6 +982,37 @@ spec:
             {{- end }}
             {{- $keepsProvidersPassword := ((($server.resource.spec).forProvider).administratorPasswordSecretRef).name }}
             {{- $keepsProvidersPassword2 := eq (ternary $keepsProvidersPassword "" (ne $keepsProvidersPassword nil)) (printf "%s-database-password-%s" ($xr.metadata).name (mustToJson $spec.passwordVersion)) }}
+            {{- $server_delegatedSubnetId := $absent }}
+            {{- $server_delegatedSubnetId_waits := len $waitsFor }}
+            {{- $server_delegatedSubnetId3 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $server_delegatedSubnetId_read := ($network.resource.status).cloud }}
+              {{- if not (has $server_delegatedSubnetId_read $blank) }}
+                {{- $server_delegatedSubnetId_waits2 := len $waitsFor }}
+                {{- $server_delegatedSubnetId2 := $absent }}
+                {{- if eq $server_delegatedSubnetId_read "azure" }}
+                  {{- $server_delegatedSubnetId_read2 := ($network.resource.status).id }}
+                  {{- if not (has $server_delegatedSubnetId_read2 $blank) }}
+                    {{- $server_delegatedSubnetId2 = $server_delegatedSubnetId_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $server_delegatedSubnetId_waits2 }}
+                  {{- if eq $server_delegatedSubnetId2 nil }}{{ fail "spec.network names a Network that is not on azure." }}{{ end }}
+                  {{- $server_delegatedSubnetId3 = printf "%s/subnets/postgres" $server_delegatedSubnetId2 }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $server_delegatedSubnetId3 = $azure.postgresSubnetId }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $server_delegatedSubnetId_waits }}
+              {{- $server_delegatedSubnetId = $server_delegatedSubnetId3 }}
+            {{- else }}
+              {{- $server_delegatedSubnetId = (($server.resource.spec).forProvider).delegatedSubnetId }}
+            {{- end }}
             {{- $server_highAvailability := $absent }}
             {{- if eq $spec.availability "production" }}
               {{- $server_standbyAvailabilityZone := ((($server.resource.status).atProvider).highAvailability).standbyAvailabilityZone }}
@@ -864,7 +1076,7 @@ spec:
                     "standard" 14
                     "production" 30) $spec.availability)
                   "createMode" (ternary "PointInTimeRestore" $absent (ne $spec.restoreFrom nil))
-                  "delegatedSubnetId" $azure.postgresSubnetId
+                  "delegatedSubnetId" $server_delegatedSubnetId
                   "geoRedundantBackupEnabled" false
                   "highAvailability" $server_highAvailability
                   "location" $azure.location
@@ -900,7 +1112,7 @@ spec:
                 "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))
                 "writeConnectionSecretToRef" (dict "name" (printf "%s-database-provider" ($xr.metadata).name))) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
-            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $password)) }}
+            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $network $password)) }}
 
             {{- /* database */}}
             {{- $waitsFor = list }}
@@ -1043,6 +1255,15 @@ spec:
                 {{- template "usage" dict "by" $step.self "of" $used }}
               {{- end }}
             {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "referenceUsage" dict "by" $step.self "of" $used "waitsFor" $step.waitsFor }}
+              {{- end }}
+            {{- end }}
+            {{- range $used := $request.ownUses }}
+              {{- template "referenceUsage" dict "by" dict "of" $used }}
+            {{- end }}
+            {{- template "require" $request.requirements }}
             {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
 
             {{- /* The rest is the same in every Composition */}}
@@ -1072,6 +1293,11 @@ spec:
             {{- end }}
             {{- define "ready-condition" }}
               {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "request" }}
+              {{- template "observe" . }}
+              {{- with .conditions.ResourcesReady }}{{ if eq .reason "Failed" }}{{ $_ := set $ "error" (or $.error .message .reason "failed") }}{{ end }}{{ end }}
               {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
             {{- end }}
             {{- define "omitAbsent" }}
@@ -1106,6 +1332,55 @@ spec:
             {{- end }}
             {{- define "requireText" }}
               {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
+            {{- define "reference" }}
+              {{- $self := .self }}
+              {{- if not $self.name }}{{ fail (printf "The name of the %s to read is empty." .kind) }}{{ end }}
+              {{- $home := or .xr.metadata.namespace "" }}
+              {{- $namespace := or .namespace "" }}
+              {{- $id := printf "airframe:%s/%s/%s/%s" .apiVersion .kind $namespace $self.name }}
+              {{- $target := dict "apiVersion" .apiVersion "kind" .kind "namespace" $namespace "matchName" $self.name }}
+              {{- $_ := set $self.request.requirements $id $target }}
+              {{- $found := or (first (or (index .required $id).items list)) dict }}
+              {{- $label := printf "%s %s" .kind $self.name }}
+              {{- if and $namespace (ne $namespace $home) }}{{ $label = printf "%s %s/%s" .kind $namespace $self.name }}{{ end }}
+              {{- if not $found }}{{ $label = printf "%s, which does not exist" $label }}
+              {{- else if $found.resource.metadata.deletionTimestamp }}
+                {{- $label = printf "%s, which is being deleted" $label }}{{ $found = dict }}
+              {{- end }}
+              {{- $_ := set $self "read" (dict "target" $target "key" $self.key "request" $self.request "home" $home) }}
+              {{- $_ := set (set $self "key" $label) "request" (dict "observed" (dict $label $found)) }}
+            {{- end }}
+            {{- define "referenceUsage" }}
+              {{- with $read := .of.read }}
+                {{- $key := printf "usage:%s:%s" (or $.by.key "") $read.key }}
+                {{- $live := (index $read.request.observed $key).resource }}
+                {{- $target := $read.target }}
+                {{- $namespace := or $read.home (($.by.desired).metadata).namespace (and (not $.by) $target.namespace) "" }}
+                {{- $isPossible := or $.by.desired (and (not $.by) (eq $namespace $target.namespace)) }}
+                {{- if and $isPossible (or $live (and $.of.resource (or $.by.resource (not $.by)))) }}
+                  {{- $self := dict "request" $read.request "key" $key }}
+                  {{- template "ready-condition" $self }}
+                  {{- $reason := printf "%s uses %s" (or $.by.key "The status") $read.key | printf "%s: %s" $read.request.id }}
+                  {{- $of := dict "apiVersion" $target.apiVersion "kind" $target.kind "resourceRef" (dict "name" $target.matchName) }}
+                  {{- if ne $namespace $target.namespace }}{{ $_ := set $of.resourceRef "namespace" $target.namespace }}{{ end }}
+                  {{- if and $live (or $.waitsFor (not $.of.resource)) }}{{ $of = $live.spec.of }}{{ end }}
+                  {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                  {{- if and $namespace (not $read.home) }}{{ $_ := set $metadata "namespace" $namespace }}{{ end }}
+                  {{- $spec := dict "of" $of "reason" $reason "replayDeletion" true }}
+                  {{- with $.by.desired }}
+                    {{- $_ := set $spec "by" (dict "apiVersion" .apiVersion "kind" .kind "resourceRef" (dict "name" $.by.name)) }}
+                  {{- end }}
+                  {{- $kind := ternary "ClusterUsage" "Usage" (not $namespace) }}
+                  {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" $kind "metadata" $metadata "spec" $spec }}
+                  {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- define "require" }}
+              {{- with . }}
+                {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ExtraResources" "requirements" .) }}{{ "\n" }}
+              {{- end }}
             {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}
@@ -1147,7 +1422,8 @@ metadata:
     airframe/variant: gcp
     airframe/channel: stable
   annotations:
-    airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the IAM member, such as serviceAccount:…, that may use the namespace's buckets.\"}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
+    airframe/references: '[{"apiVersion":"platform.example.org/v1alpha1","kind":"Network","name":{"field":["spec","network"]}}]'
+    airframe/environments: "{\"gcp\":{\"type\":\"object\",\"properties\":{\"cluster\":{\"type\":\"string\",\"minLength\":1,\"description\":\"Goes into every cloud name, so that clusters cannot collide. It must never change.\"},\"existing\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"object\",\"properties\":{\"name\":{\"type\":\"string\",\"minLength\":1},\"ids\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1}}},\"required\":[\"name\"]},\"description\":\"What to adopt, by \\\"Kind/namespace/request\\\": its name in the cloud, and by key the ids that the cloud assigned.\"},\"project\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The same as the ProviderConfig's.\"},\"projectNumber\":{\"type\":\"string\",\"pattern\":\"^[0-9]+$\",\"description\":\"The number of that project, as text. A Queue needs it.\"},\"region\":{\"type\":\"string\",\"minLength\":1},\"network\":{\"type\":\"string\",\"minLength\":1,\"description\":\"The path of a network with private services access.\"},\"notificationChannels\":{\"type\":\"array\",\"items\":{\"type\":\"string\",\"minLength\":1},\"minItems\":1},\"identities\":{\"type\":\"object\",\"additionalProperties\":{\"type\":\"string\",\"minLength\":1},\"description\":\"By namespace, the IAM member, such as serviceAccount:…, that may use the namespace's buckets and queues.\"}},\"required\":[\"cluster\",\"project\",\"region\",\"network\",\"notificationChannels\"]}}"
     argocd.argoproj.io/sync-wave: "-2"
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
@@ -1181,6 +1457,7 @@ spec:
             {{- $waitsFor := list }}
             {{- $request := dict "name" $xr.metadata.name "id" (printf "%s/%s/%s" "platform.example.org/Database" (or $xr.metadata.namespace "") $xr.metadata.name)
               "observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list }}
+            {{- $_ := set (set $request "requirements" dict) "ownUses" list }}
             {{- if eq $spec.availability nil }}{{ fail "The request has no spec.availability." }}{{ end }}
             {{- if not (has $spec.availability (list "development" "standard" "production")) }}{{ fail (printf "No case matches %s = %q." "spec.availability" $spec.availability) }}{{ end }}
             {{- if eq $spec.databaseName nil }}{{ fail "The request has no spec.databaseName." }}{{ end }}
@@ -1227,12 +1504,22 @@ spec:
             {{- template "ready-condition" $user }}
             {{- $alarm := dict "request" $request "key" "alarm" }}
             {{- template "ready-condition" $alarm }}
+            {{- $network := dict "request" $request "key" "network" }}
+            {{- if ne $spec.network nil }}
+              {{- $_ := set $network "name" $spec.network }}
+              {{- template "reference" dict "self" $network "apiVersion" "platform.example.org/v1alpha1" "kind" "Network" "namespace" $xr.metadata.namespace
+                "xr" $xr "required" (or $.requiredResources dict) }}
+            {{- end }}
+            {{- template "request" $network }}
             {{- $connection := dict "request" $request "key" "connection" }}
             {{- $_ := set $connection "name" (printf "%s-database-connection" ($xr.metadata).name) }}
             {{- template "exists" $connection }}
 
             {{- /* server */}}
             {{- $waitsFor = list }}
+            {{- if ne $spec.network nil }}
+              {{- if not $network.ready }}{{ $waitsFor = append $waitsFor $network.key }}{{ end }}
+            {{- end }}
             {{- $existing := $absent }}
             {{- if ne $gcp.existing nil }}{{ $existing = index $gcp.existing (printf "Database/%s/%s" ($xr.metadata).namespace ($xr.metadata).name) }}{{ end }}
             {{- $name := $absent }}
@@ -1272,6 +1559,37 @@ spec:
               "large" 256) $spec.size }}
             {{- $server_diskSize2 := ((($server.resource.status).atProvider).settings).diskSize }}
             {{- $server_diskSize3 := ((($server.resource.spec).forProvider).settings).diskSize }}
+            {{- $server_privateNetwork := $absent }}
+            {{- $server_privateNetwork_waits := len $waitsFor }}
+            {{- $server_privateNetwork3 := $absent }}
+            {{- if ne $spec.network nil }}
+              {{- $server_privateNetwork_read := ($network.resource.status).cloud }}
+              {{- if not (has $server_privateNetwork_read $blank) }}
+                {{- $server_privateNetwork_waits2 := len $waitsFor }}
+                {{- $server_privateNetwork2 := $absent }}
+                {{- if eq $server_privateNetwork_read "gcp" }}
+                  {{- $server_privateNetwork_read2 := ($network.resource.status).id }}
+                  {{- if not (has $server_privateNetwork_read2 $blank) }}
+                    {{- $server_privateNetwork2 = $server_privateNetwork_read2 }}
+                  {{- else }}
+                    {{- $waitsFor = append $waitsFor $network.key }}
+                  {{- end }}
+                {{- end }}
+                {{- if eq (len $waitsFor) $server_privateNetwork_waits2 }}
+                  {{- if eq $server_privateNetwork2 nil }}{{ fail "spec.network names a Network that is not on gcp." }}{{ end }}
+                  {{- $server_privateNetwork3 = $server_privateNetwork2 }}
+                {{- end }}
+              {{- else }}
+                {{- $waitsFor = append $waitsFor $network.key }}
+              {{- end }}
+            {{- else }}
+              {{- $server_privateNetwork3 = $gcp.network }}
+            {{- end }}
+            {{- if eq (len $waitsFor) $server_privateNetwork_waits }}
+              {{- $server_privateNetwork = $server_privateNetwork3 }}
+            {{- else }}
+              {{- $server_privateNetwork = (((($server.resource.spec).forProvider).settings).ipConfiguration).privateNetwork }}
+            {{- end }}
             {{- $tags := dict
               "managed-by" "airframe"
               "product" "database"
@@ -1312,7 +1630,7 @@ spec:
                     "edition" "ENTERPRISE"
                     "ipConfiguration" (dict
                       "ipv4Enabled" false
-                      "privateNetwork" $gcp.network
+                      "privateNetwork" $server_privateNetwork
                       "sslMode" "ENCRYPTED_ONLY")
                     "retainBackupsOnDelete" (eq $spec.availability "production")
                     "tier" (index (dict
@@ -1322,7 +1640,8 @@ spec:
                     "userLabels" $tags))
                 "managementPolicies" (ternary (list "Observe" "Create" "Update") (list "Observe" "Create" "Update" "Delete") (eq $spec.availability "production"))) }}
             {{- template "omitAbsent" $desired.spec.forProvider }}
-            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor) }}
+            {{- template "omitAbsent" $desired.spec.forProvider.settings.ipConfiguration }}
+            {{- $plan = append $plan (dict "self" $server "desired" $desired "waitsFor" $waitsFor "uses" (list $network)) }}
 
             {{- /* database */}}
             {{- $waitsFor = list }}
@@ -1464,6 +1783,15 @@ spec:
                 {{- template "usage" dict "by" $step.self "of" $used }}
               {{- end }}
             {{- end }}
+            {{- range $step := $plan }}
+              {{- range $used := $step.uses }}
+                {{- template "referenceUsage" dict "by" $step.self "of" $used "waitsFor" $step.waitsFor }}
+              {{- end }}
+            {{- end }}
+            {{- range $used := $request.ownUses }}
+              {{- template "referenceUsage" dict "by" dict "of" $used }}
+            {{- end }}
+            {{- template "require" $request.requirements }}
             {{- template "report" dict "xr" $xr "request" $request "status" $status "waitsFor" $waitsFor }}
 
             {{- /* The rest is the same in every Composition */}}
@@ -1493,6 +1821,11 @@ spec:
             {{- end }}
             {{- define "ready-condition" }}
               {{- template "observe" . }}
+              {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
+            {{- end }}
+            {{- define "request" }}
+              {{- template "observe" . }}
+              {{- with .conditions.ResourcesReady }}{{ if eq .reason "Failed" }}{{ $_ := set $ "error" (or $.error .message .reason "failed") }}{{ end }}{{ end }}
               {{- $_ := set . "ready" (and .settled (not .error) (eq .conditions.Ready.status "True")) }}
             {{- end }}
             {{- define "omitAbsent" }}
@@ -1527,6 +1860,55 @@ spec:
             {{- end }}
             {{- define "requireText" }}
               {{- if not (and (kindIs "string" (first .)) (first .)) }}{{ fail (printf "%s must be text, and not empty." (last .)) }}{{ end }}
+            {{- end }}
+            {{- define "reference" }}
+              {{- $self := .self }}
+              {{- if not $self.name }}{{ fail (printf "The name of the %s to read is empty." .kind) }}{{ end }}
+              {{- $home := or .xr.metadata.namespace "" }}
+              {{- $namespace := or .namespace "" }}
+              {{- $id := printf "airframe:%s/%s/%s/%s" .apiVersion .kind $namespace $self.name }}
+              {{- $target := dict "apiVersion" .apiVersion "kind" .kind "namespace" $namespace "matchName" $self.name }}
+              {{- $_ := set $self.request.requirements $id $target }}
+              {{- $found := or (first (or (index .required $id).items list)) dict }}
+              {{- $label := printf "%s %s" .kind $self.name }}
+              {{- if and $namespace (ne $namespace $home) }}{{ $label = printf "%s %s/%s" .kind $namespace $self.name }}{{ end }}
+              {{- if not $found }}{{ $label = printf "%s, which does not exist" $label }}
+              {{- else if $found.resource.metadata.deletionTimestamp }}
+                {{- $label = printf "%s, which is being deleted" $label }}{{ $found = dict }}
+              {{- end }}
+              {{- $_ := set $self "read" (dict "target" $target "key" $self.key "request" $self.request "home" $home) }}
+              {{- $_ := set (set $self "key" $label) "request" (dict "observed" (dict $label $found)) }}
+            {{- end }}
+            {{- define "referenceUsage" }}
+              {{- with $read := .of.read }}
+                {{- $key := printf "usage:%s:%s" (or $.by.key "") $read.key }}
+                {{- $live := (index $read.request.observed $key).resource }}
+                {{- $target := $read.target }}
+                {{- $namespace := or $read.home (($.by.desired).metadata).namespace (and (not $.by) $target.namespace) "" }}
+                {{- $isPossible := or $.by.desired (and (not $.by) (eq $namespace $target.namespace)) }}
+                {{- if and $isPossible (or $live (and $.of.resource (or $.by.resource (not $.by)))) }}
+                  {{- $self := dict "request" $read.request "key" $key }}
+                  {{- template "ready-condition" $self }}
+                  {{- $reason := printf "%s uses %s" (or $.by.key "The status") $read.key | printf "%s: %s" $read.request.id }}
+                  {{- $of := dict "apiVersion" $target.apiVersion "kind" $target.kind "resourceRef" (dict "name" $target.matchName) }}
+                  {{- if ne $namespace $target.namespace }}{{ $_ := set $of.resourceRef "namespace" $target.namespace }}{{ end }}
+                  {{- if and $live (or $.waitsFor (not $.of.resource)) }}{{ $of = $live.spec.of }}{{ end }}
+                  {{- $metadata := dict "finalizers" (list "usage.apiextensions.crossplane.io") "annotations" (dict "crossplane.io/usage-details" $reason) }}
+                  {{- if and $namespace (not $read.home) }}{{ $_ := set $metadata "namespace" $namespace }}{{ end }}
+                  {{- $spec := dict "of" $of "reason" $reason "replayDeletion" true }}
+                  {{- with $.by.desired }}
+                    {{- $_ := set $spec "by" (dict "apiVersion" .apiVersion "kind" .kind "resourceRef" (dict "name" $.by.name)) }}
+                  {{- end }}
+                  {{- $kind := ternary "ClusterUsage" "Usage" (not $namespace) }}
+                  {{- $desired := dict "apiVersion" "protection.crossplane.io/v1beta1" "kind" $kind "metadata" $metadata "spec" $spec }}
+                  {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
+                {{- end }}
+              {{- end }}
+            {{- end }}
+            {{- define "require" }}
+              {{- with . }}
+                {{- mustToJson (dict "apiVersion" "meta.gotemplating.fn.crossplane.io/v1alpha1" "kind" "ExtraResources" "requirements" .) }}{{ "\n" }}
+              {{- end }}
             {{- end }}
             {{- define "usage" }}
               {{- $key := printf "usage:%s:%s" .by.key .of.key }}

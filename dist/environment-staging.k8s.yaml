@@ -118,6 +118,20 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-aws-sqs
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-aws-sqs
+      annotations:
+        eks.amazonaws.com/role-arn: arn:aws:iam::111111111111:role/crossplane
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-azure-authorization
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -213,6 +227,25 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-azure-servicebus
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-azure-servicebus
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-azure-storage
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -232,6 +265,20 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-gcp-compute
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gcp-compute
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-staging.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-gcp-monitoring
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -246,6 +293,20 @@ spec:
 apiVersion: pkg.crossplane.io/v1beta1
 kind: DeploymentRuntimeConfig
 metadata:
+  name: provider-gcp-pubsub
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gcp-pubsub
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-staging.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
   name: provider-gcp-redis
   annotations:
     argocd.argoproj.io/sync-wave: "-6"
@@ -254,6 +315,20 @@ spec:
   serviceAccountTemplate:
     metadata:
       name: provider-gcp-redis
+      annotations:
+        iam.gke.io/gcp-service-account: crossplane@example-staging.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-gcp-servicenetworking
+  annotations:
+    argocd.argoproj.io/sync-wave: "-6"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  serviceAccountTemplate:
+    metadata:
+      name: provider-gcp-servicenetworking
       annotations:
         iam.gke.io/gcp-service-account: crossplane@example-staging.iam.gserviceaccount.com
 ---
@@ -403,11 +478,15 @@ spec:
       namespace: maps-sandbox
   namespaceResourceWhitelist:
     - group: platform.example.org
+      kind: Network
+    - group: platform.example.org
       kind: Database
     - group: platform.example.org
       kind: Bucket
     - group: platform.example.org
       kind: Cache
+    - group: platform.example.org
+      kind: Queue
     - group: platform.example.org
       kind: Cluster
     - group: platform.example.org

@@ -16,28 +16,57 @@ spec:
     - buckets.storage.gcp.m.upbound.io
     - bucketserversideencryptionconfigurations.s3.aws.m.upbound.io
     - bucketversionings.s3.aws.m.upbound.io
+    - connections.servicenetworking.gcp.m.upbound.io
     - containers.storage.azure.m.upbound.io
     - databaseinstances.sql.gcp.m.upbound.io
     - databases.sql.gcp.m.upbound.io
+    - eips.ec2.aws.m.upbound.io
     - flexibleserverdatabases.dbforpostgresql.azure.m.upbound.io
     - flexibleservers.dbforpostgresql.azure.m.upbound.io
+    - globaladdresses.compute.gcp.m.upbound.io
     - instances.rds.aws.m.upbound.io
     - instances.redis.gcp.m.upbound.io
+    - internetgateways.ec2.aws.m.upbound.io
     - managedredis.cache.azure.m.upbound.io
     - managementlocks.authorization.azure.m.upbound.io
     - managementpolicies.storage.azure.m.upbound.io
     - metricalarms.cloudwatch.aws.m.upbound.io
     - monitormetricalerts.insights.azure.m.upbound.io
+    - natgatewaypublicipassociations.network.azure.m.upbound.io
+    - natgateways.ec2.aws.m.upbound.io
+    - natgateways.network.azure.m.upbound.io
+    - networks.compute.gcp.m.upbound.io
     - objects.kubernetes.m.crossplane.io
     - parametergroups.rds.aws.m.upbound.io
+    - privatednszonevirtualnetworklinks.network.azure.m.upbound.io
     - privateendpoints.network.azure.m.upbound.io
+    - publicips.network.azure.m.upbound.io
+    - queuepolicies.sqs.aws.m.upbound.io
+    - queues.servicebus.azure.m.upbound.io
+    - queues.sqs.aws.m.upbound.io
     - replicationgroups.elasticache.aws.m.upbound.io
     - roleassignments.authorization.azure.m.upbound.io
+    - routernats.compute.gcp.m.upbound.io
+    - routers.compute.gcp.m.upbound.io
+    - routes.ec2.aws.m.upbound.io
+    - routetableassociations.ec2.aws.m.upbound.io
+    - routetables.ec2.aws.m.upbound.io
     - securitygroupingressrules.ec2.aws.m.upbound.io
     - securitygroups.ec2.aws.m.upbound.io
+    - servicebusnamespaces.servicebus.azure.m.upbound.io
     - subnetgroups.elasticache.aws.m.upbound.io
     - subnetgroups.rds.aws.m.upbound.io
+    - subnetnatgatewayassociations.network.azure.m.upbound.io
+    - subnets.ec2.aws.m.upbound.io
+    - subnets.network.azure.m.upbound.io
+    - subnetworks.compute.gcp.m.upbound.io
+    - subscriptioniammembers.pubsub.gcp.m.upbound.io
+    - subscriptions.pubsub.gcp.m.upbound.io
+    - topiciammembers.pubsub.gcp.m.upbound.io
+    - topics.pubsub.gcp.m.upbound.io
     - users.sql.gcp.m.upbound.io
+    - virtualnetworks.network.azure.m.upbound.io
+    - vpcs.ec2.aws.m.upbound.io
     - workspaces.opentofu.m.upbound.io
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -175,6 +204,18 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
+  name: provider-aws-sqs
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-aws-sqs:v2.6.0
+  runtimeConfigRef:
+    name: provider-aws-sqs
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
   name: provider-azure-authorization
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
@@ -235,6 +276,18 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
+  name: provider-azure-servicebus
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-azure-servicebus:v2.7.0
+  runtimeConfigRef:
+    name: provider-azure-servicebus
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
   name: provider-azure-storage
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
@@ -243,6 +296,18 @@ spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-azure-storage:v2.7.0
   runtimeConfigRef:
     name: provider-azure-storage
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: provider-gcp-compute
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-compute:v3.0.0
+  runtimeConfigRef:
+    name: provider-gcp-compute
 ---
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
@@ -259,6 +324,18 @@ spec:
 apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
+  name: provider-gcp-pubsub
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-pubsub:v3.0.0
+  runtimeConfigRef:
+    name: provider-gcp-pubsub
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
   name: provider-gcp-redis
   annotations:
     argocd.argoproj.io/sync-wave: "-4"
@@ -267,6 +344,18 @@ spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-redis:v3.0.0
   runtimeConfigRef:
     name: provider-gcp-redis
+---
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: provider-gcp-servicenetworking
+  annotations:
+    argocd.argoproj.io/sync-wave: "-4"
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-gcp-servicenetworking:v3.0.0
+  runtimeConfigRef:
+    name: provider-gcp-servicenetworking
 ---
 apiVersion: pkg.crossplane.io/v1
 kind: Provider

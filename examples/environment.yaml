@@ -17,6 +17,8 @@ data:
     Bucket/maps/legacy: { name: maps-legacy }
     Cache/maps/legacy: { name: maps-legacy }
     Database/maps/legacy: { name: maps-legacy, ids: { server: db-0A1B2C3D4E5F60718 } }
+    Network/maps/legacy: { name: maps-legacy, ids: { network: vpc-0a1b2c3d4e5f60799 } }
+    Queue/maps/legacy: { name: maps-legacy }
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
@@ -41,6 +43,8 @@ data:
     Bucket/maps/legacy: { name: mapslegacy, ids: { container: files } }
     Cache/maps/legacy: { name: maps-legacy }
     Database/maps/legacy: { name: maps-legacy }
+    Network/maps/legacy: { name: maps-legacy }
+    Queue/maps/legacy: { name: maps-legacy }
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
@@ -49,6 +53,7 @@ metadata:
 data:
   cluster: example
   project: example-platform
+  projectNumber: "123456789012"
   region: europe-west1
   network: projects/example-platform/global/networks/main
   notificationChannels: [projects/example-platform/notificationChannels/1234567890]
@@ -58,6 +63,8 @@ data:
     Bucket/maps/legacy: { name: maps-legacy }
     Cache/maps/legacy: { name: maps-legacy }
     Database/maps/legacy: { name: maps-legacy }
+    Network/maps/legacy: { name: maps-legacy }
+    Queue/maps/legacy: { name: maps-legacy }
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig

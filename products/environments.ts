@@ -16,7 +16,10 @@ const everyCloud = {
 
 // Here and not in a request: whoever names an identity gives it the data.
 const identities = (what: string): z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodString>> =>
-  z.record(z.string(), id).optional().describe(`By namespace, ${what} that may use the namespace's buckets.`);
+  z
+    .record(z.string(), id)
+    .optional()
+    .describe(`By namespace, ${what} that may use the namespace's buckets and queues.`);
 
 /**
  * The EnvironmentConfig that the products read on AWS.
@@ -30,6 +33,11 @@ export const aws = new Environment(
     vpcId: id,
     subnetIds: z.array(id).min(2).describe('Private subnets in two or more zones.'),
     clientSecurityGroupId: id.describe('The security group of the workloads that may connect.'),
+    availabilityZones: z
+      .array(id)
+      .min(1)
+      .optional()
+      .describe('The zones of a Network, in an order that never changes. Without it, a, b and c of the region.'),
     alarmTopicArn: id,
     identities: identities('the ARN of the IAM role'),
   }),
@@ -69,6 +77,11 @@ export const gcp = new Environment(
   z.object({
     ...everyCloud,
     project: id.describe("The same as the ProviderConfig's."),
+    projectNumber: z
+      .string()
+      .regex(/^[0-9]+$/)
+      .optional()
+      .describe('The number of that project, as text. A Queue needs it.'),
     region: id,
     network: id.describe('The path of a network with private services access.'),
     notificationChannels: z.array(id).min(1),

@@ -15,12 +15,17 @@ export interface IdentityOptions {
    * @default no change
    */
   readonly adjust?: (name: Expr<string>) => Expr<string>;
+  /**
+   * How many characters a generated name leaves free, for a suffix.
+   * @default 0
+   */
+  readonly reserve?: number;
 }
 
 export interface CloudIdentity {
   readonly name: Expr<string>;
   /** The id that the cloud once assigned to the resource of this key, where the environment adopts one. */
-  readonly idOf: (key: string) => Expr<string | undefined>;
+  readonly idOf: (key: Input<string>) => Expr<string | undefined>;
 }
 
 /** What a request is called in the cloud: a name of its own, unless the environment has it adopt something. */
@@ -29,13 +34,13 @@ export function cloudIdentity(
   product: string,
   kind: Kind,
   environment: Pick<Expr<Foundation>, 'cluster' | 'existing'>,
-  { request = variant.request.name, adjust = (name) => name }: IdentityOptions = {},
+  { request = variant.request.name, adjust = (name) => name, reserve }: IdentityOptions = {},
 ): CloudIdentity {
   const existing = named(
     'existing',
     at(environment.existing, text`${product}/${variant.request.namespace}/${request}`),
   );
-  const generated = adjust(variant.cloudName(kind, { cluster: environment.cluster, request }));
+  const generated = adjust(variant.cloudName(kind, { cluster: environment.cluster, request, reserve }));
   return {
     name: named('name', coalesce(existing.name, generated)),
     idOf: (key) => at(existing.ids, key),

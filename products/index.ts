@@ -9,5 +9,7 @@ export { Bucket, type BucketProps } from './bucket/index.js';
 export { Cache, type CacheProps } from './cache/index.js';
 export { Cluster, type ClusterProps } from './cluster/index.js';
 export { Database, type DatabaseProps } from './database/index.js';
+export { Network, type NetworkProps } from './network/index.js';
+export { Queue, type QueueProps } from './queue/index.js';
 export { WebService, type WebServiceProps } from './web-service/index.js';
 export { Workload, type WorkloadProps } from './workload/index.js';

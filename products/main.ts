@@ -5,6 +5,8 @@ import { Cache } from './cache/index.js';
 import { Cluster } from './cluster/index.js';
 import { addControlPlane } from './control-plane.js';
 import { Database } from './database/index.js';
+import { Network } from './network/index.js';
+import { Queue } from './queue/index.js';
 import { WebService } from './web-service/index.js';
 import { Workload } from './workload/index.js';
 
@@ -12,9 +14,11 @@ const settings = { group: 'platform.example.org', clouds: ['aws', 'azure', 'gcp'
 
 const app = new App();
 const platform = new Platform(app, 'platform');
-new Database(platform, settings);
+const network = new Network(platform, settings);
+new Database(platform, { ...settings, network });
 new Bucket(platform, settings);
-new Cache(platform, settings);
+new Cache(platform, { ...settings, network });
+new Queue(platform, settings);
 new Cluster(platform, settings);
 new Workload(platform, settings);
 new WebService(platform, settings);

@@ -3,7 +3,7 @@ import type { PrivateEndpointFields as AzureEndpoint } from '../../imports/netwo
 import type * as aws from '../../imports/s3.aws.m.upbound.io.js';
 import type * as azure from '../../imports/storage.azure.m.upbound.io.js';
 import type * as gcp from '../../imports/storage.gcp.m.upbound.io.js';
-import { everythingIsKept, isProduction, type Managed } from '../shared/checks.js';
+import { everythingIsKept, grantsAreRevoked, isProduction, type Managed } from '../shared/checks.js';
 import type { contract } from './contract.js';
 
 type Bucket = typeof contract;
@@ -95,9 +95,7 @@ export const revocable = policy<Bucket>({
       'BucketPolicy',
       ({ spec }) => spec.managementPolicies?.some((action) => ['*', 'Update'].includes(action)) ?? true,
     );
-    for (const grant of ['RoleAssignment', 'BucketIAMMember']) {
-      every<Managed>(grant, ({ spec }) => (spec.managementPolicies ?? ['*']).includes('*'));
-    }
+    grantsAreRevoked(every, ['RoleAssignment', 'BucketIAMMember']);
   },
 });
 

@@ -4,6 +4,7 @@ import { aws } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
 import { awsAlarm, type AwsAlarm } from '../shared/alarms.js';
 import { awsFirewall, type AwsFirewall } from '../shared/firewall.js';
+import { placementOf, type InNetworkProps } from '../shared/network.js';
 import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
@@ -32,20 +33,27 @@ export class AwsCache extends Variant<typeof contract> {
     readonly alarm: AwsAlarm;
   };
 
-  constructor(product: Product<typeof contract>, tables = AwsCache.tables) {
+  constructor(product: Product<typeof contract>, tables = AwsCache.tables, props: InNetworkProps = {}) {
     super(product, 'aws');
     const { spec, tags } = this;
     const environment = this.environment(aws);
     const { region } = environment;
     const identity = cloudIdentity(this, 'Cache', elasticache.ReplicationGroup, environment);
+    const placement = placementOf(this, 'aws', props);
     const availability = match(spec.availability, tables.availability);
 
     const subnets = new elasticache.SubnetGroup(this, 'subnets', {
       metadata: { externalName: identity.name },
-      spec: { forProvider: { region, subnetIds: environment.subnetIds, tags } },
+      spec: {
+        forProvider: {
+          region,
+          subnetIds: placement.pick(({ subnetIds }) => subnetIds, environment.subnetIds),
+          tags,
+        },
+      },
     });
 
-    const { firewall, ingress } = awsFirewall(this, { identity, description: 'Redis', port: PORT });
+    const { firewall, ingress } = awsFirewall(this, { identity, description: 'Redis', port: PORT, placement });
 
     const server = new elasticache.ReplicationGroup(this, 'server', {
       metadata: { externalName: identity.name },

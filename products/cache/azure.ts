@@ -1,9 +1,10 @@
-import { eq, match, ne, Variant, when, type Product } from 'cdk8s-airframe';
+import { at, eq, match, ne, Variant, when, type Product } from 'cdk8s-airframe';
 import * as cache from '../../imports/cache.azure.m.upbound.io.js';
 import { azure } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
 import { azureAlarm, type AzureAlarm } from '../shared/alarms.js';
 import { azurePrivateEndpoint, type AzureEndpoint } from '../shared/private-endpoint.js';
+import { placementOf, type InNetworkProps } from '../shared/network.js';
 import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
@@ -23,11 +24,12 @@ export class AzureCache extends Variant<typeof contract> {
     readonly alarm: AzureAlarm;
   };
 
-  constructor(product: Product<typeof contract>, tables = AzureCache.tables) {
+  constructor(product: Product<typeof contract>, tables = AzureCache.tables, props: InNetworkProps = {}) {
     super(product, 'azure');
     const { spec, tags } = this;
     const environment = this.environment(azure);
     const identity = cloudIdentity(this, 'Cache', cache.ManagedRedis, environment);
+    const placement = placementOf(this, 'azure', props);
     const production = eq(spec.availability, 'production');
 
     const server = new cache.ManagedRedis(this, 'server', {
@@ -57,6 +59,7 @@ export class AzureCache extends Variant<typeof contract> {
       targetId,
       subresource: 'redisEnterprise',
       dnsZoneId: environment.redisDnsZoneId,
+      subnetId: placement.pick(({ subnetIds }) => at(subnetIds, 0), environment.endpointSubnetId),
     });
 
     const alarm = azureAlarm(this, {

@@ -3,6 +3,7 @@ import * as redis from '../../imports/redis.gcp.m.upbound.io.js';
 import { gcp } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
 import { gcpAlarm, type GcpAlarm } from '../shared/alarms.js';
+import { placementOf, type InNetworkProps } from '../shared/network.js';
 import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { ALARM_DESCRIPTION, providerSecretRef, publish } from './publish.js';
@@ -27,12 +28,13 @@ export class GcpCache extends Variant<typeof contract> {
     readonly alarm: GcpAlarm;
   };
 
-  constructor(product: Product<typeof contract>, tables = GcpCache.tables) {
+  constructor(product: Product<typeof contract>, tables = GcpCache.tables, props: InNetworkProps = {}) {
     super(product, 'gcp');
     const { spec, tags } = this;
     const environment = this.environment(gcp);
     const { project, region } = environment;
     const identity = cloudIdentity(this, 'Cache', redis.Instance, environment);
+    const placement = placementOf(this, 'gcp', props);
     const availability = match(spec.availability, tables.availability);
     const production = eq(spec.availability, 'production');
     // A resource that was created with LateInitialize holds a maintenance version for good, so it must follow Google's.
@@ -57,7 +59,7 @@ export class GcpCache extends Variant<typeof contract> {
           memorySizeGb: match(spec.size, column(tables.sizes, 'memoryGb')),
           tier: availability.tier,
           persistenceConfig: availability.persistence,
-          authorizedNetwork: environment.network,
+          authorizedNetwork: placement.pick(({ id }) => id, environment.network),
           connectMode: 'PRIVATE_SERVICE_ACCESS',
           transitEncryptionMode: 'SERVER_AUTHENTICATION',
           authEnabled: true,
@@ -66,7 +68,7 @@ export class GcpCache extends Variant<typeof contract> {
         },
         writeConnectionSecretToRef: providerSecretRef(this),
       },
-    });
+    }).dependsOn(...placement.dependencies);
 
     const alarm = gcpAlarm(this, {
       identity,

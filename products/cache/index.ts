@@ -1,6 +1,7 @@
 import type { Platform } from 'cdk8s-airframe';
 import type { z } from 'zod';
 import { IN_PRODUCTION } from '../shared/classes.js';
+import { networkField, type InNetworkProps } from '../shared/network.js';
 import { CatalogProduct, type Cloud, type CloudProps, type NoFields } from '../shared/product.js';
 import { AwsCache } from './aws.js';
 import { AzureCache } from './azure.js';
@@ -14,7 +15,8 @@ export type CacheProps<Clouds extends Cloud = Cloud, Fields extends z.ZodRawShap
   typeof VARIANTS,
   Clouds,
   Fields
->;
+> &
+  InNetworkProps;
 
 /**
  * A private, Redis-compatible cache behind TLS and a password.
@@ -27,6 +29,12 @@ export class Cache<Clouds extends Cloud = Cloud, Fields extends z.ZodRawShape = 
   Fields
 > {
   constructor(platform: Platform, props: CacheProps<Clouds, Fields>) {
-    super(platform, 'cache', { contract, protectWhen: IN_PRODUCTION, variants: VARIANTS }, props);
+    const fields = (): z.ZodRawShape => networkField(props);
+    super(
+      platform,
+      'cache',
+      { contract, protectWhen: IN_PRODUCTION, variants: VARIANTS, fields, ownProps: ['network'] },
+      props,
+    );
   }
 }

@@ -12,6 +12,7 @@ const kind = 'Cache';
 const AWS = 'elasticache.aws/ReplicationGroup';
 const AZURE = 'cache.azure/ManagedRedis';
 const GCP = 'redis.gcp/Instance';
+const PRIVATE_BLOCK = /^(10|172\.(1[6-9]|2\d|3[01])|192\.168)\..*\/(1[6-9]|2\d)$/;
 
 export const encrypted = policy<Cache>({
   kind,
@@ -32,7 +33,11 @@ export const isolated = policy<Cache>({
   kind,
   name: 'No cache can be reached from the internet.',
   check({ every }) {
-    every<AwsRule>('SecurityGroupIngressRule', ({ spec }) => spec.forProvider.referencedSecurityGroupId !== undefined);
+    every<AwsRule>(
+      'SecurityGroupIngressRule',
+      ({ spec: { forProvider: rule } }) =>
+        rule.referencedSecurityGroupId !== undefined || PRIVATE_BLOCK.test(rule.cidrIpv4 ?? ''),
+    );
     every<AzureServer>(AZURE, ({ spec }) => spec.forProvider.publicNetworkAccess === 'Disabled');
     every<GcpServer>(GCP, ({ spec }) => spec.forProvider.authorizedNetwork !== undefined);
   },

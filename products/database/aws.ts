@@ -20,6 +20,7 @@ import { aws } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
 import { awsAlarm, type AwsAlarm } from '../shared/alarms.js';
 import { awsFirewall, type AwsFirewall } from '../shared/firewall.js';
+import { placementOf, type InNetworkProps } from '../shared/network.js';
 import type { contract } from './contract.js';
 import { generatedPasswordRef, LOGIN, PORT, providerSecretRef, publish } from './publish.js';
 
@@ -50,12 +51,13 @@ export class AwsDatabase extends Variant<typeof contract> {
     readonly alarm: AwsAlarm;
   };
 
-  constructor(product: Product<typeof contract>, tables = AwsDatabase.tables) {
+  constructor(product: Product<typeof contract>, tables = AwsDatabase.tables, props: InNetworkProps = {}) {
     super(product, 'aws');
     const { spec, tags } = this;
     const environment = this.environment(aws);
     const { region } = environment;
     const identity = cloudIdentity(this, 'Database', rds.Instance, environment);
+    const placement = placementOf(this, 'aws', props);
     const { name } = identity;
     const size = match(spec.size, tables.sizes);
     const availability = match(spec.availability, tables.availability);
@@ -69,10 +71,16 @@ export class AwsDatabase extends Variant<typeof contract> {
 
     const subnets = new rds.SubnetGroup(this, 'subnets', {
       metadata: { externalName: name },
-      spec: { forProvider: { region, subnetIds: environment.subnetIds, tags } },
+      spec: {
+        forProvider: {
+          region,
+          subnetIds: placement.pick(({ subnetIds }) => subnetIds, environment.subnetIds),
+          tags,
+        },
+      },
     });
 
-    const { firewall, ingress } = awsFirewall(this, { identity, description: 'PostgreSQL', port: PORT });
+    const { firewall, ingress } = awsFirewall(this, { identity, description: 'PostgreSQL', port: PORT, placement });
 
     // A group belongs to one major version for good, so an upgrade needs the next one to be there already.
     const requireTls = (version: string): rds.ParameterGroup =>

@@ -19,7 +19,9 @@ import * as authorization from '../../imports/authorization.azure.m.upbound.io.j
 import * as postgres from '../../imports/dbforpostgresql.azure.m.upbound.io.js';
 import { azure } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
+import { POSTGRES_SUBNET } from '../network/blocks.js';
 import { azureAlarm, type AzureAlarm } from '../shared/alarms.js';
+import { placementOf, type InNetworkProps } from '../shared/network.js';
 import { column } from '../shared/tables.js';
 import type { contract } from './contract.js';
 import { generatedPasswordRef, LOGIN, providerSecretRef, publish } from './publish.js';
@@ -62,12 +64,13 @@ export class AzureDatabase extends Variant<typeof contract> {
     readonly alarm: AzureAlarm;
   };
 
-  constructor(product: Product<typeof contract>, tables = AzureDatabase.tables) {
+  constructor(product: Product<typeof contract>, tables = AzureDatabase.tables, props: InNetworkProps = {}) {
     super(product, 'azure');
     const { spec, tags } = this;
     const environment = this.environment(azure);
     const { resourceGroup: resourceGroupName } = environment;
     const identity = cloudIdentity(this, 'Database', postgres.FlexibleServer, environment);
+    const placement = placementOf(this, 'azure', props);
     const size = match(spec.size, tables.sizes);
     const production = eq(spec.availability, 'production');
     const restored = isPresent(spec.restoreFrom);
@@ -116,7 +119,10 @@ export class AzureDatabase extends Variant<typeof contract> {
           autoGrowEnabled: true,
           highAvailability: when(production, { mode: 'ZoneRedundant', standbyAvailabilityZone }),
           publicNetworkAccessEnabled: false,
-          delegatedSubnetId: environment.postgresSubnetId,
+          delegatedSubnetId: placement.pick(
+            ({ id }) => text`${id}/subnets/${POSTGRES_SUBNET}`,
+            environment.postgresSubnetId,
+          ),
           privateDnsZoneId: environment.postgresDnsZoneId,
           administratorLogin: LOGIN,
           autoGeneratePassword: when(keepsProvidersPassword, true),
@@ -134,7 +140,7 @@ export class AzureDatabase extends Variant<typeof contract> {
         },
         writeConnectionSecretToRef: providerSecretRef(this),
       },
-    }).dependsOn(password);
+    }).dependsOn(password, ...placement.dependencies);
     const serverId = server.status.atProvider.id;
 
     const database = new postgres.FlexibleServerDatabase(this, 'database', {

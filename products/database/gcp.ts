@@ -15,6 +15,7 @@ import * as sql from '../../imports/sql.gcp.m.upbound.io.js';
 import { gcp } from '../environments.js';
 import { cloudIdentity } from '../identity.js';
 import { gcpAlarm, type GcpAlarm } from '../shared/alarms.js';
+import { placementOf, type InNetworkProps } from '../shared/network.js';
 import type { contract } from './contract.js';
 import { LOGIN, providerSecretRef, publish } from './publish.js';
 
@@ -42,12 +43,13 @@ export class GcpDatabase extends Variant<typeof contract> {
     readonly alarm: GcpAlarm;
   };
 
-  constructor(product: Product<typeof contract>, tables = GcpDatabase.tables) {
+  constructor(product: Product<typeof contract>, tables = GcpDatabase.tables, props: InNetworkProps = {}) {
     super(product, 'gcp');
     const { spec, tags } = this;
     const environment = this.environment(gcp);
     const { project } = environment;
     const identity = cloudIdentity(this, 'Database', sql.DatabaseInstance, environment);
+    const placement = placementOf(this, 'gcp', props);
     const { name } = identity;
     const size = match(spec.size, tables.sizes);
     const availability = match(spec.availability, tables.availability);
@@ -82,7 +84,11 @@ export class GcpDatabase extends Variant<typeof contract> {
             diskAutoresize: true,
             // The disk grows by itself, and asking for less than it has is refused.
             diskSize: max(size.diskGb, now.status.atProvider.settings.diskSize, now.spec.forProvider.settings.diskSize),
-            ipConfiguration: { ipv4Enabled: false, privateNetwork: environment.network, sslMode: 'ENCRYPTED_ONLY' },
+            ipConfiguration: {
+              ipv4Enabled: false,
+              privateNetwork: placement.pick(({ id }) => id, environment.network),
+              sslMode: 'ENCRYPTED_ONLY',
+            },
             backupConfiguration: {
               enabled: true,
               pointInTimeRecoveryEnabled: availability.pointInTime,
@@ -94,7 +100,7 @@ export class GcpDatabase extends Variant<typeof contract> {
           },
         },
       },
-    });
+    }).dependsOn(...placement.dependencies);
 
     const database = new sql.Database(this, 'database', {
       metadata: { externalName: spec.databaseName },

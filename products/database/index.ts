@@ -1,6 +1,7 @@
 import type { Platform } from 'cdk8s-airframe';
 import type { z } from 'zod';
 import { IN_PRODUCTION } from '../shared/classes.js';
+import { networkField, type InNetworkProps } from '../shared/network.js';
 import { CatalogProduct, type Cloud, type CloudProps, type NoFields } from '../shared/product.js';
 import { AwsDatabase } from './aws.js';
 import { AzureDatabase } from './azure.js';
@@ -14,7 +15,8 @@ export type DatabaseProps<Clouds extends Cloud = Cloud, Fields extends z.ZodRawS
   typeof VARIANTS,
   Clouds,
   Fields
->;
+> &
+  InNetworkProps;
 
 /**
  * A private, encrypted PostgreSQL database with backups.
@@ -27,8 +29,15 @@ export class Database<Clouds extends Cloud = Cloud, Fields extends z.ZodRawShape
   Fields
 > {
   constructor(platform: Platform, props: DatabaseProps<Clouds, Fields>) {
-    const fields = (clouds: readonly string[]): z.ZodRawShape | undefined =>
-      clouds.includes('aws') ? undefined : { databaseName: databaseName({ onAws: false }) };
-    super(platform, 'database', { contract, protectWhen: IN_PRODUCTION, variants: VARIANTS, fields }, props);
+    const fields = (clouds: readonly string[]): z.ZodRawShape => ({
+      ...(!clouds.includes('aws') && { databaseName: databaseName({ onAws: false }) }),
+      ...networkField(props),
+    });
+    super(
+      platform,
+      'database',
+      { contract, protectWhen: IN_PRODUCTION, variants: VARIANTS, fields, ownProps: ['network'] },
+      props,
+    );
   }
 }

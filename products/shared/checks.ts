@@ -12,15 +12,33 @@ export function isProduction({ spec }: { readonly spec: { readonly availability:
   return spec.availability === 'production';
 }
 
-const GRANTS = ['RoleAssignment', 'BucketIAMMember'];
+const GRANTS = ['RoleAssignment', 'BucketIAMMember', 'QueuePolicy', 'TopicIAMMember', 'SubscriptionIAMMember'];
 
-/** Data that is kept is no use without its firewall, endpoint and settings. A grant of access is not kept. */
+interface Grant extends Managed {
+  readonly spec: Managed['spec'] & { readonly forProvider: { readonly member?: string } };
+}
+
+/** Pub/Sub's own account, which forwards dead letters. What it is granted is part of the queue. */
+export function isPubsubItself(member = ''): boolean {
+  return member.endsWith('@gcp-sa-pubsub.iam.gserviceaccount.com');
+}
+
+const isKept = ({ spec }: Managed): boolean =>
+  spec.managementPolicies?.every((action) => action !== 'Delete' && action !== '*') ?? false;
+
+/** Data that is kept is no use without its firewall, endpoint and settings. A workload's access is not kept. */
 export function everythingIsKept({ every, resources }: Outcome): void {
   for (const { apiVersion, kind } of Object.values(resources)) {
-    if (!apiVersion.includes('.upbound.io/') || GRANTS.includes(kind)) continue;
-    every<Managed>(
+    if (!apiVersion.includes('.upbound.io/')) continue;
+    every<Grant>(
       `${apiVersion}/${kind}`,
-      ({ spec }) => spec.managementPolicies?.every((action) => action !== 'Delete' && action !== '*') ?? false,
+      (resource) => isKept(resource) || (GRANTS.includes(kind) && !isPubsubItself(resource.spec.forProvider.member)),
     );
+  }
+}
+
+export function grantsAreRevoked(every: Outcome['every'], kinds: readonly string[]): void {
+  for (const kind of kinds) {
+    every<Grant>(kind, (grant) => !isKept(grant) || isPubsubItself(grant.spec.forProvider.member));
   }
 }

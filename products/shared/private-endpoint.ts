@@ -10,6 +10,8 @@ export interface PrivateEndpointProps {
   readonly targetId: Input<string>;
   readonly subresource: 'blob' | 'redisEnterprise';
   readonly dnsZoneId: Input<string>;
+  /** @default the environment's subnet for endpoints */
+  readonly subnetId?: Input<string | undefined>;
 }
 
 /** The key `endpoint`: a private address for a service whose public access is off. */
@@ -21,7 +23,7 @@ export function azurePrivateEndpoint(owner: Owner, props: PrivateEndpointProps):
       forProvider: {
         location: environment.location,
         resourceGroupName: environment.resourceGroup,
-        subnetId: environment.endpointSubnetId,
+        subnetId: props.subnetId ?? environment.endpointSubnetId,
         privateServiceConnection: {
           name: props.subresource,
           isManualConnection: false,

@@ -15,7 +15,9 @@ it('a new product goes from import through a loop to its status', async () => {
     JSON.parse(readFileSync(join(ROOT, `imports/schemas/${plural}.ec2.aws.m.upbound.io.json`), 'utf8')),
   );
   const contents = await layer({ 'package.yaml': packageYaml(...crds) });
-  const host = await serve(({ url }, response) => response.end(url!.includes('/manifests/') ? image([contents]) : contents));
+  const host = await serve(({ url }, response) =>
+    response.end(url!.includes('/manifests/') ? image([contents]) : contents),
+  );
   const cwd = scratchProject({
     'cdk8s.yaml': readFileSync(join(ROOT, 'cdk8s.yaml'), 'utf8').replace('products/main.ts', 'main.ts'),
     'main.ts': `${example('product')}app.synth();\n`,
@@ -25,13 +27,17 @@ it('a new product goes from import through a loop to its status', async () => {
 
   let printed = '';
   for (const line of `${example('import')}${example('check')}`.trim().split('\n')) {
-    const { exitCode, stdout, stderr } = await airframe(line.replace('xpkg.crossplane.io', host).split(' ').slice(1), { cwd });
+    const { exitCode, stdout, stderr } = await airframe(line.replace('xpkg.crossplane.io', host).split(' ').slice(1), {
+      cwd,
+    });
     expect(exitCode, `${line}\n${stdout}${stderr}`).toBe(0);
     printed = stdout;
   }
 
   const [request, ...resources] = parseDocuments(printed, 'render').map(({ value }): any => value);
-  const keys = resources.map(({ metadata }) => metadata.annotations['crossplane.io/composition-resource-name']);
+  const keys: string[] = resources.map(
+    ({ metadata }) => metadata.annotations['crossplane.io/composition-resource-name'],
+  );
   expect(keys.toSorted()).toEqual(example('keys').trim().split('\n'));
   const rules = resources.filter(({ kind }) => kind === 'SecurityGroupIngressRule');
   expect(request.status.groupIds).toEqual(rules.map(({ spec }) => spec.forProvider.securityGroupId));

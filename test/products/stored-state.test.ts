@@ -72,3 +72,39 @@ describe.each(PINS)('%s on %s', (kind, variant, holder, name, keys) => {
     expect(start('standard').teardown()).toMatchObject({ deleted: expect.arrayContaining([holder]), stuck: [] });
   });
 });
+
+const inEach = (loop: string, keys: string) =>
+  [0, 1].flatMap((zone) => keys.split(' ').map((key) => `${loop}/${zone}/${key}`)).join(' ');
+
+it.each([
+  [
+    'aws',
+    `${inEach('egress', 'address nat routing subnet')} gateway network route table ${inEach('zones', 'route routing subnet table')}`,
+    undefined,
+  ],
+  [
+    'azure',
+    `address nat nat-address network postgres postgres-dns redis-dns ${inEach('zones', 'egress subnet')}`,
+    'private-1',
+  ],
+  ['gcp', `nat network peering router services ${inEach('zones', 'subnet')}`, 'af-maps-places-9f96af47bc1a-1'],
+])('Network on %s keeps its keys and names', (variant, keys, subnet) => {
+  const result = platform.render(request('Network', { cidr: '10.0.0.0/16', availability: 'production' }), { variant });
+  expect(keysOf(result).sort()).toEqual(keys.split(' '));
+  expect(cloudName(result, 'zones/1/subnet')).toBe(subnet);
+  expect(cloudName(result, 'network')).toBe(subnet && 'af-maps-places-9f96af47bc1a');
+});
+
+it.each([
+  ['aws', 'queue', 'dead-letters granted/dead-letters granted/queue queue'],
+  ['azure', 'namespace', 'granted/receive granted/send namespace queue'],
+  [
+    'gcp',
+    'queue',
+    'dead-letters dead-topic forward-from forward-to granted/dead-letters granted/receive granted/send queue topic',
+  ],
+])('Queue on %s keeps its keys and names', (variant, holder, keys) => {
+  const result = platform.render(request('Queue', { availability: 'production' }), { variant });
+  expect(keysOf(result).sort()).toEqual(['alarm', 'connection', ...keys.split(' ')]);
+  expect(fields(result, holder).name ?? cloudName(result, holder)).toBe('af-maps-places-12a4f0e04243');
+});

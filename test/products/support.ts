@@ -14,7 +14,9 @@ export const parse = (text: string): any[] => parseDocuments(text, '<test>').map
 export const docYaml = (page: string, name: string) => parse(docExample(page, name))[0];
 export const read = (file: string) => readFileSync(join(ROOT, file), 'utf8');
 
-export const DIST = ['database', 'bucket', 'cache'].map((name) => read(`dist/${name}.k8s.yaml`)).join('\n---\n');
+export const DIST = ['database', 'bucket', 'cache', 'network', 'queue']
+  .map((name) => read(`dist/${name}.k8s.yaml`))
+  .join('\n---\n');
 const MANIFESTS = parse(DIST);
 const ENVIRONMENT = parse(read('examples/environment.yaml'));
 

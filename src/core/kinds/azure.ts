@@ -132,8 +132,28 @@ const KINDS: Parameters<typeof managedKinds>[1] = {
         .map((field) => `privateServiceConnection.${field}`),
     ),
   },
-  'network/VirtualNetwork': { immutable: parameters(PLACE, 'edgeZone') },
-  'network/Subnet': { immutable: parameters('resourceGroupName virtualNetworkName') },
+  'network/VirtualNetwork': { name: hyphenated(64, IN_GROUP), immutable: parameters(PLACE, 'edgeZone') },
+  'network/Subnet': {
+    name: hyphenated(80, { uniqueWithin: parameters('resourceGroupName virtualNetworkName') }),
+    // The provider sends a new prefix, but Azure refuses it once the subnet is in use.
+    immutable: parameters('resourceGroupName virtualNetworkName addressPrefixes'),
+  },
+  'network/PublicIP': {
+    name: hyphenated(80, IN_GROUP),
+    immutable: parameters(PLACE, 'edgeZone ipVersion sku skuTier publicIpPrefixId ipTags zones'),
+    cloudValues: defaults({ ipVersion: 'IPv4', sku: 'Standard', skuTier: 'Regional' }),
+  },
+  'network/NATGateway': {
+    name: hyphenated(80, IN_GROUP),
+    immutable: parameters(PLACE, 'skuName zones'),
+    cloudValues: defaults({ skuName: 'Standard' }),
+  },
+  'network/NATGatewayPublicIPAssociation': { assignsId: true, immutable: parameters('natGatewayId publicIpAddressId') },
+  'network/SubnetNATGatewayAssociation': { assignsId: true, immutable: parameters('subnetId natGatewayId') },
+  'network/PrivateDNSZoneVirtualNetworkLink': {
+    name: hyphenated(80, { uniqueWithin: parameters('resourceGroupName privateDnsZoneName') }),
+    immutable: parameters('resourceGroupName privateDnsZoneName virtualNetworkId'),
+  },
   'network/SecurityGroup': { immutable: parameters(PLACE) },
   'network/SecurityRule': { immutable: parameters('resourceGroupName networkSecurityGroupName') },
   'network/SubnetNetworkSecurityGroupAssociation': {
@@ -143,11 +163,13 @@ const KINDS: Parameters<typeof managedKinds>[1] = {
 
   'servicebus/ServiceBusNamespace': {
     holdsData: true,
+    name: hyphenated(50, { accepts: { pattern: '^[A-Za-z][A-Za-z0-9-]{4,}[A-Za-z0-9]$' } }),
     immutable: parameters(PLACE, 'premiumMessagingPartitions customerManagedKey.infrastructureEncryptionEnabled'),
     refusedTransitions: eitherWay('sku', ['Basic', 'Standard'], ['Premium']),
   },
   'servicebus/Queue': {
     holdsData: true,
+    name: hyphenated(260, { uniqueWithin: parameters('namespaceId') }),
     immutable: parameters('namespaceId partitioningEnabled requiresDuplicateDetection requiresSession'),
   },
   'operationalinsights/Workspace': { holdsData: true, immutable: parameters(PLACE) },

@@ -5,6 +5,7 @@ const CHECKED = 'provider-upjet-gcp v3.0.0, terraform-provider-google v7.39.0';
 
 const LABEL = { pattern: '^[a-z]([a-z0-9-]*[a-z0-9])?$' };
 const IN_PROJECT = { uniqueWithin: parameters('project') };
+const IN_REGION = { uniqueWithin: parameters('project region') };
 const IN_INSTANCE = { uniqueWithin: parameters('instance') };
 const MAINTENANCE = { name: "Google's maintenance", raises: parameters('maintenanceVersion') };
 
@@ -78,6 +79,28 @@ const KINDS: Parameters<typeof managedKinds>[1] = {
 
   'monitoring/AlertPolicy': { assignsId: true, immutable: parameters('project') },
   'monitoring/NotificationChannel': { assignsId: true, immutable: parameters('project') },
+  'compute/Network': {
+    name: hyphenated(63, { ...IN_PROJECT, accepts: LABEL }),
+    immutable: parameters('project autoCreateSubnetworks description internalIpv6Range networkProfile params'),
+    cloudValues: defaults({ autoCreateSubnetworks: true }),
+  },
+  'compute/Subnetwork': {
+    name: hyphenated(63, { ...IN_REGION, accepts: LABEL }),
+    // A range can be widened in place. These facts cannot say so, and so count every change of it as refused.
+    immutable: parameters(
+      'project region network ipCidrRange description externalIpv6Prefix internalIpv6Prefix',
+      'params reservedInternalRange resolveSubnetMask',
+    ),
+  },
+  'compute/Router': {
+    name: hyphenated(63, { ...IN_REGION, accepts: LABEL }),
+    immutable: parameters('project region network encryptedInterconnectRouter params'),
+  },
+  'compute/RouterNAT': {
+    name: hyphenated(63, { uniqueWithin: parameters('project region router'), accepts: LABEL }),
+    immutable: parameters('project region router endpointTypes initialNatIps type'),
+    cloudValues: defaults({ type: 'PUBLIC' }),
+  },
   'compute/GlobalAddress': {
     name: hyphenated(63, { ...IN_PROJECT, accepts: LABEL }),
     immutable: parameters('project address addressType description ipVersion network prefixLength purpose'),

@@ -116,6 +116,8 @@ export const AZURE_PROTECTIONS: ProtectionTable = {
   'network/SecurityGroup': securityRule('securityRule.'),
   'network/SubnetNetworkSecurityGroupAssociation': [access('networkSecurityGroupId', 'same')],
   'network/Subnet': [access('defaultOutboundAccessEnabled', OFF, { unset: true })],
+  'network/NATGateway': [availability('skuName', ['StandardV2', 'Standard'], { unset: 'Standard' })],
+  'network/PublicIP': [availability('zones', 'more')],
   'network/VirtualNetwork': [
     encryption('encryption.enforcement', ['DropUnencrypted', 'AllowUnencrypted', 'none'], { unset: 'none' }),
   ],

@@ -91,6 +91,7 @@ export const GCP_PROTECTIONS: ProtectionTable = {
     access('priority', 'same', { unset: 1000 }),
     access('disabled', 'same', { unset: false }),
   ],
+  'servicenetworking/Connection': [access('reservedPeeringRanges', 'same')],
   'compute/GlobalAddress': [access('addressType', ['INTERNAL', 'EXTERNAL'], { unset: 'EXTERNAL' })],
   'kms/CryptoKey': [
     deletion('destroyScheduledDuration', 'higher', { unset: '2592000s' }),
