@@ -17,6 +17,7 @@ export function confine<T>(work: () => T, seconds: number, culprit: Culprit): T 
   process.exit = () => {
     throw (exited ??= stopped(culprit, 'calls process.exit', 'To fail, return false or throw. To pass, return.'));
   };
+  const restoreStdout = divertStdout();
   let result: T;
   try {
     // A time limit of `vm` also ends the functions that the script calls, and no `catch` of theirs sees it.
@@ -29,6 +30,7 @@ export function confine<T>(work: () => T, seconds: number, culprit: Culprit): T 
     throw exited ?? (isLate ? tooLate(culprit, seconds) : error);
   } finally {
     process.exit = exit;
+    restoreStdout();
   }
   if (exited) throw exited;
   return result;
@@ -36,10 +38,19 @@ export function confine<T>(work: () => T, seconds: number, culprit: Culprit): T 
 
 /** Waits for a file of policies that uses `await`, and stops the command after `seconds`. */
 export function withinTime<T>(work: Promise<T>, seconds: number, culprit: Culprit): Promise<T> {
-  return new Promise((resolve, reject) => {
+  const restoreStdout = divertStdout();
+  return new Promise<T>((resolve, reject) => {
     const timer = setTimeout(() => reject(tooLate(culprit, seconds)), seconds * 1000);
     work.finally(() => clearTimeout(timer)).then(resolve, reject);
-  });
+  }).finally(restoreStdout);
+}
+
+/** Sends what policies print to stderr, because stdout holds the report. Returns the function that undoes it. */
+function divertStdout(): () => void {
+  // oxlint-disable-next-line typescript/unbound-method
+  const { write } = process.stdout;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  return () => void (process.stdout.write = write);
 }
 
 function tooLate(culprit: Culprit, seconds: number): InputError {

@@ -18,7 +18,7 @@ export const registerAdopt: RegisterCommand = (program, io) => {
       const summary = [
         ...modules.map(({ xrd, file, outcome }) => `${xrd} → ${file} (${outcome})`),
         `Adopted ${count(modules.length, 'XRD')}${warnings.length > 0 ? `, with ${count(warnings.length, 'warning')}` : ''}.` +
-          (skipped > 0 ? ` Passed over ${count(skipped, 'other document')}.` : ''),
+          (skipped > 0 ? ` Skipped ${count(skipped, 'other document')}.` : ''),
       ].join('\n');
       printFindings(io, format, warnings, { summary: printable(summary), json: { modules } });
     });

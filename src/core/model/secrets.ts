@@ -23,7 +23,10 @@ const ADDRESS_KEY = /\b(url|uri)$/;
 const URL_PASSWORD = /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g;
 /** `user/password@host` of Oracle's JDBC URLs, and `user:password@tcp(host)` of Go's MySQL driver. */
 const LOGIN_PASSWORD = /(jdbc:oracle:\w+:\w+\/)[^\s@]+(?=@)|((?<![\w.-])[\w.-]+:)[^\s@/]+(?=@(?:tcp|unix)\()/g;
-const AUTHORIZATION = /\b(Bearer |Authorization: Basic )[\w.~+/=-]{8,}/g;
+const AUTHORIZATION = /\b(Bearer |[Aa]uthorization(?:: ?|=)[A-Za-z]+ )[\w.~+/=-]{8,}/g;
+/** Tokens that their issuers mark: GitHub's, GitLab's, Slack's and its webhooks', Stripe's, Vault's, and a signed JWT. */
+const MARKED_TOKEN =
+  /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|xox[abpr]-|[sr]k_live_|hvs\.)[\w-]{16,}|eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+)|(?<=hooks\.slack\.com\/services\/)[\w/]+/g;
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g;
 /** The start of `password=…`, `"password": …`, `--password …`, or of a line `password: …`. */
 const ASSIGNMENT = /(?<![\w.-])(?:(--[\w-]+) (?!-)|([\w.-]+)(?: ?= ?|\\?": ?))|^[ \t-]*([\w.-]+): /gm;
@@ -79,7 +82,9 @@ export function isSecretAt(root: Json | undefined, path: FieldPath): boolean {
 }
 
 /** Hides the passwords inside a text: in URLs, connection strings, command lines and configuration files. */
-export function hideInText(text: string): string {
+export function hideInText(whole: string): string {
+  // First, because as an assignment `Authorization: Bearer TOKEN` would lose only the word Bearer.
+  const text = whole.replace(AUTHORIZATION, `$1${HIDDEN}`).replace(MARKED_TOKEN, HIDDEN);
   let [shown, done] = ['', 0];
   for (const { 0: start, 1: flag, 2: setting, 3: line, index } of text.matchAll(ASSIGNMENT)) {
     const name = flag ?? setting ?? line ?? '';
@@ -92,7 +97,6 @@ export function hideInText(text: string): string {
   return (shown + text.slice(done))
     .replace(URL_PASSWORD, `$1${HIDDEN}`)
     .replace(LOGIN_PASSWORD, `$1$2${HIDDEN}`)
-    .replace(AUTHORIZATION, `$1${HIDDEN}`)
     .replace(PRIVATE_KEY, `$1${HIDDEN}`);
 }
 

@@ -8,7 +8,7 @@ const CHANGES = ['added', 'changed', 'removed'] as const;
 export function describeImport({ kinds, passedOver, files }: ImportResult, output: string): string {
   const others = [...new Set(passedOver)].sort();
   const examples = `${others.slice(0, 5).join(', ')}${others.length > 5 ? ', …' : ''}`;
-  const note = others.length > 0 ? `Passed over ${count(passedOver.length, 'other document')} (${examples}).\n` : '';
+  const note = others.length > 0 ? `Skipped ${count(passedOver.length, 'other document')} (${examples}).\n` : '';
   return printable(
     `${modules(files, output)}${note}Imported ${count(kinds.length, 'kind')} into ${output}: ${totals(files)}.`,
   );

@@ -210,7 +210,7 @@ it('reads the head from a revision or a folder', async () => {
     head: { commit: git(cwd, 'rev-parse', 'change') },
   });
   expect(await run(cwd, '--head', copy)).toMatchObject({ lines });
-  expect((await run(cwd, '--head', 'chnage')).stdout).toContain('The head \\"chnage\\" is neither');
+  expect((await run(cwd, '--head', 'chnage')).stdout).toContain('--head \\"chnage\\" is neither');
 });
 
 it.each([

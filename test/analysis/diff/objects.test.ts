@@ -35,6 +35,9 @@ function added(...objects: any[]) {
 
 const remove = () => null;
 const version = (tag: string) => (it: any) => (it.spec.package = it.spec.package.replace(/:[^:]+$/, tag));
+const annotate = (key: string, value: string) => (it: any) => (it.metadata.annotations[key] = value);
+const deployment = (spec: object) => (it: any) => (it.spec.deploymentTemplate = { spec });
+const container = (fields: object) => deployment({ template: { spec: { containers: [fields] } } });
 const POLICY = 'ValidatingAdmissionPolicy';
 
 describe('an object of dist/', () => {
@@ -109,6 +112,18 @@ describe('an object of dist/', () => {
     ['loosened', 'any kind', 'AppProject', 'maps.', (it) => delete it.spec.namespaceResourceWhitelist],
     ['unprotected', 'prunable', 'CompositeResourceDefinition', '', (it) => delete it.metadata.annotations[OPTIONS]],
     ['unprotected', 'replaced', 'Composition', '', (it) => (it.metadata.annotations[OPTIONS] += ',Replace=true')],
+    ['frozen', 'not reconciled', 'Application', 'maps.', annotate('argocd.argoproj.io/skip-reconcile', 'true')],
+    ['frozen', 'switched off', 'Application', 'maps.', (it) => (it.spec.syncPolicy.automated.enabled = false)],
+    ['frozen', 'never pruned', 'Application', 'maps.', (it) => delete it.spec.syncPolicy.automated.prune],
+    ['frozen', 'drift ignored', 'Application', 'maps.', (it) => (it.spec.ignoreDifferences = [{ kind: '*' }])],
+    ['frozen', 'paused', 'Provider', 'aws-rds', annotate('crossplane.io/paused', 'true')],
+    ['frozen', 'paused', 'CompositeResourceDefinition', '', annotate('crossplane.io/paused', 'true')],
+    ['frozen', 'skipped', 'Composition', '', annotate('argocd.argoproj.io/hook', 'Skip')],
+    ['frozen', 'stopped', 'DeploymentRuntimeConfig', 'aws-rds', deployment({ replicas: 0 })],
+    ['moved', 'another image', 'DeploymentRuntimeConfig', 'aws-rds', container({ image: 'example.org/other' })],
+    ['undecided', 'no policies', 'DeploymentRuntimeConfig', 'aws-rds', container({ args: ['--no-enable-management-policies'] })],
+    ['not-judged', 'more logs', 'DeploymentRuntimeConfig', 'aws-rds', container({ args: ['--debug'] })],
+    ['undecided', 'two revisions', 'Application', 'airframe-production ', (it) => (it.spec.sources[1].targetRevision = 'x')],
     ['simulated', 'a template', 'Composition', '', (it) => (it.spec.pipeline[0].step = 'other')],
     ['not-judged', 'a health check', 'ConfigMap', '', (it) => (it.data.other = 'x')],
   ])('is %s: %s, %s %s', (grade, _, kind, name, edit) => {
@@ -134,6 +149,43 @@ describe('an object of dist/', () => {
       'not-judged',
       'not-judged',
     ]);
+  });
+
+  it("blocks a new project or Application that reaches beyond a team's own namespaces and the products", () => {
+    const [project, application] = ['AppProject', 'Application'].map((kind) =>
+      shipped('environment-staging').find((it) => it.kind === kind),
+    );
+    const named = (object: any, name: string, spec: object) => ({ ...object, metadata: { name }, spec: { ...object.spec, ...spec } });
+    const namespace = (name: string) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+    const into = (name: string) => ({ destinations: [{ namespace: name }] });
+    const team = named(application, 'new.staging', { project: 'new.staging' });
+    expect(added(named(project, 'new.staging', into('new')), team, namespace('new'))).toEqual(['created', 'created', 'created']);
+    expect(added(named(project, 'maps.another', {}))).toEqual(['created']);
+    for (const objects of [
+      [named(project, 'new.staging', into('maps'))],
+      [named(project, 'new.staging', into('*'))],
+      [named(project, 'new.staging', into('kube-system')), namespace('kube-system')],
+      [named(project, 'maps.another', { namespaceResourceWhitelist: [{ group: '', kind: 'Secret' }] })],
+      [named(application, 'new.staging', { project: 'default' })],
+      [named(application, 'new.staging', { project: 'airframe-staging' })],
+    ])
+      expect(added(...objects)).toContain('loosened');
+  });
+
+  it('blocks a new mirror of the packages', () => {
+    const config = (spec: object) => ({ apiVersion: 'pkg.crossplane.io/v1beta1', kind: 'ImageConfig', spec });
+    expect(added(config({ rewriteImage: { prefix: 'example.org' } }))).toEqual(['moved']);
+    expect(added(config({ registry: {} }))).toEqual(['not-judged']);
+  });
+
+  it('names a new waiver, and does not block it', () => {
+    const waivers = [{ code: 'ambiguous-selector', resource: 'subnet', reason: 'One network.' }];
+    const [waived] = judge('Composition', '', annotate('airframe/waivers', JSON.stringify(waivers)));
+    expect(waived).toMatchObject({
+      grade: 'waived',
+      message: 'verify no longer fails on ambiguous-selector at subnet. The reason: One network.',
+    });
+    expect(isBlocking(waived!)).toBe(false);
   });
 
   it('does not block because a product or a variant is added', () => {

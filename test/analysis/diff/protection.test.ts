@@ -33,6 +33,23 @@ describe('losing protection', () => {
     });
   });
 
+  it('blocks a Secret whose address loses TLS', async () => {
+    const secret = (endpoint: string) => emit('secret', { apiVersion: 'v1', kind: 'Secret', stringData: { endpoint } });
+    expect((await change(secret('https://a'), secret('http://a'))).effects).toMatchObject([{ grade: 'weakened' }]);
+    expect((await change(secret('https://a'), secret('https://b'))).effects).toMatchObject([{ grade: 'updated' }]);
+  });
+
+  it.each<[object, string[]]>([
+    [{ annotations: { 'argocd.argoproj.io/hook': 'PreSync' } }, ['weakened']],
+    [{ annotations: { 'argocd.argoproj.io/sync-options': 'Force=true,Replace=true' } }, ['weakened']],
+    [{ ownerReferences: [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'gone', uid: 'a' }] }, ['weakened']],
+    [{ annotations: { 'argocd.argoproj.io/sync-options': 'Prune=false', note: 'a' } }, []],
+  ])('grades a request that gains %j as %j', async (metadata, grades) => {
+    const edited = { ...request('a'), metadata: { ...request('a').metadata, ...metadata } };
+    const { effects } = await diffOf({ requests: [request('a')] }, { requests: [edited] });
+    expect(effects.map(({ grade }: any) => grade)).toEqual(grades);
+  });
+
   it('blocks a Secret that stops requiring TLS, and a Usage that protects something else', async () => {
     const secret = (sslmode: string) => emit('secret', { apiVersion: 'v1', kind: 'Secret', stringData: { sslmode } });
     expect((await change(secret('require'), secret('disable'))).effects).toMatchObject([

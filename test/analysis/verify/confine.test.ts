@@ -41,6 +41,12 @@ describe('the built command', () => {
     expect(verify(check, top)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });
 
+  it('sends what a policy prints to stderr', () => {
+    const { stdout, stderr } = verify("console.log('in a check'); return true", "await null; console.log('on loading')");
+    expect(stdout).not.toMatch(/in a check|on loading/);
+    expect(stderr).toMatch(/on loading[^]*in a check/);
+  });
+
   it('ends with its own exit code, whatever a policy leaves behind', () => {
     const top = "setInterval(() => {}, 1000); process.on('exit', () => (process.exitCode = 0))";
     expect(verify('return false', top).status).toBe(1);

@@ -60,7 +60,7 @@ describe("the users' workflow", () => {
     const args = call.replace(/"[^"]*"/g, 'value').trim();
     const { exitCode, stderr } = await airframe(args.split(' '), { cwd: scratch() });
     expect(exitCode).toBe(2);
-    expect(stderr).toContain('The base "value" is no folder');
+    expect(stderr).toContain('--base "value" is no folder');
   });
 
   it('says so when the command stops without a report', () => {

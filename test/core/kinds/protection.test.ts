@@ -115,6 +115,14 @@ describe('rules that expire data', () => {
   const lifecycle = (before: object | undefined, after: object) =>
     weakenings('s3.aws/BucketLifecycleConfiguration', before, after).map(({ path }) => path.slice(2).join('.'));
 
+  it('weaken when a live rule gains a date of expiry, or an earlier one', () => {
+    const on = (date?: string) => aws(days('all', 0, { expiration: [{ date }] }));
+    const [early, late] = [on('2020-01-01T00:00:00Z'), on('2040-01-01T00:00:00Z')];
+    expect(lifecycle(on(), late)).toEqual(['rule.0.expiration.0.date']);
+    expect(lifecycle(late, early)).toEqual(['rule.0.expiration.0.date']);
+    expect([...lifecycle(early, late), ...lifecycle(late, on())]).toEqual([]);
+  });
+
   it('are paired by their id, wherever they stand', () => {
     expect(lifecycle(aws(days('tmp', 1), days('all', 365)), aws(days('all', 30), days('tmp', 1)))).toEqual([
       'rule.0.expiration.0.days',

@@ -26,6 +26,11 @@ it.each([
   ['run --db-password s3cret --port 1', 'run --db-password (hidden) --port 1'],
   ['{"user": "a", "token": "b c"}', '{"user": "a", "token": (hidden)}'],
   ['db:\n  password: s3cret\n  port: 1', 'db:\n  password: (hidden)\n  port: 1'],
+  ['Authorization: Bearer s3cret-s3cret', 'Authorization: (hidden) (hidden)'],
+  ['-H authorization:Token s3cret-s3cret', '-H authorization:Token (hidden)'],
+  [`use ghp_${'a'.repeat(36)} here`, 'use (hidden) here'],
+  ['eyJhbGc.eyJzdWI.c2ln', '(hidden)'],
+  ['https://hooks.slack.com/services/T0/B0/abc', 'https://hooks.slack.com/services/(hidden)'],
   ['https://example.org:8443/a?b=c', 'https://example.org:8443/a?b=c'],
 ])('shows %j as %j', (text, shown) => expect(hideInText(text)).toBe(shown));
 

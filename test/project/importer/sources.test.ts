@@ -43,7 +43,7 @@ test('files, folders, standard input, Lists and JSON give the same bytes, in any
 test("an operator's other objects are passed over, and counted", async () => {
   const files = { 'all.yaml': yaml(deployment, widget), 'kustomization.yaml': 'kind: Kustomization\nresources: []' };
   const { cwd, stdout } = await imported(files, Object.keys(files));
-  expect(stdout).toContain('Passed over 2 other documents (Deployment, Kustomization).');
+  expect(stdout).toContain('Skipped 2 other documents (Deployment, Kustomization).');
   expect(Object.keys(recordOf(cwd).sources)).toEqual(['../all.yaml']);
 });
 

@@ -6,7 +6,7 @@ import type { Manifest } from '../../../core/model/objects.js';
 import { BOOTSTRAP_PREFIX } from '../../../core/project-paths.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import type { DistFile } from '../../clusters/cluster.js';
-import type { Snapshot } from '../snapshots/snapshot.js';
+import type { Side, Snapshot } from '../snapshots/snapshot.js';
 import { compareContracts } from '../contract/compare.js';
 import { fingerprint } from '../fingerprint.js';
 import type { Judgement, ObjectChange } from '../objects/change.js';
@@ -19,6 +19,7 @@ import { holdsRequests, simulateChange, type Simulated, type SimulationSettings 
 import type { ClusterPlan, ClusterState } from './plan.js';
 import type { ClusterRequests } from './requests.js';
 import type { ClusterRevisions } from './revisions.js';
+import { platformObjects, syncedIn, syncObstacles, type SyncedState } from './sync.js';
 
 export interface ClusterInputs {
   readonly reader: SidesReader;
@@ -73,13 +74,25 @@ export async function compareCluster(
     return simulations;
   };
 
+  const synced = (side: Side): SyncedState => ({
+    installed: installed[side],
+    platform: platformObjects(plan.name, files[side]),
+    requests: requests[side].flatMap((group) => {
+      const found = requestDocuments(reader, { base: [], head: [], [side]: [group] }, installed)[side];
+      return syncedIn(found, group.application ?? '');
+    }),
+  });
+
   const simulations = await run(installed, before?.source ?? reader.base, plan.state !== 'stays' || !compared);
   const pending = plan.state === 'stays' && compared ? editedEnvironment(plan, example) : undefined;
   return {
     plan,
     requests,
     contract: before ? compareContracts(installed.base.xrds, installed.head.xrds) : [],
-    objects: before ? withRevisionJudged(compareObjects(files), plan, inputs.revisions) : [],
+    objects: [
+ ...(after ? syncObstacles({ base: synced('base'), head: synced('head') }) : []),
+ ...(before ? withRevisionJudged(compareObjects(files), plan, inputs.revisions) : []),
+],
     simulations,
     later: pending ? await run(pending, reader.base, true) : [],
     notes: notesOf(plan, requests, simulations, reader),

@@ -1,7 +1,8 @@
 // Which files of `dist/` each cluster has before and after the change.
 import { InputError } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
-import { clustersOf, type Cluster } from '../../clusters/cluster.js';
+import { isSkipped } from '../../clusters/applications.js';
+import { clustersOf, type Cluster, type DistFile } from '../../clusters/cluster.js';
 import type { Snapshot, Side } from '../snapshots/snapshot.js';
 import type { ClusterReport } from '../report.js';
 import type { Sides, SidesReader } from '../sides.js';
@@ -27,15 +28,19 @@ export interface ClusterPlan {
 }
 
 export function planClusters(reader: SidesReader, revisions: ClusterRevisions): ClusterPlan[] {
-  const latest = { base: clustersOf(reader.dist(reader.base)), head: clustersOf(reader.dist(reader.head)) };
+  const distOf = (snapshot: Snapshot): DistFile[] => {
+    const skipped = new Set(snapshot.dist.filter(isSkipped).map(({ name }) => name));
+    return reader.dist(snapshot).filter(({ name }) => !skipped.has(name));
+  };
+  const latest = { base: clustersOf(distOf(reader.base)), head: clustersOf(distOf(reader.head)) };
   const names = [...new Set([...latest.head, ...latest.base].map(({ name }) => name))];
   return names.map((name): ClusterPlan => {
     const [old, next] = [latest.base, latest.head].map((clusters) => clusters.find((it) => it.name === name));
     const read = (side: Side, cluster: Cluster, standIn: Snapshot, tag?: string): ClusterState => {
       const open = (revision: string): Snapshot | undefined =>
         tag === undefined && revisions.follows(revision, cluster) ? reader[side] : revisions.open(tag ?? revision);
-      const all = clustersOf(reader.dist(reader[side]), (revision, other) =>
-        other.name === name ? reader.dist(open(revision) ?? standIn) : [],
+      const all = clustersOf(distOf(reader[side]), (revision, other) =>
+        other.name === name ? distOf(open(revision) ?? standIn) : [],
       );
       const source = open(cluster.revision);
       const found = all.find((it) => it.name === name) ?? cluster;

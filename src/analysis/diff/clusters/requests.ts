@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
-import { sameRepository, syncs, type ApplicationSource } from '../../clusters/applications.js';
+import { isSkipped, sameRepository, syncs, type ApplicationSource } from '../../clusters/applications.js';
 import { folderOf } from '../../clusters/cluster.js';
 import type { Snapshot, Side, SourceFile } from '../snapshots/snapshot.js';
 import { readPath } from '../snapshots/folder.js';
@@ -58,7 +58,7 @@ export function readClusterRequests(
   const read = (side: Side, cluster: ClusterState, source: ApplicationSource): RequestFiles | undefined => {
     const { application, repoUrl, path: inRepository, revision, namespace } = source;
     const found = (from: Snapshot, path: string, files: readonly SourceFile[]): RequestFiles => {
-      return { from, path, application, namespace, files: files.filter(({ name }) => syncs(source, name)) };
+      return { from, path, application, namespace, files: files.filter((file) => syncs(source, file.name) && !isSkipped(file)) };
     };
     const miss = (reason: string, fix?: string): undefined => {
       notChecked.set(`${application} ${inRepository}`, { application, repoUrl, path: inRepository, reason, fix });

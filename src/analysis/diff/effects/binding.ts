@@ -59,7 +59,7 @@ export function revisionOutcomes(context: Context, live: Simulation, next: Simul
   ];
   const plausible = channel === STABLE_CHANNEL && crossplaneField(live.request, 'compositionUpdatePolicy') !== 'Manual';
   if (unknownRevision(next) === undefined && !plausible) {
-    const message = `It takes the head of ${name}, and the base does not hold the revision that it runs today.`;
+    const message = `It takes the newest revision of ${name}, and the base does not hold the revision that it runs today.`;
     return [{ grade: 'undecided', risky: true, message, fix }];
   }
   const message = `Some requests run a revision of ${name} that the base does not hold. The base's Composition stands in for it.`;

@@ -1,5 +1,6 @@
 import { byCodeUnit, fingerprint } from '../fingerprint.js';
 import { GRADES, type Effect, type Outcome } from '../report.js';
+import { asInIds } from './failures.js';
 
 /** Past this many values of single requests, or twice as many shared ones, a field is reported as varying by request. */
 const MOST_VALUES = 6;
@@ -85,7 +86,7 @@ function toEffect(alikes: readonly EqualOutcomes[]): Effect {
     name,
     from,
     to,
-    field === undefined && grade === 'failed' ? (former ?? message) : null,
+    field === undefined && grade === 'failed' ? asInIds(former ?? message) : null,
   ]);
   return {
     id: fingerprint(grade, [subject.product, subject.variant, key, kind, field, facts]),

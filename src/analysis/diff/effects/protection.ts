@@ -6,18 +6,22 @@ import {
   formatPath,
   isJsonObject,
   jsonEqual,
+  listOf,
   mapOf,
   mapValues,
+  textOf,
   valueAt,
   type FieldPath,
   type JsonObject,
 } from '../../../core/model/json.js';
-import type { Manifest } from '../../../core/model/objects.js';
+import { annotationsOf, type Manifest } from '../../../core/model/objects.js';
 import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../../core/model/protection.js';
 import { fromBase64 } from '../../../core/model/encoding.js';
 import { isSecret, isSecretName } from '../../../core/model/secrets.js';
 import { orphansOnDelete } from '../../../simulator/index.js';
 import { policyAllows } from '../../../simulator/providers/cloud.js';
+import { judgeSyncAnnotation } from '../objects/argo.js';
+import { isBlocking } from '../objects/change.js';
 import type { Outcome } from '../report.js';
 import { insideStatement } from './changes.js';
 import type { Context } from './context.js';
@@ -119,7 +123,12 @@ function weakeningsOf(context: Context, from: JsonObject | undefined, to: JsonOb
 function weakerConnection(from: JsonObject | undefined, to: JsonObject): Weakening[] {
   if (!from) return [];
   const decoded = ({ data }: JsonObject): JsonObject => ({ spec: mapValues(mapOf(data), fromBase64) });
-  return findWeakenings({ group: '', kind: 'Secret' }, decoded(from), decoded(to)).flatMap(
+  const [old, next] = [decoded(from), decoded(to)];
+  const schemeOf = (state: JsonObject, key: string): string => textOf(valueAt(state, ['spec', key])).split('://')[0] ?? '';
+  const inClear = Object.keys(mapOf(next.spec))
+    .filter((key) => /^(http|redis|amqp|ws|ldap|mqtt)s$/.exec(schemeOf(old, key))?.[1] === schemeOf(next, key))
+    .map((key): Weakening => ({ guards: 'encryption', path: ['spec', key] }));
+  return [...findWeakenings({ group: '', kind: 'Secret' }, old, next), ...inClear].flatMap(
     ({ guards, path: [, key = ''] }) => {
       const path = ['data', key];
       const change = { path, from: valueAt(from, path), to: valueAt(to, path) };
@@ -143,6 +152,21 @@ export function unprotectedRequest({ head }: Context, before: Manifest, after: M
   const path = isAllowed ? ALLOW_DELETION : ['spec', field];
   const grading = weakened('The request is no longer protected from deletion.');
   return [{ ...grading, field: formatPath(path), from: valueAt(old, path), to: valueAt(next, path) }];
+}
+
+/** Reports the metadata with which Argo CD or Kubernetes deletes a request, or no longer applies it. */
+export function endangeredRequest(before: Manifest | undefined, after: Manifest): Outcome[] {
+  const at = (...path: string[]): FieldChange => ({ path, from: valueAt(before, path), to: valueAt(after, path) });
+  const report = ({ path, from, to }: FieldChange, message: string): Outcome[] =>
+    jsonEqual(from, to) ? [] : [{ ...weakened(message), field: formatPath(path), from, to }];
+  const annotated = Object.keys({ ...annotationsOf(before ?? {}), ...annotationsOf(after) }).flatMap((key) => {
+    const change = at('metadata', 'annotations', key);
+    const judgement = judgeSyncAnnotation(change);
+    return judgement && isBlocking(judgement) ? report(change, judgement.message) : [];
+  });
+  const owners = at('metadata', 'ownerReferences');
+  const collected = 'Kubernetes deletes the request as soon as its owners do not exist.';
+  return [...annotated, ...(listOf(owners.to).length > 0 ? report(owners, collected) : [])];
 }
 
 export const PAUSED_REQUEST: Outcome = {

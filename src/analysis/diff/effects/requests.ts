@@ -54,7 +54,7 @@ export function pairRequests(
   if (base.size + head.size === 0) {
     throw new InputError({
       code: 'no-requests',
-      message: 'There is no request under --requests, on the base or the head.',
+      message: 'There is no request under --requests, before or after the change.',
       expected: `documents in the API groups of the products: ${[...groups].join(', ') || 'none'}`,
       fix: 'Check the path, or leave --requests out to use derived requests.',
     });

@@ -5,7 +5,8 @@ import { revisionOutcomes } from './binding.js';
 import type { Context } from './context.js';
 import { changedFields } from '../../../core/model/differences.js';
 import { lastingDefaultOutcomes } from './lasting-defaults.js';
-import { PAUSED_REQUEST, unprotectedRequest } from './protection.js';
+import { FAILURES } from './failures.js';
+import { endangeredRequest, PAUSED_REQUEST, unprotectedRequest } from './protection.js';
 import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
@@ -29,7 +30,7 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
     return (
       fatalIn(run.simulation) ?? {
         composition: run.simulation.composition,
-        outcomes: creationOutcomes(context, run.simulation),
+        outcomes: [...endangeredRequest(pair.base, request), ...creationOutcomes(context, run.simulation)],
       }
     );
   };
@@ -114,20 +115,21 @@ function headOutcomes(
     ...(fatal ? [fatalOutcome(context, fatal)] : unsettled),
     ...(pauses ? [PAUSED_REQUEST] : []),
     ...(refusal ? [] : unprotectedRequest(context, before, after)),
+    ...(isEdited ? endangeredRequest(before, after) : []),
     ...changes,
     ...statusOutcomes(context, live.simulation, simulation),
   ];
 }
 
 function refusedOutcome(context: Context, failure: Failure): Outcome {
-  const outcome = failed(context, 'The head refuses the request', failure);
+  const outcome = failed(context, FAILURES.refused, failure);
   const fix = 'Leave the field out when it is empty.';
   return failure.code === 'emptied-map' ? { ...outcome, fix } : outcome;
 }
 
 function fatalOutcome(context: Context, failure: Failure): Outcome {
   if (failure.code !== 'composition-missing')
-    return failed(context, 'The head fails to render, so nothing is reconciled', failure);
+    return failed(context, FAILURES.fatal, failure);
   const message = `Its Composition is removed or renamed, so Crossplane stops reconciling it. ${failure.message}`;
   return {
     grade: 'stranded',
@@ -139,9 +141,9 @@ function fatalOutcome(context: Context, failure: Failure): Outcome {
 
 function settlingOutcomes(live: Run, next: Run): Outcome[] {
   const failure = (message: string): Outcome[] => [{ grade: 'failed', risky: true, message }];
-  if (live.stable && !next.stable) return failure('On the head its resources change on every reconcile.');
+  if (live.stable && !next.stable) return failure(FAILURES.unstable);
   return live.simulation.ready && !next.simulation.ready
-    ? failure('It is Ready on the base, and never becomes Ready on the head.')
+    ? failure(FAILURES.neverReady)
     : [];
 }
 

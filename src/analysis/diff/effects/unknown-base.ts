@@ -4,6 +4,7 @@ import type { LoadedPlatform } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { compositionIfNew } from './binding.js';
 import type { Context } from './context.js';
+import { FAILURES } from './failures.js';
 import type { RequestPair } from './requests.js';
 import { refusalAsNew, type Failure } from './run.js';
 import type { Trace } from './trace.js';
@@ -17,7 +18,7 @@ export function failed({ secrets }: Context, what: string, { code, message }: Fa
     return {
       grade: 'undecided',
       risky: true,
-      message: `What happens is unknown, because Airframe cannot run the head: ${secrets.text(message)}`,
+      message: `What happens is unknown, because Airframe cannot run the changed Composition: ${secrets.text(message)}`,
       fix: 'Compare the two with `crossplane render`. If the step leaves composed resources alone, declare it harmless.',
       formerFailure: failure,
     };
@@ -46,11 +47,11 @@ export function withoutLiveState(
     const inputsOn = (platform: LoadedPlatform): unknown => [platform.environment, platform.xrdOf(after)?.spec];
     const mayDiffer = isUnsupported(failure.code) && !jsonEqual(inputsOn(context.base), inputsOn(context.head));
     if (!unchanged || mayDiffer || refusalAsNew(context.head, after)) {
-      return { outcomes: [failed(context, 'The request fails on the head, as it did on the base', creation)] };
+      return { outcomes: [failed(context, FAILURES.still, creation)] };
     }
     context.warn({
       code: 'not-compared',
-      message: `An unchanged ${after.kind} ${isUnsupported(failure.code) ? 'cannot be run' : 'fails'} on the base and the head alike: ${why}`,
+      message: `An unchanged ${after.kind} ${isUnsupported(failure.code) ? 'cannot be run' : 'fails'} both before and after the change: ${why}`,
     });
     return { outcomes: [] };
   }

@@ -197,8 +197,8 @@ export function summarizeDiff(report: DiffReport): string {
       ? others.length === 0
         ? `No effect on ${all}.`
         : `The simulation of ${all} shows no difference.`
-      : `${count(effects.length, 'effect')} on ${checked.affected} of ${all}.`,
-    others.length > 0 ? `${count(others.length, 'other change')} in dist/.` : [],
+      : `${count(effects.length, 'effect')} on ${checked.affected} of ${real > 0 && real < checked.count ? `${count(checked.count, 'request')}, ${checked.count - real} of them derived` : all}.`,
+    others.length > 0 ? `${count(others.length, 'other change')}.` : [],
     gapsOf(report),
     acknowledged > 0 ? `${acknowledged} acknowledged.` : [],
     blocking > 0 ? `${count(blocking, 'change needs', 'changes need')} an acknowledgement.` : [],

@@ -1,6 +1,6 @@
 // What Argo CD syncs, from where, and what it may delete.
 import type { FieldChange } from '../../../core/model/differences.js';
-import { jsonEqual, type Json } from '../../../core/model/json.js';
+import { jsonEqual, valueAt, type Json } from '../../../core/model/json.js';
 import { nameOf, type Manifest } from '../../../core/model/objects.js';
 import { clusterOfApplication } from '../../clusters/applications.js';
 import { always, type FieldRule, type Inventories, type Judgement, type KindRules } from './change.js';
@@ -9,6 +9,7 @@ import { listAt, nameFirst, textAt, textsAt, without } from './lists.js';
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 const DESTRUCTIVE = ['Replace=true', 'Force=true'];
 const MOVED = 'Argo CD prunes whatever the new place lacks, and syncs whatever it holds.';
+const FROZEN: Judgement = { grade: 'frozen', message: 'Argo CD no longer syncs it, so what is merged does not arrive.' };
 
 /** How firmly the options keep an object from being pruned or deleted. */
 function protection(options: readonly string[], action: string): number {
@@ -36,6 +37,10 @@ export function judgeSyncAnnotation({ path, from, to }: FieldChange): Judgement 
       .filter(Boolean);
   const key = path.at(-1);
   if (key === SYNC_OPTIONS) return compareSyncOptions(optionsIn(from), optionsIn(to));
+  if (key === 'argocd.argoproj.io/skip-reconcile' && to !== undefined && to !== 'false') return FROZEN;
+  if (key === 'argocd.argoproj.io/hook' && to === 'Skip') {
+    return { grade: 'frozen', message: 'Argo CD no longer applies this object.' };
+  }
   if (to !== undefined && (key === 'argocd.argoproj.io/hook' || key === 'helm.sh/hook')) {
     return { grade: 'unprotected', message: 'Argo CD deletes a hook before it creates it again, on every sync.' };
   }
@@ -47,13 +52,23 @@ const compareSources: FieldRule = ({ from, to }, _, { head }) => {
   const places = (sources: Json[]): Json[] => sources.map((it) => ({ ...(it as object), targetRevision: null }));
   const isPlatform = clusterOfApplication(nameOf(head)) !== undefined;
   if (isPlatform && jsonEqual(places(before), places(after))) {
+    if (new Set(after.map((source) => textAt(source, 'targetRevision'))).size > 1) {
+      return { grade: 'undecided', message: 'The cluster would take some files from one revision, and others from another.' };
+    }
     return { grade: 'simulated', message: 'The cluster moves to another revision, which is compared with its last.' };
   }
   return { grade: 'moved', message: MOVED };
 };
 
 export const APPLICATION_RULES: KindRules = {
-  added: always('created', 'A new Application.'),
+  added(application, { head }) {
+    const project = textAt(application, 'spec', 'project');
+    const isPlatform = clusterOfApplication(nameOf(application).replace(/\.bootstrap$/, '')) !== undefined;
+    if (project === 'default' || (clusterOfApplication(project) !== undefined && !isPlatform)) {
+      return { grade: 'loosened', message: `It may sync all that the project ${project} admits, which is no team's.` };
+    }
+    return head.has('AppProject', project) ? { grade: 'created', message: 'A new Application.' } : undefined;
+  },
   removed: (application) => ({
     grade: 'removed',
     message:
@@ -69,11 +84,20 @@ export const APPLICATION_RULES: KindRules = {
     'spec.syncPolicy.syncOptions': ({ from, to }) => compareSyncOptions(textsAt(from), textsAt(to)),
     'spec.syncPolicy.retry': always('updated', 'This only changes how a failed sync is tried again.'),
     'spec.syncPolicy.automated.prune': ({ to }) =>
-      to === true ? { grade: 'unprotected', message: 'Argo CD now prunes without being asked.' } : undefined,
+      to === true
+        ? { grade: 'unprotected', message: 'Argo CD now prunes without being asked.' }
+        : { grade: 'frozen', message: 'What is removed from Git now stays in the cluster.' },
+    'spec.syncPolicy.automated.enabled': ({ to }) => (to === false ? FROZEN : undefined),
+    'spec.ignoreDifferences': ({ from, to }) =>
+      without(listAt(to), listAt(from)).length > 0
+        ? { grade: 'frozen', message: 'A difference in these fields, in Git or in the cluster, no longer starts a sync.' }
+        : undefined,
     'spec.syncPolicy.automated.allowEmpty': ({ to }) =>
       to === true ? { grade: 'unprotected', message: 'Argo CD now prunes even if that leaves nothing.' } : undefined,
-    'spec.syncPolicy.automated.selfHeal': ({ to }) =>
-      to === true ? undefined : { grade: 'loosened', message: 'An edit by hand is no longer undone.' },
+    'spec.syncPolicy.automated.selfHeal': ({ to }, _, { head }) => {
+      if (!valueAt(head, ['spec', 'syncPolicy', 'automated'])) return FROZEN;
+      return to === true ? undefined : { grade: 'loosened', message: 'An edit by hand is no longer undone.' };
+    },
     'metadata.finalizers': ({ from, to }) =>
       without(textsAt(to), textsAt(from)).length > 0
         ? { grade: 'unprotected', message: 'Deleting the Application now deletes what it synced.' }
@@ -113,8 +137,33 @@ const denyList: FieldRule = ({ from, to }) => {
   return lost.length > 0 ? { grade: 'loosened', message: `The project no longer refuses ${show(lost)}.` } : undefined;
 };
 
+/** A new team's project admits only products, and only into namespaces of `dist/` that no other team has. */
+function judgeNewProject(project: Manifest, { base, head }: Inventories): Judgement {
+  const teamOf = (it: Manifest): string => nameOf(it).replace(/\.[^.]*$/, '');
+  const namespacesOf = (it: Manifest): string[] => listAt(it, 'spec', 'destinations').map((to) => textAt(to, 'namespace'));
+  const created: Judgement = { grade: 'created', message: 'A new project.' };
+  if (clusterOfApplication(nameOf(project)) !== undefined) return created;
+  const taken = (isOwn: boolean): string[] =>
+    base
+      .ofKind('AppProject')
+      .filter((it) => (teamOf(it) === teamOf(project)) === isOwn)
+      .flatMap(namespacesOf);
+  const [own, foreign] = [taken(true), taken(false)];
+  const kinds = listAt(project, 'spec', 'namespaceResourceWhitelist');
+  const more = [
+    ...namespacesOf(project)
+      .filter((it) => !own.includes(it) && (foreign.includes(it) || !head.has('Namespace', it)))
+      .map((it) => `the namespace ${it}`),
+    ...(kinds.length === 0 ? ['every namespaced kind'] : []),
+    ...[...kinds, ...listAt(project, 'spec', 'clusterResourceWhitelist')].filter(
+      (it) => !head.offers(textAt(it, 'group'), textAt(it, 'kind')),
+    ),
+  ];
+  return more.length > 0 ? { grade: 'loosened', message: `The new project admits ${show(more)}.` } : created;
+}
+
 export const PROJECT_RULES: KindRules = {
-  added: always('created', 'A new project.'),
+  added: judgeNewProject,
   removed: always('removed', 'Its Applications can no longer sync.'),
   fields: {
     'spec.description': always('updated', 'Only the description changes.'),

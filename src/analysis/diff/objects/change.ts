@@ -14,10 +14,12 @@ const BLOCKING_GRADES = [
   'unprotected',
   'loosened',
   'removed',
+  'refused',
+  'frozen',
   'undecided',
 ] as const;
 
-export const OBJECT_GRADES = [...BLOCKING_GRADES, 'not-judged', 'updated', 'created', 'dropped', 'simulated'] as const;
+export const OBJECT_GRADES = [...BLOCKING_GRADES, 'not-judged', 'waived', 'updated', 'created', 'dropped', 'simulated'] as const;
 export type ObjectGrade = (typeof OBJECT_GRADES)[number];
 
 export interface Judgement {
@@ -34,7 +36,7 @@ export interface ObjectChange extends Judgement {
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
-  /** From the `dist` folder. */
+  /** From the `dist` folder. For a request, it is the path of its file. */
   readonly file: string;
   readonly field?: string;
   readonly from?: Json;

@@ -12,8 +12,10 @@ import { isBlocking, OBJECT_GRADES, type Inventories, type Judgement, type Objec
 import { Inventory } from './inventory.js';
 import { textAt } from './lists.js';
 import { isProductObject, rulesOf } from './rules.js';
+import { newWaivers } from './waivers.js';
 
 const NOT_JUDGED: Judgement = { grade: 'not-judged', message: 'Airframe does not know what this does to a cluster.' };
+const PAUSED: Judgement = { grade: 'frozen', message: 'It is paused: Crossplane applies no change to it any more.' };
 const FIRST_INSTALL: Judgement = { grade: 'created', message: 'It comes with the first cluster.' };
 
 interface Filed {
@@ -29,12 +31,14 @@ export function compareObjects(files: Sides<readonly DistFile[]>): ObjectChange[
   const isFirstInstall = all.base.ofKind('Application').length === 0 && all.head.ofKind('Application').length > 0;
   const changes = [...new Set([...before.keys(), ...after.keys()])].flatMap((identity): ObjectChange[] => {
     const [old, next] = [before.get(identity), after.get(identity)];
-    if (old && next) return updates({ base: old.object, head: next.object }, next, all);
+    const waivers = next ? newWaivers(old?.object, next.object) : [];
+    const waived = waivers.map((waiver) => describe(next as Filed, old ? 'changed' : 'added', waiver, waiver.message));
+    if (old && next) return [...updates({ base: old.object, head: next.object }, next, all), ...waived];
     const filed = (old ?? next) as Filed;
     const rules = rulesOf(filed.object);
     const judgement = (old ? rules.removed : rules.added)?.(filed.object, all) ?? NOT_JUDGED;
     const isExpected = isFirstInstall && !old && isBlocking(judgement);
-    return [describe(filed, old ? 'removed' : 'added', isExpected ? FIRST_INSTALL : judgement, filed.object)];
+    return [describe(filed, old ? 'removed' : 'added', isExpected ? FIRST_INSTALL : judgement, filed.object), ...waived];
   });
   return withSharedIds(changes).toSorted(
     (left, right) => OBJECT_GRADES.indexOf(left.grade) - OBJECT_GRADES.indexOf(right.grade),
@@ -69,6 +73,7 @@ function updates(object: Sides<Manifest>, filed: Filed, all: Inventories): Objec
     if (top === 'apiVersion') return undefined;
     if (top !== 'metadata') return rules.rest?.(change, all, object);
     if (part === 'labels') return rules.label?.(change, all, object);
+    if (key === 'crossplane.io/paused' && change.to === 'true') return PAUSED;
     // Airframe's own annotations are read by the comparison of contracts and by the simulator.
     const isOurs = String(key).startsWith('airframe/') && isProductObject(object.head);
     return isOurs ? rules.label?.(change, all, object) : judgeSyncAnnotation(change);

@@ -7,7 +7,7 @@ import { listAt, nameFirst, textAt, textsAt, without } from './lists.js';
 
 const UNDECIDED = always('undecided', 'Airframe cannot tell whether the guard now lets more through.');
 const REMOVED = always('removed', 'What this guard refused is let through.');
-const ADDED = always('not-judged', 'Airframe does not try the requests against a new guard.');
+const ADDED = always('not-judged', 'Airframe does not try unchanged requests against a new guard.');
 
 /** The expressions of a list, without the names of new variants: a policy lists those that a request may choose. */
 function expressionsOf(items: Json | undefined, { base, head }: Inventories): string[] {
@@ -32,7 +32,7 @@ const compareValidations: FieldRule = ({ from, to }, all) => {
   if (lost.length > gained.length) return { grade: 'loosened', message: 'A validation is gone.' };
   if (lost.length > 0) return UNDECIDED();
   return gained.length > 0
-    ? { grade: 'not-judged', message: 'It refuses more. Airframe does not try the requests against it.' }
+    ? { grade: 'not-judged', message: 'It refuses more. Airframe does not try unchanged requests against it.' }
     : { grade: 'updated', message: 'Only messages, the order, or the names of new variants change.' };
 };
 

@@ -100,10 +100,33 @@ export const RUNTIME_CONFIG_RULES: KindRules = {
       ? { grade: 'in-use', message: 'A package runs with it, and takes its identity from it.' }
       : { grade: 'dropped', message: 'No package refers to it.' };
   },
-  rest: (change) =>
-    IDENTITY.test(JSON.stringify(change))
-      ? { grade: 'other-account', message: `The provider may act as another identity. ${LEFT_BEHIND}` }
-      : { grade: 'not-judged', message: 'The package restarts, which interrupts what it is applying.' },
+  rest(change): Judgement {
+    const [text, gained] = [JSON.stringify(change), JSON.stringify([change.path.at(-1), change.to])];
+    if (IDENTITY.test(text))
+      return { grade: 'other-account', message: `The provider may act as another identity. ${LEFT_BEHIND}` };
+    if (/"(image|command)"/.test(gained)) return { grade: 'moved', message: 'The package may run other code.' };
+    if (/management-policies/.test(gained))
+      return { grade: 'undecided', message: 'Management policies are what keeps retained resources in the cloud.' };
+    return change.path.at(-1) === 'replicas' && change.to === 0
+      ? { grade: 'frozen', message: 'The package stops, so nothing that it serves is reconciled.' }
+      : { grade: 'not-judged', message: 'The package restarts, which interrupts what it is applying.' };
+  },
+};
+
+function redirection(...configs: Manifest[]): Judgement | undefined {
+  return configs.some((config) => valueAt(config, ['spec', 'rewriteImage']) !== undefined)
+    ? { grade: 'moved', message: 'Packages are pulled from another place, so they may be other code.' }
+    : undefined;
+}
+
+export const IMAGE_CONFIG_RULES: KindRules = {
+  added: (config) => redirection(config),
+  removed: (config) => redirection(config),
+  fields: {
+    'spec.matchImages': (_, __, { base, head }) => redirection(base, head),
+    'spec.rewriteImage': (_, __, { base, head }) => redirection(base, head),
+    'spec.verification': always('undecided', 'This decides which signatures a package needs.'),
+  },
 };
 
 export const SECRET_RULES: KindRules = {

@@ -1,6 +1,6 @@
 // Who may do what: roles, their bindings, and the namespaces in which they hold.
 import { valueAt, type Json } from '../../../core/model/json.js';
-import { nameOf, type Manifest } from '../../../core/model/objects.js';
+import { nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
 import { always, type FieldRule, type Inventories, type Judgement, type KindRules } from './change.js';
 import { listAt, nameFirst, textAt, textsAt, without } from './lists.js';
 
@@ -127,7 +127,15 @@ export const ROLE_BINDING_RULES: KindRules = {
 };
 
 export const NAMESPACE_RULES: KindRules = {
-  added: always('created', 'A new namespace.'),
+  added(namespace, { head }) {
+    const name = nameOf(namespace);
+    const isSystem =
+      /^(kube-.*|crossplane-system)$/.test(name) || head.ofKind('Application').some((it) => namespaceOf(it) === name);
+    // A new namespace is what lets a team's roles and projects grow without an acknowledgement.
+    return isSystem
+      ? { grade: 'loosened', message: 'This namespace is not new: the cluster, Crossplane or Argo CD runs in it.' }
+      : { grade: 'created', message: 'A new namespace.' };
+  },
   removed: always('removed', 'Deleting a namespace deletes every request in it.'),
   label({ path, from }, { base }) {
     const key = String(path.at(-1));

@@ -4,6 +4,7 @@ import { always, type KindRules } from './change.js';
 import { OTHER_GUARD_RULES, POLICY_BINDING_RULES, POLICY_RULES } from './guards.js';
 import {
   ACTIVATION_RULES,
+  IMAGE_CONFIG_RULES,
   PACKAGE_RULES,
   PROVIDER_CONFIG_RULES,
   RUNTIME_CONFIG_RULES,
@@ -40,6 +41,7 @@ const RULES = new Map<string, KindRules>([
   ['pkg.crossplane.io/Function', PACKAGE_RULES],
   ['pkg.crossplane.io/Configuration', PACKAGE_RULES],
   ['pkg.crossplane.io/DeploymentRuntimeConfig', RUNTIME_CONFIG_RULES],
+  ['pkg.crossplane.io/ImageConfig', IMAGE_CONFIG_RULES],
   ['*/ProviderConfig', PROVIDER_CONFIG_RULES],
   ['*/ClusterProviderConfig', PROVIDER_CONFIG_RULES],
   ['/Secret', SECRET_RULES],

@@ -24,7 +24,7 @@ export function openSnapshot(
   if (!onDisk && (name === '' || name.startsWith('-'))) {
     throw new InputError({
       code: 'unknown-base',
-      message: `${JSON.stringify(name)} cannot be a ${side}: a revision is not empty and does not start with "-".`,
+      message: `${JSON.stringify(name)} cannot be given as --${side}: a revision is not empty and does not start with "-".`,
       fix: `Give a branch, a tag, a commit or a folder: --${side} main`,
     });
   }
@@ -34,14 +34,14 @@ export function openSnapshot(
       return folderSnapshot(name, cwd, dist, side);
     throw new InputError({
       code: 'ambiguous-base',
-      message: `The ${side} ${JSON.stringify(name)} is both a path and a Git revision.`,
+      message: `--${side} ${JSON.stringify(name)} is both a path and a Git revision.`,
       fix: `Write ./${name} for the path, or ${name}~0 for the revision.`,
     });
   }
   if ('missing' in repository) {
     throw new InputError({
       code: 'unknown-base',
-      message: `The ${side} ${JSON.stringify(name)} is no folder, and there is no Git repository to look it up in. ${repository.missing}`,
+      message: `--${side} ${JSON.stringify(name)} is no folder, and there is no Git repository to look it up in. ${repository.missing}`,
       fix: `Run the command inside the repository, or give a folder as --${side}.`,
     });
   }

@@ -26,7 +26,7 @@ function unknownRevision(repository: Repository, name: string, side: Side): Inpu
   const refs = repository.ask('for-each-ref', '--format=%(refname:short)')?.split('\n') ?? [];
   const remote = refs.find((ref) => ref.endsWith(`/${name}`));
   const hint = remote === undefined ? didYouMean(name, refs) : ` Did you mean ${JSON.stringify(remote)}?`;
-  const problem = `The ${side} ${JSON.stringify(name)} is neither a folder nor a revision of this`;
+  const problem = `--${side} ${JSON.stringify(name)} is neither a folder nor a revision of this`;
   if (repository.isShallow && remote === undefined) {
     return new InputError({
       code: 'shallow-clone',

@@ -93,16 +93,18 @@ function isPastLimit(protection: Protection, from: Json | undefined, to: Json | 
   if (to === undefined) return protection.safer === 'lower' || amountOf(from, protection) !== 0;
   const [larger, smaller] = protection.safer === 'higher' ? [from, to] : [to, from];
   const [high, low] = [amountOf(larger, protection), amountOf(smaller, protection)];
+  if (high === Infinity) return low !== Infinity;
   return Number.isNaN(high) || Number.isNaN(low) ? shrinks(larger, smaller) : low < high;
 }
 
 const SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800, y: 31_536_000 };
 
-/** A number, a duration in seconds (`7d`, `1h30m`, `P14DT2H`) or an IPv4 address. NaN for anything else. */
+/** A number, a duration in seconds (`7d`, `1h30m`, `P14DT2H`), a date or an IPv4 address. NaN for anything else. */
 export function amountOf(value: Json, { unlimited }: Pick<Protection, 'unlimited'> = {}): number {
   if (value === 'never' || value === unlimited) return Infinity;
   if (typeof value !== 'string') return typeof value === 'number' ? value : NaN;
   if (/^\d+(\.\d+){3}$/.test(value)) return value.split('.').reduce((sum, octet) => sum * 256 + Number(octet), 0);
+  if (/^\d{4}-\d\d-\d\d/.test(value)) return Date.parse(value) / 1000;
   if (!/^(P[\d.TYMWDHS]+|([\d.]+[smhdwy])+)$/.test(value)) return Number(value);
   return [...value.matchAll(/([\d.]+)([a-z])/gi)].reduce((sum, { 1: digits, 2: unit = '', index }) => {
     const isMonth = unit === 'M' && !value.slice(0, index).includes('T');
