@@ -64,7 +64,8 @@ function matches(match: JsonObject, write: Write): boolean | undefined {
       (scope === '*' || (scope === 'Namespaced') === isNamespaced)
     );
   };
-  const some = (rules: Json | undefined): boolean => listOf(rules).some((it) => fits(it, match.matchPolicy !== 'Exact'));
+  const some = (rules: Json | undefined): boolean =>
+    listOf(rules).some((it) => fits(it, match.matchPolicy !== 'Exact'));
   if (some(match.excludeResourceRules) || (listOf(match.resourceRules).length > 0 && !some(match.resourceRules)))
     return false;
   if (!states.some((state) => selects(match.objectSelector, labelsOf(state)))) return false;

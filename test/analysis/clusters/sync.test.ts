@@ -8,7 +8,10 @@ import { diffIn, request } from '../diff/support.js';
 import { clusterFiles, requests, shipped, twoClusters } from './support.js';
 
 const NAMES = ['authority', 'bucket', 'bootstrap-staging', 'environment-staging', 'packages'];
-const DOCUMENTS = readFiles(NAMES.map((name) => `dist/${name}.k8s.yaml`), ROOT);
+const DOCUMENTS = readFiles(
+  NAMES.map((name) => `dist/${name}.k8s.yaml`),
+  ROOT,
+);
 const PLATFORM = platformObjects('staging', distFilesOf(DOCUMENTS, 'dist'));
 const installed = installedFrom(distFromDocuments(DOCUMENTS), []);
 
@@ -24,17 +27,25 @@ const state = (own: any[], more: any[] = [], application = 'maps.staging') => ({
   platform: [...PLATFORM, ...more.map(synced('airframe-staging'))],
   requests: own.map(synced(application)),
 });
-const obstacles = (base: any, head: any) => syncObstacles({ base, head }).map(({ grade, message }) => `${grade}: ${message}`);
+const obstacles = (base: any, head: any) =>
+  syncObstacles({ base, head }).map(({ grade, message }) => `${grade}: ${message}`);
 
 describe('a change to the requests of a cluster', () => {
   const production = { availability: 'production' };
   const lifted = { annotations: { 'airframe/allow-deletion': 'true' } };
   const sandbox = { namespace: 'maps-sandbox' };
-  const selecting = (variant: string) => ({ crossplane: { compositionSelector: { matchLabels: { 'airframe/variant': variant } } } });
+  const selecting = (variant: string) => ({
+    crossplane: { compositionSelector: { matchLabels: { 'airframe/variant': variant } } },
+  });
 
   it.each<[string, any[], any[], string]>([
     ["another team's namespace", [], [bucket({}, { namespace: 'other' })], 'does not admit the namespace other'],
-    ['another kind', [], [{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'a' } }], 'does not admit the kind Secret'],
+    [
+      'another kind',
+      [],
+      [{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'a' } }],
+      'does not admit the kind Secret',
+    ],
     ['a class above the limit', [], [bucket({ size: 'large' }, sandbox)], 'spec.size must be'],
     ['a protected request removed', [bucket(production)], [], 'It cannot be deleted'],
     ['its protection ended', [bucket(production)], [bucket()], 'would end the protection'],
@@ -56,7 +67,9 @@ describe('a change to the requests of a cluster', () => {
   });
 
   it('blocks when a request goes to another Application', () => {
-    expect(obstacles(state([bucket()]), state([bucket()], [], 'other.staging'))).toEqual([expect.stringMatching(/^moved/)]);
+    expect(obstacles(state([bucket()]), state([bucket()], [], 'other.staging'))).toEqual([
+      expect.stringMatching(/^moved/),
+    ]);
   });
 
   it('is not judged by a policy that Airframe cannot evaluate', () => {
@@ -64,7 +77,9 @@ describe('a change to the requests of a cluster', () => {
     policy.metadata.name = binding.metadata.name = binding.spec.policyName = 'own';
     policy.spec.validations = [{ expression: 'authorizer.path("/").check("get").allowed()' }];
     const more = [policy, binding];
-    expect(obstacles(state([], more), state([bucket()], more))).toEqual([expect.stringMatching(/^not-judged: .* own /)]);
+    expect(obstacles(state([], more), state([bucket()], more))).toEqual([
+      expect.stringMatching(/^not-judged: .* own /),
+    ]);
   });
 });
 
@@ -93,7 +108,9 @@ it('blocks a refused request in diff until it is acknowledged', async () => {
 });
 
 it('takes a file that tells Argo CD to skip it as removed', async () => {
-  const marked = (files: Record<string, string>, name: string) => ({ [name]: `${files[name]}# +argocd:skip-file-rendering\n` });
+  const marked = (files: Record<string, string>, name: string) => ({
+    [name]: `${files[name]}# +argocd:skip-file-rendering\n`,
+  });
   const limits = { 'dist/limits.yaml': printYaml([{ apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'a' } }]) };
   const cwd = twoClusters(limits);
   writeFiles(cwd, marked(requests('staging', request('a')), 'requests/maps/staging/all.yaml'));

@@ -121,9 +121,21 @@ describe('an object of dist/', () => {
     ['frozen', 'skipped', 'Composition', '', annotate('argocd.argoproj.io/hook', 'Skip')],
     ['frozen', 'stopped', 'DeploymentRuntimeConfig', 'aws-rds', deployment({ replicas: 0 })],
     ['moved', 'another image', 'DeploymentRuntimeConfig', 'aws-rds', container({ image: 'example.org/other' })],
-    ['undecided', 'no policies', 'DeploymentRuntimeConfig', 'aws-rds', container({ args: ['--no-enable-management-policies'] })],
+    [
+      'undecided',
+      'no policies',
+      'DeploymentRuntimeConfig',
+      'aws-rds',
+      container({ args: ['--no-enable-management-policies'] }),
+    ],
     ['not-judged', 'more logs', 'DeploymentRuntimeConfig', 'aws-rds', container({ args: ['--debug'] })],
-    ['undecided', 'two revisions', 'Application', 'airframe-production ', (it) => (it.spec.sources[1].targetRevision = 'x')],
+    [
+      'undecided',
+      'two revisions',
+      'Application',
+      'airframe-production ',
+      (it) => (it.spec.sources[1].targetRevision = 'x'),
+    ],
     ['simulated', 'a template', 'Composition', '', (it) => (it.spec.pipeline[0].step = 'other')],
     ['not-judged', 'a health check', 'ConfigMap', '', (it) => (it.data.other = 'x')],
   ])('is %s: %s, %s %s', (grade, _, kind, name, edit) => {
@@ -155,11 +167,19 @@ describe('an object of dist/', () => {
     const [project, application] = ['AppProject', 'Application'].map((kind) =>
       shipped('environment-staging').find((it) => it.kind === kind),
     );
-    const named = (object: any, name: string, spec: object) => ({ ...object, metadata: { name }, spec: { ...object.spec, ...spec } });
+    const named = (object: any, name: string, spec: object) => ({
+      ...object,
+      metadata: { name },
+      spec: { ...object.spec, ...spec },
+    });
     const namespace = (name: string) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
     const into = (name: string) => ({ destinations: [{ namespace: name }] });
     const team = named(application, 'new.staging', { project: 'new.staging' });
-    expect(added(named(project, 'new.staging', into('new')), team, namespace('new'))).toEqual(['created', 'created', 'created']);
+    expect(added(named(project, 'new.staging', into('new')), team, namespace('new'))).toEqual([
+      'created',
+      'created',
+      'created',
+    ]);
     expect(added(named(project, 'maps.another', {}))).toEqual(['created']);
     for (const objects of [
       [named(project, 'new.staging', into('maps'))],

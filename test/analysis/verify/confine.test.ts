@@ -42,7 +42,10 @@ describe('the built command', () => {
   });
 
   it('sends what a policy prints to stderr', () => {
-    const { stdout, stderr } = verify("console.log('in a check'); return true", "await null; console.log('on loading')");
+    const { stdout, stderr } = verify(
+      "console.log('in a check'); return true",
+      "await null; console.log('on loading')",
+    );
     expect(stdout).not.toMatch(/in a check|on loading/);
     expect(stderr).toMatch(/on loading[^]*in a check/);
   });

@@ -90,9 +90,9 @@ export async function compareCluster(
     requests,
     contract: before ? compareContracts(installed.base.xrds, installed.head.xrds) : [],
     objects: [
- ...(after ? syncObstacles({ base: synced('base'), head: synced('head') }) : []),
- ...(before ? withRevisionJudged(compareObjects(files), plan, inputs.revisions) : []),
-],
+      ...(after ? syncObstacles({ base: synced('base'), head: synced('head') }) : []),
+      ...(before ? withRevisionJudged(compareObjects(files), plan, inputs.revisions) : []),
+    ],
     simulations,
     later: pending ? await run(pending, reader.base, true) : [],
     notes: notesOf(plan, requests, simulations, reader),

@@ -58,7 +58,13 @@ export function readClusterRequests(
   const read = (side: Side, cluster: ClusterState, source: ApplicationSource): RequestFiles | undefined => {
     const { application, repoUrl, path: inRepository, revision, namespace } = source;
     const found = (from: Snapshot, path: string, files: readonly SourceFile[]): RequestFiles => {
-      return { from, path, application, namespace, files: files.filter((file) => syncs(source, file.name) && !isSkipped(file)) };
+      return {
+        from,
+        path,
+        application,
+        namespace,
+        files: files.filter((file) => syncs(source, file.name) && !isSkipped(file)),
+      };
     };
     const miss = (reason: string, fix?: string): undefined => {
       notChecked.set(`${application} ${inRepository}`, { application, repoUrl, path: inRepository, reason, fix });

@@ -74,7 +74,15 @@ function refusedByProjects({ platform, requests }: SyncedState): Obstacle[] {
     const refusal = project && projectRefusal(project, synced.object);
     if (refusal === undefined) return [];
     const message = `${refusal} Every sync of ${synced.application} fails for as long as it holds this object.`;
-    return [{ ...synced, grade: 'refused', cause: synced.application, message, fix: 'Move the object to where it is admitted, or remove it.' }];
+    return [
+      {
+        ...synced,
+        grade: 'refused',
+        cause: synced.application,
+        message,
+        fix: 'Move the object to where it is admitted, or remove it.',
+      },
+    ];
   });
 }
 
@@ -84,7 +92,15 @@ function definedTwice({ platform }: SyncedState): Obstacle[] {
     const other = last.get(identityOf(synced));
     if (!other || nameOf(synced.object) === '' || jsonEqual(other.object, synced.object)) return [];
     const message = `The cluster also gets it from ${other.file}, with other content. Argo CD applies only one of the two.`;
-    return [{ ...synced, grade: 'undecided', cause: JSON.stringify([synced.object, other.object]), message, fix: 'Remove or rename one.' }];
+    return [
+      {
+        ...synced,
+        grade: 'undecided',
+        cause: JSON.stringify([synced.object, other.object]),
+        message,
+        fix: 'Remove or rename one.',
+      },
+    ];
   });
 }
 

@@ -124,7 +124,8 @@ function weakerConnection(from: JsonObject | undefined, to: JsonObject): Weakeni
   if (!from) return [];
   const decoded = ({ data }: JsonObject): JsonObject => ({ spec: mapValues(mapOf(data), fromBase64) });
   const [old, next] = [decoded(from), decoded(to)];
-  const schemeOf = (state: JsonObject, key: string): string => textOf(valueAt(state, ['spec', key])).split('://')[0] ?? '';
+  const schemeOf = (state: JsonObject, key: string): string =>
+    textOf(valueAt(state, ['spec', key])).split('://')[0] ?? '';
   const inClear = Object.keys(mapOf(next.spec))
     .filter((key) => /^(http|redis|amqp|ws|ldap|mqtt)s$/.exec(schemeOf(old, key))?.[1] === schemeOf(next, key))
     .map((key): Weakening => ({ guards: 'encryption', path: ['spec', key] }));

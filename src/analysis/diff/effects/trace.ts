@@ -128,8 +128,7 @@ function refusedOutcome(context: Context, failure: Failure): Outcome {
 }
 
 function fatalOutcome(context: Context, failure: Failure): Outcome {
-  if (failure.code !== 'composition-missing')
-    return failed(context, FAILURES.fatal, failure);
+  if (failure.code !== 'composition-missing') return failed(context, FAILURES.fatal, failure);
   const message = `Its Composition is removed or renamed, so Crossplane stops reconciling it. ${failure.message}`;
   return {
     grade: 'stranded',
@@ -142,9 +141,7 @@ function fatalOutcome(context: Context, failure: Failure): Outcome {
 function settlingOutcomes(live: Run, next: Run): Outcome[] {
   const failure = (message: string): Outcome[] => [{ grade: 'failed', risky: true, message }];
   if (live.stable && !next.stable) return failure(FAILURES.unstable);
-  return live.simulation.ready && !next.simulation.ready
-    ? failure(FAILURES.neverReady)
-    : [];
+  return live.simulation.ready && !next.simulation.ready ? failure(FAILURES.neverReady) : [];
 }
 
 function warnIfUnsettled(context: Context, { simulation, stable }: Run): void {

@@ -9,7 +9,10 @@ import { listAt, nameFirst, textAt, textsAt, without } from './lists.js';
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 const DESTRUCTIVE = ['Replace=true', 'Force=true'];
 const MOVED = 'Argo CD prunes whatever the new place lacks, and syncs whatever it holds.';
-const FROZEN: Judgement = { grade: 'frozen', message: 'Argo CD no longer syncs it, so what is merged does not arrive.' };
+const FROZEN: Judgement = {
+  grade: 'frozen',
+  message: 'Argo CD no longer syncs it, so what is merged does not arrive.',
+};
 
 /** How firmly the options keep an object from being pruned or deleted. */
 function protection(options: readonly string[], action: string): number {
@@ -53,7 +56,10 @@ const compareSources: FieldRule = ({ from, to }, _, { head }) => {
   const isPlatform = clusterOfApplication(nameOf(head)) !== undefined;
   if (isPlatform && jsonEqual(places(before), places(after))) {
     if (new Set(after.map((source) => textAt(source, 'targetRevision'))).size > 1) {
-      return { grade: 'undecided', message: 'The cluster would take some files from one revision, and others from another.' };
+      return {
+        grade: 'undecided',
+        message: 'The cluster would take some files from one revision, and others from another.',
+      };
     }
     return { grade: 'simulated', message: 'The cluster moves to another revision, which is compared with its last.' };
   }
@@ -90,7 +96,10 @@ export const APPLICATION_RULES: KindRules = {
     'spec.syncPolicy.automated.enabled': ({ to }) => (to === false ? FROZEN : undefined),
     'spec.ignoreDifferences': ({ from, to }) =>
       without(listAt(to), listAt(from)).length > 0
-        ? { grade: 'frozen', message: 'A difference in these fields, in Git or in the cluster, no longer starts a sync.' }
+        ? {
+            grade: 'frozen',
+            message: 'A difference in these fields, in Git or in the cluster, no longer starts a sync.',
+          }
         : undefined,
     'spec.syncPolicy.automated.allowEmpty': ({ to }) =>
       to === true ? { grade: 'unprotected', message: 'Argo CD now prunes even if that leaves nothing.' } : undefined,
@@ -140,7 +149,8 @@ const denyList: FieldRule = ({ from, to }) => {
 /** A new team's project admits only products, and only into namespaces of `dist/` that no other team has. */
 function judgeNewProject(project: Manifest, { base, head }: Inventories): Judgement {
   const teamOf = (it: Manifest): string => nameOf(it).replace(/\.[^.]*$/, '');
-  const namespacesOf = (it: Manifest): string[] => listAt(it, 'spec', 'destinations').map((to) => textAt(to, 'namespace'));
+  const namespacesOf = (it: Manifest): string[] =>
+    listAt(it, 'spec', 'destinations').map((to) => textAt(to, 'namespace'));
   const created: Judgement = { grade: 'created', message: 'A new project.' };
   if (clusterOfApplication(nameOf(project)) !== undefined) return created;
   const taken = (isOwn: boolean): string[] =>

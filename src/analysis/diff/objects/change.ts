@@ -19,7 +19,15 @@ const BLOCKING_GRADES = [
   'undecided',
 ] as const;
 
-export const OBJECT_GRADES = [...BLOCKING_GRADES, 'not-judged', 'waived', 'updated', 'created', 'dropped', 'simulated'] as const;
+export const OBJECT_GRADES = [
+  ...BLOCKING_GRADES,
+  'not-judged',
+  'waived',
+  'updated',
+  'created',
+  'dropped',
+  'simulated',
+] as const;
 export type ObjectGrade = (typeof OBJECT_GRADES)[number];
 
 export interface Judgement {

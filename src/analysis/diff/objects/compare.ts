@@ -38,7 +38,10 @@ export function compareObjects(files: Sides<readonly DistFile[]>): ObjectChange[
     const rules = rulesOf(filed.object);
     const judgement = (old ? rules.removed : rules.added)?.(filed.object, all) ?? NOT_JUDGED;
     const isExpected = isFirstInstall && !old && isBlocking(judgement);
-    return [describe(filed, old ? 'removed' : 'added', isExpected ? FIRST_INSTALL : judgement, filed.object), ...waived];
+    return [
+      describe(filed, old ? 'removed' : 'added', isExpected ? FIRST_INSTALL : judgement, filed.object),
+      ...waived,
+    ];
   });
   return withSharedIds(changes).toSorted(
     (left, right) => OBJECT_GRADES.indexOf(left.grade) - OBJECT_GRADES.indexOf(right.grade),
