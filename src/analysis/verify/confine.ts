@@ -47,10 +47,12 @@ export function withinTime<T>(work: Promise<T>, seconds: number, culprit: Culpri
 
 /** Sends what policies print to stderr, because stdout holds the report. Returns the function that undoes it. */
 function divertStdout(): () => void {
+  // oxlint-disable-next-line no-restricted-properties -- Policies print to the real streams, whatever the host is.
+  const { stdout, stderr } = process;
   // oxlint-disable-next-line typescript/unbound-method
-  const { write } = process.stdout;
-  process.stdout.write = process.stderr.write.bind(process.stderr);
-  return () => void (process.stdout.write = write);
+  const { write } = stdout;
+  stdout.write = stderr.write.bind(stderr);
+  return () => void (stdout.write = write);
 }
 
 function tooLate(culprit: Culprit, seconds: number): InputError {

@@ -192,6 +192,16 @@ describe('request files', () => {
     expect(exitCode).toBe(1);
   });
 
+  it.each([
+    ['failed-324bb19d9f222566', {}, { requests: [request('a', { size: 'huge' })] }],
+    ['failed-792cc06533ff7d28', {}, withTemplate('{{ fail "no network" }}')],
+    ['failed-2fc3fae0643b01cc', {}, withTemplate(server({ note: '<<randAlphaNum 8>>' }))],
+    ['failed-5951721c744e8fcf', withTemplate('{{ fail "no network" }}'), withTemplate('{{ fail "no disk" }}')],
+    ['failed-74fc3c8d8059d79f', {}, withTemplate(server().replace('"True"', '"False"'))],
+  ])('keeps the released id %s for a failure, whatever its wording', async (id, base, head) => {
+    expect((await diffOf(base, head)).effects[0]).toMatchObject({ id, message: expect.not.stringContaining('head') });
+  });
+
   it('is undecided about a step that cannot be run, under the id that it had as a failure', async () => {
     const step = {
       functionRef: { name: 'function-kcl' },

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { denyingPolicies } from '../../../../src/apiserver/admission-policies.js';
 import { crdFromXrd } from '../../../../src/apiserver/schema/index.js';
 import { controlPlane, KINDS, product } from '../../../authoring/delivery/fixtures.js';
 import { eventually, program, startApiServer, startDaemon, type ApiServer, type Daemon } from '../../support/index.js';
@@ -107,6 +108,45 @@ beforeAll(async () => {
 afterAll(async () => {
   await controllers?.stop();
   await server.stop();
+});
+
+it("Airframe's model of admission refuses what the server refuses, by the same policy", async () => {
+  const objects: any[] = guarded.files.get('authority')!;
+  const policies = denyingPolicies(objects);
+  const choice = (crossplane: object) => ({ crossplane });
+  const specs = [
+    {},
+    { size: 'large' },
+    PRODUCTION,
+    choice({ compositionSelector: { matchLabels: { 'airframe/variant': 'gcp' } } }),
+    choice({ compositionUpdatePolicy: 'Manual' }),
+  ];
+  const verdicts = new Set<boolean>();
+  const compare = (answer, object, oldObject?) => {
+    const namespace = objects.find((it) => it.metadata.name === (object ?? oldObject).metadata.namespace);
+    const write = { object, oldObject, namespace, plural: 'stores', username: ARGO.user };
+    const objections = policies.flatMap((judge) => judge(write) ?? []);
+    expect(objections.filter(({ isCertain }) => !isCertain)).toEqual([]);
+    expect(objections.length === 0, answer.message).toBe(answer.ok);
+    if (!answer.ok) expect(objections.some((it) => answer.message.includes(it.message))).toBe(true);
+    verdicts.add(answer.ok);
+  };
+  for (const namespace of ['maps', 'play']) {
+    for (const spec of specs) {
+      const object = request(spec, { namespace });
+      compare(await sync(object, true), object);
+    }
+  }
+  for (const [spec, metadata] of [[{}], [PRODUCTION], [PRODUCTION, LIFTED], [{}, { namespace: 'play' }]]) {
+    const object = await live(request(spec, metadata));
+    const stored = (await server.get(object)).body;
+    compare(await server.delete(object, { as: ARGO, dryRun: true }), undefined, stored);
+    for (const change of [...specs, { 'up-time': 'best-effort' }] as any[]) {
+      const next = edit(stored, { ...change, crossplane: { ...stored.spec.crossplane, ...change.crossplane } });
+      compare(await server.update(next, { as: ARGO, dryRun: true }), next, stored);
+    }
+  }
+  expect(verdicts.size).toBe(2);
 });
 
 describe('roles', () => {
