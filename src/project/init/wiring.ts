@@ -3,10 +3,11 @@ import { PRODUCTS } from '../../core/project-paths.js';
 import type { Choices } from './choices.js';
 import { specifierOf } from './copy.js';
 import { classOf, cloudsOf, folderOf, variantsOf } from './products.js';
-import { PACKAGE_NAME } from './shipped.js';
+import { PACKAGE_NAME, readShipped } from './shipped.js';
 
 export const PLATFORM_FILE = `${PRODUCTS}/platform.ts`;
 export const SETTINGS_FILE = `${PRODUCTS}/settings.ts`;
+const NETWORK = 'network';
 
 export interface Style extends Pick<Choices, 'group' | 'clouds'> {
   /** Whether the project holds the source of this product. */
@@ -32,7 +33,7 @@ export function wiringOf(products: readonly string[], style: Style, folder: stri
       ...(library.length > 0 ? [`import { ${library.sort().join(', ')} } from '${PACKAGE_NAME}/products';`] : []),
       ...copies,
     ],
-    statements: products.map((product) => `new ${classOf(product)}(platform, ${propsOf(product, style)});`),
+    statements: statementsOf(products, style),
   };
 }
 
@@ -40,7 +41,28 @@ export function quoted(names: readonly string[]): string {
   return `[${names.map((name) => `'${name}'`).join(', ')}]`;
 }
 
-function propsOf(product: string, { group, clouds, hasSettings }: Style): string {
-  if (hasSettings) return 'settings';
-  return `{ group: '${group}'${cloudsOf(product).length > 0 ? `, clouds: ${quoted(variantsOf(product, clouds))}` : ''} }`;
+/** If the Network is among the products, it comes first, and is passed to those whose requests can name one. */
+function statementsOf(products: readonly string[], style: Style): string[] {
+  const create = (product: string, ...further: string[]): string =>
+    `new ${classOf(product)}(platform, ${propsOf(product, style, further)});`;
+  const placed = products.includes(NETWORK) ? products.filter(takesNetwork) : [];
+  if (placed.length === 0) return products.map((product) => create(product));
+  return [
+    `const ${NETWORK} = ${create(NETWORK)}`,
+    ...products
+      .filter((product) => product !== NETWORK)
+      .map((product) => (placed.includes(product) ? create(product, NETWORK) : create(product))),
+  ];
+}
+
+function takesNetwork(product: string): boolean {
+  return readShipped(`${folderOf(product)}index.ts`).includes('InNetworkProps');
+}
+
+function propsOf(product: string, { group, clouds, hasSettings }: Style, further: readonly string[]): string {
+  if (hasSettings && further.length === 0) return 'settings';
+  const ofClouds = (): string[] =>
+    cloudsOf(product).length > 0 ? [`clouds: ${quoted(variantsOf(product, clouds))}`] : [];
+  const common = hasSettings ? ['...settings'] : [`group: '${group}'`, ...ofClouds()];
+  return `{ ${[...common, ...further].join(', ')} }`;
 }
