@@ -42,7 +42,7 @@ test('from init to a merged change, with a tarball', () => {
   appendFileSync(join(cwd, 'test/database.test.ts'), block('test'));
   const checked = run('check');
   expect(checked).toContain('4 passed');
-  expect(checked).toContain(block('safe'));
+  for (const name of ['safe', 'effects']) expect(checked).toContain(block(name));
 
   const [safe, dangerous] = sides('rename');
   edit(platform, safe, dangerous);
