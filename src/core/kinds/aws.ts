@@ -22,6 +22,8 @@ const KINDS: Parameters<typeof managedKinds>[1] = {
     immutable: parameters(
       'region engine dbName username storageEncrypted kmsKeyId availabilityZone backupTarget timezone',
       'characterSetName ncharCharacterSetName customIamInstanceProfile restoreToPointInTime snapshotIdentifier s3Import',
+      // A replica can be promoted by leaving this out, but no instance can get a source, or another one.
+      'replicateSourceDb',
     ),
     growOnly: parameters('allocatedStorage engineVersion'),
     cloudValues: [

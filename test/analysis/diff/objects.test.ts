@@ -192,6 +192,17 @@ describe('an object of dist/', () => {
       expect(added(...objects)).toContain('loosened');
   });
 
+  it('blocks a default channel that no Composition has', () => {
+    const select = (matchLabels: object) =>
+      judge(
+        'CompositeResourceDefinition',
+        'buckets',
+        (it) => (it.spec.defaultCompositionRevisionSelector = { matchLabels }),
+      );
+    expect(select({ 'airframe/channel': 'stabel' }).map(({ grade }) => grade)).toEqual(['undecided', 'simulated']);
+    expect(select({ 'airframe/variant': 'aws' }).map(({ grade }) => grade)).toEqual(['simulated']);
+  });
+
   it('blocks a new mirror of the packages', () => {
     const config = (spec: object) => ({ apiVersion: 'pkg.crossplane.io/v1beta1', kind: 'ImageConfig', spec });
     expect(added(config({ rewriteImage: { prefix: 'example.org' } }))).toEqual(['moved']);
@@ -215,7 +226,7 @@ describe('an object of dist/', () => {
         .filter(({ value }: any) => !/caches\.|^gcp\.databases/.test(value.metadata.name))
         .map((document) => {
           const text = JSON.stringify(document.value).replace(
-            /"caches(\/\w+)?",|\{"group":"platform.example.org","kind":"Cache"\},|,\\"gcp(\.databases[\w.]+)?\\"(?=[^"]*\])/g,
+            /,\\"Cache\\"|\\"Cache\\",|"caches(\/\w+)?",|\{"group":"platform.example.org","kind":"Cache"\},|,\\"gcp(\.databases[\w.]+)?\\"(?=[^"]*\])/g,
             (match) =>
               match.includes('gcp') && !JSON.stringify(document.value).includes('variant.databases') ? match : '',
           );

@@ -5,16 +5,19 @@ import { nameOf } from '../../../core/model/objects.js';
 import { always, type FieldRule, type Inventories, type KindRules } from './change.js';
 import { listAt, nameFirst, textAt, textsAt, without } from './lists.js';
 
+const XRD = 'CompositeResourceDefinition';
 const UNDECIDED = always('undecided', 'Airframe cannot tell whether the guard now lets more through.');
 const REMOVED = always('removed', 'What this guard refused is let through.');
 const ADDED = always('not-judged', 'Airframe does not try unchanged requests against a new guard.');
 
-/** The expressions of a list, without the names of new variants: a policy lists those that a request may choose. */
+/** The expressions of a list, without the names of new variants and products, which a policy lists as it does the others. */
 function expressionsOf(items: Json | undefined, { base, head }: Inventories): string[] {
+  const products = head.ofKind(XRD).filter((xrd) => !base.has(XRD, nameOf(xrd)));
   const names = head
     .ofKind('Composition')
     .filter((composition) => !base.has('Composition', nameOf(composition)))
     .flatMap((it) => [nameOf(it), textAt(it, 'metadata', 'labels', VARIANT_LABEL)])
+    .concat(products.map((xrd) => textAt(xrd, 'spec', 'names', 'kind')))
     .map((name) => JSON.stringify(name));
   const plain = (list: string): string => {
     const members = list.match(/"[^"]*"/g) ?? [];
@@ -33,7 +36,7 @@ const compareValidations: FieldRule = ({ from, to }, all) => {
   if (lost.length > 0) return UNDECIDED();
   return gained.length > 0
     ? { grade: 'not-judged', message: 'It refuses more. Airframe does not try unchanged requests against it.' }
-    : { grade: 'updated', message: 'Only messages, the order, or the names of new variants change.' };
+    : { grade: 'updated', message: 'Only messages, the order, or the names of new variants and products change.' };
 };
 
 const compareConditions: FieldRule = ({ from, to }, all) => {

@@ -1,7 +1,9 @@
-import { groupOf, nameOf, type Manifest } from '../../../core/model/objects.js';
+import { mapOf } from '../../../core/model/json.js';
+import { groupOf, hasLabels, nameOf, type Manifest } from '../../../core/model/objects.js';
 import { APPLICATION_RULES, PROJECT_RULES } from './argo.js';
-import { always, type KindRules } from './change.js';
+import { always, type FieldRule, type KindRules } from './change.js';
 import { OTHER_GUARD_RULES, POLICY_BINDING_RULES, POLICY_RULES } from './guards.js';
+import { textAt } from './lists.js';
 import {
   ACTIVATION_RULES,
   IMAGE_CONFIG_RULES,
@@ -14,10 +16,20 @@ import { NAMESPACE_RULES, ROLE_BINDING_RULES, ROLE_RULES } from './roles.js';
 
 const SIMULATED = always('simulated', 'The contracts and the effects show what it does.');
 
+/** A default that no Composition fits leaves every new request without a revision. */
+const judgeDefaultRevision: FieldRule = ({ to }, { head }, { head: xrd }) => {
+  const fits = (composition: Manifest): boolean =>
+    textAt(composition, 'spec', 'compositeTypeRef', 'kind') === textAt(xrd, 'spec', 'names', 'kind') &&
+    hasLabels(composition, mapOf(to));
+  return to === undefined || head.ofKind('Composition').some(fits)
+    ? SIMULATED()
+    : { grade: 'undecided', message: 'No Composition has these labels, so a new request may find no revision to run.' };
+};
+
 const PRODUCT_RULES: KindRules = {
   added: SIMULATED,
   removed: SIMULATED,
-  fields: { spec: SIMULATED },
+  fields: { spec: SIMULATED, 'spec.defaultCompositionRevisionSelector.matchLabels': judgeDefaultRevision },
   label: SIMULATED,
 };
 
