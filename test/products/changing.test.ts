@@ -7,7 +7,7 @@ import { diff, docYaml, fields, keysOf, parse, platformWith, request, withSpec }
 
 const example = (name: string) => docExample('operate/safe-changes.md', name);
 const BEFORE = example('before');
-const CHANGED = BEFORE.replace("'eu-west-1'", "'eu-west-1', forceDestroy: true");
+const CHANGED = BEFORE.replace("'eu-west-1'", "'eu-west-1', tags: { team: 'maps' }");
 const ONE_VERSION = example('versions').replace(/^ *versions:.*\n/m, '');
 
 async function synth(body: string, { start = "super(product, 'aws');", contract = ONE_VERSION } = {}): Promise<string> {
@@ -87,7 +87,8 @@ it('a retired resource stays in the cloud, unless the first step is skipped', as
 it('an existing resource is adopted by its external name', async () => {
   const legacy = docYaml('operate/safe-changes.md', 'legacy');
   const environment = [legacy];
-  const foreign = await synth(CHANGED.replace('{ spec', "{ metadata: { externalName: 'example-history-logs' }, spec"));
+  const byHand = BEFORE.replace("'eu-west-1'", "'eu-west-1', forceDestroy: true");
+  const foreign = await synth(byHand.replace('{ spec', "{ metadata: { externalName: 'example-history-logs' }, spec"));
   const { cloud } = start(foreign);
   const dist = await synth(example('adopt'));
   const adopted = load(dist, environment).render(archive('history'), { cloud });
@@ -124,7 +125,7 @@ it('requests move to a second version without an effect', async () => {
 describe('a canary', () => {
   const { spec: CANARY } = docYaml('operate/safe-changes.md', 'canary');
   const STABLE = JSON.parse(JSON.stringify(CANARY).replace('canary', 'stable'));
-  const hasChange = (live) => fields(live.converge(), 'logs').forceDestroy === true;
+  const hasChange = (live) => fields(live.converge(), 'logs').tags?.team === 'maps';
   const stages = async () =>
     [await synth(BEFORE), await synth(CHANGED, { start: example('channel') }), await synth(CHANGED)] as const;
 
@@ -166,7 +167,7 @@ describe('a canary', () => {
   it('reaches the first reconcile of a new request, unless that has `crossplane: {}`', async () => {
     const [before, canary] = await stages();
     const first = (stated) =>
-      fields(load(before).simulate(stated).upgrade(load(canary)).reconcile(), 'logs').forceDestroy;
-    expect([first(requests[0]), first(withSpec(requests[0], { crossplane: {} }))]).toEqual([true, undefined]);
+      fields(load(before).simulate(stated).upgrade(load(canary)).reconcile(), 'logs').tags?.team;
+    expect([first(requests[0]), first(withSpec(requests[0], { crossplane: {} }))]).toEqual(['maps', undefined]);
   });
 });

@@ -10,7 +10,8 @@ import { ROOT } from '../support/files.js';
 
 const app = new App();
 const products = new Platform(app, 'platform');
-for (const Product of [Cluster, Database, WebService, Workload]) new Product(products);
+const settings = { group: 'platform.example.org', clouds: ['aws', 'azure', 'gcp'] } as const;
+for (const Product of [Cluster, Database, WebService, Workload]) new Product(products, settings);
 
 /** Cluster, Workload and WebService, from their source. */
 export const platform = loadPlatform(app, { cwd: ROOT });

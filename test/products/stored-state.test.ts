@@ -64,11 +64,12 @@ describe.each(PINS)('%s on %s', (kind, variant, holder, name, keys) => {
     });
   });
 
-  it('leaves everything in the cloud in production, and otherwise deletes its data', () => {
+  it('leaves everything but a grant in the cloud in production, and otherwise deletes its data', () => {
     const kept = start('production');
     const { resources } = kept.cloud;
+    const grant = kept.resources['granted/access'];
     expect(kept.teardown().stuck).toEqual([]);
-    expect(kept.cloud.resources).toEqual(resources);
+    expect(kept.cloud.resources).toEqual(resources.filter((resource) => resource.kind !== grant?.kind));
     expect(start('standard').teardown()).toMatchObject({ deleted: expect.arrayContaining([holder]), stuck: [] });
   });
 });

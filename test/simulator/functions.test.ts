@@ -28,7 +28,11 @@ const copy: PipelineFunction = {
   },
 };
 
-const copying = (input: object) => ({ step: 'copy', functionRef: { name: 'function-copy' }, input });
+const copying = (input: object) => ({
+  step: 'copy',
+  functionRef: { name: 'function-copy' },
+  input: { apiVersion: 'copy.fn.example.org/v1', kind: 'Input', ...input },
+});
 
 function simulate(fn: PipelineFunction, ...steps: object[]) {
   return new Simulation(platformOf(xrd(), composition(steps)).with({ functions: [fn] }), request());
@@ -36,10 +40,9 @@ function simulate(fn: PipelineFunction, ...steps: object[]) {
 
 function findingsWith(fn: PipelineFunction, input: object) {
   const manifests = [xrd({}, 'App', {}), composition([copying(input), AUTO_READY])];
-  const platform = platformOf(...manifests).with({ functions: [fn] });
-  const { findings } = verify(
-    new VariantChecks(platform, distFromTexts([['platform.yaml', printYaml(manifests)]]), {}),
-  );
+  const dist = distFromTexts([['platform.yaml', printYaml(manifests)]]);
+  const platform = platformOf(...[...dist.xrds, ...dist.compositions].map(({ value }) => value));
+  const { findings } = verify(new VariantChecks(platform.with({ functions: [fn] }), dist, {}));
   // function-auto-ready always has this one.
   return findings.filter(({ code }) => code !== 'failure-hidden');
 }
