@@ -17,7 +17,7 @@ const score: Record<string, number> = {};
 
 afterAll(() => console.info(`Mutations (seed ${SEED}, scale ${SCALE}):`, score));
 
-/** A product with only this variant, and the products that it composes with their default one. */
+/** A product with only this variant, and the products that it composes or reads with that variant or their default one. */
 function alone(composition: any): Files {
   const template = JSON.stringify(composition.spec);
   const objects = platform.xrds.flatMap((xrd) => {
@@ -30,9 +30,8 @@ function alone(composition: any): Files {
     const isNested =
       template.includes(`\\"${xrd.spec.group}/${xrd.spec.versions[0]!.name}\\"`) &&
       template.includes(`\\"${names.kind}\\"`);
-    return isNested
-      ? [xrd, platform.compositions.find(({ metadata }) => metadata.name === defaultCompositionRef?.name)]
-      : [];
+    const wanted = [defaultCompositionRef?.name, `${composition.metadata.name.split('.')[0]}.${xrd.metadata.name}`];
+    return isNested ? [xrd, ...platform.compositions.filter(({ metadata }) => wanted.includes(metadata.name))] : [];
   });
   return { 'product.yaml': objects };
 }

@@ -17,6 +17,8 @@ import { ROOT, scratch, scratchProject } from '../../support/files.js';
 import { distOf, store, verified } from '../verify/store.js';
 
 const DATABASE = readFileSync(join(ROOT, 'dist/database.k8s.yaml'), 'utf8');
+// A Database can name a Network.
+const NETWORK = readFileSync(join(ROOT, 'dist/network.k8s.yaml'), 'utf8');
 
 const THIRTY_DAYS = /(?<=" +)30\b/g;
 
@@ -102,6 +104,7 @@ policy<typeof contract>({ name: '', check: ({ spec }) => spec.availability === '
 // @ts-expect-error nor such a status field
 policy<typeof contract>({ name: '', check: ({ status }) => status.hots === '' });`,
       'dist/database.k8s.yaml': DATABASE.replace(THIRTY_DAYS, '9'),
+      'dist/network.k8s.yaml': NETWORK,
     });
     for (const name of ['imports', 'examples']) symlinkSync(join(ROOT, name), join(cwd, name));
     const files = ['products/database/policies.ts', 'products/database/wrong.ts'];
@@ -115,7 +118,7 @@ policy<typeof contract>({ name: '', check: ({ status }) => status.hots === '' })
     });
     const tsc = spawnSync(join(ROOT, 'node_modules/.bin/tsc'), ['-p', config], { encoding: 'utf8' });
     expect(tsc.stdout).toBe('');
-    const { stdout, exitCode } = await airframe(['verify', '--variant', 'azure'], { cwd });
+    const { stdout, exitCode } = await airframe(['verify', '--product', 'database', '--variant', 'azure'], { cwd });
     expect(stdout).toContain('Policy: Production keeps backups for 14 days.\n  found: backupRetentionDays: 9');
     expect(exitCode).toBe(1);
   });
@@ -141,8 +144,8 @@ describe("the Database's policies", () => {
     ['gcp', 'backedUp', THIRTY_DAYS, '7'],
     ['gcp', 'accepted', /db-custom-2-8192/, 'db-custom-3-8192'],
   ])('on %s, %s fails a broken product', async (variant, name, from, to) => {
-    const dist = distFromTexts([['database.k8s.yaml', DATABASE.replace(from, to)]]);
-    const findings = await findingsOf(dist, Object.values(database), { variants: [variant], maxCases: 1 });
+    const dist = distFromTexts([['database.k8s.yaml', DATABASE.replace(from, to)], ['network.k8s.yaml', NETWORK]]);
+    const findings = await findingsOf(dist, Object.values(database), { products: ['database'], variants: [variant], maxCases: 1 });
     expect(findings.map(({ message }) => message)).toEqual([`Policy: ${{ ...database }[name].name}`]);
   });
 });
