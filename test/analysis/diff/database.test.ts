@@ -19,7 +19,8 @@ function database(variant: string, spec: object) {
 function diffOfDatabase(before: unknown[], after: unknown[], edit = (text: string) => text) {
   const cwd = scratch({ 'old/requests/all.yaml': printYaml(before), 'requests/all.yaml': printYaml(after) });
   for (const folder of ['dist', 'old/dist'])
-    for (const name of ['database', 'network']) cpSync(join(ROOT, `dist/${name}.k8s.yaml`), join(cwd, folder, `${name}.yaml`));
+    for (const name of ['database', 'network'])
+      cpSync(join(ROOT, `dist/${name}.k8s.yaml`), join(cwd, folder, `${name}.yaml`));
   for (const folder of ['imports', 'examples']) symlinkSync(join(ROOT, folder), join(cwd, folder));
   const file = join(cwd, 'dist/database.yaml');
   writeFileSync(file, edit(readFileSync(file, 'utf8')));

@@ -144,8 +144,15 @@ describe("the Database's policies", () => {
     ['gcp', 'backedUp', THIRTY_DAYS, '7'],
     ['gcp', 'accepted', /db-custom-2-8192/, 'db-custom-3-8192'],
   ])('on %s, %s fails a broken product', async (variant, name, from, to) => {
-    const dist = distFromTexts([['database.k8s.yaml', DATABASE.replace(from, to)], ['network.k8s.yaml', NETWORK]]);
-    const findings = await findingsOf(dist, Object.values(database), { products: ['database'], variants: [variant], maxCases: 1 });
+    const dist = distFromTexts([
+      ['database.k8s.yaml', DATABASE.replace(from, to)],
+      ['network.k8s.yaml', NETWORK],
+    ]);
+    const findings = await findingsOf(dist, Object.values(database), {
+      products: ['database'],
+      variants: [variant],
+      maxCases: 1,
+    });
     expect(findings.map(({ message }) => message)).toEqual([`Policy: ${{ ...database }[name].name}`]);
   });
 });
