@@ -3,6 +3,8 @@
 export const DEFAULT_DIST = 'dist';
 export const IMPORTS = 'imports';
 export const PRODUCTS = 'products';
+/** Holds a folder for each team, unless the team names another place. */
+export const TEAM_REQUESTS = 'requests';
 export const EXAMPLE_REQUESTS = 'examples/requests';
 export const DEFAULT_ACKNOWLEDGEMENTS = 'acknowledgements.yaml';
 

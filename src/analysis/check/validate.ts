@@ -4,9 +4,11 @@ import { readCrds } from '../../apiserver/schema/load.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import { distFromDocuments, readFiles, type Document } from '../../core/manifests/index.js';
-import { EXAMPLE_REQUESTS } from '../../core/project-paths.js';
+import { EXAMPLE_REQUESTS, TEAM_REQUESTS } from '../../core/project-paths.js';
 import type { DistFile } from '../clusters/cluster.js';
 import type { Comparison, DiffOptions } from '../diff/index.js';
+import { nameFirst } from '../diff/objects/lists.js';
+import { withoutFiles } from '../diff/requests.js';
 import type { SidesReader } from '../diff/sides.js';
 import { validationOf } from '../validate/index.js';
 
@@ -48,9 +50,21 @@ export function validateRequests(
   const places = results.map(({ place, requests }) => `${requests} ${place}`).join(', ');
   const verdict = total('invalid') > 0 ? `${total('invalid')} invalid` : 'all valid';
   const others = total('skipped') > 0 ? ` ${count(total('skipped'), 'other document')} skipped.` : '';
+  const unsynced =
+    options.cluster === undefined && options.requests.length === 0 ? unsyncedFiles(reader, clusters) : [];
+  const left = unsynced.length > 0 ? ` Not checked, because no cluster syncs them: ${nameFirst(unsynced)}.` : '';
   return {
     findings: results.flatMap(({ findings }) => findings),
     requests: total('requests'),
-    summary: `${count(total('requests'), 'request')} (${places}): ${verdict}.${others}`,
+    summary: `${count(total('requests'), 'request')} (${places}): ${verdict}.${others}${left}`,
   };
+}
+
+/** The files below `requests/` that no Application reads, as in a misspelt folder. They never reach a cluster. */
+function unsyncedFiles({ head, surroundings }: SidesReader, clusters: Comparison['clusters']): string[] {
+  if (clusters.length === 0) return [];
+  const all = [{ from: head, path: TEAM_REQUESTS, files: head.read(TEAM_REQUESTS) ?? [] }];
+  const synced = clusters.map(({ requests }) => ({ base: [], head: requests.head }));
+  const left = withoutFiles({ base: [], head: all }, synced, surroundings.cwd).head;
+  return left.flatMap(({ path, files }) => files.map(({ name }) => `${path}/${name}`));
 }

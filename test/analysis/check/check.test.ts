@@ -47,6 +47,13 @@ async function check(cwd: string, ...args: string[]) {
   };
 }
 
+it('names the request files that no cluster syncs', async () => {
+  const cwd = twoClusters();
+  writeFiles(cwd, requests('prod', request('c')));
+  const { summary } = (await check(cwd)).steps.find(({ name }: any) => name === 'validate');
+  expect(summary).toMatch(/all valid\. Not checked, because no cluster syncs them: requests\/maps\/prod\/all\.yaml\.$/);
+});
+
 const ALL = ['store/one', 'store/two', 'shop/one', 'stall/one'];
 
 describe('airframe check', () => {
