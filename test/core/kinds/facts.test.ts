@@ -60,12 +60,23 @@ describe('the shipped facts', () => {
       cache.azure/ManagedRedis 60
       cache.azure/RedisCache 63
       network.azure/PrivateEndpoint 64
+      network.azure/VirtualNetwork 64
+      network.azure/Subnet 80
+      network.azure/PublicIP 80
+      network.azure/NATGateway 80
+      network.azure/PrivateDNSZoneVirtualNetworkLink 80
+      servicebus.azure/ServiceBusNamespace 50
+      servicebus.azure/Queue 260
       insights.azure/MonitorMetricAlert 260
       sql.gcp/DatabaseInstance 67
       sql.gcp/Database 63
       sql.gcp/User 63
       storage.gcp/Bucket 63
       redis.gcp/Instance 40
+      compute.gcp/Network 63
+      compute.gcp/Subnetwork 63
+      compute.gcp/Router 63
+      compute.gcp/RouterNAT 63
       compute.gcp/GlobalAddress 63
       cloudplatform.gcp/ServiceAccount 30
       pubsub.gcp/Topic 255
