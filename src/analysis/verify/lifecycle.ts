@@ -12,6 +12,7 @@ import { checkRepeatable } from './checks/stability.js';
 import { tryCloudEvents } from './steps/cloud-events.js';
 import { tryFaults, tryWithoutEnvironment } from './steps/faults.js';
 import { tryLateValues } from './steps/late-values.js';
+import { tryListEdits } from './steps/list-edits.js';
 import { targetsOf } from './steps/targets.js';
 import { tryOtherNames } from './steps/name-collisions.js';
 import { tryUpdates } from './steps/updates.js';
@@ -69,7 +70,10 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   tryFaults(trial, simulation, targets, inFull);
   if (inFull) tryWithoutEnvironment(trial, simulation);
   tryCloudEvents(trial, simulation);
-  if (!given.isFound) tryUpdates(trial, simulation);
+  if (given.isFound) return trial;
+  // First, because another update can move an item by chance, and would then give a vaguer finding.
+  tryListEdits(trial, simulation);
+  tryUpdates(trial, simulation);
   return trial;
 }
 

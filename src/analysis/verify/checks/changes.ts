@@ -23,7 +23,7 @@ export function checkChanges(trial: Trial, member: Member, reconcile: Reconcile)
         code: outcome === 'refused' ? 'change-refused' : 'change-replaces',
         message: `${subject} this field of the ${after.kind} ${reason}.${blocks}`,
         found: [from, to].map((value) => (value === undefined ? 'unset' : show(value))).join(' → '),
-        fix: isUpdate ? UPDATE_FIX : LATE_FIX,
+        fix: trial.step?.fix ?? (isUpdate ? UPDATE_FIX : LATE_FIX),
       };
       trial.report({ ...symptom, key, path }, member);
     }
@@ -35,7 +35,7 @@ export function checkChanges(trial: Trial, member: Member, reconcile: Reconcile)
       severity: 'warning',
       message: `${subject} Crossplane never renames a live resource, so whatever uses the new name finds nothing.`,
       found: `${show(nameOf(manifest))} → ${show(stated.name)}`,
-      fix: UPDATE_FIX,
+      fix: trial.step?.fix ?? UPDATE_FIX,
     } as const;
     trial.report({ ...symptom, key, path: ['metadata', 'name'] }, member);
   }

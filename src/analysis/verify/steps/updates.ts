@@ -46,6 +46,11 @@ function updated(
   if (!admitted) return undefined;
   const label = `an update to ${before}${optionLabel(axis, to[axis.index] ?? 0)}`;
   trial.step = { label, update, from: before === '' ? undefined : space.request(from) };
+  return checkUpdate(trial, start, admitted);
+}
+
+/** Applies the update of `trial.step` to a copy of a request, and returns the copy if that went well. */
+export function checkUpdate(trial: Trial, start: Simulation, admitted: Manifest): Simulation | undefined {
   const simulation = start.fork().update(admitted, { admitted: true });
 
   if (trial.isPartial) {
