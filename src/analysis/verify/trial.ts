@@ -82,7 +82,8 @@ export class Trial {
   /** The manifests that have been checked as new objects. */
   readonly checked = new WeakSet<Manifest>();
   /** What is being done to the request, after it first converged. */
-  step: { readonly label: string; readonly from?: Manifest; readonly update?: Manifest; readonly fix?: string } | undefined;
+  step:
+    { readonly label: string; readonly from?: Manifest; readonly update?: Manifest; readonly fix?: string } | undefined;
   reconciles = 0;
   /** It gets all faults at once, because a similar case got them one by one. */
   isPartial = false;

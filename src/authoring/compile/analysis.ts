@@ -6,6 +6,8 @@ import { SIGNATURES } from './signatures.js';
 import { NO_VALUE_SCHEMA, unifySchemas } from './unify.js';
 import { typeOfValue } from '../contract/zod/choices.js';
 
+const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
+
 export interface ValueInfo {
   /** Undefined when nothing is known of the type. */
   readonly schema?: OpenApiSchema;
@@ -74,10 +76,12 @@ export class Analysis {
 
   isSensitive({ source, path }: NodeOf<'read'>): boolean {
     if (source.from === 'connection') return true;
-    if (path[0] === 'metadata') return false;
-    if (source.from === 'current') return source.kind === 'v1/Secret';
+    if (source.from === 'current') return source.kind === 'v1/Secret' && path[0] !== 'metadata';
     const resource = source.from === 'observed' ? this.resource(source.resource) : undefined;
-    return resource !== undefined && isSecret(resource);
+    if (resource === undefined || !isSecret(resource)) return false;
+    // `kubectl apply` keeps a copy of the whole Secret in an annotation.
+    const holdsCopy = path.every((step, at) => step === LAST_APPLIED[at]);
+    return path[0] !== 'metadata' || (resource.reference !== undefined && holdsCopy);
   }
 
   describe(node: Node): ValueInfo {

@@ -15,7 +15,9 @@ import { checkNulls } from './checks/nulls.js';
 import { checkOperands } from './checks/operands.js';
 import { checkCycles, checkDependencies } from './checks/order.js';
 import { checkReads } from './checks/reads.js';
-import { checkStatedPolicies } from './checks/stated-policies.js';
+import { checkSecretUses } from './checks/secrets.js';
+import { checkWaitsEnd } from './checks/waits.js';
+import { checkExemptions, checkStatedPolicies } from './checks/stated-policies.js';
 import { toComposition, type CompositionIdentity } from './composition.js';
 import { usedBy } from './edges.js';
 import { isNamespaced, type VariantModel } from './model.js';
@@ -85,9 +87,12 @@ function check(variant: VariantModel, analysis: Analysis): Finding[] {
     ...checkScopes(composed),
     ...checkRetention(composed),
     ...checkStatedPolicies(composed),
+    ...checkExemptions(composed),
     ...checkReferences(variant, analysis),
     ...checkLoopsAreInReach(variant, sites),
     ...checkReads(sites, analysis),
+    ...checkSecretUses(sites, analysis),
+    ...checkWaitsEnd(sites, analysis),
     ...checkStatusIsReadDirectly(sites, analysis),
     ...checkOperands(variant, sites, analysis),
     ...checkNulls(sites, analysis),

@@ -16,7 +16,7 @@ import { ENCLOSURE, wrapperOf } from './scopes.js';
 import { serialise } from './serialise.js';
 import { isOpen } from '../compile/schema-paths.js';
 
-function resourcesUnder(construct: IConstruct): ApiObject[] {
+export function resourcesUnder(construct: IConstruct): ApiObject[] {
   return construct.node.findAll().filter((each) => ApiObject.isApiObject(each));
 }
 

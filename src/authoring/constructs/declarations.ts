@@ -18,6 +18,8 @@ export interface Declaration {
   key?: string;
   retired?: true;
   exempt?: true;
+  /** The `Each` whose `build` created it under another scope. */
+  strayFrom?: IConstruct;
   reference?: ResourceModel['reference'];
 }
 

@@ -4,6 +4,7 @@ import { exprOf, nodeOf } from '../expr/expr.js';
 import { misuse, type Node } from '../expr/nodes.js';
 import type { AbsentIn, Expr, Input, Ref, ValueOf } from '../expr/types.js';
 import { declarationsOf, pathWithin } from './declarations.js';
+import { buildWithin } from './scope-checks.js';
 import { ENCLOSURE } from './scopes.js';
 
 /**
@@ -32,7 +33,7 @@ export class Each<const L extends List, Built = unknown> extends Construct {
     const [itemId, item, index] = bindItem<ItemOf<L>>(items);
     this.#loop = itemId;
     ENCLOSURE.set(this, { kind: 'each', path: pathWithin(this), list: items, item: itemId, key: nodeOf(key(item)) });
-    this.#arguments = [build(this, item, index), item, index];
+    this.#arguments = [buildWithin(this, () => build(this, item, index)), item, index];
   }
 
   /**

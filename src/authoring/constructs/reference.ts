@@ -2,9 +2,10 @@ import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { objectSchema } from '../compile/schema-paths.js';
 import type { AnyContract, SpecOf, StatusOf } from '../contract/index.js';
+import { at } from '../expr/collections.js';
 import { exprOf, nodeOf } from '../expr/expr.js';
-import { call, read } from '../expr/nodes.js';
-import type { Expr, Input, Present } from '../expr/types.js';
+import { call, misuse, read } from '../expr/nodes.js';
+import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
 import { refusal } from '../../core/findings/errors.js';
 import type { KindDefinition } from '../../core/model/kind-definition.js';
 import { declare, resourceId } from './declarations.js';
@@ -70,6 +71,17 @@ export class Reference<T extends ReferenceTarget> extends ApiObject {
     this.status = exprOf(read(source, 'status'));
     this.fields = exprOf(read(source));
     this.isNamed = exprOf(call('isPresent', reference.name));
+  }
+
+  /** Reads one key of a Secret as text. A fixed key is waited for, and a computed one is absent if the Secret lacks it. */
+  secretValue(key: string): Expr<Sensitive>;
+  secretValue(key: Ref<string>): Expr<Sensitive | undefined>;
+  secretValue(key: Input<string>): Expr<Sensitive | undefined> {
+    if (this.apiVersion !== 'v1' || this.kind !== 'Secret') {
+      throw misuse(`${this.node.path} reads a ${this.kind}, and not a Secret.`, 'Read its status or its fields.');
+    }
+    const data = exprOf<Record<string, string>>(read({ from: 'observed', resource: resourceId(this) }, 'data'));
+    return exprOf(call('fromBase64', nodeOf(at(data, key))));
   }
 }
 

@@ -20,6 +20,7 @@ import type { Environment } from './environment.js';
 import { collectResources } from './collect-resources.js';
 import type { Product } from './product.js';
 import { observedStatus, type ResourceClass } from './resource.js';
+import { checkScopesAreUsed } from './scope-checks.js';
 import { stepOf, type StepProps } from './steps.js';
 import { ownershipTags, type Owner } from './tags.js';
 import { compositionNameOf, ownResource, requireDnsLabel } from './argument-checks.js';
@@ -154,7 +155,10 @@ export class Variant<C extends AnyContract> extends Chart {
     if (construct === this || !construct.node.scopes.includes(this)) {
       throw refusal([this.node.path], {
         code: 'foreign-expression',
-        message: `${construct.node.path} is not under this variant.`,
+        message:
+          construct === this
+            ? 'A whole variant cannot be exempt.'
+            : `${construct.node.path} is not under this variant.`,
         fix: 'Pass a resource or a scope that this variant created.',
       });
     }
@@ -244,10 +248,11 @@ export class Variant<C extends AnyContract> extends Chart {
     if (findings.length > 0) return { findings };
     const { contract } = this.#product;
     const inputs = { environments: this.#environments, ignored: this.#ignored, steps: this.#steps, declaredKinds };
-    return compileVariant(
+    const compiled = compileVariant(
       { path: this.node.path, contract, resources, ...inputs, ...this.#outputs },
       { name, variant: this.node.id, channel },
       this.#waivers.map((waiver) => withKey(this, waiver, resources)),
     );
+    return { ...compiled, findings: [...compiled.findings, ...checkScopesAreUsed(this)] };
   }
 }

@@ -7,18 +7,34 @@ import { synthesise, thing } from '../../authoring/compile/support.js';
 import { verified } from './store.js';
 
 const setOf = (item: z.ZodType) => z.array(item).max(3).meta({ 'x-kubernetes-list-type': 'set' });
-const zones = setOf(z.string().regex(/^[a-z]$/).max(1));
+const zones = setOf(
+  z
+    .string()
+    .regex(/^[a-z]$/)
+    .max(1),
+);
 const byPosition = (_, index) => index;
 
 async function findings(field: z.ZodType, block: (zone, index) => any, listOf = (value) => value) {
   const yaml = synthesise(thing(z.object({ zones: field })), (variant) => {
-    new a.Each(variant, 'zones', listOf(variant.spec.zones), (zone: any) => zone, (scope, zone, index) => {
-      const cidrBlock = a.cidrSubnet('10.0.0.0/16', 4, block(zone, index));
-      new ec2.Subnet(scope, 'subnet', { spec: { forProvider: { region: 'r', vpcId: 'vpc-1', cidrBlock } } });
-    });
+    new a.Each(
+      variant,
+      'zones',
+      listOf(variant.spec.zones),
+      (zone: any) => zone,
+      (scope, zone, index) => {
+        const cidrBlock = a.cidrSubnet('10.0.0.0/16', 4, block(zone, index));
+        new ec2.Subnet(scope, 'subnet', { spec: { forProvider: { region: 'r', vpcId: 'vpc-1', cidrBlock } } });
+      },
+    );
   });
   const { xrds, compositions } = distFromTexts([['dist.yaml', yaml]]);
-  return (await verified([...xrds, ...compositions].map(({ value }) => value), '--no-policies')).findings;
+  return (
+    await verified(
+      [...xrds, ...compositions].map(({ value }) => value),
+      '--no-policies',
+    )
+  ).findings;
 }
 
 const refused = (edit: string) => ({
@@ -30,7 +46,9 @@ const refused = (edit: string) => ({
 
 describe("a field that cannot change, and is computed from an item's position", () => {
   it('is found by removing the first item', async () => {
-    expect(await findings(zones, byPosition)).toContainEqual(expect.objectContaining(refused('removes the first item of')));
+    expect(await findings(zones, byPosition)).toContainEqual(
+      expect.objectContaining(refused('removes the first item of')),
+    );
   });
 
   it('is found by reversing a list that cannot shrink', async () => {

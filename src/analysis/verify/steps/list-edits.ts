@@ -15,7 +15,9 @@ const FIX =
 export function tryListEdits(trial: Trial, converged: Simulation): void {
   const { kind, axes } = trial.subject.space;
   const { request } = trial.given;
-  const collections = axes.filter(({ path, options }) => path[0] === 'spec' && options.some(({ count = 0 }) => count > 1));
+  const collections = axes.filter(
+    ({ path, options }) => path[0] === 'spec' && options.some(({ count = 0 }) => count > 1),
+  );
   for (const { index, path } of collections) {
     const edits = editsOf(valueAt(request, path));
     if (edits.length === 0) continue;
@@ -41,6 +43,10 @@ function editsOf(value: Json | undefined): (readonly [edit: string, value: Json]
     ];
   }
   // A template runs over a map in the order of its keys.
-  const rest = isJsonObject(value) ? Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)).slice(1) : [];
+  const rest = isJsonObject(value)
+    ? Object.entries(value)
+        .toSorted(([a], [b]) => (a < b ? -1 : 1))
+        .slice(1)
+    : [];
   return rest.length > 0 ? [['removes the first entry of', Object.fromEntries(rest)]] : [];
 }

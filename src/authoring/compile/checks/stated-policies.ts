@@ -1,5 +1,6 @@
-import type { Node } from '../../expr/nodes.js';
+import { readsIn, type Node } from '../../expr/nodes.js';
 import type { Finding } from '../../../core/findings/finding.js';
+import { awaitedResource } from '../analysis.js';
 import type { VariantModel } from '../model.js';
 import { hasManagementPolicies, ownPolicies, whileRetained } from '../passes/retention.js';
 import { errorAt, placeOf } from '../sites.js';
@@ -28,6 +29,24 @@ export function checkStatedPolicies(variant: VariantModel): Finding[] {
       fix: 'To have it deleted, call this.exemptFromRetention(resource). To keep it, remove the policies, or write when(condition, withoutDelete, withDelete) with the condition of retainWhen.',
     });
     return [{ ...finding, severity: allowsAll ? 'error' : 'warning' }];
+  });
+}
+
+/** Warns of an exempt resource whose values a retained one holds, such as the key of a retained database. */
+export function checkExemptions(variant: VariantModel): Finding[] {
+  const managed = variant.retainWhen ? variant.resources.filter((it) => hasManagementPolicies(it) && !it.retired) : [];
+  return managed.flatMap((resource): Finding[] => {
+    if (!resource.exempt) return [];
+    const user = managed.find(
+      ({ exempt, body }) => !exempt && readsIn(body).some(({ source }) => awaitedResource(source) === resource.id),
+    );
+    if (!user) return [];
+    const finding = errorAt(placeOf(variant, resource), {
+      code: 'retention-conflict',
+      message: `This is deleted with the request, while ${user.path}, which uses it, stays in the cloud.`,
+      fix: `Retain both, or exempt ${user.path} too.`,
+    });
+    return [{ ...finding, severity: 'warning' }];
   });
 }
 
