@@ -1,3 +1,5 @@
+import { describeObject } from '../../core/model/objects.js';
+import { isAssumed, referencedObjects } from '../../simulator/reconcile/references.js';
 import { requestTree, type Member, type Reconcile, type Simulation } from '../../simulator/index.js';
 import { checkAdmission } from './checks/admission.js';
 import { checkChanges } from './checks/changes.js';
@@ -19,6 +21,12 @@ export function inspect(trial: Trial, member: Member, reconcile: Reconcile): voi
   }
   checkAdmission(trial, member, reconcile);
   checkApplied(trial, member, reconcile);
+}
+
+function waitingFix(last: Reconcile | undefined): string {
+  const madeUp = (last ? referencedObjects(last) : []).filter(isAssumed).map((object) => describeObject(object));
+  if (madeUp.length === 0) return 'Check what the template waits for.';
+  return `Airframe made up ${madeUp.join(' and ')}. If the template reads a key of its data, add an example of that kind with that key to the environment file.`;
 }
 
 export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile): void {
@@ -71,7 +79,7 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
     found: live?.report?.refusal ?? said,
     fix:
       unready.length === 0
-        ? 'Check what the template waits for.'
+        ? waitingFix(last)
         : isCompiled(member.simulation)
           ? "If its kind has no Ready condition, use readyWhen, or declare its `readiness` in the Platform's kinds."
           : 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.',

@@ -74,10 +74,19 @@ export function assumedObject(world: World, selector: JsonObject, variant: strin
     const request = sample && { ...sample, metadata };
     const known = request && converged(world, (platform) => platform.xrdOf(bare) && request, variant);
     const schema = world.platform.schemas.find(apiVersion, kind)?.schema ?? {};
-    const object = merged(filled(schema, { name, seed }, {}), { ...known, ...bare });
+    const object = merged(filled(schema, { name, seed }, {}), { ...known, ...exampleData(world, bare), ...bare });
     const status = withConditions(builtinStatus(object)?.status ?? mapOf(object.status), [SYNCED, AVAILABLE], 1);
     return { ...object, ...bare, metadata: { ...metadata, generation: 1, annotations: { [ASSUMED]: 'true' } }, status };
   });
+}
+
+/** No schema has the keys of a Secret or a ConfigMap, so one that is made up gets those of the others in the environment. */
+function exampleData({ platform }: World, { apiVersion, kind }: Manifest): JsonObject {
+  const examples = platform.environment.filter(
+    (other) => apiVersion === 'v1' && other.kind === kind && !isAbsent(other),
+  );
+  const entries = examples.flatMap(({ data }) => Object.entries(mapOf(data)));
+  return entries.length > 0 ? { data: Object.fromEntries(entries) } : {};
 }
 
 /** Takes a request through each platform that has been installed, as the reader has been. */
