@@ -1,6 +1,6 @@
 // What an Argo CD Application says about the files that it syncs.
-import { posix } from 'node:path';
-import { isManifest, type Document } from '../../core/manifests/index.js';
+import { basename, posix } from 'node:path';
+import { isManifest, type Document, type Enters } from '../../core/manifests/index.js';
 import { isJsonObject, valueAt, type Json } from '../../core/model/json.js';
 import { groupOf } from '../../core/model/objects.js';
 import { matchesGlob } from './glob.js';
@@ -44,6 +44,9 @@ export function sourcesOf({ value }: Document): ApplicationSource[] {
     tool: TOOLS.find((tool) => source[tool] !== undefined),
   }));
 }
+
+/** Argo CD reads dot folders and `node_modules` too, and follows no link to a folder. */
+export const ARGO_CD_ENTERS: Enters = (folder, isLink) => !isLink && basename(folder) !== '.git';
 
 /** Whether the source takes the file with this name, which is given from the source's folder. */
 export function syncs({ recurse, include, exclude }: ApplicationSource, name: string): boolean {

@@ -1,13 +1,16 @@
+import { basename, join } from 'node:path';
 import { isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
-import { listFiles, parseDocuments, readBytes, readDist, readDocuments } from '../../core/manifests/index.js';
-import type { Dist, Document } from '../../core/manifests/index.js';
+import { isHidden, listFiles, parseDocuments, readBytes, readDist, readDocuments } from '../../core/manifests/index.js';
+import type { Dist, Enters } from '../../core/manifests/index.js';
 import { readCrds } from '../../apiserver/schema/load.js';
 import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { noProducts } from '../../simulator/platform/load.js';
 import type { Crd } from '../../core/model/objects.js';
-import { destinationsIn, type Destination } from '../clusters/request-files.js';
+import { ARGO_CD_ENTERS, isSkipped, syncs } from '../clusters/applications.js';
+import { leftOut, misreadings } from '../clusters/file-faults.js';
+import { holdersIn } from '../clusters/request-files.js';
 import { KnownKinds } from './known-kinds.js';
 import { ReferenceCheck } from './references.js';
 import { selectionCheck } from './selection.js';
@@ -35,26 +38,42 @@ export async function validate(paths: readonly string[], options: ValidateOption
   const crds = options.crds.flatMap((path) => readCrds(path, cwd));
   if (dist.xrds.length + crds.length === 0) throw noProducts(options.dist);
   const validation = validationOf(dist, crds);
-  const destinationsOf = destinationsIn(dist, options.dist, cwd);
+  const holdersOf = holdersIn(dist, options.dist, cwd);
   const unreadable: Finding[] = [];
-  const check = async (read: () => Document[] | Promise<Document[]>, destinations?: Destination[]): Promise<void> => {
+  const check = async (work: () => void | Promise<void>): Promise<void> => {
     try {
-      for (const document of await read()) validation.add(document, destinations);
+      await work();
     } catch (error) {
       if (!isReportedError(error)) throw error;
       (error.exitCode === 2 ? unreadable : validation.findings).push(...error.findings);
     }
   };
+  const checkFile = (file: string): void => {
+    const content = readBytes(file, cwd);
+    const [documents, holders] = [parseDocuments(content, file), holdersOf(file)];
+    const destinations = holders.filter(({ source, name }) => syncs(source, name) && !isSkipped({ content }));
+    validation.findings.push(
+      ...(destinations.length > 0
+        ? misreadings(content, file, documents)
+        : holders.flatMap(({ source, name }) => leftOut(source, { name, content }, () => documents)).slice(0, 1)),
+    );
+    for (const document of documents) validation.add(document, destinations);
+  };
+  const enters: Enters = (folder, isLink) =>
+    !isHidden(basename(folder)) || (ARGO_CD_ENTERS(folder, isLink) && holdersOf(join(folder, 'any.yaml')).length > 0);
   const files = filesOf(
     paths.filter((path) => path !== '-'),
-    cwd,
+    { cwd, enters },
     unreadable,
   );
   for (const [done, file] of files.entries()) {
     onProgress?.(`Checked ${done} of ${count(files.length, 'file')}`);
-    await check(() => parseDocuments(readBytes(file, cwd), file), destinationsOf(file));
+    await check(() => checkFile(file));
   }
-  if (paths.includes('-')) await check(() => readDocuments(['-'], options));
+  if (paths.includes('-'))
+    await check(async () => {
+      for (const document of await readDocuments(['-'], options)) validation.add(document);
+    });
   validation.finish();
   const { findings, counts } = validation;
   if (counts.requests + findings.length + unreadable.length === 0)
@@ -72,10 +91,14 @@ export function validationOf(dist: Dist, crds: readonly Crd[]): Validation {
 }
 
 /** Lists the files. A path that cannot be listed is noted, and does not keep the others from being checked. */
-function filesOf(paths: readonly string[], cwd: string, unreadable: Finding[]): string[] {
+function filesOf(
+  paths: readonly string[],
+  { cwd, enters }: { cwd: string; enters: Enters },
+  unreadable: Finding[],
+): string[] {
   const attempt = (some: readonly string[], failures: Finding[]): string[] | undefined => {
     try {
-      return listFiles(some, cwd);
+      return listFiles(some, cwd, undefined, enters);
     } catch (error) {
       if (!isReportedError(error)) throw error;
       failures.push(...error.findings);
@@ -88,6 +111,8 @@ function filesOf(paths: readonly string[], cwd: string, unreadable: Finding[]): 
     listFiles(
       paths.filter((path) => attempt([path], unreadable)),
       cwd,
+      undefined,
+      enters,
     )
   );
 }
@@ -104,11 +129,13 @@ function noRequests(paths: readonly string[], { skipped }: Counts, kinds: KnownK
   };
 }
 
-export function summarize({ counts: { requests, invalid, skipped }, unreadable }: ValidationResult): string {
+export function summarize({ counts: { requests, invalid, skipped }, findings, unreadable }: ValidationResult): string {
   const verdict = invalid > 0 ? `${invalid} invalid` : requests === 1 ? 'valid' : 'all valid';
+  const stops = findings.some(({ code }) => code === 'misread-file' || code === 'not-admitted');
   return [
     requests === 0 ? 'No request checked.' : `${count(requests, 'request')} checked: ${verdict}.`,
     ...(skipped > 0 ? [`${count(skipped, 'other document')} skipped.`] : []),
+    ...(stops ? ['Argo CD would not sync these files as they are.'] : []),
     ...(unreadable.length > 0 ? [`${count(unreadable.length, 'file')} could not be read.`] : []),
   ].join(' ');
 }

@@ -1,8 +1,9 @@
 import type { Finding } from '../../core/findings/finding.js';
-import { isJsonObject, jsonEqual, type JsonObject, valueAt } from '../../core/model/json.js';
+import { isJsonObject, jsonEqual, type JsonObject, listOf, valueAt } from '../../core/model/json.js';
 import { versionOf } from '../../core/model/objects.js';
 import { admit, type KindSchema, type Problem } from '../../apiserver/schema/index.js';
 import { show, withoutMisspeltRequired } from '../../apiserver/schema/problem.js';
+import { syncRemarks } from './argo-cd.js';
 
 export type Remark = Problem & { readonly severity?: Finding['severity'] };
 
@@ -11,11 +12,14 @@ const LARGEST_OBJECT = 1.5 * 1024 * 1024;
 const MOST_PROBLEMS = 100;
 
 /** What the API server would say to a new request. Argo CD writes with server-side apply, and so does this. */
-export function checkRequest(kind: KindSchema, request: JsonObject): Remark[] {
+export function checkRequest(kind: KindSchema, request: JsonObject, isSynced: boolean): Remark[] {
   const { object, problems } = admit(kind, request, { apply: true });
   return [
     ...limited(withoutMisspeltRequired(problems)),
-    ...unappliable(request),
+    ...unappliable(request, isSynced),
+    ...(isSynced
+      ? syncRemarks(request, object).filter(({ code }) => problems.length === 0 || code !== 'null-value')
+      : []),
     ...tooLarge(object),
     ...serverWarnings(kind, request).map((warning): Remark => ({ ...warning, severity: 'warning' })),
   ];
@@ -27,8 +31,8 @@ function limited(problems: readonly Problem[]): readonly Problem[] {
   return [...problems.slice(0, MOST_PROBLEMS), { code: 'too-many-findings', path: [], message }];
 }
 
-/** Reports metadata that suits a create or an export, but not an apply. */
-function unappliable({ metadata }: JsonObject): Remark[] {
+/** Reports metadata that suits a create or an export, but not an apply. One apply by hand may still succeed. */
+function unappliable({ metadata }: JsonObject, isSynced: boolean): Remark[] {
   if (!isJsonObject(metadata)) return [];
   const remarks: Remark[] = [];
   if (!metadata.name && metadata.generateName) {
@@ -40,9 +44,18 @@ function unappliable({ metadata }: JsonObject): Remark[] {
     const message = 'Server-side apply refuses an object that has managedFields.';
     remarks.push({ ...exported, path: ['metadata', 'managedFields'], message });
   }
+  const severity = isSynced ? 'error' : 'warning';
+  if (metadata.resourceVersion) {
+    const message = 'With a resourceVersion, every edit is refused once the cluster has written to the request.';
+    remarks.push({ ...exported, severity, path: ['metadata', 'resourceVersion'], message });
+  }
+  if (isSynced && listOf(metadata.ownerReferences).length > 0) {
+    const message = 'Kubernetes deletes the request in any cluster that has no owner with this uid.';
+    remarks.push({ ...exported, path: ['metadata', 'ownerReferences'], message });
+  }
   if (metadata.uid) {
     const message = 'With a uid, the request can update the object that it was exported from, but cannot be created.';
-    remarks.push({ ...exported, severity: 'warning', path: ['metadata', 'uid'], message });
+    remarks.push({ ...exported, severity, path: ['metadata', 'uid'], message });
   }
   return remarks;
 }

@@ -6,6 +6,7 @@ import type { Xrd } from '../../core/model/objects.js';
 import { type KindSchema, type Problem, problemToFinding } from '../../apiserver/schema/index.js';
 import { show } from '../../apiserver/schema/problem.js';
 import type { Destination } from '../clusters/request-files.js';
+import { refusedByProject } from './argo-cd.js';
 import type { KnownKinds } from './known-kinds.js';
 import type { ReferenceCheck } from './references.js';
 import { checkRequest, type Remark } from './request.js';
@@ -39,6 +40,7 @@ export class Validation {
     // Without its "---", a request is overwritten by the next document, of whatever kind.
     if (!recognized && !document.findings.some(({ field }) => field === 'kind' || field === 'apiVersion')) {
       this.counts.skipped++;
+      for (const remark of refusedByProject(document, destinations)) this.findings.push(toFinding(remark, document));
       return;
     }
     const remarks = !recognized
@@ -73,7 +75,10 @@ export class Validation {
   #check(kind: KindSchema, document: Document, destinations: readonly Destination[]): Remark[] {
     this.#requested.add(kind);
     const request = document.value as JsonObject;
-    const remarks = checkRequest(kind, request);
+    const remarks = [
+      ...checkRequest(kind, request, destinations.length > 0),
+      ...refusedByProject(document, destinations),
+    ];
     const isAccepted = remarks.every(({ severity }) => severity === 'warning');
     const places: readonly Partial<Destination>[] = destinations.length > 0 ? destinations : [{}];
     const namesakes = places.flatMap((place) => this.#namesake(kind, document, place)).slice(0, 1);

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { InputError, messageOf } from '../findings/errors.js';
 import type { Host } from '../host.js';
 import { parseDocuments, type Document } from './documents.js';
@@ -10,11 +10,21 @@ import { refuseInterrupted, statIfAny } from './staging.js';
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
 const STDIN = '<stdin>';
 
+/** Whether a listing goes into a folder, which is given by its path. */
+export type Enters = (folder: string, isLink: boolean) => boolean;
+
+const VISIBLE: Enters = (folder) => !isHidden(basename(folder));
+
 /**
  * The named files, and the files below the named folders whose name matches: sorted, each once however many links
- * lead to it, and without `node_modules` and dot folders.
+ * lead to it, and by default without `node_modules` and dot folders.
  */
-export function listFiles(paths: readonly string[], cwd: string, pattern: RegExp = MANIFEST_FILE): string[] {
+export function listFiles(
+  paths: readonly string[],
+  cwd: string,
+  pattern: RegExp = MANIFEST_FILE,
+  enters: Enters = VISIBLE,
+): string[] {
   const files: string[] = [];
   const seen = new Set<string>();
   const visit = (path: string, stats: Stats): void => {
@@ -32,7 +42,8 @@ export function listFiles(paths: readonly string[], cwd: string, pattern: RegExp
       const hidden = isHidden(entry.name);
       // A broken link matters only if it should have been a manifest.
       const found = wanted && !hidden ? statOf(child, cwd) : statIfAny(resolve(cwd, child));
-      if (found && (found.isDirectory() ? !hidden : wanted && found.isFile())) visit(child, found);
+      if (found && (found.isDirectory() ? enters(child, entry.isSymbolicLink()) : wanted && found.isFile()))
+        visit(child, found);
     }
   };
   for (const path of paths) visit(path, statOf(path, cwd));
@@ -40,8 +51,14 @@ export function listFiles(paths: readonly string[], cwd: string, pattern: RegExp
 }
 
 /** Whether `listFiles` finds the file at this path below a folder. */
-export function isManifestPath(path: string): boolean {
-  return MANIFEST_FILE.test(path) && !path.split('/').slice(0, -1).some(isHidden);
+export function isManifestPath(path: string, enters: Enters = VISIBLE): boolean {
+  return (
+    MANIFEST_FILE.test(path) &&
+    path
+      .split('/')
+      .slice(0, -1)
+      .every((folder) => enters(folder, false))
+  );
 }
 
 export function isHidden(folder: string): boolean {

@@ -10,7 +10,7 @@ export {
 } from './dist.js';
 export type { Dist } from './dist.js';
 export { isManifest, parseDocuments, type Document, type Located } from './documents.js';
-export { isManifestPath, listFiles, readBytes, readDocuments, readFiles } from './files.js';
+export { isHidden, isManifestPath, listFiles, readBytes, readDocuments, readFiles, type Enters } from './files.js';
 export { LIMITS } from './limits.js';
 export { printYaml } from './print.js';
 export { refuseInterrupted, undoInterrupted } from './staging.js';

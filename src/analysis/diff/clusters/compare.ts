@@ -141,13 +141,14 @@ function judgeMove(before: ClusterState, after: ClusterState, goesBack: boolean)
 
 function notesOf(
   { name, state, after }: ClusterPlan,
-  { unrecorded }: ClusterRequests,
+  { unrecorded, warnings }: ClusterRequests,
   simulations: readonly Simulated[],
   { base }: SidesReader,
 ): Finding[] {
   const warning = { severity: 'warning', where: [name] } as const;
   const assumed = state !== 'moves' && after?.isUnknown && simulations.length > 0;
   return [
+    ...warnings,
     ...unrecorded.map((path) => ({
       ...warning,
       code: 'requests-not-in-base',

@@ -1,10 +1,20 @@
 // The request files that each cluster syncs, before and after the change.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { InputError } from '../../../core/findings/errors.js';
+import { FindingsError, InputError } from '../../../core/findings/errors.js';
+import type { Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
-import { isSkipped, sameRepository, syncs, type ApplicationSource } from '../../clusters/applications.js';
+import type { Document } from '../../../core/manifests/index.js';
+import {
+  ARGO_CD_ENTERS,
+  isSkipped,
+  sameRepository,
+  syncs,
+  type ApplicationSource,
+} from '../../clusters/applications.js';
 import { folderOf } from '../../clusters/cluster.js';
+import { leftOut, misreadings } from '../../clusters/file-faults.js';
+import { ifReadable } from '../../reach/real-requests.js';
 import type { Snapshot, Side, SourceFile } from '../snapshots/snapshot.js';
 import { readPath } from '../snapshots/folder.js';
 import type { UncheckedRequests } from '../report.js';
@@ -17,6 +27,8 @@ export interface ClusterRequests extends Sides<RequestFiles[]> {
   readonly notChecked: readonly UncheckedRequests[];
   /** Folders that the base has no record of, so that their requests count as live and unchanged. */
   readonly unrecorded: readonly string[];
+  /** About files in its folders that the cluster does not get after the change. */
+  readonly warnings: readonly Finding[];
 }
 
 /** Finds the checkout of a source in another repository. */
@@ -54,17 +66,19 @@ export function readClusterRequests(
   const { cwd } = reader.surroundings;
   const notChecked = new Map<string, UncheckedRequests>();
   const unrecorded: string[] = [];
+  const [warnings, errors]: [Finding[], Finding[]] = [[], []];
 
   const read = (side: Side, cluster: ClusterState, source: ApplicationSource): RequestFiles | undefined => {
     const { application, repoUrl, path: inRepository, revision, namespace } = source;
     const found = (from: Snapshot, path: string, files: readonly SourceFile[]): RequestFiles => {
-      return {
-        from,
-        path,
-        application,
-        namespace,
-        files: files.filter((file) => syncs(source, file.name) && !isSkipped(file)),
-      };
+      const taken = files.filter((file) => syncs(source, file.name) && !isSkipped(file));
+      if (side === 'head') {
+        const parse = (file: SourceFile): Document[] => reader.documents(from, path, [file]);
+        for (const file of files) warnings.push(...leftOut(source, file, () => ifReadable(() => parse(file))));
+        for (const file of taken)
+          errors.push(...misreadings(file.content, from.show(join(path, file.name)), parse(file)));
+      }
+      return { from, path, application, namespace, files: taken };
     };
     const miss = (reason: string, fix?: string): undefined => {
       notChecked.set(`${application} ${inRepository}`, { application, repoUrl, path: inRepository, reason, fix });
@@ -78,16 +92,16 @@ export function readClusterRequests(
         return miss('they are in another repository', `Add --checkout ${teamOf(source)}=DIR.`);
       const folder = join(checkout, inRepository);
       if (!existsSync(resolve(cwd, folder))) return miss(`there is no folder ${folder}`, 'Check the --checkout.');
-      return found(reader.workTree(), folder, readPath(folder, cwd));
+      return found(reader.workTree(), folder, readPath(folder, cwd, ARGO_CD_ENTERS));
     }
     const current = isRelease ? reader.workTree() : reader[side];
     const from = revisions.follows(revision, cluster) ? current : revisions.open(revision);
     if (!from) return miss(`this clone lacks their revision ${revision}`, 'Run "git fetch --tags".');
-    const files = from.read(path);
+    const files = from.read(path, ARGO_CD_ENTERS);
     if (files) return found(from, path, files);
     // Without a record on one side, both sides get the same files.
     const other = side === 'base' && reader.head.read(path) ? reader.head : reader.workTree();
-    const standIn = found(other, path, other.read(path) ?? []);
+    const standIn = found(other, path, other.read(path, ARGO_CD_ENTERS) ?? []);
     if (side === 'base' && standIn.files.length > 0) unrecorded.push(path);
     return standIn;
   };
@@ -95,7 +109,9 @@ export function readClusterRequests(
     cluster?.requestSources.flatMap((source) => read(side, cluster, source) ?? []) ?? [];
 
   const [base, head] = [readAll('base', before), readAll('head', after)];
+  // As with a file that is not YAML, no comparison of such a file says what the cluster will get.
+  if (errors.length > 0) throw new FindingsError(errors);
   // What an Application synced stays when it is removed, and is taken to stay when its new source cannot be read.
   const left = base.filter(({ application }) => !head.some((it) => it.application === application));
-  return { base, head: [...head, ...left], notChecked: [...notChecked.values()], unrecorded };
+  return { base, head: [...head, ...left], notChecked: [...notChecked.values()], unrecorded, warnings };
 }

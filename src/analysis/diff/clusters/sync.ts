@@ -3,7 +3,7 @@ import { denyingPolicies } from '../../../apiserver/admission-policies.js';
 import { SchemaRegistry, scopeOf } from '../../../apiserver/schema/index.js';
 import { isManifest, type Document } from '../../../core/manifests/index.js';
 import { jsonEqual, merged, withValue, type JsonObject } from '../../../core/model/json.js';
-import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
+import { annotationsOf, groupKindOf, nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
 import { LoadedPlatform } from '../../../simulator/index.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import type { DistFile } from '../../clusters/cluster.js';
@@ -11,7 +11,8 @@ import { projectOf, projectRefusal } from '../../clusters/projects.js';
 import { compositionIfNew } from '../effects/binding.js';
 import { defaulted } from '../effects/run.js';
 import { fingerprint } from '../fingerprint.js';
-import type { Judgement, ObjectChange } from '../objects/change.js';
+import { judgeSyncAnnotation } from '../objects/argo.js';
+import { isBlocking, type Judgement, type ObjectChange } from '../objects/change.js';
 import type { Sides } from '../sides.js';
 
 /** An object that a cluster syncs. */
@@ -54,6 +55,7 @@ export function syncObstacles(states: Sides<SyncedState>): ObjectChange[] {
   return [
     ...standing(states.head).filter((obstacle) => !known.has(keyOf(obstacle))),
     ...changedHands(states),
+    ...newlyAnnotated(states),
     ...refusedByPolicies(states),
   ].map((obstacle): ObjectChange => {
     const { object, file, grade, message, fix } = obstacle;
@@ -113,6 +115,19 @@ function changedHands({ base, head }: Sides<SyncedState>): Obstacle[] {
     if (former === undefined || !applications.has(former) || kept.has(`${former} ${identityOf(synced)}`)) return [];
     const message = `It goes from the Application ${former} to ${synced.application}. If the first syncs first, it prunes the object.`;
     return [{ ...synced, grade: 'moved', cause: former, message }];
+  });
+}
+
+/** A request that becomes a hook, or is replaced by force, is deleted with its resources although Git still has it. */
+function newlyAnnotated({ base, head }: Sides<SyncedState>): Obstacle[] {
+  const before = byIdentity(base.requests);
+  return head.requests.flatMap((synced) => {
+    const earlier = annotationsOf(before.get(identityOf(synced))?.object ?? {});
+    return Object.entries(annotationsOf(synced.object)).flatMap(([key, to]): Obstacle[] => {
+      const judgement = earlier[key] === to ? undefined : judgeSyncAnnotation({ path: [key], to });
+      if (!judgement || !isBlocking(judgement)) return [];
+      return [{ ...synced, ...judgement, cause: key, fix: `Remove the annotation ${key}.` }];
+    });
   });
 }
 

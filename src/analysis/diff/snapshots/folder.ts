@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { listFiles, readBytes, readDist } from '../../../core/manifests/index.js';
+import { listFiles, readBytes, readDist, type Enters } from '../../../core/manifests/index.js';
 import { DEFAULT_DIST } from '../../../core/project-paths.js';
 import type { Snapshot, Side, SourceFile } from './snapshot.js';
 import { pathInside } from './repository.js';
@@ -8,8 +8,8 @@ import { pathInside } from './repository.js';
 const PROJECT_FILES = ['.git', 'cdk8s.yaml', 'package.json'];
 
 /** The manifests at a path on disk. */
-export function readPath(path: string, cwd: string): SourceFile[] {
-  return listFiles([path], cwd).map((file) => ({
+export function readPath(path: string, cwd: string, enters?: Enters): SourceFile[] {
+  return listFiles([path], cwd, undefined, enters).map((file) => ({
     name: relative(resolve(cwd, path), resolve(cwd, file)).split(sep).join('/'),
     content: readBytes(file, cwd),
   }));
@@ -35,7 +35,7 @@ export function workTree(cwd: string, dist: string, pending: PendingFiles = new 
       ]);
     },
     show: (path) => path,
-    read: (path) => (existsSync(resolve(cwd, path)) ? readPath(path, cwd) : []),
+    read: (path, enters) => (existsSync(resolve(cwd, path)) ? readPath(path, cwd, enters) : []),
     earlierDists: () => [],
   };
 }
@@ -57,9 +57,9 @@ export function folderSnapshot(folder: string, cwd: string, dist: string, side: 
     dist: distFolder === undefined ? [] : readPath(distFolder, cwd),
     show: (path) => (isProject ? join(folder, path) : join(folder, relative(dist, path))),
     // A path that a copy lacks may just not have been copied. Each side reads that in the way that hides no deletion.
-    read(path) {
+    read(path, enters) {
       const copy = isProject ? copyOf(path) : undefined;
-      if (copy !== undefined) return readPath(copy, cwd);
+      if (copy !== undefined) return readPath(copy, cwd, enters);
       return side === 'head' && isProject && pathInside(cwd, resolve(cwd, path)) !== undefined ? [] : undefined;
     },
     earlierDists: () => [],

@@ -44,10 +44,10 @@ export function gitSnapshot(
     dist: files,
     warnings: head === undefined ? [] : movedOn(repository, name, commit, head, distPath),
     show: (path) => `${name}:${path}`,
-    read(path) {
+    read(path, enters) {
       const tracked = repository.pathOf(resolve(cwd, path));
       if (tracked === undefined) return undefined;
-      const found = readTree(repository, commit, tracked);
+      const found = readTree(repository, commit, tracked, enters);
       return found.length === 0 && repository.ignores(tracked) ? undefined : found;
     },
     *earlierDists() {

@@ -1,4 +1,5 @@
 import type { Finding } from '../../../core/findings/finding.js';
+import type { Enters } from '../../../core/manifests/index.js';
 
 export type Side = 'base' | 'head';
 
@@ -17,7 +18,7 @@ export interface Snapshot {
   /** Empty where the base has no such folder. */
   readonly dist: readonly SourceFile[];
   /** The manifests at a path: none if it did not exist yet, and undefined if the base has no record of that path. */
-  read(path: string): readonly SourceFile[] | undefined;
+  read(path: string, enters?: Enters): readonly SourceFile[] | undefined;
   /** What `dist` held before, newest first, as far as the base remembers. */
   earlierDists(): Iterable<readonly SourceFile[]>;
   /** How to name a file of the base in a message. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
-import { isManifestPath } from '../../../core/manifests/index.js';
+import { isManifestPath, type Enters } from '../../../core/manifests/index.js';
 import type { SourceFile } from './snapshot.js';
 import type { Repository } from './repository.js';
 
@@ -14,13 +14,22 @@ interface Entry {
 }
 
 /** The manifests at `path` in a commit, read from Git's objects. Links are followed, as they are in a work tree. */
-export function readTree(repository: Repository, commit: string, path: string): SourceFile[] {
-  const files = listTree(repository, commit, path, '', []).filter(({ name }) => name === '' || isManifestPath(name));
+export function readTree(repository: Repository, commit: string, path: string, enters?: Enters): SourceFile[] {
+  const files = listTree(repository, commit, path, '', [], enters).filter(
+    ({ name }) => name === '' || isManifestPath(name, enters),
+  );
   const contents = readBlobs(repository, files);
   return files.map(({ name }, at) => ({ name, content: contents[at] as Uint8Array }));
 }
 
-function listTree(repository: Repository, commit: string, path: string, shownAs: string, via: string[]): Entry[] {
+function listTree(
+  repository: Repository,
+  commit: string,
+  path: string,
+  shownAs: string,
+  via: string[],
+  enters?: Enters,
+): Entry[] {
   const rows = repository.read(['ls-tree', '-r', '-z', commit, '--', path]).toString().split('\0').slice(0, -1);
   return rows.flatMap((row) => {
     const [mode = '', , object = ''] = row.slice(0, row.indexOf('\t')).split(' ');
@@ -35,7 +44,9 @@ function listTree(repository: Repository, commit: string, path: string, shownAs:
     if (posix.isAbsolute(link) || target.split('/')[0] === '..') {
       throw unreadable(commit, file, 'a link that leaves the repository');
     }
-    return listTree(repository, commit, target, entry.name, [...via, file]);
+    const linked = listTree(repository, commit, target, entry.name, [...via, file], enters);
+    const isFolderBelow = entry.name !== '' && linked.some(({ name }) => name !== entry.name);
+    return isFolderBelow && enters?.(entry.name, true) === false ? [] : linked;
   });
 }
 
