@@ -33,7 +33,11 @@ describe("validate, in a team's folder", () => {
     ['a hook of Helm', annotated('helm.sh/hook: pre-install'), 'error sync-annotation'],
     ['force', annotated('argocd.argoproj.io/sync-options: "Force=true,Replace=true"'), 'error sync-annotation'],
     ['a resourceVersion', bucket('a', 'resourceVersion: "5"'), 'error exported-field'],
-    ['an owner', bucket('a', 'ownerReferences: [{ apiVersion: v1, kind: Secret, name: a, uid: a1 }]'), 'error exported-field'],
+    [
+      'an owner',
+      bucket('a', 'ownerReferences: [{ apiVersion: v1, kind: Secret, name: a, uid: a1 }]'),
+      'error exported-field',
+    ],
     ['a uid', bucket('a', 'uid: a1'), 'error exported-field'],
     ["another team's namespace", bucket('a', 'namespace: other'), 'error not-admitted'],
     ['another kind', 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a }\n', 'error not-admitted'],
