@@ -139,7 +139,7 @@ describe('folders', () => {
     symlinkSync(join(cwd, 'r'), join(cwd, 'r/a/loop'));
     symlinkSync('nowhere', join(cwd, 'r/broken'));
     expect(listFiles(['r', 'r/b.yml'], cwd)).toEqual(['r/a/z.JSON', 'r/b.yml']);
-    expect(names.filter(isManifestPath)).toEqual(['r/b.yml', 'r/a/z.JSON']);
+    expect(names.filter((path) => isManifestPath(path))).toEqual(['r/b.yml', 'r/a/z.JSON']);
     symlinkSync('nowhere', join(cwd, 'r/gone.yaml'));
     expect(() => listFiles(['r'], cwd)).toThrow(/r\/gone\.yaml\n.*no such file/);
   });
