@@ -8,7 +8,7 @@ import { ROOT, scratchProject, writeFiles } from '../support/files.js';
 const example = (name: string) => docExample('operate/migrate.md', name);
 const IMPORTS = ['imports/s3.aws.m.upbound.io.ts', 'imports/schemas/buckets.s3.aws.m.upbound.io.json'];
 
-it('a rewrite of a hand-written template has no effect, until it changes a key', async () => {
+it('a rewrite of a hand-written template shows no difference, until it changes a key', async () => {
   const cwd = scratchProject({
     ...Object.fromEntries(IMPORTS.map((name) => [name, readFileSync(join(ROOT, name))])),
     'apis/archive.yaml': example('original'),
@@ -25,7 +25,10 @@ it('a rewrite of a hand-written template has no effect, until it changes a key',
     done.map(({ exitCode }) => exitCode),
     JSON.stringify(done),
   ).toEqual([0, 0, 0]);
-  expect(done[2]!.stdout).toMatch(/No effect/i);
+  expect(done[2]!.stdout).toMatch(/The simulation of \d+ derived requests shows no difference/);
+  expect(done[2]!.stdout.match(/^ +not judged .*\n.*?:/gm)).toEqual([
+    expect.stringMatching(/Composition archive-s3: changed\s+No compared request reaches these changed branches/),
+  ]);
 
   writeFiles(cwd, { 'products/main.ts': example('variant').replace("'bucket'", "'store'") });
   expect((await run(example('compare')))[1]).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('deleted') });
