@@ -1,6 +1,7 @@
 // A hand-written product with one case, and small managed kinds for it to compose.
 import { join } from 'node:path';
 import { printYaml } from '../../../src/core/manifests/index.js';
+import { KIND_FACTS_ANNOTATION } from '../../../src/core/model/conventions.js';
 import { scratch } from '../../support/files.js';
 import { composition, verified, xrd } from './store.js';
 
@@ -44,6 +45,8 @@ const CRDS = [
   }),
 ];
 
+const FACTS = JSON.stringify(CRDS.map(({ spec }) => ({ group: spec.group, kind: spec.names.kind, immutable: [] })));
+
 const KEY = 'gotemplating.fn.crossplane.io/composition-resource-name';
 export const NAME = '{{ .observed.composite.resource.metadata.name }}';
 
@@ -66,6 +69,8 @@ export type Change = (definition: any, variant: any) => unknown;
 export async function workshop(template: string, change?: Change) {
   const manifests = [xrd('Site', { properties: {} }), composition('Site', 'site', template || '# nothing')];
   const more = change?.(manifests[0], manifests[1]);
+  const { metadata } = manifests[1];
+  metadata.annotations = { ...metadata.annotations, [KIND_FACTS_ANNOTATION]: FACTS };
   return check([...manifests, ...(Array.isArray(more) ? more : [])]);
 }
 
