@@ -72,7 +72,13 @@ export class ApiClient {
           });
         });
       });
-      call.on('error', fail).end(payload);
+      call.on('error', (error: NodeJS.ErrnoException) => {
+        // The server closes an idle connection, which goes unnoticed while a test keeps this process busy.
+        const wasIdle = call.reusedSocket && (error.code === 'ECONNRESET' || error.code === 'EPIPE');
+        if (wasIdle) done(this.request(method, path, { body, contentType, as }));
+        else fail(error);
+      });
+      call.end(payload);
     });
   }
 
