@@ -20,6 +20,8 @@ export interface Declaration {
   exempt?: true;
   /** The `Each` whose `build` created it under another scope. */
   strayFrom?: IConstruct;
+  /** Whether the callback of a `map` or a `filter` created it. */
+  inListCallback?: boolean;
   reference?: ResourceModel['reference'];
 }
 

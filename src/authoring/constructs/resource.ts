@@ -1,6 +1,7 @@
 import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { noteFields } from '../call-sites.js';
+import { isInListCallback } from '../expr/collections.js';
 import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
 import { call, NULL, read } from '../expr/nodes.js';
 import { encodeToken } from '../expr/token-text.js';
@@ -59,7 +60,7 @@ export class Resource<Fields, Status> extends ApiObject {
   constructor(scope: Construct, id: string, definition: KindDefinition, props: ResourceProps<Fields>) {
     const { apiVersion, kind } = definition;
     super(scope, id, { ...withNullsKept(props), apiVersion, kind, metadata: plainMetadata(props.metadata ?? {}) });
-    if (variantOf(this)) declare(this, { definition });
+    if (variantOf(this)) declare(this, { definition, inListCallback: isInListCallback() });
   }
 
   /** The resource's status. A resource that reads it waits for the value, and is deleted before this one. */

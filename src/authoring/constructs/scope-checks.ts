@@ -28,6 +28,10 @@ export function checkScopesAreUsed(variant: Construct): Finding[] {
       ...errorAt({ where: [variant.node.path, pathWithin(construct)] }, { code: 'scope-unused', message, fix }),
       severity: 'warning',
     });
+    if (declarations.get(construct)?.inListCallback) {
+      const message = 'The callback of a map or a filter creates this, so it exists once, however many items there are.';
+      return [warning(message, 'Use an Each for one resource per item. If all items should share it, create it first.')];
+    }
     const each = declarations.get(construct)?.strayFrom;
     if (each && ApiObject.isApiObject(construct)) {
       const message = `The Each ${pathWithin(each)} creates this under another scope than its own, so all items share one.`;

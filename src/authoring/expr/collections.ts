@@ -16,10 +16,22 @@ export function bindItem<T>(list: Node): [id: string, item: Expr<T>, index: Expr
   return [id, exprOf(read({ from: 'item', id, list })), exprOf(read({ from: 'index', id }))];
 }
 
+let runningCallbacks = 0;
+
+/** Whether the callback of a `map` or a `filter` is running. It runs once, and not once for each item. */
+export function isInListCallback(): boolean {
+  return runningCallbacks > 0;
+}
+
 function loop<T, R>(op: 'map' | 'filter', input: List, body: (item: Expr<T>, index: Expr<number>) => unknown): Expr<R> {
   const list = nodeOf(input);
   const [id, item, index] = bindItem<T>(list);
-  return exprOf({ op, list, item: id, body: nodeOf(body(item, index)) });
+  runningCallbacks++;
+  try {
+    return exprOf({ op, list, item: id, body: nodeOf(body(item, index)) });
+  } finally {
+    runningCallbacks--;
+  }
 }
 
 /**

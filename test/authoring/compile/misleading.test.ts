@@ -133,6 +133,12 @@ describe('the wrong scope', () => {
     expect(said(nested)).toContain('The Each items/inner creates this');
   });
 
+  it('is reported for a resource that the callback of a map creates', () => {
+    const joined = (v, read) => config(v, fn.join(fn.map(v.spec.names, read), ','));
+    expect(said((v) => joined(v, () => bucket(v).status.atProvider.arn))).toMatch(/^warning.*bucket\n.*exists once/);
+    expect(said((v) => [joined(v, (name) => name), bucket(v)])).toBe('');
+  });
+
   it('is reported for a When that holds nothing', () => {
     expect(said((v) => [new a.When(v, 'if', a.isPresent(v.spec.note)), bucket(v)])).toContain(
       'No resource has this When',
