@@ -22,6 +22,8 @@ export interface Declaration {
   strayFrom?: IConstruct;
   /** Whether the callback of a `map` or a `filter` created it. */
   inListCallback?: boolean;
+  /** What the `build` of this `Each` returned, if it is async. */
+  asyncBuild?: Promise<unknown>;
   reference?: ResourceModel['reference'];
 }
 

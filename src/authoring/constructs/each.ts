@@ -4,7 +4,7 @@ import { exprOf, nodeOf } from '../expr/expr.js';
 import { misuse, type Node } from '../expr/nodes.js';
 import type { AbsentIn, Expr, Input, Ref, ValueOf } from '../expr/types.js';
 import { declarationsOf, pathWithin } from './declarations.js';
-import { buildWithin } from './scope-checks.js';
+import { ASYNC_BUILD_FIX, buildWithin } from './scope-checks.js';
 import { ENCLOSURE } from './scopes.js';
 
 /**
@@ -55,7 +55,16 @@ export class Each<const L extends List, Built = unknown> extends Construct {
   }
 
   #bodyOf(read: (built: Built, item: Expr<ItemOf<L>>, index: Expr<number>) => unknown): Node {
-    if (this.#arguments) return nodeOf(read(...this.#arguments));
+    if (this.#arguments) {
+      try {
+        return nodeOf(read(...this.#arguments));
+      } catch (error) {
+        const [built] = this.#arguments;
+        if (!(built instanceof Promise && error instanceof TypeError)) throw error;
+        built.catch(() => undefined);
+        throw misuse(`The build of ${this.node.path} is async, so it gives a promise to read from.`, ASYNC_BUILD_FIX);
+      }
+    }
     throw misuse(
       `${this.node.path} is read from inside itself.`,
       'Move the resource that reads it into a second Each.',

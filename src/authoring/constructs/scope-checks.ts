@@ -1,4 +1,5 @@
 // Passing `this` for the scope of a When or an Each type-checks, and composes the resource once and always.
+import { inspect } from 'node:util';
 import { ApiObject } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { errorAt } from '../compile/sites.js';
@@ -7,11 +8,14 @@ import { resourcesUnder } from './collect-resources.js';
 import { declarationsOf, declare, pathWithin, variantOf } from './declarations.js';
 import { ENCLOSURE } from './scopes.js';
 
+export const ASYNC_BUILD_FIX = 'Remove async from build, and await what it needs before you create the Each.';
+
 /** Runs the `build` of an `Each`, and notes the resources that it creates under another scope. */
 export function buildWithin<Built>(each: Construct, build: () => Built): Built {
   const variant = variantOf(each) ?? each;
   const earlier = new Set<IConstruct>(resourcesUnder(variant));
   const built = build();
+  if (built instanceof Promise) declare(each, { asyncBuild: built });
   for (const resource of resourcesUnder(variant)) {
     if (earlier.has(resource) || resource.node.scopes.includes(each)) continue;
     if (!declarationsOf(each).get(resource)?.strayFrom) declare(resource, { strayFrom: each });
@@ -28,6 +32,16 @@ export function checkScopesAreUsed(variant: Construct): Finding[] {
       ...errorAt({ where: [variant.node.path, pathWithin(construct)] }, { code: 'scope-unused', message, fix }),
       severity: 'warning',
     });
+    const asyncBuild = declarations.get(construct)?.asyncBuild;
+    // Only inspect tells the state of a promise without waiting for it.
+    if (asyncBuild && /^Promise \{\s*<(pending|rejected)>/.test(inspect(asyncBuild, { depth: 0 }))) {
+      const message = 'The build of this Each is async and has not finished, so what it creates later is left out.';
+      const finding = { ...warning(message, ASYNC_BUILD_FIX), code: 'invalid-construct' };
+      if (resourcesUnder(construct).length > 0) return [finding];
+      // The error ends the synth, and a stack trace from the rest of the build would hide it.
+      asyncBuild.catch(() => undefined);
+      return [{ ...finding, severity: 'error' }];
+    }
     if (declarations.get(construct)?.inListCallback) {
       const message = 'The callback of a map or a filter creates this, so it exists once, however many items there are.';
       return [warning(message, 'Use an Each for one resource per item. If all items should share it, create it first.')];

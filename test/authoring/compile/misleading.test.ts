@@ -162,3 +162,20 @@ it('warns of an exempt resource that a retained one uses', () => {
   expect(said(exempting('used'))).toContain('while user, which uses it, stays in the cloud');
   expect(said(exempting('user'))).toBe('');
 });
+
+describe('an async build', () => {
+  const late = async (scope) => bucket(await Promise.resolve(scope));
+
+  it('is an error if it has created nothing by the time of the synth', () => {
+    expect(said((v) => each(v, v.spec.names, late))).toMatch(/^error invalid-construct: .*is async/);
+  });
+
+  it('is named when its result is read', () => {
+    const read = (v) => each(v, v.spec.names, late).collect((it: any) => it.status.atProvider.arn);
+    expect(() => synthesise(contract, read)).toThrow('is async');
+  });
+
+  it('is accepted if it waits for nothing', () => {
+    expect(said((v) => each(v, v.spec.names, async (scope) => bucket(scope)))).toBe('');
+  });
+});
