@@ -17,6 +17,8 @@ export interface RequestFiles {
   /** The Application that syncs them, and the namespace that it gives to requests without one. */
   readonly application?: string;
   readonly namespace?: string;
+  /** Whether `--checkout` gave them, so that it is not known which of them are live. */
+  readonly isCheckout?: boolean;
 }
 
 export interface GivenRequests extends Sides<RequestFiles[]> {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { distFilesOf } from '../../../src/analysis/clusters/cluster.js';
-import { platformObjects, syncObstacles } from '../../../src/analysis/diff/clusters/sync.js';
+import { checkoutRefusals, platformObjects, syncObstacles } from '../../../src/analysis/diff/clusters/sync.js';
 import { distFromDocuments, printYaml, readFiles } from '../../../src/core/manifests/index.js';
 import { installedFrom } from '../../../src/simulator/platform/load.js';
-import { ROOT, writeFiles } from '../../support/files.js';
+import { ROOT, scratch, writeFiles } from '../../support/files.js';
 import { diffIn, request } from '../diff/support.js';
 import { clusterFiles, requests, shipped, twoClusters } from './support.js';
 
@@ -118,5 +118,24 @@ it('takes a file that tells Argo CD to skip it as removed', async () => {
   expect(await diffIn(cwd, ['--base', 'main'])).toMatchObject({
     effects: [{ grade: 'deleted', cluster: 'staging', requests: ['team/a'] }],
     objects: [{ grade: 'removed', cluster: 'staging', kind: 'LimitRange' }],
+  });
+});
+
+describe('a request from --checkout', () => {
+  const said = (object: any) => checkoutRefusals('staging', state([object])).map(({ message }) => message);
+
+  it('is tried as a new one against the project and the policies', () => {
+    expect(said(bucket({ size: 'large' }, { namespace: 'maps-sandbox' })).join()).toContain('spec.size must be');
+    expect(said(bucket({}, { namespace: 'other' })).join()).toContain('does not admit the namespace other');
+    expect(said(bucket({ availability: 'production' }))).toEqual([]);
+  });
+
+  it('is warned of by diff, and does not block', async () => {
+    const team = { repoURL: 'git@git.example.org:maps/requests.git', path: 'live' };
+    const extra = shipped('environment-staging').filter(({ kind }) => kind === 'AppProject');
+    const cwd = twoClusters(clusterFiles('staging', { revision: 'main', team, extra }));
+    const other = scratch({ 'live/x.yaml': printYaml([request('x')]) });
+    const report = await diffIn(cwd, ['--base', 'main', '--checkout', `maps=${other}`]);
+    expect(report).toMatchObject({ exitCode: 0, codes: ['checkout-not-admitted'] });
   });
 });

@@ -19,7 +19,7 @@ import { holdsRequests, simulateChange, type Simulated, type SimulationSettings 
 import type { ClusterPlan, ClusterState } from './plan.js';
 import type { ClusterRequests } from './requests.js';
 import type { ClusterRevisions } from './revisions.js';
-import { platformObjects, syncedIn, syncObstacles, type SyncedState } from './sync.js';
+import { checkoutRefusals, platformObjects, syncedIn, syncObstacles, type SyncedState } from './sync.js';
 
 export interface ClusterInputs {
   readonly reader: SidesReader;
@@ -74,10 +74,10 @@ export async function compareCluster(
     return simulations;
   };
 
-  const synced = (side: Side): SyncedState => ({
+  const synced = (side: Side, groups = requests[side]): SyncedState => ({
     installed: installed[side],
     platform: platformObjects(plan.name, files[side]),
-    requests: requests[side].flatMap((group) => {
+    requests: groups.flatMap((group) => {
       const found = requestDocuments(reader, { base: [], head: [], [side]: [group] }, installed)[side];
       return syncedIn(found, group.application ?? '');
     }),
@@ -85,6 +85,7 @@ export async function compareCluster(
 
   const simulations = await run(installed, before?.source ?? reader.base, plan.state !== 'stays' || !compared);
   const pending = plan.state === 'stays' && compared ? editedEnvironment(plan, example) : undefined;
+  const checkedOut = after ? requests.head.filter(({ isCheckout }) => isCheckout) : [];
   return {
     plan,
     requests,
@@ -95,7 +96,7 @@ export async function compareCluster(
     ],
     simulations,
     later: pending ? await run(pending, reader.base, true) : [],
-    notes: notesOf(plan, requests, simulations, reader),
+    notes: [...notesOf(plan, requests, simulations, reader), ...checkoutRefusals(plan.name, synced('head', checkedOut))],
     result: { files: files.head, requests: documents.head },
   };
 }

@@ -92,7 +92,7 @@ export function readClusterRequests(
         return miss('they are in another repository', `Add --checkout ${teamOf(source)}=DIR.`);
       const folder = join(checkout, inRepository);
       if (!existsSync(resolve(cwd, folder))) return miss(`there is no folder ${folder}`, 'Check the --checkout.');
-      return found(reader.workTree(), folder, readPath(folder, cwd, ARGO_CD_ENTERS));
+      return { ...found(reader.workTree(), folder, readPath(folder, cwd, ARGO_CD_ENTERS)), isCheckout: true };
     }
     const current = isRelease ? reader.workTree() : reader[side];
     const from = revisions.follows(revision, cluster) ? current : revisions.open(revision);

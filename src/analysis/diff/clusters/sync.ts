@@ -1,6 +1,7 @@
 // What stands between Git and a cluster: Argo CD's projects, the admission policies, and objects that two files define.
 import { denyingPolicies } from '../../../apiserver/admission-policies.js';
 import { SchemaRegistry, scopeOf } from '../../../apiserver/schema/index.js';
+import type { Finding } from '../../../core/findings/finding.js';
 import { isManifest, type Document } from '../../../core/manifests/index.js';
 import { jsonEqual, merged, withValue, type JsonObject } from '../../../core/model/json.js';
 import { annotationsOf, groupKindOf, nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
@@ -65,6 +66,22 @@ export function syncObstacles(states: Sides<SyncedState>): ObjectChange[] {
     const [name, namespace] = [nameOf(object), namespaceOf(object) || undefined];
     return { id, grade, message, fix, action, apiVersion: object.apiVersion, kind: object.kind, name, namespace, file };
   });
+}
+
+/** Tries requests from `--checkout` as new ones. Each may be live already, so a refusal is only a warning. */
+export function checkoutRefusals(cluster: string, state: SyncedState): Finding[] {
+  if (state.requests.length === 0) return [];
+  const given = new Set(state.requests.map(({ object }) => object));
+  return [
+    ...refusedByProjects(state).filter(({ object }) => given.has(object)),
+    ...refusedByPolicies({ base: { ...state, requests: [] }, head: state }),
+  ].map(({ object, file, message, fix }) => ({
+    severity: 'warning',
+    code: 'checkout-not-admitted',
+    where: [cluster, file, `${object.kind} ${nameOf(object)}`],
+    message: `Tried as a new object: ${message}`,
+    fix,
+  }));
 }
 
 function refusedByProjects({ platform, requests }: SyncedState): Obstacle[] {
