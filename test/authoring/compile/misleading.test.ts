@@ -179,3 +179,17 @@ describe('an async build', () => {
     expect(said((v) => each(v, v.spec.names, async (scope) => bucket(scope)))).toBe('');
   });
 });
+
+describe('a cloud name', () => {
+  const named = (suffix) => (v) =>
+    new s3.Bucket(v, 'named', {
+      metadata: { externalName: v.cloudName(s3.Bucket, { suffix: suffix(v) }) },
+      spec: { forProvider: { region: 'r' } },
+    });
+
+  it('is warned of if it follows another object', () => {
+    expect(said(named((v) => bucket(v).status.atProvider.id))).toMatch(/^warning.*is renamed/s);
+    expect(said(named((v) => other(v).fields.spec.name))).toMatch(/^warning.*is renamed/s);
+    expect(said(named((v) => v.spec.name))).toBe('');
+  });
+});

@@ -3,7 +3,7 @@ import { entryAt } from '../../expr/objects.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { factsOf } from '../../../core/kinds/index.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../../core/model/crossplane.js';
-import type { Analysis } from '../analysis.js';
+import { awaitedResource, type Analysis } from '../analysis.js';
 import type { EachEnclosure, ResourceModel, VariantModel } from '../model.js';
 import { isManagedResource } from '../passes/retention.js';
 import { errorAt, placeOf } from '../sites.js';
@@ -13,7 +13,7 @@ const ANNOTATIONS = ['metadata', 'annotations'];
 /** Checks that no two resources have one cloud name: a provider would adopt the same cloud resource for both. */
 export function checkCloudNames(variant: VariantModel, analysis: Analysis): Finding[] {
   const owners = new Map<string, ResourceModel>();
-  return variant.resources.flatMap((resource) => {
+  return variant.resources.flatMap((resource): Finding | Finding[] => {
     const { apiVersion, kind } = resource.type;
     const rule = factsOf(apiVersion, kind, variant.declaredKinds).name;
     const path = rule?.field?.split('.') ?? [...ANNOTATIONS, EXTERNAL_NAME_ANNOTATION];
@@ -42,12 +42,24 @@ export function checkCloudNames(variant: VariantModel, analysis: Analysis): Find
     const claim = JSON.stringify([apiVersion, kind, identity, resource.enclosures]);
     const first = owners.get(claim);
     owners.set(claim, resource);
-    return first ? error(`${first.path} gets the same name in the cloud.`, 'another for each') : [];
+    if (first) return error(`${first.path} gets the same name in the cloud.`, 'another for each');
+    if (!hasObservedCloudName(name)) return [];
+    const problem = {
+      code: 'unstable-name',
+      message: 'This cloudName is made from a value of another object. If that changes, the live resource is renamed.',
+      fix: 'Make the name from an immutable field of the spec.',
+    };
+    return { ...errorAt(placeOf(variant, resource, ...path), problem), severity: 'warning' };
   });
 }
 
 function holdsCloudName(node: Node): boolean {
   return (node.op === 'call' && node.name === 'cloudName') || childrenOf(node).some(holdsCloudName);
+}
+
+function hasObservedCloudName(node: Node): boolean {
+  if (node.op !== 'call' || node.name !== 'cloudName') return childrenOf(node).some(hasObservedCloudName);
+  return readsIn(node).some(({ source }) => awaitedResource(source) !== undefined);
 }
 
 function variesIn(loop: EachEnclosure, node: Node, analysis: Analysis): boolean {
