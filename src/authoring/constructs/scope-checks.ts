@@ -43,8 +43,11 @@ export function checkScopesAreUsed(variant: Construct): Finding[] {
       return [{ ...finding, severity: 'error' }];
     }
     if (declarations.get(construct)?.inListCallback) {
-      const message = 'The callback of a map or a filter creates this, so it exists once, however many items there are.';
-      return [warning(message, 'Use an Each for one resource per item. If all items should share it, create it first.')];
+      const message =
+        'The callback of a map or a filter creates this, so it exists once, however many items there are.';
+      return [
+        warning(message, 'Use an Each for one resource per item. If all items should share it, create it first.'),
+      ];
     }
     const each = declarations.get(construct)?.strayFrom;
     if (each && ApiObject.isApiObject(construct)) {

@@ -96,7 +96,10 @@ export async function compareCluster(
     ],
     simulations,
     later: pending ? await run(pending, reader.base, true) : [],
-    notes: [...notesOf(plan, requests, simulations, reader), ...checkoutRefusals(plan.name, synced('head', checkedOut))],
+    notes: [
+      ...notesOf(plan, requests, simulations, reader),
+      ...checkoutRefusals(plan.name, synced('head', checkedOut)),
+    ],
     result: { files: files.head, requests: documents.head },
   };
 }
