@@ -85,7 +85,14 @@ describe('a policy', () => {
   it('warns of a variant that it passes by', async () => {
     const aws = policy({ name: 'x', kind: 'Database', check: ({ every }) => every('rds.aws/Instance', () => true) });
     expect(
-      await findingsOf(distFromTexts([['d.yaml', DATABASE]]), [aws], { variants: ['aws', 'gcp'], maxCases: 1 }),
+      await findingsOf(
+        distFromTexts([
+          ['d.yaml', DATABASE],
+          ['n.yaml', NETWORK],
+        ]),
+        [aws],
+        { products: ['database'], variants: ['aws', 'gcp'], maxCases: 1 },
+      ),
     ).toMatchObject([
       { code: 'policy-unused', severity: 'warning', message: expect.stringContaining('nothing on database/gcp.') },
     ]);
