@@ -33,7 +33,8 @@ export class PackageRuntime {
     const volume = template.spec.volumes.find((each) => each.name === 'tls-server-certs');
     const env = { TLS_SERVER_CERTS_DIR: await this.machine.mount(this.cluster, NAMESPACE, volume.secret.secretName) };
     if (isFunction) await this.#function(owner, [name, ...args], env);
-    else await this.#provider(template.spec.serviceAccountName, [name, ...args], env);
+    // Its kinds are activated only once its Deployment is available, so this must not hold up the kubelet.
+    else void this.#provider(template.spec.serviceAccountName, [name, ...args], env);
     this.#running.add(owner);
   }
 
@@ -52,6 +53,8 @@ export class PackageRuntime {
     const path = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions/locks.pkg.crossplane.io';
     const as = { user: `system:serviceaccount:${NAMESPACE}:${account}` };
     await eventually(async () => (await cluster.api.request('GET', path, { as })).ok, `the role of ${account}`);
+    // It sets up a kind's controller once, when the CRD is established, and gives up if discovery lags behind that.
+    await eventually(() => this.#servesObjects(), `the kinds of ${name}`, 900);
     const pod = [
       process.execPath,
       ...process.execArgv,
@@ -63,5 +66,11 @@ export class PackageRuntime {
       ...env,
       KUBECONFIG: await machine.kubeconfigFor(cluster, NAMESPACE, account),
     });
+  }
+
+  /** Whether discovery lists the Objects of provider-kubernetes, the only provider that runs here. */
+  async #servesObjects(): Promise<boolean> {
+    const { body } = await this.cluster.api.request('GET', '/apis/kubernetes.m.crossplane.io/v1alpha1');
+    return body.resources?.some(({ name }) => name === 'objects') ?? false;
   }
 }
