@@ -27,8 +27,14 @@ interface Find extends Candidate {
   readonly edit?: Edit;
 }
 
-/** Simulations that reach nothing new, for one branch and for one Composition. */
-const MOST_MISSES = { branch: 60, composition: 400 };
+/**
+ * How many simulations may reach nothing new, for one branch and for all. The likeliest edits come first, so every
+ * branch gets a few, and only then do some get many. A branch that no request can take uses up all that it is given.
+ */
+const ROUNDS = [
+  { branch: 8, all: 200 },
+  { branch: 60, all: 60 },
+];
 const MOST_EDITS = 200;
 
 /** Finds further cases for one Composition. It keeps a request only if that takes a branch which nothing else took. */
@@ -50,13 +56,16 @@ export class BranchSearch {
 
   /** Tries a few edits for each open branch, as its condition suggests them. */
   followClues(): this {
-    for (const branch of this.wanted) {
-      const isOpen = (): boolean => !this.reach.has(branch);
-      if (!isOpen() || (branch.parent && !this.reach.has(branch.parent))) continue;
-      const limit = Math.min(this.#misses + MOST_MISSES.branch, MOST_MISSES.composition);
-      for (const candidate of this.#candidates(branch)) {
-        if (!isOpen() || this.#misses >= limit) break;
-        this.#try(candidate);
+    for (const round of ROUNDS) {
+      const end = this.#misses + round.all;
+      for (const branch of this.wanted) {
+        const isOpen = (): boolean => !this.reach.has(branch);
+        const limit = Math.min(this.#misses + round.branch, end);
+        if (!isOpen() || this.#misses >= limit || (branch.parent && !this.reach.has(branch.parent))) continue;
+        for (const candidate of this.#candidates(branch)) {
+          if (!isOpen() || this.#misses >= limit) break;
+          this.#try(candidate);
+        }
       }
     }
     return this;
