@@ -1,10 +1,6 @@
-import { createHash } from 'node:crypto';
 import { canonicalJson } from '../../core/model/json.js';
 import type { SourceFile } from './snapshots/snapshot.js';
-
-function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
-}
+import { digest } from '../../core/model/encoding.js';
 
 export function byCodeUnit(left: string, right: string): number {
   return left < right ? -1 : Number(left > right);
@@ -12,7 +8,7 @@ export function byCodeUnit(left: string, right: string): number {
 
 /** The id by which a change is acknowledged. It is stored in users' files: keep it stable. */
 export function fingerprint(label: string, facts: readonly unknown[]): string {
-  return `${label}-${sha256(canonicalJson([label, facts])).slice(0, 16)}`;
+  return `${label}-${digest(canonicalJson([label, facts])).slice(0, 16)}`;
 }
 
 /** The id of a change that is found for one cluster alone. */
@@ -23,5 +19,5 @@ export function idInCluster(id: string, cluster: string): string {
 /** What `sha256sum FILES | sha256sum` prints for the sorted files, so that anyone can check it. */
 export function digestOf(files: readonly SourceFile[]): string {
   const sorted = files.toSorted((left, right) => byCodeUnit(left.name, right.name));
-  return `sha256:${sha256(sorted.map(({ name, content }) => `${sha256(content)}  ${name}\n`).join(''))}`;
+  return `sha256:${digest(sorted.map(({ name, content }) => `${digest(content)}  ${name}\n`).join(''))}`;
 }

@@ -1,8 +1,8 @@
 // Changes many files of a folder as one. A journal in a staging folder lets a later run undo a change that was cut off.
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, isAbsolute, join, posix } from 'node:path';
 import { InputError } from '../findings/errors.js';
+import { digest } from '../model/encoding.js';
 
 interface Journal {
   /** The name and the digest of each new file. A file that it replaces is kept as `old-N`. */
@@ -31,7 +31,7 @@ export function changeFiles(
       fs.writeFileSync(join(staging, `new-${at}`), content);
       if (fs.existsSync(join(folder, name))) fs.copyFileSync(join(folder, name), join(staging, `old-${at}`));
     });
-    const journal: Journal = { written: written.map(([name, content]) => [name, digestOf(content)]), removed };
+    const journal: Journal = { written: written.map(([name, content]) => [name, digest(content)]), removed };
     fs.writeFileSync(join(staging, JOURNAL), JSON.stringify(journal));
     // Removals come first: where the file system ignores case, a removed name may be that of a new file.
     removed.forEach((name, at) => fs.renameSync(join(folder, name), join(staging, `removed-${at}`)));
@@ -66,9 +66,9 @@ export function leadsOutOfFolder(name: string): boolean {
 /** Undoes what the journal lists, if there still is one. A file that somebody has changed since is left alone. */
 function closeStaging(folder: string, staging: string): void {
   const { written = [], removed = [] } = journalOf(staging) ?? {};
-  written.forEach(([name, digest], at) => {
+  written.forEach(([name, expected], at) => {
     const [path, old] = [join(folder, name), join(staging, `old-${at}`)];
-    if (statIfAny(path)?.isFile() && digestOf(fs.readFileSync(path)) === digest) {
+    if (statIfAny(path)?.isFile() && digest(fs.readFileSync(path)) === expected) {
       if (fs.existsSync(old)) fs.renameSync(old, path);
       else fs.rmSync(path);
     }
@@ -153,8 +153,4 @@ export function statIfAny(path: string): fs.Stats | undefined {
   } catch {
     return undefined;
   }
-}
-
-function digestOf(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
 }

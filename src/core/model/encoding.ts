@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { textOf, type Json } from './json.js';
 
-/** The SHA-256 of a text, in hexadecimal. */
-export function digest(text: string): string {
-  return hash('sha256', text, 'hex');
+/** The SHA-256 of a text or of bytes, in hexadecimal. */
+export function digest(content: string | Uint8Array): string {
+  return hash('sha256', content, 'hex');
 }
 
 /** A UID in the format of Kubernetes, the same for the same seed. */

@@ -1,10 +1,10 @@
 // Keeps the app's origins outside dist/, with digests that tell whether they still hold.
-import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, posix, relative, resolve, sep } from 'node:path';
 import { lineOf, type Origin, type Origins } from '../../core/findings/origins.js';
 import type { Finding } from '../../core/findings/finding.js';
 import type { SourceLine } from '../../core/findings/user-frame.js';
+import { digest } from '../../core/model/encoding.js';
 
 const FOLDER = '.airframe';
 const FILE = 'origins.json';
@@ -32,7 +32,7 @@ export interface AppRun {
 
 /** Git may check a file out with other line ends. */
 function digestOf(content: Uint8Array): string {
-  return createHash('sha256').update(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n')).digest('hex');
+  return digest(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'));
 }
 
 /** Findings are whole without their lines, so a file that cannot be read or written is no failure. */

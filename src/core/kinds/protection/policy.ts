@@ -1,6 +1,6 @@
 // AWS policy documents. A policy is no weaker if each Allow was allowed before, and each Deny still holds.
 import { pairItems } from '../../model/differences.js';
-import { canonicalJson, isJsonObject, parseJson, valueAt, type Json } from '../../model/json.js';
+import { canonicalJson, mapOf, parseJson, valueAt, type Json } from '../../model/json.js';
 import type { Loss } from './compare.js';
 
 const PARTS = ['Principal', 'Action', 'Resource'] as const;
@@ -57,9 +57,10 @@ function includes(outer: Json, inner: Json): boolean {
 }
 
 function conditionsOf(statement: Json): string[] {
-  const entries = (value: Json | undefined): [string, Json][] => Object.entries(isJsonObject(value) ? value : {});
-  return entries(valueAt(statement, ['Condition'])).flatMap(([operator, keys]) =>
-    entries(keys).map(([key, values]) => canonicalJson([operator, key.toLowerCase(), textsIn(values).toSorted()])),
+  return Object.entries(mapOf(valueAt(statement, ['Condition']))).flatMap(([operator, keys]) =>
+    Object.entries(mapOf(keys)).map(([key, values]) =>
+      canonicalJson([operator, key.toLowerCase(), textsIn(values).toSorted()]),
+    ),
   );
 }
 
