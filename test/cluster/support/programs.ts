@@ -31,6 +31,7 @@ kill "$watcher" 2>/dev/null`;
 export interface Daemon {
   /** Throws, with the end of its log, if it has ended. */
   assertRunning(): void;
+  readonly ended: Promise<unknown>;
   stop(): Promise<void>;
 }
 
@@ -56,6 +57,7 @@ export function startDaemon(path: string, args: string[], folder: string, option
   closeSync(log);
   const ended = new Promise((done) => child.once('exit', done));
   return {
+    ended,
     assertRunning() {
       if (child.exitCode === null && child.signalCode === null) return;
       throw new Error(`${name} ended:\n${readFileSync(logFile, 'utf8').slice(-2000)}`);

@@ -37,6 +37,8 @@ export const pathsIn = (folder: string) => ({
   settings: join(folder, 'settings.json'),
   started: join(folder, 'started.json'),
   failed: join(folder, 'failed'),
+  /** Asks the first process of the namespaces to end. */
+  stop: join(folder, 'stop'),
   hosts: join(folder, 'hosts'),
   control: join(folder, 'control.sock'),
   /** A socket in the file system reaches across network namespaces. */

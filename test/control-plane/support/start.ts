@@ -62,9 +62,12 @@ export async function startPlane({ environment = 'staging', ...options }: PlaneO
   });
 
   const stop = async () => {
-    await daemon.stop();
+    // Killing `unshare` would leave the programs writing to the folder for a moment. When their first process ends by
+    // itself, `unshare` returns only after the kernel has ended them all.
+    writeFileSync(paths.stop, '');
+    await daemon.ended;
     if (existsSync(paths.failed)) keepLogs(folder);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    rmSync(folder, { recursive: true, force: true });
   };
   let plane: Plane | undefined;
   try {

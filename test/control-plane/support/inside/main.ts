@@ -1,5 +1,5 @@
 // The first process of a control plane's namespaces. When it ends, the kernel ends every program that it started.
-import { readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { kubeconfigOf, type Settings, type Started } from '../layout.js';
 import { startArgoCd } from './argo-cd.js';
 import { FakeCloud } from './cloud.js';
@@ -13,7 +13,7 @@ import { serveControl, serveHosts } from './servers.js';
 const machine = new Machine(process.argv[2]!);
 const settings: Settings = JSON.parse(readFileSync(machine.paths.settings, 'utf8'));
 process.env.TMPDIR = machine.folder;
-setInterval(() => machine.assertRunning(), 500);
+setInterval(() => (existsSync(machine.paths.stop) ? process.exit() : machine.assertRunning()), 500);
 
 const [local, remote, certificate] = await Promise.all([
   machine.startCluster('local'),
