@@ -1,7 +1,7 @@
 import { isReportedError } from '../../core/findings/errors.js';
 import type { Composition, Manifest } from '../../core/model/objects.js';
 import { isUsage, Simulation, type LoadedPlatform } from '../../simulator/index.js';
-import { endOf } from '../../simulator/reconcile/usages.js';
+import { usageEdges, type Edge } from './request-graph.js';
 
 export interface Composed {
   readonly manifest: Manifest;
@@ -13,7 +13,7 @@ export interface Composed {
 export interface Simulated {
   /** By key, without Usages. */
   readonly resources: ReadonlyMap<string, Composed>;
-  readonly edges: readonly (readonly [used: string, by: string])[];
+  readonly edges: readonly Edge[];
   /** Why there are no resources to show. */
   readonly failure?: string;
 }
@@ -31,8 +31,7 @@ export function simulate(platform: LoadedPlatform, composition: Composition, req
   if (last.fatal) return failed(last.fatal.message);
   // Such output is random or holds the time, and would make every catalogue stale.
   if (!stable) return failed('Its output changes on every reconcile.');
-  const live = [...simulation.resources];
-  const shown = live.filter(([, { desired }]) => !isUsage(desired));
+  const shown = [...simulation.resources].filter(([, { desired }]) => !isUsage(desired));
   const rounds = steps.filter(({ created }) => shown.some(([key]) => created.includes(key)));
   return {
     resources: new Map(
@@ -41,10 +40,6 @@ export function simulate(platform: LoadedPlatform, composition: Composition, req
         { manifest: desired, round: rounds.findIndex(({ created }) => created.includes(key)) + 1 },
       ]),
     ),
-    edges: live.flatMap(([, { desired }]) => {
-      if (!isUsage(desired)) return [];
-      const [used, by] = (['of', 'by'] as const).map((end) => endOf(desired, end, simulation.resources));
-      return used === undefined || by === undefined ? [] : [[used, by] as const];
-    }),
+    edges: usageEdges(simulation),
   };
 }

@@ -25,7 +25,7 @@ export function formatCheckMarkdown(report: CheckReport, budget?: number): strin
       );
   const blocks = [
     ...listed('error', 'Errors'),
-    ...(diff ? markdownBlocks(diff) : []),
+    ...(diff ? markdownBlocks(diff, !passes(report)) : []),
     ...listed('warning', 'Warnings'),
     ...report.waived.map((it) => ({ section: 'Waived findings', text: `- ${escape(describeWaived(it))}\n` })),
   ];

@@ -3,6 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { Acknowledgements } from './acknowledgements.js';
 import type { ClusterComparison } from './clusters/compare.js';
 import { judgeCluster } from './clusters/judge.js';
+import { changeGraphs } from './graphs.js';
 import { isBlocking, type ObjectChange } from './objects/change.js';
 import { describeUnreached } from './reach/unreached.js';
 import type { ContractChange, DiffReport, InCluster } from './report.js';
@@ -70,6 +71,11 @@ export function assembleReport(
   return {
     checked: { source: isReal ? 'requests' : 'cases', count: sum('count'), affected: sum('affected') },
     ...judged,
+    graphs: () =>
+      changeGraphs(judged.effects, [
+        ...general.map((run) => ({ run })),
+        ...clusters.flatMap((it) => [...it.simulations, ...it.later].map((run) => ({ run, cluster: it.plan.name }))),
+      ]),
     clusters: parts.map(({ cluster }) => cluster),
     heldBack: [...general, ...parts].flatMap(({ heldBack }) => heldBack),
     notes: [...new Map(notes.map((note) => [JSON.stringify(note), note])).values()],

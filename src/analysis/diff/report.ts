@@ -3,6 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { SourceLine } from '../../core/findings/user-frame.js';
 import type { Json } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
+import type { RequestGraph } from '../catalog/request-graph.js';
 import type { Verdict } from './contract/difference.js';
 import type { ObjectChange } from './objects/change.js';
 
@@ -125,6 +126,15 @@ export interface ClusterReport {
   readonly gets: readonly string[];
 }
 
+/** The resources of one request, with those that the change reaches marked. */
+export interface ChangeGraph extends RequestGraph {
+  readonly cluster?: string;
+  readonly product: string;
+  readonly variant?: string;
+  readonly request: string;
+  readonly derived: boolean;
+}
+
 export interface DiffReport {
   readonly base: { readonly name: string; readonly commit?: string; readonly digest: string };
   readonly head: { readonly dist: string; readonly digest: string; readonly name?: string; readonly commit?: string };
@@ -135,6 +145,8 @@ export interface DiffReport {
   readonly clusters: readonly ClusterReport[];
   readonly heldBack: readonly (HeldBack & InCluster)[];
   readonly acknowledgementsFile: string;
+  /** Draws a few requests, which takes further simulations. Only the Markdown of a blocked change calls it. */
+  readonly graphs: () => readonly ChangeGraph[];
   /** What is neither a change nor an effect: what could not be known, and faults of the acknowledgements. */
   readonly notes: readonly Finding[];
 }

@@ -30,6 +30,9 @@ export interface SimulationSettings extends Surroundings {
 export interface Simulated extends BlastRadius {
   readonly derived: boolean;
   readonly count: number;
+  /** What was run, for the few requests that are run again to be drawn. */
+  readonly platforms: Sides<LoadedPlatform>;
+  readonly pairs: readonly RequestPair[];
   /** Duplicate requests, and what the derived ones do not cover. */
   readonly findings: readonly Finding[];
   /** `Kind namespace/name` of the requests that the change adds, edits or removes. */
@@ -77,6 +80,8 @@ export async function simulateChange(
     ...blastRadius(traced),
     derived: requests === undefined,
     count: pairs.length,
+    platforms,
+    pairs,
     findings,
     edited: new Set(pairs.filter((it) => !isUnedited(it)).map((it) => `${(it.base ?? it.head).kind} ${it.name}`)),
     branches: reachOfEach(revisions, pairs, traced),

@@ -12,6 +12,7 @@ import {
 } from '../../simulator/index.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
+import { requestGraph, type RequestGraph } from '../catalog/request-graph.js';
 import { missingValueWarnings, notReadyWarning, observedWarnings } from './remarks.js';
 import { singleRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
@@ -24,6 +25,7 @@ export interface RenderOptions extends PlatformSources {
   readonly observed?: string;
   readonly steps?: boolean;
   readonly includeStatus?: boolean;
+  readonly graph?: boolean;
 }
 
 export interface Rendering {
@@ -33,6 +35,7 @@ export interface Rendering {
   readonly request: Manifest;
   readonly resources: readonly Manifest[];
   readonly steps?: readonly StoryStep[];
+  readonly graph?: RequestGraph;
   readonly findings: readonly Finding[];
 }
 
@@ -73,6 +76,7 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
     request: simulation.request,
     resources: stable && !hasFailed(simulation) ? composedResources(simulation, options.includeStatus ?? false) : [],
     steps: options.steps ? explainSteps(start, { steps }, observed === undefined) : undefined,
+    graph: options.graph && stable && !hasFailed(simulation) ? requestGraph(start) : undefined,
     findings: [
       ...inDist,
       ...warnings,

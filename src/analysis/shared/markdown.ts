@@ -48,7 +48,7 @@ export function page(blocks: readonly string[]): string {
   return `${[`<!-- ${GENERATED} -->`, ...blocks].filter((block) => block !== '').join('\n\n')}\n`;
 }
 
-/** Escapes text for a quoted Mermaid label. */
+/** Escapes text for a quoted Mermaid label. Mermaid takes a line with `direction TB` anywhere in it for a statement. */
 export function mermaidText(raw: string): string {
-  return raw.replace(/[^A-Za-z0-9 ./-]/gu, (char) => `#${char.codePointAt(0)};`);
+  return raw.replace(/[^A-Za-z0-9 ./-]|(?<=direction) /gu, (char) => `#${char.codePointAt(0)};`);
 }

@@ -27,6 +27,6 @@ export function printReport(io: Io, format: DiffFormat, report: DiffReport): voi
 
 /** The fields that `--format json` prints beside the findings. */
 export function diffAsJson(report: DiffReport): object {
-  const { notes: _, acknowledgementsFile: __, effects, ...rest } = report;
+  const { notes: _, acknowledgementsFile: __, graphs: ____, effects, ...rest } = report;
   return { ...rest, effects: effects.map(({ risky: ___, ...effect }) => effect) };
 }

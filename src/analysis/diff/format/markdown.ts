@@ -6,6 +6,7 @@ import type { DiffReport, Witness } from '../report.js';
 import { acknowledgementEntries, diffFindings, inertJson } from './blocking.js';
 import { clusterHeadline, clusterLines } from './clusters.js';
 import { allItems, describeHeldBack, shorten, explanation, summarizeDiff, title, type Item } from './describe.js';
+import { formatGraph } from './graphs.js';
 
 /** GitHub takes 65,536 characters. Counting bytes, and less of them, leaves room for what a workflow adds. */
 const COMMENT_BYTES = 60_000;
@@ -22,7 +23,7 @@ export interface Block {
 export function formatMarkdown(report: DiffReport): string {
   const passes = !hasErrors(diffFindings(report));
   const head = `## airframe diff: ${passes ? 'nothing blocks' : 'blocked'}\n\n${escape(summarizeDiff(report))}\n`;
-  return fitMarkdown({ head, blocks: markdownBlocks(report), foot: markdownFoot(report) });
+  return fitMarkdown({ head, blocks: markdownBlocks(report, !passes), foot: markdownFoot(report) });
 }
 
 export function markdownFoot(report: DiffReport): string {
@@ -30,8 +31,8 @@ export function markdownFoot(report: DiffReport): string {
   return `\n<sub>Base ${base}, dist ${report.head.digest}</sub>\n`;
 }
 
-/** The entries of a report, in the order of their importance. */
-export function markdownBlocks(report: DiffReport): Block[] {
+/** The entries of a report, in the order of their importance. Only a blocked pull request gets graphs. */
+export function markdownBlocks(report: DiffReport, isBlocked: boolean): Block[] {
   const items = allItems(report);
   const blocking = items.filter((item) => item.blocking);
   const blocks = (section: string, texts: readonly string[]): Block[] => texts.map((text) => ({ section, text }));
@@ -63,6 +64,10 @@ export function markdownBlocks(report: DiffReport): Block[] {
     ...blocks(
       howToAccept,
       inChunks(entries, 20).map((chunk) => `${fenced('yaml', chunk.join(''))}\n`),
+    ),
+    ...blocks(
+      'Where the changes land',
+      (isBlocked ? report.graphs() : []).map(formatGraph).map((it) => `${escape(it.caption)}\n\n${it.diagram}\n\n`),
     ),
     ...blocks(
       'Other changes',
