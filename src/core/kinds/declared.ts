@@ -33,6 +33,7 @@ const FACTS: Shape = {
       'unset?': 'a scalar',
       'unlimited?': 'a scalar',
       'when?': CONDITION,
+      'requestMayChange?': 'a boolean',
     },
   ],
   'programs?': ['text'],

@@ -40,6 +40,8 @@ export interface Protection {
   readonly unlimited?: string | number;
   /** It counts only while another field, in the same list item, is set, or has one of the values in `is`. */
   readonly when?: { readonly field: string; readonly is?: readonly (string | number | boolean)[] };
+  /** An edit of a request may change it, while no Composition or EnvironmentConfig changes. @default false */
+  readonly requestMayChange?: boolean;
 }
 
 /** Holds while a field is set, or has one of the values in `is`. */

@@ -24,6 +24,7 @@ describe('losing protection', () => {
 
   it.each([
     ['is paused', {}, { annotations: { 'crossplane.io/paused': 'true' } }],
+    ['seems to be created', {}, { annotations: { 'crossplane.io/external-create-pending': '2099-01-01T00:00:00Z' } }],
     ['is only observed', {}, { managementPolicies: ['Observe'] }],
     ['is no longer kept', { managementPolicies: ['Observe', 'Create', 'Update'] }, {}],
   ])('blocks a resource that %s', async (_, before, after) => {
@@ -31,6 +32,18 @@ describe('losing protection', () => {
       effects: [{ grade: 'weakened' }],
       exitCode: 1,
     });
+  });
+
+  it("blocks an alarm's higher threshold, unless it only follows an edit of the request", async () => {
+    const alarm = (threshold: number) =>
+      managed('alarm', 'cloudwatch.aws/MetricAlarm', { comparisonOperator: 'GreaterThanThreshold', threshold });
+    expect((await change(alarm(80), alarm(99))).lines).toEqual(['weakened alarm spec.forProvider.threshold ×1']);
+    const bySize = `{{ if eq .observed.composite.resource.spec.size "large" }}\n${alarm(99)}\n{{ else }}\n${alarm(80)}\n{{ end }}`;
+    const edit = await diffOf(
+      { ...withTemplate(bySize), requests: [request('a')] },
+      { requests: [request('a', { size: 'large' })] },
+    );
+    expect(edit).toMatchObject({ lines: [expect.stringMatching(/^updated alarm/)], exitCode: 0 });
   });
 
   it('blocks a Secret whose address loses TLS', async () => {

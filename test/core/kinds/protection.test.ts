@@ -68,6 +68,25 @@ describe('a field that protects', () => {
       [{ name: 'a' }],
       [{ name: 'a', securityContext: { privileged: true } }],
     ],
+    ['cloudwatch.aws/MetricAlarm', 'alarmActions', ['pager', 'mail'], ['mail']],
+    [
+      'insights.azure/MonitorMetricAlert',
+      'criteria',
+      [{ operator: 'GreaterThan', threshold: 80 }],
+      [{ operator: 'GreaterThan', threshold: 999 }],
+    ],
+    [
+      'insights.azure/MonitorMetricAlert',
+      'criteria',
+      [{ operator: 'LessThan', threshold: 20 }],
+      [{ operator: 'LessThan', threshold: 1 }],
+    ],
+    [
+      'monitoring.gcp/AlertPolicy',
+      'conditions.conditionThreshold',
+      { comparison: 'COMPARISON_GT', thresholdValue: 0.8 },
+      { comparison: 'COMPARISON_GT', thresholdValue: 8 },
+    ],
     // No facts exist of this kind.
     ['db.example/Table', 'deletionProtectionEnabled', true, false],
     ['db.example/Table', 'pointInTimeRecovery', [{ enabled: true }], [{ enabled: false }]],
@@ -87,6 +106,7 @@ describe('a field that protects', () => {
     ['rds.aws/Instance', { instanceClass: 'large' }, { instanceClass: 'small', deletionProtection: false }],
     ['rds.aws/Instance', { tags: { backup: 'true', public: 'no' } }, { tags: { public: 'yes' } }],
     ['rds.aws/Instance', { backupWindow: '01:00-02:00' }, { backupWindow: '03:00-04:00' }],
+    ['rds.aws/Instance', {}, { parameterGroupName: 'tls', dbSubnetGroupName: 'own', manageMasterUserPassword: false }],
     ['rds.aws/Instance', { kmsKeyId: 'key' }, { kmsKeyIdRef: { name: 'key' } }],
     [
       'storage.azure/Account',
@@ -97,6 +117,18 @@ describe('a field that protects', () => {
   ])('%s: %j to %j is not one', (kind, before, after) => {
     expect(weakenings(kind, before, after)).toEqual([]);
   });
+});
+
+it.each<[string, string, unknown, unknown]>([
+  ['rds.aws/Instance', 'parameterGroupName', 'tls', 'default.postgres16'],
+  ['rds.aws/Instance', 'dbSubnetGroupName', 'private', 'public'],
+  ['rds.aws/Instance', 'manageMasterUserPassword', undefined, true],
+  ['cloudwatch.aws/MetricAlarm', 'alarmActions', ['pager'], ['mail']],
+  ['insights.azure/MonitorMetricAlert', 'action', [{ actionGroupId: 'pager' }], [{ actionGroupId: 'mail' }]],
+  ['monitoring.gcp/AlertPolicy', 'notificationChannels', ['pager'], ['mail']],
+])('%s %s: a switch between %j and %j weakens either way', (kind, field, one, other) => {
+  expect(weakenings(kind, at(field, one), at(field, other))).toHaveLength(1);
+  expect(weakenings(kind, at(field, other), at(field, one))).toHaveLength(1);
 });
 
 it('takes a removed list of the addresses that may connect for wider access', () => {

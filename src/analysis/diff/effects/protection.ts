@@ -29,6 +29,7 @@ import { defaulted } from './run.js';
 
 export const PAUSED: FieldPath = ['metadata', 'annotations', 'crossplane.io/paused'];
 export const RETIRED: FieldPath = ['metadata', 'annotations', RETIRED_ANNOTATION];
+const CREATE_PENDING: FieldPath = ['metadata', 'annotations', 'crossplane.io/external-create-pending'];
 const ALLOW_DELETION: FieldPath = ['metadata', 'annotations', ALLOW_DELETION_ANNOTATION];
 
 const MESSAGES: Readonly<Record<Protection['guards'], string>> = {
@@ -60,6 +61,11 @@ export function weakenedFields(context: Context, from: JsonObject, to: Manifest)
   return [
     ...(valueAt(to, PAUSED) === 'true' && valueAt(from, PAUSED) !== 'true'
       ? at(PAUSED, 'It is paused: its controller no longer corrects, updates or deletes it.')
+      : []),
+    ...(isManaged(to) &&
+    valueAt(to, CREATE_PENDING) !== undefined &&
+    valueAt(from, CREATE_PENDING) !== valueAt(to, CREATE_PENDING)
+      ? at(CREATE_PENDING, 'Its provider stops reconciling it if this time is later than that of its creation.')
       : []),
     ...(orphansOnDelete(from) && !orphansOnDelete(to)
       ? at(
@@ -110,7 +116,8 @@ function weakeningsOf(context: Context, from: JsonObject | undefined, to: JsonOb
     ({ field }) => !facts.protections?.some((kept) => kept.field === field),
   );
   const own = findWeakenings({ ...facts, protections: [...(facts.protections ?? []), ...dropped] }, from, to).filter(
-    ({ guards, isGrant }) => !(isGrant && guards === 'access' && context.isRequested),
+    ({ guards, isGrant, requestMayChange }) =>
+      !(context.isRequested && (requestMayChange || (isGrant && guards === 'access'))),
   );
   const inner = facts.wraps?.split('.') ?? [];
   const [old, next] = [valueAt(from, inner), valueAt(to, inner)];

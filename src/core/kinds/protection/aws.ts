@@ -1,4 +1,4 @@
-import { OFF, ON, rowsBelow, type ProtectionTable } from './table.js';
+import { alarmThreshold, OFF, ON, rowsBelow, type ProtectionTable } from './table.js';
 
 const { deletion, backups, encryption, access, availability, management } = rowsBelow('spec.forProvider.');
 
@@ -17,6 +17,11 @@ export const AWS_PROTECTIONS: ProtectionTable = {
     encryption('storageEncrypted', ON, { unset: false }),
     // The parameter group is what requires TLS.
     encryption('kmsKeyId parameterGroupName', 'set'),
+    // An upgrade needs a group of the next version.
+    encryption('parameterGroupName', 'same', { when: { field: 'parameterGroupName' }, requestMayChange: true }),
+    access('dbSubnetGroupName', 'same', { when: { field: 'dbSubnetGroupName' } }),
+    // Either way, the password that clients hold stops working.
+    availability('manageMasterUserPassword', 'same', { unset: false }),
     access('publiclyAccessible', OFF, { unset: false }),
     access('vpcSecurityGroupIds', 'fewer'),
     availability('multiAz', ON, { unset: false }),
@@ -91,7 +96,17 @@ export const AWS_PROTECTIONS: ProtectionTable = {
   'kms/Alias': [encryption('targetKeyId', 'same')],
 
   'cloudwatchlogs/Group': [backups('retentionInDays', 'higher', { unset: 0, unlimited: 0 })],
-  'cloudwatch/MetricAlarm': [management('actionsEnabled', ON, { unset: true }), management('alarmActions', 'set')],
+  'cloudwatch/MetricAlarm': [
+    management('actionsEnabled', ON, { unset: true }),
+    management('alarmActions', 'more'),
+    alarmThreshold(
+      management,
+      'threshold',
+      'comparisonOperator',
+      'GreaterThanThreshold GreaterThanOrEqualToThreshold',
+      'LessThanThreshold LessThanOrEqualToThreshold',
+    ),
+  ],
   'sns/Topic': [POLICY, backups('archivePolicy', 'set')],
   'sqs/Queue': [
     POLICY,

@@ -1,5 +1,5 @@
 import type { Protection } from '../facts.js';
-import { OFF, ON, rowsBelow, type ProtectionTable } from './table.js';
+import { alarmThreshold, OFF, ON, rowsBelow, type ProtectionTable } from './table.js';
 
 const { deletion, backups, encryption, access, availability, management } = rowsBelow('spec.forProvider.');
 
@@ -136,5 +136,15 @@ export const AZURE_PROTECTIONS: ProtectionTable = {
     management('status', ['Active', 'Disabled'], { unset: 'Active' }),
   ],
   'operationalinsights/Workspace': [access('internetIngestionEnabled internetQueryEnabled', OFF, { unset: true })],
-  'insights/MonitorMetricAlert': [management('enabled', ON, { unset: true }), management('action', 'set')],
+  'insights/MonitorMetricAlert': [
+    management('enabled', ON, { unset: true }),
+    management('action', 'more'),
+    alarmThreshold(
+      management,
+      'criteria.threshold',
+      'criteria.operator',
+      'GreaterThan GreaterThanOrEqual',
+      'LessThan LessThanOrEqual',
+    ),
+  ],
 };

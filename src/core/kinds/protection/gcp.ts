@@ -1,4 +1,4 @@
-import { OFF, ON, rowsBelow, type ProtectionTable } from './table.js';
+import { alarmThreshold, OFF, ON, rowsBelow, type ProtectionTable } from './table.js';
 
 const { deletion, backups, encryption, access, availability, management } = rowsBelow('spec.forProvider.');
 const settings = rowsBelow('spec.forProvider.settings.');
@@ -105,5 +105,15 @@ export const GCP_PROTECTIONS: ProtectionTable = {
     backups('retainAckedMessages', ON, { unset: false }),
     backups('deadLetterPolicy.deadLetterTopic', 'set'),
   ],
-  'monitoring/AlertPolicy': [management('enabled', ON, { unset: true }), management('notificationChannels', 'set')],
+  'monitoring/AlertPolicy': [
+    management('enabled', ON, { unset: true }),
+    management('notificationChannels', 'more'),
+    alarmThreshold(
+      management,
+      'conditions.conditionThreshold.thresholdValue',
+      'conditions.conditionThreshold.comparison',
+      'COMPARISON_GT COMPARISON_GE',
+      'COMPARISON_LT COMPARISON_LE',
+    ),
+  ],
 };

@@ -10,6 +10,7 @@ import { compareValues, isSameScalar, type Loss } from './compare.js';
 /** A change that leaves a resource less protected. */
 export interface Weakening extends Loss {
   readonly guards: Protection['guards'];
+  readonly requestMayChange?: boolean;
   readonly path: FieldPath;
   readonly from?: Json;
   readonly to?: Json;
@@ -38,7 +39,7 @@ export function findWeakenings(facts: KindFacts, before: JsonObject | undefined,
 }
 
 function judge(protection: Protection, before: Cursor, after: Cursor): Weakening[] {
-  const { field, when, guards } = protection;
+  const { field, when, guards, requestMayChange } = protection;
   const sideOf = (cursor: Cursor): { applies: boolean; value?: Json } => {
     const applies = !cursor.lacksItem && (!when || holds(when, field, cursor));
     return { applies, value: applies ? (cursor.trail.at(-1) ?? undefined) : undefined };
@@ -54,6 +55,7 @@ function judge(protection: Protection, before: Cursor, after: Cursor): Weakening
   const { path } = after.lacksItem ? before : after;
   return compareValues(protection, from, to).map(({ within = [], ...loss }) => ({
     guards,
+    ...(requestMayChange && { requestMayChange }),
     path: [...path, ...within],
     from: from.value,
     to: to.value,
