@@ -1,5 +1,5 @@
 import { didYouMean } from '../../../core/findings/suggest.js';
-import { isJsonObject, textOf, type FieldPath, type JsonObject } from '../../../core/model/json.js';
+import { isJsonObject, mapOf, textOf, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import { groupOf, type Composition, type PipelineStep } from '../../../core/model/objects.js';
 import { unknownFields } from './fields.js';
 import { InvalidInput, type ConnectionDetail, type Dialect, type Patch, type PatchModel } from './model.js';
@@ -22,7 +22,7 @@ export interface PatchSource {
 /** The resources of a Composition in mode Resources, or of each of its function-patch-and-transform steps. */
 export function patchSources(composition: Composition): PatchSource[] {
   const { spec } = composition;
-  if (isResourcesMode(composition)) return [{ root: ['spec'], model: readModel(spec as JsonObject, 'resources-mode') }];
+  if (isResourcesMode(composition)) return [{ root: ['spec'], model: readModel(mapOf(spec), 'resources-mode') }];
   return (spec.pipeline ?? []).flatMap((step, at) =>
     step.input && hasPatchInput(step)
       ? [{ step, root: ['spec', 'pipeline', at, 'input'], model: readModel(step.input, 'function') }]
