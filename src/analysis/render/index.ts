@@ -1,7 +1,8 @@
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { readDocuments, type Located } from '../../core/manifests/index.js';
+import { DistIndex, readDocuments, type Document, type Located } from '../../core/manifests/index.js';
 import { describeObject, type Manifest } from '../../core/model/objects.js';
+import { DEFAULT_DIST } from '../../core/project-paths.js';
 import {
   assumedReferences,
   requestTree,
@@ -11,8 +12,9 @@ import {
   unstableFinding,
 } from '../../simulator/index.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
-import { loadPlatform, manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
 import { requestGraph, type RequestGraph } from '../catalog/request-graph.js';
+import { withNeededProducts } from '../../simulator/platform/excerpt.js';
+import { manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
 import { missingValueWarnings, notReadyWarning, observedWarnings } from './remarks.js';
 import { singleRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
@@ -41,22 +43,30 @@ export interface Rendering {
 
 /** What the request in `file` becomes. */
 export async function render(file: string, options: RenderOptions): Promise<Rendering> {
-  const { observed, variant } = options;
+  const { observed } = options;
   if (file === '-' && observed === '-') {
     throw new InputError({
       code: 'invalid-usage',
       message: 'Only one of the request and --observed can be standard input.',
     });
   }
-  const inDist: Finding[] = [];
-  const platform = loadPlatform(options, inDist);
-  const { request, warnings } = singleRequest(
-    platform,
-    await readDocuments([file], options),
-    file === '-' ? '<stdin>' : file,
-  );
+  const index = new DistIndex(options.dist ?? DEFAULT_DIST, options.cwd);
+  const documents = await readDocuments([file], options);
+  const live = observed === undefined ? [] : manifestsOf(await readDocuments([observed], options));
+  const input = { file: file === '-' ? '<stdin>' : file, documents, live };
+  return withNeededProducts(index, documents, options, (platform, inDist) => renderOn(platform, inDist, input, options));
+}
+
+function renderOn(
+  platform: LoadedPlatform,
+  inDist: readonly Finding[],
+  { file, documents, live }: { file: string; documents: readonly Document[]; live: readonly Manifest[] },
+  options: RenderOptions,
+): Rendering {
+  const { observed, variant } = options;
+  const { request, warnings } = singleRequest(platform, documents, file);
   const start = startSimulation(platform, request, variant);
-  if (observed !== undefined) start.observe(manifestsOf(await readDocuments([observed], options)), observed);
+  if (observed !== undefined) start.observe(live, observed);
 
   const simulation = start.fork();
   const { stable, steps } =

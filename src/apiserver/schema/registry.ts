@@ -55,6 +55,11 @@ export class SchemaRegistry {
     return this.#crds.get(key);
   }
 
+  /** The group and kind of each CRD that was given, or has been sought. */
+  kindsSeen(): string[][] {
+    return Array.from(this.#crds.keys(), (key) => key.split(' '));
+  }
+
   #read(group: string, kind: string): Crd | undefined {
     // Files are named after the plural. The likeliest are opened first, and nearly always only one.
     const stem = kind.toLowerCase().slice(0, -1);

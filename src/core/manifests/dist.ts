@@ -16,6 +16,11 @@ export interface Dist {
 }
 
 export function readDist(folder: string, cwd: string): Dist {
+  requireDist(folder, cwd);
+  return distFromDocuments(readFiles([folder], cwd));
+}
+
+export function requireDist(folder: string, cwd: string): void {
   if (!existsSync(resolve(cwd, folder))) {
     throw new InputError({
       code: 'unreadable-input',
@@ -24,7 +29,6 @@ export function readDist(folder: string, cwd: string): Dist {
       fix: 'Run `airframe synth`, or name the folder with --dist.',
     });
   }
-  return distFromDocuments(readFiles([folder], cwd));
 }
 
 export function distFromTexts(files: Iterable<readonly [name: string, content: string | Uint8Array]>): Dist {

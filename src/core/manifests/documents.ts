@@ -4,7 +4,7 @@ import { isAtOrBelow, isJsonObject, type FieldPath, type Json } from '../model/j
 import type { Manifest } from '../model/objects.js';
 import { ParsedChunk, type Position } from './events.js';
 import { LIMITS } from './limits.js';
-import { splitStream } from './split.js';
+import { splitStream, type Chunk } from './split.js';
 import { decodeText, tooLarge } from './text.js';
 import { buildValues, type AliasCost, type BuiltValue } from './values.js';
 
@@ -27,10 +27,27 @@ export function isManifest(value: unknown): value is Manifest {
 
 /** Reads a YAML or JSON stream as kubectl does. */
 export function parseDocuments(content: string | Uint8Array, file: string): Document[] {
+  return unparsedDocuments(content, file).flatMap(({ parse }) => parse());
+}
+
+/** The text of one document of a stream, for a reader that may not need it. */
+export interface UnparsedDocument {
+  readonly text: string;
+  /** Gives none for an empty document, and several for a List. */
+  readonly parse: () => Document[];
+}
+
+export function unparsedDocuments(content: string | Uint8Array, file: string): UnparsedDocument[] {
   if (content.length > LIMITS.fileBytes) throw tooLarge(file);
-  const documents: Document[] = [];
   const cost: AliasCost = { values: 0, characters: 0 };
-  for (const chunk of splitStream(typeof content === 'string' ? content : decodeText(content, file))) {
+  return splitStream(typeof content === 'string' ? content : decodeText(content, file)).map((chunk) => {
+    let parsed: Document[] | undefined;
+    return { text: chunk.text, parse: () => (parsed ??= parseChunk(chunk, file, cost)) };
+  });
+}
+
+function parseChunk(chunk: Chunk, file: string, cost: AliasCost): Document[] {
+  const documents: Document[] = [];
     // Events outweigh values and few documents are ever asked for a position, so those are parsed again.
     let again: ParsedChunk | undefined;
     const add = (value: Json, base: FieldPath, root: number, duplicates: BuiltValue['duplicates']): void => {
@@ -53,7 +70,6 @@ export function parseDocuments(content: string | Uint8Array, file: string): Docu
     for (const built of buildValues(new ParsedChunk(chunk, file), cost)) {
       add(built.value, [], built.root, built.duplicates);
     }
-  }
   return documents;
 }
 

@@ -9,6 +9,7 @@ export {
   variantName,
 } from './dist.js';
 export type { Dist } from './dist.js';
+export { DistIndex } from './dist-index.js';
 export { isManifest, parseDocuments, type Document, type Located } from './documents.js';
 export { isHidden, isManifestPath, listFiles, readBytes, readDocuments, readFiles, type Enters } from './files.js';
 export { LIMITS } from './limits.js';

@@ -8,12 +8,13 @@ export interface Chunk {
 /** Cuts a stream at `---`, or between the values of a JSON stream. */
 export function splitStream(text: string): Chunk[] {
   // Concatenated files carry their byte order marks along.
-  const clean = text.replace(/\r\n?/g, '\n').replace(/(^|\n)\uFEFF/g, '$1');
+  const unix = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  const clean = unix.includes('\uFEFF') ? unix.replace(/(^|\n)\uFEFF/g, '$1') : unix;
   const starts = jsonStarts(clean) ?? yamlStarts(clean);
   let line = 1;
   return starts.map((start, at) => {
     const chunk = { text: clean.slice(start, starts[at + 1]), line };
-    line += lineStarts(chunk.text).length - 1;
+    if (at + 1 < starts.length) line += chunk.text.split('\n').length - 1;
     return chunk;
   });
 }

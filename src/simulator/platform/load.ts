@@ -31,8 +31,12 @@ export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environm
 
 /** Reads a platform from the files that a command's flags name. A folder without an XRD is refused. It adds to `warnings`. */
 export function loadPlatform(sources: PlatformSources, warnings: Finding[] = []): LoadedPlatform {
+  return platformFrom(readDist(sources.dist ?? DEFAULT_DIST, sources.cwd), sources, warnings);
+}
+
+/** The same, for a folder that has been read already. */
+export function platformFrom(found: Dist, sources: PlatformSources & Pick<SchemaOptions, 'withCatalog'>, warnings: Finding[]): LoadedPlatform {
   const { cwd, dist = DEFAULT_DIST, environment } = sources;
-  const found = readDist(dist, cwd);
   if (found.xrds.length === 0) throw noProducts(dist);
   warnings.push(...[...found.xrds, ...found.compositions].flatMap(duplicateKeys));
   return platformOf(installedFrom(found, readEnvironment(environment, cwd, found)), sources);

@@ -14,6 +14,8 @@ export interface PlatformParts {
   readonly functions?: readonly PipelineFunction[];
   /** Told the `id` of each branch that a step takes, in any simulation on this platform. */
   readonly onBranch?: (id: object) => void;
+  /** Told each kind whose XRD is sought and not found. */
+  readonly onUnknownKind?: (group: string, kind: string) => void;
 }
 
 /** What a control plane has installed. */
@@ -24,17 +26,19 @@ export class LoadedPlatform {
   readonly environment: readonly Manifest[];
   readonly functions: readonly PipelineFunction[];
   readonly onBranch?: (id: object) => void;
+  readonly onUnknownKind?: PlatformParts['onUnknownKind'];
   readonly #declared: readonly KindFacts[];
   readonly #byKind = new Map<string, Xrd[]>();
   readonly #facts = new Map<string, KindFacts>();
 
-  constructor({ xrds, compositions, schemas, environment = [], functions = [], onBranch }: PlatformParts) {
+  constructor({ xrds, compositions, schemas, environment = [], functions = [], onBranch, onUnknownKind }: PlatformParts) {
     this.xrds = xrds;
     this.compositions = compositions;
     this.schemas = schemas;
     this.environment = environment;
     this.functions = functions;
     this.onBranch = onBranch;
+    this.onUnknownKind = onUnknownKind;
     this.#declared = compositions.flatMap((composition) => declaredFacts(composition));
     for (const xrd of xrds) {
       for (const names of [xrd.spec.names, xrd.spec.claimNames]) {
@@ -45,13 +49,15 @@ export class LoadedPlatform {
 
   /** A copy in which these parts are replaced. */
   with(parts: Partial<PlatformParts>): LoadedPlatform {
-    const { xrds, compositions, schemas, environment, functions, onBranch } = this;
-    return new LoadedPlatform({ xrds, compositions, schemas, environment, functions, onBranch, ...parts });
+    const { xrds, compositions, schemas, environment, functions, onBranch, onUnknownKind } = this;
+    return new LoadedPlatform({ xrds, compositions, schemas, environment, functions, onBranch, onUnknownKind, ...parts });
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */
   xrdOf({ apiVersion, kind }: Pick<Manifest, 'apiVersion' | 'kind'>): Xrd | undefined {
-    return this.#byKind.get(kind)?.find(({ spec }) => spec.group === groupOf(apiVersion));
+    const xrd = this.#byKind.get(kind)?.find(({ spec }) => spec.group === groupOf(apiVersion));
+    if (!xrd) this.onUnknownKind?.(groupOf(apiVersion), kind);
+    return xrd;
   }
 
   compositionsOf(xrd: Xrd): Composition[] {
