@@ -105,6 +105,7 @@ function wholeProcesses(cli: string, { address }: RealFunction): Row[] {
       value: ours.ms,
       unit: 'ms',
       baseline: { name: 'crossplane composition render, its function running', value: theirs.ms },
+      target: { atMost: theirs.ms },
     },
     {
       measure: `verify the catalogue (${reconciles} reconciles)`,

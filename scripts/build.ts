@@ -6,6 +6,7 @@ import { join, resolve, sep } from 'node:path';
 import { buildSync } from 'esbuild';
 import { listFiles, writeFolder } from '../src/core/manifests/index.js';
 import { bundleProducts } from './build-products.js';
+import { bundleRender } from './build-render.js';
 
 const ROOT = resolve(import.meta.dirname, '..');
 const COMMAND = 'cli/main.js';
@@ -37,6 +38,7 @@ try {
   if (existsSync(join(built, COMMAND))) {
     for (const folder of ['products', 'imports']) renameSync(join(compiled, folder), join(built, folder));
     await bundleProducts(built);
+    await bundleRender(built, ROOT);
     bundleCommand(built);
     const names = listFiles(['.'], built, /./).map((name) => join(name).replaceAll(sep, '/'));
     const files = new Map(names.map((name) => [name, readFileSync(join(built, name))]));

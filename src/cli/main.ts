@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import type { Io } from '../core/host.js';
-import { run } from './program.js';
+import { runRenderBundle } from './render-loader.js';
 
 let isOutputLost = false;
 for (const stream of [process.stdout, process.stderr]) {
@@ -26,7 +25,8 @@ const io: Io = {
 const args = process.argv.slice(2);
 // A simulation runs thousands of small functions for a few seconds, and inlining them costs V8 more than it saves.
 // The flag saves 11% of the CPU time of `verify --product database`, and 34% of a `diff` of three changed products.
-if (['verify', 'diff', 'check'].includes(args[0] ?? '')) setFlagsFromString('--no-turbo-inlining');
+if (['verify', 'diff', 'check'].includes(args[0] ?? ''))
+  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
 
 // verify runs the user's policies in this process. They can neither choose its exit code nor keep it alive.
 const endedEarly = (): void => {
@@ -34,7 +34,7 @@ const endedEarly = (): void => {
   process.exitCode = 2;
 };
 process.on('exit', endedEarly);
-await run(args, io);
+if (args[0] !== 'render' || !(await runRenderBundle(args, io))) await (await import('./program.js')).run(args, io);
 for (const stream of [process.stdout, process.stderr]) {
   if (stream.writableLength > 0) await new Promise((flushed) => stream.write('', flushed));
 }

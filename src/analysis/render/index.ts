@@ -54,7 +54,9 @@ export async function render(file: string, options: RenderOptions): Promise<Rend
   const documents = await readDocuments([file], options);
   const live = observed === undefined ? [] : manifestsOf(await readDocuments([observed], options));
   const input = { file: file === '-' ? '<stdin>' : file, documents, live };
-  return withNeededProducts(index, documents, options, (platform, inDist) => renderOn(platform, inDist, input, options));
+  return withNeededProducts(index, documents, options, (platform, inDist) =>
+    renderOn(platform, inDist, input, options),
+  );
 }
 
 function renderOn(

@@ -48,28 +48,28 @@ export function unparsedDocuments(content: string | Uint8Array, file: string): U
 
 function parseChunk(chunk: Chunk, file: string, cost: AliasCost): Document[] {
   const documents: Document[] = [];
-    // Events outweigh values and few documents are ever asked for a position, so those are parsed again.
-    let again: ParsedChunk | undefined;
-    const add = (value: Json, base: FieldPath, root: number, duplicates: BuiltValue['duplicates']): void => {
-      const items = listItems(value);
-      const findings = duplicates.filter(({ path }) => isAtOrBelow(path, base));
-      if (items) {
-        // Two lists that ran together: the first one's items are lost, and no document is left to carry that.
-        const own = findings.find(({ path }) => path.length === base.length + 1);
-        if (own) throw new FindingsError([own.finding]);
-        items.forEach((item, index) => add(item, [...base, 'items', index], root, findings));
-      } else if (value !== null) {
-        documents.push({
-          value,
-          file,
-          findings: findings.map(({ finding }) => finding),
-          locate: (path = []) => (again ??= new ParsedChunk(chunk, file)).locate(root, [...base, ...path]),
-        });
-      }
-    };
-    for (const built of buildValues(new ParsedChunk(chunk, file), cost)) {
-      add(built.value, [], built.root, built.duplicates);
+  // Events outweigh values and few documents are ever asked for a position, so those are parsed again.
+  let again: ParsedChunk | undefined;
+  const add = (value: Json, base: FieldPath, root: number, duplicates: BuiltValue['duplicates']): void => {
+    const items = listItems(value);
+    const findings = duplicates.filter(({ path }) => isAtOrBelow(path, base));
+    if (items) {
+      // Two lists that ran together: the first one's items are lost, and no document is left to carry that.
+      const own = findings.find(({ path }) => path.length === base.length + 1);
+      if (own) throw new FindingsError([own.finding]);
+      items.forEach((item, index) => add(item, [...base, 'items', index], root, findings));
+    } else if (value !== null) {
+      documents.push({
+        value,
+        file,
+        findings: findings.map(({ finding }) => finding),
+        locate: (path = []) => (again ??= new ParsedChunk(chunk, file)).locate(root, [...base, ...path]),
+      });
     }
+  };
+  for (const built of buildValues(new ParsedChunk(chunk, file), cost)) {
+    add(built.value, [], built.root, built.duplicates);
+  }
   return documents;
 }
 

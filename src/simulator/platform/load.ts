@@ -35,7 +35,11 @@ export function loadPlatform(sources: PlatformSources, warnings: Finding[] = [])
 }
 
 /** The same, for a folder that has been read already. */
-export function platformFrom(found: Dist, sources: PlatformSources & Pick<SchemaOptions, 'withCatalog'>, warnings: Finding[]): LoadedPlatform {
+export function platformFrom(
+  found: Dist,
+  sources: PlatformSources & Pick<SchemaOptions, 'withCatalog'>,
+  warnings: Finding[],
+): LoadedPlatform {
   const { cwd, dist = DEFAULT_DIST, environment } = sources;
   if (found.xrds.length === 0) throw noProducts(dist);
   warnings.push(...[...found.xrds, ...found.compositions].flatMap(duplicateKeys));

@@ -31,7 +31,15 @@ export class LoadedPlatform {
   readonly #byKind = new Map<string, Xrd[]>();
   readonly #facts = new Map<string, KindFacts>();
 
-  constructor({ xrds, compositions, schemas, environment = [], functions = [], onBranch, onUnknownKind }: PlatformParts) {
+  constructor({
+    xrds,
+    compositions,
+    schemas,
+    environment = [],
+    functions = [],
+    onBranch,
+    onUnknownKind,
+  }: PlatformParts) {
     this.xrds = xrds;
     this.compositions = compositions;
     this.schemas = schemas;
@@ -50,7 +58,16 @@ export class LoadedPlatform {
   /** A copy in which these parts are replaced. */
   with(parts: Partial<PlatformParts>): LoadedPlatform {
     const { xrds, compositions, schemas, environment, functions, onBranch, onUnknownKind } = this;
-    return new LoadedPlatform({ xrds, compositions, schemas, environment, functions, onBranch, onUnknownKind, ...parts });
+    return new LoadedPlatform({
+      xrds,
+      compositions,
+      schemas,
+      environment,
+      functions,
+      onBranch,
+      onUnknownKind,
+      ...parts,
+    });
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */
