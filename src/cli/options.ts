@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Io } from '../core/host.js';
 import { DEFAULT_DIST, DEFAULT_ENVIRONMENT } from '../core/project-paths.js';
+import type { FunctionAddress } from '../simulator/functions/remote/addresses.js';
 
 export type Format = 'text' | 'json' | 'github';
 
@@ -60,6 +61,16 @@ export function crdsOption(io: Io): Option {
 
 export function environmentOption(): Option {
   return new Option('--environment <file>', `the cluster's EnvironmentConfigs (default: ${DEFAULT_ENVIRONMENT})`);
+}
+
+export function functionOption(): Option {
+  const description = 'send the steps that call this function to one that you have started (repeatable)';
+  return new Option('--function <name=host:port>', description).argParser((value, earlier: FunctionAddress[] = []) => {
+    const [, name, address, port = '1'] = /^([^=\s]+)=(unix:\D.*|(?:[\w.-]+|\[[\da-f:]+\]):(\d+))$/i.exec(value) ?? [];
+    if (name === undefined || address === undefined || Number(port) < 1 || Number(port) > 65_535)
+      throw new InvalidArgumentError('Expected NAME=HOST:PORT, such as function-kcl=localhost:9443, or NAME=unix:PATH.');
+    return [...earlier, { name, address }];
+  });
 }
 
 export function outputOption(description: string): Option {

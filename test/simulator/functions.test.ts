@@ -13,6 +13,7 @@ const ID = ['status', 'atProvider', 'id'];
 /** Composes a source, and a ConfigMap with one of its values as soon as that exists. */
 const copy: PipelineFunction = {
   description: 'function-copy',
+  packageName: 'function-copy',
   recognises: ({ functionRef }) => functionRef.name === 'function-copy',
   unsupported: ({ input }) => (input?.from ? undefined : 'has nothing to copy'),
   run({ read }, { input }, before) {

@@ -2,6 +2,7 @@ import { isReportedError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import { productName, variantName } from '../../core/manifests/index.js';
+import { resolveAddresses, type FunctionAddress } from '../../simulator/functions/remote/addresses.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import type { PendingFiles } from '../diff/snapshots/folder.js';
 import type { Surroundings } from '../diff/snapshots/open.js';
@@ -17,7 +18,7 @@ import { skippableVariants, type Skipping } from './skipping.js';
 import { validateRequests } from './validate.js';
 
 /** These say that the command line is wrong, so no step has a result worth giving. */
-const WRONG_USAGE = ['unknown-cluster', 'invalid-checkout', 'no-products'];
+const WRONG_USAGE = ['unknown-cluster', 'invalid-checkout', 'no-products', 'unknown-function', 'invalid-usage'];
 
 export interface CheckOptions extends Omit<DiffOptions, 'head' | 'skipUnchanged'>, Pick<VerifyArguments, 'policies'> {
   /** Runs every variant, also those whose inputs are the same as in the base. */
@@ -75,7 +76,7 @@ export async function check(
     });
     const verify = await runStep('verify', async () => {
       const { dist, crds, environment, policies } = options;
-      const given = { dist, crds, environment, policies };
+      const given = { dist, crds, environment, policies, function: comparison ? runningOnHead(options, comparison) : options.function };
       const skipping =
         comparison && !options.all ? skippableVariants(reader, comparison.installed, given) : { compositions: [] };
       const { findings, waived, checked } = await runVerify(
@@ -97,6 +98,14 @@ export async function check(
   } finally {
     await Promise.allSettled([synth]);
   }
+}
+
+/** A function that only the base calls was started for `diff`, and `verify` would refuse its name. */
+function runningOnHead(options: CheckOptions, { installed: { base, head } }: Comparison): FunctionAddress[] {
+  const steps = head.compositions.flatMap(({ spec }) => spec.pipeline ?? []);
+  return resolveAddresses(options.function, [...base.compositions, ...head.compositions]).filter(({ name }) =>
+    steps.some(({ functionRef }) => functionRef.name === name),
+  );
 }
 
 async function runStep(name: StepName, work: () => StepResult | Promise<StepResult>): Promise<Step> {

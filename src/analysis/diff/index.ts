@@ -1,5 +1,6 @@
 import type { Finding } from '../../core/findings/finding.js';
 import type { Document } from '../../core/manifests/index.js';
+import { resolveAddresses, type FunctionAddress } from '../../simulator/functions/remote/addresses.js';
 import { noProducts, type Installed } from '../../simulator/platform/load.js';
 import { readAcknowledgements } from './acknowledgements.js';
 import { assembleReport } from './assemble.js';
@@ -9,6 +10,7 @@ import { chooseClusters, planClusters } from './clusters/plan.js';
 import { checkoutsOf, readClusterRequests } from './clusters/requests.js';
 import { ClusterRevisions } from './clusters/revisions.js';
 import { compareContracts } from './contract/compare.js';
+import { functionNotCompared } from './running-functions.js';
 import { digestOf } from './fingerprint.js';
 import { compareObjects } from './objects/compare.js';
 import { installedByDist, readExampleEnvironment } from './platforms.js';
@@ -26,6 +28,8 @@ export interface DiffOptions extends SideNames {
   readonly checkout?: readonly string[];
   readonly crds: readonly string[];
   readonly environment?: string;
+  /** The functions that the user has started. Each serves both sides. */
+  readonly function?: readonly FunctionAddress[];
   readonly acknowledgements: string;
   /** Do not simulate the variants whose inputs are the same on both sides. */
   readonly skipUnchanged?: boolean;
@@ -56,7 +60,6 @@ export async function compareSides(
 ): Promise<Comparison> {
   const { base, head, surroundings } = reader;
   const { dist, crds, skipUnchanged = false } = options;
-  const settings = { ...surroundings, dist, crds, skipUnchanged, onProgress };
   const files = { base: reader.dist(base), head: reader.dist(head) };
   const example = readExampleEnvironment(reader, options.environment);
   const installed = installedByDist(files, example);
@@ -64,6 +67,8 @@ export async function compareSides(
   if (isBaseEmpty && installed.head.xrds.length === 0) {
     throw noProducts(dist, `There is no XRD to compare, here or in ${base.name}.`);
   }
+  const running = resolveAddresses(options.function, [...installed.base.compositions, ...installed.head.compositions]);
+  const settings = { ...surroundings, dist, crds, running, skipUnchanged, onProgress };
   const acknowledgements = readAcknowledgements(reader, options.acknowledgements);
 
   const revisions = new ClusterRevisions(reader);
@@ -113,6 +118,7 @@ export async function compareSides(
     ...reader.warnings,
     ...(isBaseEmpty ? [{ code: 'empty-base', severity: 'warning', message: emptyBase } as const] : []),
     ...given.warnings,
+    ...[...new Set(running.map(({ name }) => name))].map(functionNotCompared),
   ];
   const report = {
     base: { name: base.name, commit: base.commit, digest: digestOf(base.dist) },

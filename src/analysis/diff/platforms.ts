@@ -14,8 +14,8 @@ import type { DistFile } from '../clusters/cluster.js';
 import { readPath } from './snapshots/folder.js';
 import type { Sides, SidesReader } from './sides.js';
 
-export function installedOn({ xrds, compositions, environment }: LoadedPlatform): Installed {
-  return { xrds, compositions, environment };
+export function installedOn({ xrds, compositions, environment, installedFunctions, running }: LoadedPlatform): Installed {
+  return { xrds, compositions, environment, installedFunctions, running };
 }
 
 /** The objects of the `--environment` file, before and after the change. */

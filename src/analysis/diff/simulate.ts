@@ -21,6 +21,7 @@ import type { Sides } from './sides.js';
 export interface SimulationSettings extends Surroundings {
   readonly dist: string;
   readonly crds: readonly string[];
+  readonly running: Installed['running'];
   /** Leaves out the requests for which the simulator would be given the same on both sides. */
   readonly skipUnchanged: boolean;
   readonly onProgress: (text: string) => void;
@@ -57,12 +58,12 @@ export async function simulateChange(
     base,
     requests,
   }: { installed: Sides<Installed>; base: Snapshot; requests?: Sides<readonly Document[]> },
-  { cwd, env, dist, crds, skipUnchanged, onProgress }: SimulationSettings,
+  { cwd, env, dist, crds, running, skipUnchanged, onProgress }: SimulationSettings,
 ): Promise<Simulated> {
   const stated = platformsOf(given, crds, cwd);
   const paired = requests && pairRequests(requests, [stated.base, stated.head]);
   const installed = withReadRequests(given, paired?.pairs ?? []);
-  const platforms = { base: stated.base.with(installed.base), head: stated.head.with(installed.head) };
+  const platforms = { base: stated.base.with({ ...installed.base, running }), head: stated.head.with({ ...installed.head, running }) };
   const skipped = skipUnchanged ? unchangedCompositions(installed.base, installed.head) : new Set<string>();
   const { pairs, findings } =
     paired ?? derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));

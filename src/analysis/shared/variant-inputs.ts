@@ -38,10 +38,17 @@ export function nestedProducts({ xrds, compositions, environment }: Installed, o
   return found;
 }
 
+/** The names of the functions that a Composition calls, in nested requests too. */
+export function functionsCalled(installed: Installed, outer: Composition, nested = [...nestedProducts(installed, outer)]): Set<string> {
+  const inner = installed.compositions.filter((it) => nested.some((xrd) => isOf(it, xrd)));
+  return new Set([outer, ...inner].flatMap(({ spec }) => spec.pipeline ?? []).map((step) => step.functionRef.name));
+}
+
 function inputsOf(installed: Installed, composition: Composition): unknown {
   const { xrds, compositions, environment } = installed;
   const own = xrds.filter((xrd) => isOf(composition, xrd));
   const nested = [...nestedProducts(installed, composition)];
+  const called = functionsCalled(installed, composition, nested);
   const variantsOf = (xrd: Xrd): Composition[] => compositions.filter((other) => isOf(other, xrd));
   return {
     composition,
@@ -52,6 +59,7 @@ function inputsOf(installed: Installed, composition: Composition): unknown {
     // Facts that one Composition states about a kind hold for all.
     facts: [...new Set(compositions.flatMap(({ metadata }) => metadata.annotations?.[KIND_FACTS_ANNOTATION] ?? []))],
     environment,
+    functions: installed.installedFunctions.filter(({ name }) => called.has(name)),
   };
 }
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { readDist, type Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
+import type { FunctionAddress } from '../../simulator/functions/remote/addresses.js';
 import { installedFrom, noProducts, platformOf, readEnvironment } from '../../simulator/platform/load.js';
 import { distFilesOf } from '../clusters/cluster.js';
 import { readRequests, requestFolders } from '../reach/real-requests.js';
@@ -14,6 +15,7 @@ export interface VerifyArguments {
   readonly dist: string;
   readonly crds: readonly string[];
   readonly environment?: string;
+  readonly function?: readonly FunctionAddress[];
   readonly product?: readonly string[];
   readonly variant?: readonly string[];
   /** False for `--no-policies`. */
@@ -43,7 +45,7 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   // A Composition without its XRD is a finding of its own.
   if (dist.xrds.length + dist.compositions.length === 0) throw noProducts(given.dist);
   const environment = assignment.environment ?? readEnvironment(given.environment, cwd, dist);
-  const platform = platformOf(installedFrom(dist, environment), { cwd, crds });
+  const platform = platformOf(installedFrom(dist, environment, given.function), { cwd, crds });
   const loaded =
     given.policies === false
       ? []

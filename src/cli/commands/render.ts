@@ -1,7 +1,7 @@
 import type { RenderOptions } from '../../analysis/render/index.js';
 import { hasErrors } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
-import { addCommand, crdsOption, distOption, environmentOption } from '../options.js';
+import { addCommand, crdsOption, distOption, environmentOption, functionOption } from '../options.js';
 import type { Format, RegisterCommand, WithFormat } from '../options.js';
 import { printFindings, printWarnings } from '../print/output.js';
 
@@ -29,6 +29,7 @@ export const registerRender: RegisterCommand = (program, io) => {
     .addOption(distOption())
     .addOption(crdsOption(io))
     .addOption(environmentOption())
+    .addOption(functionOption())
     .action(async (file: string, options: Options, command) => {
       const { format } = options;
       if (

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import type { VerifyArguments } from '../../analysis/verify/load.js';
-import { addCommand, crdsOption, distOption, environmentOption, nameList, pathList } from '../options.js';
+import { addCommand, crdsOption, distOption, environmentOption, functionOption, nameList, pathList } from '../options.js';
 import type { RegisterCommand, WithFormat } from '../options.js';
 import { withProgress } from '../print/output.js';
 
@@ -26,6 +26,7 @@ export const registerVerify: RegisterCommand = (program, io) => {
     .addOption(distOption())
     .addOption(crdsOption(io))
     .addOption(environmentOption())
+    .addOption(functionOption())
     .action(async ({ format, ...given }: WithFormat<VerifyArguments>) => {
       const { runVerify } = await import('../../analysis/verify/index.js');
       const { printVerification } = await import('../print/verify.js');

@@ -87,11 +87,12 @@ function unreachedNotes(checked: readonly CheckedVariant[]): string[] {
 
 /** Adds to each finding that has a request the command that replays it. */
 export function withReplays(findings: readonly VerifyFinding[], assignment: Assignment): Replayable[] {
-  const { dist, crds, environment } = assignment.given;
+  const { dist, crds, environment, function: running = [] } = assignment.given;
   const flags = [
     ...(isOwnDist(assignment) ? [] : ['--dist', dist]),
     ...crds.flatMap((folder) => ['--crds', folder]),
     ...(environment === undefined ? [] : ['--environment', environment]),
+    ...running.flatMap(({ name, address }) => ['--function', `${name}=${address}`]),
   ];
   return findings.map((finding) => withReplay(finding, flags));
 }

@@ -6,9 +6,8 @@ import type { PipelineFunction } from './function.js';
 /** function-auto-ready: a resource that no earlier step has judged is ready once the observed one is healthy. */
 export const autoReady: PipelineFunction = {
   description: 'function-auto-ready',
-  recognises: ({ input, functionRef }) =>
-    groupOf(textOf(input?.apiVersion)) === 'autoready.fn.crossplane.io' ||
-    /auto-?ready/.test(textOf(mapOf(functionRef).name)),
+  packageName: 'function-auto-ready',
+  recognises: ({ input }) => groupOf(textOf(input?.apiVersion)) === 'autoready.fn.crossplane.io',
   unsupported: ({ input }) =>
     Object.keys(input ?? {}).some((field) => field.startsWith('celHealthCheck'))
       ? 'customises health checks with CEL, which Airframe cannot run'

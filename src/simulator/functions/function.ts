@@ -14,8 +14,11 @@ import type { Warning } from '../reconcile/result.js';
 export interface PipelineFunction {
   /** Its entry in the list of what Airframe can run, such as `function-auto-ready`. */
   readonly description: string;
+  /** The last part of its package's name. A step whose Function has this package is run by it, whatever its name. */
+  readonly packageName: string;
   /** It runs in another process, so what it reads is unknown. `verify` says so, and assumes that it reads all. */
   readonly isOpaque?: boolean;
+  /** Whether the step's input is meant for it. */
   recognises(step: PipelineStep): boolean;
   /** Why this step cannot be simulated, worded to follow `Step "name"`. Undefined if it can. */
   unsupported(step: PipelineStep): string | undefined;

@@ -1,13 +1,14 @@
 import type { Finding } from '../../core/findings/finding.js';
 import { HARMLESS_STEPS_ANNOTATION } from '../../core/model/conventions.js';
 import type { Composition, PipelineStep } from '../../core/model/objects.js';
-import { mapOf, textOf } from '../../core/model/json.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { autoReady } from './auto-ready.js';
 import type { PipelineFunction } from './function.js';
 import { goTemplating } from './go-templating/index.js';
+import { recognise } from './recognition.js';
+import { runningFunction } from './remote/running-function.js';
 
-/** Every function that the simulator has. The first that recognises a step runs it. */
+/** Every function that the simulator has. */
 const FUNCTIONS: readonly PipelineFunction[] = [goTemplating, autoReady];
 
 const DESCRIPTIONS = FUNCTIONS.map(({ description }) => description);
@@ -20,7 +21,7 @@ export interface PlannedStep {
 
 /** Pairs each step of a Composition with its function, and reports everything that the simulator cannot run. */
 export function planPipeline(
-  { functions }: LoadedPlatform,
+  platform: LoadedPlatform,
   { metadata, spec }: Composition,
 ): { steps: PlannedStep[]; unsupported: Finding[]; skipped?: PipelineStep[] } {
   const common = { severity: 'error', where: [metadata.name] } as const;
@@ -34,18 +35,16 @@ export function planPipeline(
   const harmless = metadata.annotations?.[HARMLESS_STEPS_ANNOTATION]?.split(',') ?? [];
   const skipped: PipelineStep[] = [];
   for (const step of spec.pipeline) {
-    const fn = [...functions, ...FUNCTIONS].find((each) => each.recognises(step));
-    const problem = fn
-      ? fn.unsupported(step)
-      : `uses ${textOf(mapOf(step.functionRef).name)}, which Airframe cannot run`;
+    const { name } = step.functionRef;
+    const { fn, source } = functionOf(platform, step);
+    const problem = fn ? fn.unsupported(step) : `uses ${name}${source ? ` (${source})` : ''}, which Airframe cannot run`;
     if (problem !== undefined && harmless.includes(step.step)) {
       skipped.push(step);
       continue;
     }
     if (fn) steps.push({ step, fn });
     if (problem === undefined) continue;
-    const fix =
-      'Render this Composition with the Crossplane CLI, which runs the functions themselves. If the step leaves composed resources alone, declare it harmless.';
+    const fix = `Start the function with --insecure, and pass --function ${name}=HOST:PORT. If the step leaves composed resources alone, declare it harmless.`;
     unsupported.push({
       ...common,
       code: 'unsupported-step',
@@ -55,6 +54,15 @@ export function planPipeline(
     });
   }
   return { steps, unsupported, skipped };
+}
+
+function functionOf(
+  { running, functions, installedFunctions }: LoadedPlatform,
+  step: PipelineStep,
+): ReturnType<typeof recognise> {
+  const given = running.find(({ name }) => name === step.functionRef.name);
+  const fn = given ? runningFunction(given.name, given.address) : functions.find((it) => it.recognises(step));
+  return fn ? { fn } : recognise(step, installedFunctions, FUNCTIONS);
 }
 
 /** Warns of each step that is left out because it is declared harmless and cannot be run. */

@@ -12,6 +12,8 @@ import {
 } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { loadSchemas, type SchemaOptions } from '../../apiserver/schema/load.js';
+import { functionsIn } from '../functions/recognition.js';
+import { resolveAddresses, type FunctionAddress } from '../functions/remote/addresses.js';
 import { commonEnvironment, joinEnvironments } from './environment.js';
 import { LoadedPlatform } from './platform.js';
 import type { Finding } from '../../core/findings/finding.js';
@@ -24,10 +26,12 @@ export interface PlatformSources {
   readonly crds?: readonly string[];
   /** @default 'examples/environment.yaml', where it exists */
   readonly environment?: string;
+  /** The functions that the user has started. */
+  readonly function?: readonly FunctionAddress[];
 }
 
 /** What a control plane has installed, as plain data that can be sent to another thread. */
-export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environment'>;
+export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environment' | 'installedFunctions' | 'running'>;
 
 /** Reads a platform from the files that a command's flags name. A folder without an XRD is refused. It adds to `warnings`. */
 export function loadPlatform(sources: PlatformSources, warnings: Finding[] = []): LoadedPlatform {
@@ -43,11 +47,13 @@ export function platformFrom(
   const { cwd, dist = DEFAULT_DIST, environment } = sources;
   if (found.xrds.length === 0) throw noProducts(dist);
   warnings.push(...[...found.xrds, ...found.compositions].flatMap(duplicateKeys));
-  return platformOf(installedFrom(found, readEnvironment(environment, cwd, found)), sources);
+  return platformOf(installedFrom(found, readEnvironment(environment, cwd, found), sources.function), sources);
 }
 
-export function installedFrom({ xrds, compositions }: Dist, environment: readonly Manifest[]): Installed {
-  return { xrds: xrds.map(({ value }) => value), compositions: compositions.map(({ value }) => value), environment };
+export function installedFrom(dist: Dist, environment: readonly Manifest[], addresses?: readonly FunctionAddress[]): Installed {
+  const [xrds, compositions] = [dist.xrds.map(({ value }) => value), dist.compositions.map(({ value }) => value)];
+  const running = resolveAddresses(addresses, compositions);
+  return { xrds, compositions, environment, installedFunctions: functionsIn(dist.others), running };
 }
 
 /** Makes a platform of manifests that have been read already, with the project's schemas. */

@@ -2,6 +2,8 @@ import { declaredFacts, factsOf, type KindFacts } from '../../core/kinds/index.j
 import { groupOf, type Composition, type Manifest, type Xrd } from '../../core/model/objects.js';
 import type { SchemaRegistry } from '../../apiserver/schema/index.js';
 import type { PipelineFunction } from '../functions/function.js';
+import type { InstalledFunction } from '../functions/recognition.js';
+import type { FunctionAddress } from '../functions/remote/addresses.js';
 
 export interface PlatformParts {
   readonly xrds: readonly Xrd[];
@@ -10,6 +12,10 @@ export interface PlatformParts {
   readonly schemas: SchemaRegistry;
   /** EnvironmentConfigs, and any other object that a step requires. */
   readonly environment?: readonly Manifest[];
+  /** The Function objects, which tell what a step's function is. */
+  readonly installedFunctions?: readonly InstalledFunction[];
+  /** The functions that the user has started. */
+  readonly running?: readonly FunctionAddress[];
   /** Functions to try before the simulator's own. */
   readonly functions?: readonly PipelineFunction[];
   /** Told the `id` of each branch that a step takes, in any simulation on this platform. */
@@ -24,6 +30,8 @@ export class LoadedPlatform {
   readonly compositions: readonly Composition[];
   readonly schemas: SchemaRegistry;
   readonly environment: readonly Manifest[];
+  readonly installedFunctions: readonly InstalledFunction[];
+  readonly running: readonly FunctionAddress[];
   readonly functions: readonly PipelineFunction[];
   readonly onBranch?: (id: object) => void;
   readonly onUnknownKind?: PlatformParts['onUnknownKind'];
@@ -31,22 +39,16 @@ export class LoadedPlatform {
   readonly #byKind = new Map<string, Xrd[]>();
   readonly #facts = new Map<string, KindFacts>();
 
-  constructor({
-    xrds,
-    compositions,
-    schemas,
-    environment = [],
-    functions = [],
-    onBranch,
-    onUnknownKind,
-  }: PlatformParts) {
+  constructor({ xrds, compositions, schemas, environment = [], functions = [], ...rest }: PlatformParts) {
     this.xrds = xrds;
     this.compositions = compositions;
     this.schemas = schemas;
     this.environment = environment;
+    this.installedFunctions = rest.installedFunctions ?? [];
+    this.running = rest.running ?? [];
     this.functions = functions;
-    this.onBranch = onBranch;
-    this.onUnknownKind = onUnknownKind;
+    this.onBranch = rest.onBranch;
+    this.onUnknownKind = rest.onUnknownKind;
     this.#declared = compositions.flatMap((composition) => declaredFacts(composition));
     for (const xrd of xrds) {
       for (const names of [xrd.spec.names, xrd.spec.claimNames]) {
@@ -57,17 +59,10 @@ export class LoadedPlatform {
 
   /** A copy in which these parts are replaced. */
   with(parts: Partial<PlatformParts>): LoadedPlatform {
-    const { xrds, compositions, schemas, environment, functions, onBranch, onUnknownKind } = this;
-    return new LoadedPlatform({
-      xrds,
-      compositions,
-      schemas,
-      environment,
-      functions,
-      onBranch,
-      onUnknownKind,
-      ...parts,
-    });
+    const { xrds, compositions, schemas, environment, onBranch, onUnknownKind } = this;
+    const { installedFunctions, running, functions } = this;
+    const own = { xrds, compositions, schemas, environment, onBranch, onUnknownKind };
+    return new LoadedPlatform({ ...own, installedFunctions, running, functions, ...parts });
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */

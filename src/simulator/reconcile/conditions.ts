@@ -14,6 +14,11 @@ export const AVAILABLE: Condition = { type: 'Ready', status: 'True', reason: 'Av
 export const CREATING: Condition = { type: 'Ready', status: 'False', reason: 'Creating' };
 export const SYNCED: Condition = { type: 'Synced', status: 'True', reason: 'ReconcileSuccess' };
 
+/** Whether Crossplane sets this condition itself, and so drops a function's. */
+export function isSystemCondition(type: string): boolean {
+  return ['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive'].includes(type);
+}
+
 export function unsynced(message: string): Condition {
   return { type: 'Synced', status: 'False', reason: 'ReconcileError', message };
 }

@@ -49,6 +49,7 @@ export interface Warning {
     | 'write-ignored'
     | 'kind-changed'
     | 'revision-assumed'
+    | 'function-warning'
     | 'paused';
   readonly key?: string;
   readonly path?: FieldPath;

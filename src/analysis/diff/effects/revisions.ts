@@ -2,7 +2,7 @@ import { isReportedError } from '../../../core/findings/errors.js';
 import { distFromTexts } from '../../../core/manifests/index.js';
 import { jsonEqual } from '../../../core/model/json.js';
 import type { Composition } from '../../../core/model/objects.js';
-import { LoadedPlatform } from '../../../simulator/index.js';
+import type { LoadedPlatform } from '../../../simulator/index.js';
 import type { SourceFile } from '../snapshots/snapshot.js';
 
 /**
@@ -26,7 +26,8 @@ export class Revisions {
     return platforms;
   }
 
-  private search({ xrds, compositions, schemas, environment }: LoadedPlatform, name: string): LoadedPlatform[] {
+  private search(platform: LoadedPlatform, name: string): LoadedPlatform[] {
+    const { compositions } = platform;
     this.history ??= [...this.base.compositions, ...this.readHistory()];
     return [...compositions, ...this.history]
       .filter(({ metadata }) => metadata.name === name)
@@ -38,7 +39,7 @@ export class Revisions {
         const earlier = compositions.map((composition) =>
           composition.metadata.name === name ? revision : composition,
         );
-        return new LoadedPlatform({ xrds, compositions: earlier, schemas, environment });
+        return platform.with({ compositions: earlier });
       });
   }
 

@@ -82,7 +82,8 @@ export function orFailure<T>(work: () => T): T | Failure {
   try {
     return work();
   } catch (error) {
-    if (!isReportedError(error)) throw error;
+    // A function that does not answer says nothing about the request.
+    if (!isReportedError(error) || error.exitCode === 2) throw error;
     return failureOf(error.findings);
   }
 }

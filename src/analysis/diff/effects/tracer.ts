@@ -40,8 +40,8 @@ export function tracer(platforms: Sides<LoadedPlatform>, earlierDists: Snapshot[
   const withoutRequests = (side: LoadedPlatform): Manifest[] =>
     side.environment.filter((object) => !side.xrdOf(object));
   const isSamePlatform = jsonEqual(
-    [base.compositions, withoutRequests(base)],
-    [head.compositions, withoutRequests(head)],
+    [base.compositions, base.installedFunctions, withoutRequests(base)],
+    [head.compositions, head.installedFunctions, withoutRequests(head)],
   );
   const readsTheSame = jsonEqual(base.environment, head.environment);
   const trace: Tracer = (pair) => {

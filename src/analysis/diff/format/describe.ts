@@ -14,6 +14,7 @@ import {
   type DiffReport,
   type Sourced,
 } from '../report.js';
+import { functionsNotCompared } from '../running-functions.js';
 import { countRequests, gapsOf } from './clusters.js';
 
 const LONGEST_VALUE = 120;
@@ -191,15 +192,17 @@ export function summarizeDiff(report: DiffReport): string {
   const all = checked.count === 0 ? count(0, noun(checked.source)) : countRequests(real, checked.count - real);
   // "No effect" would be read as a verdict on the whole change.
   const others = objects.filter(({ grade }) => grade !== 'simulated');
+  const running = functionsNotCompared(report);
   return [
     contract.length === 0 ? 'No change to any contract.' : `${count(contract.length, 'contract change')}.`,
     effects.length === 0
-      ? others.length === 0
+      ? others.length + running.length === 0
         ? `No effect on ${all}.`
         : `The simulation of ${all} shows no difference.`
       : `${count(effects.length, 'effect')} on ${checked.affected} of ${real > 0 && real < checked.count ? `${count(checked.count, 'request')}, ${checked.count - real} of them derived` : all}.`,
     others.length > 0 ? `${count(others.length, 'other change')}.` : [],
     gapsOf(report),
+    running.length > 0 ? `A change to ${running.join(' or ')} itself would not show.` : [],
     acknowledged > 0 ? `${acknowledged} acknowledged.` : [],
     blocking > 0 ? `${count(blocking, 'change needs', 'changes need')} an acknowledgement.` : [],
   ]

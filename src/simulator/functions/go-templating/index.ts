@@ -18,8 +18,8 @@ const EXTRA_RESOURCES_KEY = 'apiextensions.crossplane.io/extra-resources';
 /** function-go-templating: executes the step's template on the request, and reads the documents that it prints. */
 export const goTemplating: PipelineFunction = {
   description: 'function-go-templating steps with inline templates',
+  packageName: GO_TEMPLATING.functionName,
   recognises({ input, functionRef }) {
-    // A Function object can have any name, so the step's input says more than its `functionRef`.
     const group = groupOf(textOf(input?.apiVersion));
     if (group === groupOf(GO_TEMPLATING.inputApiVersion)) return true;
     // The function never looks at the apiVersion of its input.

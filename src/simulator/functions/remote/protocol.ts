@@ -3,7 +3,8 @@ import type * as Protobuf from 'protobufjs';
 import { lazily } from '../../../core/lazy-package.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../core/model/json.js';
 
-export const RUN_FUNCTION = '/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction';
+/** The method, and the name by which older functions serve the same messages. */
+export const RUN_FUNCTION = ['v1', 'v1beta1'].map((it) => `/apiextensions.fn.proto.${it}.FunctionRunnerService/RunFunction`);
 
 // Only field numbers and types reach the wire. A map is written out as the list of entries that it is there, because
 // protobufjs keeps a map in a plain object and would lose the key `__proto__`.
@@ -18,7 +19,7 @@ message Response {
   State desired = 2; repeated Result results = 3; Struct context = 4; Requirements requirements = 5;
   repeated Condition conditions = 6;
 }
-message RequestMeta { string tag = 1; }
+message RequestMeta { string tag = 1; repeated Capability capabilities = 2; }
 message State { Resource composite = 1; repeated ResourceEntry resources = 2; }
 message Resource { Struct resource = 1; repeated bytesEntry connectionDetails = 2; Ready ready = 3; }
 message Resources { repeated Resource items = 1; }
@@ -26,9 +27,15 @@ message Credentials { CredentialData credentialData = 1; }
 message CredentialData { repeated bytesEntry data = 1; }
 message Result { Severity severity = 1; string message = 2; string reason = 3; }
 message Condition { string type = 1; Status status = 2; string reason = 3; string message = 4; }
-message Requirements { repeated SelectorEntry extraResources = 1; repeated SelectorEntry resources = 2; }
+message Requirements {
+  repeated SelectorEntry extraResources = 1; repeated SelectorEntry resources = 2; repeated SelectorEntry schemas = 3;
+}
 message Selector { string apiVersion = 1; string kind = 2; string matchName = 3; Labels matchLabels = 4; string namespace = 5; }
 message Labels { repeated stringEntry labels = 1; }
+enum Capability {
+  CAPABILITY_UNSPECIFIED = 0; CAPABILITY_CAPABILITIES = 1; CAPABILITY_REQUIRED_RESOURCES = 2; CAPABILITY_CREDENTIALS = 3;
+  CAPABILITY_CONDITIONS = 4;
+}
 enum Ready { READY_UNSPECIFIED = 0; READY_TRUE = 1; READY_FALSE = 2; }
 enum Severity { SEVERITY_UNSPECIFIED = 0; SEVERITY_FATAL = 1; SEVERITY_WARNING = 2; SEVERITY_NORMAL = 3; }
 enum Status {
