@@ -10,6 +10,9 @@ export const ENVIRONMENT_CONFIG = {
   kind: 'EnvironmentConfig',
 } as const;
 
+/** Where a pipeline's context holds the merged data of EnvironmentConfigs. */
+export const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
+
 export const GO_TEMPLATING = {
   functionName: 'function-go-templating',
   package: 'xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.13.3',

@@ -3,13 +3,14 @@ import { HARMLESS_STEPS_ANNOTATION } from '../../core/model/conventions.js';
 import type { Composition, PipelineStep } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { autoReady } from './auto-ready.js';
+import { environmentConfigs } from './environment-configs.js';
 import type { PipelineFunction } from './function.js';
 import { goTemplating } from './go-templating/index.js';
 import { recognise } from './recognition.js';
 import { runningFunction } from './remote/running-function.js';
 
 /** Every function that the simulator has. */
-const FUNCTIONS: readonly PipelineFunction[] = [goTemplating, autoReady];
+const FUNCTIONS: readonly PipelineFunction[] = [goTemplating, environmentConfigs, autoReady];
 
 const DESCRIPTIONS = FUNCTIONS.map(({ description }) => description);
 const expected = `a pipeline of ${DESCRIPTIONS.slice(0, -1).join(', ')}, and ${DESCRIPTIONS.at(-1)}`;

@@ -50,6 +50,7 @@ export interface Warning {
     | 'kind-changed'
     | 'revision-assumed'
     | 'function-warning'
+    | 'unstable-environment'
     | 'paused';
   readonly key?: string;
   readonly path?: FieldPath;

@@ -1,6 +1,6 @@
 import { messageOf } from '../../../core/findings/errors.js';
 import type { StepBranch } from '../../../core/model/branch.js';
-import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
+import { ENVIRONMENT_KEY, GO_TEMPLATING } from '../../../core/model/crossplane.js';
 import { listOf, mapOf, mapValues, textOf, valueAt, type JsonObject } from '../../../core/model/json.js';
 import { groupOf, type PipelineStep } from '../../../core/model/objects.js';
 import { parseTemplate, TemplateError, type Template } from '../../../gotemplate/index.js';
@@ -12,7 +12,6 @@ import { decodeOutput } from './output-stream.js';
 const INPUT_FIELDS = new Set(
   'apiVersion kind metadata delims source inline fileSystem environment options ttl'.split(' '),
 );
-const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
 const EXTRA_RESOURCES_KEY = 'apiextensions.crossplane.io/extra-resources';
 
 /** function-go-templating: executes the step's template on the request, and reads the documents that it prints. */

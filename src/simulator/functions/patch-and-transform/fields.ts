@@ -2,7 +2,7 @@
 import { isJsonObject, type FieldPath, type Json } from '../../../core/model/json.js';
 import { InvalidInput, type Dialect, type PatchModel } from './model.js';
 
-type Fields = 'text' | 'a whole number' | 'a boolean' | 'any' | readonly [Fields] | { readonly [key: string]: Fields };
+export type Fields = 'text' | 'a whole number' | 'a boolean' | 'any' | readonly [Fields] | { readonly [key: string]: Fields };
 
 function fieldsOf(dialect: Dialect): Fields {
   const isFunction = dialect === 'function';
@@ -72,6 +72,11 @@ function fieldsOf(dialect: Dialect): Fields {
 
 /** Lists the fields that the input should not have. Throws an `InvalidInput` for a value of the wrong type. */
 export function unknownFields(input: Json, dialect: Dialect): PatchModel['dropped'] {
+  return unknownFieldsIn(input, fieldsOf(dialect));
+}
+
+/** The same for the input of any function. */
+export function unknownFieldsIn(input: Json, root: Fields): PatchModel['dropped'] {
   const unknown: PatchModel['dropped'][number][] = [];
   const visit = (value: Json, fields: Fields, at: FieldPath): void => {
     if (value === null || fields === 'any') return;
@@ -86,7 +91,7 @@ export function unknownFields(input: Json, dialect: Dialect): PatchModel['droppe
       else unknown.push({ at: [...at, key], known: Object.keys(known) });
     }
   };
-  visit(input, fieldsOf(dialect), []);
+  visit(input, root, []);
   return unknown;
 }
 
