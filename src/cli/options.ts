@@ -68,7 +68,9 @@ export function functionOption(): Option {
   return new Option('--function <name=host:port>', description).argParser((value, earlier: FunctionAddress[] = []) => {
     const [, name, address, port = '1'] = /^([^=\s]+)=(unix:\D.*|(?:[\w.-]+|\[[\da-f:]+\]):(\d+))$/i.exec(value) ?? [];
     if (name === undefined || address === undefined || Number(port) < 1 || Number(port) > 65_535)
-      throw new InvalidArgumentError('Expected NAME=HOST:PORT, such as function-kcl=localhost:9443, or NAME=unix:PATH.');
+      throw new InvalidArgumentError(
+        'Expected NAME=HOST:PORT, such as function-kcl=localhost:9443, or NAME=unix:PATH.',
+      );
     return [...earlier, { name, address }];
   });
 }

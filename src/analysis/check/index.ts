@@ -76,7 +76,13 @@ export async function check(
     });
     const verify = await runStep('verify', async () => {
       const { dist, crds, environment, policies } = options;
-      const given = { dist, crds, environment, policies, function: comparison ? runningOnHead(options, comparison) : options.function };
+      const given = {
+        dist,
+        crds,
+        environment,
+        policies,
+        function: comparison ? runningOnHead(options, comparison) : options.function,
+      };
       const skipping =
         comparison && !options.all ? skippableVariants(reader, comparison.installed, given) : { compositions: [] };
       const { findings, waived, checked } = await runVerify(

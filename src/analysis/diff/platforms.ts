@@ -14,7 +14,13 @@ import type { DistFile } from '../clusters/cluster.js';
 import { readPath } from './snapshots/folder.js';
 import type { Sides, SidesReader } from './sides.js';
 
-export function installedOn({ xrds, compositions, environment, installedFunctions, running }: LoadedPlatform): Installed {
+export function installedOn({
+  xrds,
+  compositions,
+  environment,
+  installedFunctions,
+  running,
+}: LoadedPlatform): Installed {
   return { xrds, compositions, environment, installedFunctions, running };
 }
 

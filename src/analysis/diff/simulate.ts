@@ -63,7 +63,10 @@ export async function simulateChange(
   const stated = platformsOf(given, crds, cwd);
   const paired = requests && pairRequests(requests, [stated.base, stated.head]);
   const installed = withReadRequests(given, paired?.pairs ?? []);
-  const platforms = { base: stated.base.with({ ...installed.base, running }), head: stated.head.with({ ...installed.head, running }) };
+  const platforms = {
+    base: stated.base.with({ ...installed.base, running }),
+    head: stated.head.with({ ...installed.head, running }),
+  };
   const skipped = skipUnchanged ? unchangedCompositions(installed.base, installed.head) : new Set<string>();
   const { pairs, findings } =
     paired ?? derivePairs(withoutCompositions(platforms.base, skipped), withoutCompositions(platforms.head, skipped));

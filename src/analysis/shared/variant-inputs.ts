@@ -39,7 +39,11 @@ export function nestedProducts({ xrds, compositions, environment }: Installed, o
 }
 
 /** The names of the functions that a Composition calls, in nested requests too. */
-export function functionsCalled(installed: Installed, outer: Composition, nested = [...nestedProducts(installed, outer)]): Set<string> {
+export function functionsCalled(
+  installed: Installed,
+  outer: Composition,
+  nested = [...nestedProducts(installed, outer)],
+): Set<string> {
   const inner = installed.compositions.filter((it) => nested.some((xrd) => isOf(it, xrd)));
   return new Set([outer, ...inner].flatMap(({ spec }) => spec.pipeline ?? []).map((step) => step.functionRef.name));
 }

@@ -2,7 +2,15 @@ import type { Command } from 'commander';
 import type { DiffOptions } from '../../analysis/diff/index.js';
 import type { Io } from '../../core/host.js';
 import { DEFAULT_ACKNOWLEDGEMENTS } from '../../core/project-paths.js';
-import { addCommand, crdsOption, distOption, environmentOption, functionOption, pathList, type RegisterCommand } from '../options.js';
+import {
+  addCommand,
+  crdsOption,
+  distOption,
+  environmentOption,
+  functionOption,
+  pathList,
+  type RegisterCommand,
+} from '../options.js';
 import type { DiffFormat } from '../print/diff.js';
 import { withProgress } from '../print/output.js';
 

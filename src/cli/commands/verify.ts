@@ -1,6 +1,14 @@
 import { InvalidArgumentError } from 'commander';
 import type { VerifyArguments } from '../../analysis/verify/load.js';
-import { addCommand, crdsOption, distOption, environmentOption, functionOption, nameList, pathList } from '../options.js';
+import {
+  addCommand,
+  crdsOption,
+  distOption,
+  environmentOption,
+  functionOption,
+  nameList,
+  pathList,
+} from '../options.js';
 import type { RegisterCommand, WithFormat } from '../options.js';
 import { withProgress } from '../print/output.js';
 

@@ -8,7 +8,13 @@ import type { PipelineFunction, StepContext } from './function.js';
 import { unknownFieldsIn, type Fields } from './patch-and-transform/fields.js';
 import { InvalidInput } from './patch-and-transform/model.js';
 
-const LABEL: Fields = { type: 'text', key: 'text', valueFromFieldPath: 'text', fromFieldPathPolicy: 'text', value: 'text' };
+const LABEL: Fields = {
+  type: 'text',
+  key: 'text',
+  valueFromFieldPath: 'text',
+  fromFieldPathPolicy: 'text',
+  value: 'text',
+};
 const SELECTOR: Fields = {
   mode: 'text',
   maxMatch: 'a whole number',
@@ -122,7 +128,11 @@ function needed(part: JsonObject, field: string, at: number): Json {
 }
 
 /** The data of the selected EnvironmentConfigs in their order, by `toFieldPath`. */
-function selectedData(sources: readonly JsonObject[], required: JsonObject, isOptional: boolean): Map<string, JsonObject[]> {
+function selectedData(
+  sources: readonly JsonObject[],
+  required: JsonObject,
+  isOptional: boolean,
+): Map<string, JsonObject[]> {
   const byPath = new Map<string, JsonObject[]>();
   for (const [at, source] of sources.entries()) {
     const entry = required[requirementName(at)];
@@ -141,7 +151,8 @@ function matching(selector: JsonObject, found: readonly JsonObject[], at: number
   const { minMatch, maxMatch, sortByFieldPath } = selector;
   const mode = textOf(selector.mode) || 'Single';
   const subject = `the selector of environmentConfigs[${at}]`;
-  if (mode !== 'Single' && mode !== 'Multiple') throw new Fatal('invalid-step', `${subject} has the unknown mode "${mode}"`);
+  if (mode !== 'Single' && mode !== 'Multiple')
+    throw new Fatal('invalid-step', `${subject} has the unknown mode "${mode}"`);
   if (mode === 'Single' ? found.length !== 1 : found.length < Number(minMatch ?? 0)) {
     const wanted = mode === 'Single' ? 'exactly one' : `at least ${Number(minMatch)}`;
     throw failure(`${subject} must match ${wanted} of the EnvironmentConfigs, and matches ${found.length}`);
@@ -200,7 +211,9 @@ function mergedInAnyOrder(byPath: ReadonlyMap<string, readonly JsonObject[]>, wa
   const groups = [...byPath.values()];
   const mergeAll = (order: typeof groups): JsonObject => order.flat().reduce((all, data) => merged(all, data), {});
   const result = mergeAll(groups);
-  const other = groups.slice(0, -1).findIndex((last) => !jsonEqual(mergeAll([...groups.filter((it) => it !== last), last]), result));
+  const other = groups
+    .slice(0, -1)
+    .findIndex((last) => !jsonEqual(mergeAll([...groups.filter((it) => it !== last), last]), result));
   if (other >= 0) {
     const message = `The EnvironmentConfigs with the toFieldPath "${[...byPath.keys()][other]}" and those with another set the same field, and which of them wins is random in each reconcile.`;
     warnings.push({ code: 'unstable-environment', message });

@@ -38,7 +38,9 @@ export function planPipeline(
   for (const step of spec.pipeline) {
     const { name } = step.functionRef;
     const { fn, source } = functionOf(platform, step);
-    const problem = fn ? fn.unsupported(step) : `uses ${name}${source ? ` (${source})` : ''}, which Airframe cannot run`;
+    const problem = fn
+      ? fn.unsupported(step)
+      : `uses ${name}${source ? ` (${source})` : ''}, which Airframe cannot run`;
     if (problem !== undefined && harmless.includes(step.step)) {
       skipped.push(step);
       continue;

@@ -31,7 +31,10 @@ export interface PlatformSources {
 }
 
 /** What a control plane has installed, as plain data that can be sent to another thread. */
-export type Installed = Pick<LoadedPlatform, 'xrds' | 'compositions' | 'environment' | 'installedFunctions' | 'running'>;
+export type Installed = Pick<
+  LoadedPlatform,
+  'xrds' | 'compositions' | 'environment' | 'installedFunctions' | 'running'
+>;
 
 /** Reads a platform from the files that a command's flags name. A folder without an XRD is refused. It adds to `warnings`. */
 export function loadPlatform(sources: PlatformSources, warnings: Finding[] = []): LoadedPlatform {
@@ -50,7 +53,11 @@ export function platformFrom(
   return platformOf(installedFrom(found, readEnvironment(environment, cwd, found), sources.function), sources);
 }
 
-export function installedFrom(dist: Dist, environment: readonly Manifest[], addresses?: readonly FunctionAddress[]): Installed {
+export function installedFrom(
+  dist: Dist,
+  environment: readonly Manifest[],
+  addresses?: readonly FunctionAddress[],
+): Installed {
   const [xrds, compositions] = [dist.xrds.map(({ value }) => value), dist.compositions.map(({ value }) => value)];
   const running = resolveAddresses(addresses, compositions);
   return { xrds, compositions, environment, installedFunctions: functionsIn(dist.others), running };

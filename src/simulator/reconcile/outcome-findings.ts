@@ -5,7 +5,13 @@ import type { Simulation } from './simulation.js';
 import type { Fatal, Reconcile, Warning } from './result.js';
 
 /** The warnings that stay warnings. The others are errors, as they change which objects exist or what they hold. */
-const HARMLESS: ReadonlySet<Warning['code']> = new Set(['revision-assumed', 'paused', 'kind-changed', 'write-ignored', 'function-warning']);
+const HARMLESS: ReadonlySet<Warning['code']> = new Set([
+  'revision-assumed',
+  'paused',
+  'kind-changed',
+  'write-ignored',
+  'function-warning',
+]);
 
 /** A simulated request, or one nested in it. */
 export interface Member {

@@ -2,7 +2,8 @@
 import { isJsonObject, type FieldPath, type Json } from '../../../core/model/json.js';
 import { InvalidInput, type Dialect, type PatchModel } from './model.js';
 
-export type Fields = 'text' | 'a whole number' | 'a boolean' | 'any' | readonly [Fields] | { readonly [key: string]: Fields };
+export type Fields =
+  'text' | 'a whole number' | 'a boolean' | 'any' | readonly [Fields] | { readonly [key: string]: Fields };
 
 function fieldsOf(dialect: Dialect): Fields {
   const isFunction = dialect === 'function';

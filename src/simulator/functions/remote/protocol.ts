@@ -4,7 +4,9 @@ import { lazily } from '../../../core/lazy-package.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../core/model/json.js';
 
 /** The method, and the name by which older functions serve the same messages. */
-export const RUN_FUNCTION = ['v1', 'v1beta1'].map((it) => `/apiextensions.fn.proto.${it}.FunctionRunnerService/RunFunction`);
+export const RUN_FUNCTION = ['v1', 'v1beta1'].map(
+  (it) => `/apiextensions.fn.proto.${it}.FunctionRunnerService/RunFunction`,
+);
 
 // Only field numbers and types reach the wire. A map is written out as the list of entries that it is there, because
 // protobufjs keeps a map in a plain object and would lose the key `__proto__`.

@@ -72,16 +72,25 @@ function desiredOf({ desired, context, conditions }: JsonObject, before: Desired
   // A map has no order on the wire.
   const entries = Object.entries(mapOf(resources)).sort(([left], [right]) => (left < right ? -1 : 1));
   return {
-    composite: composite === undefined ? undefined : {
-      status: status === undefined ? undefined : mapOf(status),
-      ready: readinessOf(ready),
-      connectionDetails: connectionDetails === undefined ? undefined : mapValues(mapOf(connectionDetails), textOf),
-    },
+    composite:
+      composite === undefined
+        ? undefined
+        : {
+            status: status === undefined ? undefined : mapOf(status),
+            ready: readinessOf(ready),
+            connectionDetails:
+              connectionDetails === undefined ? undefined : mapValues(mapOf(connectionDetails), textOf),
+          },
     resources: new Map(
       entries.map(([key, it]) => [key, { document: mapOf(mapOf(it).resource), ready: readinessOf(mapOf(it).ready) }]),
     ),
     context: mapOf(context),
-    conditions: [...before.conditions, ...listOf(conditions).map(conditionOf).filter(({ type }) => !isSystemCondition(type))],
+    conditions: [
+      ...before.conditions,
+      ...listOf(conditions)
+        .map(conditionOf)
+        .filter(({ type }) => !isSystemCondition(type)),
+    ],
   };
 }
 
