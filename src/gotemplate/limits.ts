@@ -7,6 +7,8 @@ export const LIMITS = {
   nesting: 250,
   /** `template` and `include` inside one another. */
   calls: 500,
+  /** Arguments of one call. JavaScript allows twice as many. */
+  arguments: 30_000,
   /** Work in one run: a step is about one operand or list item, and functions charge by their size. */
   steps: 20_000_000,
   /** Characters of the output, and of any one string. */

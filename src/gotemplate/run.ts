@@ -30,7 +30,9 @@ export interface Absence {
 
 /** The state of one execution. */
 export class Run {
-  output = '';
+  /** What has been printed, in parts, and its length. */
+  output: string[] = [];
+  written = 0;
   steps = 0;
   depth = 0;
   site: Site = { line: 1 };

@@ -1,11 +1,11 @@
 import { branchesOf, type TemplateBranch } from './branches/branches.js';
 import { Fault, ROOT_TEMPLATE, TemplateError } from './error.js';
-import type { MissingKey } from './evaluate/scope.js';
-import { compileBody, type Body } from './evaluate/statements.js';
+import { compileBody, type Body } from './compile/statements.js';
+import type { MissingKey } from './evaluate/fields.js';
 import { exceeded, LIMITS } from './limits.js';
-import { Run, run, within, type ExecuteOptions } from './run.js';
+import { Run, run, spend, within, type ExecuteOptions } from './run.js';
 import { parse } from './syntax/parser.js';
-import { mendBytes } from './values/bytes.js';
+import { joinParts } from './values/bytes.js';
 import { deepCopy, SHARED_DATA } from './values/maps.js';
 import type { Value } from './values/value.js';
 
@@ -19,6 +19,8 @@ export interface ParseOptions {
 export interface Template {
   /** Runs the template on JSON data, which it leaves unchanged. Throws a `TemplateError`. */
   execute(data: unknown, options?: ExecuteOptions): string;
+  /** The same, but the output is left in the parts in which it was printed. `joinParts` gives its text. */
+  print(data: unknown, options?: ExecuteOptions): readonly string[];
   /** Its `if`, `with` and `range` bodies, its named templates, and the values that a `ternary` or a table picks from. */
   branches(): readonly TemplateBranch[];
 }
@@ -52,32 +54,39 @@ function located(error: unknown): unknown {
   return new TemplateError('limit', line, `exceeded a limit: ${reason}`, calling);
 }
 
-/** Parses and compiles a template of function-go-templating. Throws a `TemplateError`. */
+/** Parses a template of function-go-templating, and compiles each part when it first runs. Throws a `TemplateError`. */
 export function parseTemplate(text: string, { delims, options }: ParseOptions = {}): Template {
   const missingKey = missingKeyOf(options ?? []);
   const custom = delims?.left !== undefined && delims.right !== undefined ? delims : {};
   const bodies = new Map<string, Body>();
   const templates = parse(text, custom.left || '{{', custom.right || '}}');
-  for (const [name, nodes] of templates) bodies.set(name, compileBody(nodes, missingKey));
+
+  function compile(name: string): Body {
+    const nodes = templates.get(name);
+    if (!nodes) throw new Fault(`template ${JSON.stringify(name)} not defined`);
+    const body = compileBody(nodes, missingKey);
+    bodies.set(name, body);
+    return body;
+  }
 
   function callTemplate(name: string, dot: Value): void {
-    const body = bodies.get(name);
-    if (!body) throw new Fault(`template ${JSON.stringify(name)} not defined`);
+    const body = bodies.get(name) ?? compile(name);
     if (run.depth++ > LIMITS.calls) exceeded('calls', 'nested template calls; look for endless recursion');
-    body(dot);
+    spend(body.price);
+    body.execute(run, dot);
     run.depth--;
   }
 
   // Most templates only read the data. One that writes to it is stopped at the first write, and from then on runs on a copy.
   let writesToData = false;
-  function attempt(data: Value, given: ExecuteOptions, random: () => number): string | undefined {
+  function attempt(data: Value, given: ExecuteOptions, random: () => number): string[] | undefined {
     return within(new Run(given, random, callTemplate), () => {
       try {
         if (given.onMissingKey) [run.originals, run.standIns] = [new Map(), new Map()];
         const dot = writesToData ? deepCopy(data, run.originals) : data;
         run.steps = 0;
         callTemplate(ROOT_TEMPLATE, dot);
-        return mendBytes(run.output);
+        return run.output;
       } catch (error) {
         if (error !== SHARED_DATA) throw located(error);
         writesToData = true;
@@ -86,17 +95,20 @@ export function parseTemplate(text: string, { delims, options }: ParseOptions = 
     });
   }
 
+  function print(data: unknown, given: ExecuteOptions = {}): string[] {
+    const random = given.random ?? fixedSeed();
+    // The second attempt sees the same numbers, so that the output depends on the seed alone.
+    const drawn: number[] = [];
+    const recording = (): number => (drawn[drawn.length] = random());
+    let replayed = 0;
+    const dot = (data ?? undefined) as Value;
+    return attempt(dot, given, recording) ?? attempt(dot, given, () => drawn[replayed++] ?? random())!;
+  }
+
   let branches: TemplateBranch[] | undefined;
   return {
     branches: () => (branches ??= branchesOf(templates)),
-    execute(data, given = {}) {
-      const random = given.random ?? fixedSeed();
-      // The second attempt sees the same numbers, so that the output depends on the seed alone.
-      const drawn: number[] = [];
-      const recording = (): number => (drawn[drawn.length] = random());
-      let replayed = 0;
-      const dot = (data ?? undefined) as Value;
-      return attempt(dot, given, recording) ?? attempt(dot, given, () => drawn[replayed++] ?? random())!;
-    },
+    print,
+    execute: (data, given) => joinParts(print(data, given)),
   };
 }

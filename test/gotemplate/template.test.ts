@@ -70,6 +70,51 @@ describe('the data', () => {
   });
 });
 
+describe('compiling to JavaScript', () => {
+  test.each(['");throw 1;("', '`${a}`', "\\'*/\u2028}", '__proto__', 'constructor'])('leaves %j as text', (text) => {
+    const quoted = JSON.stringify(text);
+    const template = `{{ define ${quoted} }}{{ toJson . }}{{ end }}{{ template ${quoted} dict ${quoted} ${quoted} }}${text}`;
+    const output = render(template);
+    expect(output.endsWith(text)).toBe(true);
+    expect(Object.entries(JSON.parse(output.slice(0, -text.length)))).toEqual([[text, text]]);
+  });
+
+  test('reads no inherited member of the data', () => {
+    expect(render('{{ .constructor }} {{ .__proto__ }} {{ .toString }}', { toString: 1 })).toBe(
+      '<no value> <no value> 1',
+    );
+  });
+
+  test('takes the deepest nesting that is allowed, and any number of variables and pipes', () => {
+    const deep = `{{ ${'or (not 1) (1 | default ('.repeat(60)}2${'))'.repeat(60)} }}`;
+    expect(render(`${'{{ range 1 }}'.repeat(120)}${deep}${'{{ end }}'.repeat(120)}`)).toBe('1');
+    expect(render(`{{ ${'or ('.repeat(245)}1${') dict'.repeat(245)} }}`)).toBe('1');
+    expect(render(`{{ $x := 0 }}${'{{ $x := add1 $x }}'.repeat(3000)}{{ $x${' | add1'.repeat(3000)} }}`)).toBe('6000');
+  });
+
+  test('templates that differ only in their text do not share it', () => {
+    expect(['a', 'b'].map((key) => render(`{{ .${key} }}${key}`, { a: 1, b: 2 }))).toEqual(['1a', '2b']);
+  });
+});
+
+describe('what is remembered between runs', () => {
+  test('a read finds its key in maps that were built differently', () => {
+    const many = `{{ $c := dict }}{{ range 50 }}{{ $_ := set $c (print .) . }}{{ end }}`;
+    const read = '{{ range list (dict "a" 1 "b" 2) (dict "b" 3) $c }}{{ .b }},{{ $_ := set $c "b" 4 }}{{ end }}';
+    const again =
+      '{{ $_ := unset $c "b" }}{{ $d := deepCopy $c }}{{ range 2 }}{{ $d.e }}{{ $_ := set $d "e" 5 }}{{ end }}';
+    expect(render(`${many}${read}${again} {{ $c.e }} {{ len $c }}`)).toBe('2,3,4,<no value>5 <no value> 50');
+  });
+
+  test('values that are nearly the same have JSON of their own', () => {
+    const values = [[[1], 2], [[1, 2]], [1, 2], ['1', 2], [{ a: 1 }], [['a', 1]], [{ a: [1] }], [null], [[]], [{}]];
+    const template = parseTemplate('{{ toJson (dict "v" .) }}');
+    for (const value of [...values, ...values]) expect(template.execute(value)).toBe(JSON.stringify({ v: value }));
+    const changed = '{{ $d := dict "a" nil }}{{ toJson $d }}{{ toJson (unset $d "a") }}{{ toJson (set $d "a" 1) }}';
+    expect(render(changed)).toBe('{"a":null}{}{"a":1}');
+  });
+});
+
 describe('randomness and the clock', () => {
   test('come from the caller, who is told', () => {
     const used = new Set<string>();
@@ -174,6 +219,7 @@ test.each([
   ['{{ $d := dict }}{{ set $d "self" $d }}', 'nest too deeply'],
   [`{{ ${'('.repeat(100_000)} }}`, '250 levels of nesting'],
   ['{{ if 1 }}'.repeat(1000), '250 levels of nesting'],
+  [`{{ list ${'1 '.repeat(30_001)}}}`, '30,000 arguments'],
   [' '.repeat(5_000_000), 'characters in a template'],
 ])('runaway %# meets a limit', (template, message) => {
   expect(failure(template!)).toMatchObject({ kind: 'limit', message: expect.stringContaining(message!) });

@@ -2,7 +2,7 @@
 import { GO_TEMPLATING } from '../../core/model/crossplane.js';
 import { unsupported } from '../error.js';
 import { run } from '../run.js';
-import { mendBytes } from '../values/bytes.js';
+import { joinParts } from '../values/bytes.js';
 import { Dict, nilMap } from '../values/dict.js';
 import { deepCopy, entriesOf, lookUp } from '../values/maps.js';
 import { Int, isMap, nilList, typedList, type Value } from '../values/value.js';
@@ -16,12 +16,12 @@ const REQUEST_FIELDS = /^(meta|observed|desired|input|context|credentials|(extra
 const CREDENTIALS = 'map[string][]uint8';
 
 function include(name: string, dot: Value): string {
-  const before = run.output;
-  run.output = '';
+  const { output, written } = run;
+  [run.output, run.written] = [[], 0];
   run.callTemplate(name, dot ?? undefined);
-  const included = run.output;
-  run.output = before;
-  return mendBytes(included);
+  const included = joinParts(run.output);
+  [run.output, run.written] = [output, written];
+  return included;
 }
 
 function at(root: Value, ...path: string[]): Value {

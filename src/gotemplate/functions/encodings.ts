@@ -1,12 +1,13 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { refuse, unsupported } from '../error.js';
 import { JsonWriter } from '../format/json.js';
+import { knownJson } from '../format/known-json.js';
 import { orElse, spend } from '../run.js';
 import { fromBytes, toBytes, withoutStrayBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { makeFloat } from '../values/numbers.js';
 import type { Value } from '../values/value.js';
-import { fixed, withMust, type GoFunction, type Library } from './signature.js';
+import { fixed, remembered, withMust, type GoFunction, type Library } from './signature.js';
 
 /** Where Go's decoder gives up, or -1. It passes over line breaks and insists on padding. */
 function base64Fault(text: string): number {
@@ -79,14 +80,14 @@ function adler32(text: string): string {
 }
 
 const digest = (algorithm: string): GoFunction =>
-  fixed(['string'], (text) => createHash(algorithm).update(toBytes(text)).digest('hex'));
+  remembered(fixed(['string'], (text) => hash(algorithm, toBytes(text), 'hex')));
 
 const compact = new JsonWriter({ escapesHtml: true, indents: false });
 const pretty = new JsonWriter({ escapesHtml: true, indents: true });
 const raw = new JsonWriter({ escapesHtml: false, indents: false });
 
 export const encodings: Library = {
-  b64enc: fixed(['string'], (text) => toBytes(text).toString('base64')),
+  b64enc: remembered(fixed(['string'], (text) => toBytes(text).toString('base64'))),
   b64dec: fixed(['string'], decodeBase64),
   b32enc: fixed(['string'], encodeBase32),
   b32dec: fixed(['string'], decodeBase32),
@@ -94,8 +95,8 @@ export const encodings: Library = {
   sha256sum: digest('sha256'),
   sha512sum: digest('sha512'),
   adler32sum: fixed(['string'], adler32),
-  mustToJson: fixed(['any'], (value) => compact.write(value)),
-  toJson: fixed(['any'], (value) => orElse(() => compact.write(value), '')),
+  mustToJson: fixed(['any'], (value) => knownJson(compact, value)),
+  toJson: fixed(['any'], (value) => orElse(() => knownJson(compact, value), '')),
   mustToPrettyJson: fixed(['any'], (value) => pretty.write(value)),
   toPrettyJson: fixed(['any'], (value) => orElse(() => pretty.write(value), '')),
   ...withMust({ toRawJson: fixed(['any'], (value) => raw.write(value)) }),

@@ -2,7 +2,7 @@ import { checkTextSize } from '../limits.js';
 import { orElse, spend } from '../run.js';
 import { nilList, stringList, type Value } from '../values/value.js';
 import { compilePattern, type Match } from './pattern.js';
-import { fixed, withMust, type Library } from './signature.js';
+import { fixed, remembered, withMust, type Library } from './signature.js';
 
 /** Up to `most` matches. As in Go, an empty match right after another does not count. */
 function matches(source: string, text: string, most = -1): Match[] {
@@ -60,18 +60,20 @@ function findAll(source: string, text: string, most: number): Value {
 const test = (source: string, text: string): boolean => matches(source, text, 1).length > 0;
 
 export const regex: Library = {
-  regexMatch: fixed(['string', 'string'], (source, text) => orElse(() => test(source, text), false)),
-  mustRegexMatch: fixed(['string', 'string'], test),
+  regexMatch: remembered(fixed(['string', 'string'], (source, text) => orElse(() => test(source, text), false))),
+  mustRegexMatch: remembered(fixed(['string', 'string'], test)),
   regexQuoteMeta: fixed(['string'], (text) => text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')),
   ...withMust({
-    regexFind: fixed(['string', 'string'], (source, text) => matches(source, text, 1)[0]?.group('0') ?? ''),
+    regexFind: remembered(fixed(['string', 'string'], (source, text) => matches(source, text, 1)[0]?.group('0') ?? '')),
     regexFindAll: fixed(['string', 'string', 'int'], findAll),
     regexSplit: fixed(['string', 'string', 'int'], split),
-    regexReplaceAll: fixed(['string', 'string', 'string'], (source, text, template) =>
-      replaceAll(source, text, (match) => (template.includes('$') ? expand(template, match) : template)),
+    regexReplaceAll: remembered(
+      fixed(['string', 'string', 'string'], (source, text, template) =>
+        replaceAll(source, text, (match) => (template.includes('$') ? expand(template, match) : template)),
+      ),
     ),
-    regexReplaceAllLiteral: fixed(['string', 'string', 'string'], (source, text, literal) =>
-      replaceAll(source, text, () => literal),
+    regexReplaceAllLiteral: remembered(
+      fixed(['string', 'string', 'string'], (source, text, literal) => replaceAll(source, text, () => literal)),
     ),
   }),
 };

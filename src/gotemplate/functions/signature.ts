@@ -1,3 +1,4 @@
+import { Memo } from '../../core/memo.js';
 import type { GoMap, Struct, Value } from '../values/value.js';
 
 interface Parameters {
@@ -42,6 +43,28 @@ export function variadic<const P extends readonly Parameter[], R extends Paramet
 }
 
 export const cheap = (definition: GoFunction): GoFunction => ({ ...definition, cheap: true });
+
+const RESULTS = new Memo<Value>(5000);
+const LONGEST_REMEMBERED = 500;
+
+/**
+ * For a slow function that takes texts and gives a text or a truth value. Each reconcile of a request hashes and
+ * matches the same names again.
+ */
+export function remembered(definition: GoFunction): GoFunction {
+  const call: GoFunction['call'] = (...args) => {
+    let entry = RESULTS.start().next(definition);
+    for (let at = 0; at < args.length; at++) {
+      if ((args[at] as string).length > LONGEST_REMEMBERED) return definition.call(...args);
+      entry = entry.next(args[at]);
+    }
+    if (entry.result !== undefined) return entry.result;
+    const value = definition.call(...args);
+    if (typeof value !== 'string' || value.length <= LONGEST_REMEMBERED) entry.result = value;
+    return value;
+  };
+  return { ...definition, call };
+}
 
 /** Adds `mustFirst` beside `first`. The two differ in Go only in how the error travels. */
 export function withMust(library: Library): Library {

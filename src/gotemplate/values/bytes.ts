@@ -50,6 +50,9 @@ export function mendBytes(text: string): string {
   return STRAY_PAIR.test(text) ? fromBytes(toBytes(text)) : text;
 }
 
+/** The text of an output that was printed in parts. */
+export const joinParts = (parts: readonly string[]): string => mendBytes(parts.join(''));
+
 /** What Go sees when it reads the string rune by rune. */
 export function withoutStrayBytes(text: string): string {
   return hasStrayBytes(text) ? mendBytes(text).replace(STRAY_BYTES, '\ufffd') : text;

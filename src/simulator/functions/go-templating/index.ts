@@ -7,7 +7,7 @@ import { parseTemplate, TemplateError, type Template } from '../../../gotemplate
 import { Fatal } from '../../reconcile/result.js';
 import type { PipelineFunction, StepContext } from '../function.js';
 import { interpret } from './documents.js';
-import { decodeOutput } from './output-stream.js';
+import { decodeParts } from './output-stream.js';
 
 const INPUT_FIELDS = new Set(
   'apiVersion kind metadata delims source inline fileSystem environment options ttl'.split(' '),
@@ -33,7 +33,7 @@ export const goTemplating: PipelineFunction = {
   run(context, step, before) {
     const { input, pipeline, warnings } = context;
     const template = templateOf(step.input ?? {}, before.context);
-    const documents = decodeOutput(execute(context, step, template), warnings);
+    const documents = decodeParts(execute(context, step, template), warnings);
     const { requirements, ...desired } = interpret(documents, before, context);
     if (input.requiredResources) {
       const known = { ...mapOf(before.context[EXTRA_RESOURCES_KEY]), ...mapOf(input.requiredResources) };
@@ -106,11 +106,11 @@ function branchesOf(step: PipelineStep): StepBranch[] {
   }
 }
 
-function execute(context: StepContext, step: PipelineStep, text: string): string {
+function execute(context: StepContext, step: PipelineStep, text: string): readonly string[] {
   const { input, engine, random, now, onMissingKey, onBranch } = context;
   try {
-    if (engine) return engine({ template: text, ...settingsOf(step), input });
-    return parsed(step, text).execute(input, { random, now, onMissingKey, onBranch });
+    if (engine) return [engine({ template: text, ...settingsOf(step), input })];
+    return parsed(step, text).print(input, { random, now, onMissingKey, onBranch });
   } catch (error) {
     if (!engine && !(error instanceof TemplateError)) throw error;
     const unsupported = error instanceof TemplateError && error.kind === 'unsupported';

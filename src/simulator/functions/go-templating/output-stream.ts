@@ -4,15 +4,33 @@ import { ParsedChunk } from '../../../core/manifests/events.js';
 import { buildValues } from '../../../core/manifests/values.js';
 import { BoundedCache } from '../../../core/bounded-cache.js';
 import { isJsonObject, parseJson, type Json, type JsonObject } from '../../../core/model/json.js';
+import { hasStrayBytes, joinParts } from '../../../gotemplate/index.js';
 import { Fatal, type Warning } from '../../reconcile/result.js';
 
 const LOOK_AHEAD = 1024;
 const UNPRINTABLE = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
-const CACHED_DOCUMENTS = 100;
+const CACHED_DOCUMENTS = 300;
 
 /** By their text. Most documents repeat from one reconcile to the next, and then stay the same object. */
 const JSON_DOCUMENTS = new BoundedCache<Json>(CACHED_DOCUMENTS);
 const YAML_DOCUMENTS = new BoundedCache<Json>(CACHED_DOCUMENTS);
+
+/** Reads an output that is given in the parts in which it was printed. */
+export function decodeParts(parts: readonly string[], warnings: Warning[]): JsonObject[] {
+  // Where each part is one JSON document, the text need not be put together and taken apart again.
+  const values: Json[] = [];
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at]!;
+    if (part === '\n' && at > 0) continue;
+    const isWhole = part.startsWith('{"') && part.endsWith('}');
+    const value = isWhole
+      ? (JSON_DOCUMENTS.get(part) ?? (hasStrayBytes(part) ? undefined : parseAndKeep(part)))
+      : undefined;
+    if (value === undefined) return decodeOutput(joinParts(parts), warnings);
+    values.push(value);
+  }
+  return values.map(asObject);
+}
 
 export function decodeOutput(output: string, warnings: Warning[]): JsonObject[] {
   const values: Json[] = [];

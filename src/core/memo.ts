@@ -1,0 +1,46 @@
+/** A place in a `Memo`: the end of one sequence of keys, and the start of longer ones. */
+export class MemoEntry<Result> {
+  declare result: Result | undefined;
+  // Most entries have one successor, which needs no table.
+  declare private firstKey: unknown;
+  declare private first: MemoEntry<Result> | undefined;
+  declare private others: Map<unknown, MemoEntry<Result>> | undefined;
+  declare private readonly memo: Memo<Result>;
+
+  constructor(memo: Memo<Result>) {
+    this.result = this.firstKey = this.first = this.others = undefined;
+    this.memo = memo;
+  }
+
+  /** The entry of this sequence with one more key. Keys are compared as by `===`. */
+  next(key: unknown): MemoEntry<Result> {
+    if (this.firstKey === key && this.first !== undefined) return this.first;
+    return this.others?.get(key) ?? this.add(key);
+  }
+
+  private add(key: unknown): MemoEntry<Result> {
+    const entry = new MemoEntry(this.memo);
+    this.memo.size++;
+    if (this.first !== undefined) (this.others ??= new Map()).set(key, entry);
+    else {
+      this.firstKey = key;
+      this.first = entry;
+    }
+    return entry;
+  }
+}
+
+/** Remembers results by a sequence of keys, without joining those into a text. When it is full, it forgets all. */
+export class Memo<Result> {
+  size = 0;
+  private root = new MemoEntry<Result>(this);
+
+  /** `capacity` counts keys. Sequences that start alike share theirs. */
+  constructor(private readonly capacity: number) {}
+
+  /** The entry of the empty sequence. */
+  start(): MemoEntry<Result> {
+    if (this.size > this.capacity) [this.root, this.size] = [new MemoEntry(this), 0];
+    return this.root;
+  }
+}
