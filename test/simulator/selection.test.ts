@@ -68,7 +68,7 @@ describe('selection', () => {
       /"patch" uses function-kcl[^]*"files" reads its templates/,
     );
     const legacy = composition([]);
-    legacy.spec = { compositeTypeRef: legacy.spec.compositeTypeRef, resources: [] };
+    legacy.spec = { compositeTypeRef: legacy.spec.compositeTypeRef, mode: 'Resources' };
     expect(() => new Simulation(platformOf(xrd(), legacy), request())).toThrow('mode Resources');
   });
 });

@@ -5,8 +5,8 @@ import { planPipeline, type LoadedPlatform } from '../../simulator/index.js';
 /** A branch that no request took, as plain data. */
 export interface Unreached {
   readonly step: string;
-  /** In the step's template. */
-  readonly line: number;
+  /** In the step's template. A patch has none. */
+  readonly line?: number;
   /** What leads into it. */
   readonly branch: string;
   /** The kinds of the resources that it composes. */

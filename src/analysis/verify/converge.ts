@@ -7,8 +7,8 @@ import { checkApplied, checkSettled } from './checks/providers.js';
 import { reportUnstable } from './checks/stability.js';
 import { isCompiled, type Detection, type Trial } from './trial.js';
 
-/** `kind-changed` is reported as a change. */
-const HARMLESS = ['revision-assumed', 'kind-changed'];
+/** `kind-changed` is reported as a change, and a wait only if it never ends. */
+const HARMLESS = ['revision-assumed', 'kind-changed', 'patch-waiting'];
 
 export type Check = (trial: Trial, member: Member, reconcile: Reconcile) => void;
 
@@ -63,7 +63,7 @@ export function convergeChecked(trial: Trial, simulation: Simulation, check: Che
 /** Reports a settled request that is not Ready, unless an earlier finding says why. */
 export function checkReady(trial: Trial, simulation: Simulation): boolean {
   if (simulation.ready) return true;
-  if (trial.has('unknown-read', 'change-refused', 'change-defeated', 'no-schema')) return false;
+  if (trial.has('unknown-read', 'change-refused', 'change-defeated', 'no-schema', 'patch-failed', 'readiness-check-failed')) return false;
   const member = requestTree(simulation).findLast((it) => !it.simulation.ready) ?? { keys: [], simulation };
   const { last, resources } = member.simulation;
   const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);
@@ -73,6 +73,7 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
     code === 'unresolved-reference' && severity === 'error' && unready.includes(where?.at(-1) ?? '');
   if ([...trial.detections.values()].some(isUnresolved)) return false;
   const said = last?.conditions.findLast(({ status, message }) => status !== 'True' && message)?.message;
+  const wait = last?.warnings.find(({ code }) => code === 'patch-waiting');
   const symptom = {
     code: 'never-ready',
     message: 'The request settles without becoming Ready, although every provider has done its part.',
@@ -84,6 +85,7 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
           ? "If its kind has no Ready condition, use readyWhen, or declare its `readiness` in the Platform's kinds."
           : 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.',
   };
-  trial.report({ ...symptom, key: unready[0] }, member);
+  const waiting = wait && { key: wait.key, found: wait.message, fix: 'See that the field always gets a value, or make the patch Optional.' };
+  trial.report({ ...symptom, key: unready[0], ...waiting }, member);
   return false;
 }

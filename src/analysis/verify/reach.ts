@@ -52,7 +52,7 @@ export function unreachedResources({ unreached }: BranchCoverage): Symptom[] {
     .map(({ step, line, branch, composes }) => ({
       code: 'resource-unreached',
       severity: 'warning',
-      message: `No case composes the ${composes.join(' and the ')} at line ${line} of step "${step}", so nothing of it was checked.`,
+      message: `No case composes the ${composes.join(' and the ')}${line === undefined ? '' : ` at line ${line}`} of step "${step}", so nothing of it was checked.`,
       found: branch,
       cause: `${step} ${line} ${branch}`,
       fix: 'Add a request that needs it to examples/requests, or the value that it depends on to the environment.',

@@ -47,7 +47,7 @@ function summaryOf({ findings, waived, checked }: Verification, limit: number, {
   if (checked.some(({ cases, inFull }) => inFull < cases)) {
     notes.push('Cases not in full had their faults on all resources at once. --thorough tries each by itself.');
   }
-  notes.push(...unreachedNotes(checked));
+  notes.push(...unreachedNotes(checked), ...unappliedNotes(checked));
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;
   const run = checked.filter(({ cases }) => cases > 0);
@@ -72,10 +72,10 @@ function summaryOf({ findings, waived, checked }: Verification, limit: number, {
 
 /** Names the branches that no case reached: with their conditions, or by line alone where there are many. */
 function unreachedNotes(checked: readonly CheckedVariant[]): string[] {
-  const rows = checked.filter(({ failed, branches }) => !failed && branches.unreached.length > 0);
+  const rows = unreachedRows(checked, ({ line }) => line !== undefined);
   if (rows.length === 0) return [];
-  const isLong = rows.flatMap(({ branches }) => branches.unreached).length > MOST_BRANCHES_SHOWN;
-  const lines = rows.flatMap(({ product, variant, branches: { unreached } }) =>
+  const isLong = rows.flatMap(({ unreached }) => unreached).length > MOST_BRANCHES_SHOWN;
+  const lines = rows.flatMap(({ product, variant, unreached }) =>
     isLong
       ? `${product}/${variant}: ${[...new Set(unreached.map(({ line }) => line))].join(', ')}`
       : unreached.map(({ line, branch }) => `${product}/${variant}: ${line}, ${branch}`),
@@ -83,6 +83,27 @@ function unreachedNotes(checked: readonly CheckedVariant[]): string[] {
   const hint = isLong ? ' (--format json gives their conditions)' : '';
   const heading = `No case reaches the branches at these lines of the templates, so they were not checked${hint}:`;
   return [heading, ...lines.map((line) => `  ${printable(line)}`)];
+}
+
+/** Names the first patch of each variant that no case applied, and counts the others. */
+function unappliedNotes(checked: readonly CheckedVariant[]): string[] {
+  const lines = unreachedRows(checked, ({ line }) => line === undefined).map(({ product, variant, unreached }) => {
+    const more = unreached.length > 1 ? `, and ${unreached.length - 1} more` : '';
+    return `  ${printable(`${product}/${variant}: ${unreached[0]?.branch}${more}`)}`;
+  });
+  const heading = 'No case gives these patches such a value, so their results were not checked (--format json lists all):';
+  return lines.length > 0 ? [heading, ...lines] : [];
+}
+
+type Unreached = CheckedVariant['branches']['unreached'][number];
+
+function unreachedRows(
+  checked: readonly CheckedVariant[],
+  isWanted: (branch: Unreached) => boolean,
+): (CheckedVariant & { unreached: Unreached[] })[] {
+  return checked
+    .map((row) => ({ ...row, unreached: row.branches.unreached.filter(isWanted) }))
+    .filter(({ failed, unreached }) => !failed && unreached.length > 0);
 }
 
 /** Adds to each finding that has a request the command that replays it. */

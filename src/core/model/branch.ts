@@ -4,8 +4,8 @@ export interface StepBranch {
   readonly id: object;
   /** The branch that it lies in. A whole template has none. */
   readonly parent?: StepBranch;
-  /** In the step's source. */
-  readonly line: number;
+  /** In the step's template. A patch has none, and its title says where it is. */
+  readonly line?: number;
   /** What leads into it: `if eq $spec.size "large"`. */
   readonly title: string;
   /** Equal in two revisions if its condition, its own content and the variables that it reads are. */

@@ -1,7 +1,7 @@
 // What a function of a Composition's pipeline implements. `index.ts` lists the functions.
 import type { StepBranch } from '../../core/model/branch.js';
 import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
-import type { PipelineStep } from '../../core/model/objects.js';
+import type { Manifest, PipelineStep } from '../../core/model/objects.js';
 import type { Condition } from '../reconcile/conditions.js';
 import type { Warning } from '../reconcile/result.js';
 
@@ -26,6 +26,11 @@ export interface PipelineFunction {
   branches?(step: PipelineStep): readonly StepBranch[];
   /** Throws a `Fatal` where the real function returns one. It changes no argument, as it may be called with them again. */
   run(context: StepContext, step: PipelineStep, before: DesiredState): StepResult;
+}
+
+export interface PlannedStep {
+  readonly step: PipelineStep;
+  readonly fn: PipelineFunction;
 }
 
 export interface StepContext {
@@ -63,6 +68,8 @@ export type Readiness = 'True' | 'False' | 'Unspecified';
 export interface DesiredResource {
   readonly document: JsonObject;
   readonly ready: Readiness;
+  /** What a live resource becomes, given what was last applied to it. Only mode Resources does not replace that. */
+  readonly over?: (applied: Manifest) => JsonObject;
 }
 
 /** What one step hands to the next. */
@@ -73,6 +80,8 @@ export interface DesiredState {
     readonly ready?: Readiness;
     /** In base64. */
     readonly connectionDetails?: Readonly<Record<string, string>>;
+    /** Only mode Resources can write more than the status. */
+    readonly fields?: { readonly metadata: JsonObject; readonly spec: JsonObject };
   };
   readonly resources: ReadonlyMap<string, DesiredResource>;
   readonly context: JsonObject;

@@ -4,31 +4,33 @@ import type { Composition, PipelineStep } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { autoReady } from './auto-ready.js';
 import { environmentConfigs } from './environment-configs.js';
-import type { PipelineFunction } from './function.js';
+import type { PipelineFunction, PlannedStep } from './function.js';
 import { goTemplating } from './go-templating/index.js';
+import { patchAndTransform, resourcesModeSteps } from './patch-and-transform/index.js';
+import { isResourcesMode } from './patch-and-transform/read.js';
 import { recognise } from './recognition.js';
 import { runningFunction } from './remote/running-function.js';
 
 /** Every function that the simulator has. */
-const FUNCTIONS: readonly PipelineFunction[] = [goTemplating, environmentConfigs, autoReady];
+const FUNCTIONS: readonly PipelineFunction[] = [goTemplating, patchAndTransform, environmentConfigs, autoReady];
 
 const DESCRIPTIONS = FUNCTIONS.map(({ description }) => description);
 const expected = `a pipeline of ${DESCRIPTIONS.slice(0, -1).join(', ')}, and ${DESCRIPTIONS.at(-1)}`;
 
-export interface PlannedStep {
-  readonly step: PipelineStep;
-  readonly fn: PipelineFunction;
-}
+export type { PlannedStep };
 
 /** Pairs each step of a Composition with its function, and reports everything that the simulator cannot run. */
 export function planPipeline(
   platform: LoadedPlatform,
-  { metadata, spec }: Composition,
+  composition: Composition,
 ): { steps: PlannedStep[]; unsupported: Finding[]; skipped?: PipelineStep[] } {
+  const { metadata, spec } = composition;
+  if (isResourcesMode(composition) && spec.resources) return { steps: resourcesModeSteps(composition), unsupported: [] };
   const common = { severity: 'error', where: [metadata.name] } as const;
-  const mode = spec.mode ?? (spec.pipeline ? 'Pipeline' : 'Resources');
+  const { mode = 'Pipeline' } = spec;
   if (mode !== 'Pipeline' || !spec.pipeline?.length) {
-    const problem = mode === 'Pipeline' ? 'has no pipeline step' : `is in mode ${mode}, which Airframe cannot run`;
+    const lack = mode === 'Resources' ? 'but has no resources' : 'which Crossplane does not have';
+    const problem = mode === 'Pipeline' ? 'has no pipeline step' : `is in mode ${mode}, ${lack}`;
     const message = `Composition "${metadata.name}" ${problem}.`;
     return { steps: [], unsupported: [{ ...common, code: 'unsupported-mode', message, expected }] };
   }

@@ -18,8 +18,9 @@ const HASH_LENGTH = 12;
 export function compose(run: PipelineRun, outcome: DesiredState): Map<string, Desired> {
   const desired = new Map<string, Desired>();
   const keys = new Map<string, string>();
-  for (const [key, { document, ready }] of outcome.resources) {
-    const manifest = composeOne(run, key, document);
+  for (const [key, { document, ready, over }] of outcome.resources) {
+    const live = run.state.resources.get(key);
+    const manifest = composeOne(run, key, over && live ? over(live.desired) : document);
     const identity = `${groupKindOf(manifest)} ${namespaceOf(manifest)}/${nameOf(manifest)}`;
     const other = keys.get(identity);
     if (other !== undefined) {

@@ -10,6 +10,7 @@ const HARMLESS: ReadonlySet<Warning['code']> = new Set([
   'paused',
   'kind-changed',
   'write-ignored',
+  'patch-waiting',
   'function-warning',
 ]);
 
@@ -33,7 +34,9 @@ export function simulationFindings(root: Simulation, earlier: readonly Reconcile
   const findings = requestTree(root).flatMap(({ keys, simulation }): Finding[] => {
     const { last, resources } = simulation;
     const where = [describeObject(root.stated), ...keys];
-    const warnings = [...(keys.length === 0 ? earlier : []), last].flatMap((reconcile) => reconcile?.warnings ?? []);
+    // A wait that has ended is no news.
+    const past = (keys.length === 0 ? earlier : []).flatMap((it) => it.warnings.filter(({ code }) => code !== 'patch-waiting'));
+    const warnings = [...past, ...(last?.warnings ?? [])];
     return [
       ...(last?.fatal ? [fatalFinding(last, last.fatal, where)] : []),
       ...warnings.map(({ code, message }): Finding => ({

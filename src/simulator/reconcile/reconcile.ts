@@ -20,6 +20,7 @@ import { liveOf, storedObject, type Live } from './live.js';
 import { isLegacy, withCrossplaneField } from './crossplane-fields.js';
 import { runPipeline } from './pipeline.js';
 import type { DesiredState, Readiness } from '../functions/function.js';
+import { asStored } from './request.js';
 import { Fatal, type Desired, type Reconcile } from './result.js';
 import type { State } from './state.js';
 import { tearDown } from './teardown.js';
@@ -117,7 +118,8 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const left = deleted.length + abandoned.length > 0;
   const kept = ([key]: [string, State]): boolean => desired.has(key) && !abandoned.includes(key);
 
-  const recorded = left || created.length > 0 ? withReferences(xrd, state.request, desired) : state.request;
+  const patched = withFields(world, xrd, state.request, outcome.composite?.fields);
+  const recorded = left || created.length > 0 ? withReferences(xrd, patched, desired) : patched;
   // A condition that the template writes straight into the status never replaces one that is there.
   const conditions = [...listOf(status?.conditions), ...listOf(mapOf(recorded.status).conditions)];
   const request = withStatus(recorded, { ...status, conditions }, [
@@ -128,7 +130,7 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const changed = left || created.length + updated.length > 0;
   const published = isLegacy(xrd) ? details : undefined;
   const connectionDetails = mapOf(request.spec).writeConnectionSecretToRef ? published : undefined;
-  const isVolatile = isRebound || world.engine !== undefined || run.runs.some((each) => each.isVolatile);
+  const isVolatile = isRebound || patched !== state.request || world.engine !== undefined || run.runs.some((each) => each.isVolatile);
   const settled = !changed && !isVolatile && jsonEqual(connectionDetails, state.connectionDetails);
   const next: State = {
     ...state,
@@ -140,6 +142,12 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   };
   const changes = { composition, desired, created, updated, deleted, abandoned, status, connectionDetails: published };
   return { state: withResult(run, request, changes, next), cloud };
+}
+
+/** The request with what patches wrote outside its status, as far as its schema has those fields. */
+function withFields({ platform }: World, xrd: Xrd, request: Manifest, fields: JsonObject | undefined): Manifest {
+  const patched = fields && asStored(platform, xrd, { ...request, ...fields }, true);
+  return !patched || jsonEqual(patched, request) ? request : patched;
 }
 
 /** Fails if a Usage that stays protects a resource that goes. Deletions come before applies, so it does for ever. */

@@ -10,6 +10,8 @@ export interface PatchModel {
   readonly resources: readonly ResourceTemplate[];
   /** Between the composite resource and the environment. They run before those of any resource. */
   readonly environmentPatches: readonly Patch[];
+  /** `environment.defaultData` of mode Resources. */
+  readonly defaultEnvironment?: JsonObject;
   /** Names the Secret that the function composes from the connection details of a Crossplane v2 composite resource. */
   readonly connectionSecret?: { readonly name: string; readonly namespace: string; readonly patches: readonly Patch[] };
   /** Fields that mode Resources does not have, which the API server drops. The function refuses such fields. */

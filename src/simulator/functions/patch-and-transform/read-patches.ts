@@ -51,8 +51,8 @@ export function readPatch(part: Part, directions: Directions): Patch {
   const target = part.get(part.get('toFieldPath').exists ? 'toFieldPath' : 'fromFieldPath');
   if (combine && target.text === '') part.get('toFieldPath').refuse('is required');
 
-  // The function checks nothing more of a patch that combines.
-  const isChecked = !combine || part.dialect === 'resources-mode';
+  // The function checks nothing more of a patch that combines, or that names the Secret.
+  const isChecked = part.dialect === 'resources-mode' || (!combine && directions !== OF_SECRET);
   const transforms = part.get('transforms').items.map((transform) => readTransform(transform, isChecked));
   const [policy, needs] = [part.get('policy'), part.get('policy').get('fromFieldPath')];
   if (isChecked && needs.exists) needs.oneOf(['Optional', 'Required']);

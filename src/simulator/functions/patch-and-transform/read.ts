@@ -81,7 +81,8 @@ function modelOf(input: Part): PatchModel {
     namespace: secret.get('namespace').text,
     patches: secret.get('patches').items.map((patch) => readPatch(patch, OF_SECRET)),
   };
-  return { dialect, resources, environmentPatches, dropped, ...(secret.exists && { connectionSecret }) };
+  const defaultEnvironment = mapOf(input.get('environment').get('defaultData').value);
+  return { dialect, resources, environmentPatches, defaultEnvironment, dropped, ...(secret.exists && { connectionSecret }) };
 }
 
 function unknownField({ at, known }: PatchModel['dropped'][number]): InvalidInput {
