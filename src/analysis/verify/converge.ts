@@ -63,7 +63,17 @@ export function convergeChecked(trial: Trial, simulation: Simulation, check: Che
 /** Reports a settled request that is not Ready, unless an earlier finding says why. */
 export function checkReady(trial: Trial, simulation: Simulation): boolean {
   if (simulation.ready) return true;
-  if (trial.has('unknown-read', 'change-refused', 'change-defeated', 'no-schema', 'patch-failed', 'readiness-check-failed')) return false;
+  if (
+    trial.has(
+      'unknown-read',
+      'change-refused',
+      'change-defeated',
+      'no-schema',
+      'patch-failed',
+      'readiness-check-failed',
+    )
+  )
+    return false;
   const member = requestTree(simulation).findLast((it) => !it.simulation.ready) ?? { keys: [], simulation };
   const { last, resources } = member.simulation;
   const unready = [...(last?.desired ?? [])].filter(([, { ready }]) => !ready).map(([key]) => key);
@@ -85,7 +95,11 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
           ? "If its kind has no Ready condition, use readyWhen, or declare its `readiness` in the Platform's kinds."
           : 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.',
   };
-  const waiting = wait && { key: wait.key, found: wait.message, fix: 'See that the field always gets a value, or make the patch Optional.' };
+  const waiting = wait && {
+    key: wait.key,
+    found: wait.message,
+    fix: 'See that the field always gets a value, or make the patch Optional.',
+  };
   trial.report({ ...symptom, key: unready[0], ...waiting }, member);
   return false;
 }

@@ -91,7 +91,8 @@ function unappliedNotes(checked: readonly CheckedVariant[]): string[] {
     const more = unreached.length > 1 ? `, and ${unreached.length - 1} more` : '';
     return `  ${printable(`${product}/${variant}: ${unreached[0]?.branch}${more}`)}`;
   });
-  const heading = 'No case gives these patches such a value, so their results were not checked (--format json lists all):';
+  const heading =
+    'No case gives these patches such a value, so their results were not checked (--format json lists all):';
   return lines.length > 0 ? [heading, ...lines] : [];
 }
 

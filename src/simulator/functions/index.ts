@@ -25,7 +25,8 @@ export function planPipeline(
   composition: Composition,
 ): { steps: PlannedStep[]; unsupported: Finding[]; skipped?: PipelineStep[] } {
   const { metadata, spec } = composition;
-  if (isResourcesMode(composition) && spec.resources) return { steps: resourcesModeSteps(composition), unsupported: [] };
+  if (isResourcesMode(composition) && spec.resources)
+    return { steps: resourcesModeSteps(composition), unsupported: [] };
   const common = { severity: 'error', where: [metadata.name] } as const;
   const { mode = 'Pipeline' } = spec;
   if (mode !== 'Pipeline' || !spec.pipeline?.length) {

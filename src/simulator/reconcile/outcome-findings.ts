@@ -35,7 +35,9 @@ export function simulationFindings(root: Simulation, earlier: readonly Reconcile
     const { last, resources } = simulation;
     const where = [describeObject(root.stated), ...keys];
     // A wait that has ended is no news.
-    const past = (keys.length === 0 ? earlier : []).flatMap((it) => it.warnings.filter(({ code }) => code !== 'patch-waiting'));
+    const past = (keys.length === 0 ? earlier : []).flatMap((it) =>
+      it.warnings.filter(({ code }) => code !== 'patch-waiting'),
+    );
     const warnings = [...past, ...(last?.warnings ?? [])];
     return [
       ...(last?.fatal ? [fatalFinding(last, last.fatal, where)] : []),

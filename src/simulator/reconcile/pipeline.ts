@@ -3,6 +3,7 @@ import { jsonEqual, type JsonObject } from '../../core/model/json.js';
 import type { Composition, PipelineStep } from '../../core/model/objects.js';
 import type { DesiredState } from '../functions/function.js';
 import { planPipeline, type PlannedStep } from '../functions/index.js';
+import { isResourcesMode } from '../functions/patch-and-transform/read.js';
 import { functionInput } from './function-input.js';
 import { Fatal } from './result.js';
 import { StepRun } from './step-run.js';
@@ -21,7 +22,7 @@ export function runPipeline(run: PipelineRun, composition: Composition): Desired
     try {
       desired = runStep({ ...run, variant: composition.metadata.labels?.[VARIANT_LABEL] }, planned, pipeline, desired);
     } catch (error) {
-      if (!(error instanceof Fatal)) throw error;
+      if (!(error instanceof Fatal) || isResourcesMode(composition)) throw error;
       throw new Fatal(error.code, `pipeline step "${planned.step.step}" returned a fatal result: ${error.message}`);
     }
   }

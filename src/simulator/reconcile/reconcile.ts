@@ -130,7 +130,8 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const changed = left || created.length + updated.length > 0;
   const published = isLegacy(xrd) ? details : undefined;
   const connectionDetails = mapOf(request.spec).writeConnectionSecretToRef ? published : undefined;
-  const isVolatile = isRebound || patched !== state.request || world.engine !== undefined || run.runs.some((each) => each.isVolatile);
+  const isVolatile =
+    isRebound || patched !== state.request || world.engine !== undefined || run.runs.some((each) => each.isVolatile);
   const settled = !changed && !isVolatile && jsonEqual(connectionDetails, state.connectionDetails);
   const next: State = {
     ...state,

@@ -84,6 +84,8 @@ function withoutRoutine(
 }
 
 function named(branches: readonly Unreached[]): string {
-  const names = branches.slice(0, MOST_NAMED).map(({ line, branch }) => (line === undefined ? branch : `line ${line} (${branch})`));
+  const names = branches
+    .slice(0, MOST_NAMED)
+    .map(({ line, branch }) => (line === undefined ? branch : `line ${line} (${branch})`));
   return [...names, ...(branches.length > MOST_NAMED ? [`${branches.length - MOST_NAMED} more`] : [])].join(', ');
 }

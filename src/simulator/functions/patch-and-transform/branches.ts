@@ -53,16 +53,14 @@ function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialec
       clues: cluesOf(patch),
     };
     const choices = transforms.flatMap((transform, at) =>
-      choicesOf(transform).map(
-        ({ choice, test, content, values }): StepBranch => ({
-          ...PLAIN,
-          id: branchId(patch, transform, choice),
-          parent: own,
-          title: `${own.title} for ${test}`,
-          signature: signed(own.signature, at, content),
-          clues: cluesOf(patch, values),
-        }),
-      ),
+      choicesOf(transform).map(({ choice, test, content, values }): StepBranch => ({
+        ...PLAIN,
+        id: branchId(patch, transform, choice),
+        parent: own,
+        title: `${own.title} for ${test}`,
+        signature: signed(own.signature, at, content),
+        clues: cluesOf(patch, values),
+      })),
     );
     return [own, ...choices];
   });
@@ -91,15 +89,13 @@ function choicesOf(transform: Transform): Choice[] {
   if (transform.type !== 'match') return [];
   const { patterns, fallbackTo, fallbackValue } = transform;
   const tests = patterns.map(({ type, text }) => (type === 'literal' ? JSON.stringify(text) : `/${text}/`));
-  const choices = patterns.map(
-    ({ type, text, result }, at): Choice => ({
-      choice: at,
-      test: tests[at] ?? '',
-      // An earlier regular expression can take a value away from this pattern.
-      content: [tests[at], result, tests.slice(0, at).filter((test) => test.startsWith('/'))],
-      values: type === 'literal' ? [text] : text.replace(/\\(?=\W)|\.[*+]/g, '').split(/[^\w./:-]+/),
-    }),
-  );
+  const choices = patterns.map(({ type, text, result }, at): Choice => ({
+    choice: at,
+    test: tests[at] ?? '',
+    // An earlier regular expression can take a value away from this pattern.
+    content: [tests[at], result, tests.slice(0, at).filter((test) => test.startsWith('/'))],
+    values: type === 'literal' ? [text] : text.replace(/\\(?=\W)|\.[*+]/g, '').split(/[^\w./:-]+/),
+  }));
   return [...choices, { test: 'any other value', content: [fallbackTo, fallbackValue], values: ['other'] }];
 }
 

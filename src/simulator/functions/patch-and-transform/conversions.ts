@@ -20,7 +20,11 @@ export function convert(value: Value, { toType, format }: Extract<Transform, { t
   if (!['string', 'bool', 'int64', 'float64'].includes(from)) fail(`invalid input type ${typeOf(value)}`);
   if (from === toType) return value;
   const result =
-    typeof value === 'string' ? fromText(value, toType, format) : format === 'none' ? fromScalar(value, toType) : undefined;
+    typeof value === 'string'
+      ? fromText(value, toType, format)
+      : format === 'none'
+        ? fromScalar(value, toType)
+        : undefined;
   return result ?? fail(`conversion from ${from} to ${toType} is not supported with format ${format}`);
 }
 
@@ -57,7 +61,9 @@ function fromScalar(value: Value, to: ValueType): Value {
   if (float === undefined || !Number.isFinite(float)) return show(value);
   const { digits, point } = shortestDigits(float);
   const sign = float < 0 || Object.is(float, -0) ? '-' : '';
-  return sign + (point >= digits.length ? digits.padEnd(point || 1, '0') : formatFloat(float, 'f', digits.length - point));
+  return (
+    sign + (point >= digits.length ? digits.padEnd(point || 1, '0') : formatFloat(float, 'f', digits.length - point))
+  );
 }
 
 /** Kubernetes keeps a quantity as digits and a power of ten, and multiplies them as floats: `0.3` is 0.30000000000000004. */

@@ -31,7 +31,12 @@ export function notFound(fieldPath: string): never {
 }
 
 /** A copy of `root` with the value at a path, or at each path that its wildcards stand for. */
-export function written(root: JsonObject, paths: readonly FieldPath[], value: Json, options?: MergeOptions): JsonObject {
+export function written(
+  root: JsonObject,
+  paths: readonly FieldPath[],
+  value: Json,
+  options?: MergeOptions,
+): JsonObject {
   return paths.reduce((object, path) => {
     const present = options && lookUp(object, path);
     const result = options && present !== undefined ? mergedValues(present, value, options) : value;

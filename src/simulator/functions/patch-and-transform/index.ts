@@ -12,7 +12,10 @@ import { runResourcesMode } from './run-resources-mode.js';
 
 const NO_INPUT = {};
 
-function patching(dialect: Dialect, run: typeof runFunction): Pick<PipelineFunction, 'unsupported' | 'branches' | 'run'> {
+function patching(
+  dialect: Dialect,
+  run: typeof runFunction,
+): Pick<PipelineFunction, 'unsupported' | 'branches' | 'run'> {
   const modelOf = ({ input = NO_INPUT }: PipelineStep): PatchModel | InvalidInput => readModel(input, dialect);
   return {
     unsupported: () => undefined,

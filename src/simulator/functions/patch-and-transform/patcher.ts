@@ -64,7 +64,8 @@ export class Patcher {
       return found === undefined ? notFound(fieldPath) : toGo(found, from.numbers);
     });
     onBranch?.(branchId(patch));
-    const onChoice: OnChoice | undefined = onBranch && ((transform, choice) => onBranch(branchId(patch, transform, choice)));
+    const onChoice: OnChoice | undefined =
+      onBranch && ((transform, choice) => onBranch(branchId(patch, transform, choice)));
     return inGo(() => {
       const first = patch.combine === undefined ? values[0] : printf(patch.combine, values);
       return fromGo(patch.transforms.reduce((value, each) => transformed(value, each, dialect, onChoice), first));

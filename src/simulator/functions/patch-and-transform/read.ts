@@ -82,7 +82,14 @@ function modelOf(input: Part): PatchModel {
     patches: secret.get('patches').items.map((patch) => readPatch(patch, OF_SECRET)),
   };
   const defaultEnvironment = mapOf(input.get('environment').get('defaultData').value);
-  return { dialect, resources, environmentPatches, defaultEnvironment, dropped, ...(secret.exists && { connectionSecret }) };
+  return {
+    dialect,
+    resources,
+    environmentPatches,
+    defaultEnvironment,
+    dropped,
+    ...(secret.exists && { connectionSecret }),
+  };
 }
 
 function unknownField({ at, known }: PatchModel['dropped'][number]): InvalidInput {

@@ -80,7 +80,8 @@ const SECRET_TYPE = 'connection.crossplane.io/v1alpha1';
 
 function startOf({ key, base }: ResourceTemplate, earlier?: DesiredResource, observed?: Patched): JsonObject {
   const start = base ?? earlier?.document;
-  if (!start) throw new Fatal('invalid-step', `composed resource "${key}" has no base, and no earlier step composes it`);
+  if (!start)
+    throw new Fatal('invalid-step', `composed resource "${key}" has no base, and no earlier step composes it`);
   if (!observed) return start;
   const named = withValue(start, ['metadata', 'name'], nameOf(observed.object) || undefined);
   return withValue(named, ['metadata', 'namespace'], namespaceOf(observed.object) || undefined);

@@ -66,7 +66,8 @@ export function runResourcesMode(context: StepContext, model: PatchModel, before
     if (isStopped) break;
     for (const [name, value] of connectionDetails(context, template, observed)) details.set(name, value);
     const failure = failureOf(() => {
-      if (isReady(template, observed)) resources.set(key, { ...(resources.get(key) as DesiredResource), ready: 'True' });
+      if (isReady(template, observed))
+        resources.set(key, { ...(resources.get(key) as DesiredResource), ready: 'True' });
     });
     if (failure) context.warnings.push({ code: 'readiness-check-failed', key, message: `${failure.message}.` });
     isStopped = failure !== undefined;
@@ -75,11 +76,15 @@ export function runResourcesMode(context: StepContext, model: PatchModel, before
 
   const { conditions: _, ...status } = mapOf(composite.object.status);
   const invalid = model.resources.filter((template) => !applied.has(template)).map(({ key }) => key);
-  const problem = isStopped ? context.warnings.at(-1)?.message : invalid[0] && `Invalid resources: ${invalid.join(', ')}`;
+  const problem = isStopped
+    ? context.warnings.at(-1)?.message
+    : invalid[0] && `Invalid resources: ${invalid.join(', ')}`;
   const conditions: Condition[] = problem ? [unsynced(problem)] : [];
   // After an error Ready and the connection Secret stay as they were.
   const wasReady = isStopped && isTrue(request as Manifest, 'Ready');
-  const published = isStopped ? context.read(['observed', 'composite', 'connectionDetails']) : Object.fromEntries(details);
+  const published = isStopped
+    ? context.read(['observed', 'composite', 'connectionDetails'])
+    : Object.fromEntries(details);
   const { metadata, spec } = composite.object;
   const isRewritten = metadata !== request.metadata || spec !== request.spec;
   return {

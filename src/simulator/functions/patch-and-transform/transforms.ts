@@ -39,7 +39,8 @@ function matched(value: Value, transform: Transform & MatchTransform, onChoice?:
   const { patterns, fallbackTo, fallbackValue } = transform;
   for (const [at, { type, text, result }] of patterns.entries()) {
     if (type === 'invalid') fail(text);
-    if (typeof value !== 'string') fail(`cannot match pattern at index ${at}: unsupported input type '${typeOf(value)}'`);
+    if (typeof value !== 'string')
+      fail(`cannot match pattern at index ${at}: unsupported input type '${typeOf(value)}'`);
     if (type === 'literal' ? value !== text : !matchesPattern(text, value)) continue;
     onChoice?.(transform, at);
     return toGo(result, 'float64');
