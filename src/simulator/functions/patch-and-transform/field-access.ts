@@ -49,7 +49,10 @@ export function written(
 function withField(node: Json | undefined, path: FieldPath, depth: number, value: Json): Json {
   const step = path[depth];
   if (step === undefined) return value;
-  const refuse = (type: string): never => fail(`${formatFieldPath(path.slice(0, depth))} is not an ${type}`);
+  const refuse = (type: string): never => {
+    const hint = node === null ? ', but null. Leave it out of the base: only a client-side apply would drop it' : '';
+    return fail(`${formatFieldPath(path.slice(0, depth))} is not an ${type}${hint}`);
+  };
   if (typeof step === 'string') {
     const map = node === undefined ? {} : isJsonObject(node) ? node : refuse('object');
     return { ...map, [step]: withField(valueAt(map, [step]), path, depth + 1, value) };

@@ -1,6 +1,6 @@
 // One reconcile of a Composition in mode Resources, as Crossplane v1 runs it. Its environment is that of v1.17, the
 // last version that had one.
-import { isJsonObject, mapOf, merged, textOf, withValue, type JsonObject } from '../../../core/model/json.js';
+import { mapOf, merged, textOf, withValue, type JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { isTrue, unsynced, type Condition } from '../../reconcile/conditions.js';
 import { Fatal } from '../../reconcile/result.js';
@@ -29,7 +29,8 @@ export function runResourcesMode(context: StepContext, model: PatchModel, before
     patches.every((patch) => {
       const failure = apply(patch, resource);
       if (failure?.isNotFound) context.warnings.push(waitsFor(patch, key));
-      else if (failure) context.warnings.push({ ...patchFailed(patch, failure, key), code: 'patch-failed', key });
+      else if (failure)
+        context.warnings.push({ code: 'patch-failed', key, message: patchFailed(patch, failure, key).message });
       return !failure;
     });
 
@@ -105,8 +106,7 @@ function startOf({ key, base = {} }: ResourceTemplate, observed: Patched | undef
   const [was, is] = [textOf(observed?.object.kind), textOf(base.kind)];
   if (observed && was !== is)
     throw new Fatal('invalid-output', `cannot change the kind of the composed resource "${key}" from ${was} to ${is}`);
-  if (!isJsonObject(base.metadata)) return base;
-  const { name: _, namespace: __, ...metadata } = base.metadata;
+  const { name: _, namespace: __, ...metadata } = mapOf(base.metadata);
   return { ...base, metadata };
 }
 
