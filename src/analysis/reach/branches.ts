@@ -30,7 +30,7 @@ export class Reach {
 
   /** A copy of the platform whose simulations are recorded here. */
   watching(platform: LoadedPlatform): LoadedPlatform {
-    return platform.with({ onBranch: (id) => this.taken.add(id) });
+    return platform.watchedBy((id) => this.taken.add(id));
   }
 
   /** A value inside one that was not picked is evaluated all the same, so the branches around it count too. */

@@ -16,6 +16,19 @@ export interface Edit {
 const METADATA_MAPS = ['labels', 'annotations'];
 const MOST_ITEMS = 64;
 
+const OWN_NAMES = ['name', 'namespace'];
+const IN_ENVIRONMENT = ['context', 'data'];
+
+/**
+ * The clue without the request's name and namespace, if it is about a composed resource and not about the environment.
+ * Those then mostly say which resource is meant, and another name does not make that report something else.
+ */
+export function withoutOwnNames(clue: Clue): Clue {
+  const has = (name: string): boolean => clue.fields.includes(name);
+  if (!has('observed') || !has('resources') || IN_ENVIRONMENT.some(has)) return clue;
+  return { ...clue, fields: clue.fields.filter((name) => !OWN_NAMES.includes(name)) };
+}
+
 /** The edits that may make a test go the other way. They need not leave the request valid. */
 export function editsFor(space: RequestSpace, environment: readonly Manifest[], clue: Clue): Edit[] {
   const { fields, values } = clue;

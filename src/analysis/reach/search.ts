@@ -9,7 +9,7 @@ import { canonicalJson } from '../../core/model/json.js';
 import type { Composition, Manifest } from '../../core/model/objects.js';
 import { Simulation, type LoadedPlatform } from '../../simulator/index.js';
 import { Reach } from './branches.js';
-import { editsFor, together, type Edit } from './edits.js';
+import { editsFor, together, withoutOwnNames, type Edit } from './edits.js';
 
 /** A request that may become a case. */
 export type Candidate = Pick<Case, 'label' | 'request'>;
@@ -103,12 +103,15 @@ export class BranchSearch {
 
   *#candidates(branch: StepBranch): Generator<Find> {
     const { space, cases, platform } = this.area;
-    const edits = combined(branch.clues.map((clue) => editsFor(space, platform.environment, clue)));
+    const edits = combined(branch.clues.map((clue) => editsFor(space, platform.environment, withoutOwnNames(clue))));
     const leading = leadingCases(space, cases);
     // The branch may lie inside one that only a found request reaches.
     const [smallest, ...others] = leading;
     const seeds: Find[] = [smallest ?? [], this.#finds, others].flat();
     for (const edit of edits) for (const seed of seeds) yield edited(seed, edit);
+    // A name that was left out above may still be what a constant is compared with.
+    for (const clue of branch.clues.filter((it) => withoutOwnNames(it) !== it))
+      for (const edit of editsFor(space, [], clue)) if (smallest) yield edited(smallest, edit);
     if (!this.#liesInFind(branch)) return;
     for (const edit of this.#finds.flatMap((find) => find.edit ?? []))
       for (const seed of [...leading, ...cases]) yield edited(seed, edit);

@@ -12,6 +12,8 @@ export interface SampleOptions {
   readonly version?: string;
 }
 
+const SPACES = new WeakMap<Xrd, Map<string | undefined, RequestSpace | undefined>>();
+
 /** The requests of one version of an XRD. */
 export class RequestSpace extends Space {
   private constructor(
@@ -23,6 +25,12 @@ export class RequestSpace extends Space {
 
   /** Nothing if the version is not served. */
   static of(xrd: Xrd, { version }: SampleOptions = {}): RequestSpace | undefined {
+    const known = SPACES.get(xrd) ?? new Map<string | undefined, RequestSpace | undefined>();
+    if (!known.has(version)) SPACES.set(xrd, known.set(version, RequestSpace.derive(xrd, version)));
+    return known.get(version);
+  }
+
+  private static derive(xrd: Xrd, version: string | undefined): RequestSpace | undefined {
     const { versions, group } = xrd.spec;
     const wanted = versions.find((it) => (version === undefined ? it.referenceable : it.name === version));
     const kind = kindSchemasOf(crdFromXrd(xrd)).find((it) => it.apiVersion === `${group}/${wanted?.name}`);

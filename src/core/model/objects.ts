@@ -142,6 +142,11 @@ export function groupKindOf(object: JsonObject): string {
   return `${textOf(object.kind)}.${groupOf(textOf(object.apiVersion))}`;
 }
 
+/** What makes an object one object in a cluster, whatever its version. */
+export function identityOf(object: JsonObject): string {
+  return `${groupKindOf(object)} ${namespaceOf(object)}/${nameOf(object)}`;
+}
+
 /** Names an object in a message: `Database maps/places`. */
 export function describeObject(object: Manifest): string {
   const namespace = namespaceOf(object);

@@ -1,7 +1,6 @@
 import { isManifest, type Document } from '../../core/manifests/index.js';
 import { ENVIRONMENT_CONFIG } from '../../core/model/crossplane.js';
-import { valueAt } from '../../core/model/json.js';
-import { groupOf, type Manifest } from '../../core/model/objects.js';
+import { groupOf, identityOf, type Manifest } from '../../core/model/objects.js';
 import { clusterOfFile } from '../../core/project-paths.js';
 
 /** The EnvironmentConfigs among these documents. */
@@ -11,10 +10,6 @@ export function environmentConfigsIn(documents: readonly Document[]): Manifest[]
     .map(({ value }) => value)
     .filter(isManifest)
     .filter(({ apiVersion, kind }) => kind === ENVIRONMENT_CONFIG.kind && groupOf(apiVersion) === group);
-}
-
-function identityOf(object: Manifest): string {
-  return JSON.stringify([object.kind, ...['namespace', 'name'].map((key) => valueAt(object, ['metadata', key]))]);
 }
 
 /** The objects that `others` does not name. */

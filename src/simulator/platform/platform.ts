@@ -38,6 +38,7 @@ export class LoadedPlatform {
   readonly #declared: readonly KindFacts[];
   readonly #byKind = new Map<string, Xrd[]>();
   readonly #facts = new Map<string, KindFacts>();
+  #unwatched: LoadedPlatform = this;
 
   constructor({ xrds, compositions, schemas, environment = [], functions = [], ...rest }: PlatformParts) {
     this.xrds = xrds;
@@ -63,6 +64,18 @@ export class LoadedPlatform {
     const { installedFunctions, running, functions } = this;
     const own = { xrds, compositions, schemas, environment, onBranch, onUnknownKind };
     return new LoadedPlatform({ ...own, installedFunctions, running, functions, ...parts });
+  }
+
+  /** A copy that tells which branches its simulations take. */
+  watchedBy(onBranch: PlatformParts['onBranch']): LoadedPlatform {
+    const copy = this.with({ onBranch });
+    copy.#unwatched = this.#unwatched;
+    return copy;
+  }
+
+  /** The platform from which `watchedBy` made this one, or else this one. */
+  get unwatched(): LoadedPlatform {
+    return this.#unwatched;
   }
 
   /** The XRD that defines this kind, as a composite resource or as its claim. */

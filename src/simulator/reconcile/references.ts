@@ -3,7 +3,7 @@ import { sampleRequest } from '../../apiserver/cases/requests.js';
 import { isReportedError } from '../../core/findings/errors.js';
 import { VARIANT_LABEL } from '../../core/model/conventions.js';
 import { jsonEqual, listOf, mapOf, merged, textOf, withValue, type JsonObject } from '../../core/model/json.js';
-import { annotationsOf, groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
+import { annotationsOf, identityOf, type Manifest } from '../../core/model/objects.js';
 import { REFERENCE_PREFIX } from '../../core/model/references.js';
 import { builtinStatus } from '../providers/builtin-status.js';
 import { filled } from '../providers/placeholders.js';
@@ -25,11 +25,7 @@ export function isAbsent(object: Manifest): boolean {
   return annotationsOf(object)[ABSENT] === 'true';
 }
 
-export function identityOf(object: JsonObject): string {
-  return `${groupKindOf(object)} ${namespaceOf(object)}/${nameOf(object)}`;
-}
-
-/** What is known after a sequence of platforms. Requests that read the same object share its simulation. */
+/** What is known after a sequence of platforms. Requests that read the same object share its simulation, whoever watches them. */
 interface Memo {
   readonly after: WeakMap<LoadedPlatform, Memo>;
   readonly objects: Map<string, Manifest | undefined>;
@@ -39,9 +35,9 @@ const emptyMemo = (): Memo => ({ after: new WeakMap(), objects: new Map() });
 const START = emptyMemo();
 
 function remembered({ history }: World, id: string, make: () => Manifest | undefined): Manifest | undefined {
-  const { objects } = history.reduce((memo, platform) => {
-    if (!memo.after.has(platform)) memo.after.set(platform, emptyMemo());
-    return memo.after.get(platform) as Memo;
+  const { objects } = history.reduce((memo, { unwatched }) => {
+    if (!memo.after.has(unwatched)) memo.after.set(unwatched, emptyMemo());
+    return memo.after.get(unwatched) as Memo;
   }, START);
   // Of two requests that read each other, the inner read finds nothing.
   if (!objects.has(id)) objects.set(id, undefined).set(id, make());
@@ -96,7 +92,8 @@ function converged(
   variant: string | undefined,
 ): Manifest | undefined {
   let simulation: ReturnType<World['simulate']> | undefined;
-  for (const platform of world.history) {
+  // Nothing checks or compares this request, so the branches that it takes do not count as reached.
+  for (const { unwatched: platform } of world.history) {
     const request = statedOn(platform);
     const xrd = request && platform.xrdOf(request);
     if (!xrd) continue;

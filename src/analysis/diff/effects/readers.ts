@@ -1,6 +1,6 @@
-import { groupKindOf, type Manifest } from '../../../core/model/objects.js';
+import { groupKindOf, identityOf, type Manifest } from '../../../core/model/objects.js';
 import type { Installed } from '../../../simulator/platform/load.js';
-import { asAbsent, identityOf } from '../../../simulator/reconcile/references.js';
+import { asAbsent } from '../../../simulator/reconcile/references.js';
 import { referencesOf } from '../../shared/references.js';
 import type { Sides } from '../sides.js';
 import type { RequestPair } from './requests.js';

@@ -48,7 +48,7 @@ export function watchBranches(given: Sides<LoadedPlatform>): Sides<LoadedPlatfor
       const key = open.get(id);
       if (key !== undefined && open.delete(id)) taken.push(key);
     };
-    return open.size > 0 ? given[side].with({ onBranch }) : given[side];
+    return open.size > 0 ? given[side].watchedBy(onBranch) : given[side];
   };
   return { base: watched('base'), head: watched('head'), newlyTaken: () => taken.splice(0) };
 }
