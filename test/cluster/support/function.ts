@@ -93,25 +93,29 @@ function batchesOf(jobs: readonly TemplateJob[]): TemplateJob[][] {
 const decoded = (base64: string): string => Buffer.from(base64, 'base64').toString();
 
 /**
- * The function serves its metrics on port 8080 of every interface, and has no flag for that. So it runs in a network
+ * A function serves its metrics on port 8080 of every interface, and has no flag for that. So it runs in a network
  * namespace of its own, and is reached through a socket file.
  */
-export async function startFunction(): Promise<RealFunction> {
+export async function serveFunction(name: string): Promise<Pick<RealFunction, 'address' | 'run' | 'stop'>> {
   const folder = mkdtempSync(join(tmpdir(), 'airframe-function-'));
   const socket = join(folder, 'socket');
   // The function's image has no time zone.
-  const command = [
-    'env',
-    'TZ=UTC',
-    'GOGC=400',
-    program('function-go-templating'),
-    '--insecure',
-    '--network=unix',
-    `--address=${socket}`,
-  ];
+  const command = ['env', 'TZ=UTC', 'GOGC=400', program(name), '--insecure', '--network=unix', `--address=${socket}`];
   const daemon = startDaemon(program('unshare'), ['--map-root-user', '--net', ...command], folder);
-  await eventually(() => (daemon.assertRunning(), existsSync(socket)), 'function-go-templating');
+  await eventually(() => (daemon.assertRunning(), existsSync(socket)), name);
   const remote = new RemoteFunction(`unix:${socket}`);
+  return {
+    address: remote.address,
+    run: (request) => remote.run(request),
+    async stop() {
+      await Promise.all([remote.close(), daemon.stop()]);
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export async function startFunction(): Promise<RealFunction> {
+  const remote = await serveFunction('function-go-templating');
   const print = (job: TemplateJob): Printed => {
     let error: string | undefined;
     try {
@@ -125,8 +129,7 @@ export async function startFunction(): Promise<RealFunction> {
     return printed === undefined ? { error } : { output: decoded(printed) };
   };
   return {
-    address: remote.address,
-    run: (request) => remote.run(request),
+    ...remote,
     print,
     printAll(jobs) {
       const results = new Map<TemplateJob, Printed>();
@@ -141,10 +144,6 @@ export async function startFunction(): Promise<RealFunction> {
       const { output, error } = print({ template, options, delims, request: { ...input, input: {} } });
       if (output === undefined) throw new Error(error);
       return output;
-    },
-    async stop() {
-      await Promise.all([remote.close(), daemon.stop()]);
-      rmSync(folder, { recursive: true, force: true });
     },
   };
 }
