@@ -54,7 +54,10 @@ describe('verify', () => {
     ['index $site.existing (printf "Store/%s/%s" $xr.metadata.namespace $xr.metadata.name)', 'metadata.name=old'],
     ['and (eq $xr.spec.owner "root") (gt (int $xr.spec.copies) 40)', 'copies=41'],
     ['and (hasPrefix "prod-" $xr.metadata.namespace) (eq $xr.spec.size "large")', 'metadata.namespace=prod-a'],
-    ['hasPrefix "x" (or (index (or .observed.resources dict) "none").name $xr.metadata.name)', 'metadata.name=x'],
+    [
+      'hasPrefix "x" (or (index (or .observed.resources dict) "old").resource.kind $xr.metadata.name)',
+      'metadata.name=x',
+    ],
     ['eq (or $xr.spec.tags.tier "") "gold"', 'tags.tier=gold'],
     ['($xr.metadata.labels).public', 'metadata.labels.public=true'],
     ['gt (len $xr.spec.hosts) 4', 'hosts=(5 items)'],
