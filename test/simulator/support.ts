@@ -114,3 +114,15 @@ export function converged(simulation: Simulation) {
   if (!stable) throw new Error('It never converges.');
   return simulation;
 }
+
+export function environmentConfig(name: string, data: unknown, labels: object = {}): any {
+  return { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig', metadata: { name, labels }, data };
+}
+
+export function environmentStep(spec: object, name = 'environment') {
+  const input = { apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1', kind: 'Input', spec };
+  return { step: name, functionRef: { name: 'function-environment-configs' }, input };
+}
+
+/** A step that copies the context's environment to `status.value`. */
+export const SHOW_ENVIRONMENT = step(statusDoc('{ value: {{ index .context "apiextensions.crossplane.io/environment" | toJson }} }'));

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { isManifest } from '../../core/manifests/index.js';
 import { canonicalJson, jsonEqual } from '../../core/model/json.js';
-import { nameOf, type Manifest } from '../../core/model/objects.js';
+import { nameOf, type Composition, type Manifest } from '../../core/model/objects.js';
 import { packagePath } from '../../core/package-root.js';
 import { DEFAULT_ENVIRONMENT, IMPORTS, PRODUCTS } from '../../core/project-paths.js';
 import type { Installed } from '../../simulator/platform/load.js';
@@ -31,8 +31,11 @@ export interface Skipping {
 export function skippableVariants(reader: SidesReader, installed: Sides<Installed>, given: VerifyArguments): Skipping {
   const unchanged = unchangedCompositions(installed.base, installed.head);
   const requested = unchanged.size > 0 ? kindsWithNewRequests(reader) : new Set<string>();
+  const isRequested = ({ spec: { compositeTypeRef: type } }: Composition): boolean =>
+    requested.has(type.kind) ||
+    installed.head.xrds.some(({ spec }) => spec.names.kind === type.kind && requested.has(spec.claimNames?.kind ?? ''));
   const compositions = installed.head.compositions
-    .filter(({ metadata, spec }) => unchanged.has(metadata.name) && !requested.has(spec.compositeTypeRef.kind))
+    .filter((it) => unchanged.has(it.metadata.name) && !isRequested(it))
     // Nothing says whether the code of a running function has changed.
     .filter((it) => !given.function?.some(({ name }) => functionsCalled(installed.head, it).has(name)))
     .map(({ metadata }) => metadata.name);

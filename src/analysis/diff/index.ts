@@ -1,5 +1,5 @@
 import type { Finding } from '../../core/findings/finding.js';
-import type { Document } from '../../core/manifests/index.js';
+import { distFromDocuments, unappliedPatches, type Document } from '../../core/manifests/index.js';
 import { resolveAddresses, type FunctionAddress } from '../../simulator/functions/remote/addresses.js';
 import { noProducts, type Installed } from '../../simulator/platform/load.js';
 import { readAcknowledgements } from './acknowledgements.js';
@@ -118,6 +118,7 @@ export async function compareSides(
     ...reader.warnings,
     ...(isBaseEmpty ? [{ code: 'empty-base', severity: 'warning', message: emptyBase } as const] : []),
     ...given.warnings,
+    ...unappliedPatches(distFromDocuments(files.head.flatMap(({ documents }) => documents)).others),
     ...[...new Set(running.map(({ name }) => name))].map(functionNotCompared),
   ];
   const report = {

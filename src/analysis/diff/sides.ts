@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { parseDocuments, type Document } from '../../core/manifests/index.js';
+import { distDocuments, parseDocuments, type Document } from '../../core/manifests/index.js';
 import type { DistFile } from '../clusters/cluster.js';
 import type { Snapshot, SourceFile } from './snapshots/snapshot.js';
 import { workTree, type PendingFiles } from './snapshots/folder.js';
@@ -56,7 +56,7 @@ export class SidesReader implements Sides<Snapshot> {
       const known = this.#parsed.get(file) ?? [];
       const same = known.find((other) => Buffer.compare(other.content, content) === 0);
       if (same) return same.documents;
-      const documents = parseDocuments(content, side.show(file));
+      const documents = (path === this.names.dist ? distDocuments : parseDocuments)(content, side.show(file));
       this.#parsed.set(file, [...known, { content, documents }]);
       return documents;
     });

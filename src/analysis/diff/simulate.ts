@@ -4,6 +4,7 @@ import { jsonEqual } from '../../core/model/json.js';
 import { groupOf } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
+import { requestKinds } from '../shared/claims.js';
 import { nestedProducts, unchangedCompositions } from '../shared/variant-inputs.js';
 import type { Snapshot } from './snapshots/snapshot.js';
 import type { Surroundings } from './snapshots/open.js';
@@ -99,7 +100,7 @@ function withoutCompositions(platform: LoadedPlatform, names: ReadonlySet<string
 }
 
 function compositionsRun(platform: LoadedPlatform, variants: ReadonlySet<string>): string[] {
-  const own = platform.compositions.filter((it) => variants.has(`${it.spec.compositeTypeRef.kind}/${variantName(it)}`));
+  const own = platform.compositions.filter((it) => requestKinds(platform, it).some((kind) => variants.has(`${kind}/${variantName(it)}`)));
   const nested = own.flatMap((it) => [...nestedProducts(platform, it)].flatMap((xrd) => platform.compositionsOf(xrd)));
   return [...own, ...nested].map(({ metadata }) => metadata.name);
 }

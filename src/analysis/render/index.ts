@@ -15,7 +15,7 @@ import type { LoadedPlatform } from '../../simulator/index.js';
 import { requestGraph, type RequestGraph } from '../catalog/request-graph.js';
 import { withNeededProducts } from '../../simulator/platform/excerpt.js';
 import { manifestsOf, type PlatformSources } from '../../simulator/platform/load.js';
-import { missingValueWarnings, notReadyWarning, observedWarnings } from './remarks.js';
+import { claimSecretWarning, missingValueWarnings, notReadyWarning, observedWarnings } from './remarks.js';
 import { singleRequest } from './request.js';
 import { composedResources, schemaWarnings } from './resources.js';
 import { explainSteps, type StoryStep } from './story.js';
@@ -95,6 +95,7 @@ function renderOn(
       ...outcome,
       ...schemaWarnings(simulation, observed === undefined),
       ...missingValueWarnings(simulation),
+      ...claimSecretWarning(simulation),
       ...assumedReferences(simulation, 'To render with the real one, add its manifest to the environment file.'),
       ...stepsLeftOut(simulation),
       ...remarks,

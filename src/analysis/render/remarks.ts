@@ -19,6 +19,21 @@ export function notReadyWarning({ ready, last }: Simulation, outcome: readonly F
   ];
 }
 
+/** A claim's Secret is a copy of its composite resource's, so it never comes if that has none. */
+export function claimSecretWarning({ stated, request, last }: Simulation): Finding[] {
+  const field = 'writeConnectionSecretToRef';
+  if (last?.fatal || stated.kind === request.kind || !mapOf(stated.spec)[field] || mapOf(request.spec)[field]) return [];
+  return [
+    {
+      code: 'write-ignored',
+      severity: 'warning',
+      field: `spec.${field}`,
+      message: 'The claim names a connection Secret, but its composite resource writes none that Crossplane could copy.',
+      fix: 'Give the Composition a writeConnectionSecretsToNamespace.',
+    },
+  ];
+}
+
 export function observedWarnings({ observed, deleted }: Reconcile, file: string): Finding[] {
   if (observed.size === 0) {
     const message = 'There is no composed resource here, so this is a first reconcile.';

@@ -37,7 +37,8 @@ export function controlPlanesOf(dist: Dist, folder: string): InstalledObjects[] 
       providerConfigs: objects.filter(({ kind }) => kind.endsWith('ProviderConfig')),
       environment: environmentConfigsIn(documents),
       notOffered: compositionsNotOffered(documents),
-      hasConfiguration: packages.some(({ kind }) => kind === 'Configuration'),
+      // `crossplane.yaml` holds one of the group `meta.pkg.crossplane.io`.
+      hasConfiguration: objects.some((it) => it.kind === 'Configuration' && groupOf(it.apiVersion).endsWith('pkg.crossplane.io')),
     };
   });
 }

@@ -5,6 +5,7 @@ import { productName, variantName, type Dist, type Document, type Located } from
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
+import { readsClaim } from '../shared/claims.js';
 import type { InstalledObjects } from './control-plane.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
@@ -78,7 +79,7 @@ export class VariantChecks {
   }
 
   casesOf(xrd: Xrd): CaseSet {
-    const cases = this.#cases.get(xrd) ?? casesOf(xrd, { limit: this.options.maxCases });
+    const cases = this.#cases.get(xrd) ?? casesOf(xrd, { limit: this.options.maxCases, asClaim: readsClaim(xrd, this.platform.compositionsOf(xrd)) });
     this.#cases.set(xrd, cases);
     return cases;
   }

@@ -1,6 +1,6 @@
 import type { CaseSet } from '../../apiserver/cases/index.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
-import { productName, type Located } from '../../core/manifests/index.js';
+import { productName, unappliedPatches, type Located } from '../../core/manifests/index.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { missingFunctions, unfitEnvironments } from './control-plane.js';
 import { compositionFaults, misnamedCompositions, productObstacles, withoutXrd } from './plan.js';
@@ -24,6 +24,7 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   const examined = new Set<Xrd | Composition>();
   general.push(
     ...chosen.compositions.flatMap((it) => waivers.unwaived(it, missingFunctions([it], controlPlanes))),
+    ...unappliedPatches(dist.others),
     ...unfitEnvironments(chosen, controlPlanes, platform.environment),
   );
   const causes = new Map<string, { readonly finding: VerifyFinding; readonly depth: number }>();

@@ -1,7 +1,7 @@
 import { valueAt, type Json, type JsonObject } from '../../core/model/json.js';
 import type { Manifest, Xrd } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
-import { admit, checkValue, crdFromXrd, kindSchemasOf, type KindSchema } from '../schema/index.js';
+import { admit, checkValue, claimCrdFromXrd, crdFromXrd, kindSchemasOf, type KindSchema } from '../schema/index.js';
 import { Space } from './space.js';
 import { DNS_1035_LABEL } from '../../core/model/names.js';
 
@@ -10,9 +10,11 @@ const LABEL: OpenApiSchema = { type: 'string', maxLength: 63, pattern: DNS_1035_
 export interface SampleOptions {
   /** @default the referenceable version */
   readonly version?: string;
+  /** Claims in place of composite resources, if the XRD offers one. */
+  readonly asClaim?: boolean;
 }
 
-const SPACES = new WeakMap<Xrd, Map<string | undefined, RequestSpace | undefined>>();
+const SPACES = new WeakMap<Xrd, Map<string, RequestSpace | undefined>>();
 
 /** The requests of one version of an XRD. */
 export class RequestSpace extends Space {
@@ -24,16 +26,17 @@ export class RequestSpace extends Space {
   }
 
   /** Nothing if the version is not served. */
-  static of(xrd: Xrd, { version }: SampleOptions = {}): RequestSpace | undefined {
-    const known = SPACES.get(xrd) ?? new Map<string | undefined, RequestSpace | undefined>();
-    if (!known.has(version)) SPACES.set(xrd, known.set(version, RequestSpace.derive(xrd, version)));
-    return known.get(version);
+  static of(xrd: Xrd, { version, asClaim = false }: SampleOptions = {}): RequestSpace | undefined {
+    const known = SPACES.get(xrd) ?? new Map<string, RequestSpace | undefined>();
+    const key = `${asClaim} ${version ?? ''}`;
+    if (!known.has(key)) SPACES.set(xrd, known.set(key, RequestSpace.derive(xrd, version, asClaim)));
+    return known.get(key);
   }
 
-  private static derive(xrd: Xrd, version: string | undefined): RequestSpace | undefined {
+  private static derive(xrd: Xrd, version: string | undefined, asClaim: boolean): RequestSpace | undefined {
     const { versions, group } = xrd.spec;
     const wanted = versions.find((it) => (version === undefined ? it.referenceable : it.name === version));
-    const kind = kindSchemasOf(crdFromXrd(xrd)).find((it) => it.apiVersion === `${group}/${wanted?.name}`);
+    const kind = kindSchemasOf((asClaim ? claimCrdFromXrd(xrd) : undefined) ?? crdFromXrd(xrd)).find((it) => it.apiVersion === `${group}/${wanted?.name}`);
     if (!kind) return undefined;
     // The XRD's own `spec` has none of Crossplane's fields, which are no part of the contract.
     const own = wanted?.schema?.openAPIV3Schema;

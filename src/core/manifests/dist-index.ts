@@ -4,11 +4,12 @@ import { KIND_FACTS_ANNOTATION } from '../model/conventions.js';
 import { ENVIRONMENT_CONFIG } from '../model/crossplane.js';
 import type { Xrd } from '../model/objects.js';
 import { distFromDocuments, requireDist, type Dist } from './dist.js';
-import { unparsedDocuments, type UnparsedDocument } from './documents.js';
+import { unparsedDistDocuments } from './dist-documents.js';
+import type { UnparsedDocument } from './documents.js';
 import { listFiles, readBytes } from './files.js';
 
 const [XRD, COMPOSITION] = ['CompositeResourceDefinition', 'Composition'];
-const FOR_EVERY_PRODUCT = [ENVIRONMENT_CONFIG.kind, 'Function'];
+const FOR_EVERY_PRODUCT = [ENVIRONMENT_CONFIG.kind, 'Function', 'Kustomization'];
 
 /** The ways to write a word without its letters in a row. */
 const DISGUISE = /\\[xuU/\n]|!!|!</;
@@ -29,7 +30,7 @@ export class DistIndex {
   constructor(folder: string, cwd: string) {
     requireDist(folder, cwd);
     this.#entries = listFiles([folder], cwd)
-      .flatMap((file) => unparsedDocuments(readBytes(file, cwd), file))
+      .flatMap((file) => unparsedDistDocuments(readBytes(file, cwd), file))
       .map((document) => ({ ...document, kind: plainKindOf(document.text) }));
   }
 

@@ -3,8 +3,10 @@ import { resolve } from 'node:path';
 import { InputError } from '../findings/errors.js';
 import { CONNECTION_KEYS_ANNOTATION, VARIANT_LABEL } from '../model/conventions.js';
 import { groupOf, type Composition, type Xrd } from '../model/objects.js';
-import { isManifest, parseDocuments, type Document, type Located } from './documents.js';
-import { readFiles } from './files.js';
+import { distDocuments } from './dist-documents.js';
+import { isManifest, type Document, type Located } from './documents.js';
+import { listFiles, readBytes } from './files.js';
+import { isKustomization, isPartial } from './kustomize.js';
 import { checkShape, COMPOSITION_SHAPE, XRD_SHAPE } from './shape.js';
 import type { Finding } from '../findings/finding.js';
 
@@ -17,7 +19,7 @@ export interface Dist {
 
 export function readDist(folder: string, cwd: string): Dist {
   requireDist(folder, cwd);
-  return distFromDocuments(readFiles([folder], cwd));
+  return distFromDocuments(listFiles([folder], cwd).flatMap((file) => distDocuments(readBytes(file, cwd), file)));
 }
 
 export function requireDist(folder: string, cwd: string): void {
@@ -32,17 +34,19 @@ export function requireDist(folder: string, cwd: string): void {
 }
 
 export function distFromTexts(files: Iterable<readonly [name: string, content: string | Uint8Array]>): Dist {
-  return distFromDocuments([...files].flatMap(([name, content]) => parseDocuments(content, name)));
+  return distFromDocuments([...files].flatMap(([name, content]) => distDocuments(content, name)));
 }
 
 export function distFromDocuments(documents: readonly Document[]): Dist {
   const xrds = new Map<string, Located<Xrd>>();
   const compositions = new Map<string, Located<Composition>>();
   const others: Document[] = [];
+  const mayHavePatches = documents.some(isKustomization);
   for (const document of documents) {
     const { value } = document;
     const kind = isManifest(value) && groupOf(value.apiVersion) === 'apiextensions.crossplane.io' && value.kind;
-    if (kind === 'CompositeResourceDefinition') addOnce(xrds, checkShape<Xrd>(document, kind, XRD_SHAPE));
+    if (mayHavePatches && isPartial(value)) others.push(document);
+    else if (kind === 'CompositeResourceDefinition') addOnce(xrds, checkShape<Xrd>(document, kind, XRD_SHAPE));
     else if (kind === 'Composition') addOnce(compositions, checkShape<Composition>(document, kind, COMPOSITION_SHAPE));
     else others.push(document);
   }
@@ -60,7 +64,7 @@ function addOnce<T extends Xrd | Composition>(byName: Map<string, Located<T>>, d
       code: 'duplicate-name',
       ...document.locate(['metadata', 'name']),
       message: `The ${kind} ${JSON.stringify(metadata.name)} is also defined at ${first.file}:${first.line}.`,
-      fix: 'Remove or rename one: in a cluster, one would replace the other.',
+      fix: 'Remove or rename one: in a cluster, one would replace the other. Or name a folder with --dist that has only one.',
     });
   }
   byName.set(metadata.name, document);

@@ -9,9 +9,11 @@ export {
   variantName,
 } from './dist.js';
 export type { Dist } from './dist.js';
+export { distDocuments } from './dist-documents.js';
 export { DistIndex } from './dist-index.js';
 export { isManifest, parseDocuments, type Document, type Located } from './documents.js';
 export { isHidden, isManifestPath, listFiles, readBytes, readDocuments, readFiles, type Enters } from './files.js';
+export { isPartial, unappliedPatches } from './kustomize.js';
 export { LIMITS } from './limits.js';
 export { printYaml } from './print.js';
 export { refuseInterrupted, undoInterrupted } from './staging.js';

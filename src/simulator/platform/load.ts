@@ -7,6 +7,7 @@ import {
   isManifest,
   readDist,
   readFiles,
+  unappliedPatches,
   type Dist,
   type Document,
 } from '../../core/manifests/index.js';
@@ -49,7 +50,7 @@ export function platformFrom(
 ): LoadedPlatform {
   const { cwd, dist = DEFAULT_DIST, environment } = sources;
   if (found.xrds.length === 0) throw noProducts(dist);
-  warnings.push(...[...found.xrds, ...found.compositions].flatMap(duplicateKeys));
+  warnings.push(...[...found.xrds, ...found.compositions].flatMap(duplicateKeys), ...unappliedPatches(found.others));
   return platformOf(installedFrom(found, readEnvironment(environment, cwd, found), sources.function), sources);
 }
 

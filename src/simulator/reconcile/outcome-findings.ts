@@ -1,6 +1,7 @@
 import type { Finding } from '../../core/findings/finding.js';
 import { describeObject } from '../../core/model/objects.js';
 import { mapOf } from '../../core/model/json.js';
+import { DEFAULT_ENVIRONMENT } from '../../core/project-paths.js';
 import type { Simulation } from './simulation.js';
 import type { Fatal, Reconcile, Warning } from './result.js';
 
@@ -63,7 +64,10 @@ function fatalFinding({ runs }: Reconcile, { code, message }: Fatal, where: read
     mapOf(runs.findLast(({ input }) => input.requiredResources)?.input.requiredResources),
   );
   const absent = required.flatMap(([name, entry]) => (mapOf(entry).items ? [] : [`"${name}"`]));
-  const fix = `The step requires ${absent.join(', ')}, which the environment lacks. Add it, or name another environment file.`;
+  const fix =
+    code === 'environment-failed'
+      ? `Put the cluster's EnvironmentConfigs into ${DEFAULT_ENVIRONMENT}, or name a file of them with --environment.`
+      : `The step requires ${absent.join(', ')}, which the environment lacks. Add it, or name another environment file.`;
   return { code, severity: 'error', where, message, ...(absent.length > 0 && { fix }) };
 }
 

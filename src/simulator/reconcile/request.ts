@@ -118,23 +118,32 @@ function accepted(platform: LoadedPlatform, request: Manifest, update?: AdmitOpt
 }
 
 function toComposite({ platform, cluster }: World, xrd: Xrd, request: Manifest): Manifest {
+  if (request.kind === xrd.spec.names.kind) return request;
+  return asStored(platform, xrd, compositeOfClaim(xrd, request, cluster), true);
+}
+
+/** The composite resource that Crossplane makes of a claim. */
+export function compositeOfClaim(xrd: Xrd, request: Manifest, cluster = 'default'): Manifest {
   const { apiVersion, kind } = request;
-  if (kind === xrd.spec.names.kind) return request;
   const [name, namespace] = [nameOf(request), namespaceOf(request) || 'default'];
   const { writeConnectionSecretToRef: _, compositeDeletePolicy: __, resourceRef, ...spec } = mapOf(request.spec);
   const { annotations } = mapOf(request.metadata);
   const generated = `${name.slice(0, 57)}-${digest(`${cluster}/${namespace}/${name}`).slice(0, 5)}`;
-  const composite = {
+  return {
     apiVersion,
     kind: xrd.spec.names.kind,
     metadata: {
       name: textOf(mapOf(resourceRef).name) || generated,
-      labels: { ...labelsOf(request), [CLAIM_LABELS[0]]: name, [CLAIM_LABELS[1]]: namespace },
-      ...(annotations !== undefined && { annotations }),
+      labels: { ...withoutReserved(labelsOf(request)), [CLAIM_LABELS[0]]: name, [CLAIM_LABELS[1]]: namespace },
+      ...(annotations !== undefined && { annotations: withoutReserved(mapOf(annotations)) }),
     },
     spec: { ...spec, claimRef: { apiVersion, kind, name, namespace } },
   };
-  return asStored(platform, xrd, composite, true);
+}
+
+/** Labels and annotations of Kubernetes' own domains stay on the claim. */
+function withoutReserved(entries: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(entries).filter(([name]) => !/^[^/]*(kubernetes|k8s)\.io(\/|$)/.test(name)));
 }
 
 function threeWay(stored: JsonObject, before: JsonObject, after: JsonObject): JsonObject {

@@ -2,13 +2,17 @@ import { casesOf, type Case, type CaseSet } from '../../../apiserver/cases/index
 import type { Finding } from '../../../core/findings/finding.js';
 import { variantName } from '../../../core/manifests/index.js';
 import { CHANNEL_LABEL, STABLE_CHANNEL } from '../../../core/model/conventions.js';
+import { mapOf } from '../../../core/model/json.js';
 import type { Composition, Manifest, Xrd } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
 import { withCrossplaneField } from '../../../simulator/reconcile/crossplane-fields.js';
+import { compositeOfClaim } from '../../../simulator/reconcile/request.js';
+import { readsClaim } from '../../shared/claims.js';
 import type { Sides } from '../sides.js';
 import type { RequestPair } from './requests.js';
 
 type Channel = string | undefined;
+type LiveCase = Pick<Case, 'label' | 'request' | 'isExtra'>;
 
 /** The cases that `verify` derives: live on each variant of the base, and new on each variant that the head adds. */
 export function derivePairs(base: LoadedPlatform, head: LoadedPlatform): { pairs: RequestPair[]; findings: Finding[] } {
@@ -40,11 +44,12 @@ export function derivePairs(base: LoadedPlatform, head: LoadedPlatform): { pairs
 export function livePairs(
   xrd: Xrd,
   { base, head }: Sides<Composition>,
-  cases: readonly Pick<Case, 'label' | 'request' | 'isExtra'>[],
+  cases: readonly LiveCase[],
 ): (RequestPair & Sides<Manifest>)[] {
   const moves = channelMoves(base, head);
+  const all = readsClaim(xrd, [base, head]) ? [...cases, ...cases.map((it) => claimed(xrd, it))] : cases;
   return moves.flatMap(([from, to]) =>
-    cases.map(({ label, request, isExtra }) => ({
+    all.map(({ label, request, isExtra }) => ({
       name: [`variant=${variantName(base)}`, moves.length > 1 ? `channel=${to}` : [], label].flat().join(', '),
       derived: true,
       extra: isExtra,
@@ -52,6 +57,13 @@ export function livePairs(
       head: bind(xrd, request, base, to),
     })),
   );
+}
+
+/** The same case, as Crossplane makes it of a claim. */
+function claimed(xrd: Xrd, { label, request }: LiveCase): LiveCase {
+  const metadata = { ...mapOf(request.metadata), namespace: 'team' };
+  const claim = { ...request, kind: xrd.spec.claimNames?.kind ?? '', metadata };
+  return { label: `${label}, as a claim`, request: compositeOfClaim(xrd, claim), isExtra: true };
 }
 
 const CASES = new WeakMap<Xrd, CaseSet>();

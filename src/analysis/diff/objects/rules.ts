@@ -1,3 +1,4 @@
+import { isPartial } from '../../../core/manifests/index.js';
 import { mapOf } from '../../../core/model/json.js';
 import { groupOf, hasLabels, nameOf, type Manifest } from '../../../core/model/objects.js';
 import { APPLICATION_RULES, PROJECT_RULES } from './argo.js';
@@ -80,9 +81,11 @@ const RULES = new Map<string, KindRules>([
   ].map((kind): [string, KindRules] => [kind, OTHER_GUARD_RULES]),
 ]);
 
-export function rulesOf({ apiVersion, kind }: Manifest): KindRules {
-  const group = groupOf(apiVersion);
-  return RULES.get(`${group}/${kind}`) ?? RULES.get(`${group}/*`) ?? RULES.get(`*/${kind}`) ?? {};
+export function rulesOf(object: Manifest): KindRules {
+  const [group, kind] = [groupOf(object.apiVersion), object.kind];
+  const rules = RULES.get(`${group}/${kind}`) ?? RULES.get(`${group}/*`) ?? RULES.get(`*/${kind}`) ?? {};
+  // A patch of a kustomization is not simulated.
+  return rules === PRODUCT_RULES && isPartial(object) ? {} : rules;
 }
 
 /** Whether it is an XRD or a Composition. */

@@ -3,6 +3,7 @@ import { variantName } from '../../../core/manifests/index.js';
 import type { StepBranch } from '../../../core/model/branch.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { describeBranches, type Unreached } from '../../reach/branches.js';
+import { requestKinds } from '../../shared/claims.js';
 import type { RequestPair } from '../effects/requests.js';
 import type { Traced } from '../effects/tracer.js';
 import type { Sides } from '../sides.js';
@@ -31,19 +32,19 @@ export function reachOfEach(
   const taken = takenBy(traced);
   return new Map(
     changed.map((revisions) => {
-      const { composition } = revisions.head;
-      const { kind } = composition.spec.compositeTypeRef;
+      const { composition, platform } = revisions.head;
+      const kinds = requestKinds(platform, composition);
       const own = traced.filter(
-        ({ subject }) => subject.product === kind && subject.variant === variantName(composition),
+        ({ subject }) => kinds.includes(subject.product) && subject.variant === variantName(composition),
       );
       const affected = own.filter(({ outcomes, extraOutcomes }) => outcomes.length + extraOutcomes.length > 0);
       const names = new Set(affected.map(({ subject }) => subject.name));
-      const requests = pairs.flatMap(({ name, head }) => (head?.kind === kind && names.has(name) ? [head] : []));
+      const requests = pairs.flatMap(({ name, head }) => (head && kinds.includes(head.kind) && names.has(name) ? [head] : []));
       // The last derived requests are those with the most fields, and those that were found for a branch.
       const samples = requests.reverse().slice(0, MOST_SAMPLES);
       const quiet = new Set(own.filter(({ holds }) => holds.size === 0).map(({ subject }) => subject.name));
       const others = pairs.flatMap(({ name, head }) =>
-        head?.kind === kind && quiet.has(name) && !names.has(name) ? [head] : [],
+        head && kinds.includes(head.kind) && quiet.has(name) && !names.has(name) ? [head] : [],
       );
       const unaffected = [...new Set([...others.slice(0, MOST_SAMPLES / 2), ...others.slice(-MOST_SAMPLES / 2)])];
       return [composition.metadata.name, { revisions, taken, samples, unaffected }];
