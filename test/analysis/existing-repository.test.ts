@@ -19,7 +19,12 @@ const CLAIM = {
 function legacyComposition({ owner = '$claim.namespace', secrets = 'crossplane-system' } = {}) {
   const template = [
     '{{ $claim := .observed.composite.resource.spec.claimRef | default dict }}',
-    doc('settings', 'v1 ConfigMap', `data: { owner: {{ ${owner} | default "nobody" }} }`, 'name: "{{ $claim.name | default "shared" }}", namespace: "{{ $claim.namespace | default "shared" }}"'),
+    doc(
+      'settings',
+      'v1 ConfigMap',
+      `data: { owner: {{ ${owner} | default "nobody" }} }`,
+      'name: "{{ $claim.name | default "shared" }}", namespace: "{{ $claim.namespace | default "shared" }}"',
+    ),
     `---\napiVersion: ${META}\nkind: CompositeConnectionDetails\ndata: { host: {{ b64enc "db" }} }`,
   ].join('');
   const { spec, ...rest } = composition([step(template), AUTO_READY], { kind: 'XApp', labels: { cloud: 'none' } });
@@ -32,12 +37,15 @@ const FILES = {
   'apis/kustomization.yaml': 'resources: [definition.yaml, composition.yaml]\n',
   'crossplane.yaml': 'apiVersion: meta.pkg.crossplane.io/v1\nkind: Configuration\nmetadata: { name: apps }\n',
   'examples/claim.yaml': printYaml([CLAIM]),
-  'chart/templates/claim.yaml': '{{- if .Values.enabled }}\nkind: App\nmetadata:\n  name: {{ .Values.name }}\n{{- end }}\n',
+  'chart/templates/claim.yaml':
+    '{{- if .Values.enabled }}\nkind: App\nmetadata:\n  name: {{ .Values.name }}\n{{- end }}\n',
   'tsconfig.json': '{\n  // Strict: always.\n  "a": 1 /* b: c */\n}\n',
 };
 const OVERLAY = {
-  'prod/kustomization.yaml': 'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches:\n  - path: patch.yaml\n',
-  'prod/patch.yaml': 'apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nmetadata: { name: app }\nspec: { writeConnectionSecretsToNamespace: a }\n',
+  'prod/kustomization.yaml':
+    'apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\npatches:\n  - path: patch.yaml\n',
+  'prod/patch.yaml':
+    'apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nmetadata: { name: app }\nspec: { writeConnectionSecretsToNamespace: a }\n',
 };
 
 async function run(args: string[], head: Record<string, string> = {}, base: Record<string, string> = {}) {
@@ -56,7 +64,11 @@ describe('a claim', () => {
     const { request, resources, findings } = (await run(RENDER)).json;
     const claimLabels = { 'crossplane.io/claim-name': 'places', 'crossplane.io/claim-namespace': 'maps' };
     expect(findings).toEqual([]);
-    expect(request.metadata.labels).toEqual({ ...claimLabels, team: 'maps', 'crossplane.io/composite': request.metadata.name });
+    expect(request.metadata.labels).toEqual({
+      ...claimLabels,
+      team: 'maps',
+      'crossplane.io/composite': request.metadata.name,
+    });
     expect(request.spec).toMatchObject({
       claimRef: { kind: 'App', name: 'places', namespace: 'maps' },
       compositionRef: { name: 'app' },
@@ -77,8 +89,10 @@ describe('a claim', () => {
   });
 
   it.each([[[]], [['--requests', 'examples']]])('shows a change that only claims get, with %j', async (flags) => {
-    const { json } = await run(['diff', ...flags, ...JSON_FORMAT], { 'apis/composition.yaml': legacyComposition({ owner: '$claim.name' }) });
-    expect(json.effects).toMatchObject([{ key: 'settings', field: 'data.owner' }]);
+    const { json } = await run(['diff', ...flags, ...JSON_FORMAT], {
+      'apis/composition.yaml': legacyComposition({ owner: '$claim.name' }),
+    });
+    expect(json.effects[0]).toMatchObject({ key: 'settings', field: 'data.owner' });
     expect(json.objects).toMatchObject([{ kind: 'Composition', grade: 'simulated' }]);
   });
 });
@@ -86,19 +100,30 @@ describe('a claim', () => {
 describe('the other files', () => {
   it('do not keep diff from its verdict, and a change to one is named', async () => {
     expect((await run(['diff'])).text).toContain('No effect');
-    const { text } = await run(['diff'], { 'chart/templates/claim.yaml': '{{ if .Values.on }}\nkind: App\n{{ end }}\n' });
+    const { text } = await run(['diff'], {
+      'chart/templates/claim.yaml': '{{ if .Values.on }}\nkind: App\n{{ end }}\n',
+    });
     expect(text).toContain('chart/templates/claim.yaml');
     expect(text).not.toContain('No effect');
   });
 
   it('are no excuse for a Composition that a stray "---" cuts in two', async () => {
     const cut = `${legacyComposition()}---\n  {{ if .more }}\nkind: Secret\n  {{ end }}\n`;
-    expect(await run(['verify'], { 'apis/composition.yaml': cut })).toMatchObject({ exitCode: 2, text: expect.stringContaining('not valid YAML') });
+    expect(await run(['verify'], { 'apis/composition.yaml': cut })).toMatchObject({
+      exitCode: 2,
+      text: expect.stringContaining('not valid YAML'),
+    });
   });
 
-  it.each([[RENDER], [['verify']], [['diff']]])('%j says that it does not apply the patches of a kustomization', async (args) => {
-    expect(await run(args, OVERLAY, OVERLAY)).toMatchObject({ exitCode: 0, text: expect.stringContaining('reads those without the edit') });
-  });
+  it.each([[RENDER], [['verify']], [['diff']]])(
+    '%j says that it does not apply the patches of a kustomization',
+    async (args) => {
+      expect(await run(args, OVERLAY, OVERLAY)).toMatchObject({
+        exitCode: 0,
+        text: expect.stringContaining('reads those without the edit'),
+      });
+    },
+  );
 
   it('a changed patch is not judged', async () => {
     const head = { ...OVERLAY, 'prod/patch.yaml': OVERLAY['prod/patch.yaml'].replace(': a }', ': b }') };

@@ -75,13 +75,19 @@ describe('function-environment-configs', () => {
 
   it('takes its objects from --environment, and says which one is missing', async () => {
     const cidr = '{{ (index .context "apiextensions.crossplane.io/environment").net.cidr }}';
-    const steps = [environmentStep({ environmentConfigs: [ref('north')] }), step(doc('net', 'v1 ConfigMap', `data: { cidr: ${cidr} }`)), AUTO_READY];
+    const steps = [
+      environmentStep({ environmentConfigs: [ref('north')] }),
+      step(doc('net', 'v1 ConfigMap', `data: { cidr: ${cidr} }`)),
+      AUTO_READY,
+    ];
     const cwd = scratch({
       'dist/app.yaml': printYaml([xrd(), composition(steps)]),
       'request.yaml': printYaml([request()]),
       'site.yaml': printYaml(CONFIGS),
     });
-    expect((await airframe(['render', 'request.yaml', '--environment', 'site.yaml'], { cwd })).stdout).toContain('cidr: b');
+    expect((await airframe(['render', 'request.yaml', '--environment', 'site.yaml'], { cwd })).stdout).toContain(
+      'cidr: b',
+    );
     const { stderr, exitCode } = await airframe(['render', 'request.yaml'], { cwd });
     expect(exitCode).toBe(1);
     expect(stderr).toMatch(/"north" not found[^]*--environment/);

@@ -22,7 +22,12 @@ function runnerOf(name: string, input: object | undefined, packages: string[]) {
 
 test.each([
   ['ready', undefined, [`${CONTRIB}/function-auto-ready:v0.5.0`], 'function-auto-ready'],
-  ['ready', undefined, [`localhost:5000/crossplane-contrib-function-auto-ready@sha256:${'a'.repeat(64)}`], 'function-auto-ready'],
+  [
+    'ready',
+    undefined,
+    [`localhost:5000/crossplane-contrib-function-auto-ready@sha256:${'a'.repeat(64)}`],
+    'function-auto-ready',
+  ],
   ['ready', undefined, ['crossplane-contrib/function-auto-ready'], 'function-auto-ready'],
   ['crossplane-contrib-function-autoready', undefined, [], 'function-auto-ready'],
   ['text', TEMPLATE, [], 'function-go-templating'],

@@ -13,7 +13,10 @@ const servers: Worker[] = [];
 let address: string;
 
 async function serve(version: string) {
-  const server = new Worker(join(import.meta.dirname, 'fixtures/function-server.cjs'), { workerData: version, execArgv: [] });
+  const server = new Worker(join(import.meta.dirname, 'fixtures/function-server.cjs'), {
+    workerData: version,
+    execArgv: [],
+  });
   servers.push(server);
   return `127.0.0.1:${(await once(server, 'message'))[0]}`;
 }
@@ -24,8 +27,17 @@ afterAll(() => Promise.all(servers.map((server) => server.terminate())));
 function platform(word: string, version = 'v1.0.0') {
   const input = { apiVersion: 'words.example.org/v1', kind: 'Input', word: `answer:${word};` };
   const spec = { package: `registry.example.org/function-words:${version}` };
-  const installed = { apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', metadata: { name: 'function-words' }, spec };
-  return printYaml([xrd({}, 'App', {}), composition([{ step: 'say', functionRef: { name: 'function-words' }, input }]), installed]);
+  const installed = {
+    apiVersion: 'pkg.crossplane.io/v1',
+    kind: 'Function',
+    metadata: { name: 'function-words' },
+    spec,
+  };
+  return printYaml([
+    xrd({}, 'App', {}),
+    composition([{ step: 'say', functionRef: { name: 'function-words' }, input }]),
+    installed,
+  ]);
 }
 
 async function run(args: string[], head: string, { base = head, flag = `function-words=${address}` } = {}) {
@@ -35,7 +47,10 @@ async function run(args: string[], head: string, { base = head, flag = `function
 }
 
 const RENDER = ['render', 'request.yaml'];
-const [DIFF, CHECK] = [['diff', '--base', 'base'], ['check', '--base', 'base']];
+const [DIFF, CHECK] = [
+  ['diff', '--base', 'base'],
+  ['check', '--base', 'base'],
+];
 
 describe('render --function', () => {
   it("takes the function's name or the step's", async () => {
@@ -55,7 +70,11 @@ describe('render --function', () => {
     const { findings, request: after } = JSON.parse(stdout);
     expect(exitCode).toBe(0);
     expect(findings).toMatchObject([{ code: 'function-warning', message: 'Step "say" warns: nearly full' }]);
-    expect(after.status.conditions.map((it: any) => `${it.type} ${it.status}`)).toEqual(['Synced True', 'Ready True', 'Quota False']);
+    expect(after.status.conditions.map((it: any) => `${it.type} ${it.status}`)).toEqual([
+      'Synced True',
+      'Ready True',
+      'Quota False',
+    ]);
   });
 
   it.each([
@@ -63,13 +82,20 @@ describe('render --function', () => {
     ['error', 'INTERNAL: it broke'],
     ['schemas', 'asks for the schemas bucket'],
   ])('fails the request for the answer %s', async (word, message) => {
-    expect(await run(RENDER, platform(word))).toMatchObject({ exitCode: 1, stdout: '', text: expect.stringContaining(message) });
+    expect(await run(RENDER, platform(word))).toMatchObject({
+      exitCode: 1,
+      stdout: '',
+      text: expect.stringContaining(message),
+    });
   });
 
   it.each(['function-words', '=localhost:1', 'a=localhost', 'a=:9443', 'a=localhost:70000', 'a=http://localhost:1'])(
     'refuses %s',
     async (flag) => {
-      expect(await run(RENDER, platform('hello'), { flag })).toMatchObject({ exitCode: 2, text: expect.stringContaining('Expected NAME=HOST:PORT') });
+      expect(await run(RENDER, platform('hello'), { flag })).toMatchObject({
+        exitCode: 2,
+        text: expect.stringContaining('Expected NAME=HOST:PORT'),
+      });
     },
   );
 
@@ -94,14 +120,17 @@ describe.each([[RENDER], [['verify']], [DIFF], [CHECK]])('%j', (args) => {
 
 describe('a comparison with a running function', () => {
   it('shows what a change to its input does', async () => {
-    expect((await run(DIFF, platform('hello'), { base: platform('bye') })).stdout).toMatch(/data\.word.*"bye".*"hello"/);
+    expect((await run(DIFF, platform('hello'), { base: platform('bye') })).stdout).toContain('data.word bye → hello');
   });
 
-  it.each(['v1.0.0', 'v1.1.0'])('never says "No effect", also where the package goes from v1.0.0 to %s', async (version) => {
-    const { text } = await run(DIFF, platform('hello', version), { base: platform('hello') });
-    expect(text).toContain('A change to function-words itself would not show.');
-    expect(text).not.toContain('No effect');
-  });
+  it.each(['v1.0.0', 'v1.1.0'])(
+    'never says "No effect", also where the package goes from v1.0.0 to %s',
+    async (version) => {
+      const { text } = await run(DIFF, platform('hello', version), { base: platform('hello') });
+      expect(text).toContain('A change to function-words itself would not show.');
+      expect(text).not.toContain('No effect');
+    },
+  );
 
   it('does not let check skip the variant, since the code of the function may have changed', async () => {
     const { stdout } = await run([...CHECK, '--format', 'json'], platform('hello'));

@@ -116,7 +116,12 @@ export function converged(simulation: Simulation) {
 }
 
 export function environmentConfig(name: string, data: unknown, labels: object = {}): any {
-  return { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig', metadata: { name, labels }, data };
+  return {
+    apiVersion: 'apiextensions.crossplane.io/v1beta1',
+    kind: 'EnvironmentConfig',
+    metadata: { name, labels },
+    data,
+  };
 }
 
 export function environmentStep(spec: object, name = 'environment') {
@@ -125,4 +130,6 @@ export function environmentStep(spec: object, name = 'environment') {
 }
 
 /** A step that copies the context's environment to `status.value`. */
-export const SHOW_ENVIRONMENT = step(statusDoc('{ value: {{ index .context "apiextensions.crossplane.io/environment" | toJson }} }'));
+export const SHOW_ENVIRONMENT = step(
+  statusDoc('{ value: {{ index .context "apiextensions.crossplane.io/environment" | toJson }} }'),
+);

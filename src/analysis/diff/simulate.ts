@@ -100,7 +100,9 @@ function withoutCompositions(platform: LoadedPlatform, names: ReadonlySet<string
 }
 
 function compositionsRun(platform: LoadedPlatform, variants: ReadonlySet<string>): string[] {
-  const own = platform.compositions.filter((it) => requestKinds(platform, it).some((kind) => variants.has(`${kind}/${variantName(it)}`)));
+  const own = platform.compositions.filter((it) =>
+    requestKinds(platform, it).some((kind) => variants.has(`${kind}/${variantName(it)}`)),
+  );
   const nested = own.flatMap((it) => [...nestedProducts(platform, it)].flatMap((xrd) => platform.compositionsOf(xrd)));
   return [...own, ...nested].map(({ metadata }) => metadata.name);
 }

@@ -22,13 +22,15 @@ export function notReadyWarning({ ready, last }: Simulation, outcome: readonly F
 /** A claim's Secret is a copy of its composite resource's, so it never comes if that has none. */
 export function claimSecretWarning({ stated, request, last }: Simulation): Finding[] {
   const field = 'writeConnectionSecretToRef';
-  if (last?.fatal || stated.kind === request.kind || !mapOf(stated.spec)[field] || mapOf(request.spec)[field]) return [];
+  if (last?.fatal || stated.kind === request.kind || !mapOf(stated.spec)[field] || mapOf(request.spec)[field])
+    return [];
   return [
     {
       code: 'write-ignored',
       severity: 'warning',
       field: `spec.${field}`,
-      message: 'The claim names a connection Secret, but its composite resource writes none that Crossplane could copy.',
+      message:
+        'The claim names a connection Secret, but its composite resource writes none that Crossplane could copy.',
       fix: 'Give the Composition a writeConnectionSecretsToNamespace.',
     },
   ];

@@ -38,7 +38,9 @@ export function controlPlanesOf(dist: Dist, folder: string): InstalledObjects[] 
       environment: environmentConfigsIn(documents),
       notOffered: compositionsNotOffered(documents),
       // `crossplane.yaml` holds one of the group `meta.pkg.crossplane.io`.
-      hasConfiguration: objects.some((it) => it.kind === 'Configuration' && groupOf(it.apiVersion).endsWith('pkg.crossplane.io')),
+      hasConfiguration: objects.some(
+        (it) => it.kind === 'Configuration' && groupOf(it.apiVersion).endsWith('pkg.crossplane.io'),
+      ),
     };
   });
 }

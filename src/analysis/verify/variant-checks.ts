@@ -79,7 +79,9 @@ export class VariantChecks {
   }
 
   casesOf(xrd: Xrd): CaseSet {
-    const cases = this.#cases.get(xrd) ?? casesOf(xrd, { limit: this.options.maxCases, asClaim: readsClaim(xrd, this.platform.compositionsOf(xrd)) });
+    const cases =
+      this.#cases.get(xrd) ??
+      casesOf(xrd, { limit: this.options.maxCases, asClaim: readsClaim(xrd, this.platform.compositionsOf(xrd)) });
     this.#cases.set(xrd, cases);
     return cases;
   }

@@ -36,7 +36,9 @@ export class RequestSpace extends Space {
   private static derive(xrd: Xrd, version: string | undefined, asClaim: boolean): RequestSpace | undefined {
     const { versions, group } = xrd.spec;
     const wanted = versions.find((it) => (version === undefined ? it.referenceable : it.name === version));
-    const kind = kindSchemasOf((asClaim ? claimCrdFromXrd(xrd) : undefined) ?? crdFromXrd(xrd)).find((it) => it.apiVersion === `${group}/${wanted?.name}`);
+    const kind = kindSchemasOf((asClaim ? claimCrdFromXrd(xrd) : undefined) ?? crdFromXrd(xrd)).find(
+      (it) => it.apiVersion === `${group}/${wanted?.name}`,
+    );
     if (!kind) return undefined;
     // The XRD's own `spec` has none of Crossplane's fields, which are no part of the contract.
     const own = wanted?.schema?.openAPIV3Schema;

@@ -50,7 +50,7 @@ export class DistIndex {
     this.#xrdsHolding(xrds.map(({ value }) => value.metadata.name));
     const names = compositions.map(({ value }) => value.metadata.name);
     this.#distOf((it) => it.kind === COMPOSITION && holdsAny(it, names));
-    return { xrds, compositions, others: this.#distOf(({ kind = '' }) => FOR_EVERY_PRODUCT.includes(kind)).others };
+    return { xrds, compositions, others: this.#distOf(isForEveryProduct).others };
   }
 
   defines(group: string, kind: string): boolean {
@@ -73,6 +73,12 @@ export class DistIndex {
     const entries = this.#entries.filter((entry) => entry.kind === undefined || isWanted(entry));
     return distFromDocuments(entries.flatMap(({ parse }) => parse()));
   }
+}
+
+function isForEveryProduct({ kind = '', text }: Entry): boolean {
+  const mayBePatch =
+    kind === XRD ? !text.includes('names:') : kind === COMPOSITION && !text.includes('compositeTypeRef');
+  return FOR_EVERY_PRODUCT.includes(kind) || mayBePatch;
 }
 
 function defines({ spec }: Xrd, kind: string): boolean {

@@ -19,7 +19,8 @@ export function isPartial(object: Json): boolean {
 
 /** Warns of each kustomization that may edit an XRD or a Composition, since those are checked without its edits. */
 export function unappliedPatches(others: readonly Document[]): Finding[] {
-  const isOfProduct = (value: unknown): boolean => /\b(Composition|CompositeResourceDefinition)\b/.test(JSON.stringify(value));
+  const isOfProduct = (value: unknown): boolean =>
+    /\b(Composition|CompositeResourceDefinition)\b/.test(JSON.stringify(value));
   const patchFiles = others.filter(({ value }) => isOfProduct(mapOf(value).kind)).map(({ file }) => basename(file));
   return others.filter(isKustomization).flatMap((document) =>
     EDITS.flatMap((field): Finding[] => {

@@ -39,7 +39,9 @@ export function reachOfEach(
       );
       const affected = own.filter(({ outcomes, extraOutcomes }) => outcomes.length + extraOutcomes.length > 0);
       const names = new Set(affected.map(({ subject }) => subject.name));
-      const requests = pairs.flatMap(({ name, head }) => (head && kinds.includes(head.kind) && names.has(name) ? [head] : []));
+      const requests = pairs.flatMap(({ name, head }) =>
+        head && kinds.includes(head.kind) && names.has(name) ? [head] : [],
+      );
       // The last derived requests are those with the most fields, and those that were found for a branch.
       const samples = requests.reverse().slice(0, MOST_SAMPLES);
       const quiet = new Set(own.filter(({ holds }) => holds.size === 0).map(({ subject }) => subject.name));
