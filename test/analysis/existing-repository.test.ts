@@ -97,6 +97,37 @@ describe('a claim', () => {
   });
 });
 
+describe('on Crossplane v1, which a Composition in mode Resources implies', () => {
+  const inResourcesMode = (kind: string, base: object) => {
+    const { spec, ...rest } = composition([], { kind, name: kind.toLowerCase(), labels: { cloud: 'none' } });
+    return { ...rest, spec: { compositeTypeRef: spec.compositeTypeRef, resources: [{ name: 'one', base }] } };
+  };
+  const NAMESPACE = { apiVersion: 'v1', kind: 'Namespace' };
+
+  it('a claim may have publishConnectionDetailsTo, which v2 refuses', async () => {
+    const spec = { publishConnectionDetailsTo: { name: 'places' } };
+    const closed = structuredClone(XRD);
+    closed.spec.versions[0].schema.openAPIV3Schema.properties.spec = { type: 'object' };
+    const files = {
+      'examples/claim.yaml': printYaml([{ ...CLAIM, spec }]),
+      'apis/definition.yaml': printYaml([closed]),
+    };
+    const onV1 = { ...files, 'apis/composition.yaml': printYaml([inResourcesMode('XApp', NAMESPACE)]) };
+    for (const args of [['validate', 'examples'], RENDER])
+      expect([(await run(args, onV1)).exitCode, (await run(args, files)).exitCode]).toEqual([0, 1]);
+  });
+
+  it('an unknown field of a nested request is dropped, with a warning', async () => {
+    const inner = { ...xrd({}, 'XPart', {}), apiVersion: XRD.apiVersion };
+    inner.spec.versions[0].schema.openAPIV3Schema.properties.spec = { type: 'object' };
+    const part = { apiVersion: 'example.org/v1', kind: 'XPart', spec: { colour: 'red' } };
+    const all = [inResourcesMode('XApp', part), inner, inResourcesMode('XPart', NAMESPACE)];
+    const { exitCode, json } = await run(RENDER, { 'apis/composition.yaml': printYaml(all) });
+    expect([exitCode, ...json.resources.map(({ kind }: any) => kind)]).toEqual([0, 'XPart', 'Namespace']);
+    expect(json.findings).toContainEqual(expect.objectContaining({ code: 'unknown-field', field: 'spec.colour' }));
+  });
+});
+
 describe('the other files', () => {
   it('do not keep diff from its verdict, and a change to one is named', async () => {
     expect((await run(['diff'])).text).toContain('No effect');

@@ -44,6 +44,7 @@ test.each([
   ['function-auto-ready', undefined, ['registry.example.org/gate:v1']],
   ['function-auto-ready', undefined, [`${CONTRIB}/function-auto-ready:v0.5.0`, 'registry.example.org/gate:v1']],
   ['function-go-templating', TEMPLATE, [`${CONTRIB}/function-kcl:v0.11.0`]],
+  ['function-go-templating', TEMPLATE, ['registry.example.org/function-strict-go-templating:v1']],
 ])('%s with the input %j and the packages %j is another function', (name, input, packages) => {
   const source = packages.at(-1)?.split(':')[0];
   expect(runnerOf(name, input, packages)).toBe(`Step "one" uses ${name} (${source}), which Airframe cannot run.`);

@@ -1,3 +1,4 @@
+import { asServed } from '../../apiserver/schema/index.js';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
@@ -13,7 +14,7 @@ export function singleRequest(
   documents: readonly Document[],
   file: string,
 ): { request: Located<Manifest>; warnings: Finding[] } {
-  const kinds = new KnownKinds(platform.xrds, []);
+  const kinds = new KnownKinds(asServed(platform.xrds, platform.compositions), []);
   // The simulation checks the choice of Composition itself, as `--variant` may replace it.
   const validation = new Validation(kinds, () => []);
   for (const document of documents) validation.add(document);

@@ -4,6 +4,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import { isHidden, listFiles, parseDocuments, readBytes, readDist, readDocuments } from '../../core/manifests/index.js';
 import type { Dist, Enters } from '../../core/manifests/index.js';
+import { asServed } from '../../apiserver/schema/index.js';
 import { readCrds } from '../../apiserver/schema/load.js';
 import { xrdRefusals } from '../../apiserver/definition/refusals.js';
 import { noProducts } from '../../simulator/platform/load.js';
@@ -86,7 +87,10 @@ export async function validate(paths: readonly string[], options: ValidateOption
 
 /** A validation of requests against the XRDs of `dist`, and against further CRDs. */
 export function validationOf(dist: Dist, crds: readonly Crd[]): Validation {
-  const xrds = dist.xrds.map(({ value }) => value);
+  const xrds = asServed(
+    dist.xrds.map(({ value }) => value),
+    dist.compositions.map(({ value }) => value),
+  );
   return new Validation(new KnownKinds(xrds, crds), selectionCheck(dist), new ReferenceCheck(dist));
 }
 

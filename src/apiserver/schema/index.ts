@@ -1,6 +1,7 @@
 export { admit, type AdmitOptions, applyDefaults, checkValue } from './admit.js';
 export { celFieldName } from './cel/field-names.js';
 export { evaluateCel, isTransitionRule } from './cel/program.js';
+export { asServed } from './crossplane-v1.js';
 export { claimCrdFromXrd, crdFromXrd, scopeOf } from './derive.js';
 export { type KindSchema, kindSchemasOf } from './kind-schema.js';
 export { matchesPattern, patternError } from './pattern.js';

@@ -50,7 +50,7 @@ function functionOfPackage(
   const stock = functions.find(({ packageName }) => name.endsWith(packageName));
   if (stock || !likely || !hasTypedInput(step)) return stock;
   // The input is one of ours, and the package a copy under another name, unless it is named as another function.
-  return !name.includes('function-') || name.includes(shortName(likely)) ? likely : undefined;
+  return !name.includes('function-') || name.includes(likely.packageName) ? likely : undefined;
 }
 
 function isNamedLike(fn: PipelineFunction, step: PipelineStep): boolean {

@@ -12,6 +12,7 @@ import {
   type Document,
 } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
+import { asServed } from '../../apiserver/schema/crossplane-v1.js';
 import { loadSchemas, type SchemaOptions } from '../../apiserver/schema/load.js';
 import { functionsIn } from '../functions/recognition.js';
 import { resolveAddresses, type FunctionAddress } from '../functions/remote/addresses.js';
@@ -69,7 +70,8 @@ export function platformOf(
   installed: Installed,
   { cwd, crds, withCatalog }: Omit<SchemaOptions, 'xrds'>,
 ): LoadedPlatform {
-  return new LoadedPlatform({ ...installed, schemas: loadSchemas({ cwd, crds, withCatalog, xrds: installed.xrds }) });
+  const xrds = asServed(installed.xrds, installed.compositions);
+  return new LoadedPlatform({ ...installed, schemas: loadSchemas({ cwd, crds, withCatalog, xrds }) });
 }
 
 /** The error of every command that is given a folder without an XRD. */

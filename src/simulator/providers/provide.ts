@@ -35,7 +35,7 @@ export function provide(
     let { report } = live;
     if (platform.xrdOf(stored)) {
       const child = state.nested.get(key);
-      const admitted = nestedRequest(world, desired, child, nesting);
+      const admitted = nestedRequest(world, desired, child, nesting, state);
       if ('refusal' in admitted) report = nestedReport(live, child, admitted.refusal);
       else {
         const after = step(world, { state: admitted, cloud }, { ...nesting, depth: nesting.depth + 1 });

@@ -1,7 +1,9 @@
 // A composed resource that is itself a request. Its provider is Crossplane.
+import { admit } from '../../apiserver/schema/index.js';
 import { isReportedError } from '../../core/findings/errors.js';
-import { jsonEqual, mapOf, mapValues, textOf } from '../../core/model/json.js';
+import { jsonEqual, mapOf, mapValues, textOf, withValue } from '../../core/model/json.js';
 import { nameOf, type Manifest } from '../../core/model/objects.js';
+import { isResourcesMode } from '../functions/patch-and-transform/read.js';
 import { unsynced, withConditions } from './conditions.js';
 import { fromBase64 } from '../../core/model/encoding.js';
 import { createRequest, updateRequest } from './request.js';
@@ -31,19 +33,34 @@ export function nestedRequest(
   desired: Manifest,
   child: State | undefined,
   { depth, seen }: Nesting,
+  owner: State,
 ): State | { refusal: string } {
   if (depth >= DEEPEST) return { refusal: TOO_DEEP };
   if (++seen.count > MOST_REQUESTS) return { refusal: TOO_MANY };
   try {
-    if (!child) return initialState(desired, createRequest(world, desired));
-    if (child.stated === desired) return child;
-    return { ...child, stated: desired, request: updateRequest(world, child.request, child.stated, desired) };
+    if (child?.stated === desired) return child;
+    const composition = owner.last?.composition;
+    const sent = (it: Manifest): Manifest => (composition && isResourcesMode(composition) ? pruned(world, it) : it);
+    if (!child) return initialState(desired, createRequest(world, sent(desired)));
+    return {
+      ...child,
+      stated: desired,
+      request: updateRequest(world, child.request, sent(child.stated), sent(desired)),
+    };
   } catch (error) {
     if (!isReportedError(error)) throw error;
     return {
       refusal: error.findings.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join(' '),
     };
   }
+}
+
+/** Mode Resources does not use server-side apply, so the API server drops unknown fields and refuses none. */
+function pruned({ platform }: World, request: Manifest): Manifest {
+  const kind = platform.schemas.find(request.apiVersion, request.kind);
+  return (kind ? admit(kind, request).problems : [])
+    .filter(({ code }) => code === 'unknown-field')
+    .reduce((rest, { path }) => withValue(rest, path, undefined), request);
 }
 
 /** What its owner observes of a nested request; the same report as before if nothing is new. */

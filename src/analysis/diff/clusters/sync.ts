@@ -1,6 +1,6 @@
 // What stands between Git and a cluster: Argo CD's projects, the admission policies, and objects that two files define.
 import { denyingPolicies } from '../../../apiserver/admission-policies.js';
-import { SchemaRegistry, scopeOf } from '../../../apiserver/schema/index.js';
+import { asServed, SchemaRegistry, scopeOf } from '../../../apiserver/schema/index.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { isManifest, type Document } from '../../../core/manifests/index.js';
 import { jsonEqual, merged, withValue, type JsonObject } from '../../../core/model/json.js';
@@ -184,7 +184,10 @@ function refusedByPolicies({ base, head }: Sides<SyncedState>): Obstacle[] {
 }
 
 function platformWith(installed: Installed): LoadedPlatform {
-  return new LoadedPlatform({ ...installed, schemas: new SchemaRegistry({ xrds: installed.xrds }) });
+  return new LoadedPlatform({
+    ...installed,
+    schemas: new SchemaRegistry({ xrds: asServed(installed.xrds, installed.compositions) }),
+  });
 }
 
 /** What Crossplane has written into the spec of a live request, which stays when Git leaves it out. */
