@@ -44,3 +44,25 @@ export class Memo<Result> {
     return this.root;
   }
 }
+
+/** Enough for the resources of all cases of one Composition. */
+const KEYS_PER_SCOPE = 2000;
+
+/**
+ * A pure function that gives its earlier result for the very same arguments. What it remembers for a `scope` ends with
+ * that object. Nobody may change an argument or a result.
+ */
+export function memoized<
+  Scope extends object,
+  Args extends readonly unknown[],
+  Result extends object | string | boolean | null,
+>(compute: (scope: Scope, ...args: Args) => Result): (scope: Scope, ...args: Args) => Result {
+  const memos = new WeakMap<Scope, Memo<Result>>();
+  return (scope, ...args) => {
+    let memo = memos.get(scope);
+    if (!memo) memos.set(scope, (memo = new Memo(KEYS_PER_SCOPE)));
+    let entry = memo.start();
+    for (let at = 0; at < args.length; at++) entry = entry.next(args[at]);
+    return entry.result === undefined ? (entry.result = compute(scope, ...args)) : entry.result;
+  };
+}

@@ -79,8 +79,6 @@ export interface Detection {
 /** The checks of one case on one variant. It keeps the first finding of each cause. */
 export class Trial {
   readonly detections = new Map<string, Detection>();
-  /** The manifests that have been checked as new objects. */
-  readonly checked = new WeakSet<Manifest>();
   /** What is being done to the request, after it first converged. */
   step:
     { readonly label: string; readonly from?: Manifest; readonly update?: Manifest; readonly fix?: string } | undefined;

@@ -1,4 +1,5 @@
 import type { Finding } from '../../core/findings/finding.js';
+import { memoized } from '../../core/memo.js';
 import { HARMLESS_STEPS_ANNOTATION } from '../../core/model/conventions.js';
 import type { Composition, PipelineStep } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../platform/platform.js';
@@ -20,7 +21,9 @@ const expected = `a pipeline of ${DESCRIPTIONS.slice(0, -1).join(', ')}, and ${D
 export type { PlannedStep };
 
 /** Pairs each step of a Composition with its function, and reports everything that the simulator cannot run. */
-export function planPipeline(
+export const planPipeline = memoized(pairSteps);
+
+function pairSteps(
   platform: LoadedPlatform,
   composition: Composition,
 ): { steps: PlannedStep[]; unsupported: Finding[]; skipped?: PipelineStep[] } {

@@ -38,10 +38,13 @@ export function selectComposition(
     enforced ?? (textOf(mapOf(fields.compositionRef).name) || (selector ? '' : xrd.spec.defaultCompositionRef?.name));
   if (name) {
     const named = all.filter((composition) => composition.metadata.name === name);
-    const hint = didYouMean(
-      name,
-      all.map((composition) => composition.metadata.name),
-    );
+    const hint =
+      named.length > 0
+        ? ''
+        : didYouMean(
+            name,
+            all.map((composition) => composition.metadata.name),
+          );
     return singleMatch(xrd, all, named, `is named "${name}"`, hint);
   }
   const labels = mapOf(mapOf(selector).matchLabels);

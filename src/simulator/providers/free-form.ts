@@ -1,4 +1,5 @@
 // Where no schema says what a provider reports, it reports what the template reads. Trial runs find out what that is.
+import { memoized } from '../../core/memo.js';
 import { isBelow, mapOf, valueAt, type FieldPath } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { schemaAt } from '../../apiserver/schema/index.js';
@@ -6,7 +7,7 @@ import { builtinStatus } from './builtin-status.js';
 import { writesConnectionSecret } from '../reconcile/connection-details.js';
 import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
 import { jsonPlaceholder, jsonTextsFor, parsedFieldsOf } from './json-texts.js';
-import { liveOf, type Invented, type Live } from '../reconcile/live.js';
+import { liveOf, type Invented } from '../reconcile/live.js';
 import { isRemoteObject } from './managed.js';
 import { runPipeline } from '../reconcile/pipeline.js';
 import type { DesiredState } from '../functions/function.js';
@@ -26,13 +27,13 @@ interface FreeFormParts {
   readonly connectionDetails: boolean;
 }
 
-function freeFormPartsOf(platform: LoadedPlatform, { stored, report }: Live): FreeFormParts | undefined {
-  if (!report?.status || platform.xrdOf(stored) || builtinStatus(stored) || isUsage(stored)) return undefined;
+const freeFormPartsOf = memoized((platform: LoadedPlatform, stored: Manifest): FreeFormParts | null => {
+  if (platform.xrdOf(stored) || builtinStatus(stored) || isUsage(stored)) return null;
   const connectionDetails =
     writesConnectionSecret(stored) && !platform.factsOf(stored.apiVersion, stored.kind).connectionKeys?.length;
   const status = freeFormStatus(platform, stored);
-  return status || connectionDetails ? { status, connectionDetails } : undefined;
-}
+  return status || connectionDetails ? { status, connectionDetails } : null;
+});
 
 const FREE_FORM_PLACES = [['status'], ['status', 'atProvider'], ['status', 'atProvider', 'outputs']];
 
@@ -63,7 +64,7 @@ export function fillFreeForm(world: World, given: State, reportsChanged: boolean
   const state = withGuesses(given, jsonTexts);
   const freeForm = new Map<string, FreeFormParts>();
   for (const [key, live] of state.resources) {
-    const parts = freeFormPartsOf(platform, live);
+    const parts = live.report?.status && freeFormPartsOf(platform, live.stored);
     if (parts) freeForm.set(key, parts);
   }
   if (freeForm.size === 0) return { ...state, probed };

@@ -1,5 +1,6 @@
 // The simulated provider of a managed resource: it creates, adopts or updates something in the cloud, and reports it.
 import type { KindFacts } from '../../core/kinds/index.js';
+import { memoized } from '../../core/memo.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
 import { formatPath, mapOf, textOf, withValue, type JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, type Manifest } from '../../core/model/objects.js';
@@ -29,6 +30,21 @@ export function provideManaged(
     const status = withConditions({}, [failure, CREATING], generationOf(stored));
     return { report: { answers: desired, status }, cloud: before };
   }
+  const { report, resource } = provided(platform, live, existing, id, cloudKey);
+  return { report, cloud: resource === existing ? before : before.with(cloudKey, resource) };
+}
+
+const provided = memoized(createOrUpdate);
+
+function createOrUpdate(
+  platform: LoadedPlatform,
+  live: Live,
+  existing: CloudResource | undefined,
+  id: string,
+  cloudKey: string,
+): { report: ProviderReport; resource: CloudResource } {
+  const { stored, desired } = live;
+  const facts = platform.factsOf(stored.apiVersion, stored.kind);
   const { parameters, lateInitialized, disagreements } = applyParameters(platform, live, existing?.parameters);
   const resource: CloudResource =
     parameters === existing?.parameters
@@ -44,7 +60,7 @@ export function provideManaged(
   const { invented } = live.report ?? {};
   return {
     report: { answers: desired, status, externalName: id, cloudKey, invented, lateInitialized, disagreements },
-    cloud: resource === existing ? before : before.with(cloudKey, resource),
+    resource,
   };
 }
 

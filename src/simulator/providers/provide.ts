@@ -1,12 +1,13 @@
 // Runs everything but Crossplane's composite controller: providers, Kubernetes, and nested requests.
 import { isManaged } from '../../core/kinds/index.js';
+import { memoized } from '../../core/memo.js';
 import { jsonEqual, mapOf, type JsonObject } from '../../core/model/json.js';
 import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
 import { builtinStatus } from './builtin-status.js';
 import { AVAILABLE, generationOf, SYNCED, withConditions } from '../reconcile/conditions.js';
 import { connectionDetailsOf, withPassword, writesConnectionSecret } from '../reconcile/connection-details.js';
 import { fillFreeForm } from './free-form.js';
-import { liveOf, type Live } from '../reconcile/live.js';
+import { liveOf, type InjectedFault, type Live, type ProviderReport } from '../reconcile/live.js';
 import { provideManaged } from './managed.js';
 import { nestedReport, nestedRequest, type Nesting } from '../reconcile/nested.js';
 import { filled } from './placeholders.js';
@@ -55,11 +56,11 @@ export function provide(
         cloud = withPassword(cloud, before, live, report);
       }
     } else if (report?.answers !== desired || (isUsage(stored) && !report.status)) {
-      const status = statusOf(platform, stored, state);
-      if (status || report?.answers !== desired) report = { answers: desired, status, invented: report?.invented };
+      const own = ownReport(platform, live, isUsage(stored) && lacksEnd(stored, state));
+      if (own.status || report?.answers !== desired) report = own;
     }
     if (report !== live.report) {
-      (resources ??= new Map(state.resources)).set(key, liveOf(desired, stored, report, state.faults.get(key)));
+      (resources ??= new Map(state.resources)).set(key, withReport(platform, live, report, state.faults.get(key)));
     }
   }
   const next =
@@ -67,22 +68,35 @@ export function provide(
   return { state: fillFreeForm(world, next, resources !== undefined), cloud };
 }
 
-function statusOf(platform: LoadedPlatform, object: Manifest, { resources }: State): JsonObject | undefined {
+const withReport = memoized(
+  (_: LoadedPlatform, live: Live, report: ProviderReport | undefined, fault: InjectedFault | undefined) =>
+    liveOf(live.desired, live.stored, report, fault),
+);
+
+/** What is reported of a resource that is neither managed nor a request. */
+const ownReport = memoized(
+  (platform: LoadedPlatform, { desired, stored, report }: Live, waits: boolean): ProviderReport => ({
+    answers: desired,
+    status: waits ? undefined : statusOf(platform, stored),
+    invented: report?.invented,
+  }),
+);
+
+/** An end of a Usage that is selected among the siblings must exist. One that is named may be outside the request. */
+function lacksEnd(usage: Manifest, { resources }: State): boolean {
+  return (['of', 'by'] as const).some((end) => {
+    const { resourceRef, resourceSelector } = mapOf(mapOf(usage.spec)[end]);
+    return (
+      !resourceRef && mapOf(resourceSelector).matchControllerRef === true && endOf(usage, end, resources) === undefined
+    );
+  });
+}
+
+function statusOf(platform: LoadedPlatform, object: Manifest): JsonObject | undefined {
   const builtin = builtinStatus(object);
   if (builtin) return builtin.status;
   const ready = (status: JsonObject): JsonObject => withConditions(status, [SYNCED, AVAILABLE], generationOf(object));
-  if (isUsage(object)) {
-    // An end that is selected among the siblings must exist. One that is named may be outside the request.
-    const waits = (['of', 'by'] as const).some((end) => {
-      const { resourceRef, resourceSelector } = mapOf(mapOf(object.spec)[end]);
-      return (
-        !resourceRef &&
-        mapOf(resourceSelector).matchControllerRef === true &&
-        endOf(object, end, resources) === undefined
-      );
-    });
-    return waits ? undefined : ready({});
-  }
+  if (isUsage(object)) return ready({});
   if (platform.factsOf(object.apiVersion, object.kind).readiness === 'exists') return undefined;
   const kind = platform.schemas.find(object.apiVersion, object.kind);
   const schema = kind ? kind.schema.properties?.status : {};

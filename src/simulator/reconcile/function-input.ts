@@ -88,5 +88,8 @@ function lookUp(
 }
 
 function entries<T>(map: ReadonlyMap<string, T>, entry: (value: T) => JsonObject): JsonObject {
-  return Object.fromEntries(Array.from(map, ([key, value]) => [key, entry(value)]));
+  if (map.has('__proto__')) return Object.fromEntries(Array.from(map, ([key, value]) => [key, entry(value)]));
+  const result: JsonObject = {};
+  map.forEach((value, key) => (result[key] = entry(value)));
+  return result;
 }

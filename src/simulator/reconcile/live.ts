@@ -1,4 +1,5 @@
 // A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
+import { memoized } from '../../core/memo.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
 import { jsonEqual, mapOf, mapValues, merged, textOf, valueAt, withValue } from '../../core/model/json.js';
 import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
@@ -67,8 +68,23 @@ export interface InjectedFault {
   readonly overrides?: readonly Override[];
 }
 
+/** A resource after Crossplane has applied a new manifest. `owner` is that of `ownerOf`. */
+export const applied = memoized(
+  (
+    platform: LoadedPlatform,
+    desired: Manifest,
+    owner: Manifest,
+    old: Live | undefined,
+    fault: InjectedFault | undefined,
+  ): Live => {
+    // A manifest can come back before the provider has seen the one in between, and must be answered again.
+    const report = old?.report?.answers === desired ? { ...old.report, answers: { ...desired } } : old?.report;
+    return liveOf(desired, storedObject(platform, owner, desired, old?.stored), report, fault);
+  },
+);
+
 /** The object that the API server keeps after Crossplane has applied `desired`. */
-export function storedObject(platform: LoadedPlatform, request: Manifest, desired: Manifest, old?: Manifest): Manifest {
+function storedObject(platform: LoadedPlatform, request: Manifest, desired: Manifest, old?: Manifest): Manifest {
   const schema = platform.schemas.find(desired.apiVersion, desired.kind)?.schema;
   const { apiVersion: _, kind: __, metadata: ___, ...fields } = desired;
   const object = withSecretData(schema ? { ...desired, ...mapOf(applyDefaults(schema, fields)) } : desired);

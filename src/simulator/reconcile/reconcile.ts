@@ -4,7 +4,7 @@ import { annotationsOf, groupKindOf, nameOf, namespaceOf } from '../../core/mode
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import { bind } from '../platform/binding.js';
 import { afterDeleting, type Cloud } from '../providers/cloud.js';
-import { compose } from './compose.js';
+import { compose, ownerOf } from './compose.js';
 import {
   AVAILABLE,
   conditionsOf,
@@ -16,7 +16,7 @@ import {
   withConditions,
   type Condition,
 } from './conditions.js';
-import { liveOf, storedObject, type Live } from './live.js';
+import { applied, type Live } from './live.js';
 import { isLegacy, withCrossplaneField } from './crossplane-fields.js';
 import { runPipeline } from './pipeline.js';
 import type { DesiredState, Readiness } from '../functions/function.js';
@@ -88,7 +88,8 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const { xrd, composition, isRebound } = binding;
   const { status, ready, connectionDetails: details } = outcome.composite ?? {};
   const { world, state } = run;
-  const desired = compose(run, outcome);
+  const owner = ownerOf(world.platform, state.request);
+  const desired = compose(run, owner, outcome);
   if (details) run.warnings.push(...unpublishedDetails(xrd, details, desired));
   const deleted = [...state.resources.keys()].filter((key) => !desired.has(key));
   if (deleted.length > 0) refuseDeletingWhatIsUsed(state.resources, desired);
@@ -108,8 +109,7 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
       old = undefined;
     }
     (old ? updated : created).push(key);
-    const stored = storedObject(world.platform, state.request, manifest, old?.stored);
-    resources.set(key, liveOf(manifest, stored, old?.report, state.faults.get(key)));
+    resources.set(key, applied(world.platform, manifest, owner, old, state.faults.get(key)));
   }
 
   let cloud = before;

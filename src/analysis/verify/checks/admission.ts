@@ -1,6 +1,7 @@
 import { didYouMean } from '../../../core/findings/suggest.js';
 import { BUILT_IN_GROUPS } from '../../../core/kinds/kubernetes.js';
 import { isManifest } from '../../../core/manifests/index.js';
+import { memoized } from '../../../core/memo.js';
 import { formatPath, listOf, mapOf, valueAt, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import { groupOf, versionOf, type Manifest } from '../../../core/model/objects.js';
 import { admit, type Problem } from '../../../apiserver/schema/index.js';
@@ -25,17 +26,20 @@ export function checkAdmission(trial: Trial, member: Member, reconcile: Reconcil
     const manifest = reconcile.desired.get(key)?.manifest;
     if (!manifest) continue;
     const old = reconcile.created.includes(key) ? undefined : reconcile.observed.get(key);
-    if (!old && trial.checked.has(manifest)) continue;
-    trial.checked.add(manifest);
     const problems = problemsOf(trial, manifest, old);
     for (const problem of problems) report(trial, member, key, problem, manifest);
   }
   if (reconcile.status) checkStatus(trial, member, reconcile, reconcile.status);
 }
 
-function problemsOf(trial: Trial, manifest: Manifest, old: Live | undefined): readonly Problem[] {
+const admissionOf = memoized((_: object, manifest: Manifest, old: Manifest | undefined) => {
   const text = JSON.stringify(manifest);
-  return remembered(trial, old ? `${text} ${JSON.stringify(old.desired)}` : text, () => [
+  return { text, id: old ? `${text} ${JSON.stringify(old)}` : text };
+});
+
+function problemsOf(trial: Trial, manifest: Manifest, old: Live | undefined): readonly Problem[] {
+  const { text, id } = admissionOf(trial.notes, manifest, old?.desired);
+  return remembered(trial, id, () => [
     ...refusals(trial, manifest, old, []),
     ...(/<n(o value|il)>/.test(text) ? holesIn(manifest).map((path) => ({ ...NO_VALUE, path })) : []),
   ]);

@@ -12,7 +12,7 @@ import {
   type JsonObject,
 } from '../../../core/model/json.js';
 import { annotationsOf } from '../../../core/model/objects.js';
-import type { DesiredState, Readiness, StepContext } from '../function.js';
+import type { DesiredResource, DesiredState, Readiness, StepContext } from '../function.js';
 import { Fatal, type Warning } from '../../reconcile/result.js';
 import type { Condition } from '../../reconcile/conditions.js';
 import { ignoredAnnotations, ignoredDetails, ignoredOnRequest } from './ignored.js';
@@ -40,7 +40,8 @@ export function interpret(
   };
   const seen = new Set<string>();
   for (const document of documents) {
-    const annotations = checkedAnnotations(document);
+    const known = RESOURCES.get(document);
+    const annotations = known ? known.annotations : checkedAnnotations(document);
     if (document.apiVersion === metaApiVersion) {
       Object.assign(outcome, metaChanges(outcome, document, before.context, warnings));
       continue;
@@ -53,8 +54,9 @@ export function interpret(
         warnings.push({ code: 'duplicate-key', key, message });
       }
       seen.add(key);
-      warnings.push(...ignoredAnnotations(key, annotations));
-      resources.set(key, { document: stripped(document), ready: ready ?? 'Unspecified' });
+      const { resource, ignored } = known ?? readResource(document, key, annotations);
+      if (ignored.length > 0) warnings.push(...ignored);
+      resources.set(key, resource);
     } else if (document.apiVersion === request.apiVersion && document.kind === request.kind) {
       warnings.push(...ignoredOnRequest(document, request));
       const { composite } = outcome;
@@ -65,6 +67,22 @@ export function interpret(
     }
   }
   return outcome;
+}
+
+interface ResourceDocument {
+  readonly annotations: JsonObject;
+  readonly resource: DesiredResource;
+  readonly ignored: readonly Warning[];
+}
+
+/** A document that is printed again gives the same object, by which the rest of the reconcile knows it. */
+const RESOURCES = new WeakMap<JsonObject, ResourceDocument>();
+
+function readResource(document: JsonObject, key: string, annotations: JsonObject): ResourceDocument {
+  const resource = { document: stripped(document), ready: readinessOf(annotations[readyAnnotation]) ?? 'Unspecified' };
+  const read = { annotations, resource, ignored: ignoredAnnotations(key, annotations) };
+  RESOURCES.set(document, read);
+  return read;
 }
 
 function checkedAnnotations(document: JsonObject): JsonObject {

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../core/findings/errors.js';
+import { memoized } from '../../../core/memo.js';
 import type { StepBranch } from '../../../core/model/branch.js';
 import { ENVIRONMENT_KEY, GO_TEMPLATING } from '../../../core/model/crossplane.js';
 import { listOf, mapOf, mapValues, textOf, valueAt, type JsonObject } from '../../../core/model/json.js';
@@ -47,9 +48,13 @@ export const goTemplating: PipelineFunction = {
 /** A template that copies a whole status reads all its fields. Those count that it names, or another step does. */
 function namedIn(template: string, step: PipelineStep, pipeline: readonly PipelineStep[]): (name: string) => boolean {
   return (name) =>
-    template.includes(name) ||
-    pipeline.some((other) => other !== step && JSON.stringify(other.input ?? {}).includes(name));
+    holdsName(step, template, name) || pipeline.some((other) => other !== step && holdsName(other, undefined, name));
 }
+
+/** Whether a step's template, or else all of its input, holds the name. */
+const holdsName = memoized((step: PipelineStep, template: string | undefined, name: string) =>
+  (template ?? JSON.stringify(step.input ?? {})).includes(name),
+);
 
 function extraSelector({ matchName, namespace = '', ...rest }: JsonObject): JsonObject {
   return { ...rest, name: matchName ?? '', namespace };
