@@ -10,6 +10,7 @@ import type { Composition, Manifest } from '../../core/model/objects.js';
 import { Simulation, type LoadedPlatform } from '../../simulator/index.js';
 import { Reach } from './branches.js';
 import { editsFor, together, withoutOwnNames, type Edit } from './edits.js';
+import { Renames } from './renames.js';
 
 /** A request that may become a case. */
 export type Candidate = Pick<Case, 'label' | 'request'>;
@@ -20,6 +21,8 @@ export interface SearchArea {
   readonly space: RequestSpace;
   /** Not empty. */
   readonly cases: readonly Case[];
+  /** Each other name of a request is simulated to the end. */
+  readonly isThorough?: boolean;
 }
 
 /** A found request, and the edit that made it from a case. */
@@ -43,6 +46,8 @@ export class BranchSearch {
   readonly #finds: Find[] = [];
   readonly #platform: LoadedPlatform;
   readonly #tried: Set<string>;
+  /** By the spec of each request that was simulated. */
+  readonly #renames = new Map<string, Renames>();
   #misses = 0;
 
   constructor(
@@ -84,14 +89,14 @@ export class BranchSearch {
   }
 
   #try(candidate: Find): void {
-    const { space, composition, cases } = this.area;
+    const { space, cases } = this.area;
     const key = canonicalJson(candidate.request);
     if (this.#tried.has(key)) return;
     this.#tried.add(key);
     const { object, problems } = admit(space.kind, candidate.request);
     if (problems.length > 0) return;
     const [open, admitted] = [this.#open(), object as Manifest];
-    new Simulation(this.#platform, admitted, { variant: composition.metadata.name, admitted: true }).converge();
+    this.#simulate(admitted, candidate.edit !== undefined);
     if (this.#open() === open) {
       this.#misses++;
       return;
@@ -99,6 +104,16 @@ export class BranchSearch {
     const { label, request } = candidate;
     this.#finds.unshift(candidate);
     this.found.push({ label, request, admitted, picks: (cases[0] as Case).picks, isExtra: true, isFound: true });
+  }
+
+  #simulate(admitted: Manifest, isGuess: boolean): void {
+    const { platform, composition, isThorough = false } = this.area;
+    const [variant, spec] = [composition.metadata.name, canonicalJson(admitted.spec ?? {})];
+    const renames = this.#renames.get(spec);
+    if (isGuess && renames && !renames.takesNewWay(admitted)) return;
+    const simulation = new Simulation(this.#platform, admitted, { variant, admitted: true });
+    simulation.converge();
+    if (!renames && !isThorough) this.#renames.set(spec, new Renames(platform, variant, simulation));
   }
 
   *#candidates(branch: StepBranch): Generator<Find> {

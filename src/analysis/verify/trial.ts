@@ -97,7 +97,9 @@ export class Trial {
 
   /** The case, or another admitted request, before its first reconcile on this variant. */
   start(request: Manifest = this.given.admitted): Simulation {
-    const { platform, composition } = this.subject;
+    const { composition } = this.subject;
+    // Only the names of another request are looked at, so the branches that it takes have not been checked.
+    const platform = request === this.given.admitted ? this.subject.platform : this.subject.platform.unwatched;
     return new Simulation(platform, request, { variant: composition.metadata.name, admitted: true });
   }
 

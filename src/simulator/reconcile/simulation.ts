@@ -1,5 +1,5 @@
 import type { CloudEvent } from '../../core/kinds/index.js';
-import type { FieldPath } from '../../core/model/json.js';
+import { withValue, type FieldPath } from '../../core/model/json.js';
 import type { Composition, Manifest } from '../../core/model/objects.js';
 import { withVariant } from '../platform/binding.js';
 import { Cloud } from '../providers/cloud.js';
@@ -209,6 +209,14 @@ export class Simulation {
   /** Replaces what exists by these objects, as read from a cluster. */
   observe(objects: readonly Manifest[], file?: string): this {
     return this.#change(withObserved(this.#snapshot.state, objects, file));
+  }
+
+  /** Takes over the resources and the status of another request, as if they were its own. */
+  inherit(other: Simulation): this {
+    const { state, cloud } = other.#snapshot;
+    const request = withValue(this.request, ['status'], state.request.status);
+    this.#snapshot = { state: { ...state, stated: this.stated, request }, cloud };
+    return this;
   }
 
   /** Applies a new manifest of the request. */

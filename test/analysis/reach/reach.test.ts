@@ -72,6 +72,13 @@ describe('verify', () => {
     expect((await verified(filesOf(side('eq $xr.spec.owner "root"', inner)))).codes).toEqual(['unknown-field']);
   });
 
+  it('finds a name that matters only once a resource exists, among names that do not', async () => {
+    const condition =
+      'and $seen.main (has $xr.metadata.name (list "p" "q" "r")) (eq (sha256sum $xr.metadata.name | trunc 2) "45")';
+    const { findings } = await verified(filesOf(side(condition, misspelt)));
+    expect(findings).toContainEqual(expect.objectContaining({ code: 'unknown-field', case: 'metadata.name=r' }));
+  });
+
   it('adds no case where the contract reaches everything', async () => {
     const given = side('$xr.spec.keep', note({}));
     const { cases, findings } = await verified(filesOf(given));
