@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { composedResources } from '../src/analysis/render/resources.js';
 import { admit } from '../src/apiserver/schema/index.js';
@@ -11,7 +9,7 @@ import { DEFAULT_ENVIRONMENT } from '../src/core/project-paths.js';
 import { Simulation } from '../src/simulator/index.js';
 import { loadPlatform } from '../src/simulator/platform/load.js';
 import { startFunction, type RealFunction } from '../test/cluster/support/function.js';
-import { program, TOOLS } from '../test/cluster/support/programs.js';
+import { program } from '../test/cluster/support/programs.js';
 import { CLI, measure, measureCli, measureInTurn, ROOT, scratch, type Row } from './harness.js';
 import { reconcilesIn } from './verify.bench.js';
 
@@ -23,7 +21,7 @@ const platform = loadPlatform({ cwd: ROOT });
 
 /** The last reconcile of a production Database on AWS, in which every resource is emitted. */
 export default async function render(): Promise<Row[]> {
-  const cli = crossplaneCli();
+  const cli = program('crossplane-cli');
   const running = await startFunction();
   try {
     return [...wholeProcesses(cli, running), await warmProcesses(running)];
@@ -39,19 +37,6 @@ function converged(name: string): Simulation {
   const simulation = new Simulation(platform, request, { variant: 'aws' });
   if (!simulation.converge().last.ready) throw new Error('The Database does not turn Ready.');
   return simulation;
-}
-
-/** Only this benchmark needs Crossplane's CLI, so it is built here, once. */
-function crossplaneCli(): string {
-  const path = join(TOOLS, 'bin', 'crossplane-cli');
-  if (existsSync(path)) return path;
-  console.error("Building Crossplane's CLI, which takes several minutes.");
-  execFileSync('go', ['build', '-buildvcs=false', '-ldflags', '-s -w', '-o', path, 'tool'], {
-    cwd: join(import.meta.dirname, 'crossplane-cli'),
-    env: { ...process.env, GOTOOLCHAIN: 'auto' },
-    stdio: 'inherit',
-  });
-  return path;
 }
 
 function wholeProcesses(cli: string, { address }: RealFunction): Row[] {
