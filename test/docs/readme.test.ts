@@ -1,12 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { loadPlatform } from 'cdk8s-airframe/testing';
 import { airframe } from '../support/cli.js';
 import { docExample } from '../support/docs.js';
-import { ROOT, scratchProject } from '../support/files.js';
+import { ROOT, scratch, scratchProject } from '../support/files.js';
+import { flowchartsIn } from '../support/mermaid.js';
 
 const example = (name: string) => docExample('../README.md', name);
 const RDS = 'imports/rds.aws.m.upbound.io.ts';
@@ -36,6 +37,22 @@ it.each(CHECKS)('airframe %s passes', async (line) => {
   // A checkout in CI need not have a branch called main.
   const { exitCode, stdout, stderr } = await airframe(line.replace('--base main', '--base .').split(' '));
   expect(exitCode, stdout + stderr).toBe(0);
+});
+
+it('a blocked pull request is reported as the README shows', async () => {
+  const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
+  const database = read('dist/database.k8s.yaml');
+  const side = (folder: string, dist: string) => ({
+    [`${folder}dist/database.k8s.yaml`]: dist,
+    [`${folder}examples/environment.yaml`]: read('examples/environment.yaml'),
+    [`${folder}requests/places.yaml`]: example('request'),
+  });
+  const edited = database.replace('"storageEncrypted" true', '"storageEncrypted" false');
+  const cwd = scratch({ ...side('main/', database), ...side('', edited) });
+  symlinkSync(join(ROOT, 'imports'), join(cwd, 'imports'));
+  const diff = (format: string) => airframe(['diff', '--base', 'main', '--requests', 'requests', '--format', format], { cwd });
+  expect(await diff('text')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(example('blocked')) });
+  expect(flowchartsIn((await diff('markdown')).stdout)[0]!.boxes.server).toContain('blocks');
 });
 
 it('CI runs the commands that the README gives', () => {

@@ -18,7 +18,7 @@ export interface RequestGraph {
   readonly nodes: readonly GraphNode[];
   /** From a resource to one that needs it. */
   readonly uses: readonly Edge[];
-  /** From a nested request to each of its resources. */
+  /** From a nested request to those of its resources that need no other. */
   readonly composes: readonly Edge[];
 }
 
@@ -49,11 +49,13 @@ export function requestGraph(start: Simulation): RequestGraph {
   };
   root.converge({ onStep });
   const last = resources();
+  const uses = requestTree(root).flatMap(({ keys, simulation }) =>
+    usageEdges(simulation).map(([used, by]): Edge => [[...keys, used].join('/'), [...keys, by].join('/')]),
+  );
+  const users = new Set(uses.map(([, by]) => by));
   return {
     nodes: last.map(({ key, kind }) => ({ key, kind, round: rounds.get(key) ?? round })),
-    uses: requestTree(root).flatMap(({ keys, simulation }) =>
-      usageEdges(simulation).map(([used, by]): Edge => [[...keys, used].join('/'), [...keys, by].join('/')]),
-    ),
-    composes: last.filter(({ owner }) => owner !== '').map(({ owner, key }) => [owner, key]),
+    uses,
+    composes: last.filter(({ owner, key }) => owner !== '' && !users.has(key)).map(({ owner, key }) => [owner, key]),
   };
 }
