@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { writeFolder, type FolderChanges } from '../../core/manifests/index.js';
+import { readDist, writeFolder, type FolderChanges } from '../../core/manifests/index.js';
 import { loadPlatform, type PlatformSources } from '../../simulator/platform/load.js';
+import { backstageFiles, type GitHost } from './backstage/templates.js';
 import { consumerPage, indexPage } from './consumer-page.js';
 import { jsonSchemaOf } from './json-schema.js';
 import { GENERATED } from '../shared/markdown.js';
@@ -15,6 +16,8 @@ export interface CatalogOptions extends PlatformSources {
   readonly output: string;
   /** Write nothing, and report each file that differs. */
   readonly check?: boolean;
+  /** Also write Backstage templates, which open their pull requests on this kind of host. */
+  readonly backstage?: GitHost;
 }
 
 export interface CatalogResult extends FolderChanges {
@@ -22,7 +25,7 @@ export interface CatalogResult extends FolderChanges {
   readonly findings: readonly Finding[];
 }
 
-const OUR_PLACES = /^((platform\/)?[^/]+\.md|schemas\/[^/]+\.schema\.json)$/;
+const OUR_PLACES = /^((platform\/)?[^/]+\.md|schemas\/[^/]+\.schema\.json|backstage\/([^/]+\/)?[^/]+\.(yaml|njk))$/;
 
 export function writeCatalog(options: CatalogOptions): CatalogResult {
   const { cwd, output, check = false } = options;
@@ -34,6 +37,10 @@ export function writeCatalog(options: CatalogOptions): CatalogResult {
     files.set(`${product.name}.md`, consumerPage(product));
     files.set(`schemas/${product.name}.schema.json`, `${JSON.stringify(jsonSchemaOf(product), null, 2)}\n`);
     files.set(`platform/${product.name}.md`, platformPage(product, platform, findings));
+  }
+  if (options.backstage) {
+    const storefront = { host: options.backstage, platform, dist: readDist(options.dist, cwd), folder: options.dist };
+    for (const [name, content] of backstageFiles(products, storefront, findings)) files.set(`backstage/${name}`, content);
   }
 
   const folder = resolve(cwd, output);
@@ -72,6 +79,7 @@ function staleFiles({ added, changed, removed }: FolderChanges, output: string):
   return [
     ...added.map(stale('This file of the catalogue is missing.')),
     ...changed.map(stale('This file of the catalogue is out of date.')),
-    ...removed.map(stale('This file describes a product that is gone.')),
+    ...removed.map((name) =>
+      stale(name.startsWith('backstage/') ? 'This file is for a product that is gone, or --backstage is missing.' : 'This file describes a product that is gone.')(name)),
   ];
 }

@@ -53,14 +53,10 @@ export function jsonSchemaOf({ xrd, version, kindSchema }: Product): JsonObject 
   };
 }
 
-/** `structural` is false inside `allOf` and its kin, which name only some of an object's fields. */
-function convert(schema: OpenApiSchema, structural: boolean): JsonObject {
-  const { type, properties, additionalProperties, items, minimum, maximum, format, pattern } = schema;
-  const types: string[] = schema['x-kubernetes-int-or-string'] ? ['integer', 'string'] : type ? [type] : [];
-  if (schema.nullable && types.length > 0) types.push('null');
-  const result: JsonObject = { ...described(schema) };
-  if (types.length === 1) result.type = types[0]!;
-  else if (types.length > 1) result.type = types;
+/** The keywords that limit or suggest a value itself, as JSON Schema spells them. */
+export function valueKeywords(schema: OpenApiSchema): JsonObject {
+  const { minimum, maximum, format, pattern } = schema;
+  const result: JsonObject = {};
   for (const keyword of SAME_MEANING) if (schema[keyword] !== undefined) result[keyword] = schema[keyword] as Json;
   if (schema.example !== undefined) result.examples = [schema.example];
   if (minimum !== undefined) result[schema.exclusiveMinimum ? 'exclusiveMinimum' : 'minimum'] = minimum;
@@ -68,6 +64,18 @@ function convert(schema: OpenApiSchema, structural: boolean): JsonObject {
   if (format !== undefined && STANDARD_FORMATS.has(format)) result.format = format;
   if (pattern !== undefined && isPortable(pattern)) result.pattern = pattern;
   if (schema['x-kubernetes-list-type'] === 'set') result.uniqueItems = true;
+  return result;
+}
+
+/** `structural` is false inside `allOf` and its kin, which name only some of an object's fields. */
+function convert(schema: OpenApiSchema, structural: boolean): JsonObject {
+  const { type, properties, additionalProperties, items } = schema;
+  const types: string[] = schema['x-kubernetes-int-or-string'] ? ['integer', 'string'] : type ? [type] : [];
+  if (schema.nullable && types.length > 0) types.push('null');
+  const result: JsonObject = { ...described(schema) };
+  if (types.length === 1) result.type = types[0]!;
+  else if (types.length > 1) result.type = types;
+  Object.assign(result, valueKeywords(schema));
   if (items) result.items = convert(items, structural);
   // The server fills in defaults before it looks for required fields.
   const required = schema.required?.filter((key) => properties?.[key]?.default === undefined) ?? [];

@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import type { CatalogOptions } from '../../analysis/catalog/index.js';
 import { count } from '../../core/findings/text.js';
 import { addCommand, crdsOption, distOption, environmentOption, outputOption } from '../options.js';
@@ -8,10 +9,11 @@ export const registerCatalog: RegisterCommand = (program, io) => {
   addCommand(program, 'catalog', {
     summary: 'Write a reference page and a JSON Schema for each product.',
     failsIf: 'with --check, the folder is out of date',
-    examples: ['airframe catalog --output docs/catalog'],
+    examples: ['airframe catalog --output docs/catalog', 'airframe catalog --output docs/catalog --backstage github'],
   })
     .addOption(outputOption('the folder to write').makeOptionMandatory())
     .option('--check', 'write nothing, and fail if the folder is out of date')
+    .addOption(new Option('--backstage <host>', 'also write Backstage templates that open pull requests there').choices(['github', 'gitlab']))
     .addOption(distOption())
     .addOption(crdsOption(io))
     .addOption(environmentOption())
