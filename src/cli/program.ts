@@ -7,6 +7,7 @@ import { registerCheck } from './commands/check.js';
 import { registerDiff } from './commands/diff.js';
 import { registerImport } from './commands/import.js';
 import { registerInit } from './commands/init.js';
+import { registerPackage } from './commands/package.js';
 import { registerRender } from './commands/render.js';
 import { registerSynth } from './commands/synth.js';
 import { registerValidate } from './commands/validate.js';
@@ -23,6 +24,7 @@ const COMMANDS = [
   registerDiff,
   registerCheck,
   registerCatalog,
+  registerPackage,
 ];
 
 /** The command line with all of its commands. */

@@ -50,7 +50,8 @@ it('a blocked pull request is reported as the README shows', async () => {
   const edited = database.replace('"storageEncrypted" true', '"storageEncrypted" false');
   const cwd = scratch({ ...side('main/', database), ...side('', edited) });
   symlinkSync(join(ROOT, 'imports'), join(cwd, 'imports'));
-  const diff = (format: string) => airframe(['diff', '--base', 'main', '--requests', 'requests', '--format', format], { cwd });
+  const diff = (format: string) =>
+    airframe(['diff', '--base', 'main', '--requests', 'requests', '--format', format], { cwd });
   expect(await diff('text')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining(example('blocked')) });
   expect(flowchartsIn((await diff('markdown')).stdout)[0]!.boxes.server).toContain('blocks');
 });

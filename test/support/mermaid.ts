@@ -12,9 +12,13 @@ export function readFlowchart(text: string) {
       .map((line) => line.replace(/&#(\d+);/g, (_, code) => String.fromCodePoint(Number(code))));
   const keyOf = (id: string) => linesOf(id)[0]!;
   return {
-    boxes: Object.fromEntries(model.vertices.map(({ id, classes }) => [keyOf(id), [...linesOf(id).slice(1), ...classes]])),
+    boxes: Object.fromEntries(
+      model.vertices.map(({ id, classes }) => [keyOf(id), [...linesOf(id).slice(1), ...classes]]),
+    ),
     rounds: model.subgraphs.map(({ nodes }) => nodes.map(keyOf)) as string[][],
-    arrows: model.edges.map(({ start, end, stroke }) => `${keyOf(start)} ${stroke === 'dotted' ? '..' : '>'} ${keyOf(end)}`) as string[],
+    arrows: model.edges.map(
+      ({ start, end, stroke }) => `${keyOf(start)} ${stroke === 'dotted' ? '..' : '>'} ${keyOf(end)}`,
+    ) as string[],
   };
 }
 

@@ -40,7 +40,8 @@ export function writeCatalog(options: CatalogOptions): CatalogResult {
   }
   if (options.backstage) {
     const storefront = { host: options.backstage, platform, dist: readDist(options.dist, cwd), folder: options.dist };
-    for (const [name, content] of backstageFiles(products, storefront, findings)) files.set(`backstage/${name}`, content);
+    for (const [name, content] of backstageFiles(products, storefront, findings))
+      files.set(`backstage/${name}`, content);
   }
 
   const folder = resolve(cwd, output);
@@ -80,6 +81,11 @@ function staleFiles({ added, changed, removed }: FolderChanges, output: string):
     ...added.map(stale('This file of the catalogue is missing.')),
     ...changed.map(stale('This file of the catalogue is out of date.')),
     ...removed.map((name) =>
-      stale(name.startsWith('backstage/') ? 'This file is for a product that is gone, or --backstage is missing.' : 'This file describes a product that is gone.')(name)),
+      stale(
+        name.startsWith('backstage/')
+          ? 'This file is for a product that is gone, or --backstage is missing.'
+          : 'This file describes a product that is gone.',
+      )(name),
+    ),
   ];
 }

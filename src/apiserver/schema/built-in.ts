@@ -13,7 +13,7 @@ import type { Walk } from './walk.js';
 
 // Kubernetes validates its own kinds in code. These are the parts that computed names and keys tend to break.
 
-const BUILT_IN_GROUPS =
+export const BUILT_IN_GROUPS =
   /^([^.]*|(admissionregistration|certificates|coordination|discovery|networking|node|rbac\.authorization|scheduling|storage)\.k8s\.io)$/;
 
 /** Whether the API server itself serves the kind, and no CRD. */

@@ -1,3 +1,4 @@
+import { listOf } from '../../core/model/json.js';
 import {
   type Crd,
   type CrdVersion,
@@ -53,6 +54,11 @@ export function claimCrdFromXrd(xrd: Xrd): Crd | undefined {
     status: statusFields(true),
     columns: claimColumns(),
   });
+}
+
+/** Whether Crossplane derived this CRD from an XRD. */
+export function isDerivedFromXrd({ spec }: Crd): boolean {
+  return listOf(spec.names.categories).some((category) => category === 'composite' || category === 'claim');
 }
 
 function categorized(names: KindNames, category: string): KindNames {

@@ -13,7 +13,12 @@ export const registerCatalog: RegisterCommand = (program, io) => {
   })
     .addOption(outputOption('the folder to write').makeOptionMandatory())
     .option('--check', 'write nothing, and fail if the folder is out of date')
-    .addOption(new Option('--backstage <host>', 'also write Backstage templates that open pull requests there').choices(['github', 'gitlab']))
+    .addOption(
+      new Option('--backstage <host>', 'also write Backstage templates that open pull requests there').choices([
+        'github',
+        'gitlab',
+      ]),
+    )
     .addOption(distOption())
     .addOption(crdsOption(io))
     .addOption(environmentOption())

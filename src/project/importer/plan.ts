@@ -3,6 +3,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { jsonEqual } from '../../core/model/json.js';
 import type { Crd } from '../../core/model/objects.js';
 import { groupOfCrd } from './crd.js';
+import { isDerivedFromXrd } from '../../apiserver/schema/derive.js';
 import { installedFor, packageChooser, upgradeOf } from './packages.js';
 import type { ImportRecord, RecordedKind, RecordedSource } from './record.js';
 import { withoutVersion } from '../../core/model/package-reference.js';
@@ -136,6 +137,8 @@ function packageFinder(
   return ({ source, crd, asked }) => {
     const { group } = crd.spec;
     const before = earlier.kinds.get(crd.metadata.name);
+    // The package of a product is a Configuration, which must not be installed as a provider.
+    if (source.digest !== undefined && isDerivedFromXrd(crd)) return undefined;
     if (source.digest !== undefined) {
       const unchanged = before?.source === source.recorded ? before.package : undefined;
       return (onlyPackages && asked ? byFlag(group) : undefined) ?? unchanged ?? source.recorded;

@@ -2,6 +2,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import type { Plan } from './plan.js';
 import type { ImportRecord } from './record.js';
+import { isDerivedFromXrd } from '../../apiserver/schema/derive.js';
 import { withoutVersion } from '../../core/model/package-reference.js';
 
 type Warning = Omit<Finding, 'severity'>;
@@ -27,7 +28,9 @@ function listed(names: readonly string[]): string {
 }
 
 function missingPackages(earlier: ImportRecord, { fresh, record }: Plan): Warning[] {
-  const groups = [...fresh].flatMap(([name, { spec }]) => {
+  const groups = [...fresh].flatMap(([name, crd]) => {
+    if (isDerivedFromXrd(crd)) return [];
+    const { spec } = crd;
     const kind = record.kinds.get(name);
     const builtIn = !spec.group.includes('.') || spec.group.endsWith('.k8s.io');
     // An operator's kinds never get a package, so they are mentioned once.

@@ -1,10 +1,10 @@
 import type { Host } from '../../core/host.js';
 import { LIMITS } from '../../core/manifests/limits.js';
-import { get, urlError } from './http.js';
+import { send, urlError } from './http.js';
 
 /** The content of a CRD file at a URL. */
 export async function download(url: URL, env: Host['env']): Promise<Uint8Array> {
-  const { status, headers, body } = await get(url, { mostBytes: LIMITS.fileBytes }, env);
+  const { status, headers, body } = await send(url, { mostBytes: LIMITS.fileBytes }, env);
   if (status !== 200) {
     const fix =
       status === 429 || status >= 500

@@ -10,6 +10,9 @@ const WHOLE_MS = 600_000;
 const MIB = 1024 * 1024;
 
 export interface Request {
+  /** @default 'GET' */
+  readonly method?: 'POST' | 'PUT';
+  readonly body?: { readonly mediaType: string; readonly bytes: Uint8Array };
   readonly accept?: string;
   /** Origin → its Authorization header. No other origin sees it, wherever a redirect leads. */
   readonly authorizations?: ReadonlyMap<string, string>;
@@ -35,18 +38,21 @@ export function urlError(code: string, url: URL, message: string, fix?: string):
   return new InputError({ code, file: `${url.protocol}//${url.host}${url.pathname}`, message, fix });
 }
 
-/** One GET with limits on size, time and redirects. Any status is a reply. */
-export async function get(start: URL, request: Request, env: Host['env']): Promise<Reply> {
+/** One request with limits on size, time and redirects. Any status is a reply. */
+export async function send(start: URL, request: Request, env: Host['env']): Promise<Reply> {
   let [url, from] = [start, request.from ?? start];
   for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
     // Plain HTTP is for a server on this machine, and only this machine may send us there.
     if (url.protocol !== 'https:' && !(url.protocol === 'http:' && isLoopback(url) && isLoopback(from))) {
       const message = `${url === from ? 'This address' : `${from.host} leads here, and this address`} is not https.`;
-      throw urlError('insecure-url', url, message, 'Use https, or download the CRDs yourself and import the files.');
+      const fix = request.method ? 'Use https.' : 'Use https, or download the CRDs yourself and import the files.';
+      throw urlError('insecure-url', url, message, fix);
     }
-    const reply = await getPatiently(url, request, env);
+    const reply = await sendPatiently(url, request, env);
     const location = reply.headers.get('location');
-    if (![301, 302, 303, 307, 308].includes(reply.status) || location === null) return reply;
+    // Only 307 and 308 ask for the same method again.
+    if (![...(request.method ? [] : [301, 302, 303]), 307, 308].includes(reply.status) || location === null)
+      return reply;
     if (!URL.canParse(location, url.href)) throw urlError('download-failed', url, 'It redirects to no valid URL.');
     [url, from] = [new URL(location, url), url];
   }
@@ -54,9 +60,9 @@ export async function get(start: URL, request: Request, env: Host['env']): Promi
 }
 
 /** Asks again while the server says that it is busy, and waits as long as it asks. */
-async function getPatiently(url: URL, request: Request, env: Host['env']): Promise<Reply> {
+async function sendPatiently(url: URL, request: Request, env: Host['env']): Promise<Reply> {
   for (let retry = 0; ; retry++) {
-    const reply = await getOnce(url, request, env);
+    const reply = await sendOnce(url, request, env);
     if (![429, 503].includes(reply.status) || retry === MOST_RETRIES) return reply;
     const wait = requestedWait(reply.headers) ?? 1000 * 2 ** retry;
     if (wait > LONGEST_WAIT_MS) {
@@ -76,8 +82,8 @@ export function requestedWait(headers: Headers): number | undefined {
   return Number.isNaN(until) ? undefined : Math.max(0, until - (Date.parse(headers.get('date') ?? '') || Date.now()));
 }
 
-async function getOnce(url: URL, request: Request, env: Host['env']): Promise<Reply> {
-  const { accept = '*/*', authorizations, mostBytes } = request;
+async function sendOnce(url: URL, request: Request, env: Host['env']): Promise<Reply> {
+  const { method, body: sent, accept = '*/*', authorizations, mostBytes } = request;
   const transport = isLoopback(url) ? DIRECT : await transportIn(env);
   const abort = new AbortController();
   const giveUp = (ms: number, reason: string): NodeJS.Timeout =>
@@ -87,7 +93,14 @@ async function getOnce(url: URL, request: Request, env: Host['env']): Promise<Re
   const authorization = authorizations?.get(url.origin);
   try {
     const { status, headers, body } = await transport.fetch(url, {
-      headers: { accept, 'user-agent': 'cdk8s-airframe', ...(authorization && { authorization }) },
+      method,
+      body: sent?.bytes,
+      headers: {
+        accept,
+        'user-agent': 'cdk8s-airframe',
+        ...(authorization && { authorization }),
+        ...(sent && { 'content-type': sent.mediaType }),
+      },
       redirect: 'manual',
       signal: abort.signal,
     });
@@ -111,7 +124,7 @@ async function getOnce(url: URL, request: Request, env: Host['env']): Promise<Re
     const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause).trim();
     const network = transport.variable === undefined ? 'the network' : `the proxy in ${transport.variable}`;
     const fix = `Check the address and ${network}. For a private certificate authority, set NODE_EXTRA_CA_CERTS.`;
-    throw urlError('unreachable', url, `The download failed: ${reason}.`, fix);
+    throw urlError('unreachable', url, `The ${method ? 'upload' : 'download'} failed: ${reason}.`, fix);
   } finally {
     clearTimeout(whole);
     clearTimeout(silence);

@@ -4,7 +4,7 @@ import { parseJson, valueAt, type Json } from '../../core/model/json.js';
 import type { PackageReference } from '../../core/model/package-reference.js';
 import { bytes } from './http.js';
 import { packageFileIn } from './layer.js';
-import { digestOf, Registry } from './registry.js';
+import { digestOf, Registry, XPKG_ANNOTATION } from './registry.js';
 
 const MANIFEST = {
   accept: [
@@ -18,7 +18,6 @@ const MANIFEST = {
 const LAYER_BYTES = 512 * 1024 * 1024;
 const DEEPEST_INDEX = 3;
 const MOST_LAYERS = 128;
-const XPKG_ANNOTATION = 'io.crossplane.xpkg';
 
 /** The YAML stream of a Crossplane package, found as the xpkg specification says, and the package's digest. */
 export async function pullPackage(

@@ -4,17 +4,32 @@ import { InputError } from '../../core/findings/errors.js';
 import { parseJson, valueAt } from '../../core/model/json.js';
 import { formatReference, type PackageReference } from '../../core/model/package-reference.js';
 import { DOCKER_HUB, storedLogin } from './credentials.js';
-import { get, isLoopback, urlError, type Reply, type Request } from './http.js';
+import { isLoopback, send, urlError, type Reply, type Request } from './http.js';
 
-const TOKEN_BYTES = 1024 * 1024;
+export const XPKG_ANNOTATION = 'io.crossplane.xpkg';
+/** For a token, and for the answer to an upload. */
+const REPLY_BYTES = 1024 * 1024;
 /** A gateway and the registry behind it can each ask once. */
 const MOST_CHALLENGES = 2;
+
+/** A blob or a manifest. */
+export interface Content {
+  readonly mediaType: string;
+  readonly digest: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface Image {
+  readonly manifest: Content;
+  readonly config: Content;
+  readonly layer: Content;
+}
 
 export function digestOf(content: Uint8Array, algorithm = 'sha256'): string {
   return `${algorithm}:${createHash(algorithm).update(content).digest('hex')}`;
 }
 
-/** The pull side of the OCI distribution API, for one repository. */
+/** The OCI distribution API, for one repository. */
 export class Registry {
   private readonly authorizations = new Map<string, string>();
   private readonly base: URL;
@@ -23,6 +38,7 @@ export class Registry {
   constructor(
     private readonly reference: PackageReference,
     private readonly env: Host['env'],
+    private readonly purpose: 'pull' | 'push' = 'pull',
   ) {
     const host = /^(index\.)?docker\.io$/.test(reference.registry) ? DOCKER_HUB : reference.registry;
     const base = `https://${host}/v2/${reference.repository}/`;
@@ -36,15 +52,7 @@ export class Registry {
 
   /** A manifest or a blob, checked against its digest: the one asked for, or for a tag the one the registry states. */
   async read(area: 'manifests' | 'blobs', name: string, request: Request): Promise<Buffer> {
-    let reply = await this.ask(`${area}/${name}`, request);
-    for (let turn = 0; reply.status === 401 && turn < MOST_CHALLENGES; turn++) {
-      this.authorizations.set(reply.url.origin, await this.answer(reply));
-      const asked = reply.url.origin;
-      reply = await this.ask(`${area}/${name}`, request);
-      if (reply.url.origin === asked) break;
-    }
-    if (reply.status !== 200) throw this.refusal(reply);
-
+    const reply = await this.expect(200, `./${area}/${name}`, request);
     const expected = name.includes(':') ? name : (reply.headers.get('docker-content-digest') ?? '');
     const algorithm = /^(sha256|sha512):/.exec(expected)?.[1];
     const found = algorithm && digestOf(reply.body, algorithm);
@@ -56,13 +64,54 @@ export class Registry {
     });
   }
 
+  /** Uploads the blobs, and then the manifest under the reference's tag. Until then the tag stays as it was. */
+  async push({ config, layer, manifest }: Image): Promise<void> {
+    const mostBytes = REPLY_BYTES;
+    for (const { bytes, digest } of [layer, config]) {
+      const { headers, url: from } = await this.expect(202, './blobs/uploads/', { method: 'POST', mostBytes });
+      const location = headers.get('location');
+      if (location === null || !URL.canParse(location, from.href)) {
+        throw this.error('registry-error', 'The registry names no place to upload to.');
+      }
+      const { href, search } = new URL(location, from);
+      const body = { mediaType: 'application/octet-stream', bytes };
+      // The registry's own query stays as it is, as it may be signed.
+      await this.expect(201, `${href}${search === '' ? '?' : '&'}digest=${digest}`, {
+        method: 'PUT',
+        body,
+        mostBytes,
+        from,
+      });
+    }
+    const reply = await this.expect(201, `./manifests/${this.reference.tag}`, {
+      method: 'PUT',
+      body: manifest,
+      mostBytes,
+    });
+    const found = reply.headers.get('docker-content-digest') ?? manifest.digest;
+    if (found === manifest.digest || !found.startsWith('sha256:')) return;
+    throw this.error('digest-mismatch', 'The registry stored another image than it was sent.', {
+      found,
+      expected: manifest.digest,
+    });
+  }
+
+  /** The reply with this status, once the challenges on the way are met. */
+  private async expect(status: number, path: string, request: Request): Promise<Reply> {
+    let reply = await this.ask(path, request);
+    for (let turn = 0; reply.status === 401 && turn < MOST_CHALLENGES; turn++) {
+      this.authorizations.set(reply.url.origin, await this.answer(reply));
+      const asked = reply.url.origin;
+      reply = await this.ask(path, request);
+      if (reply.url.origin === asked) break;
+    }
+    if (reply.status !== status) throw this.refusal(reply);
+    return reply;
+  }
+
   private async ask(path: string, request: Request): Promise<Reply> {
     try {
-      const reply = await get(
-        new URL(`./${path}`, this.base),
-        { ...request, authorizations: this.authorizations },
-        this.env,
-      );
+      const reply = await send(new URL(path, this.base), { ...request, authorizations: this.authorizations }, this.env);
       this.reached = true;
       return reply;
     } catch (error) {
@@ -91,10 +140,15 @@ export class Registry {
     if (!URL.canParse(realm)) throw this.error('registry-error', 'The registry names no server to get a token from.');
     const url = new URL(realm);
     if (service) url.searchParams.set('service', service);
-    url.searchParams.set('scope', parameter('scope') ?? `repository:${this.reference.repository}:pull`);
+    const scope = `repository:${this.reference.repository}`;
+    // Some registries name only `pull` in the challenge to an upload.
+    url.searchParams.set(
+      'scope',
+      this.purpose === 'push' ? `${scope}:pull,push` : (parameter('scope') ?? `${scope}:pull`),
+    );
 
     const authorizations = new Map(login === undefined ? [] : [[url.origin, login]]);
-    const reply = await get(url, { authorizations, mostBytes: TOKEN_BYTES, from: challenge.url }, this.env);
+    const reply = await send(url, { authorizations, mostBytes: REPLY_BYTES, from: challenge.url }, this.env);
     if (reply.status !== 200) throw this.refusal(reply);
     const body = parseJson(reply.body.toString());
     const token = valueAt(body, ['token']) || valueAt(body, ['access_token']);
@@ -106,8 +160,13 @@ export class Registry {
     const said = valueAt(parseJson(body.toString()), ['errors', 0, 'message']);
     const found = `status ${status} from ${url.host}${typeof said === 'string' ? `: ${said.slice(0, 200)}` : ''}`;
     if (status === 401 || status === 403) {
-      const fix = `Check the name. If the package is private, run: docker login ${this.reference.registry}`;
+      const when = this.purpose === 'push' ? 'To log in with the right to push' : 'If the package is private';
+      const fix = `Check the name. ${when}, run: docker login ${this.reference.registry}`;
       return this.error('access-denied', 'The registry refuses access to this package.', { found, fix });
+    }
+    if (this.purpose === 'push' && status < 500 && status !== 429) {
+      const fix = 'Check that the repository exists and takes uploads, and that the tag is new if tags cannot change.';
+      return this.error('registry-error', 'The registry refuses the upload.', { found, fix });
     }
     if (status === 404) {
       return this.error('no-such-package', 'The registry does not have this.', { found, fix: 'Check name and tag.' });

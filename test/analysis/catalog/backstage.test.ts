@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EntityPolicies, FieldFormatEntityPolicy, locationEntityV1alpha1Validator, NoForeignRootFieldsEntityPolicy, SchemaValidEntityPolicy } from '@backstage/catalog-model';
+import {
+  EntityPolicies,
+  FieldFormatEntityPolicy,
+  locationEntityV1alpha1Validator,
+  NoForeignRootFieldsEntityPolicy,
+  SchemaValidEntityPolicy,
+} from '@backstage/catalog-model';
 import { templateEntityV1beta3Validator } from '@backstage/plugin-scaffolder-common';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
@@ -25,7 +31,10 @@ function application(source = {}, name = 'shop', namespace = 'shop') {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
     metadata: { name },
-    spec: { destination: { namespace }, source: { repoURL: 'https://github.com/acme/shop.git', path: 'requests', ...source } },
+    spec: {
+      destination: { namespace },
+      source: { repoURL: 'https://github.com/acme/shop.git', path: 'requests', ...source },
+    },
   };
 }
 
@@ -40,7 +49,11 @@ async function storefront(manifests: object[], host = 'github') {
 
 async function expectValidEntity(text: string) {
   const entity = parse(text);
-  const policies = [new SchemaValidEntityPolicy(), new NoForeignRootFieldsEntityPolicy(), new FieldFormatEntityPolicy()];
+  const policies = [
+    new SchemaValidEntityPolicy(),
+    new NoForeignRootFieldsEntityPolicy(),
+    new FieldFormatEntityPolicy(),
+  ];
   await EntityPolicies.allOf(policies).enforce(entity);
   const validator = entity.kind === 'Location' ? locationEntityV1alpha1Validator : templateEntityV1beta3Validator;
   expect(await validator.check(entity)).toBe(true);
@@ -49,7 +62,11 @@ async function expectValidEntity(text: string) {
 describe("the templates of this repository's products", () => {
   const platform = loadPlatform({ cwd: ROOT });
   const products = productsOf(platform, []);
-  const written = backstageFiles(products, { host: 'github', platform, dist: readDist('dist', ROOT), folder: 'dist' }, []);
+  const written = backstageFiles(
+    products,
+    { host: 'github', platform, dist: readDist('dist', ROOT), folder: 'dist' },
+    [],
+  );
   const files = Object.fromEntries(Array.from(written, ([name, text]) => [`backstage/${name}`, text]));
   const destination = 'maps (staging)';
 
@@ -98,11 +115,21 @@ function switchedOn(value: any): any {
   if (Array.isArray(value)) return value.map(switchedOn);
   if (typeof value !== 'object' || !Object.values(value).some((one) => typeof one === 'object')) return value;
   const nested = Object.keys(value).filter((key) => typeof value[key] === 'object');
-  return { ...value, ...Object.fromEntries(nested.flatMap((key) => [[key, switchedOn(value[key])], [`set-${key}`, true]])) };
+  return {
+    ...value,
+    ...Object.fromEntries(
+      nested.flatMap((key) => [
+        [key, switchedOn(value[key])],
+        [`set-${key}`, true],
+      ]),
+    ),
+  };
 }
 
 const withoutEmpty = (value: object) =>
-  JSON.parse(JSON.stringify(value), (key, one) => (key !== '' && ['{}', '[]', '""'].includes(JSON.stringify(one)) ? undefined : one));
+  JSON.parse(JSON.stringify(value), (key, one) =>
+    key !== '' && ['{}', '[]', '""'].includes(JSON.stringify(one)) ? undefined : one,
+  );
 
 describe('the form', () => {
   const fields = {
@@ -164,7 +191,16 @@ describe('the form', () => {
 
   it('keeps what is typed as text', async () => {
     const { files } = await storefront(manifests);
-    const typed = ['${{ 1 + 1 }}', '{% if %}{# a', 'no', '0777', '~', 'a\n---\nkind: Secret', '"\\ # &<é>', ' a\u2028 b\u0085c '];
+    const typed = [
+      '${{ 1 + 1 }}',
+      '{% if %}{# a',
+      'no',
+      '0777',
+      '~',
+      'a\n---\nkind: Secret',
+      '"\\ # &<é>',
+      ' a\u2028 b\u0085c ',
+    ];
     for (const text of typed) {
       const spec = { note: text, tags: { [text]: text }, zones: [text], values: { [text]: text } };
       const request = read(submit(files, 'queue', { name: '123', spec }).text);
@@ -175,7 +211,10 @@ describe('the form', () => {
   it("keeps the contract's text as text", async () => {
     const hostile = '${{ secrets.token }} {% raw %} <b>';
     const properties = { [hostile]: { type: 'string', description: hostile, default: hostile }, on: TEXT };
-    const { files, specOf, template } = await storefront([xrd({ properties }, { root: { description: hostile } }), application()]);
+    const { files, specOf, template } = await storefront([
+      xrd({ properties }, { root: { description: hostile } }),
+      application(),
+    ]);
     await expectValidEntity(files['backstage/queue/template.yaml']!);
     expect(specOf({ on: 'x' })).toEqual({ [hostile]: hostile, on: 'x' });
     expect(template.metadata.description).toBe('\\${{ secrets.token }} {% raw %} &lt;b&gt;');
@@ -191,12 +230,24 @@ describe('the form', () => {
 
 describe('the pull request', () => {
   it("goes to the chosen team's repository, branch and folder", async () => {
-    const other = { repoURL: 'ssh://git@git.acme.example:2222/a/b/c.git', path: 'teams/${{ x }}/', targetRevision: 'live' };
+    const other = {
+      repoURL: 'ssh://git@git.acme.example:2222/a/b/c.git',
+      path: 'teams/${{ x }}/',
+      targetRevision: 'live',
+    };
     const { files, template } = await storefront([xrd({}), application(), application(other, 'pay', 'pay')], 'gitlab');
-    expect(template.spec.steps.map(({ action }) => action)).toEqual(['fetch:template:file', 'publish:gitlab:merge-request']);
+    expect(template.spec.steps.map(({ action }) => action)).toEqual([
+      'fetch:template:file',
+      'publish:gitlab:merge-request',
+    ]);
     expect(submit(files, 'queue', { name: 'a', destination: 'pay (pay)' })).toMatchObject({
       path: 'teams/${{ x }}/pay.queue.a.yaml',
-      publish: { repoUrl: 'git.acme.example?owner=a%2Fb&repo=c', targetBranchName: 'live', branchName: 'pay-pay-a-queue', commitAction: 'create' },
+      publish: {
+        repoUrl: 'git.acme.example?owner=a%2Fb&repo=c',
+        targetBranchName: 'live',
+        branchName: 'pay-pay-a-queue',
+        commitAction: 'create',
+      },
     });
     expect(submit(files, 'queue', { name: 'a', destination: 'shop (shop)' })).toMatchObject({
       path: 'requests/shop.queue.a.yaml',
@@ -207,16 +258,25 @@ describe('the pull request', () => {
   it('is offered nowhere that it would not arrive', async () => {
     const global = xrd({}, { kind: 'Zone' });
     Object.assign(global.spec, { scope: 'Cluster' });
-    const sources = { tag: { targetRevision: 'v1.2.3' }, tool: { kustomize: {} }, one: { directory: { include: 'a.yaml' } } };
+    const sources = {
+      tag: { targetRevision: 'v1.2.3' },
+      tool: { kustomize: {} },
+      one: { directory: { include: 'a.yaml' } },
+    };
     const others = Object.entries(sources).map(([name, source]) => application(source, name, name));
     const { stderr, files, template } = await storefront([xrd({}), global, application(), ...others]);
     expect(template.spec.parameters[0].properties.destination.enum).toEqual(['shop (shop)']);
-    expect(stderr).toMatch(/tag follows a commit or a tag.*tool is rendered with kustomize.*one does not sync.*zones.*gets no Backstage template/s);
+    expect(stderr).toMatch(
+      /tag follows a commit or a tag.*tool is rendered with kustomize.*one does not sync.*zones.*gets no Backstage template/s,
+    );
     expect(files).not.toHaveProperty(['backstage/zone/template.yaml']);
   });
 
   it('needs a team', async () => {
-    expect(await storefront([xrd({})])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Give the ControlPlane a team') });
+    expect(await storefront([xrd({})])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('Give the ControlPlane a team'),
+    });
   });
 });
 

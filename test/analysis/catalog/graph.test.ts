@@ -20,7 +20,11 @@ describe('render --format mermaid', () => {
     expect(boxes['database/server']).toEqual(['Instance']);
     expect([rounds[0], rounds.at(-1)]).toEqual([['database', 'service'], ['deployment']]);
     expect(arrows).toEqual(
-      expect.arrayContaining(['database > deployment', 'database .. database/firewall', 'database/firewall > database/server']),
+      expect.arrayContaining([
+        'database > deployment',
+        'database .. database/firewall',
+        'database/firewall > database/server',
+      ]),
     );
   });
 
@@ -45,7 +49,9 @@ describe('render --format mermaid', () => {
 
 describe('the comment on a pull request', () => {
   const base = withTemplate(server() + settings('old') + settings('same') + settings('edited', { a: '1' }));
-  const head = withTemplate(server({ storage: 10 }) + settings('new') + settings('same') + settings('edited', { a: '2' }));
+  const head = withTemplate(
+    server({ storage: 10 }) + settings('new') + settings('same') + settings('edited', { a: '2' }),
+  );
 
   it.each(['diff', 'check'])('of %s marks what changes, and shows what goes', async (command) => {
     const { stdout, exitCode } = await markdown(project(base, head), command);
@@ -79,9 +85,15 @@ describe('the comment on a pull request', () => {
   });
 
   it('marks a resource of a nested request', async () => {
-    const shop = [xrd({}, { kind: 'Shop' }), composition(emit('store', { apiVersion: API, kind: 'Store', spec: {} }), { kind: 'Shop' })];
+    const shop = [
+      xrd({}, { kind: 'Shop' }),
+      composition(emit('store', { apiVersion: API, kind: 'Store', spec: {} }), { kind: 'Shop' }),
+    ];
     const dist = (template: string) => [...shop, xrd(), composition(template)];
-    const cwd = project({ dist: dist(server()), requests: [request('a', {}, 'Shop')] }, { dist: dist(server({ storage: 1 })) });
+    const cwd = project(
+      { dist: dist(server()), requests: [request('a', {}, 'Shop')] },
+      { dist: dist(server({ storage: 1 })) },
+    );
     expect(flowchartsIn((await markdown(cwd)).stdout)).toMatchObject([
       { boxes: { 'store/server': ['Server', 'refused - blocks', 'blocks'] }, arrows: ['store .. store/server'] },
     ]);

@@ -41,6 +41,8 @@ export const pathsIn = (folder: string) => ({
   stop: join(folder, 'stop'),
   hosts: join(folder, 'hosts'),
   control: join(folder, 'control.sock'),
+  /** The registry in plain HTTP. What is pushed here can be pulled from each of its hosts. */
+  uploads: join(folder, 'uploads.sock'),
   /** A socket in the file system reaches across network namespaces. */
   socket: (port: number) => join(folder, `${port}.sock`),
   repository: (host: string, path: string) => join(folder, 'git', host, path.replace(/\.git$/, '')),

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import tar from 'tar-stream';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { get } from '../../../src/project/oci/http.js';
+import { send } from '../../../src/project/oci/http.js';
 import { airframe } from '../../support/cli.js';
 import { scratch } from '../../support/files.js';
 import { crd, image, index, kindsOf, layer, packageYaml, recordOf, serve, sha256, yaml } from './support.js';
@@ -60,7 +60,7 @@ describe('a URL', () => {
     onTestFinished(() => fetch.mockRestore());
     expect((await run('http://crds.invalid/a.yaml')).stderr).toContain('is not https');
     const from = new URL('https://crds.invalid/');
-    await expect(get(new URL('http://127.0.0.1/'), { mostBytes: 1, from }, {})).rejects.toThrow(
+    await expect(send(new URL('http://127.0.0.1/'), { mostBytes: 1, from }, {})).rejects.toThrow(
       'crds.invalid leads here',
     );
     expect(fetch).not.toHaveBeenCalled();

@@ -10,7 +10,8 @@ import { compositionsNotOffered } from '../../clusters/offer.js';
 import { projectOf } from '../../clusters/projects.js';
 
 /** A repository over HTTPS or SSH. Backstage knows a host by the port of its web pages, not by that of SSH. */
-const REPOSITORY = /^(?:https?:\/\/(?:[^@/]*@)?([^/]+)\/|(?:ssh:\/\/)?(?:[^@/]*@)?([^/:]+)(?::\d+\/|[:/]))(.+)\/([^/]+?)(?:\.git)?\/*$/;
+const REPOSITORY =
+  /^(?:https?:\/\/(?:[^@/]*@)?([^/]+)\/|(?:ssh:\/\/)?(?:[^@/]*@)?([^/:]+)(?::\d+\/|[:/]))(.+)\/([^/]+?)(?:\.git)?\/*$/;
 
 export interface Destination {
   /** What the form offers: `maps (staging)`. */
@@ -32,7 +33,8 @@ export interface Destination {
 export function destinationsOf(dist: Dist, folder: string, warnings: Finding[]): Destination[] {
   const files = distFilesOf(dist.others, folder);
   const known = clustersOf(files);
-  const clusters = known.length > 0 ? known : [{ name: undefined, files, requestSources: dist.others.flatMap(sourcesOf) }];
+  const clusters =
+    known.length > 0 ? known : [{ name: undefined, files, requestSources: dist.others.flatMap(sourcesOf) }];
   const all = clusters.flatMap(({ name, files: own, requestSources }) => {
     const documents = own.flatMap((file) => file.documents);
     const objects = documents.map(({ value }) => value).filter(isManifest);
@@ -59,7 +61,9 @@ export function destinationsOf(dist: Dist, folder: string, warnings: Finding[]):
   });
   const labels = all.map(({ label }) => label);
   return all.map((it) =>
-    labels.indexOf(it.label) === labels.lastIndexOf(it.label) ? it : { ...it, label: `${it.label}: ${it.application}, ${it.folder}` },
+    labels.indexOf(it.label) === labels.lastIndexOf(it.label)
+      ? it
+      : { ...it, label: `${it.label}: ${it.application}, ${it.folder}` },
   );
 }
 

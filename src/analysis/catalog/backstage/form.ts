@@ -45,7 +45,11 @@ function isFilledByForm(schema: OpenApiSchema): boolean {
 
 function fieldsOf(schema: OpenApiSchema): JsonObject {
   const { properties = {}, required = [] } = schema;
-  const fields = Object.entries(properties).map(([key, field]) => ({ key, form: formOf(field), name: switchOf(schema, key) }));
+  const fields = Object.entries(properties).map(([key, field]) => ({
+    key,
+    form: formOf(field),
+    name: switchOf(schema, key),
+  }));
   const switched = fields.flatMap(({ key, form, name }) => {
     if (name === undefined) return [];
     const on = { properties: { [name]: { const: true }, [key]: form }, required: [key] };

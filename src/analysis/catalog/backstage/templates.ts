@@ -17,7 +17,12 @@ import { literal, skeletonOf } from './skeleton.js';
 const GIT_HOSTS = {
   github: { action: 'publish:github:pull-request', link: 'remoteUrl', noun: 'pull request', input: {} },
   // With `create`, GitLab refuses to overwrite a request of the same name.
-  gitlab: { action: 'publish:gitlab:merge-request', link: 'mergeRequestUrl', noun: 'merge request', input: { commitAction: 'create' } },
+  gitlab: {
+    action: 'publish:gitlab:merge-request',
+    link: 'mergeRequestUrl',
+    noun: 'merge request',
+    input: { commitAction: 'create' },
+  },
 };
 const SKELETON = 'request.yaml.njk';
 
@@ -32,7 +37,11 @@ export interface Storefront {
 }
 
 /** The files below `backstage/`: a Location, and for each product its template and the skeleton of its requests. */
-export function backstageFiles(products: readonly Product[], storefront: Storefront, warnings: Finding[]): Map<string, string> {
+export function backstageFiles(
+  products: readonly Product[],
+  storefront: Storefront,
+  warnings: Finding[],
+): Map<string, string> {
   const { host, platform, dist, folder } = storefront;
   const all = destinationsOf(dist, folder, warnings);
   if (all.length === 0) {
@@ -61,14 +70,21 @@ export function backstageFiles(products: readonly Product[], storefront: Storefr
     targets.push(`./${product.name}/template.yaml`);
   }
   const metadata = { name: entityName(products[0]?.xrd.spec.group ?? 'airframe') };
-  return files.set('catalog-info.yaml', asFile({ apiVersion: 'backstage.io/v1alpha1', kind: 'Location', metadata, spec: { targets } }));
+  return files.set(
+    'catalog-info.yaml',
+    asFile({ apiVersion: 'backstage.io/v1alpha1', kind: 'Location', metadata, spec: { targets } }),
+  );
 }
 
 function asFile(entity: JsonObject): string {
   return `# ${GENERATED}\n${printYaml([entity])}`;
 }
 
-function admits({ project, namespace, notOffered }: Destination, { kindSchema }: Product, compositions: readonly Composition[]): boolean {
+function admits(
+  { project, namespace, notOffered }: Destination,
+  { kindSchema }: Product,
+  compositions: readonly Composition[],
+): boolean {
   const { apiVersion, kind, namespaced } = kindSchema;
   const refusal = project && projectRefusal(project, { apiVersion, kind, metadata: { namespace } });
   const isLacking = compositions.length > 0 && compositions.every(({ metadata }) => notOffered.includes(metadata.name));
@@ -81,13 +97,18 @@ function variantField({ xrd }: Product, compositions: readonly Composition[]): J
   const variants = [...new Set(compositions.flatMap((composition) => labelOf(composition) ?? []))];
   if (variants.length < 2 || xrd.spec.enforcedCompositionRef) return undefined;
   const usual = compositions.find(({ metadata }) => metadata.name === xrd.spec.defaultCompositionRef?.name);
-  const help = usual && { description: `Leave it empty for the default, ${text(labelOf(usual) ?? usual.metadata.name)}.` };
+  const help = usual && {
+    description: `Leave it empty for the default, ${text(labelOf(usual) ?? usual.metadata.name)}.`,
+  };
   return { type: 'string', title: 'Variant', ...help, enum: variants };
 }
 
 /** Backstage takes 63 characters, and no two separators in a row. */
 function entityName(name: string): string {
-  return name.replace(/[-.]{2,}/g, '-').slice(0, 63).replace(/[-.]$/, '');
+  return name
+    .replace(/[-.]{2,}/g, '-')
+    .slice(0, 63)
+    .replace(/[-.]$/, '');
 }
 
 interface Offer {
@@ -127,8 +148,16 @@ function pagesOf(product: Product, { destinations, variants }: Offer): JsonObjec
     title: 'Request',
     required: ['name', 'destination', ...(variants && !xrd.spec.defaultCompositionRef ? ['variant'] : [])],
     properties: {
-      name: { title: 'Name', ...(valueAt(jsonSchemaOf(product), ['properties', 'metadata', 'properties', 'name']) as JsonObject) },
-      destination: { title: 'Namespace and cluster', type: 'string', enum: labels, ...(labels.length === 1 && { default: labels[0] ?? '' }) },
+      name: {
+        title: 'Name',
+        ...(valueAt(jsonSchemaOf(product), ['properties', 'metadata', 'properties', 'name']) as JsonObject),
+      },
+      destination: {
+        title: 'Namespace and cluster',
+        type: 'string',
+        enum: labels,
+        ...(labels.length === 1 && { default: labels[0] ?? '' }),
+      },
       ...(variants && { variant: variants }),
     },
   };
@@ -156,7 +185,12 @@ function stepsOf({ name: product, xrd }: Product, { host, destinations, variants
       input: {
         url: `./${SKELETON}`,
         targetPath: `${chosen((it) => `${it.folder}/${it.namespace}`)}.${product}.${name}.yaml`,
-        values: { name, namespace, ...(variants && { variant: '${{ parameters.variant }}' }), spec: '${{ parameters.spec }}' },
+        values: {
+          name,
+          namespace,
+          ...(variants && { variant: '${{ parameters.variant }}' }),
+          spec: '${{ parameters.spec }}',
+        },
       },
     },
     {

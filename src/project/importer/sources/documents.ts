@@ -1,10 +1,22 @@
 import type { Finding } from '../../../core/findings/finding.js';
-import type { Document } from '../../../core/manifests/index.js';
-import { valueAt } from '../../../core/model/json.js';
+import { claimCrdFromXrd, crdFromXrd } from '../../../apiserver/schema/derive.js';
+import { distFromDocuments, type Document } from '../../../core/manifests/index.js';
+import { valueAt, type Json } from '../../../core/model/json.js';
 import type { Crd } from '../../../core/model/objects.js';
 import { checkedCrd } from '../crd.js';
 import { crdsFromOpenApi, isOpenApi } from '../openapi/kinds.js';
 import type { LoadedSource } from './source.js';
+
+/** The documents of a package, with each XRD replaced by the CRDs that Crossplane derives from it. */
+export function withDerivedCrds(documents: readonly Document[]): Document[] {
+  return documents.flatMap((document) => {
+    const isXrd = valueAt(document.value, ['kind']) === 'CompositeResourceDefinition';
+    const [xrd] = isXrd ? distFromDocuments([document]).xrds : [];
+    if (!xrd) return [document];
+    const crds = [crdFromXrd(xrd.value), claimCrdFromXrd(xrd.value) ?? []].flat();
+    return crds.map((crd) => ({ ...document, value: JSON.parse(JSON.stringify(crd)) as Json }));
+  });
+}
 
 /** The CRDs that documents define. Operators ship theirs among other objects, which are skipped. */
 export function crdsIn(

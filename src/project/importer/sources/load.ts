@@ -4,7 +4,7 @@ import { InputError } from '../../../core/findings/errors.js';
 import { count } from '../../../core/findings/text.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { listFiles, parseDocuments, readDocuments, readFiles, type Document } from '../../../core/manifests/index.js';
-import { crdsIn } from './documents.js';
+import { crdsIn, withDerivedCrds } from './documents.js';
 import { outsideRepository, STDIN, type LoadedSource, type ImportSource } from './source.js';
 
 const FOR_AN_XRD =
@@ -75,7 +75,7 @@ async function contentOf(source: ImportSource, { io, output }: Context): Promise
     case 'package': {
       const { pullPackage } = await import('../../oci/package.js');
       const { stream, digest } = await pullPackage(source.reference, io.env);
-      return { documents: parseDocuments(stream, `${source.shown} (package.yaml)`), digest };
+      return { documents: withDerivedCrds(parseDocuments(stream, `${source.shown} (package.yaml)`)), digest };
     }
   }
 }

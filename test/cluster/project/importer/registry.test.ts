@@ -6,7 +6,10 @@ import { createServer, type Server } from 'node:https';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { parseDocuments, readDist } from '../../../../src/core/manifests/index.js';
+import { composed, composition, distFiles, xrd } from '../../../analysis/catalog/fixtures.js';
 import {
   CONFIG,
   crd,
@@ -48,7 +51,7 @@ function token(query: URLSearchParams, authorization?: string): string {
     iss: 'test',
     aud: query.get('service'),
     exp: now + 300,
-    access: allowed ? [{ type, name, actions: [actions] }] : [],
+    access: allowed ? [{ type, name, actions: actions?.split(',') }] : [],
   };
   const signed = [header, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
   return `${signed}.${sign('sha256', Buffer.from(signed), readFileSync(key)).toString('base64url')}`;
@@ -120,9 +123,9 @@ async function pushPackage(repository: string, tag: string, ...crds: object[]) {
 }
 
 /** In a process of its own, because Node reads extra certificates only at its start. */
-function overTls(cwd: string, args: string[], env: object = {}) {
-  const command = ['--import', 'tsx', 'src/cli/main.ts', 'import', '--output', join(cwd, 'imports'), ...args];
-  const options = { cwd: ROOT, env: { PATH: process.env.PATH, HOME: cwd, NODE_EXTRA_CA_CERTS: certificate, ...env } };
+function overTls(cwd: string, args: string[], start = ['import', '--output', join(cwd, 'imports')]) {
+  const command = ['--import', 'tsx', 'src/cli/main.ts', ...start, ...args];
+  const options = { cwd: ROOT, env: { PATH: process.env.PATH, HOME: cwd, NODE_EXTRA_CA_CERTS: certificate } };
   return new Promise<{ exitCode: unknown; stderr: string }>((done) =>
     execFile(process.execPath, command, options, (error, _, stderr) => done({ exitCode: error?.code ?? 0, stderr })),
   );
@@ -197,4 +200,59 @@ test('an upgrade moves the chosen kinds together, and a repeat reports a tag tha
 
   await pushPackage('acme/upgraded', 'v2', crd('Widget'));
   expect((await run()).stderr).toContain(`import ${at}@${first}`);
+});
+
+const crossplane = (cwd: string, ...args: string[]) =>
+  execFileSync(program('crossplane-cli'), args, { cwd, env: { HOME: cwd }, encoding: 'utf8', stdio: 'pipe' });
+
+test("Crossplane's CLI reads a package file, builds the same objects again, and pushes it", async () => {
+  const cwd = scratch();
+  expect((await airframe(['package', '--output', join(cwd, 'platform.xpkg')])).exitCode).toBe(0);
+  const extracted = (...source: string[]) => {
+    crossplane(cwd, 'xpkg', 'extract', ...source, '--output', 'out.gz');
+    return gunzipSync(readFileSync(join(cwd, 'out.gz'))).toString();
+  };
+  const stream = extracted('--from-xpkg', 'platform.xpkg');
+  // Building parses every object with Crossplane's own types, and lints it as the package manager does.
+  writeFiles(cwd, { 'source/crossplane.yaml': stream });
+  crossplane(cwd, 'xpkg', 'build', '--package-root', 'source', '--package-file', 'again.xpkg');
+  const specs = (text: string) =>
+    parseDocuments(text, 'package.yaml').map(({ value }: any) => [value.kind, value.spec]);
+  expect(specs(extracted('--from-xpkg', 'again.xpkg'))).toMatchObject(specs(stream));
+  expect(specs(stream).map(([kind]) => kind)).toEqual(expect.arrayContaining(['Configuration', 'Composition']));
+
+  crossplane(cwd, 'xpkg', 'push', '--package-files', 'platform.xpkg', `${open}/acme/by-cli:v1`);
+  expect(extracted(`${open}/acme/by-cli:v1`)).toBe(stream);
+  await airframe(['package', '--output', join(cwd, 'platform.xpkg'), '--push', `${open}/acme/by-us:v1`], {
+    env: { HOME: cwd },
+  });
+  expect(extracted(`${open}/acme/by-us:v1`)).toBe(stream);
+});
+
+test('a package is pushed with the stored login, and its products are imported again', async () => {
+  const [cwd, reference] = [scratch(), `${guarded}/private/platform:v1.0.0`];
+  const pushAll = () => overTls(cwd, ['--push', reference], ['package', '--output', join(cwd, 'platform.xpkg')]);
+  expect(await pushAll()).toEqual({ exitCode: 2, stderr: expect.stringContaining(`docker login ${guarded}`) });
+  writeFiles(cwd, { '.docker/config.json': JSON.stringify({ auths: { [guarded]: { auth: LOGIN } } }) });
+  expect((await pushAll()).exitCode).toBe(0);
+
+  expect(await overTls(cwd, [reference])).toEqual({ exitCode: 0, stderr: '' });
+  const { digest } = JSON.parse(
+    (await airframe(['package', '--output', join(cwd, 'b.xpkg'), '--format', 'json'])).stdout,
+  );
+  expect(recordOf(cwd).sources).toEqual({ [reference]: { all: true, digest } });
+  expect(kindsOf(cwd)).toEqual(
+    readDist('dist', ROOT)
+      .xrds.map(({ value }) => value.metadata.name)
+      .sort(),
+  );
+  expect(moduleOf(cwd, 'platform.example.org')).toMatch(/class Database /);
+  expect(moduleOf(cwd, 'platform.example.org')).not.toContain(`package: '${reference}'`);
+
+  const database = composed('db', 'platform.example.org/v1alpha1', 'Database', 'a', '"spec":{}');
+  writeFiles(cwd, distFiles(xrd({}), composition('one', database)));
+  const outer = await airframe(['package', '--output', 'outer.xpkg', '--format', 'json'], { cwd });
+  expect(JSON.parse(outer.stdout).dependencies).toContainEqual(
+    expect.objectContaining({ kind: 'Configuration', package: `${guarded}/private/platform`, version: 'v1.0.0' }),
+  );
 });

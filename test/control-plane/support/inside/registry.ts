@@ -14,17 +14,34 @@ const digestOf = (bytes: Buffer) => `sha256:${createHash('sha256').update(bytes)
 /** The last part of an image's repository, such as `provider-aws-rds`. */
 export const packageName = (image: string) => basename(image).replace(/[:@].*/, '');
 
-/** A registry that has every package at every version: its metadata and its CRDs, and no program. */
+/** A registry that has every package at every version: its metadata and its CRDs, and no program. It also takes pushes. */
 export class Registry {
   readonly #blobs = new Map<string, Buffer>();
+  /** The manifests, by the path to which they were pushed. */
+  readonly #pushed = new Map<string, Buffer>();
 
-  constructor(private readonly project: string) {}
+  constructor(
+    private readonly project: string,
+    /** What it lists for any repository, when Crossplane resolves a dependency. */
+    private readonly tags: string[],
+  ) {}
 
-  async answer({ url }: IncomingMessage, response: ServerResponse): Promise<void> {
+  async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { url, method } = request;
     if (url === '/v2/') return void response.end('{}');
+    if (url!.includes('/tags/list')) return void response.end(JSON.stringify({ tags: this.tags }));
+    if (method === 'POST') return void response.writeHead(202, { location: url }).end();
+    if (method === 'PUT') {
+      const bytes = await buffer(request);
+      this.#blobs.set(digestOf(bytes), bytes);
+      if (url!.includes('/manifests/')) this.#pushed.set(url!, bytes);
+      return void response.writeHead(201).end();
+    }
     const [, repository = '', part, version = ''] = /^\/v2\/(.+)\/(manifests|blobs)\/(.+)$/.exec(url!) ?? [];
     const isTag = part === 'manifests' && !version.startsWith('sha256:');
-    const body = isTag ? await this.#image(packageName(repository), version) : this.#blobs.get(version);
+    const body = isTag
+      ? (this.#pushed.get(url!) ?? (await this.#image(packageName(repository), version)))
+      : this.#blobs.get(version);
     if (!body) return void response.writeHead(404).end();
     const type = part === 'manifests' ? MANIFEST : 'application/octet-stream';
     const headers = { 'content-type': type, 'content-length': body.length, 'docker-content-digest': digestOf(body) };

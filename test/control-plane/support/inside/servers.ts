@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { program } from '../../../cluster/support/index.js';
+import { TOOLS } from '../../../cluster/support/programs.js';
 import type { Machine } from './machine.js';
 import { Registry } from './registry.js';
 
@@ -38,7 +39,11 @@ export async function serveHosts(machine: Machine, project: string): Promise<{ f
     copyFileSync(file, join(byHost, host));
   }
 
-  const registry = new Registry(project);
+  const record = readFileSync(join(TOOLS, '../imports/imports.json'), 'utf8');
+  const versions = new Set([...text, record].join('').match(/(?<=:)v\d+\.\d+\.\d+/g));
+  const registry = new Registry(project, [...versions]);
+  const uploads = createServer((request, response) => void registry.answer(request, response));
+  await once(uploads.listen(machine.paths.uploads), 'listening');
   const server = createTlsServer({ cert: readFileSync(file), key: readFileSync(key) }, (request, response) =>
     request.url!.startsWith('/v2/') ? registry.answer(request, response) : answerGit(machine, request, response),
   );
