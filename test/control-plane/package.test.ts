@@ -17,12 +17,13 @@ const namespace = reference('v1', 'Namespace', 'packaged');
 const FUNCTION = GO_TEMPLATING.package.replace('crossplane-contrib', 'packaged');
 
 /** Composes a kind whose provider the control plane lacks, and which nothing has activated. */
-const RELEASE = `apiVersion: helm.m.crossplane.io/v1beta1
+const RELEASE = `{{- $release := get (.observed.resources | default dict) "release" | default dict }}
+apiVersion: helm.m.crossplane.io/v1beta1
 kind: Release
 metadata:
   annotations:
     gotemplating.fn.crossplane.io/composition-resource-name: release
-    gotemplating.fn.crossplane.io/ready: "{{ (getResourceCondition "Ready" (get (.observed.resources | default dict) "release" | default dict)).Status | replace "Unknown" "False" }}"
+    gotemplating.fn.crossplane.io/ready: "{{ ternary "True" "False" (eq (getResourceCondition "Ready" $release).Status "True") }}"
 spec:
   forProvider:
     chart: { name: broker }`;
