@@ -1,5 +1,5 @@
 import { callCheap, callEquals, callWeighed, CHEAP_CALLS, CONVERSIONS, failAt } from '../evaluate/calls.js';
-import { makeDict, makeList, type CallSite } from '../evaluate/calls.js';
+import { callSet, makeDict, makeList, SetSite, type CallSite } from '../evaluate/calls.js';
 import { FUNCTIONS } from '../functions/index.js';
 import type { Parameter } from '../functions/signature.js';
 import { exceeded, LIMITS } from '../limits.js';
@@ -72,6 +72,13 @@ function compileEquals(left: Argument, right: Argument, site: CallSite, scope: S
   return scope.call(callEquals, scope.constant(site), left.code, right.code);
 }
 
+function compileSet(site: CallSite, args: readonly Argument[], scope: Scope): Expression {
+  const [map, key, value] = args as [Argument, Argument, Argument];
+  const own = scope.constant(new SetSite(site.line, 'set', site.call));
+  const [target, name] = [converted(map, 'map', site, scope), converted(key, 'string', site, scope)];
+  return { code: scope.call(callSet, own, target, name, value.code) };
+}
+
 /** The commonest functions, which need no general call. */
 function compileInPlace(site: CallSite, args: readonly Argument[], scope: Scope): Expression | undefined {
   const [first, second] = args as [Argument, Argument];
@@ -86,6 +93,8 @@ function compileInPlace(site: CallSite, args: readonly Argument[], scope: Scope)
       return args.length === 2 ? { code: compileEquals(first, second, site, scope), type: 'bool' } : undefined;
     case 'ne':
       return { code: `(!${compileEquals(first, second, site, scope)})`, type: 'bool' };
+    case 'set':
+      return compileSet(site, args, scope);
     case 'list':
       return { code: scope.call(makeList, codeOf(args)) };
     case 'dict':

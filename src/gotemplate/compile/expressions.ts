@@ -1,4 +1,4 @@
-import { FieldName, readChain, type Chain } from '../evaluate/fields.js';
+import { Field, readChain, type Chain } from '../evaluate/fields.js';
 import { run } from '../run.js';
 import { choiceOf, type Choice } from '../syntax/choices.js';
 import { soleOperand, type Command, type Operand, type Pipeline } from '../syntax/nodes.js';
@@ -14,19 +14,25 @@ function compileFields(
   args: readonly Expression[] | undefined,
   scope: Scope,
 ): Expression {
-  let names: FieldName[] = [];
+  let keys: string[] = [];
+  let lenient: boolean[] = [];
   let base: Operand = fields;
   while (base.type === 'fields') {
     const inner = soleOperand(base.of);
     const flattens: boolean = inner?.type === 'fields' || inner?.type === 'variable' || inner?.type === 'dot';
-    names = base.keys.map((key, at) => new FieldName(interned(key), at === 0 && flattens)).concat(names);
+    keys = base.keys.map(interned).concat(keys);
+    lenient = base.keys.map((_, at) => at === 0 && flattens).concat(lenient);
     base = flattens ? inner! : base.of;
   }
   const from = compileOperand(base, fields.line, scope);
-  scope.operands += names.length;
-  const chain: Chain = { names, nil: args ? undefined : null, line: fields.line, missingKey: scope.missingKey };
-  const given = args?.length ? [`()=>[${args.map(({ code }) => code).join()}]`] : [];
-  return { code: scope.call(readChain, scope.constant(chain), from.code, absenceBehind(base, scope), ...given) };
+  scope.operands += keys.length;
+  const chain: Chain = { keys, nil: args ? undefined : null, line: fields.line, missingKey: scope.missingKey };
+  const first = lenient.reduceRight<Field | undefined>(
+    (next, isLenient, at) => new Field(chain, at, isLenient, next),
+    undefined,
+  );
+  const given = args?.length ? `()=>[${args.map(({ code }) => code).join()}]` : 'undefined';
+  return { code: scope.call(readChain, scope.constant(first), from.code, absenceBehind(base, scope), given) };
 }
 
 function compileOperand(operand: Operand, line: number, scope: Scope): Expression {

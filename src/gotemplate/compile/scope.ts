@@ -1,3 +1,4 @@
+import { BoundedCache } from '../../core/bounded-cache.js';
 import { Variables } from '../syntax/variables.js';
 import type { MissingKey } from '../evaluate/fields.js';
 
@@ -17,9 +18,15 @@ export interface Slot {
 /** Further values are kept in a list, so that no template can overflow the stack with them. */
 const MOST_LOCALS = 1000;
 
-/** The one copy of a text that V8 keeps of the names of properties. Two of those are compared by their address. */
+const INTERNED = new BoundedCache<string>(1000);
+
+/** The one copy of a text that V8 keeps for the names of properties. Two of those are compared by their address. */
 export function interned(text: string): string {
-  return Object.keys(JSON.parse(`{${JSON.stringify(text)}:0}`) as object)[0]!;
+  if (text.length > 100) return text;
+  const known = INTERNED.get(text);
+  if (known !== undefined) return known;
+  const [copy = ''] = Object.keys(JSON.parse(`{${JSON.stringify(text)}:0}`) as object);
+  return INTERNED.keep(copy, copy);
 }
 
 /** Names the variables and constants of the JavaScript function that one template becomes. */

@@ -7,12 +7,15 @@ import { isAscii } from '../values/bytes.js';
 import { equals } from '../values/compare.js';
 import { ANY_MAP, Dict, nilMap } from '../values/dict.js';
 import { floatOf } from '../values/numbers.js';
-import type { Shape } from '../values/shape.js';
+import { Shape } from '../values/shape.js';
 import { Int, isMap, typeOf, type Value } from '../values/value.js';
 
 export interface CallSite extends Site {
   readonly call: GoFunction['call'];
 }
+
+/** The run is not charged for the size of a text or a list up to this length. */
+const SHORT = 64;
 
 function mismatch({ line, calling }: Site, value: Value, expected: string): never {
   const reason =
@@ -36,25 +39,23 @@ export const CONVERSIONS: Record<Exclude<Parameter, 'any'>, (site: Site, value: 
   'time.Time': (site, value) => (typeOf(value) === 'time.Time' ? value : mismatch(site, value, 'time.Time')),
 };
 
-/** Charges the run for the size of a value that a function takes or gives. */
-function weigh(value: unknown): void {
-  if (typeof value === 'string') {
-    if (value.length <= 64) return;
-    checkTextSize(value.length);
-    // Long text outside ASCII is worked on character by character.
-    spend(value.length > 4096 && !isAscii(value) ? value.length : value.length >> 3);
-  } else if (Array.isArray(value) && value.length > 64) {
-    checkListSize(value.length);
-    spend(value.length >> 3);
-  }
+/** Charges the run for the size of a long value that a function takes or gives. */
+function weigh(value: string | unknown[]): void {
+  if (typeof value === 'string') checkTextSize(value.length);
+  else checkListSize(value.length);
+  // Long text outside ASCII is worked on character by character.
+  spend(typeof value === 'string' && value.length > 4096 && !isAscii(value) ? value.length : value.length >> 3);
 }
 
 export function callWeighed(site: CallSite, ...args: unknown[]): Value {
   run.site = site;
   spend(10);
-  for (let at = 0; at < args.length; at++) weigh(args[at]);
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at];
+    if ((typeof arg === 'string' || Array.isArray(arg)) && arg.length > SHORT) weigh(arg);
+  }
   const result = site.call(...args);
-  weigh(result);
+  if ((typeof result === 'string' || Array.isArray(result)) && result.length > SHORT) weigh(result);
   return result ?? undefined;
 }
 
@@ -81,6 +82,37 @@ export function makeList(...items: Value[]): Value[] {
 export function makeDict(shape: Shape, ...values: Value[]): Dict {
   for (let at = 0; at < values.length; at++) values[at] ??= null;
   return new Dict(shape, values);
+}
+
+/** A call of `set`. It remembers the last key that it added, and to which shape. */
+export class SetSite implements CallSite {
+  key = '';
+  before: Shape | undefined = undefined;
+  after = Shape.EMPTY;
+
+  constructor(
+    readonly line: number,
+    readonly calling: string,
+    readonly call: CallSite['call'],
+  ) {}
+}
+
+export function callSet(site: SetSite, map: Value, key: string, value: Value): Value {
+  if (!(map instanceof Dict) || map.nil) {
+    run.site = site;
+    return site.call(map, key, value);
+  }
+  const before = map.shape;
+  if (before === site.before && key === site.key) map.add(site.after, value);
+  else {
+    map.set(key, value);
+    if (map.shape !== before && map.shape.isShared) {
+      site.key = key;
+      site.before = before;
+      site.after = map.shape;
+    }
+  }
+  return map;
 }
 
 export function callEquals(site: Site, left: Value, right: Value): boolean {

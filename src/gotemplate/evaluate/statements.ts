@@ -3,6 +3,7 @@ import { refuse } from '../error.js';
 import { show } from '../format/printf.js';
 import { checkTextSize } from '../limits.js';
 import { run, spend, type Site } from '../run.js';
+import { Dict } from '../values/dict.js';
 import { ordered } from '../values/maps.js';
 import { integerOf, makeInt } from '../values/numbers.js';
 import { Int, isMap, type Value } from '../values/value.js';
@@ -33,47 +34,59 @@ export interface RangeSite extends Site {
   readonly price: number;
 }
 
+const NO_ITEMS: readonly Value[] = [];
+
 /** One `range` in progress. */
 export class Loop {
   declare readonly over: Value;
   declare readonly count: number;
   /** Of this turn. */
+  declare key: Value;
   declare item: Value;
   declare private at: number;
   declare private readonly site: RangeSite;
+  declare private readonly items: readonly Value[];
+  /** Of a map. Only the end of its list of keys ever changes. */
   declare private readonly keys: readonly string[] | undefined;
-  declare private readonly items: readonly Value[] | undefined;
+  declare private readonly order: readonly number[] | undefined;
 
   constructor(site: RangeSite, over: Value) {
     run.site = this.site = site;
     this.over = over;
-    this.at = -1;
-    this.item = this.keys = this.items = undefined;
+    this.count = this.at = 0;
+    this.key = this.item = this.keys = this.order = undefined;
+    this.items = NO_ITEMS;
+    if (over === undefined) return;
     if (Array.isArray(over)) this.count = (this.items = over).length;
-    else if (over === undefined) this.count = 0;
-    else if (isMap(over)) {
+    else if (over instanceof Dict || isMap(over)) {
       // The loop sees the map as it was at the start, whatever its body sets and unsets.
-      const map = ordered(over);
-      if (site.hasKey) this.keys = map.keys;
-      this.count = (this.items = map.values).length;
-      spend(map.slots.length >> 3);
+      const { shape, slots, size } = over instanceof Dict ? over : ordered(over);
+      this.keys = shape.keys;
+      this.order = shape.sorted;
+      this.items = slots.slice();
+      this.count = size;
+      if (!shape.isShared) spend(slots.length);
     } else {
       this.count = Number(integerOf(over) ?? refuse(`range can't iterate over ${show(over)}`));
       if (site.hasKey) refuse(`can't use ${this.count} to iterate over more than one variable`);
     }
   }
 
-  get key(): Value {
-    return this.keys ? this.keys[this.at] : new Int(this.at);
-  }
-
   /** Starts the next turn, if there is one. */
   next(): boolean {
-    const at = ++this.at;
-    if (at >= this.count) return false;
-    run.site = this.site;
-    spend(this.site.price);
-    this.item = this.items ? this.items[at] : makeInt(at, this.over instanceof Int ? this.over.type : 'int64');
+    const { site, items, order } = this;
+    if (order !== undefined) while (this.at < order.length && items[order[this.at]!] === undefined) this.at++;
+    const at = this.at++;
+    if (at >= (order === undefined ? this.count : order.length)) return false;
+    run.site = site;
+    spend(site.price);
+    if (order !== undefined) {
+      this.key = this.keys![order[at]!];
+      this.item = items[order[at]!];
+    } else if (items !== NO_ITEMS) {
+      if (site.hasKey) this.key = new Int(at);
+      this.item = items[at];
+    } else this.item = makeInt(at, this.over instanceof Int ? this.over.type : 'int64');
     return true;
   }
 }

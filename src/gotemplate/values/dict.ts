@@ -45,12 +45,16 @@ export class Dict {
 
   set(key: string, value: Value): void {
     const at = this.shape.positionOf(key);
-    if (at < 0 || this.slots[at] === undefined) this.size++;
-    if (at >= 0) this.slots[at] = value ?? null;
-    else {
-      this.shape = this.shape.with(key);
-      this.slots.push(value ?? null);
-    }
+    if (at < 0) return this.add(this.shape.with(key), value);
+    if (this.slots[at] === undefined) this.size++;
+    this.slots[at] = value ?? null;
+  }
+
+  /** Adds a value. `shape` is its own with the new key. */
+  add(shape: Shape, value: Value): void {
+    this.shape = shape;
+    this.slots.push(value ?? null);
+    this.size++;
   }
 
   delete(key: string): void {

@@ -110,7 +110,7 @@ export function typeOf(value: Value): string {
 }
 
 export function isTrue(value: Value): boolean {
-  if (typeof value !== 'object') return typeof value === 'number' ? value !== 0 : Boolean(value);
+  if (typeof value !== 'object') return typeof value === 'number' ? value !== 0 : !!value;
   if (value === null) return false;
   if (value instanceof Dict) return value.size > 0;
   if (Array.isArray(value)) return value.length > 0;
