@@ -1,7 +1,7 @@
 // Which variants `verify` need not run again, because nothing that their verdict depends on has changed.
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { isManifest } from '../../core/manifests/index.js';
+import { isManifest, type Document } from '../../core/manifests/index.js';
 import { canonicalJson, jsonEqual } from '../../core/model/json.js';
 import { nameOf, type Composition, type Manifest } from '../../core/model/objects.js';
 import { packagePath } from '../../core/package-root.js';
@@ -55,7 +55,11 @@ function kindsWithNewRequests(reader: SidesReader): Set<string> {
     const known = new Set(requestsOf(base, path).map(canonicalJson));
     return requestsOf(head, path).filter((request) => !known.has(canonicalJson(request)));
   });
-  return new Set(added.map(({ kind }) => kind));
+  // A file that both sides hold is parsed once, so its documents are the same objects.
+  const inDist = (side: Snapshot): Document[] => reader.dist(side).flatMap(({ documents }) => documents);
+  const kept = new Set(inDist(base));
+  const examples = inDist(head).flatMap((it) => (!kept.has(it) && isManifest(it.value) ? [it.value] : []));
+  return new Set([...added, ...examples].map(({ kind }) => kind));
 }
 
 /** Names an input of every variant that may have changed. */

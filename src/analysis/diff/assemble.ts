@@ -82,8 +82,11 @@ export function assembleReport(
   };
 }
 
-/** A changed Composition, or a changed branch of it, that no request ran has not been judged by the simulation. */
+/** A changed Composition, branch or EnvironmentConfig that no request reached has not been judged by the simulation. */
 function unlessUnreached<T extends ObjectChange>(change: T, runs: readonly Simulated[]): T {
+  const isUnselected = runs.length > 0 && runs.every(({ unselected }) => unselected.includes(change.name));
+  if (change.kind === 'EnvironmentConfig' && change.grade === 'simulated' && isUnselected)
+    return { ...change, grade: 'not-judged', message: 'A selector may match it, and that of no compared request does.' };
   if (change.kind !== 'Composition' || change.grade !== 'simulated' || change.action !== 'changed') return change;
   const message = runs.some(({ reached }) => reached.has(change.name))
     ? describeUnreached(runs.flatMap(({ branches }) => branches.get(change.name) ?? []))

@@ -15,6 +15,7 @@ import { pairRequests, type RequestPair } from './effects/requests.js';
 import { traceAll } from './effects/trace-all.js';
 import { platformsOf } from './platforms.js';
 import { furtherPairs } from './reach/further.js';
+import { changedSelectable } from './reach/selected-configs.js';
 import { changedRevisions, takenBy } from './reach/taken.js';
 import { reachOfEach, type CompositionReach } from './reach/unreached.js';
 import type { Sides } from './sides.js';
@@ -41,6 +42,8 @@ export interface Simulated extends BlastRadius {
   readonly edited: ReadonlySet<string>;
   /** The Compositions that some request ran, or may have run in a nested request. */
   readonly reached: ReadonlySet<string>;
+  /** The changed EnvironmentConfigs that a selector may match, and that no request selected. */
+  readonly unselected: readonly string[];
   /** By the name of each Composition whose inputs change. */
   readonly branches: ReadonlyMap<string, CompositionReach>;
 }
@@ -90,6 +93,7 @@ export async function simulateChange(
     findings,
     edited: new Set(pairs.filter((it) => !isUnedited(it)).map((it) => `${(it.base ?? it.head).kind} ${it.name}`)),
     branches: reachOfEach(revisions, pairs, traced),
+    unselected: [...changedSelectable(platforms).keys()].filter((name) => !traced.some((it) => it.selected.includes(name))),
     reached: new Set([platforms.base, platforms.head].flatMap((platform) => compositionsRun(platform, variants))),
   };
 }

@@ -53,9 +53,10 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   const policies = new PolicySet(loaded, !isOwnDist(assignment) && given.policies === undefined);
   const filter = { products: given.product, variants: given.variant, skip: given.skip };
   const controlPlanes = controlPlanesOf(dist, given.dist);
+  // The folder can be a whole repository, with its own examples.
   let requests: Document[] | undefined;
   const realRequests = (): Document[] =>
-    (requests ??= readRequests(requestFolders(distFilesOf(dist.others, given.dist), given.dist), cwd));
+    (requests ??= [...readRequests(requestFolders(distFilesOf(dist.others, given.dist), given.dist), cwd), ...dist.others]);
   return new VariantChecks(platform, dist, {
     ...filter,
     controlPlanes,

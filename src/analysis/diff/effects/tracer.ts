@@ -4,6 +4,7 @@ import { jsonEqual } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { assumedReferences, stepsLeftOut, type LoadedPlatform } from '../../../simulator/index.js';
 import type { Snapshot } from '../snapshots/snapshot.js';
+import { changedSelectable, configsGiven } from '../reach/selected-configs.js';
 import { watchBranches } from '../reach/taken.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
@@ -28,6 +29,8 @@ export interface Traced {
   readonly holds: ReadonlyMap<string, string>;
   /** The keys of the branches that it took, without those that an earlier request of its thread took. */
   readonly branches: readonly string[];
+  /** The EnvironmentConfigs that it read, if the change is to one that a selector may match. */
+  readonly selected: readonly string[];
 }
 
 const DESCRIBE_IT = 'A change to it is not followed. Add it to the requests, or to the environment file.';
@@ -44,9 +47,11 @@ export function tracer(platforms: Sides<LoadedPlatform>, earlierDists: Snapshot[
     [head.compositions, head.installedFunctions, withoutRequests(head)],
   );
   const readsTheSame = jsonEqual(base.environment, head.environment);
+  const selectable = changedSelectable(platforms);
   const trace: Tracer = (pair) => {
     let claims: Claim[] | undefined;
     const warnings: Finding[] = [];
+    const selected: string[] = [];
     const holds = new Map<string, string>();
     const context: Context = {
       base,
@@ -55,6 +60,7 @@ export function tracer(platforms: Sides<LoadedPlatform>, earlierDists: Snapshot[
       isRequested: isSamePlatform && (readsTheSame || !jsonEqual(pair.base, pair.head)),
       claim: (live, next) => {
         claims ??= pair.derived ? [] : claimsOf(live, next);
+        if (selectable.size > 0) selected.push(...(live ? configsGiven(live) : []), ...configsGiven(next));
         warnings.push(...stepsLeftOut(next), ...(pair.derived ? [] : assumedReferences(next, DESCRIBE_IT)));
       },
       warn: (warning) => warnings.push({ severity: 'warning', ...warning }),
@@ -63,7 +69,7 @@ export function tracer(platforms: Sides<LoadedPlatform>, earlierDists: Snapshot[
     const { composition, outcomes } = traceRequest(context, pair, revisions);
     const { kind } = (pair.base ?? pair.head) as Manifest;
     const subject = { name: pair.name, product: kind, variant: composition && variantName(composition) };
-    return { subject, outcomes, extraOutcomes: [], claims: claims ?? [], warnings, holds, branches: [] };
+    return { subject, outcomes, extraOutcomes: [], claims: claims ?? [], warnings, holds, branches: [], selected };
   };
   return (pair) => {
     const traced = trace(pair);

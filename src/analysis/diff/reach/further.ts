@@ -13,6 +13,7 @@ import type { RequestPair } from '../effects/requests.js';
 import { orFailure, refusalAsNew } from '../effects/run.js';
 import type { Sides } from '../sides.js';
 import { takenInPassing } from './passing.js';
+import { changedSelectable } from './selected-configs.js';
 import { changedBranches, isTaken, type Revision } from './taken.js';
 
 const MOST_KEYS = 24;
@@ -83,7 +84,7 @@ function withParents(branch: StepBranch): StepBranch[] {
   return [branch, ...(branch.parent ? withParents(branch.parent) : [])];
 }
 
-/** The keys and list items of the environment under which something changes. */
+/** The keys and list items of the environment under which something changes, and the labels that select those objects. */
 function changedKeys({ base, head }: Sides<Revision>): string[] {
   const text = JSON.stringify([base.composition.spec, head.composition.spec]);
   const spelt = new Set(text.split(/[^\w-]+/));
@@ -101,7 +102,8 @@ function changedKeys({ base, head }: Sides<Revision>): string[] {
   const changed = [...before, ...after].filter(([leaf]) => before.has(leaf) !== after.has(leaf));
   // A key at the top that the template names is a field, which every request reads alike.
   const keys = changed.flatMap(([, words]) => words.filter((word, at) => at > 0 || !spelt.has(word)));
-  return [...new Set(keys)];
+  const labels = changedSelectable({ base: base.platform, head: head.platform }).values();
+  return [...new Set([...keys, ...(text.includes('"environmentConfigs":') ? [...labels].flat() : [])])];
 }
 
 function leavesIn(node: Json | undefined, words: string[]): [string[], Json | undefined][] {
