@@ -76,14 +76,30 @@ describe('function-environment-configs', () => {
   it('lets diff see a change to an object that a field of the request selects, or say that it did not', async () => {
     const text = { type: 'string' };
     const definition = xrd();
-    definition.spec.versions[0].schema.openAPIV3Schema.properties.spec = { type: 'object', required: ['region'], properties: { region: text } };
+    definition.spec.versions[0].schema.openAPIV3Schema.properties.spec = {
+      type: 'object',
+      required: ['region'],
+      properties: { region: text },
+    };
     const byRegion = selector({ key: 'region', valueFromFieldPath: 'spec.region' }, { mode: 'Multiple' });
     const rank = '{{ dig "apiextensions.crossplane.io/environment" "rank" 0 .context | quote }}';
-    const steps = [environmentStep({ environmentConfigs: [byRegion] }), step(doc('a', 'v1 ConfigMap', `data: { rank: ${rank} }`))];
-    const side = (value: number) => printYaml([definition, composition(steps), environmentConfig('n', { rank: value }, { region: 'north' })]);
-    const cwd = scratch({ 'base/dist/a.yaml': side(1), 'dist/a.yaml': side(2), 'south.yaml': printYaml([request({ region: 'south' })]) });
-    const diff = async (...flags: string[]) => JSON.parse((await airframe(['diff', '--base', 'base', '--format', 'json', ...flags], { cwd })).stdout);
-    expect(await diff()).toMatchObject({ effects: [{ field: 'data.rank', to: '2' }], objects: [{ grade: 'simulated' }] });
+    const steps = [
+      environmentStep({ environmentConfigs: [byRegion] }),
+      step(doc('a', 'v1 ConfigMap', `data: { rank: ${rank} }`)),
+    ];
+    const side = (value: number) =>
+      printYaml([definition, composition(steps), environmentConfig('n', { rank: value }, { region: 'north' })]);
+    const cwd = scratch({
+      'base/dist/a.yaml': side(1),
+      'dist/a.yaml': side(2),
+      'south.yaml': printYaml([request({ region: 'south' })]),
+    });
+    const diff = async (...flags: string[]) =>
+      JSON.parse((await airframe(['diff', '--base', 'base', '--format', 'json', ...flags], { cwd })).stdout);
+    expect(await diff()).toMatchObject({
+      effects: [{ field: 'data.rank', to: '2' }],
+      objects: [{ grade: 'simulated' }],
+    });
     expect(await diff('--requests', 'south.yaml')).toMatchObject({ objects: [{ grade: 'not-judged' }] });
   });
 

@@ -7,7 +7,7 @@ import { printYaml } from '../../src/core/manifests/index.js';
 import { RemoteFunction } from '../../src/simulator/functions/remote/client.js';
 import { airframe } from '../support/cli.js';
 import { scratch } from '../support/files.js';
-import { composition, request, xrd } from './support.js';
+import { composition, doc, request, step, xrd } from './support.js';
 
 const servers: Worker[] = [];
 let address: string;
@@ -131,6 +131,23 @@ describe('a comparison with a running function', () => {
       expect(text).not.toContain('No effect');
     },
   );
+
+  it('does not let check skip a variant whose Function gets the package of another function', async () => {
+    const installed = (name: string) => ({
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'Function',
+      metadata: { name: 'function-go-templating' },
+      spec: { package: `registry.example.org/${name}:v1` },
+    });
+    const side = (name: string) => printYaml([xrd({}, 'App', {}), composition([step(doc('a'))]), installed(name)]);
+    const cwd = scratch({
+      'base/dist/app.yaml': side('function-go-templating'),
+      'dist/app.yaml': side('function-kcl'),
+    });
+    const { skipped, findings } = JSON.parse((await airframe([...CHECK, '--format', 'json'], { cwd })).stdout);
+    expect(skipped).toEqual([]);
+    expect(findings).toContainEqual(expect.objectContaining({ step: 'verify', code: 'unsupported-step' }));
+  });
 
   it('does not let check skip the variant, since the code of the function may have changed', async () => {
     const { stdout } = await run([...CHECK, '--format', 'json'], platform('hello'));

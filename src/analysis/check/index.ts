@@ -2,7 +2,6 @@ import { isReportedError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
 import { productName, variantName } from '../../core/manifests/index.js';
-import { resolveAddresses, type FunctionAddress } from '../../simulator/functions/remote/addresses.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import type { PendingFiles } from '../diff/snapshots/folder.js';
 import type { Surroundings } from '../diff/snapshots/open.js';
@@ -81,7 +80,7 @@ export async function check(
         crds,
         environment,
         policies,
-        function: comparison ? runningOnHead(options, comparison) : options.function,
+        function: comparison ? runningOnHead(comparison.installed.head) : options.function,
       };
       const skipping =
         comparison && !options.all ? skippableVariants(reader, comparison.installed, given) : { compositions: [] };
@@ -107,11 +106,9 @@ export async function check(
 }
 
 /** A function that only the base calls was started for `diff`, and `verify` would refuse its name. */
-function runningOnHead(options: CheckOptions, { installed: { base, head } }: Comparison): FunctionAddress[] {
+function runningOnHead(head: Installed): Installed['running'] {
   const steps = head.compositions.flatMap(({ spec }) => spec.pipeline ?? []);
-  return resolveAddresses(options.function, [...base.compositions, ...head.compositions]).filter(({ name }) =>
-    steps.some(({ functionRef }) => functionRef.name === name),
-  );
+  return head.running.filter(({ name }) => steps.some(({ functionRef }) => functionRef.name === name));
 }
 
 async function runStep(name: StepName, work: () => StepResult | Promise<StepResult>): Promise<Step> {

@@ -12,7 +12,7 @@ import type { Snapshot } from '../diff/snapshots/snapshot.js';
 import { pathInside } from '../diff/snapshots/repository.js';
 import type { Sides, SidesReader } from '../diff/sides.js';
 import { ifReadable, requestFolders } from '../reach/real-requests.js';
-import { functionsCalled, unchangedCompositions } from '../shared/variant-inputs.js';
+import { callsRunningFunction, unchangedCompositions } from '../shared/variant-inputs.js';
 import { POLICY_FILE, policyFiles } from '../verify/load-policies.js';
 import type { VerifyArguments } from '../verify/load.js';
 import { differencesFrom } from './changed-files.js';
@@ -37,7 +37,7 @@ export function skippableVariants(reader: SidesReader, installed: Sides<Installe
   const compositions = installed.head.compositions
     .filter((it) => unchanged.has(it.metadata.name) && !isRequested(it))
     // Nothing says whether the code of a running function has changed.
-    .filter((it) => !given.function?.some(({ name }) => functionsCalled(installed.head, it).has(name)))
+    .filter((it) => !callsRunningFunction(installed.head, it))
     .map(({ metadata }) => metadata.name);
   const reason = compositions.length > 0 ? commonChange(reader, given) : undefined;
   return reason === undefined ? { compositions } : { compositions: [], reason };

@@ -86,7 +86,11 @@ export function assembleReport(
 function unlessUnreached<T extends ObjectChange>(change: T, runs: readonly Simulated[]): T {
   const isUnselected = runs.length > 0 && runs.every(({ unselected }) => unselected.includes(change.name));
   if (change.kind === 'EnvironmentConfig' && change.grade === 'simulated' && isUnselected)
-    return { ...change, grade: 'not-judged', message: 'A selector may match it, and that of no compared request does.' };
+    return {
+      ...change,
+      grade: 'not-judged',
+      message: 'A selector may match it, and that of no compared request does.',
+    };
   if (change.kind !== 'Composition' || change.grade !== 'simulated' || change.action !== 'changed') return change;
   const message = runs.some(({ reached }) => reached.has(change.name))
     ? describeUnreached(runs.flatMap(({ branches }) => branches.get(change.name) ?? []))

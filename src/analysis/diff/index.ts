@@ -10,7 +10,7 @@ import { chooseClusters, planClusters } from './clusters/plan.js';
 import { checkoutsOf, readClusterRequests } from './clusters/requests.js';
 import { ClusterRevisions } from './clusters/revisions.js';
 import { compareContracts } from './contract/compare.js';
-import { functionNotCompared } from './running-functions.js';
+import { functionNotCompared, withRunning } from './running-functions.js';
 import { digestOf } from './fingerprint.js';
 import { compareObjects } from './objects/compare.js';
 import { installedByDist, readExampleEnvironment } from './platforms.js';
@@ -127,5 +127,10 @@ export async function compareSides(
     ...assembleReport({ contract, objects, general, broader, clusters, warnings, isWhole, isGiven }, acknowledgements),
     acknowledgementsFile: options.acknowledgements,
   };
-  return { report, installed, clusters, loose: requestDocuments(reader, loose, installed).head };
+  return {
+    report,
+    installed: withRunning(installed, running),
+    clusters,
+    loose: requestDocuments(reader, loose, installed).head,
+  };
 }

@@ -1,8 +1,14 @@
 // A function that the user has started serves both sides, so a comparison cannot show a change to the function itself.
 import type { Finding } from '../../core/findings/finding.js';
+import type { Installed } from '../../simulator/platform/load.js';
 import type { DiffReport } from './report.js';
+import type { Sides } from './sides.js';
 
 const CODE = 'function-not-compared';
+
+export function withRunning({ base, head }: Sides<Installed>, running: Installed['running']): Sides<Installed> {
+  return { base: { ...base, running }, head: { ...head, running } };
+}
 
 export function functionNotCompared(name: string): Finding {
   return {

@@ -13,6 +13,7 @@ import { derivePairs } from './effects/derived.js';
 import { withReadRequests } from './effects/readers.js';
 import { pairRequests, type RequestPair } from './effects/requests.js';
 import { traceAll } from './effects/trace-all.js';
+import { withRunning } from './running-functions.js';
 import { platformsOf } from './platforms.js';
 import { furtherPairs } from './reach/further.js';
 import { changedSelectable } from './reach/selected-configs.js';
@@ -66,10 +67,10 @@ export async function simulateChange(
 ): Promise<Simulated> {
   const stated = platformsOf(given, crds, cwd);
   const paired = requests && pairRequests(requests, [stated.base, stated.head]);
-  const installed = withReadRequests(given, paired?.pairs ?? []);
+  const installed = withRunning(withReadRequests(given, paired?.pairs ?? []), running);
   const platforms = {
-    base: stated.base.with({ ...installed.base, running }),
-    head: stated.head.with({ ...installed.head, running }),
+    base: stated.base.with(installed.base),
+    head: stated.head.with(installed.head),
   };
   const skipped = skipUnchanged ? unchangedCompositions(installed.base, installed.head) : new Set<string>();
   const { pairs, findings } =
@@ -93,7 +94,9 @@ export async function simulateChange(
     findings,
     edited: new Set(pairs.filter((it) => !isUnedited(it)).map((it) => `${(it.base ?? it.head).kind} ${it.name}`)),
     branches: reachOfEach(revisions, pairs, traced),
-    unselected: [...changedSelectable(platforms).keys()].filter((name) => !traced.some((it) => it.selected.includes(name))),
+    unselected: [...changedSelectable(platforms).keys()].filter(
+      (name) => !traced.some((it) => it.selected.includes(name)),
+    ),
     reached: new Set([platforms.base, platforms.head].flatMap((platform) => compositionsRun(platform, variants))),
   };
 }

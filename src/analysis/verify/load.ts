@@ -56,7 +56,10 @@ export async function loadChecks(assignment: Assignment, onProgress?: (text: str
   // The folder can be a whole repository, with its own examples.
   let requests: Document[] | undefined;
   const realRequests = (): Document[] =>
-    (requests ??= [...readRequests(requestFolders(distFilesOf(dist.others, given.dist), given.dist), cwd), ...dist.others]);
+    (requests ??= [
+      ...readRequests(requestFolders(distFilesOf(dist.others, given.dist), given.dist), cwd),
+      ...dist.others,
+    ]);
   return new VariantChecks(platform, dist, {
     ...filter,
     controlPlanes,

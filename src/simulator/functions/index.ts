@@ -9,7 +9,7 @@ import type { PipelineFunction, PlannedStep } from './function.js';
 import { goTemplating } from './go-templating/index.js';
 import { patchAndTransform, resourcesModeSteps } from './patch-and-transform/index.js';
 import { isResourcesMode } from './patch-and-transform/read.js';
-import { recognise } from './recognition.js';
+import { recognise, type InstalledFunction } from './recognition.js';
 import { runningFunction } from './remote/running-function.js';
 
 /** Every function that the simulator has. */
@@ -71,7 +71,15 @@ function functionOf(
 ): ReturnType<typeof recognise> {
   const given = running.find(({ name }) => name === step.functionRef.name);
   const fn = given ? runningFunction(given.name, given.address) : functions.find((it) => it.recognises(step));
-  return fn ? { fn } : recognise(step, installedFunctions, FUNCTIONS);
+  return fn ? { fn } : stockFunctionOf(step, installedFunctions);
+}
+
+/** Which of the simulator's own functions runs a step. */
+export function stockFunctionOf(
+  step: PipelineStep,
+  installed: readonly InstalledFunction[],
+): ReturnType<typeof recognise> {
+  return recognise(step, installed, FUNCTIONS);
 }
 
 /** Warns of each step that is left out because it is declared harmless and cannot be run. */

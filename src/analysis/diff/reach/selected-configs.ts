@@ -8,9 +8,12 @@ import type { Sides } from '../sides.js';
 /** The changed EnvironmentConfigs that a selector may match, each with the values of the labels that it looks at. */
 export function changedSelectable({ base, head }: Sides<LoadedPlatform>): Map<string, string[]> {
   const onlyOn = (own: LoadedPlatform, other: LoadedPlatform): Manifest[] =>
-    own.environment.filter((it) => it.kind === ENVIRONMENT_CONFIG.kind && !other.environment.some((same) => jsonEqual(it, same)));
+    own.environment.filter(
+      (it) => it.kind === ENVIRONMENT_CONFIG.kind && !other.environment.some((same) => jsonEqual(it, same)),
+    );
   const changed = [...onlyOn(base, head), ...onlyOn(head, base)];
-  const specs = changed.length > 0 ? [...base.compositions, ...head.compositions].map(({ spec }) => JSON.stringify(spec)) : [];
+  const specs =
+    changed.length > 0 ? [...base.compositions, ...head.compositions].map(({ spec }) => JSON.stringify(spec)) : [];
   const selectors = specs.filter((text) => text.includes('"environmentConfigs":'));
   const found = new Map<string, string[]>();
   for (const config of changed) {
