@@ -17,6 +17,10 @@ export interface LeftOut {
 /** Each sort of object, with what a cluster lacks without it. The first that fits counts. */
 const SORTS: readonly (readonly [fits: (object: Manifest) => boolean, consequence: string])[] = [
   [({ kind }) => kind.endsWith('ProviderConfig'), 'Without provider configs, no managed resource is created.'],
+  [
+    ({ kind }) => kind === 'Function',
+    'Crossplane installs only a function that is a dependency, with default settings.',
+  ],
   [({ kind }) => kind === 'EnvironmentConfig', 'A request that reads a missing EnvironmentConfig fails.'],
   [
     (object) => 'rbac.crossplane.io/aggregate-to-crossplane' in labelsOf(object),

@@ -1,11 +1,10 @@
 // Runs a template as Backstage does: its form library fills and checks the form, and Nunjucks renders the steps.
 import { createSchemaUtils } from '@rjsf/utils';
 import { customizeValidator } from '@rjsf/validator-ajv8';
-import { createRequire } from 'node:module';
 import { posix } from 'node:path';
+import nunjucks from 'nunjucks';
 import { parse } from 'yaml';
 
-const nunjucks = createRequire(import.meta.url)('nunjucks');
 const engine = new nunjucks.Environment([], { autoescape: false, tags: { variableStart: '${{', variableEnd: '}}' } });
 const validator = customizeValidator();
 

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { printYaml } from '../../../src/core/manifests/index.js';
 import { airframe } from '../../support/cli.js';
 import { docExample } from '../../support/docs.js';
-import { ROOT, scratch } from '../../support/files.js';
+import { ROOT, scratch, writeFiles } from '../../support/files.js';
 import { flowchartsIn, readFlowchart } from '../../support/mermaid.js';
+import { twoClusters } from '../clusters/support.js';
 import { API, composition, emit, project, request, server, withTemplate, xrd } from '../diff/support.js';
 
 const HOSTILE = ['a"]:::x --> b["c', '<img src=x> @octocat `d` **e** #35;', 'direction TB', 'end', '%%{init: {}}%%'];
@@ -82,6 +84,14 @@ describe('the comment on a pull request', () => {
     const { stdout } = await markdown(project({ requests }, withTemplate(template + small)));
     expect(stdout).toContain('Store/one: team/large.');
     expect(flowchartsIn(stdout).map(({ boxes }) => Object.keys(boxes))).toEqual([['server']]);
+  });
+
+  it("prefers a cluster's request to a derived one", async () => {
+    const cwd = twoClusters();
+    writeFiles(cwd, { 'dist/all.yaml': printYaml([xrd(), composition(server({ storage: 10 }))]) });
+    const { stdout } = await airframe(['diff', '--base', 'main', '--format', 'markdown'], { cwd });
+    expect(stdout).toMatch(/^(staging|production) › Store\/one: team\/a\. An arrow/m);
+    expect(flowchartsIn(stdout)).toMatchObject([{ boxes: { server: ['Server', 'refused - blocks', 'blocks'] } }]);
   });
 
   it('marks a resource of a nested request', async () => {
