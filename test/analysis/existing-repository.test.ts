@@ -16,7 +16,11 @@ const CLAIM = {
   spec: { compositionSelector: { matchLabels: { cloud: 'none' } }, writeConnectionSecretToRef: { name: 'places' } },
 };
 
-function legacyComposition({ owner = '$claim.namespace', secrets = 'crossplane-system' } = {}) {
+function legacyComposition({
+  owner = '$claim.namespace',
+  secrets = 'crossplane-system',
+  details = 'host: {{ b64enc "db" }}',
+} = {}) {
   const template = [
     '{{ $claim := .observed.composite.resource.spec.claimRef | default dict }}',
     doc(
@@ -25,7 +29,7 @@ function legacyComposition({ owner = '$claim.namespace', secrets = 'crossplane-s
       `data: { owner: {{ ${owner} | default "nobody" }} }`,
       'name: "{{ $claim.name | default "shared" }}", namespace: "{{ $claim.namespace | default "shared" }}"',
     ),
-    `---\napiVersion: ${META}\nkind: CompositeConnectionDetails\ndata: { host: {{ b64enc "db" }} }`,
+    `---\napiVersion: ${META}\nkind: CompositeConnectionDetails\ndata: { ${details} }`,
   ].join('');
   const { spec, ...rest } = composition([step(template), AUTO_READY], { kind: 'XApp', labels: { cloud: 'none' } });
   return printYaml([{ ...rest, spec: { ...spec, ...(secrets && { writeConnectionSecretsToNamespace: secrets }) } }]);
@@ -94,6 +98,29 @@ describe('a claim', () => {
     });
     expect(json.effects[0]).toMatchObject({ key: 'settings', field: 'data.owner' });
     expect(json.objects).toMatchObject([{ kind: 'Composition', grade: 'simulated' }]);
+  });
+});
+
+describe('the connection details of a claim', () => {
+  const diff = async (change: object) =>
+    run(['diff', '--requests', 'examples', ...JSON_FORMAT], { 'apis/composition.yaml': legacyComposition(change) });
+
+  it('are compared, but for keys that the XRD does not publish', async () => {
+    const { json, exitCode } = await diff({ details: 'host: {{ b64enc "other" }}, extra: {{ b64enc "x" }}' });
+    expect(json.effects).toMatchObject([{ field: 'connectionDetails.host', from: 'db', to: 'other' }]);
+    expect(exitCode).toBe(0);
+  });
+
+  it('block a change that loses one', async () => {
+    expect(await diff({ details: '' })).toMatchObject({
+      exitCode: 1,
+      json: { effects: [{ field: 'connectionDetails.host' }] },
+    });
+  });
+
+  it('go to another namespace only for new requests, which is not judged', async () => {
+    const { json } = await diff({ secrets: 'vault' });
+    expect(json.objects).toContainEqual(expect.objectContaining({ grade: 'not-judged', to: 'vault' }));
   });
 });
 

@@ -4,6 +4,7 @@ import type { Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { bindingOutcomes } from './binding.js';
 import { inOrderOf } from './changes.js';
+import { connectionOutcomes } from './connection.js';
 import type { Context } from './context.js';
 import { changedFields } from '../../../core/model/differences.js';
 import { nestedIn, removalOutcomes, resourceOutcomes } from './resources.js';
@@ -20,7 +21,10 @@ export function compareStates(
   const self =
     prefix === '' ? {} : { key: prefix.slice(0, -1), apiVersion: live.request.apiVersion, kind: live.request.kind };
   return [
-    ...bindingOutcomes(context, states, requests).map((outcome) => ({ ...self, ...outcome })),
+    ...[...bindingOutcomes(context, states, requests), ...connectionOutcomes(context, live, next)].map((outcome) => ({
+      ...self,
+      ...outcome,
+    })),
     ...resourceOutcomes(context, states, prefix, deleted),
     ...[...live.nested].flatMap(([key, inner]) => {
       const [successor, from, to] = [

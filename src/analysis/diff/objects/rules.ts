@@ -30,7 +30,18 @@ const judgeDefaultRevision: FieldRule = ({ to }, { head }, { head: xrd }) => {
 const PRODUCT_RULES: KindRules = {
   added: SIMULATED,
   removed: SIMULATED,
-  fields: { spec: SIMULATED, 'spec.defaultCompositionRevisionSelector.matchLabels': judgeDefaultRevision },
+  fields: {
+    spec: SIMULATED,
+    'spec.defaultCompositionRevisionSelector.matchLabels': judgeDefaultRevision,
+    'spec.writeConnectionSecretsToNamespace': always(
+      'not-judged',
+      'Live requests keep their connection Secret where it is. New ones write it elsewhere, or write none.',
+    ),
+    'spec.publishConnectionDetailsWithStoreConfigRef': always(
+      'not-judged',
+      'Airframe does not simulate a secret store.',
+    ),
+  },
   label: SIMULATED,
 };
 
