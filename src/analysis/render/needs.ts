@@ -10,6 +10,12 @@ export interface Need {
   readonly what: string;
 }
 
+/** A need as a clause: `server is ready`. */
+export function describeNeed({ key, what }: Need): string {
+  if (what === 'exists') return `${key} exists`;
+  return what === 'ready' ? `${key} is ready` : `${key} reports ${what}`;
+}
+
 /** Each trial is a reconcile. Past this many in one step, needs go unexplained. */
 const MOST_TRIALS = 300;
 

@@ -2,7 +2,7 @@ import { formatTable } from './output.js';
 import { printable } from '../../core/findings/text.js';
 import { jsonEqual } from '../../core/model/json.js';
 import type { Condition } from '../../simulator/index.js';
-import type { Need } from '../../analysis/render/needs.js';
+import { describeNeed } from '../../analysis/render/needs.js';
 import type { Event, StoryStep } from '../../analysis/render/story.js';
 
 export function formatStory(title: string, story: readonly StoryStep[]): string {
@@ -36,12 +36,7 @@ function reasonOf({ action, needs = [], fields = [] }: Event): string {
   if (action === 'update') return fields.join(', ');
   if (action === 'delete') return 'the template no longer emits it';
   if (needs.length === 0) return action === 'wait' ? 'for a later reconcile' : '';
-  return `${action === 'wait' ? 'until' : 'now that'} ${needs.map(clauseOf).join(' and ')}`;
-}
-
-function clauseOf({ key, what }: Need): string {
-  if (what === 'exists') return `${key} exists`;
-  return what === 'ready' ? `${key} is ready` : `${key} reports ${what}`;
+  return `${action === 'wait' ? 'until' : 'now that'} ${needs.map(describeNeed).join(' and ')}`;
 }
 
 function oneLine(text: string): string {

@@ -60,7 +60,12 @@ const CHECKS = new Map<string, Check>([
   ],
 ]);
 
-function isHealthy(object: Manifest): boolean {
+/** Whether the kind has a check of its own, beside its Ready condition. */
+export function hasHealthCheck(object: Manifest): boolean {
+  return CHECKS.has(groupKindOf(object));
+}
+
+export function isHealthy(object: Manifest): boolean {
   const check = CHECKS.get(groupKindOf(object));
   return check?.(mapOf(object.spec), mapOf(object.status), object) === true || isTrue(object, 'Ready');
 }

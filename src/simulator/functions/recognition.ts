@@ -11,7 +11,7 @@ export interface InstalledFunction {
   readonly source: string;
 }
 
-export function functionsIn(documents: readonly Document[]): InstalledFunction[] {
+export function functionsIn(documents: readonly Pick<Document, 'value'>[]): InstalledFunction[] {
   const found = documents
     .map(({ value }) => value)
     .filter(isManifest)

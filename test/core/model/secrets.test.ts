@@ -23,6 +23,8 @@ it.each([
   ['AccountName=a;AccountKey=abc+/==;Suffix=net', 'AccountName=a;AccountKey=(hidden);Suffix=net'],
   ["host=db password='a b' sslmode=require", 'host=db password=(hidden) sslmode=require'],
   ['app:s3cret@tcp(db:3306)/x', 'app:(hidden)@tcp(db:3306)/x'],
+  ['Input{MasterUserPassword:"a b", Port:"1"}', 'Input{MasterUserPassword:(hidden), Port:"1"}'],
+  ['var.db_password is "a b", and the token is wrong', 'var.db_password is (hidden), and the token is wrong'],
   ['run --db-password s3cret --port 1', 'run --db-password (hidden) --port 1'],
   ['{"user": "a", "token": "b c"}', '{"user": "a", "token": (hidden)}'],
   ['db:\n  password: s3cret\n  port: 1', 'db:\n  password: (hidden)\n  port: 1'],

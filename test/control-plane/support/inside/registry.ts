@@ -9,6 +9,9 @@ import { TOOLS } from '../../../cluster/support/programs.js';
 
 const MANIFEST = 'application/vnd.oci.image.manifest.v1+json';
 
+/** Packages that only tests install. */
+const PACKAGES = join(import.meta.dirname, '../../packages');
+
 const digestOf = (bytes: Buffer) => `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
 
 /** The last part of an image's repository, such as `provider-aws-rds`. */
@@ -74,8 +77,8 @@ export class Registry {
 
   /** The package's own files where its program is installed, else the CRDs that were imported from it. */
   #documents(name: string): string[] {
-    const own = join(TOOLS, 'share', name, 'package');
-    if (existsSync(own)) {
+    const own = [join(TOOLS, 'share', name, 'package'), join(PACKAGES, name)].find(existsSync);
+    if (own) {
       const files = readdirSync(own, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.yaml'));
       // The API server could not reach a conversion webhook. Only provider-kubernetes's legacy Object has one.
       return files
