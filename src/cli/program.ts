@@ -5,6 +5,7 @@ import { registerAdopt } from './commands/adopt.js';
 import { registerCatalog } from './commands/catalog.js';
 import { registerCheck } from './commands/check.js';
 import { registerDiff } from './commands/diff.js';
+import { registerExplain } from './commands/explain.js';
 import { registerImport } from './commands/import.js';
 import { registerInit } from './commands/init.js';
 import { registerPackage } from './commands/package.js';
@@ -23,6 +24,7 @@ const COMMANDS = [
   registerVerify,
   registerDiff,
   registerCheck,
+  registerExplain,
   registerCatalog,
   registerPackage,
 ];

@@ -29,7 +29,8 @@ const MARKED_TOKEN =
   /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|xox[abpr]-|[sr]k_live_|hvs\.)[\w-]{16,}|eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+)|(?<=hooks\.slack\.com\/services\/)[\w/]+/g;
 const PRIVATE_KEY = /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g;
 /** The start of `password=…`, `"password": …`, `--password …`, Go's `Password:"…"`, OpenTofu's `password is "…"`, or of a line `password: …`. */
-const ASSIGNMENT = /(?<![\w.-])(?:(--[\w-]+) (?!-)|([\w.-]+)(?: ?= ?|\\?": ?|(?::| is )(?=\\?")))|^[ \t-]*([\w.-]+): /gm;
+const ASSIGNMENT =
+  /(?<![\w.-])(?:(--[\w-]+) (?!-)|([\w.-]+)(?: ?= ?|\\?": ?|(?::| is )(?=\\?")))|^[ \t-]*([\w.-]+): /gm;
 const ASSIGNED = /\\"(?:[^\\]|\\[^"])*\\"|"(?:[^"\\]|\\.)*"|'[^']*'|\{[^}]*\}(?=;|$)|[^\s;&"']+/y;
 
 /** `dbPassword` and `DB_PASSWORD` as `db password`. */
