@@ -118,6 +118,14 @@ describe('the connection details of a claim', () => {
     });
   });
 
+  it('block a change to an address without TLS', async () => {
+    const at = (scheme: string) => ({
+      'apis/composition.yaml': legacyComposition({ details: `host: {{ b64enc "${scheme}://db" }}` }),
+    });
+    const { json } = await run(['diff', '--requests', 'examples', ...JSON_FORMAT], at('redis'), at('rediss'));
+    expect(json.effects).toMatchObject([{ grade: 'weakened', blocking: true }]);
+  });
+
   it('go to another namespace only for new requests, which is not judged', async () => {
     const { json } = await diff({ secrets: 'vault' });
     expect(json.objects).toContainEqual(expect.objectContaining({ grade: 'not-judged', to: 'vault' }));
