@@ -1,12 +1,41 @@
 // What the simulation of a variant reads, so that one whose inputs are unchanged need not run again.
 import { KIND_FACTS_ANNOTATION } from '../../core/model/conventions.js';
+import { digest } from '../../core/model/encoding.js';
 import { jsonEqual } from '../../core/model/json.js';
 import { groupOf, type Composition, type PipelineStep, type Xrd } from '../../core/model/objects.js';
 import { stockFunctionOf } from '../../simulator/functions/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
 
 /** A `kind` that a template works out, other than by reading that of the request or of a composed resource. */
-const COMPUTED_KIND = /\bkind(?:\\*"?:\s*\\*["']?\w*\{\{|\\+" [($.])(?!-?\s*[$.\w]*\.kind\b)/;
+const COMPUTED_KIND = /\bkind(?:\\*"?:\s*\\*["']?\w*\{\{|\\+" (?:\(|(?=[$.])))(?!-?\s*[$.\w]*\.kind\b)/;
+
+/** In a `dict`, a fixed `apiVersion` and the `kind` right after it: a fixed one, or a variable. */
+const TYPE_IN_DICT = /\\"apiVersion\\" \\"([\w./-]+)\\"(?: |\\n)+\\"kind\\" (?:\\"(\w+)\\"|\$\w+(?=[ )]))/g;
+
+/** What the text of a pipeline says about the kinds that it composes. */
+interface Mentions {
+  readonly types: readonly { readonly group: string; readonly kind?: string }[];
+  /** The text without those. */
+  readonly rest: string;
+  readonly words: ReadonlySet<string>;
+  readonly computesKind: boolean;
+}
+
+const mentionsOf = perObject(({ spec }: Composition): Mentions => {
+  const pipeline = JSON.stringify([spec.pipeline, spec.resources]);
+  const types = Array.from(pipeline.matchAll(TYPE_IN_DICT), ([, version = '', kind]) => ({ group: groupOf(version), kind }));
+  // The version stays, because another part of the template may use the same.
+  const rest = pipeline.replace(TYPE_IN_DICT, '$1');
+  return { types, rest, words: new Set(rest.split(/\W+/)), computesKind: COMPUTED_KIND.test(rest) };
+});
+
+/** The words that stand in quotes of their own in the JSON of a value. */
+const textsOf = perObject((value: object) => new Set(JSON.stringify(value).match(/(?<=")[\w-]+(?=")/g)));
+
+function perObject<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Value);
+}
 
 function isOf({ spec: { compositeTypeRef: type } }: Composition, { spec }: Xrd): boolean {
   return type.kind === spec.names.kind && groupOf(type.apiVersion) === spec.group;
@@ -23,16 +52,16 @@ export function nestedProducts({ xrds, compositions, environment, running }: Ins
   const pending = new Set([outer]);
   for (const composition of pending) {
     const own = xrds.find((xrd) => isOf(composition, xrd));
-    const pipeline = JSON.stringify([composition.spec.pipeline, composition.spec.resources]);
+    const { types, rest, words, computesKind } = mentionsOf(composition);
     // A kind can also come from a default of the contract, or from the environment.
-    const values = JSON.stringify([own?.spec.versions, environment]);
-    const words = new Set(pipeline.split(/\W+/));
-    const isOpaque = (composition.spec.pipeline ?? []).some((step) => isRunning(step, running));
+    const values = [...(own ? [own.spec.versions] : []), ...environment].map(textsOf);
+    const isOpaque = computesKind || (composition.spec.pipeline ?? []).some((step) => isRunning(step, running));
     for (const xrd of xrds) {
       const { kind } = xrd.spec.names;
+      const isTyped = types.some((type) => type.group === xrd.spec.group && (type.kind ?? kind) === kind);
       // A template names its own product in messages, and a provider can have a kind of the same name.
-      const isNamed = words.has(kind) && (xrd !== own || composesItself(pipeline, xrd));
-      if (!isOpaque && !isNamed && !values.includes(`"${kind}"`) && !COMPUTED_KIND.test(pipeline)) continue;
+      const isNamed = words.has(kind) && (xrd !== own || composesItself(rest, xrd));
+      if (!isOpaque && !isTyped && !isNamed && !values.some((texts) => texts.has(kind))) continue;
       found.add(xrd);
       for (const inner of compositions) if (isOf(inner, xrd)) pending.add(inner);
     }
@@ -78,6 +107,11 @@ function inputsOf(installed: Installed, composition: Composition): unknown {
       (step) => stockFunctionOf(step, installed.installedFunctions).fn?.packageName ?? '',
     ),
   };
+}
+
+/** The same for two platforms only if the simulator is given the same for this Composition. */
+export function digestOfInputs(installed: Installed, composition: Composition): string {
+  return digest(JSON.stringify(inputsOf(installed, composition)));
 }
 
 /** The names of the Compositions for which the simulator is given the same on both sides. */
