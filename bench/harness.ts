@@ -127,7 +127,7 @@ export function scratch(files: Readonly<Record<string, string | Uint8Array>> = {
   return folder;
 }
 
-function median(values: readonly number[]): number {
+export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }

@@ -18,7 +18,12 @@ const COMMAND = 'cli/main.js';
 function bundleCommand(lib: string): void {
   buildSync({
     absWorkingDir: lib,
-    entryPoints: ['cli/program.js', 'analysis/verify/verify-worker.js', 'analysis/diff/effects/trace-worker.js'],
+    entryPoints: [
+      'cli/program.js',
+      'analysis/verify/verify-worker.js',
+      'analysis/diff/effects/trace-worker.js',
+      'project/watch/analysis-worker.js',
+    ],
     outdir: 'cli',
     entryNames: '[name]',
     allowOverwrite: true,

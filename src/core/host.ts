@@ -16,4 +16,6 @@ export interface Io extends Host {
 export interface Stream {
   readonly isTTY?: boolean;
   write(text: string): unknown;
+  /** Empties the screen, if this is a terminal. */
+  clear?(): unknown;
 }

@@ -1,15 +1,12 @@
 // Which variants `verify` need not run again, because nothing that their verdict depends on has changed.
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { isManifest, type Document } from '../../core/manifests/index.js';
 import { canonicalJson, jsonEqual } from '../../core/model/json.js';
 import { nameOf, type Composition, type Manifest } from '../../core/model/objects.js';
-import { packagePath } from '../../core/package-root.js';
 import { DEFAULT_ENVIRONMENT, IMPORTS, PRODUCTS } from '../../core/project-paths.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { clustersOf } from '../clusters/cluster.js';
 import type { Snapshot } from '../diff/snapshots/snapshot.js';
-import { pathInside } from '../diff/snapshots/repository.js';
 import type { Sides, SidesReader } from '../diff/sides.js';
 import { ifReadable, requestFolders } from '../reach/real-requests.js';
 import { callsRunningFunction, unchangedCompositions } from '../shared/variant-inputs.js';
@@ -17,9 +14,7 @@ import { POLICY_FILE, policyFiles } from '../verify/load-policies.js';
 import type { VerifyArguments } from '../verify/load.js';
 import { differencesFrom } from './changed-files.js';
 import { sourcesOfPolicies } from './policy-sources.js';
-
-/** These decide which Airframe runs, and how the policies are loaded. */
-const TOOLCHAIN = ['package.json', 'package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'tsconfig.json'];
+import { toolchainFiles, vendoredSources } from './toolchain.js';
 
 export interface Skipping {
   /** By name. */
@@ -75,7 +70,14 @@ function commonChange(reader: SidesReader, { crds, policies = [], environment }:
   // A policy file that is gone is no longer among the sources.
   if (roots.some((root) => mayDiffer(root, new RegExp(POLICY_FILE.source.replace('^', '(^|/)')))))
     return 'a policy file changed';
-  const paths = [IMPORTS, ...crds, environment ?? DEFAULT_ENVIRONMENT, ...toolchainOf(cwd), ...sources];
+  const paths = [
+    IMPORTS,
+    ...crds,
+    environment ?? DEFAULT_ENVIRONMENT,
+    ...toolchainFiles(cwd),
+    ...vendoredSources(cwd),
+    ...sources,
+  ];
   const changed = paths.find((path) => mayDiffer(path));
   return changed && `${relative(cwd, resolve(cwd, changed))} is not the same in ${base.name}`;
 }
@@ -88,19 +90,4 @@ function providerConfigsOf(reader: SidesReader, side: Snapshot): unknown {
       .filter(({ kind }) => kind.endsWith('ProviderConfig'))
       .map((config) => [config.apiVersion, config.kind, nameOf(config)]),
   );
-}
-
-/** The files of the project and of a workspace above it, and Airframe's own sources where the repository holds them. */
-function toolchainOf(cwd: string): string[] {
-  const above = [cwd];
-  for (let folder = cwd; !existsSync(join(folder, '.git')) && dirname(folder) !== folder; folder = dirname(folder)) {
-    above.push(dirname(folder));
-  }
-  const folders = existsSync(join(above.at(-1) ?? cwd, '.git')) ? above : [cwd];
-  const inside = pathInside(realpathSync(folders.at(-1) ?? cwd), packagePath('src'));
-  const isVendored = inside !== undefined && !inside.includes('node_modules');
-  return [
-    ...folders.flatMap((it) => TOOLCHAIN.map((file) => join(it, file))),
-    ...(isVendored ? [packagePath('src')] : []),
-  ];
 }

@@ -23,7 +23,10 @@ interface Mentions {
 
 const mentionsOf = perObject(({ spec }: Composition): Mentions => {
   const pipeline = JSON.stringify([spec.pipeline, spec.resources]);
-  const types = Array.from(pipeline.matchAll(TYPE_IN_DICT), ([, version = '', kind]) => ({ group: groupOf(version), kind }));
+  const types = Array.from(pipeline.matchAll(TYPE_IN_DICT), ([, version = '', kind]) => ({
+    group: groupOf(version),
+    kind,
+  }));
   // The version stays, because another part of the template may use the same.
   const rest = pipeline.replace(TYPE_IN_DICT, '$1');
   return { types, rest, words: new Set(rest.split(/\W+/)), computesKind: COMPUTED_KIND.test(rest) };

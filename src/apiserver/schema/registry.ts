@@ -5,6 +5,7 @@ import { valueAt } from '../../core/model/json.js';
 import { type Crd, groupOf, type Xrd } from '../../core/model/objects.js';
 import { packagePath } from '../../core/package-root.js';
 import { decodeText } from '../../core/manifests/index.js';
+import { remembered } from '../../core/run-memory.js';
 import { claimCrdFromXrd, crdFromXrd } from './derive.js';
 import { type KindSchema, kindSchemasOf } from './kind-schema.js';
 
@@ -93,6 +94,13 @@ export function missingCrdPart(crd: unknown): string | undefined {
 
 function readSchemaFile(file: string): Crd {
   const text = decodeText(readFileSync(file), file);
+  return remembered(
+    () => `schema ${text}`,
+    () => parseSchemaFile(text, file),
+  );
+}
+
+function parseSchemaFile(text: string, file: string): Crd {
   try {
     const crd: unknown = JSON.parse(text);
     const missing = missingCrdPart(crd);

@@ -12,8 +12,9 @@ export const registerSynth: RegisterCommand = (program, io) => {
     .option('--check', 'leave dist/ as it is, and fail if it is stale')
     .action(async ({ check = false, format }: WithFormat<{ check?: boolean }>) => {
       const { synth } = await import('../../project/synth/synth.js');
-      const { output, files, findings } = await synth(check, io, (text) =>
-        io.stderr.write(stripVTControlCharacters(text)),
+      const { runApp } = await import('../../project/synth/run-app.js');
+      const { output, files, findings } = await synth(check, io, (command) =>
+        runApp(command, io, (text) => io.stderr.write(stripVTControlCharacters(text))),
       );
       const changed = files.filter(({ change }) => change !== 'unchanged').length;
       const verdict =

@@ -36,7 +36,11 @@ export function withPrintableOutput(io: Io): Io {
     const redraw = stream === io.stderr && stream.isTTY ? ['^\r\u001B\\[K'] : [];
     const passing = new RegExp(`(${['\r\n', ...colors, ...redraw].join('|')})`);
     const escape = (part: string, at: number): string => (at % 2 === 0 ? printable(part) : part);
-    return { isTTY: stream.isTTY, write: (text) => stream.write(text.split(passing).map(escape).join('')) };
+    return {
+      isTTY: stream.isTTY,
+      write: (text) => stream.write(text.split(passing).map(escape).join('')),
+      clear: () => stream.isTTY && io.env.TERM !== 'dumb' && stream.write('\u001B[2J\u001B[3J\u001B[H'),
+    };
   };
   const streams = { stdout: guarded(io.stdout), stderr: guarded(io.stderr) };
   return new Proxy(io, {
@@ -85,18 +89,29 @@ export function formatTable(rows: readonly (readonly string[])[]): string {
 }
 
 /** Shows on stderr that long work is alive: one line that is redrawn on a terminal, and a few lines in a log. */
-export async function withProgress<T>(io: Io, work: (onProgress: (text: string) => void) => Promise<T>): Promise<T> {
+export function progressLine(io: Io): { show: (text: string) => void; end: () => void } {
   const terminal = io.stderr.isTTY === true && io.env.TERM !== 'dumb';
   let next = Date.now() + (terminal ? QUIET_MS : REDRAW_MS.log);
-  const line = { drawn: false };
-  try {
-    return await work((text) => {
+  let isDrawn = false;
+  return {
+    show(text) {
       if (Date.now() < next) return;
       next = Date.now() + (terminal ? REDRAW_MS.terminal : REDRAW_MS.log);
-      line.drawn = terminal;
+      isDrawn = terminal;
       io.stderr.write(terminal ? `\r\u001B[K${printable(text)}` : `${printable(text)}\n`);
-    });
+    },
+    end() {
+      if (isDrawn) io.stderr.write('\r\u001B[K');
+      isDrawn = false;
+    },
+  };
+}
+
+export async function withProgress<T>(io: Io, work: (onProgress: (text: string) => void) => Promise<T>): Promise<T> {
+  const { show, end } = progressLine(io);
+  try {
+    return await work(show);
   } finally {
-    if (line.drawn) io.stderr.write('\r\u001B[K');
+    end();
   }
 }

@@ -2,6 +2,7 @@ import { FindingsError } from '../findings/errors.js';
 import type { Finding } from '../findings/finding.js';
 import { isAtOrBelow, isJsonObject, type FieldPath, type Json } from '../model/json.js';
 import type { Manifest } from '../model/objects.js';
+import { remembered } from '../run-memory.js';
 import { ParsedChunk, type Position } from './events.js';
 import { LIMITS } from './limits.js';
 import { splitStream, type Chunk } from './split.js';
@@ -42,7 +43,15 @@ export function unparsedDocuments(content: string | Uint8Array, file: string): U
   const cost: AliasCost = { values: 0, characters: 0 };
   return splitStream(typeof content === 'string' ? content : decodeText(content, file)).map((chunk) => {
     let parsed: Document[] | undefined;
-    return { text: chunk.text, parse: () => (parsed ??= parseChunk(chunk, file, cost)) };
+    const parse = (): Document[] => {
+      const known = remembered(
+        () => `document ${file} ${chunk.line} ${cost.values} ${cost.characters}\n${chunk.text}`,
+        () => ({ documents: parseChunk(chunk, file, cost), costAfter: { ...cost } }),
+      );
+      Object.assign(cost, known.costAfter);
+      return known.documents;
+    };
+    return { text: chunk.text, parse: () => (parsed ??= parse()) };
   });
 }
 

@@ -16,6 +16,6 @@ export { isHidden, isManifestPath, listFiles, readBytes, readDocuments, readFile
 export { isPartial, unappliedPatches } from './kustomize.js';
 export { LIMITS } from './limits.js';
 export { printYaml } from './print.js';
-export { refuseInterrupted, undoInterrupted } from './staging.js';
+export { refuseInterrupted, statIfAny, undoInterrupted } from './staging.js';
 export { decodeText } from './text.js';
 export { writeFolder, type FolderChanges } from './write.js';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '../../core/findings/errors.js';
 import { readFiles } from '../../core/manifests/index.js';
 import { valueAt } from '../../core/model/json.js';
@@ -12,6 +12,13 @@ export interface AppConfig {
   readonly output: string;
   /** Whether the file names validation plugins, which only `cdk8s synth` runs. */
   readonly hasValidations: boolean;
+}
+
+/** Why `check` does not run the app for this folder, if it does not. */
+export function whyAppIsSkipped(cwd: string, dist: string): string | undefined {
+  if (!existsSync(join(cwd, APP_CONFIG))) return `There is no ${APP_CONFIG}.`;
+  const { output } = readAppConfig(cwd);
+  return resolve(cwd, output) === resolve(cwd, dist) ? undefined : `The app writes ${output}, not ${dist}.`;
 }
 
 export function readAppConfig(cwd: string): AppConfig {

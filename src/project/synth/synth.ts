@@ -6,8 +6,7 @@ import { listFiles, undoInterrupted, writeFolder } from '../../core/manifests/in
 import { writtenMark } from '../../core/model/conventions.js';
 import { readAppConfig } from './app-config.js';
 import { checkNewFields } from './new-fields.js';
-import { saveOrigins } from './origins-file.js';
-import { runApp } from './run-app.js';
+import { saveOrigins, type AppRun } from './origins-file.js';
 
 export type FileChange = 'added' | 'changed' | 'removed' | 'unchanged';
 
@@ -20,9 +19,13 @@ export interface SynthResult {
 }
 
 /** Runs the app, and only once it has succeeded brings the output folder up to date, or with `check` compares it. */
-export async function synth(check: boolean, io: Host, onOutput: (text: string) => void): Promise<SynthResult> {
+export async function synth(
+  check: boolean,
+  io: Host,
+  runApp: (command: string) => Promise<AppRun>,
+): Promise<SynthResult> {
   const { command, output, hasValidations } = readAppConfig(io.cwd);
-  const run = await runApp(command, io, onOutput);
+  const run = await runApp(command);
   const { written } = run;
   const folder = resolve(io.cwd, output);
   if (!check) undoInterrupted(folder);

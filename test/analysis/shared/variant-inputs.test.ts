@@ -5,7 +5,8 @@ import { ROOT } from '../../support/files.js';
 
 const platform = loadPlatform({ cwd: ROOT });
 const named = (name: string) => platform.compositions.find(({ metadata }) => metadata.name.startsWith(name))!;
-const kindsIn = (composition: any) => [...nestedProducts(platform, composition)].map(({ spec }) => spec.names.kind).sort();
+const kindsIn = (composition: any) =>
+  [...nestedProducts(platform, composition)].map(({ spec }) => spec.names.kind).sort();
 
 // Each further product here has check and its watch run a variant again for an edit that cannot reach it.
 test.each([

@@ -8,6 +8,7 @@ import { installedOn } from '../platforms.js';
 import type { Sides } from '../sides.js';
 import { withConflicts } from './claims.js';
 import { compositionIfNew } from './binding.js';
+import { traceRemembering } from './remembered.js';
 import type { RequestPair } from './requests.js';
 import { refusalAsNew } from './run.js';
 import { tracer, type Traced } from './tracer.js';
@@ -49,9 +50,9 @@ export async function traceAll(
   const runsTheSame = ({ head }: RequestPair): boolean =>
     isSame || (skipped.size > 0 && head !== undefined && skipped.has(compositionIfNew(platforms.head, head) ?? ''));
   const pairs = all.filter((pair) => !runsTheSame(pair) || !isUnaffected(pair));
-  const trace = tracer(platforms, () => base.earlierDists());
-  const run = (jobs: readonly RequestPair[]): Promise<Traced[]> =>
-    shareWork<Assignment, Traced>({
+  const run = traceRemembering(platforms, origin.base, (jobs) => {
+    const trace = tracer(platforms, () => base.earlierDists());
+    return shareWork<Assignment, Traced>({
       jobs: jobs.length,
       jobsPerThread: 250,
       entry: new URL('./trace-worker.js', import.meta.url),
@@ -61,6 +62,7 @@ export async function traceAll(
         return trace(jobs[job] as RequestPair);
       },
     });
+  });
   const traced = await run(pairs);
   if (!traced.some(({ claims }) => claims.some(({ isNew }) => isNew))) return traced;
   // A request that does not change may already write what another one comes to write.

@@ -1,0 +1,30 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLI, ROOT, scratch } from './harness.js';
+
+/** A project with a copy of the whole catalogue, committed on `main`. */
+export function committedCatalogue(): string {
+  const cwd = scratch({ 'package.json': '{ "type": "module" }\n', '.gitignore': 'node_modules\n' });
+  for (const path of ['products', 'imports', 'examples', 'cdk8s.yaml']) {
+    cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
+  }
+  mkdirSync(join(cwd, 'node_modules'));
+  symlinkSync(ROOT, join(cwd, 'node_modules/cdk8s-airframe'));
+  for (const name of ['cdk8s', 'cdk8s-plus-29', 'constructs', 'tsx', 'zod']) {
+    symlinkSync(join(ROOT, 'node_modules', name), join(cwd, 'node_modules', name));
+  }
+  const git = (...args: string[]): unknown =>
+    execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.org', ...args], { cwd });
+  execFileSync(process.execPath, [CLI, 'synth'], { cwd });
+  git('init', '-b', 'main');
+  git('add', '-A');
+  git('commit', '--no-gpg-sign', '-m', 'The catalogue');
+  return cwd;
+}
+
+/** Gives the Database on AWS another instance size. */
+export function resize(cwd: string, size: string): void {
+  const file = join(cwd, 'products/database/aws.ts');
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/db\.t4g\.\w+/, `db.t4g.${size}`));
+}

@@ -1,0 +1,51 @@
+// What `check` does after the app has run, in two halves that `--watch` runs side by side. Both return plain data.
+import { isReportedError } from '../../core/findings/errors.js';
+import { resolveAddresses } from '../../simulator/functions/remote/addresses.js';
+import type { Installed } from '../../simulator/platform/load.js';
+import { installedByDist, readExampleEnvironment } from '../diff/platforms.js';
+import type { DiffReport } from '../diff/report.js';
+import { withRunning } from '../diff/running-functions.js';
+import { SidesReader, type Sides } from '../diff/sides.js';
+import type { CheckHost } from './index.js';
+import { verifyRemembering } from './remembered-outcomes.js';
+import type { Step } from './report.js';
+import { diffStep, validateStep, verifyStep, type CheckOptions, type Variants } from './steps.js';
+
+type Host = Omit<CheckHost, 'checkDist'>;
+
+export interface Halves {
+  readonly variants: { readonly step: Step; readonly variants: Variants };
+  readonly requests: { readonly validate: Step; readonly diff: Step; readonly report?: Omit<DiffReport, 'graphs'> };
+}
+
+export const HALVES: { [Name in keyof Halves]: (options: CheckOptions, host: Host) => Promise<Halves[Name]> } = {
+  async variants(options, { cwd, env, onProgress }) {
+    const reader = new SidesReader(options, { cwd, env });
+    return verifyStep(reader, options, installedIfReadable(reader, options), (it) => verifyRemembering(it, onProgress));
+  },
+
+  async requests(options, { cwd, env, onProgress }) {
+    const reader = new SidesReader(options, { cwd, env });
+    const { step, comparison } = await diffStep(() => reader, options, onProgress);
+    const validate = await validateStep(reader, options, comparison);
+    if (!comparison) return { validate, diff: step };
+    // Only Markdown shows the graphs.
+    const { graphs: _, ...report } = comparison.report;
+    return { validate, diff: step, report };
+  },
+};
+
+/** The other half reports what cannot be read. */
+function installedIfReadable(reader: SidesReader, options: CheckOptions): Sides<Installed> | undefined {
+  try {
+    const files = { base: reader.dist(reader.base), head: reader.dist(reader.head) };
+    const installed = installedByDist(files, readExampleEnvironment(reader, options.environment));
+    return withRunning(
+      installed,
+      resolveAddresses(options.function, [...installed.base.compositions, ...installed.head.compositions]),
+    );
+  } catch (error) {
+    if (!isReportedError(error)) throw error;
+    return undefined;
+  }
+}
