@@ -81,6 +81,8 @@ export function mergedValues(present: Json, incoming: Json, options: MergeOption
   if (present === null || incoming === null) return incoming;
   // Only the list at the path itself is kept free of repeats.
   const isAppended = options.appendSlice && Array.isArray(present) && Array.isArray(incoming);
+  // Go gets a nil slice from two empty ones.
+  if (isAppended && present.length + incoming.length === 0) return null;
   const added = isAppended ? incoming.filter((item) => !present.some((old) => jsonEqual(old, item))) : incoming;
   return mergedEntry(present, added, options) ?? null;
 }

@@ -27,7 +27,9 @@ export function jsonText(value: Value): string {
 }
 
 export function fromGo(value: Value): Json {
-  return typeof value === 'string' ? withoutStrayBytes(value) : (JSON.parse(jsonText(value)) as Json);
+  if (typeof value === 'string') return withoutStrayBytes(value);
+  // Go reads `-0` back as an integer.
+  return JSON.parse(jsonText(value), (_, part: Json) => (part === 0 ? 0 : part)) as Json;
 }
 
 /** Calls a function of sprig that does the same with a text as Go's own library. */

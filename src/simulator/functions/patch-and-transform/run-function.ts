@@ -68,7 +68,8 @@ export function runFunction(context: StepContext, model: PatchModel, before: Des
     ...before,
     composite: {
       status: isJsonObject(written) ? written : undefined,
-      ready: isWaiting ? 'False' : before.composite?.ready,
+      // The function drops what an earlier step said about the composite resource's readiness.
+      ready: isWaiting ? 'False' : 'Unspecified',
       connectionDetails: published,
     },
     resources,

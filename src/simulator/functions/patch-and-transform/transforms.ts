@@ -20,6 +20,7 @@ export function transformed(value: Value, transform: Transform, dialect: Dialect
       const result = valueAt(transform.pairs, [value]);
       if (result === undefined) fail(`key ${value} is not found in map`);
       onChoice?.(transform, value);
+      if (result === null) fail(`the value for key ${value} is null`);
       return toGo(result, 'float64');
     }
     case 'match':
@@ -90,7 +91,7 @@ function asText(value: Value, settings: StringOperation, dialect: Dialect): Valu
       return dialect === 'function' && value.length > 0 ? joined + sliceBytes(separator, 0, -1) : joined;
     }
     case 'Replace':
-      return text.split(settings.search || /(?:)/u).join(settings.replace);
+      return (settings.search ? text.split(settings.search) : ['', ...Array.from(text), '']).join(settings.replace);
   }
 }
 
