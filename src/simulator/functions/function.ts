@@ -24,8 +24,20 @@ export interface PipelineFunction {
   unsupported(step: PipelineStep): string | undefined;
   /** The parts of the step that only some requests reach. `run` reports those that it takes to `onBranch`. */
   branches?(step: PipelineStep): readonly StepBranch[];
+  /** What the step needs of the statuses that it reads. Made-up values are chosen to meet that. */
+  expectations?(step: PipelineStep): readonly Expectation[];
   /** Throws a `Fatal` where the real function returns one. It changes no argument, as it may be called with them again. */
   run(context: StepContext, step: PipelineStep, before: DesiredState): StepResult;
+}
+
+/** What a step needs of one field of a composed resource's status. */
+export interface Expectation {
+  readonly key: string;
+  /** At `status.conditions`, the one candidate is a condition that must be among them. */
+  readonly path: FieldPath;
+  readonly accepts: (value: Json) => boolean;
+  /** Values that it may accept, the plainest first. `text` is what would otherwise be made up. */
+  readonly candidates: (text: string) => Iterable<Json>;
 }
 
 export interface PlannedStep {

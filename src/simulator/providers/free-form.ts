@@ -5,6 +5,7 @@ import type { Manifest } from '../../core/model/objects.js';
 import { schemaAt } from '../../apiserver/schema/index.js';
 import { builtinStatus } from './builtin-status.js';
 import { writesConnectionSecret } from '../reconcile/connection-details.js';
+import { expectedValues } from './expected.js';
 import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
 import { jsonPlaceholder, jsonTextsFor, parsedFieldsOf } from './json-texts.js';
 import { liveOf, type Invented } from '../reconcile/live.js';
@@ -61,7 +62,7 @@ export function fillFreeForm(world: World, given: State, reportsChanged: boolean
   const jsonTexts = (parsed.size === 0 ? [] : [...given.resources]).flatMap(([key, live]) =>
     platform.xrdOf(live.stored) ? [] : jsonTextsFor(live, parsed).map((text) => ({ key, ...text })),
   );
-  const state = withGuesses(given, jsonTexts);
+  const state = withGuesses(given, [...jsonTexts, ...expectedValues(platform, current, given)]);
   const freeForm = new Map<string, FreeFormParts>();
   for (const [key, live] of state.resources) {
     const parts = live.report?.status && freeFormPartsOf(platform, live.stored);
@@ -144,7 +145,7 @@ function withGuesses(state: State, guesses: readonly Guess[], freeForm?: Readonl
     const padding = roots.flatMap((root): Invented[] => (root ? [{ path: [...root, TRIAL_KEY], value: '' }] : []));
     const added = [
       ...padding,
-      ...guesses.filter((guess) => guess.key === key).map(({ path, value }) => ({ path, value })),
+      ...guesses.filter((guess) => guess.key === key).map(({ key: _, ...invented }) => invented),
     ];
     if (!report || added.length === 0) continue;
     const fault = state.faults.get(key);

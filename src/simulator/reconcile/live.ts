@@ -1,7 +1,7 @@
 // A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
 import { memoized } from '../../core/memo.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
-import { jsonEqual, mapOf, mapValues, merged, textOf, valueAt, withValue } from '../../core/model/json.js';
+import { jsonEqual, listOf, mapOf, mapValues, merged, textOf, valueAt, withValue } from '../../core/model/json.js';
 import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { applyDefaults } from '../../apiserver/schema/index.js';
@@ -35,7 +35,10 @@ export interface ProviderReport {
 
 export interface Invented {
   readonly path: readonly string[];
+  /** At `status.conditions`, those to add. */
   readonly value: Json;
+  /** The field of which a step expected it. */
+  readonly meets?: string;
 }
 
 /** A composed resource that exists. */
@@ -131,7 +134,12 @@ export function liveOf(
     ...(report?.status && { status: report.status }),
     ...(report?.connectionDetails && { connectionDetails: report.connectionDetails }),
   };
-  for (const { path, value } of report?.invented ?? []) reported = withValue(reported, path, value);
+  for (const { path, value, meets } of report?.invented ?? [])
+    reported = withValue(
+      reported,
+      path,
+      meets === 'conditions' ? [...listOf(valueAt(reported, path)), ...listOf(value)] : value,
+    );
   for (const override of (report && fault?.overrides) ?? [])
     reported = merged(reported, JSON.parse(JSON.stringify(override)) as JsonObject, true);
   if (fault?.failure !== undefined || fault?.unready)

@@ -2,7 +2,20 @@
 import { pick, seeded, type Random } from '../../analysis/mutation/mutations.js';
 
 const TEXTS = [
-  ...['', 'a', 'small', 'large', 'Straße ÄÖ ǆ İ', '日本語', '😀x', '<a&b>"\\', 'a-b-c', 'x\ny', '__proto__', 'constructor'],
+  ...[
+    '',
+    'a',
+    'small',
+    'large',
+    'Straße ÄÖ ǆ İ',
+    '日本語',
+    '😀x',
+    '<a&b>"\\',
+    'a-b-c',
+    'x\ny',
+    '__proto__',
+    'constructor',
+  ],
   ...['1', '0', '-7', '+7', '007', '1.5', '1e3', '1_000', '0x1p-2', '9223372036854775807', '9223372036854775808'],
   ...['true', 'T', 'FALSE', 'yes', 'NaN', '-Inf', '.5', '5.', '-0', '1e400'],
   ...['10Gi', '1.5Gi', '100m', '0.3', '1k', '2E', '12e-2', '3Ti', '100Pi', '9Ei', '1n', '0.1n', '1 Gi', 'Gi', '-250u'],
@@ -109,7 +122,10 @@ export class Inputs {
       ...this.#maybe(30, { connectionDetails: { earlier: 'eA==' } }),
     };
     call.desired = { resources: earlier, ...this.#maybe(40, { composite }) };
-    call.context = { other: 1, ...this.#maybe(70, { [ENVIRONMENT]: { spec: this.#fields(), status: this.#fields() } }) };
+    call.context = {
+      other: 1,
+      ...this.#maybe(70, { [ENVIRONMENT]: { spec: this.#fields(), status: this.#fields() } }),
+    };
     return call;
   }
 
@@ -126,7 +142,9 @@ export class Inputs {
       }
     };
     visit(call.input);
-    const [parent, key] = this.#pick(places.filter(([owner, name]) => owner !== call.input || !/^(apiV|kind)/.test(name)));
+    const [parent, key] = this.#pick(
+      places.filter(([owner, name]) => owner !== call.input || !/^(apiV|kind)/.test(name)),
+    );
     const mistake = this.#random(5);
     if (mistake === 0) parent[key.toUpperCase()] = parent[key];
     else if (mistake === 1) delete parent[key];
@@ -192,7 +210,18 @@ export class Inputs {
 
   #path(root: string, hasWildcards = false): string {
     if (this.#chance(1)) return this.#pick(BAD_PATHS);
-    const steps = ['.a', '.b', '[c]', '[a.b/c]', '["a"]', '.0', '[0]', '[1]', '[3]', ...(hasWildcards ? ['[*]', '[*]'] : [])];
+    const steps = [
+      '.a',
+      '.b',
+      '[c]',
+      '[a.b/c]',
+      '["a"]',
+      '.0',
+      '[0]',
+      '[1]',
+      '[3]',
+      ...(hasWildcards ? ['[*]', '[*]'] : []),
+    ];
     const below = this.#chance(hasWildcards ? 40 : 10) ? this.#some(2, () => this.#pick(steps)) : [];
     return `${root}${this.#pick(steps.slice(0, 4))}${below.join('')}`;
   }
@@ -203,10 +232,13 @@ export class Inputs {
   }
 
   #settings(type: string): object {
-    if (type === 'map') return Object.fromEntries(TEXTS.filter(() => this.#chance(80)).map((key) => [key, this.#value(1)]));
+    if (type === 'map')
+      return Object.fromEntries(TEXTS.filter(() => this.#chance(80)).map((key) => [key, this.#value(1)]));
     if (type === 'match') {
       const pattern = () => ({
-        ...(this.#chance(50) ? { type: 'literal', literal: this.#pick(TEXTS) } : { type: 'regexp', regexp: this.#regexp() }),
+        ...(this.#chance(50)
+          ? { type: 'literal', literal: this.#pick(TEXTS) }
+          : { type: 'regexp', regexp: this.#regexp() }),
         ...this.#maybe(90, { result: this.#value(1) }),
       });
       return {
@@ -217,7 +249,12 @@ export class Inputs {
     }
     if (type === 'math') {
       const operand = this.#pick([0, 1, -3, 2, 10, 1024, 2 ** 40]);
-      return { type: this.#pick(['Multiply', 'ClampMin', 'ClampMax']), multiply: operand, clampMin: operand, clampMax: operand };
+      return {
+        type: this.#pick(['Multiply', 'ClampMin', 'ClampMax']),
+        multiply: operand,
+        clampMin: operand,
+        clampMax: operand,
+      };
     }
     if (type === 'convert') {
       const toType = this.#pick(TYPES);

@@ -12,7 +12,10 @@ function stateOf({ composite, resources = {} }: any = {}, context = {}) {
   const status = composite?.resource?.status;
   return {
     composite: { status, ready: readiness(composite?.ready), connectionDetails: composite?.connectionDetails },
-    resources: mapValues<any, any>(resources, ({ resource, ready }) => ({ document: resource, ready: readiness(ready) })),
+    resources: mapValues<any, any>(resources, ({ resource, ready }) => ({
+      document: resource,
+      ready: readiness(ready),
+    })),
     context,
   };
 }

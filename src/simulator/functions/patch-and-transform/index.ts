@@ -5,6 +5,7 @@ import { Fatal } from '../../reconcile/result.js';
 import { environmentConfigs } from '../environment-configs.js';
 import type { PipelineFunction, PlannedStep } from '../function.js';
 import { branchesOf } from './branches.js';
+import { expectationsOf } from './expectations.js';
 import { InvalidInput, type Dialect, type PatchModel } from './model.js';
 import { hasPatchInput, readModel } from './read.js';
 import { runFunction } from './run-function.js';
@@ -15,13 +16,17 @@ const NO_INPUT = {};
 function patching(
   dialect: Dialect,
   run: typeof runFunction,
-): Pick<PipelineFunction, 'unsupported' | 'branches' | 'run'> {
+): Pick<PipelineFunction, 'unsupported' | 'branches' | 'expectations' | 'run'> {
   const modelOf = ({ input = NO_INPUT }: PipelineStep): PatchModel | InvalidInput => readModel(input, dialect);
   return {
     unsupported: () => undefined,
     branches(step) {
       const model = modelOf(step);
       return model instanceof InvalidInput ? [] : branchesOf(model);
+    },
+    expectations(step) {
+      const model = modelOf(step);
+      return model instanceof InvalidInput ? [] : expectationsIn(model);
     },
     run(context, step, before) {
       const model = modelOf(step);
@@ -66,21 +71,23 @@ export function resourcesModeSteps({ spec }: Composition): PlannedStep[] {
   return steps;
 }
 
-const USED = new WeakMap<PatchModel, ReadonlySet<string>>();
-
 /** The names in the paths that values are taken from. A readiness check takes none: `verify` has faults of its own for it. */
-function fieldsUsedBy(model: PatchModel): ReadonlySet<string> {
-  const known = USED.get(model);
-  if (known) return known;
-  const names = model.resources.flatMap(({ patches, connectionDetails }) => {
-    const sources = patches.flatMap((patch) => (patch.from === 'resource' ? patch.sources : []));
-    const texts = [...sources.map(({ fieldPath }) => fieldPath), ...connectionDetails.map(({ source }) => source)];
-    return texts.flatMap((text) => {
-      const path = parseFieldPath(text);
-      return 'problem' in path ? [text] : [text, ...path.map(String)];
-    });
-  });
-  const used = new Set(names);
-  USED.set(model, used);
-  return used;
+const fieldsUsedBy = perModel(({ resources }) => {
+  const texts = resources.flatMap(({ patches, connectionDetails }) => [
+    ...patches.flatMap(({ from, sources }) => (from === 'resource' ? sources.map(({ fieldPath }) => fieldPath) : [])),
+    ...connectionDetails.map(({ source }) => source),
+  ]);
+  const paths = texts.map(parseFieldPath).flatMap((path) => ('problem' in path ? [] : path.map(String)));
+  return new Set([...texts, ...paths]);
+});
+
+const expectationsIn = perModel(expectationsOf);
+
+function perModel<T>(make: (model: PatchModel) => T): (model: PatchModel) => T {
+  const known = new WeakMap<PatchModel, T>();
+  return (model) => {
+    const result = known.get(model) ?? make(model);
+    known.set(model, result);
+    return result;
+  };
 }

@@ -60,7 +60,13 @@ export function runFunction(context: StepContext, model: PatchModel, before: Des
   // That field is how the function tells a composite resource of Crossplane v2, which publishes nothing itself.
   if (published && valueAt(request.object, ['spec', 'crossplane']) !== undefined) {
     const metadata = secretReference(model, request, patcher);
-    const document = { apiVersion: 'v1', kind: 'Secret', metadata, type: SECRET_TYPE, data: published };
+    const document = {
+      apiVersion: 'v1',
+      kind: 'Secret',
+      ...(Object.keys(metadata).length > 0 && { metadata }),
+      type: SECRET_TYPE,
+      data: published,
+    };
     resources.set(`${nameOf(request.object)}-connection-secret`, { document, ready: 'True' });
   }
   const written = targets.composite.object.status;
