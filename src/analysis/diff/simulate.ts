@@ -10,6 +10,7 @@ import type { Snapshot } from './snapshots/snapshot.js';
 import type { Surroundings } from './snapshots/open.js';
 import { blastRadius, type BlastRadius } from './effects/blast-radius.js';
 import { derivePairs } from './effects/derived.js';
+import { patchChanges, withLaterNames } from './effects/patched.js';
 import { withReadRequests } from './effects/readers.js';
 import { pairRequests, type RequestPair } from './effects/requests.js';
 import { traceAll } from './effects/trace-all.js';
@@ -67,7 +68,7 @@ export async function simulateChange(
 ): Promise<Simulated> {
   const stated = platformsOf(given, crds, cwd);
   const paired = requests && pairRequests(requests, [stated.base, stated.head]);
-  const installed = withRunning(withReadRequests(given, paired?.pairs ?? []), running);
+  const installed = withRunning(withReadRequests(withLaterNames(given), paired?.pairs ?? []), running);
   const platforms = {
     base: stated.base.with(installed.base),
     head: stated.head.with(installed.head),
@@ -83,7 +84,7 @@ export async function simulateChange(
   if (further.pairs.length > 0)
     traced.push(...(await traceAll({ platforms, base, origin, skipped }, further.pairs, onProgress)));
   pairs.push(...further.pairs);
-  findings.push(...further.findings);
+  findings.push(...further.findings, ...patchChanges(given));
   const variants = new Set(traced.map(({ subject }) => `${subject.product}/${subject.variant}`));
   return {
     ...blastRadius(traced),

@@ -17,10 +17,14 @@ export function inspect(trial: Trial, member: Member, reconcile: Reconcile): voi
   trial.reconciles++;
   if (reconcile.fatal?.code === 'unsupported-function') reportFatal(trial, member, reconcile);
   for (const { code, key, path, message } of reconcile.warnings) {
-    if (!HARMLESS.includes(code)) trial.report({ code, key, path, message }, member);
+    if (!HARMLESS.includes(code)) trial.report({ code, key, path, message, cause: placeOfPatch(message) }, member);
   }
   checkAdmission(trial, member, reconcile);
   checkApplied(trial, member, reconcile);
+}
+
+function placeOfPatch(message: string): string | undefined {
+  return /^.*?the patch \S+/s.exec(message)?.[0];
 }
 
 function waitingFix(last: Reconcile | undefined): string {
@@ -32,7 +36,7 @@ function waitingFix(last: Reconcile | undefined): string {
 export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile): void {
   if (!fatal) return;
   // The place in the template is the cause. The rest of the message may hold the case's values.
-  const cause = /^.*?template: \S+/s.exec(fatal.message)?.[0] ?? trial.pattern(fatal.message);
+  const cause = /^.*?template: \S+/s.exec(fatal.message)?.[0] ?? placeOfPatch(fatal.message) ?? trial.pattern(fatal.message);
   trial.report({ code: fatal.code, message: fatal.message, cause }, member);
 }
 

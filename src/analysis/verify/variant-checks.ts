@@ -6,6 +6,7 @@ import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import { withCrossplaneField } from '../../simulator/reconcile/crossplane-fields.js';
 import { readsClaim } from '../shared/claims.js';
+import { invalidPatches, patchFaults, type PatchFault } from './checks/patches.js';
 import type { InstalledObjects } from './control-plane.js';
 import { select, variantObstacles, type Filter, type PlannedProduct } from './plan.js';
 import { PolicySet, type PolicyUse } from './policy-set.js';
@@ -94,9 +95,15 @@ export class VariantChecks {
     const composition = located.value;
     const row = { product: productName(xrd), variant: variantName(composition), coverage };
     const name = `${row.product}/${row.variant}`;
-    const found = variantObstacles(platform, xrd, located, name);
+    const placed = ({ at, key, ...fault }: PatchFault): Finding => ({
+      ...fault,
+      ...located.locate(at),
+      where: key === undefined ? [name] : [name, key],
+    });
+    const found = [...variantObstacles(platform, xrd, located, name), ...invalidPatches(composition).map(placed)];
     const isShadowed = found[0]?.code === 'composition-enforced';
     const obstacles = found.map((it) => (isShadowed ? { ...it, severity: 'warning' as const } : it));
+    obstacles.push(...patchFaults(platform, composition).map(placed));
     if (hasErrors(found) || !space || cases.length === 0) {
       const counts = { cases: 0, inFull: 0, branches: NO_BRANCHES, reconciles: 0, policies: 0 };
       return { row: { ...row, ...counts, failed: !isShadowed }, obstacles, causes: new Map(), policies: [] };
@@ -121,7 +128,7 @@ export class VariantChecks {
     );
     const { inFull, branches, reconciles, appliedPolicies } = result;
     const causes = new Map(
-      Array.from(result.causes, ([id, cause]) => [
+      [...result.causes].filter(([id, { finding }]) => !isFoundInPatch(platform, id, finding)).map(([id, cause]) => [
         id,
         { finding: replayable(platform, xrd, located, cause), depth: cause.depth },
       ]),
@@ -136,6 +143,14 @@ export class VariantChecks {
       policies: policies.usesIn(appliedPolicies),
     };
   }
+}
+
+/** Whether a case only shows again what is reported at the line of a patch. A cause's id starts with its Composition. */
+function isFoundInPatch(platform: LoadedPlatform, id: string, { code, field }: Finding): boolean {
+  const composition = platform.compositions.find(({ metadata }) => id.startsWith(`${metadata.name} `));
+  const plain = (text = ''): string => text.replace(/\[\d+\]/g, '[0]');
+  const isSame = (fault: PatchFault): boolean => fault.code === code && plain(fault.field) === plain(field);
+  return composition !== undefined && field !== undefined && patchFaults(platform, composition).some(isSame);
 }
 
 function replayable(

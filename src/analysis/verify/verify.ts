@@ -41,12 +41,13 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
       if (row.cases > 0) examined.add(composition.value);
       waivers.add(outcome.waived ?? new Map());
       // What kept a variant from running cannot be waived.
-      general.push(...own, ...(row.cases > 0 ? waivers.unwaived(composition, outcome.obstacles) : outcome.obstacles));
+      const unwaived = row.cases > 0 ? waivers.unwaived(composition, outcome.obstacles) : outcome.obstacles;
+      general.push(...own, ...unwaived);
       // Of the products that show a cause, keep the one in which it is least deeply nested.
       for (const [id, cause] of outcome.causes)
         if (cause.depth < (causes.get(id)?.depth ?? Infinity)) causes.set(id, cause);
       policies.note(`${row.product}/${row.variant}`, outcome.policies);
-      checked.push({ ...row, failed: row.failed || (row.cases > 0 && hasErrors([...faults, ...own])) });
+      checked.push({ ...row, failed: row.failed || (row.cases > 0 && hasErrors([...faults, ...own, ...unwaived])) });
     }
   }
   const { waived, findings: ofWaivers } = waivers.settle([...dist.xrds, ...dist.compositions], examined);

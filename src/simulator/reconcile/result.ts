@@ -47,6 +47,7 @@ export interface Warning {
     | 'labels-dropped'
     | 'output-dropped'
     | 'write-ignored'
+    | 'bad-format'
     | 'patch-failed'
     | 'patch-waiting'
     | 'readiness-check-failed'

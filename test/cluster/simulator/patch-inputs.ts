@@ -2,7 +2,7 @@
 import { pick, seeded, type Random } from '../../analysis/mutation/mutations.js';
 
 const TEXTS = [
-  ...[
+  [
     '',
     'a',
     'small',
@@ -16,27 +16,27 @@ const TEXTS = [
     '__proto__',
     'constructor',
   ],
-  ...['1', '0', '-7', '+7', '007', '1.5', '1e3', '1_000', '0x1p-2', '9223372036854775807', '9223372036854775808'],
-  ...['true', 'T', 'FALSE', 'yes', 'NaN', '-Inf', '.5', '5.', '-0', '1e400'],
-  ...['10Gi', '1.5Gi', '100m', '0.3', '1k', '2E', '12e-2', '3Ti', '100Pi', '9Ei', '1n', '0.1n', '1 Gi', 'Gi', '-250u'],
-  ...['aGk=', 'aGk', 'aG\nk=', '/w==', 'w6k=', '====', 'aGk=aGk=', 'arn:aws:iam::123:role/x'],
-  ...['{"b":1,"a":[2.5,null,1000000]}', '[1,"a",{"b":2}]', 'null', '{}', '[]', '{"a":', '"a"'],
-];
+  ['1', '0', '-7', '+7', '007', '1.5', '1e3', '1_000', '0x1p-2', '9223372036854775807', '9223372036854775808'],
+  ['true', 'T', 'FALSE', 'yes', 'NaN', '-Inf', '.5', '5.', '-0', '1e400'],
+  ['10Gi', '1.5Gi', '100m', '0.3', '1k', '2E', '12e-2', '3Ti', '100Pi', '9Ei', '1n', '0.1n', '1 Gi', 'Gi', '-250u'],
+  ['aGk=', 'aGk', 'aG\nk=', '/w==', 'w6k=', '====', 'aGk=aGk=', 'arn:aws:iam::123:role/x'],
+  ['{"b":1,"a":[2.5,null,1000000]}', '[1,"a",{"b":2}]', 'null', '{}', '[]', '{"a":', '"a"'],
+].flat();
 const NUMBERS = [0, 1, -1, 2, 3, 20, 65, 1.5, -2.5, 0.00001, 1024, 1e6, 123456789, 2 ** 53, 1e19, 1e21, 1.5e300];
 const KEYS = ['a', 'b', 'c', 'a.b/c'];
 const FORMATS = [
-  ...['%s', '%v', '%d', '%q', '%t', '%T', '%f', '%.0f', '%.2f', '%5.1f', '%e', '%g', '%03d', '%+d', '%5s|', '%-5s|'],
-  ...['%.3s', '%o', '%c', '%+v', '%[1]s-%[1]v', '%[2]v-%[1]v', '%s-%s', '%v/%v/%v', '%d:%s', 'plain', '100%', '%%%v'],
-  ...['%!', '%z', '%x', '%X', '%b', '%#v', '%08.3f', '% d', '%*d', '%U'],
-];
+  ['%s', '%v', '%d', '%q', '%t', '%T', '%f', '%.0f', '%.2f', '%5.1f', '%e', '%g', '%03d', '%+d', '%5s|', '%-5s|'],
+  ['%.3s', '%o', '%c', '%+v', '%[1]s-%[1]v', '%[2]v-%[1]v', '%s-%s', '%v/%v/%v', '%d:%s', 'plain', '100%', '%%%v'],
+  ['%!', '%z', '%x', '%X', '%b', '%#v', '%08.3f', '% d', '%*d', '%U'],
+].flat();
 const PATTERNS = [
-  ...['^a', 'a$', '.*', '', '(\\d+)', '(\\w+)-(\\w+)', '(?i)LARGE', '^(a)|(s)', '[[:upper:]]+', '(?P<n>.)(.)?'],
-  ...['arn:aws:iam::(\\d+):.*', '\\pL+', '(?s)x.y'],
-];
+  ['^a', 'a$', '.*', '', '(\\d+)', '(\\w+)-(\\w+)', '(?i)LARGE', '^(a)|(s)', '[[:upper:]]+', '(?P<n>.)(.)?'],
+  ['arn:aws:iam::(\\d+):.*', '\\pL+', '(?s)x.y'],
+].flat();
 const POLICIES = [
-  ...['Replace', 'MergeObjects', 'MergeObjectsAppendArrays', 'ForceMergeObjects', 'ForceMergeObjectsAppendArrays'],
-  ...['MergeObject', 'AppendArray'],
-];
+  ['Replace', 'MergeObjects', 'MergeObjectsAppendArrays', 'ForceMergeObjects', 'ForceMergeObjectsAppendArrays'],
+  ['MergeObject', 'AppendArray'],
+].flat();
 const CONVERSIONS = 'ToUpper ToLower ToJson ToBase64 FromBase64 ToSha1 ToSha256 ToSha512 ToAdler32'.split(' ');
 const TYPES = ['string', 'bool', 'int', 'int64', 'float64', 'object', 'array'];
 const BAD_PATHS = ['a..b', '.a', 'a.', 'a[', 'a]', 'a[]', 'a.[0]', 'a[[0]]', 'spec.a[1025]', 'spec.a[4294967296]'];

@@ -33,7 +33,7 @@ export function ours(input: any): Fatal | object {
       composite: desired.composite,
       resources: Object.fromEntries(desired.resources),
       context: desired.context,
-      warnings: warnings.map(({ code }) => code),
+      warnings: warnings.map(({ code }) => code).filter((code) => code !== 'bad-format'),
     };
   } catch (error) {
     if (error instanceof Fatal) return error;

@@ -28,9 +28,11 @@ export function withNested(root: Simulation): [Simulation, string][] {
 
 export function fatalIn(simulation: Simulation): Failure | undefined {
   for (const [{ last }, prefix] of withNested(simulation)) {
-    if (!last?.fatal) continue;
-    const message = prefix === '' ? last.fatal.message : `In ${prefix.slice(0, -1)}: ${last.fatal.message}`;
-    return { code: last.fatal.code, message, nested: prefix !== '' };
+    // In mode Resources a patch that fails stops only its own resource.
+    const failure = last?.fatal ?? last?.warnings.find(({ code }) => code === 'patch-failed');
+    if (!failure) continue;
+    const message = prefix === '' ? failure.message : `In ${prefix.slice(0, -1)}: ${failure.message}`;
+    return { code: failure.code, message, nested: prefix !== '' };
   }
   return undefined;
 }

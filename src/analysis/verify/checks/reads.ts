@@ -39,19 +39,31 @@ function unknownField({ subject }: Trial, object: Manifest, path: FieldPath): Sy
   // Templates ask every resource for its conditions, and kinds without a status answer with nothing.
   const isGeneric = path[0] === 'status' && (path[1] === 'conditions' || !kind?.schema.properties?.status);
   if (!kind || isGeneric) return undefined;
-  const root: OpenApiSchema = path[0] === 'metadata' ? { properties: { metadata: METADATA.schema } } : kind.schema;
-  let parent = root;
-  for (const [at, step] of path.entries()) {
-    if (parent.type === 'array' && typeof step === 'string' && /^\d+$/.test(step)) return undefined;
-    const read = path.slice(0, at + 1);
-    const found = schemaAt(root, read);
+  const gap = missingField(kind.schema, path);
+  const step = gap?.path.at(-1);
+  // A template's position in a list arrives as text.
+  if (!gap || (gap.parent.type === 'array' && typeof step === 'string' && /^\d+$/.test(step))) return undefined;
+  const message = `The template reads this field, but ${object.kind} has no field "${step}" there.${gap.hint}`;
+  return { code: 'unknown-read', message, path: gap.path };
+}
+
+/** The start of `path` up to the first step that a kind's schema lacks, and a near match. `*` stands for any item. */
+export function missingField(
+  schema: OpenApiSchema,
+  path: FieldPath,
+): { path: FieldPath; parent: OpenApiSchema; hint: string } | undefined {
+  if (path[0] === 'apiVersion' || path[0] === 'kind') return undefined;
+  let parent: OpenApiSchema = path[0] === 'metadata' ? { properties: { metadata: METADATA.schema } } : schema;
+  const steps = path.map((step) => (typeof step === 'number' ? 0 : step));
+  for (const [at, step] of steps.entries()) {
+    if (step === '*' && parent.properties) return undefined;
+    const found = schemaAt(parent, [step === '*' && parent.items ? 0 : step]);
     if (found === 'free-form') return undefined;
-    if (found) parent = found;
-    else {
+    if (!found) {
       const hint = didYouMean(String(step), Object.keys(parent.properties ?? {}));
-      const message = `The template reads this field, but ${object.kind} has no field "${step}" there.${hint}`;
-      return { code: 'unknown-read', message, path: read.map((it) => (typeof it === 'number' ? 0 : it)) };
+      return { path: steps.slice(0, at + 1), parent, hint };
     }
+    parent = found;
   }
   return undefined;
 }

@@ -4,6 +4,7 @@ import type { Reconcile, Simulation } from '../../../simulator/index.js';
 import { referencedObjects } from '../../../simulator/reconcile/references.js';
 import { annotationsOf } from '../../../core/model/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
+import { hasReadinessChecks } from '../checks/patches.js';
 import { differences } from '../../../core/model/differences.js';
 import { isCompiled, Trial } from '../trial.js';
 import { inspect } from '../converge.js';
@@ -35,7 +36,7 @@ function injectAllFaults(trial: Trial, converged: Simulation, targets: readonly 
   }
   const lost = reconcileChecked(trial, 'every resource loses its status', blank);
   const failed = reconcileChecked(trial, 'every resource fails', failing);
-  const counts = targets.some((target) => canFail(trial, target) && !hasOwnRule(target));
+  const counts = targets.some((target) => canFail(trial, target) && !hasOwnRule(trial, target));
   return lost.fatal !== undefined || failed.fatal !== undefined || (counts && failed.ready);
 }
 
@@ -51,7 +52,7 @@ function injectEachFault(trial: Trial, converged: Simulation, target: FaultTarge
   if (hasStatus(target)) reconcileChecked(trial, `${key} loses its status`, loseStatus(converged.fork(), target));
   reconcileChecked(trial, `${key} is not observed`, converged.fork().vanish(key));
   if (!canFail(trial, target)) return;
-  const staysReady = ({ ready, fatal }: Reconcile): boolean => ready && !fatal && !hasOwnRule(target);
+  const staysReady = ({ ready, fatal }: Reconcile): boolean => ready && !fatal && !hasOwnRule(trial, target);
   const isIgnored = staysReady(reconcileChecked(trial, `${key} is not ready`, converged.fork().unready(key)));
   if (isIgnored) reportEarly(trial, target);
   const isHidden = staysReady(reconcileChecked(trial, `${key} fails`, converged.fork().fail(key)));
@@ -90,7 +91,8 @@ function reconcileChecked(trial: Trial, label: string, simulation: Simulation): 
 }
 
 /** Whether the variant overrides when this resource counts as ready. */
-function hasOwnRule({ live }: FaultTarget): boolean {
+function hasOwnRule({ subject }: Trial, { key, live }: FaultTarget): boolean {
+  if (hasReadinessChecks(subject.composition, key)) return true;
   return [READINESS_ANNOTATION, RETIRED_ANNOTATION].some((name) => annotationsOf(live.desired)[name] !== undefined);
 }
 

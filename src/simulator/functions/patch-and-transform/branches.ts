@@ -18,26 +18,38 @@ export function branchId(owner: ResourceTemplate | Patch, transform?: Transform,
 
 const PLAIN = { onlyFails: false, isHelper: false } as const;
 
-export function branchesOf({ dialect, resources, environmentPatches, connectionSecret }: PatchModel): StepBranch[] {
+/** The first stands for the whole step. Its `id` is the model. */
+export function branchesOf(model: PatchModel): StepBranch[] {
+  const { dialect, resources, environmentPatches, connectionSecret } = model;
+  const whole: StepBranch = { ...PLAIN, id: model, title: 'the patches', signature: 'the patches', clues: [] };
+  // A value that a map lacks fails the whole step, so nothing is reached until each map has one of its keys.
+  const keys = [...environmentPatches, ...resources.flatMap(({ patches }) => patches)].flatMap((patch) => {
+    const [first] = patch.transforms;
+    return patch.from === 'composite' && first?.type === 'map' ? cluesOf(patch, Object.keys(first.pairs).slice(0, 1)) : [];
+  });
+  const mapped = [...new Map(keys.map((clue) => [clue.fields.join(), clue])).values()];
   return [
-    ...patchBranches(environmentPatches, 'the environment', dialect),
+    whole,
     ...resources.flatMap((template) => {
       const { key, base, patches, connectionDetails, readinessChecks } = template;
-      const parent: StepBranch = {
+      const required = patches.filter(({ isRequired, to }) => isRequired && to === 'resource');
+      const own: StepBranch = {
         ...PLAIN,
         id: branchId(template),
+        parent: whole,
         title: `the resource "${key}"`,
         signature: signed(key, base, connectionDetails, readinessChecks),
-        clues: patches.filter(({ isRequired, to }) => isRequired && to === 'resource').flatMap((it) => cluesOf(it)),
+        clues: [...mapped, ...required.flatMap((patch) => cluesOf(patch, ['example']))],
         composes: base && textOf(base.kind),
       };
-      return [parent, ...patchBranches(patches, `"${key}"`, dialect, parent)];
+      return [own, ...patchBranches(patches, `"${key}"`, dialect, own)];
     }),
-    ...patchBranches(connectionSecret?.patches ?? [], 'the connection Secret', dialect),
+    ...patchBranches(environmentPatches, 'the environment', dialect, whole),
+    ...patchBranches(connectionSecret?.patches ?? [], 'the connection Secret', dialect, whole),
   ];
 }
 
-function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialect, parent?: StepBranch): StepBranch[] {
+function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialect, parent: StepBranch): StepBranch[] {
   return patches.flatMap((patch, index) => {
     const { from, to, sources, combine, toFieldPath, transforms, isRequired, merge } = patch;
     const reads = sources.map(({ fieldPath }) => fieldPath).join(', ');
@@ -50,7 +62,7 @@ function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialec
       parent,
       title: `the patch of ${owner} from ${reads}`,
       signature: signed(owner, from, to, reads, combine, toFieldPath, fixed, isRequired, merge, overwritten, runner),
-      clues: cluesOf(patch),
+      clues: cluesOf(patch, ['example']),
     };
     const choices = transforms.flatMap((transform, at) =>
       choicesOf(transform).map(({ choice, test, content, values }): StepBranch => ({
@@ -99,7 +111,7 @@ function choicesOf(transform: Transform): Choice[] {
   return [...choices, { test: 'any other value', content: [fallbackTo, fallbackValue], values: ['other'] }];
 }
 
-function cluesOf({ sources }: Patch, values: Clue['values'] = []): Clue[] {
+function cluesOf({ sources }: Patch, values: Clue['values']): Clue[] {
   return sources.map(({ fieldPath }) => {
     const path = parseFieldPath(fieldPath);
     return { fields: 'problem' in path ? [] : path.filter((step) => typeof step === 'string'), values };

@@ -31,7 +31,13 @@ function patching(
     run(context, step, before) {
       const model = modelOf(step);
       if (model instanceof InvalidInput) throw new Fatal('invalid-step', `${formatPath(model.at)} ${model.problem}`);
-      return { desired: run(context, model, before), usesField: (name) => fieldsUsedBy(model).has(name) };
+      const { onBranch, warnings } = context;
+      onBranch?.(model);
+      const taken: object[] = [];
+      const desired = run({ ...context, onBranch: onBranch && ((id) => void taken.push(id)) }, model, before);
+      // What a run takes before it fails has no result that could be checked.
+      if (!warnings.some(({ code }) => code === 'patch-failed')) for (const id of taken) onBranch?.(id);
+      return { desired, usesField: (name) => fieldsUsedBy(model).has(name) };
     },
   };
 }

@@ -37,7 +37,7 @@ export class Patched {
 export class Patcher {
   constructor(
     private readonly dialect: Dialect,
-    private readonly onBranch: StepContext['onBranch'],
+    private readonly context: Pick<StepContext, 'onBranch' | 'warnings'>,
   ) {}
 
   /** Returns why the patch was not applied, if it was not. */
@@ -45,6 +45,7 @@ export class Patcher {
     return failureOf(() => {
       const { toFieldPath, combine } = patch;
       const value = this.#valueOf(patch, from);
+      this.#checkFormat(patch, value);
       const path = pathOf(toFieldPath);
       const paths = combine === undefined && toFieldPath.includes('[*]') ? expandWildcards(to.object, path) : [path];
       if (paths.length === 0) fail(`cannot expand ToFieldPath ${toFieldPath}`);
@@ -57,8 +58,20 @@ export class Patcher {
     });
   }
 
+  /** Go writes a verb that does not suit its value into the text, and reports nothing. */
+  #checkFormat(patch: Patch, value: Json): void {
+    const formats = patch.combine !== undefined || patch.transforms.some((it) => 'fmt' in it);
+    const complaint = formats && typeof value === 'string' ? /%!.?\([^)]*\)/.exec(value)?.[0] : undefined;
+    if (complaint === undefined) return;
+    const isFloat = this.dialect === 'function' && complaint.startsWith('%!d(float64');
+    const hint = isFloat ? ' Each number reaches the function as a float64: convert it to int64 first.' : '';
+    const message = `The format of ${describePatch(patch)} does not suit its values, so the text holds ${complaint}.${hint}`;
+    this.context.warnings.push({ code: 'bad-format', message });
+  }
+
   #valueOf(patch: Patch, from: Patched): Json {
-    const { onBranch, dialect } = this;
+    const { dialect } = this;
+    const { onBranch } = this.context;
     const values = patch.sources.map(({ fieldPath }) => {
       const found = from.find(fieldPath);
       return found === undefined ? notFound(fieldPath) : toGo(found, from.numbers);

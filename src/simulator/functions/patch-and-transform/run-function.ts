@@ -14,7 +14,7 @@ import { COMPOSITE, environmentOf, patchFailed, waitsFor } from './shared.js';
 type Places = Readonly<Record<Exclude<Place, 'resource'>, Patched>>;
 
 export function runFunction(context: StepContext, model: PatchModel, before: DesiredState): DesiredState {
-  const patcher = new Patcher('function', context.onBranch);
+  const patcher = new Patcher('function', context);
   const request = Patched.observed(context, COMPOSITE, 'function') ?? new Patched({});
   const { apiVersion = '', kind = '' } = request.object;
   const { status } = before.composite ?? {};

@@ -14,7 +14,7 @@ import { Patched, Patcher } from './patcher.js';
 import { COMPOSITE, environmentOf, patchFailed, waitsFor } from './shared.js';
 
 export function runResourcesMode(context: StepContext, model: PatchModel, before: DesiredState): DesiredState {
-  const patcher = new Patcher('resources-mode', context.onBranch);
+  const patcher = new Patcher('resources-mode', context);
   // Crossplane patches the composite resource itself, so a value stays on it when its source has gone.
   const composite = Patched.observed(context, COMPOSITE, 'resources-mode') ?? new Patched({});
   const request = composite.object;
