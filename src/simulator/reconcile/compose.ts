@@ -54,7 +54,10 @@ export function compose(run: PipelineRun, owner: Manifest, outcome: DesiredState
   const keys = new Map<string, string>();
   outcome.resources.forEach(({ document, ready, over }, key) => {
     const applied = run.state.resources.get(key)?.desired;
-    const result = composed(run.world.platform, owner, key, over && applied ? over(applied) : document, applied);
+    const next = over && applied ? over(applied) : document;
+    // In mode Resources a new name makes a new object.
+    const isRenamed = over && applied && nameOf(next) !== nameOf(applied);
+    const result = composed(run.world.platform, owner, key, next, isRenamed ? undefined : applied);
     if (result.warnings.length > 0) run.warnings.push(...result.warnings);
     if ('fatal' in result) throw result.fatal;
     const { manifest, identity } = result;

@@ -102,8 +102,9 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
       resources.set(key, old);
       continue;
     }
-    if (old && groupKindOf(old.desired) !== groupKindOf(manifest)) {
-      const message = `"${key}" was a ${groupKindOf(old.desired)} and is now a ${groupKindOf(manifest)}. The old object lives on, unmanaged.`;
+    const change = old && identityChange(old.desired, manifest);
+    if (change) {
+      const message = `"${key}" ${change}. The old object lives on, unmanaged.`;
       run.warnings.push({ code: 'kind-changed', key, message });
       abandoned.push(key);
       old = undefined;
@@ -143,6 +144,13 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   };
   const changes = { composition, desired, created, updated, deleted, abandoned, status, connectionDetails: published };
   return { state: withResult(run, request, changes, next), cloud };
+}
+
+/** How a key comes to hold another object. Only mode Resources can give it one of another name. */
+function identityChange(old: Manifest, next: Manifest): string | undefined {
+  if (groupKindOf(old) !== groupKindOf(next)) return `was a ${groupKindOf(old)} and is now a ${groupKindOf(next)}`;
+  const [was, is] = [nameOf(old), nameOf(next)];
+  return was === is || was === '' ? undefined : `was named "${was}" and is now named "${is}"`;
 }
 
 /** The request with what patches wrote outside its status, as far as its schema has those fields. */

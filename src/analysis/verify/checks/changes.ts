@@ -2,7 +2,7 @@ import { changeOutcome } from '../../../core/kinds/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import { isUsage, orphansOnDelete, type Member, type Reconcile } from '../../../simulator/index.js';
 import type { Trial } from '../trial.js';
-import { nameOf } from '../../../core/model/objects.js';
+import { groupKindOf, nameOf } from '../../../core/model/objects.js';
 
 const UPDATE_FIX =
   'Forbid this update in the contract (`immutable`, `growOnly` or a rule with oldSelf), or keep the field the same.';
@@ -40,8 +40,11 @@ export function checkChanges(trial: Trial, member: Member, reconcile: Reconcile)
     trial.report({ ...symptom, key, path: ['metadata', 'name'] }, member);
   }
   for (const key of reconcile.abandoned) {
-    const message = `${subject} "${key}" becomes another kind. The old object lives on, unmanaged.`;
-    trial.report({ code: 'change-replaces', key, message, fix: 'Give each kind its own key.' }, member);
+    const [before, after] = [reconcile.observed.get(key)?.desired, reconcile.desired.get(key)?.manifest];
+    const isRenamed = before && after && groupKindOf(before) === groupKindOf(after);
+    const message = `${subject} "${key}" ${isRenamed ? 'gets another name' : 'becomes another kind'}. The old object lives on, unmanaged.`;
+    const fix = isRenamed ? (isUpdate ? UPDATE_FIX : LATE_FIX) : 'Give each kind its own key.';
+    trial.report({ code: 'change-replaces', key, message, fix }, member);
   }
 }
 

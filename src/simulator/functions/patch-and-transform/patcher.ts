@@ -1,5 +1,6 @@
 import { formatPath, textOf, type FieldPath, type Json, type JsonObject } from '../../../core/model/json.js';
 import { printf } from '../../../gotemplate/format/printf.js';
+import type { Warning } from '../../reconcile/result.js';
 import type { StepContext } from '../function.js';
 import { branchId } from './branches.js';
 import { fail, failureOf, type PatchFailure } from './failure.js';
@@ -42,48 +43,67 @@ export class Patcher {
 
   /** Returns why the patch was not applied, if it was not. */
   apply(patch: Patch, from: Patched, to: Patched): PatchFailure | undefined {
+    const { dialect, context } = this;
     return failureOf(() => {
-      const { toFieldPath, combine } = patch;
-      const value = this.#valueOf(patch, from);
-      this.#checkFormat(patch, value);
-      const path = pathOf(toFieldPath);
-      const paths = combine === undefined && toFieldPath.includes('[*]') ? expandWildcards(to.object, path) : [path];
-      if (paths.length === 0) fail(`cannot expand ToFieldPath ${toFieldPath}`);
-      const merges = combine === undefined || this.dialect === 'function';
-      const object = written(to.object, paths, value, merges ? patch.merge : undefined);
-      // Go then decodes the whole object again, as a Kubernetes object.
-      if (textOf(object.kind) === '' || textOf(object.apiVersion).split('/').length > 2)
-        fail('the patched object has no valid apiVersion and kind');
-      [to.object, to.numbers] = [object, 'int64'];
+      const found = patch.sources.map(({ fieldPath }) => {
+        const value = from.find(fieldPath);
+        return value === undefined ? notFound(fieldPath) : value;
+      });
+      const { value, taken, warning } = resultOf(patch, dialect, from.numbers, ...found);
+      for (const id of taken) context.onBranch?.(id);
+      if (warning) context.warnings.push(warning);
+      [to.object, to.numbers] = [withResult(patch, dialect, to.object, value), 'int64'];
     });
   }
+}
 
-  /** Go writes a verb that does not suit its value into the text, and reports nothing. */
-  #checkFormat(patch: Patch, value: Json): void {
-    const formats = patch.combine !== undefined || patch.transforms.some((it) => 'fmt' in it);
-    const complaint = formats && typeof value === 'string' ? /%!.?\([^)]*\)/.exec(value)?.[0] : undefined;
-    if (complaint === undefined) return;
-    const isFloat = this.dialect === 'function' && complaint.startsWith('%!d(float64');
-    const hint = isFloat ? ' Each number reaches the function as a float64: convert it to int64 first.' : '';
-    const message = `The format of ${describePatch(patch)} does not suit its values, so the text holds ${complaint}.${hint}`;
-    this.context.warnings.push({ code: 'bad-format', message });
-  }
+/** Remembers the last call for each owner. Most reconciles repeat the one before, and then yield the very same objects. */
+export function repeatable<Owner extends object, Args extends unknown[], Result>(
+  compute: (owner: Owner, ...args: Args) => Result,
+): (owner: Owner, ...args: Args) => Result {
+  const calls = new WeakMap<Owner, { args: Args; result: Result }>();
+  return (owner, ...args) => {
+    const last = calls.get(owner);
+    if (last?.args.every((arg, at) => arg === args[at])) return last.result;
+    const result = compute(owner, ...args);
+    calls.set(owner, { args, result });
+    return result;
+  };
+}
 
-  #valueOf(patch: Patch, from: Patched): Json {
-    const { dialect } = this;
-    const { onBranch } = this.context;
-    const values = patch.sources.map(({ fieldPath }) => {
-      const found = from.find(fieldPath);
-      return found === undefined ? notFound(fieldPath) : toGo(found, from.numbers);
-    });
-    onBranch?.(branchId(patch));
-    const onChoice: OnChoice | undefined =
-      onBranch && ((transform, choice) => onBranch(branchId(patch, transform, choice)));
-    return inGo(() => {
-      const first = patch.combine === undefined ? values[0] : printf(patch.combine, values);
-      return fromGo(patch.transforms.reduce((value, each) => transformed(value, each, dialect, onChoice), first));
-    });
-  }
+const resultOf = repeatable((patch: Patch, dialect: Dialect, numbers: WholeNumbers, ...found: Json[]) => {
+  const taken = [branchId(patch)];
+  const onChoice: OnChoice = (transform, choice) => void taken.push(branchId(patch, transform, choice));
+  const values = found.map((json) => toGo(json, numbers));
+  const value = inGo(() => {
+    const first = patch.combine === undefined ? values[0] : printf(patch.combine, values);
+    return fromGo(patch.transforms.reduce((next, each) => transformed(next, each, dialect, onChoice), first));
+  });
+  return { value, taken, warning: badFormat(patch, dialect, value) };
+});
+
+const withResult = repeatable((patch: Patch, dialect: Dialect, target: JsonObject, value: Json): JsonObject => {
+  const { toFieldPath, combine } = patch;
+  const path = pathOf(toFieldPath);
+  const paths = combine === undefined && toFieldPath.includes('[*]') ? expandWildcards(target, path) : [path];
+  if (paths.length === 0) fail(`cannot expand ToFieldPath ${toFieldPath}`);
+  const merges = combine === undefined || dialect === 'function';
+  const object = written(target, paths, value, merges ? patch.merge : undefined);
+  // Go then decodes the whole object again, as a Kubernetes object whose whole numbers are int64.
+  if (textOf(object.kind) === '' || textOf(object.apiVersion).split('/').length > 2)
+    fail('the patched object has no valid apiVersion and kind');
+  return object;
+});
+
+/** Go writes a verb that does not suit its value into the text, and reports nothing. */
+function badFormat(patch: Patch, dialect: Dialect, value: Json): Warning | undefined {
+  const formats = patch.combine !== undefined || patch.transforms.some((it) => 'fmt' in it);
+  const complaint = formats && typeof value === 'string' ? /%!.?\([^)]*\)/.exec(value)?.[0] : undefined;
+  if (complaint === undefined) return undefined;
+  const isFloat = dialect === 'function' && complaint.startsWith('%!d(float64');
+  const hint = isFloat ? ' Each number reaches the function as a float64: convert it to int64 first.' : '';
+  const message = `The format of ${describePatch(patch)} does not suit its values, so the text holds ${complaint}.${hint}`;
+  return { code: 'bad-format', message };
 }
 
 /** Names a patch in a message: `the patch resources[0].patches[2] (spec.size to spec.forProvider.size)`. */

@@ -1,6 +1,6 @@
 // One call of function-patch-and-transform.
 import { ENVIRONMENT_KEY } from '../../../core/model/crossplane.js';
-import { isJsonObject, mapOf, textOf, valueAt, withValue, type JsonObject } from '../../../core/model/json.js';
+import { isJsonObject, mapOf, textOf, valueAt, type JsonObject } from '../../../core/model/json.js';
 import { nameOf, namespaceOf } from '../../../core/model/objects.js';
 import { Fatal } from '../../reconcile/result.js';
 import type { DesiredResource, DesiredState, StepContext } from '../function.js';
@@ -9,7 +9,7 @@ import { failureOf } from './failure.js';
 import type { PatchModel, Place, ResourceTemplate } from './model.js';
 import { connectionDetails, isReady } from './observed.js';
 import { describePatch, Patched, Patcher } from './patcher.js';
-import { COMPOSITE, environmentOf, patchFailed, waitsFor } from './shared.js';
+import { COMPOSITE, environmentOf, patchFailed, waitsFor, withIdentity } from './shared.js';
 
 type Places = Readonly<Record<Exclude<Place, 'resource'>, Patched>>;
 
@@ -89,9 +89,7 @@ function startOf({ key, base }: ResourceTemplate, earlier?: DesiredResource, obs
   const start = base ?? earlier?.document;
   if (!start)
     throw new Fatal('invalid-step', `composed resource "${key}" has no base, and no earlier step composes it`);
-  if (!observed) return start;
-  const named = withValue(start, ['metadata', 'name'], nameOf(observed.object) || undefined);
-  return withValue(named, ['metadata', 'namespace'], namespaceOf(observed.object) || undefined);
+  return observed ? withIdentity(start, nameOf(observed.object), namespaceOf(observed.object)) : start;
 }
 
 function secretReference({ connectionSecret }: PatchModel, request: Patched, patcher: Patcher): JsonObject {

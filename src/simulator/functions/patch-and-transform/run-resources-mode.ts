@@ -1,7 +1,7 @@
 // One reconcile of a Composition in mode Resources, as Crossplane v1 runs it. Its environment is that of v1.17, the
 // last version that had one.
 import { mapOf, merged, textOf, withValue, type JsonObject } from '../../../core/model/json.js';
-import type { Manifest } from '../../../core/model/objects.js';
+import { nameOf, type Manifest } from '../../../core/model/objects.js';
 import { isTrue, unsynced, type Condition } from '../../reconcile/conditions.js';
 import { Fatal } from '../../reconcile/result.js';
 import type { DesiredResource, DesiredState, StepContext } from '../function.js';
@@ -10,7 +10,7 @@ import { failureOf, type PatchFailure } from './failure.js';
 import { lookUp, mergedValues, pathOf, written } from './field-access.js';
 import type { Patch, PatchModel, ResourceTemplate } from './model.js';
 import { connectionDetails, isReady } from './observed.js';
-import { Patched, Patcher } from './patcher.js';
+import { Patched, Patcher, repeatable } from './patcher.js';
 import { COMPOSITE, environmentOf, patchFailed, waitsFor } from './shared.js';
 
 export function runResourcesMode(context: StepContext, model: PatchModel, before: DesiredState): DesiredState {
@@ -50,7 +50,7 @@ export function runResourcesMode(context: StepContext, model: PatchModel, before
     if (applyAll(rendering, desired, key)) {
       context.onBranch?.(branchId(template));
       const document = withValue(desired.object, ['metadata', 'generateName'], undefined);
-      resources.set(key, { document, ready: 'False', over: (live) => patchedOver(live, document, patches) });
+      resources.set(key, { document, ready: 'False', over: (live) => patchedOver(template, live, document) });
       applied.set(template, observed);
     } else if (observed) resources.set(key, { document: desired.object, ready: 'False', over: (live) => live });
   }
@@ -106,21 +106,27 @@ function startOf({ key, base = {} }: ResourceTemplate, observed: Patched | undef
   const [was, is] = [textOf(observed?.object.kind), textOf(base.kind)];
   if (observed && was !== is)
     throw new Fatal('invalid-output', `cannot change the kind of the composed resource "${key}" from ${was} to ${is}`);
-  const { name: _, namespace: __, ...metadata } = mapOf(base.metadata);
-  return { ...base, metadata };
+  return withoutIdentity(base);
 }
 
+const withoutIdentity = repeatable((base: JsonObject): JsonObject => {
+  const { name: _, namespace: __, generateName: ___, ...metadata } = mapOf(base.metadata);
+  return { ...base, metadata };
+});
+
 /** Crossplane v1 sends a merge patch, so a field that it no longer renders stays. Merge options apply once more. */
-function patchedOver(live: Manifest, document: JsonObject, patches: readonly Patch[]): JsonObject {
+const patchedOver = repeatable(({ patches }: ResourceTemplate, live: Manifest, document: JsonObject): JsonObject => {
+  // Under another name it is another object.
+  if (![nameOf(live), ''].includes(nameOf(document))) return document;
   let result = document;
   for (const { from, toFieldPath, merge } of patches) {
     if (!merge || from !== 'composite') continue;
     failureOf(() => {
       const path = pathOf(toFieldPath);
       const [present = null, incoming = null] = [lookUp(live, path), lookUp(result, path)];
-      if (present === null) return;
-      result = written(result, [path], incoming === null ? present : mergedValues(present, incoming, merge));
+      const value = incoming === null ? present : mergedValues(present, incoming, merge);
+      if (value !== null) result = written(result, [path], value);
     });
   }
   return merged(live, result);
-}
+});

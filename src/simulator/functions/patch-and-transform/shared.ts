@@ -1,11 +1,11 @@
 // What the function and mode Resources have in common, beside the patches themselves.
 import { ENVIRONMENT_KEY } from '../../../core/model/crossplane.js';
-import { mapOf, merged, type JsonObject } from '../../../core/model/json.js';
+import { mapOf, merged, withValue, type JsonObject } from '../../../core/model/json.js';
 import { Fatal, type Warning } from '../../reconcile/result.js';
 import type { DesiredState } from '../function.js';
 import type { PatchFailure } from './failure.js';
 import type { Patch } from './model.js';
-import { describePatch, Patched } from './patcher.js';
+import { describePatch, Patched, repeatable } from './patcher.js';
 
 export const COMPOSITE = ['observed', 'composite', 'resource'] as const;
 
@@ -15,6 +15,12 @@ export function environmentOf({ context }: DesiredState, defaults: JsonObject = 
   const type = { apiVersion: 'internal.crossplane.io/v1alpha1', kind: 'Environment' };
   return new Patched(hasKind ? given : { ...given, ...type }, 'float64');
 }
+
+/** An empty name or namespace is left out. */
+export const withIdentity = repeatable((document: JsonObject, name: string, namespace: string): JsonObject => {
+  const named = withValue(document, ['metadata', 'name'], name || undefined);
+  return withValue(named, ['metadata', 'namespace'], namespace || undefined);
+});
 
 export function patchFailed(patch: Patch, { message }: PatchFailure, key?: string): Fatal {
   return new Fatal('patch-failed', `cannot apply ${describePatch(patch)}${key ? ` of "${key}"` : ''}: ${message}`);
