@@ -36,7 +36,8 @@ function waitingFix(last: Reconcile | undefined): string {
 export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile): void {
   if (!fatal) return;
   // The place in the template is the cause. The rest of the message may hold the case's values.
-  const cause = /^.*?template: \S+/s.exec(fatal.message)?.[0] ?? placeOfPatch(fatal.message) ?? trial.pattern(fatal.message);
+  const cause =
+    /^.*?template: \S+/s.exec(fatal.message)?.[0] ?? placeOfPatch(fatal.message) ?? trial.pattern(fatal.message);
   trial.report({ code: fatal.code, message: fatal.message, cause }, member);
 }
 

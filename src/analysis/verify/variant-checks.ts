@@ -128,10 +128,9 @@ export class VariantChecks {
     );
     const { inFull, branches, reconciles, appliedPolicies } = result;
     const causes = new Map(
-      [...result.causes].filter(([id, { finding }]) => !isFoundInPatch(platform, id, finding)).map(([id, cause]) => [
-        id,
-        { finding: replayable(platform, xrd, located, cause), depth: cause.depth },
-      ]),
+      [...result.causes]
+        .filter(([id, { finding }]) => !isFoundInPatch(platform, id, finding))
+        .map(([id, cause]) => [id, { finding: replayable(platform, xrd, located, cause), depth: cause.depth }]),
     );
     const failed = hasErrors(Array.from(causes.values(), ({ finding }) => finding));
     const counts = { cases: result.cases, inFull, branches, reconciles, policies: appliedPolicies.size };

@@ -2,17 +2,13 @@
 import type { Finding } from '../../../core/findings/finding.js';
 import { jsonEqual, mapOf, withValue, type JsonObject } from '../../../core/model/json.js';
 import type { Composition } from '../../../core/model/objects.js';
-import { InvalidInput, type ResourceTemplate } from '../../../simulator/functions/patch-and-transform/model.js';
-import { isResourcesMode, patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
+import type { ResourceTemplate } from '../../../simulator/functions/patch-and-transform/model.js';
+import { isResourcesMode, resourceTemplates } from '../../../simulator/functions/patch-and-transform/read.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import type { Sides } from '../sides.js';
 
-function resourcesOf(composition: Composition): ResourceTemplate[] {
-  return patchSources(composition).flatMap(({ model }) => (model instanceof InvalidInput ? [] : model.resources));
-}
-
 function isUnnamed(composition: Composition): boolean {
-  return resourcesOf(composition)[0]?.isNamed === false;
+  return resourceTemplates(composition)[0]?.isNamed === false;
 }
 
 function successorOf({ metadata }: Composition, { compositions }: Installed): Composition | undefined {
@@ -24,9 +20,9 @@ export function withLaterNames({ base, head }: Sides<Installed>): Sides<Installe
   const named = (before: Composition): Composition => {
     const after = successorOf(before, head);
     if (!after || !isUnnamed(before) || !isResourcesMode(after) || isUnnamed(after)) return before;
-    const later = resourcesOf(after);
-    const resources = resourcesOf(before).map(
-      ({ key }, at): JsonObject => withValue(mapOf(before.spec.resources?.[at]), ['name'], later[at]?.key ?? key),
+    const later = resourceTemplates(after);
+    const resources = resourceTemplates(before).map(({ key }, at): JsonObject =>
+      withValue(mapOf(before.spec.resources?.[at]), ['name'], later[at]?.key ?? key),
     );
     return { ...before, spec: { ...before.spec, resources } };
   };
@@ -56,8 +52,8 @@ function assumedReadiness(before: Composition, after: Composition): Finding[] {
     readinessChecks
       .filter((it) => it.type !== 'None' && !(it.type === 'MatchCondition' && it.condition === 'Ready'))
       .map(({ at: _, ...check }) => check);
-  const earlier = resourcesOf(before);
-  const changed = resourcesOf(after).filter((resource) => {
+  const earlier = resourceTemplates(before);
+  const changed = resourceTemplates(after).filter((resource) => {
     const known = earlier.filter(({ key }) => key === resource.key).flatMap(checksOf);
     return checksOf(resource).some((check) => !known.some((old) => jsonEqual(old, check)));
   });

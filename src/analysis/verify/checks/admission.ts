@@ -7,6 +7,7 @@ import { groupOf, versionOf, type Manifest } from '../../../core/model/objects.j
 import { admit, type Problem } from '../../../apiserver/schema/index.js';
 import type { Live, Member, Reconcile } from '../../../simulator/index.js';
 import { holesIn } from '../../../core/model/differences.js';
+import { awaitsValue } from '../patched-resources.js';
 import type { Trial } from '../trial.js';
 import { withoutMisspeltRequired } from '../../../apiserver/schema/problem.js';
 import { policyAllows } from '../../../simulator/providers/cloud.js';
@@ -92,6 +93,15 @@ function report(trial: Trial, member: Member, key: string | undefined, problem: 
   const rule = code.startsWith('rule-') ? ` ${trial.pattern(message)}` : '';
   const place = `${trial.pattern(key ?? manifest.kind)} ${trial.pattern(formatPath(path))}${rule}`;
   const cause = code === 'no-schema' ? message : place;
+  const { composition } = member.simulation;
+  if (key !== undefined && composition && awaitsValue(composition, key, manifest, problem)) {
+    const early = `The API server refuses this ${manifest.kind} until another resource has reported a value for it. ${message}`;
+    const required = 'Give the patch `policy.fromFieldPath: Required`, so that the resource waits for the value.';
+    return trial.report(
+      { code: 'applied-too-early', severity: 'warning', message: early, fix: required, key, path, cause },
+      member,
+    );
+  }
   trial.report({ code, message, found, expected, fix, key, path, cause }, member);
 }
 

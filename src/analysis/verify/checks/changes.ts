@@ -1,6 +1,7 @@
 import { changeOutcome } from '../../../core/kinds/index.js';
 import { show } from '../../../apiserver/schema/problem.js';
 import { isUsage, orphansOnDelete, type Member, type Reconcile } from '../../../simulator/index.js';
+import { isFunctionSecret } from '../patched-resources.js';
 import type { Trial } from '../trial.js';
 import { groupKindOf, nameOf } from '../../../core/model/objects.js';
 
@@ -68,7 +69,7 @@ export function checkNothingDropped(trial: Trial, member: Member, { deleted, obs
   const dropped = deleted.filter((key) => {
     const object = observed.get(key)?.desired;
     // A Usage holds nothing, and may follow its ends.
-    return object !== undefined && !isUsage(object);
+    return object !== undefined && !isUsage(object) && !isFunctionSecret(key, object);
   });
   const [key, ...others] = dropped;
   // One `if` around several resources is one cause.

@@ -6,6 +6,7 @@ import type { Member, Simulation } from '../../../simulator/index.js';
 import { fromBase64 } from '../../../core/model/encoding.js';
 import { groupKindOf, nameOf } from '../../../core/model/objects.js';
 import { holesIn } from '../../../core/model/differences.js';
+import { withoutSecretName } from '../patched-resources.js';
 import { isCompiled, type Trial } from '../trial.js';
 
 function promisedKeys({ platform, request }: Simulation): readonly string[] {
@@ -40,7 +41,7 @@ export function checkConnection(trial: Trial, member: Member): void {
       trial.report({ code, key, path, message: 'This key holds the text that Go prints for a missing value.' }, member);
     }
   }
-  const names = promisedKeys(simulation);
+  const names = withoutSecretName(simulation).length > 0 ? [] : promisedKeys(simulation);
   const connection = connectionOf(simulation);
   for (const name of names) {
     if (!connection) {

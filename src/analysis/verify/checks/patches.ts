@@ -20,7 +20,9 @@ export interface PatchFault extends Omit<Finding, 'where'> {
 export function invalidPatches(composition: Composition): PatchFault[] {
   return patchSources(composition).flatMap(({ step, root, model }): PatchFault[] => {
     if (!(model instanceof InvalidInput)) return [];
-    const refuser = step ? `function-patch-and-transform refuses the input of step "${step.step}"` : 'Crossplane cannot run this';
+    const refuser = step
+      ? `function-patch-and-transform refuses the input of step "${step.step}"`
+      : 'Crossplane cannot run this';
     const message = `${refuser}: ${formatPath(model.at)} ${model.problem}${/[.?]$/.test(model.problem) ? '' : '.'}`;
     return [{ code: 'invalid-step', severity: 'error', at: [...root, ...model.at], message }];
   });
@@ -45,7 +47,10 @@ export function patchFaults(platform: LoadedPlatform, composition: Composition):
 function resourcesModeFaults(platform: LoadedPlatform, { spec }: Composition, model: PatchModel): PatchFault[] {
   const needsV2 = platform.xrdOf(spec.compositeTypeRef)?.apiVersion.endsWith('/v2');
   const last = 'environment' in spec ? 'v1.17, the last version with spec.environment' : 'v1.20';
-  const naming = model.resources[0]?.isNamed === false ? 'Give each resource a name, and let that reach the cluster. Then convert' : 'Convert';
+  const naming =
+    model.resources[0]?.isNamed === false
+      ? 'Give each resource a name, and let that reach the cluster. Then convert'
+      : 'Convert';
   const legacy: PatchFault = {
     code: 'resources-mode',
     severity: needsV2 ? 'error' : 'warning',
@@ -70,17 +75,22 @@ function lostWrites({ resources, environmentPatches }: PatchModel): PatchFault[]
   return patches.flatMap((patch): PatchFault[] => {
     const path = parseFieldPath(patch.toFieldPath);
     if (patch.to !== 'composite' || 'problem' in path || path[0] === 'status') return [];
-    const isAwaited = read.map(({ fieldPath }) => parseFieldPath(fieldPath)).some((it) => !('problem' in it) && isAtOrBelow(it, path));
+    const isAwaited = read
+      .map(({ fieldPath }) => parseFieldPath(fieldPath))
+      .some((it) => !('problem' in it) && isAtOrBelow(it, path));
     const message = `The patch writes this field of the composite resource, but Crossplane takes only the status from a function${isAwaited ? ', so the patch that reads it never gets the value' : ''}.`;
     const fix = "Write it to a field of the XRD's status.";
     const severity = isAwaited ? 'error' : 'warning';
-    return [{ code: 'write-ignored', severity, at: [...patch.at, 'toFieldPath'], field: formatPath(path), message, fix }];
+    return [
+      { code: 'write-ignored', severity, at: [...patch.at, 'toFieldPath'], field: formatPath(path), message, fix },
+    ];
   });
 }
 
 /** One field path in the input. */
 interface FieldUse {
-  readonly subject: 'The patch reads' | 'The patch writes' | 'The readiness check reads' | 'The connection detail reads';
+  readonly subject:
+    'The patch reads' | 'The patch writes' | 'The readiness check reads' | 'The connection detail reads';
   readonly fieldPath: string;
   /** The kind that must have the field. The environment has none, and neither has a resource of another function. */
   readonly type: JsonObject | undefined;
@@ -96,7 +106,14 @@ function usesOf(model: PatchModel, composite: JsonObject, bases: ReadonlyMap<str
     const changesKind = /^(apiVersion|kind)$/.test(fieldPath);
     return [
       ...sources.map((source): FieldUse => ({ subject: 'The patch reads', ...source, type: types[from], key })),
-      { subject: 'The patch writes', fieldPath, type: changesKind ? undefined : types[to], at: [...at, 'toFieldPath'], key, patch },
+      {
+        subject: 'The patch writes',
+        fieldPath,
+        type: changesKind ? undefined : types[to],
+        at: [...at, 'toFieldPath'],
+        key,
+        patch,
+      },
     ];
   };
   const ofResources = model.resources.flatMap(({ key, patches, readinessChecks, connectionDetails }): FieldUse[] => {
@@ -105,7 +122,14 @@ function usesOf(model: PatchModel, composite: JsonObject, bases: ReadonlyMap<str
       ...patches.flatMap((patch) => ofPatch(patch, key)),
       ...readinessChecks.flatMap((check): FieldUse[] =>
         'fieldPath' in check
-          ? [{ subject: 'The readiness check reads', fieldPath: check.fieldPath, at: [...check.at, 'fieldPath'], ...owner }]
+          ? [
+              {
+                subject: 'The readiness check reads',
+                fieldPath: check.fieldPath,
+                at: [...check.at, 'fieldPath'],
+                ...owner,
+              },
+            ]
           : [],
       ),
       ...connectionDetails.flatMap(({ type, source, at }): FieldUse[] =>
@@ -115,7 +139,9 @@ function usesOf(model: PatchModel, composite: JsonObject, bases: ReadonlyMap<str
       ),
     ];
     // Then the base does not say which schema applies. The cases show it.
-    const isRetyped = patches.some(({ to, toFieldPath }) => to === 'resource' && /^(apiVersion|kind)$/.test(toFieldPath));
+    const isRetyped = patches.some(
+      ({ to, toFieldPath }) => to === 'resource' && /^(apiVersion|kind)$/.test(toFieldPath),
+    );
     return isRetyped ? uses.filter(({ type }) => type !== owner.type) : uses;
   });
   const others = [...model.environmentPatches, ...(model.connectionSecret?.patches ?? [])];
@@ -141,19 +167,16 @@ function fieldFaults({ schemas }: LoadedPlatform, uses: readonly FieldUse[], { d
     const lack = `${textOf(type?.kind)} has no ${typeof step === 'number' ? 'list' : `field "${step}"`} there`;
     const common = { at, key, field: formatPath(path), found: fieldPath };
     if (!patch)
-      return [{ ...common, code: 'unknown-read', severity: 'error', message: `${subject} this field, but ${lack}.${hint}` }];
+      return [
+        { ...common, code: 'unknown-read', severity: 'error', message: `${subject} this field, but ${lack}.${hint}` },
+      ];
     // A patch set often gives one field to all kinds, and in mode Resources those that lack it do no harm.
     const suitsOther = [...gaps].some(([other, otherGap]) => other.patch === patch && !otherGap);
     const isDropped = dialect === 'resources-mode';
     const fate = isDropped ? 'the API server drops the value' : 'the API server refuses the object';
     const severity = isDropped && suitsOther ? 'warning' : 'error';
-    return [{ ...common, code: 'unknown-field', severity, message: `${subject} this field, but ${lack}, so ${fate}.${hint}` }];
+    return [
+      { ...common, code: 'unknown-field', severity, message: `${subject} this field, but ${lack}, so ${fate}.${hint}` },
+    ];
   });
-}
-
-/** Whether the Composition has readiness checks of its own for this resource, which need not look at `Ready`. */
-export function hasReadinessChecks(composition: Composition, key: string): boolean {
-  return patchSources(composition)
-    .flatMap(({ model }) => (model instanceof InvalidInput ? [] : model.resources))
-    .some((resource) => resource.key === key && resource.readinessChecks.length > 0);
 }

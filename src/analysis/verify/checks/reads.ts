@@ -7,6 +7,7 @@ import { schemaAt } from '../../../apiserver/schema/index.js';
 import { METADATA } from '../../../apiserver/schema/metadata.js';
 import { writesConnectionSecret } from '../../../simulator/reconcile/connection-details.js';
 import type { Member, Reconcile, StepRun } from '../../../simulator/index.js';
+import { withoutSecretName } from '../patched-resources.js';
 import type { Symptom, Trial } from '../trial.js';
 
 /** Reports what a step looks for although it can never be there. */
@@ -20,7 +21,10 @@ export function checkMisses(trial: Trial, member: Member, reconcile: Reconcile, 
     const symptom =
       part === 'resource'
         ? unknownField(trial, object, path)
-        : part === 'connectionDetails' && key !== undefined && path.length > 0
+        : part === 'connectionDetails' &&
+            key !== undefined &&
+            path.length > 0 &&
+            !withoutSecretName(member.simulation).includes(key)
           ? unknownDetail(trial, object, String(path[0]))
           : undefined;
     if (symptom) trial.report({ ...symptom, key, cause: `${object.kind} ${formatPath(symptom.path ?? [])}` }, member);

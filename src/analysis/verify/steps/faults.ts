@@ -4,7 +4,7 @@ import type { Reconcile, Simulation } from '../../../simulator/index.js';
 import { referencedObjects } from '../../../simulator/reconcile/references.js';
 import { annotationsOf } from '../../../core/model/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
-import { hasReadinessChecks } from '../checks/patches.js';
+import { hasReadinessChecks } from '../patched-resources.js';
 import { differences } from '../../../core/model/differences.js';
 import { isCompiled, Trial } from '../trial.js';
 import { inspect } from '../converge.js';

@@ -1,5 +1,6 @@
 import { formatPath } from '../../../core/model/json.js';
 import { isUsage, type Simulation } from '../../../simulator/index.js';
+import { isFunctionSecret } from '../patched-resources.js';
 import type { Trial } from '../trial.js';
 import { inspect } from '../converge.js';
 import type { FaultTarget } from './targets.js';
@@ -14,7 +15,9 @@ export function tryLateValues(
   converged: Simulation,
   targets: readonly FaultTarget[],
 ): void {
-  const wanted = [...converged.resources].filter(([, { desired }]) => !isUsage(desired)).map(([key]) => key);
+  const wanted = [...converged.resources]
+    .filter(([key, { desired }]) => !isUsage(desired) && !isFunctionSecret(key, desired))
+    .map(([key]) => key);
   const missingFrom = ({ resources }: Simulation): string | undefined => wanted.find((key) => !resources.has(key));
   const waits = (simulation: Simulation): boolean => {
     const key = missingFrom(simulation);

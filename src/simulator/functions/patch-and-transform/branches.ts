@@ -25,7 +25,9 @@ export function branchesOf(model: PatchModel): StepBranch[] {
   // A value that a map lacks fails the whole step, so nothing is reached until each map has one of its keys.
   const keys = [...environmentPatches, ...resources.flatMap(({ patches }) => patches)].flatMap((patch) => {
     const [first] = patch.transforms;
-    return patch.from === 'composite' && first?.type === 'map' ? cluesOf(patch, Object.keys(first.pairs).slice(0, 1)) : [];
+    return patch.from === 'composite' && first?.type === 'map'
+      ? cluesOf(patch, Object.keys(first.pairs).slice(0, 1))
+      : [];
   });
   const mapped = [...new Map(keys.map((clue) => [clue.fields.join(), clue])).values()];
   return [

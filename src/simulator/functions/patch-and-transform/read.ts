@@ -30,6 +30,11 @@ export function patchSources(composition: Composition): PatchSource[] {
   );
 }
 
+/** All resources that patches make in a Composition, as far as its input is valid. */
+export function resourceTemplates(composition: Composition): ResourceTemplate[] {
+  return patchSources(composition).flatMap(({ model }) => (model instanceof InvalidInput ? [] : model.resources));
+}
+
 /** Without a `mode` it is what Crossplane v1 takes it for, unless it has a pipeline, which is the default of v2. */
 export function isResourcesMode({ spec }: Composition): boolean {
   return (spec.mode ?? (spec.pipeline ? 'Pipeline' : 'Resources')) === 'Resources';

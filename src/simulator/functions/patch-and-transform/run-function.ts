@@ -13,6 +13,11 @@ import { COMPOSITE, environmentOf, patchFailed, waitsFor, withIdentity } from '.
 
 type Places = Readonly<Record<Exclude<Place, 'resource'>, Patched>>;
 
+export const CONNECTION_SECRET = {
+  keySuffix: '-connection-secret',
+  type: 'connection.crossplane.io/v1alpha1',
+} as const;
+
 export function runFunction(context: StepContext, model: PatchModel, before: DesiredState): DesiredState {
   const patcher = new Patcher('function', context);
   const request = Patched.observed(context, COMPOSITE, 'function') ?? new Patched({});
@@ -64,10 +69,10 @@ export function runFunction(context: StepContext, model: PatchModel, before: Des
       apiVersion: 'v1',
       kind: 'Secret',
       ...(Object.keys(metadata).length > 0 && { metadata }),
-      type: SECRET_TYPE,
+      type: CONNECTION_SECRET.type,
       data: published,
     };
-    resources.set(`${nameOf(request.object)}-connection-secret`, { document, ready: 'True' });
+    resources.set(nameOf(request.object) + CONNECTION_SECRET.keySuffix, { document, ready: 'True' });
   }
   const written = targets.composite.object.status;
   return {
@@ -82,8 +87,6 @@ export function runFunction(context: StepContext, model: PatchModel, before: Des
     context: { ...before.context, [ENVIRONMENT_KEY]: environment.object },
   };
 }
-
-const SECRET_TYPE = 'connection.crossplane.io/v1alpha1';
 
 function startOf({ key, base }: ResourceTemplate, earlier?: DesiredResource, observed?: Patched): JsonObject {
   const start = base ?? earlier?.document;

@@ -18,7 +18,8 @@ export function transformed(value: Value, transform: Transform, dialect: Dialect
     case 'map': {
       if (typeof value !== 'string') fail(`type ${typeOf(value)} is not supported for map transform`);
       const result = valueAt(transform.pairs, [value]);
-      if (result === undefined) fail(`the map has no key ${JSON.stringify(value)}. Add it, or keep the value out with an enum in the XRD`);
+      if (result === undefined)
+        fail(`the map has no key ${JSON.stringify(value)}. Add it, or keep the value out with an enum in the XRD`);
       onChoice?.(transform, value);
       if (result === null) fail(`the value for key ${value} is null`);
       return toGo(result, 'float64');
