@@ -145,7 +145,7 @@ function withGuesses(state: State, guesses: readonly Guess[], freeForm?: Readonl
     const padding = roots.flatMap((root): Invented[] => (root ? [{ path: [...root, TRIAL_KEY], value: '' }] : []));
     const added = [
       ...padding,
-      ...guesses.filter((guess) => guess.key === key).map(({ key: _, ...invented }) => invented),
+      ...guesses.filter((guess) => guess.key === key).map(({ path, value, meets }) => ({ path, value, meets })),
     ];
     if (!report || added.length === 0) continue;
     const fault = state.faults.get(key);

@@ -51,7 +51,7 @@ function assumedReadiness(before: Composition, after: Composition): Finding[] {
   const checksOf = ({ readinessChecks }: ResourceTemplate): object[] =>
     readinessChecks
       .filter((it) => it.type !== 'None' && !(it.type === 'MatchCondition' && it.condition === 'Ready'))
-      .map(({ at: _, ...check }) => check);
+      .map((check) => ({ ...check, at: [] }));
   const earlier = resourceTemplates(before);
   const changed = resourceTemplates(after).filter((resource) => {
     const known = earlier.filter(({ key }) => key === resource.key).flatMap(checksOf);
