@@ -86,7 +86,25 @@ export function listOf(value: unknown): readonly Json[] {
 }
 
 export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T) => U): Record<string, U> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value)]));
+  const result: Record<string, U> = {};
+  for (const key of Object.keys(map)) setField(result, key, change(map[key]!));
+  return result;
+}
+
+/** Gives a new map a field. A plain assignment to `__proto__` would set its prototype. */
+export function setField<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key !== '__proto__') map[key] = value;
+  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/**
+ * `{ ...map, [key]: value }`. Where the key is new, Node 20 makes a new hidden class for each result of that spread,
+ * which takes ten times as long and slows down every function that reads the result.
+ */
+export function withField<T extends JsonObject>(map: T, key: string, value: Json): T {
+  const copy: JsonObject = Object.hasOwn(map, '__proto__') ? { ...map } : Object.assign({}, map);
+  setField(copy, key, value);
+  return copy as T;
 }
 
 /** A copy with `value` at `path`, or without that field if `value` is undefined. The rest is shared. */
@@ -107,17 +125,18 @@ function replaced(node: Json | undefined, path: FieldPath, depth: number, value:
   const old = Object.hasOwn(map, step) ? map[step] : undefined;
   const child = replaced(old, path, depth + 1, value);
   if (child === old) return node;
-  if (child !== undefined) return { ...map, [step]: child };
+  if (child !== undefined) return withField(map, String(step), child);
   const { [step]: _, ...rest } = map;
   return rest;
 }
 
 /** Maps merge deeply; anything else in `over` replaces. With `nullRemoves` it is a JSON merge patch. */
 export function merged(base: JsonObject, over: JsonObject, nullRemoves = false): JsonObject {
-  const entries = new Map(Object.entries(base));
-  for (const [key, value] of Object.entries(over)) {
-    if (value === null && nullRemoves) entries.delete(key);
-    else entries.set(key, isJsonObject(value) ? merged(mapOf(entries.get(key)), value, nullRemoves) : value);
+  const result = mapValues(base, (value) => value);
+  for (const key of Object.keys(over)) {
+    const value = over[key] as Json;
+    if (value === null && nullRemoves) delete result[key];
+    else setField(result, key, isJsonObject(value) ? merged(mapOf(valueAt(base, [key])), value, nullRemoves) : value);
   }
-  return Object.fromEntries(entries);
+  return result;
 }

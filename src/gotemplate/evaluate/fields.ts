@@ -18,8 +18,9 @@ export interface Chain {
 
 /** One key of a chain. It remembers where it stood in the last map that it was read from. */
 export class Field {
-  shape = Shape.EMPTY;
-  position = -1;
+  position = 0;
+  /** The last shared shape that did not have it. */
+  lacking = Shape.EMPTY;
   readonly key: string;
   /** Every object seems to have it, such as `constructor`. */
   readonly isInherited: boolean;
@@ -48,6 +49,13 @@ function missing({ chain, at, key }: Field, map: GoMap): Value {
   if (run.options.onMissingKey) reportMissing(map, key, chain.keys.slice(at + 1));
   if (chain.missingKey === 'error') fail(chain, `map has no entry for key ${JSON.stringify(key)}`);
   return chain.missingKey === 'zero' ? zeroValue(map) : undefined;
+}
+
+function find(field: Field, { shape, slots }: Dict): Value {
+  const position = shape.positionOf(field.key);
+  if (position >= 0) return slots[(field.position = position)];
+  if (shape.isShared) field.lacking = shape;
+  return undefined;
 }
 
 /** Reads from any value. */
@@ -82,15 +90,13 @@ export function readChain(first: Field, start: Value, absence: Absence | undefin
       value = readField(field, receiver, args);
     else if (receiver instanceof Dict) {
       const { shape } = receiver;
-      let { position } = field;
-      if (shape !== field.shape) {
-        position = shape.positionOf(field.key);
-        if (shape.isShared) {
-          field.shape = shape;
-          field.position = position;
-        }
-      }
-      value = position < 0 ? undefined : receiver.slots[position];
+      const { position } = field;
+      if (shape === field.lacking) value = undefined;
+      else
+        value =
+          position < shape.keys.length && shape.keys[position] === field.key
+            ? receiver.slots[position]
+            : find(field, receiver);
       if (value === undefined) value = missing(field, receiver);
     } else if (field.isInherited || Array.isArray(receiver) || receiver instanceof Boxed) {
       value = readField(field, receiver, args);

@@ -7,7 +7,7 @@ import { equals, lessThan } from '../values/compare.js';
 import { lookUp, ordered, reportMissing, zeroValue } from '../values/maps.js';
 import { integerOf } from '../values/numbers.js';
 import { Int, isMap, isNil, isTrue, NamedString, typeOf, type Value } from '../values/value.js';
-import { cheap, fixed, variadic, type Library } from './signature.js';
+import { cheap, fixed, remembered, variadic, type Library } from './signature.js';
 
 const unnamed = (value: Value): Value => (value instanceof NamedString ? value.value : value);
 
@@ -87,9 +87,9 @@ export const builtins: Library = {
   ge: fixed(['any', 'any'], (left, right) => !lessThan(left, right)),
   index: cheap(variadic(['any'], 'any', index)),
   len: cheap(fixed(['any'], (value) => new Int(length(unnamed(value))))),
-  print: variadic([], 'any', (...values) => print(values)),
+  print: remembered(variadic([], 'any', (...values) => print(values))),
   println: variadic([], 'any', (...values) => `${values.map(show).join(' ')}\n`),
-  printf: variadic(['string'], 'any', (format, ...values) => printf(format, values)),
+  printf: remembered(variadic(['string'], 'any', (format, ...values) => printf(format, values))),
   html: variadic([], 'any', (...values) =>
     joined(values)
       .replace(/["'&<>]/g, (character) => HTML.get(character)!)

@@ -44,19 +44,21 @@ export function variadic<const P extends readonly Parameter[], R extends Paramet
 
 export const cheap = (definition: GoFunction): GoFunction => ({ ...definition, cheap: true });
 
-const RESULTS = new Memo<Value>(5000);
+const RESULTS = new Memo<Value>(10_000);
 const LONGEST_REMEMBERED = 500;
 
 /**
- * For a slow function that takes texts and gives a text or a truth value. Each reconcile of a request hashes and
- * matches the same names again.
+ * For a pure function that gives a text or a truth value. Each reconcile of a request builds, hashes and matches the
+ * same names again. A remembered text is also the same string, which the next lookup need not read.
  */
 export function remembered(definition: GoFunction): GoFunction {
   const call: GoFunction['call'] = (...args) => {
     let entry = RESULTS.start().next(definition);
     for (let at = 0; at < args.length; at++) {
-      if ((args[at] as string).length > LONGEST_REMEMBERED) return definition.call(...args);
-      entry = entry.next(args[at]);
+      const arg = args[at];
+      if (typeof arg === 'string' ? arg.length > LONGEST_REMEMBERED : typeof arg !== 'number' || Object.is(arg, -0))
+        return definition.call(...args);
+      entry = entry.next(arg);
     }
     if (entry.result !== undefined) return entry.result;
     const value = definition.call(...args);

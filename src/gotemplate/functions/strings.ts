@@ -6,7 +6,7 @@ import { spend } from '../run.js';
 import { byteLength, mendBytes, sliceBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
 import { isNil, stringList, type Value } from '../values/value.js';
-import { fixed, variadic, type GoFunction, type Library } from './signature.js';
+import { fixed, remembered, variadic, type GoFunction, type Library } from './signature.js';
 
 export const isSpace = (character: string): boolean => /^\p{White_Space}$/u.test(character);
 
@@ -90,7 +90,7 @@ export const strings: Library = {
   trimSuffix: fixed(['string', 'string'], (suffix, text) =>
     text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text,
   ),
-  trunc: fixed(['int', 'string'], truncate),
+  trunc: remembered(fixed(['int', 'string'], truncate)),
   substr: fixed(['int', 'int', 'string'], substring),
   repeat: fixed(['int', 'string'], repeat),
   contains: fixed(['string', 'string'], (part, text) => text.includes(part)),
@@ -101,7 +101,7 @@ export const strings: Library = {
   cat: each(show),
   indent: fixed(['int', 'string'], indent),
   nindent: fixed(['int', 'string'], (width, text) => `\n${indent(width, text)}`),
-  replace: fixed(['string', 'string', 'string'], replace),
+  replace: remembered(fixed(['string', 'string', 'string'], replace)),
   plural: fixed(['string', 'string', 'int'], (one, many, count) => (count === 1 ? one : many)),
   splitList: fixed(['string', 'string'], (separator, text) => stringList(split(separator, text))),
   split: fixed(['string', 'string'], (separator, text) => numbered(split(separator, text))),

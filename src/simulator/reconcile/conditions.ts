@@ -1,4 +1,4 @@
-import { listOf, mapOf, textOf, type JsonObject } from '../../core/model/json.js';
+import { listOf, mapOf, textOf, withField, type JsonObject } from '../../core/model/json.js';
 
 export interface Condition {
   readonly type: string;
@@ -26,12 +26,12 @@ export function unsynced(message: string): Condition {
 export function conditionsOf(object: JsonObject): Condition[] {
   return listOf(mapOf(object.status).conditions).map((entry) => {
     const { type, status, reason, message } = mapOf(entry);
-    return {
+    const condition = {
       type: textOf(type),
       status: status === 'True' || status === 'False' ? status : 'Unknown',
       reason: textOf(reason),
-      ...(message !== undefined && { message: textOf(message) }),
-    };
+    } as const;
+    return message === undefined ? condition : Object.assign(condition, { message: textOf(message) });
   });
 }
 
@@ -51,7 +51,7 @@ export function withConditions(status: JsonObject, conditions: readonly Conditio
     if (generation !== undefined) entry.observedGeneration = generation;
     byType.set(type, entry);
   }
-  return { ...status, conditions: [...byType.values()] };
+  return withField(status, 'conditions', [...byType.values()]);
 }
 
 export function generationOf(object: JsonObject): number {

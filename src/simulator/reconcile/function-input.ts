@@ -1,5 +1,5 @@
 // The RunFunctionRequest as JSON. Protobuf leaves out empty maps and lists, and so does this.
-import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
+import { mapOf, setField, textOf, type JsonObject } from '../../core/model/json.js';
 import { groupOf, hasLabels, nameOf, namespaceOf, type Manifest, type PipelineStep } from '../../core/model/objects.js';
 import { REFERENCE_PREFIX } from '../../core/model/references.js';
 import { withDetails } from './live.js';
@@ -15,10 +15,10 @@ export function functionInput(
   before: DesiredState,
   asked: Readonly<Record<string, JsonObject>>,
 ): JsonObject {
-  const stated = (step.requirements?.requiredResources ?? []).map((it) => [it.requirementName, { ...it }] as const);
-  const required = Object.fromEntries(
-    [...stated, ...Object.entries(asked)].map(([name, selector]) => [name, requiredEntry(run, selector, name)]),
-  );
+  const required: JsonObject = {};
+  for (const selector of step.requirements?.requiredResources ?? [])
+    setField(required, selector.requirementName, requiredEntry(run, { ...selector }, selector.requirementName));
+  for (const name of Object.keys(asked)) setField(required, name, requiredEntry(run, mapOf(asked[name]), name));
   const { request, resources, connectionDetails } = run.state;
   const composite = withDetails({ resource: request }, connectionDetails);
   const input: JsonObject = {
@@ -88,8 +88,7 @@ function lookUp(
 }
 
 function entries<T>(map: ReadonlyMap<string, T>, entry: (value: T) => JsonObject): JsonObject {
-  if (map.has('__proto__')) return Object.fromEntries(Array.from(map, ([key, value]) => [key, entry(value)]));
   const result: JsonObject = {};
-  map.forEach((value, key) => (result[key] = entry(value)));
+  map.forEach((value, key) => setField(result, key, entry(value)));
   return result;
 }

@@ -18,9 +18,11 @@ export function runPipeline(run: PipelineRun, composition: Composition): Desired
   if (unsupported[0]) throw new Fatal(unsupported[0].code, unsupported[0].message);
   const pipeline = steps.map(({ step }) => step);
   let desired: DesiredState = { resources: new Map(), context: {}, conditions: [] };
+  const { world, state, warnings, runs } = run;
+  const own = { world, state, warnings, runs, variant: composition.metadata.labels?.[VARIANT_LABEL] };
   for (const planned of steps) {
     try {
-      desired = runStep({ ...run, variant: composition.metadata.labels?.[VARIANT_LABEL] }, planned, pipeline, desired);
+      desired = runStep(own, planned, pipeline, desired);
     } catch (error) {
       if (!(error instanceof Fatal) || isResourcesMode(composition)) throw error;
       throw new Fatal(error.code, `pipeline step "${planned.step.step}" returned a fatal result: ${error.message}`);

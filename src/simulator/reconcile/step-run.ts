@@ -1,5 +1,5 @@
 import { digest } from '../../core/model/encoding.js';
-import { isJsonObject, mapOf, textOf, valueAt } from '../../core/model/json.js';
+import { isJsonObject, mapOf, textOf, valueAt, withValue } from '../../core/model/json.js';
 import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
 import type { PipelineStep } from '../../core/model/objects.js';
 import { traced } from '../../core/model/traced.js';
@@ -36,10 +36,11 @@ export class StepRun {
   readonly #call: StepCall;
 
   constructor(call: StepCall, { world, state, warnings, runs }: PipelineRun) {
-    [this.#call, this.step, this.input] = [call, call.step, call.input];
-    const observed = mapOf(call.input.observed);
+    this.#call = call;
+    this.step = call.step;
+    this.input = call.input;
     const resource = watchingStatus(state.request, () => (this.#readsStatus = true));
-    const input = { ...call.input, observed: { ...observed, composite: { ...mapOf(observed.composite), resource } } };
+    const input = withValue(call.input, ['observed', 'composite', 'resource'], resource);
     const impure = (value: number): number => {
       this.isImpure = true;
       return value;
@@ -147,7 +148,7 @@ function watchingStatus(request: JsonObject, onRead: () => void): JsonObject {
     onRead();
     return status;
   };
-  return Object.defineProperty({ ...rest, [READ_STATUS]: read }, 'status', WATCHED_STATUS);
+  return Object.defineProperty(Object.assign(rest, { [READ_STATUS]: read }), 'status', WATCHED_STATUS);
 }
 
 function seededRandom(seed: string): () => number {

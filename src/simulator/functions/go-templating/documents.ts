@@ -8,6 +8,7 @@ import {
   merged,
   textOf,
   valueAt,
+  withValue,
   type Json,
   type JsonObject,
 } from '../../../core/model/json.js';
@@ -22,7 +23,12 @@ const RESERVED_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy', 'UpToDate']);
 const DROPPED_CONDITIONS = new Set(['Responsive']);
 
 /** The desired state, with the selectors of the template's `ExtraResources` documents. */
-type Draft = { -readonly [Field in keyof DesiredState]: DesiredState[Field] } & { requirements: JsonObject };
+interface Draft extends Writable<DesiredState> {
+  composite: Writable<NonNullable<DesiredState['composite']>>;
+  requirements: JsonObject;
+}
+
+type Writable<T> = { -readonly [Field in keyof T]: T[Field] };
 
 export function interpret(
   documents: readonly JsonObject[],
@@ -32,12 +38,8 @@ export function interpret(
   const request = mapOf(valueAt(input, ['observed', 'composite', 'resource']));
   const resources = new Map(before.resources);
   // The request's readiness is the one thing that a step does not inherit.
-  const outcome: Draft = {
-    ...before,
-    resources,
-    composite: { ...before.composite, ready: undefined },
-    requirements: {},
-  };
+  const composite = { status: undefined, ...before.composite, ready: undefined };
+  const outcome: Draft = { requirements: {}, ...before, resources, composite };
   const seen = new Set<string>();
   for (const document of documents) {
     const known = RESOURCES.get(document);
@@ -59,9 +61,8 @@ export function interpret(
       resources.set(key, resource);
     } else if (document.apiVersion === request.apiVersion && document.kind === request.kind) {
       warnings.push(...ignoredOnRequest(document, request));
-      const { composite } = outcome;
-      const status = withStatus(composite?.status, document.status);
-      outcome.composite = { ...composite, status, ready: ready ?? composite?.ready };
+      outcome.composite.status = withStatus(outcome.composite.status, document.status);
+      if (ready) outcome.composite.ready = ready;
     } else {
       throw invalid(`"${textOf(document.kind)}" template is missing required "${keyAnnotation}" annotation`);
     }
@@ -178,5 +179,5 @@ function invalid(message: string): Fatal {
 /** The document as the function returns it: without the function's two annotations. */
 function stripped(document: JsonObject): JsonObject {
   const { [keyAnnotation]: _, [readyAnnotation]: __, ...annotations } = annotationsOf(document);
-  return { ...document, metadata: { ...mapOf(document.metadata), annotations } };
+  return withValue(document, ['metadata', 'annotations'], annotations);
 }

@@ -2,7 +2,7 @@ import { messageOf } from '../../../core/findings/errors.js';
 import { memoized } from '../../../core/memo.js';
 import type { StepBranch } from '../../../core/model/branch.js';
 import { ENVIRONMENT_KEY, GO_TEMPLATING } from '../../../core/model/crossplane.js';
-import { listOf, mapOf, mapValues, textOf, valueAt, type JsonObject } from '../../../core/model/json.js';
+import { listOf, mapOf, mapValues, textOf, valueAt, withField, type JsonObject } from '../../../core/model/json.js';
 import { groupOf, type PipelineStep } from '../../../core/model/objects.js';
 import { parseTemplate, TemplateError, type Template } from '../../../gotemplate/index.js';
 import { Fatal } from '../../reconcile/result.js';
@@ -37,8 +37,12 @@ export const goTemplating: PipelineFunction = {
     const documents = decodeParts(execute(context, step, template), warnings);
     const { requirements, ...desired } = interpret(documents, before, context);
     if (input.requiredResources) {
-      const known = { ...mapOf(before.context[EXTRA_RESOURCES_KEY]), ...mapOf(input.requiredResources) };
-      desired.context = { ...desired.context, [EXTRA_RESOURCES_KEY]: known };
+      const [earlier, found] = [before.context[EXTRA_RESOURCES_KEY], mapOf(input.requiredResources)];
+      desired.context = withField(
+        desired.context,
+        EXTRA_RESOURCES_KEY,
+        earlier ? { ...mapOf(earlier), ...found } : found,
+      );
     }
     const selectors = mapValues(requirements, (selector) => extraSelector(mapOf(selector)));
     return { desired, requirements: selectors, usesField: namedIn(template, step, pipeline) };
@@ -57,7 +61,7 @@ const holdsName = memoized((step: PipelineStep, template: string | undefined, na
 );
 
 function extraSelector({ matchName, namespace = '', ...rest }: JsonObject): JsonObject {
-  return { ...rest, name: matchName ?? '', namespace };
+  return Object.assign(rest, { name: matchName ?? '', namespace });
 }
 
 function templateOf(settings: JsonObject, context: JsonObject): string {

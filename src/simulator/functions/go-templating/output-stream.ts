@@ -22,14 +22,15 @@ export function decodeParts(parts: readonly string[], warnings: Warning[]): Json
   for (let at = 0; at < parts.length; at++) {
     const part = parts[at]!;
     if (part === '\n' && at > 0) continue;
-    const isWhole = part.startsWith('{"') && part.endsWith('}');
-    const value = isWhole
-      ? (JSON_DOCUMENTS.get(part) ?? (hasStrayBytes(part) ? undefined : parseAndKeep(part)))
-      : undefined;
-    if (value === undefined) return decodeOutput(joinParts(parts), warnings);
+    const value = JSON_DOCUMENTS.get(part) ?? (mayBeDocument(part) ? parseAndKeep(part) : undefined);
+    if (!isJsonObject(value)) return decodeOutput(joinParts(parts), warnings);
     values.push(value);
   }
   return values.map(asObject);
+}
+
+function mayBeDocument(part: string): boolean {
+  return part.startsWith('{') && part.endsWith('}') && !hasStrayBytes(part);
 }
 
 export function decodeOutput(output: string, warnings: Warning[]): JsonObject[] {
