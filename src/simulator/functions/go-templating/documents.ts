@@ -120,7 +120,7 @@ function metaChanges(outcome: Draft, document: JsonObject, context: JsonObject, 
       warnings.push(...ignoredDetails(data));
       // One value that is no string loses them all.
       if (Object.values(data).some((value) => typeof value !== 'string')) return {};
-      const connectionDetails = { ...outcome.composite?.connectionDetails, ...mapValues(data, textOf) };
+      const connectionDetails = { ...outcome.composite.connectionDetails, ...mapValues(data, textOf) };
       return { composite: { ...outcome.composite, connectionDetails } };
     }
     case 'ClaimConditions': {
