@@ -13,7 +13,7 @@ test('a full memo starts again', () => {
   const memo = new Memo<number>(10);
   for (let key = 0; key < 1000; key++) memo.start().next(key).result = key;
   expect(memo.size).toBeLessThanOrEqual(11);
-  expect([0, 999].map((key) => memo.start().next(key).result)).toEqual([undefined, 999]);
+  expect([999, 0].map((key) => memo.start().next(key).result)).toEqual([999, undefined]);
 });
 
 test('a memoized function computes once for the same scope and arguments, also a result that is false or null', () => {

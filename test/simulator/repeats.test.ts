@@ -32,7 +32,6 @@ test('a fault of one simulation does not reach another of the same request', () 
 test('the provider answers a manifest that comes back before it has seen the one in between', () => {
   const simulation = converged(start());
   const resize = (size: string) => simulation.update(request({ size })).reconcile();
-  // The second round meets the manifests of the first again.
   for (const generation of [3, 5, 7]) {
     resize('large');
     resize('small');
