@@ -26,16 +26,30 @@ export function branchesIn(platform: LoadedPlatform, composition: Composition): 
 
 /** Records the branches that simulations take. */
 export class Reach {
-  readonly taken = new Set<object>();
+  /** The last lap in which each branch was taken. */
+  readonly #taken = new Map<object, number>();
+  #lap = 0;
+
+  add(id: object): void {
+    this.#taken.set(id, this.#lap);
+  }
+
+  /** Text that stands for the branches taken since the last call, other than `ignored`. */
+  lap(ignored?: ReadonlySet<object>): string {
+    let way = '';
+    for (const [id, lap] of this.#taken) way += lap === this.#lap && !ignored?.has(id) ? '1' : '0';
+    this.#lap++;
+    return way.slice(0, way.lastIndexOf('1') + 1);
+  }
 
   /** A copy of the platform whose simulations are recorded here. */
   watching(platform: LoadedPlatform): LoadedPlatform {
-    return platform.watchedBy((id) => this.taken.add(id));
+    return platform.watchedBy((id) => this.add(id));
   }
 
   /** A value inside one that was not picked is evaluated all the same, so the branches around it count too. */
   has({ id, parent }: StepBranch): boolean {
-    return this.taken.has(id) && (!parent || this.has(parent));
+    return this.#taken.has(id) && (!parent || this.has(parent));
   }
 }
 

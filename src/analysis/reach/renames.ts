@@ -1,13 +1,13 @@
 // Most guesses of a search only give a request another name, and most of those change nothing in its templates.
 import type { Manifest } from '../../core/model/objects.js';
 import { Simulation, type LoadedPlatform } from '../../simulator/index.js';
+import { Reach } from './branches.js';
 
 /** The ways through the pipeline that one request has taken under several names. */
 export class Renames {
-  readonly #numbers = new Map<object, number>();
+  readonly #reach = new Reach();
   readonly #known = new Set<string>();
   readonly #platform: LoadedPlatform;
-  #taken = new Set<number>();
 
   /** `settled` is the request under one of its names. */
   constructor(
@@ -15,10 +15,7 @@ export class Renames {
     private readonly variant: string,
     private readonly settled: Simulation,
   ) {
-    this.#platform = platform.watchedBy((id) => {
-      if (!this.#numbers.has(id)) this.#numbers.set(id, this.#numbers.size);
-      this.#taken.add(this.#numbers.get(id) as number);
-    });
+    this.#platform = this.#reach.watching(platform);
   }
 
   /** Whether it takes other branches than under each earlier name: while nothing exists, or once everything does. */
@@ -32,9 +29,8 @@ export class Renames {
     const start = new Simulation(this.#platform, admitted, { variant: this.variant, admitted: true });
     return [start, start.fork().inherit(this.settled)]
       .map((simulation) => {
-        this.#taken = new Set();
         simulation.reconcile();
-        return [...this.#taken].join();
+        return this.#reach.lap();
       })
       .join(' ');
   }

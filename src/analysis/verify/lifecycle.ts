@@ -10,14 +10,14 @@ import { checkMisses, reportUnknownReads } from './checks/reads.js';
 import { noteResults } from './checks/results.js';
 import { checkRepeatable } from './checks/stability.js';
 import { tryCloudEvents } from './steps/cloud-events.js';
-import { tryFaults, tryWithoutEnvironment } from './steps/faults.js';
+import { bearsLossOfStatus, tryFaults, tryLostReferences, tryWithoutEnvironment } from './steps/faults.js';
 import { tryLateValues } from './steps/late-values.js';
 import { tryListEdits } from './steps/list-edits.js';
 import { targetsOf } from './steps/targets.js';
 import { tryOtherNames } from './steps/name-collisions.js';
 import { tryUpdates } from './steps/updates.js';
 import { isCompiled, Trial, type VariantNotes, type CheckedComposition } from './trial.js';
-import { checkReady, convergeChecked } from './converge.js';
+import { checkReady, convergeChecked, type Check } from './converge.js';
 import { checkComposed } from './checks/composed.js';
 import { checkNeverGiven } from './checks/never-given.js';
 
@@ -30,26 +30,32 @@ const MOST_IN_FULL = { compiled: 100, handWritten: 2000 };
 /**
  * Checks one case on one variant: its creation, then late values, faults and updates, unless the creation fails.
  * A case that is not tried in full gets all its faults at once, and only the first reconcile of each update.
+ * One that takes the way of an earlier case through a template of Airframe's gets a single fault.
  */
 export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, given: Case, isLeading: boolean): Trial {
   const trial = new Trial(subject, notes, given);
   const simulation = trial.start();
   const history: Simulation[] = [];
-  const settled = convergeChecked(trial, simulation, checkNothingDropped, history);
+  const { settled, way } = create(trial, simulation, history);
+  const compiled = isCompiled(simulation);
+  const untraced = targetsOf(trial, simulation, []);
+  const isSmall = subject.trials * untraced.length <= MOST_IN_FULL[compiled ? 'compiled' : 'handWritten'];
+  const wasInFull = notes.ways.get(way);
+  const isKnown = settled && simulation.ready && !isSmall && (isLeading ? wasInFull === true : wasInFull !== undefined);
+  trial.isRepeat = isKnown && !given.isFound && bearsLossOfStatus(trial, simulation, untraced);
   // Some branches run only while nothing exists yet.
   if (history[1] && notes.isFirst(`start ${history[1].last?.created.join()}`))
     checkReads(trial, { keys: [], simulation: history[1] }, false);
   const members = requestTree(simulation);
-  const examined = isLeading ? members : members.slice(0, 1);
+  const examined = isLeading ? members : members.slice(0, trial.isRepeat ? 0 : 1);
   const [traces = []] = examined.map((member) => checkReads(trial, member, settled));
   for (const key of simulation.resources.keys()) notes.composedKeys.add(trial.pattern(key));
-  notes.isCompiled ||= isCompiled(simulation);
+  notes.isCompiled ||= compiled;
   if (!settled || !checkComposed(trial, simulation)) return trial;
 
   for (const member of members) checkCloudNames(trial, member);
   checkProviderConfigs(trial, simulation);
   const hasNewNames = tryOtherNames(trial, simulation);
-  const compiled = isCompiled(simulation);
   // A hand-written template may cut a name to another length in any case, which a short name does not show.
   trial.needsLongestName = !compiled || (hasNewNames && !notes.isFirst('names'));
   if (checkReady(trial, simulation)) {
@@ -63,18 +69,36 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   const targets = targetsOf(trial, simulation, traces);
   // The resources, and the values read from them, that no earlier case had together.
   const shape = new Set(targets.map(({ key, reads: paths }) => `${trial.pattern(key)} ${paths.join(' ')}`));
-  const isSmall = subject.trials * targets.length <= MOST_IN_FULL[compiled ? 'compiled' : 'handWritten'];
-  const inFull = notes.isFirst([...shape].join()) || isLeading || isSmall;
-  trial.isPartial = !inFull;
+  const isNewShape = examined.length > 0 && notes.isFirst([...shape].join());
+  trial.isRepeat &&= !isNewShape;
+  trial.isPartial = !(isNewShape || isLeading || isSmall);
+  const inFull = !trial.isPartial && !trial.isRepeat;
+  // A misspelt field explains other findings, so it has to be seen in each case.
+  if (compiled && notes.lap && !trial.has('unknown-read')) notes.ways.set(way, inFull || wasInFull === true);
   tryLateValues(trial, history, simulation, inFull ? targets : []);
-  tryFaults(trial, simulation, targets, inFull);
-  if (inFull) tryWithoutEnvironment(trial, simulation);
+  if (!trial.isRepeat) tryFaults(trial, simulation, targets, inFull);
+  if (!trial.isPartial) {
+    tryLostReferences(trial, simulation);
+    tryWithoutEnvironment(trial, simulation);
+  }
   tryCloudEvents(trial, simulation);
   if (given.isFound) return trial;
   // First, because another update can move an item by chance, and would then give a vaguer finding.
   tryListEdits(trial, simulation);
   tryUpdates(trial, simulation);
   return trial;
+}
+
+/** Steps a new request until it is stable. `way` stands for the branches that each of its reconciles took. */
+function create(trial: Trial, simulation: Simulation, history: Simulation[]): { settled: boolean; way: string } {
+  const { lap } = trial.notes;
+  const laps: (string | undefined)[] = [];
+  const check: Check = (_, member, reconcile) => {
+    laps.push(lap?.());
+    checkNothingDropped(trial, member, reconcile);
+  };
+  lap?.();
+  return { settled: convergeChecked(trial, simulation, check, history), way: laps.join() };
 }
 
 /** Creates a case again under the longest name and namespace, as only some cases have those. */

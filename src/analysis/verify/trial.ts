@@ -54,6 +54,12 @@ export class VariantNotes {
   /** Airframe wrote the template. */
   isCompiled = false;
 
+  /** The ways that earlier creations took through a template of Airframe's, and whether such a case was tried in full. */
+  readonly ways = new Map<string, boolean>();
+
+  /** `lap` stands for the branches taken since its last call. Without it, no case repeats another. */
+  constructor(readonly lap?: () => string) {}
+
   isFirst(work: string): boolean {
     return !this.done.has(work) && this.done.add(work).size > 0;
   }
@@ -85,6 +91,8 @@ export class Trial {
   reconciles = 0;
   /** It gets all faults at once, because a similar case got them one by one. */
   isPartial = false;
+  /** It takes the way of an earlier case, so the only fault that it gets is the loss of every status. */
+  isRepeat = false;
   /** Its names may differ from those of the cases that hold the longest name. */
   needsLongestName = false;
   private items: { readonly update: Manifest | undefined; readonly pattern: RegExp } | undefined;

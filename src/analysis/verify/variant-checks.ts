@@ -41,6 +41,8 @@ export interface CheckedVariant {
   readonly cases: number;
   /** The cases that had each fault on each resource by itself. */
   readonly inFull: number;
+  /** The cases that took the branches of an earlier one, and whose only fault was the loss of every status. */
+  readonly repeats: number;
   readonly coverage: Coverage;
   readonly branches: BranchCoverage;
   readonly reconciles: number;
@@ -105,7 +107,7 @@ export class VariantChecks {
     const obstacles = found.map((it) => (isShadowed ? { ...it, severity: 'warning' as const } : it));
     obstacles.push(...patchFaults(platform, composition).map(placed));
     if (hasErrors(found) || !space || cases.length === 0) {
-      const counts = { cases: 0, inFull: 0, branches: NO_BRANCHES, reconciles: 0, policies: 0 };
+      const counts = { cases: 0, inFull: 0, repeats: 0, branches: NO_BRANCHES, reconciles: 0, policies: 0 };
       return { row: { ...row, ...counts, failed: !isShadowed }, obstacles, causes: new Map(), policies: [] };
     }
     const subject = {
@@ -126,14 +128,14 @@ export class VariantChecks {
     const result = verifyVariant(subject, cases, leading, (done) =>
       onProgress?.(`${name}: case ${done + 1} of ${cases.length}`),
     );
-    const { inFull, branches, reconciles, appliedPolicies } = result;
+    const { inFull, repeats, branches, reconciles, appliedPolicies } = result;
     const causes = new Map(
       [...result.causes]
         .filter(([id, { finding }]) => !isFoundInPatch(platform, id, finding))
         .map(([id, cause]) => [id, { finding: replayable(platform, xrd, located, cause), depth: cause.depth }]),
     );
     const failed = hasErrors(Array.from(causes.values(), ({ finding }) => finding));
-    const counts = { cases: result.cases, inFull, branches, reconciles, policies: appliedPolicies.size };
+    const counts = { cases: result.cases, inFull, repeats, branches, reconciles, policies: appliedPolicies.size };
     return {
       row: { ...row, ...counts, failed },
       obstacles,

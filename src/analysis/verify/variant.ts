@@ -2,7 +2,7 @@ import { caseOf } from '../../apiserver/cases/cases.js';
 import type { Case } from '../../apiserver/cases/index.js';
 import { closest } from '../../core/findings/suggest.js';
 import type { Policy } from '../policy/types.js';
-import { Reach } from '../reach/branches.js';
+import { branchesIn, Reach } from '../reach/branches.js';
 import { unfilledStatus } from './checks/results.js';
 import { runLifecycle, runWithLongestName } from './lifecycle.js';
 import { unreachedResources, VariantReach, type BranchCoverage } from './reach.js';
@@ -22,6 +22,7 @@ export interface VariantResult {
   readonly waived: ReadonlyMap<string, WaiverUse>;
   readonly reconciles: number;
   readonly inFull: number;
+  readonly repeats: number;
   readonly appliedPolicies: ReadonlyMap<Policy, boolean>;
 }
 
@@ -39,7 +40,9 @@ export function verifyVariant(
 ): VariantResult {
   const reach = new Reach();
   const subject = { ...unwatched, platform: reach.watching(unwatched.platform), bare: reach.watching(unwatched.bare) };
-  const notes = new VariantNotes();
+  const all = [...branchesIn(subject.platform, subject.composition).keys()];
+  const values = new Set(all.filter(({ isValue }) => isValue).map(({ id }) => id));
+  const notes = new VariantNotes(subject.isThorough ? undefined : () => reach.lap(values));
   const causes = new Map<string, DetectedCause>();
   const keep = ({ detections, given }: Trial): void => {
     for (const [id, detection] of detections) {
@@ -48,12 +51,13 @@ export function verifyVariant(
       if (!known || (known.update && !detection.update)) causes.set(id, { ...detection, given });
     }
   };
-  let [reconciles, inFull] = [0, 0];
+  let [reconciles, inFull, repeats] = [0, 0, 0];
   const named: Trial[] = [];
   const run = (given: Case, isLeading: boolean): void => {
     const trial = runLifecycle(subject, notes, given, isLeading);
     reconciles += trial.reconciles;
-    inFull += Number(!trial.isPartial);
+    inFull += Number(!trial.isPartial && !trial.isRepeat);
+    repeats += Number(trial.isRepeat);
     keep(trial);
     const longest = trial.needsLongestName ? runWithLongestName(trial) : undefined;
     if (longest) named.push(longest);
@@ -91,7 +95,7 @@ export function verifyVariant(
     for (const symptom of unreachedResources(coverage)) report(firstReady, (trial) => trial.report(symptom));
   for (const [id, { finding }] of hasRead ? causes : [])
     if (CAUSED_BY_UNKNOWN_READ.has(finding.code)) causes.delete(id);
-  const counts = { cases: cases.length + found.length, branches: coverage, reconciles, inFull };
+  const counts = { cases: cases.length + found.length, branches: coverage, reconciles, inFull, repeats };
   return { causes, ...counts, waived: notes.waived, appliedPolicies: notes.appliedPolicies };
 }
 

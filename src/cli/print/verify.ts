@@ -47,6 +47,11 @@ function summaryOf({ findings, waived, checked }: Verification, limit: number, {
   if (checked.some(({ cases, inFull }) => inFull < cases)) {
     notes.push('Cases not in full had their faults on all resources at once. --thorough tries each by itself.');
   }
+  const repeats = checked.reduce((sum, row) => sum + row.repeats, 0);
+  if (repeats > 0)
+    notes.push(
+      `${repeats} of them took the same branches as an earlier case, so their resources only lost their status.`,
+    );
   notes.push(...unreachedNotes(checked), ...unappliedNotes(checked));
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const warnings = findings.length - errors;

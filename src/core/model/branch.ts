@@ -15,6 +15,8 @@ export interface StepBranch {
   readonly onlyFails: boolean;
   /** It lies in a named template, which others call. */
   readonly isHelper: boolean;
+  /** It is one of several values, all of which are worked out whichever is picked. */
+  readonly isValue?: true;
   /** The kind of a resource that it composes, or `resource` if the kind is computed. */
   readonly composes?: string;
 }

@@ -53,7 +53,7 @@ class Walk {
     this.#list(nodes, { branch, flows: new Flows(), condition: { ...NO_FLOW, origin: title } });
   }
 
-  #open(outer: Place, test: Flow, own: Pick<Draft, 'id' | 'line' | 'title' | 'onlyFails'>): Place {
+  #open(outer: Place, test: Flow, own: Pick<Draft, 'id' | 'line' | 'title' | 'onlyFails' | 'isValue'>): Place {
     const origin = digest(outer.condition.origin + own.title + test.origin);
     const { branch: parent } = outer;
     const branch = { ...own, parent, isHelper: parent.isHelper, clues: test.clues, signature: origin, text: '' };
@@ -114,7 +114,7 @@ class Walk {
       const values = Array.from(choice.options, ([key, operand]) => {
         const title = `the value for ${source} = ${JSON.stringify(key)}`;
         const test = asTest({ ...selector, values: typeof key === 'string' ? [key] : selector.values });
-        const inner = this.#open(place, test, { id: operand, line, title, onlyFails: false });
+        const inner = this.#open(place, test, { id: operand, line, title, onlyFails: false, isValue: true });
         const value = this.#operand(operand, inner);
         inner.branch.signature += operandSource(operand) + value.origin;
         return value;

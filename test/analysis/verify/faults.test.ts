@@ -292,6 +292,7 @@ describe('a planted fault is found, once', () => {
     const gate = 'if or $group (and $rule (not (and $xr.spec.a $xr.spec.b (not $xr.spec.c))))';
     const { findings, checked } = await verified(store([['if or $group $rule', gate], AS_COMPILED], MANY));
     expect(checked[0].inFull).toBeLessThan(checked[0].cases / 4);
+    expect(checked[0].repeats).toBeGreaterThan(checked[0].cases / 2);
     expect(findings).toMatchObject([
       { code: 'resource-dropped', case: 'size=small, a=true, b=true; then firewall loses status.atProvider.id' },
     ]);

@@ -71,7 +71,7 @@ function search(
   const unknown = open.filter(({ signature }) => !known.has(signature));
   const leading = [...leadingCases(area.space, area.cases)].map(({ request }) => request);
   const reach = takenInPassing(revision, leading, unknown);
-  for (const branch of all) if (isTaken(branch, revision, taken)) reach.taken.add(branch.id);
+  for (const branch of all) if (isTaken(branch, revision, taken)) reach.add(branch.id);
   const around = new Set(unknown.flatMap(withParents));
   const wanted = all.filter((branch) => around.has(branch) && !reach.has(branch));
   // A Composition that no case could run, such as one with an unknown function, has nothing to search in.

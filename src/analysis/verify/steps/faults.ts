@@ -22,9 +22,18 @@ export function tryFaults(trial: Trial, converged: Simulation, targets: readonly
   for (const target of singly || isSuspect || isNew ? targets : []) {
     injectEachFault(trial, converged, target);
   }
-  if (singly) tryLostReferences(trial, converged);
   trial.reconciles += together.reconciles;
   for (const [id, detection] of together.detections) if (!trial.detections.has(id)) trial.detections.set(id, detection);
+}
+
+/** Whether the request keeps all its resources and their values, with nothing to report, when each loses its status. */
+export function bearsLossOfStatus(trial: Trial, converged: Simulation, targets: readonly FaultTarget[]): boolean {
+  const aside = new Trial(trial.subject, trial.notes, trial.given);
+  const blank = targets.filter(hasStatus).reduce(loseStatus, converged.fork());
+  const lost = reconcileChecked(aside, 'every resource loses its status', blank);
+  checkValuesKept(aside, lost);
+  trial.reconciles += aside.reconciles;
+  return lost.fatal === undefined && aside.detections.size === 0;
 }
 
 /** Tries all faults at once. Returns whether to try them singly too, as a template that fails hides the rest. */
@@ -60,7 +69,7 @@ function injectEachFault(trial: Trial, converged: Simulation, target: FaultTarge
 }
 
 /** Takes away the objects that a request reads through a `Reference`. Nothing live may change. */
-function tryLostReferences(trial: Trial, converged: Simulation): void {
+export function tryLostReferences(trial: Trial, converged: Simulation): void {
   if (!converged.last || referencedObjects(converged.last).length === 0) return;
   const labels = { status: 'what it reads loses its status', object: 'what it reads is missing' } as const;
   for (const what of ['status', 'object'] as const) {
