@@ -19,7 +19,7 @@ export function literal(text: string): string {
 export function skeletonOf({ xrd, version, contract }: Product, selectsVariant: boolean): string {
   const spec = contract.properties?.spec ?? {};
   const selector = ['crossplane', 'compositionSelector', 'matchLabels', VARIANT_LABEL];
-  const variant = `${selector.map((key, at) => `\n${'  '.repeat(at + 1)}${key}:`).join('')} ${print('values.variant')}`;
+  const variant = `${selector.map((key, at) => `\n${'  '.repeat(at + 1)}${key}:`).join('')} ${asJson('values.variant')}`;
   const escapes = LINE_ENDS.map((escape) => ` | replace(r/${escape}/g, ${literal(escape)})`).join('');
   const given = [...givenFields('values.spec', spec), ...(selectsVariant ? ['values.variant'] : [])];
   return [
@@ -27,14 +27,14 @@ export function skeletonOf({ xrd, version, contract }: Product, selectsVariant: 
     `\n{%- macro json(value) %}\${{ value | dump${escapes} | safe }}{% endmacro -%}`,
     `\napiVersion: ${scalar(`${xrd.spec.group}/${version.name}`)}`,
     `\nkind: ${scalar(xrd.spec.names.kind)}`,
-    `\nmetadata:\n  name: ${print('values.name')}\n  namespace: ${print('values.namespace')}`,
+    `\nmetadata:\n  name: ${asJson('values.name')}\n  namespace: ${asJson('values.namespace')}`,
     `\nspec:${orEmpty(given, '{}')}${fields('values.spec', spec, 1)}`,
     selectsVariant ? block('if values.variant', variant) : '',
     '\n',
   ].join('');
 }
 
-function print(expression: string): string {
+function asJson(expression: string): string {
   return `\${{ json(${expression}) }}`;
 }
 
@@ -76,8 +76,8 @@ function valueOf(expression: string, schema: OpenApiSchema, depth: number): stri
     const line = `\n${indent}-${valueOf(entry, items, depth + 1)}`;
     return orEmpty([`${expression} | length`], '[]') + block(`for ${entry} in ${expression}`, line);
   }
-  if (typeof additionalProperties !== 'object') return ` ${print(expression)}`;
-  const line = `\n${indent}${print(key)}:${valueOf(entry, additionalProperties, depth + 1)}`;
+  if (typeof additionalProperties !== 'object') return ` ${asJson(expression)}`;
+  const line = `\n${indent}${asJson(key)}:${valueOf(entry, additionalProperties, depth + 1)}`;
   return orEmpty([`${expression} | length`], '{}') + block(`for ${key}, ${entry} in ${expression}`, line);
 }
 
