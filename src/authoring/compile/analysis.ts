@@ -1,5 +1,6 @@
-import { childrenOf, type Node, type NodeOf, type Source } from '../expr/nodes.js';
+import { childrenOf, isPending, readsIn, type Node, type NodeOf, type Source } from '../expr/nodes.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
+import { compositeSchema } from './composite.js';
 import { isNamespaced, isSecret, type ResourceModel, type VariantModel } from './model.js';
 import { describePath, objectSchema, STRING, STRING_MAP } from './schema-paths.js';
 import { SIGNATURES } from './signatures.js';
@@ -21,6 +22,26 @@ export function awaitedResource(source: Source): string | undefined {
   return source.from === 'item' ? resourceListing(source.list) : undefined;
 }
 
+export function readsConnection(source: Source): boolean {
+  return source.from === 'connection' || (source.from === 'reported' && source.connection === true);
+}
+
+/** Whether a read gives something that a provider or an earlier reconcile has reported. */
+export function readsStatus({ source, path }: NodeOf<'read'>): boolean {
+  if (source.from === 'composite') return (path[0] ?? 'status') === 'status';
+  if (source.from === 'item' && readsIn(source.list).some(isReported)) return true;
+  return source.from === 'reported' || awaitedResource(source) !== undefined;
+}
+
+/** Whether a value can be computed before the template has looked at any resource. */
+export function isKnownEarly(node: Node): boolean {
+  return !readsIn(node).some(readsStatus);
+}
+
+function isReported(read: NodeOf<'read'>): boolean {
+  return awaitedResource(read.source) === undefined && readsStatus(read);
+}
+
 function resourceListing(list: Node): string | undefined {
   if (list.op === 'read') return awaitedResource(list.source);
   if (list.op === 'shared') return resourceListing(list.value);
@@ -28,7 +49,7 @@ function resourceListing(list: Node): string | undefined {
 }
 
 export function canBePending(node: Node): boolean {
-  if (node.op === 'held') return false;
+  if (node.op === 'held' || isPending(node)) return node.op !== 'held';
   return node.op === 'read' ? awaitedResource(node.source) !== undefined : childrenOf(node).some(canBePending);
 }
 
@@ -37,6 +58,7 @@ export class Analysis {
   private readonly known = new Map<Node, ValueInfo>();
   private readonly resources: ReadonlyMap<string, ResourceModel>;
   private readonly request: OpenApiSchema;
+  private composite?: OpenApiSchema;
 
   constructor(readonly variant: VariantModel) {
     this.resources = new Map(variant.resources.map((resource) => [resource.id, resource]));
@@ -58,6 +80,12 @@ export class Analysis {
         return this.request;
       case 'environment':
         return this.variant.environments.get(source.name);
+      case 'composite':
+        return (this.composite ??= compositeSchema(this.variant.contract));
+      case 'context':
+        return undefined;
+      case 'reported':
+        return source.connection ? STRING_MAP : this.resource(source.resource)?.type.schema;
       case 'observed':
         return this.resource(source.resource)?.type.schema;
       case 'current':
@@ -75,9 +103,9 @@ export class Analysis {
   }
 
   isSensitive({ source, path }: NodeOf<'read'>): boolean {
-    if (source.from === 'connection') return true;
+    if (readsConnection(source)) return true;
     if (source.from === 'current') return source.kind === 'v1/Secret' && path[0] !== 'metadata';
-    const resource = source.from === 'observed' ? this.resource(source.resource) : undefined;
+    const resource = source.from === 'observed' || source.from === 'reported' ? this.resource(source.resource) : undefined;
     if (resource === undefined || !isSecret(resource)) return false;
     // `kubectl apply` keeps a copy of the whole Secret in an annotation.
     const holdsCopy = path.every((step, at) => step === LAST_APPLIED[at]);
@@ -107,7 +135,7 @@ export class Analysis {
       case 'read': {
         const { schema, optional } = describePath(this.sourceSchema(node.source), node.path);
         const waits = awaitedResource(node.source) !== undefined;
-        return { schema, optional: !waits && (optional || node.source.from === 'current') };
+        return { schema, optional: !waits && (optional || ['current', 'reported'].includes(node.source.from)) };
       }
       case 'field': {
         const parent = this.describe(node.of);

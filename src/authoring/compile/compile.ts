@@ -49,9 +49,8 @@ export function compileVariant(
   identity: CompositionIdentity,
   waivers: readonly Waiver[] = [],
 ): Compilation {
-  const complete = withMetadataText(
-    withReadinessAnnotations(withoutStringData(withConnectionSecret(withReferenceNames(written)))),
-  );
+  const whole = withoutStringData(withConnectionSecret(withReferenceNames(written)));
+  const complete = withMetadataText(written.isPlain ? whole : withReadinessAnnotations(whole));
   const analysis = new Analysis(complete);
   const findings = [
     ...check(complete, analysis),
@@ -60,7 +59,8 @@ export function compileVariant(
   if (hasErrors(findings)) return { findings };
 
   const inputs = inputsOf(complete);
-  const template = printTemplate(withoutEmptyMaps(withRetention(withHeldFields(complete)), analysis), inputs);
+  const held = withRetention(withHeldFields(complete));
+  const template = printTemplate(written.isPlain ? held : withoutEmptyMaps(held, analysis), inputs);
   if (template.length > MAX_TEMPLATE_BYTES) {
     const message = `The template has ${template.length} bytes, and a Composition holds about ${MAX_TEMPLATE_BYTES}.`;
     const fix = 'Repeat resources with Each, or split the product.';
@@ -72,7 +72,7 @@ export function compileVariant(
   const composition = toComposition(complete, identity, template, environments);
   const waived = waiverAnnotation(waivers);
   if (waived) composition.metadata.annotations = { ...composition.metadata.annotations, ...waived };
-  const needs = { requiredKinds: requiredKindsOf(complete), functions: complete.steps.map((step) => step.package) };
+  const needs = { requiredKinds: requiredKindsOf(complete), functions: complete.steps.flatMap((step) => step.package ?? []) };
   return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis), ...needs }, findings };
 }
 

@@ -37,6 +37,7 @@ export interface ResourceModel {
   readonly dependsOn: readonly string[];
   readonly readiness: ReadinessRule | 'request' | 'remote';
   readonly readyWhen?: Node;
+  readonly createWhen?: Node;
   readonly retired?: boolean;
   /** `retainWhen` does not keep it. */
   readonly exempt?: boolean;
@@ -53,8 +54,10 @@ export interface StepModel {
   readonly name: string;
   readonly position: 'before' | 'after';
   readonly functionName: string;
-  readonly package: string;
-  readonly input?: JsonObject;
+  /** Undefined for a function that is installed by other means. */
+  readonly package?: string;
+  /** Its `input`, `credentials` and `requirements`. */
+  readonly settings: JsonObject;
   readonly harmless: boolean;
 }
 
@@ -66,7 +69,9 @@ export interface VariantModel {
   readonly environments: ReadonlyMap<string, OpenApiSchema>;
   readonly resources: readonly ResourceModel[];
   readonly status?: Node;
-  readonly connection?: { readonly values: Node; readonly namespace?: Node };
+  readonly connection?: { readonly values: Node; readonly namespace?: Node; readonly isUnpromised?: true };
+  /** The template leaves names and readiness to Crossplane, and writes values as they are. */
+  readonly isPlain?: boolean;
   readonly retainWhen?: Node;
   readonly steps: readonly StepModel[];
   readonly ignored: readonly FieldPath[];

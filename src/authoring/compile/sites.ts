@@ -36,6 +36,7 @@ export function sitesOf(variant: VariantModel): ExpressionSite[] {
     add(resource.reference?.namespace, { where, enclosures, decides: 'existence', path: ['metadata', 'namespace'] });
     add(resource.body, { where, enclosures, decides: 'field', path: [], resource });
     add(resource.readyWhen, { where, enclosures, decides: 'readiness', path: ['readyWhen'], resource });
+    add(resource.createWhen, { where, enclosures, decides: 'readiness', path: ['createWhen'], resource });
   }
   add(variant.status, { decides: 'field', where: [variant.path], path: ['status'], enclosures: [] });
   add(variant.retainWhen, { decides: 'existence', where: [variant.path], path: ['retainWhen'], enclosures: [] });

@@ -71,7 +71,9 @@ function toModel(
   const metadata = entryAt(unnamed, ['metadata']);
   const type = declared.definition
     ? typeOfDefinition(declared.definition)
-    : typeOfPlainKind(object.apiVersion, object.kind);
+    : declared.isUntyped
+      ? { apiVersion: object.apiVersion, kind: object.kind, plural: typeOfPlainKind(object.apiVersion, object.kind).plural }
+      : typeOfPlainKind(object.apiVersion, object.kind);
   const model: ResourceModel = {
     id: resourceId(object),
     path: pathWithin(object),
@@ -88,6 +90,7 @@ function toModel(
     ],
     readiness: declared.readiness ?? facts.readiness ?? (hasNoStatus(type) ? 'exists' : 'ready-condition'),
     readyWhen: declared.readyWhen,
+    createWhen: declared.createWhen,
     commit: declared.commit,
     retired: scopes.some((scope) => declarations.get(scope)?.retired),
     exempt: scopes.some((scope) => declarations.get(scope)?.exempt),

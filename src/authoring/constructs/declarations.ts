@@ -14,6 +14,9 @@ export interface Declaration {
   commit?: Node;
   readiness?: ResourceModel['readiness'];
   readyWhen?: Node;
+  createWhen?: Node;
+  /** No schema applies to it, not even that of a kind of Kubernetes. */
+  isUntyped?: true;
   connectionKeys?: readonly string[];
   key?: string;
   retired?: true;

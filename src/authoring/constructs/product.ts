@@ -28,6 +28,12 @@ export interface ProductProps<C extends AnyContract> {
    */
   readonly defaultVariant?: string;
   /**
+   * Whether the XRD gets a default Composition and the default channel `stable`. Turn it off for an XRD that also has
+   * Compositions which Airframe does not write, or to keep an adopted XRD as it is.
+   * @default true
+   */
+  readonly setDefaults?: boolean;
+  /**
    * Requests that a `ControlPlane` refuses to delete, such as `{ availability: ['production'] }`.
    * @default none
    */
@@ -38,6 +44,7 @@ export interface ProductProps<C extends AnyContract> {
 export interface VariantEntry {
   readonly id: string;
   readonly compositionName: string;
+  readonly channel: string;
   readonly construct: IConstruct;
   readonly compile: () => Compilation;
   /** None until it has been compiled. */
@@ -92,10 +99,16 @@ function compileProduct<C extends AnyContract>(
     findings.push({ code, severity: 'error', where: [name], message, fix });
   };
   const xrd = toXrd(props.contract);
-  selectDefault(xrd, props.defaultVariant, entries, report);
+  const { setDefaults = true } = props;
+  if (setDefaults || props.defaultVariant !== undefined) selectDefault(xrd, props.defaultVariant, entries, report);
   // The stored form of an XRD has this default, and a second apply without it would count as a change.
   xrd.spec.defaultCompositeDeletePolicy ??= 'Background';
-  xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
+  if (setDefaults) xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
+  const early = entries.find(({ channel }) => channel !== STABLE_CHANNEL);
+  if (early && !xrd.spec.defaultCompositionRevisionSelector) {
+    const message = `The XRD has no default channel, so the channel ${early.channel} of ${early.id} would reach every request.`;
+    report('invalid-value', message, 'Remove setDefaults: false, or the channel.');
+  }
   const promised = requiredStatusKeys(props.contract);
   const optional = Object.keys(props.contract.statusSchema.properties ?? {}).filter((key) => !promised.includes(key));
   if (optional.length > 0)

@@ -1,9 +1,11 @@
 import { ApiObject, type ApiObjectMetadata } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import { noteFields } from '../call-sites.js';
-import { isInListCallback } from '../expr/collections.js';
+import { count, filter, isInListCallback } from '../expr/collections.js';
 import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
-import { call, NULL, read } from '../expr/nodes.js';
+import { and, eq } from '../expr/logic.js';
+import { call, NULL, read, type Source } from '../expr/nodes.js';
+import { gt } from '../expr/numbers.js';
 import { encodeToken } from '../expr/token-text.js';
 import type { Expr, Input, Present, Ref, Sensitive } from '../expr/types.js';
 import { refusal } from '../../core/findings/errors.js';
@@ -17,17 +19,31 @@ type TextMap = Input<Readonly<Record<string, string | number | boolean>> | undef
 
 export interface ResourceMetadata {
   /** @default one made from the request's name, the key and a hash */
-  readonly name?: Input<string>;
+  readonly name?: Input<string | undefined>;
+  /** What Crossplane starts the name with, in a variant that has Crossplane's conventions. */
+  readonly generateName?: Input<string | undefined>;
   /** Only for what a cluster-scoped request, or a `Remote`, composes. */
-  readonly namespace?: Input<string>;
+  readonly namespace?: Input<string | undefined>;
   /** Numbers and booleans become text. */
   readonly labels?: TextMap;
   readonly annotations?: TextMap;
+  readonly finalizers?: readonly string[];
   /**
    * The resource's name in the cloud. A provider adopts an existing resource of that name.
    * @default its Kubernetes name, unless the cloud assigns one
    */
   readonly externalName?: Input<string | undefined>;
+}
+
+/** The metadata of an object in the cluster. */
+export interface ObservedMetadata {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly generateName?: string;
+  readonly uid: string;
+  readonly creationTimestamp: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
 }
 
 type SecretText = Input<Readonly<Record<string, string | Sensitive>> | undefined>;
@@ -68,10 +84,24 @@ export class Resource<Fields, Status> extends ApiObject {
     return observedStatus(this);
   }
 
-  /** One of the connection details that the provider writes to `spec.writeConnectionSecretToRef`. */
-  connection(key: string): Expr<Sensitive> {
+  /**
+   * One of the connection details that the provider writes to `spec.writeConnectionSecretToRef`. With `wait: false` it
+   * is absent until the provider has written it, and creates no dependency.
+   */
+  connection(key: string): Expr<Sensitive>;
+  connection(key: string, options: { readonly wait: false }): Expr<Sensitive | undefined>;
+  connection(key: string, { wait = true }: { readonly wait?: boolean } = {}): Expr<Sensitive | undefined> {
     declarationsOf(this);
-    return exprOf(call('fromBase64', read({ from: 'connection', resource: resourceId(this) }, key)));
+    const resource = resourceId(this);
+    const source: Source = wait ? { from: 'connection', resource } : { from: 'reported', resource, connection: true };
+    return exprOf(call('fromBase64', read(source, key)));
+  }
+
+  /** Tells whether the resource has a condition of this type with this status. It never waits. */
+  hasCondition(type: string, status: 'True' | 'False' | 'Unknown' = 'True'): Expr<boolean> {
+    type Reported = { status: { conditions: { type: string; status: string }[] } };
+    const { conditions } = readResource<Reported>(this, 'reported').status;
+    return gt(count(filter(conditions, (each) => and(eq(each.type, type), eq(each.status, status)))), 0);
   }
 
   /**
@@ -104,26 +134,46 @@ export class Resource<Fields, Status> extends ApiObject {
 }
 
 export function observedStatus<Status>(resource: ApiObject): Expr<Status> {
-  declarationsOf(resource);
-  const prefix = wrapperOf(resource)?.observedAt ?? [];
-  return exprOf(read({ from: 'observed', resource: resourceId(resource) }, ...prefix, 'status'));
+  return readResource(resource, 'observed', 'status');
 }
 
-type Optional<T> = T extends readonly unknown[]
+function readResource<T>(resource: ApiObject, from: 'observed' | 'reported', ...path: readonly string[]): Expr<T> {
+  declarationsOf(resource);
+  const prefix = wrapperOf(resource)?.observedAt ?? [];
+  return exprOf(read({ from, resource: resourceId(resource) }, ...prefix, ...path));
+}
+
+/**
+ * Reads any field of another resource as the cluster holds it, and waits for the value as a read of its status does.
+ * @example observed(server).metadata.uid;
+ */
+export function observed<Fields, Status>(
+  resource: Resource<Fields, Status>,
+): Expr<Present<Fields & { metadata: ObservedMetadata; status: Status }>> {
+  return readResource(resource, 'observed');
+}
+
+export type Optional<T> = T extends readonly unknown[]
   ? T
   : T extends object
     ? { readonly [K in keyof T]?: Optional<T[K]> }
     : T;
 
 /**
- * Reads the resource in whose field it stands, as the cluster holds it now. It never waits: before the resource exists,
- * everything in it is absent. Use it for a value that must not go back, such as the size of a disk that grew.
+ * Reads a resource as the cluster holds it now: the one that is given, or for a class, the one in whose field it stands.
+ * It never waits and creates no dependency: what the resource does not have yet is absent. Use it for a value that may
+ * never come, or that must not go back, such as the size of a disk that grew.
  * @example max(20, current(rds.Instance).status.atProvider.allocatedStorage);
  */
 export function current<Fields, Status>(
   kind: ResourceClass<Fields, Status>,
-): Expr<Optional<Fields & { status: Status }>> {
-  return exprOf(read({ from: 'current', kind: `${kind.definition.apiVersion}/${kind.definition.kind}` }));
+): Expr<Optional<Fields & { status: Status }>>;
+export function current<Fields, Status>(
+  resource: Resource<Fields, Status>,
+): Expr<Optional<Fields & { metadata: ObservedMetadata; status: Status }>>;
+export function current(target: ResourceClass<unknown, unknown> | Resource<unknown, unknown>): Expr<unknown> {
+  if (!('definition' in target)) return readResource(target, 'reported');
+  return exprOf(read({ from: 'current', kind: `${target.definition.apiVersion}/${target.definition.kind}` }));
 }
 
 /** Turns each `null` into an expression, because cdk8s drops a plain one. What holds none is not copied. */

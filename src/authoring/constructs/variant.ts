@@ -3,6 +3,7 @@ import { Construct, type IConstruct } from 'constructs';
 import { noteFields } from '../call-sites.js';
 import { requestPathOf } from '../compile/checks/unread.js';
 import { compileVariant, type Compilation } from '../compile/compile.js';
+import type { CompositionIdentity } from '../compile/composition.js';
 import type { StepModel, VariantModel } from '../compile/model.js';
 import type { AnyContract, ConnectionKeyOf, SpecOf, StatusOf } from '../contract/index.js';
 import { exprOf, isExpr, isPlainObject, nodeOf } from '../expr/expr.js';
@@ -15,7 +16,8 @@ import type { FieldPath } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import type { z } from 'zod';
 import { cloudNameNode, type CloudNameOptions, type NameTarget } from './cloud-name.js';
-import { DECLARATIONS, declare, OWNER, ownerOf, resourceId } from './declarations.js';
+import type { Composite } from './composite.js';
+import { DECLARATIONS, declarationsOf, declare, OWNER, ownerOf, resourceId } from './declarations.js';
 import type { Environment } from './environment.js';
 import { collectResources } from './collect-resources.js';
 import type { Product } from './product.js';
@@ -38,6 +40,19 @@ export interface VariantProps {
    * @default '<id>.<plural>.<group>'
    */
   readonly compositionName?: string;
+  /** Further labels of the Composition, by which a request can select it. @default none */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Further annotations of the Composition. @default none */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** The Composition's `writeConnectionSecretsToNamespace`, for a `LegacyCluster` product. @default none */
+  readonly connectionSecretNamespace?: string;
+  /**
+   * With `crossplane`, the template adds nothing of its own, as in a Composition of patches: Crossplane names the
+   * resources, each is ready once it has the `Ready` condition, the request gets no `ResourcesReady` condition, and an
+   * empty map or a `null` is written as it is.
+   * @default 'airframe'
+   */
+  readonly conventions?: 'airframe' | 'crossplane';
 }
 
 export interface RequestMetadata {
@@ -71,9 +86,12 @@ export class Variant<C extends AnyContract> extends Chart {
   /** The request's spec, with its defaults. */
   readonly spec: Expr<SpecOf<C>>;
   readonly request: Expr<RequestMetadata>;
+  /** The whole request as the cluster holds it, with its UID, Crossplane's own fields and its last status. */
+  readonly composite: Expr<Composite<C>>;
   /** Tags that name the product and the request, in a form that all three clouds accept. */
   readonly tags: Expr<Readonly<Record<string, string>>>;
   readonly #product: Product<C>;
+  readonly #isPlain: boolean;
   readonly #environments = new Map<string, OpenApiSchema>();
   readonly #ignored: FieldPath[] = [];
   readonly #waivers: VariantWaiver[] = [];
@@ -94,6 +112,7 @@ export class Variant<C extends AnyContract> extends Chart {
     product._platform._requireOpen(path);
     DECLARATIONS.set(this, new Map());
     this.#product = product;
+    this.#isPlain = props.conventions === 'crossplane';
     const owner: Owner = {
       group,
       kind,
@@ -103,12 +122,14 @@ export class Variant<C extends AnyContract> extends Chart {
     OWNER.set(this, owner);
     this.spec = exprOf(from('spec'));
     this.request = exprOf(from('metadata'));
+    this.composite = exprOf(read({ from: 'composite', variant: path }));
     this.tags = exprOf(ownershipTags(owner, product._platform._props.tags ?? {}));
     product._variants.push({
       id,
       compositionName: name,
+      channel,
       construct: this,
-      compile: () => this.#compile(name, channel),
+      compile: () => this.#compile({ ...props, name, variant: id, channel }),
       resources: () => this.#resources,
     });
   }
@@ -122,6 +143,11 @@ export class Variant<C extends AnyContract> extends Chart {
     }
     this.#environments.set(environment.name, environment._structure);
     return exprOf(read({ from: 'environment', name: environment.name }));
+  }
+
+  /** Reads what an earlier step has put into the pipeline's context under `key`. `T` is your word for its type. */
+  context<T>(key: string): Expr<T | undefined> {
+    return exprOf(read({ from: 'context' }, key));
   }
 
   /** Makes a cloud name from the namespace, the request's name and a hash, within the rules of the kind's service. */
@@ -141,6 +167,20 @@ export class Variant<C extends AnyContract> extends Chart {
   ): void {
     const namespace = options.namespace === undefined ? undefined : nodeOf(options.namespace);
     this.#setOnce('connection', 'setConnection', { values: nodeOf({ ...values }), namespace });
+  }
+
+  /**
+   * Publishes connection details of a `LegacyCluster` request that its contract does not promise. An absent one is left
+   * out, and Crossplane passes on only those that the XRD's `connectionSecretKeys` list, if it lists any.
+   */
+  publishConnectionDetails(
+    values: Readonly<Record<string, Input<string | number | boolean | Sensitive | undefined>>>,
+  ): void {
+    if (this.#product.contract.scope !== 'LegacyCluster') {
+      const message = 'Crossplane publishes connection details only for a LegacyCluster request.';
+      throw refusal([this.node.path], { code: 'wrong-scope', message, fix: 'Use setConnection.' });
+    }
+    this.#setOnce('connection', 'setConnection', { values: nodeOf({ ...values }), isUnpromised: true });
   }
 
   /** Keeps the cloud resources if the request is deleted, or a resource removed, while the condition is true. */
@@ -167,7 +207,7 @@ export class Variant<C extends AnyContract> extends Chart {
 
   /** Adds a step of another function to the Composition's pipeline. Steps of one position run in the order of the calls. */
   addStep(name: string, props: StepProps): void {
-    this.#steps.push(stepOf(name, props, this.#steps, this.node.path));
+    this.#steps.push(stepOf(name, props, this.#steps, this.node.path, this.#isPlain));
   }
 
   /** Declares that a field of the spec has no effect on this variant, and why. */
@@ -196,6 +236,14 @@ export class Variant<C extends AnyContract> extends Chart {
     const resource = ownResource(this, construct);
     declare(resource, { readyWhen: nodeOf(condition) });
     noteFields(resource, 'readyWhen');
+  }
+
+  /** Withholds the resource until the condition is true. Unlike under a `When`, it stays once it exists. */
+  createWhen(construct: IConstruct, condition: Condition): void {
+    const resource = ownResource(this, construct);
+    const earlier = declarationsOf(this).get(resource)?.createWhen;
+    declare(resource, { createWhen: earlier ? call('and', earlier, nodeOf(condition)) : nodeOf(condition) });
+    noteFields(resource, 'createWhen');
   }
 
   /** Keeps the key that a construct had before it was renamed or moved, for it and for what is under it. */
@@ -239,7 +287,7 @@ export class Variant<C extends AnyContract> extends Chart {
     noteFields(this, output === 'status' ? output : method);
   }
 
-  #compile(name: string, channel: string): Compilation {
+  #compile(identity: CompositionIdentity): Compilation {
     const declaredKinds = this.#product._platform._props.kinds ?? [];
     const { resources, findings } = collectResources(this, declaredKinds);
     // The result is kept, so what is added later would be left out.
@@ -249,8 +297,8 @@ export class Variant<C extends AnyContract> extends Chart {
     const { contract } = this.#product;
     const inputs = { environments: this.#environments, ignored: this.#ignored, steps: this.#steps, declaredKinds };
     const compiled = compileVariant(
-      { path: this.node.path, contract, resources, ...inputs, ...this.#outputs },
-      { name, variant: this.node.id, channel },
+      { path: this.node.path, contract, resources, isPlain: this.#isPlain, ...inputs, ...this.#outputs },
+      identity,
       this.#waivers.map((waiver) => withKey(this, waiver, resources)),
     );
     return { ...compiled, findings: [...compiled.findings, ...checkScopesAreUsed(this)] };

@@ -1,4 +1,5 @@
 export { at, concat, count, deepMerge, entries, filter, fromEntries, includes, map, merge } from './collections.js';
+export { byPosition, omitEmpty } from './sparse.js';
 export { flatten, range, sort, take, unique } from './lists.js';
 export {
   allowAbsent,
@@ -6,13 +7,17 @@ export {
   and,
   coalesce,
   eq,
+  fail,
   isPresent,
   match,
   named,
   ne,
   not,
   or,
+  pending,
   required,
+  toBoolean,
+  unchecked,
   when,
 } from './logic.js';
 export { cidrPrefixLength, cidrSubnet } from './networks.js';
@@ -21,8 +26,11 @@ export {
   base64,
   contains,
   endsWith,
+  extract,
+  format,
   join,
   lower,
+  matches,
   replace,
   sha256,
   split,

@@ -1,6 +1,6 @@
 import { apply, exprOf, nodeOf } from './expr.js';
-import type { Expr, Input, Ref, ValueOf } from './types.js';
-import { misuse } from './nodes.js';
+import type { AbsentIn, Expr, Input, Ref, ValueOf } from './types.js';
+import { ABSENT, call, literal, misuse, type Node } from './nodes.js';
 
 /** A boolean; an absent one counts as false. */
 export type Condition = Input<boolean | undefined>;
@@ -65,16 +65,29 @@ export function when<const A, const B = undefined>(
   return exprOf({ op: 'when', condition: nodeOf(condition), value: nodeOf(value), otherwise: nodeOf(otherwise) });
 }
 
+type RowFor<Cases, K extends keyof Cases> = string extends K ? Cases[keyof Cases] : Cases[K];
+
 /**
- * Looks `subject` up in a table that has a row for every value that it can take.
+ * Looks `subject` up in a table that has a row for every value that it can take. Any other value gives `otherwise`, or
+ * without that makes the template fail.
  * @example match(spec.size, { small: 'db.t4g.medium', large: 'db.m7g.xlarge' });
  */
 export function match<K extends string | number | undefined, const Cases extends Record<NonNullable<K>, unknown>>(
   subject: Ref<K>,
   cases: Cases,
-): NoInfer<Expr<ValueOf<Cases[NonNullable<K>]> | Extract<K, undefined>>> {
+): NoInfer<Expr<ValueOf<RowFor<Cases, NonNullable<K>>> | Extract<K, undefined>>>;
+export function match<K extends string | number | undefined, const Cases extends object, const Otherwise>(
+  subject: Ref<K>,
+  cases: Cases,
+  otherwise: Otherwise,
+): NoInfer<Expr<ValueOf<Cases[keyof Cases]> | ValueOf<Otherwise> | Extract<K, undefined>>>;
+export function match(subject: Ref<unknown>, cases: object, ...others: readonly unknown[]): Expr<unknown> {
   const rows = Object.entries(cases).map(([key, value]) => [key, nodeOf(value)] as const);
-  return exprOf({ op: 'match', subject: nodeOf(subject), cases: rows });
+  if (others.length === 0) return exprOf({ op: 'match', subject: nodeOf(subject), cases: rows });
+  const key = call('text', nodeOf(subject));
+  const condition = call('includes', nodeOf(Object.keys(cases)), key);
+  const chosen: Node = { op: 'when', condition, value: { op: 'match', subject: key, cases: rows }, otherwise: nodeOf(others[0]) };
+  return exprOf({ op: 'when', condition: call('isPresent', key), value: chosen, otherwise: ABSENT });
 }
 
 type FirstPresent<Values> = Values extends readonly [infer First, ...infer Rest]
@@ -99,6 +112,45 @@ export function coalesce<const Values extends readonly [unknown, unknown, ...unk
  */
 export function required<T>(value: Ref<T>, message: string): NoInfer<Expr<NonNullable<T>>> {
   return exprOf({ op: 'required', value: nodeOf(value), message });
+}
+
+/**
+ * Makes the template fail with `message` if this value is needed. Crossplane then changes nothing.
+ * @example match(spec.size, { small: 'db.t4g.medium', large: fail('This cloud has no large size.') });
+ */
+export function fail(message: string): Expr<never> {
+  return exprOf({ op: 'required', value: ABSENT, message });
+}
+
+/**
+ * Stands for a value that has not arrived, as a missing status does. A resource that needs it is not created, and one
+ * that exists keeps the field as it is. `what` is what the request is said to wait for.
+ * @example coalesce(spec.note, pending('a note'));
+ */
+export function pending(what: string): Expr<never> {
+  return apply('pending', what);
+}
+
+const BOOLEAN_WORDS = [
+  ...['true', 'True', 'TRUE', 't', 'T', '1'].map((word) => [word, literal(true)] as const),
+  ...['false', 'False', 'FALSE', 'f', 'F', '0'].map((word) => [word, literal(false)] as const),
+];
+
+/**
+ * Reads text such as `true`, `False` or `1` as a boolean, as Go does. Other text makes the template fail.
+ * @example toBoolean(at(spec.labels, 'public'));
+ */
+export function toBoolean<T extends Input<string | undefined>>(value: T): Expr<NoInfer<boolean | AbsentIn<T>>> {
+  return exprOf({ op: 'match', subject: nodeOf(value), cases: BOOLEAN_WORDS });
+}
+
+/**
+ * Tells the type checker that a value has the type `T`, or without one, that it fits wherever it stands. It changes
+ * nothing in the template, and `synth` still checks the value against the schemas that it knows.
+ * @example unchecked<{ tier?: string }>(spec.labels).tier;
+ */
+export function unchecked<T = never>(value: unknown): NoInfer<Expr<T>> {
+  return exprOf(nodeOf(value));
 }
 
 /**

@@ -9,6 +9,12 @@ export type Source =
   /** Another resource as the cluster holds it. What is missing is pending. */
   | { readonly from: 'observed'; readonly resource: string; readonly emptyIsValue?: true }
   | { readonly from: 'connection'; readonly resource: string }
+  /** Another resource as the cluster holds it, or its connection details. What is missing is absent. */
+  | { readonly from: 'reported'; readonly resource: string; readonly connection?: true }
+  /** The whole request as the cluster holds it, with Crossplane's own fields and its status. */
+  | { readonly from: 'composite'; readonly variant: string }
+  /** What earlier steps have put into the context of the pipeline. */
+  | { readonly from: 'context' }
   /** The resource that holds the read, as the cluster holds it. What is missing is absent. */
   | { readonly from: 'current'; readonly kind: string }
   /** A resource's names, known before it exists: `name`, `key`, or `id`, the name that Airframe would give it. */
@@ -35,6 +41,7 @@ export type FunctionName =
     )
   | ('at' | 'includes' | 'count' | 'concat' | 'merge' | 'entries' | 'without' | 'nonEmpty')
   | ('trim' | 'trimPrefix' | 'trimSuffix' | 'truncate' | 'startsWith' | 'endsWith' | 'contains' | 'sha256')
+  | ('format' | 'matches' | 'extract' | 'byPosition' | 'pending')
   | ('toInteger' | 'mod' | 'cidrSubnet' | 'cidrPrefixLength')
   | ('range' | 'take' | 'sort' | 'unique' | 'flatten' | 'fromEntries' | 'deepMerge' | 'null')
   | ('cloudName' | 'stateName' | 'randomPassword');
@@ -81,6 +88,10 @@ export const NULL: Node = Object.freeze({ op: 'call', name: 'null', args: [] });
 
 export function isNull(node: Node): boolean {
   return node.op === 'call' && node.name === 'null';
+}
+
+export function isPending(node: Node): boolean {
+  return node.op === 'call' && node.name === 'pending';
 }
 
 const NO_NODES: readonly Node[] = [];

@@ -1,4 +1,6 @@
+import { compilePattern, patternError } from '../../apiserver/schema/pattern.js';
 import { apply, nodeOf } from './expr.js';
+import { misuse } from './nodes.js';
 import { encodeToken } from './token-text.js';
 import type { AbsentIn, Expr, Input, Ref, Sensitive, TextFrom, ValueOf } from './types.js';
 
@@ -16,6 +18,17 @@ export function text<const Parts extends readonly Input<Scalar | Sensitive | und
 ): Expr<NoInfer<TextFrom<Parts[number]>>> {
   const pieces = strings.flatMap((piece, at) => (at < parts.length ? [piece, parts[at]] : [piece]));
   return apply('text', ...pieces.filter((piece) => piece !== ''));
+}
+
+/**
+ * Formats values with the verbs of Go's `fmt.Sprintf`. The result is absent if any value is.
+ * @example format('%s-%03d', spec.name, spec.replicas);
+ */
+export function format<const Values extends readonly unknown[]>(
+  pattern: string,
+  ...values: Values
+): Expr<NoInfer<TextFrom<Values[number]>>> {
+  return apply('format', pattern, ...values);
 }
 
 /**
@@ -102,6 +115,32 @@ export function endsWith<T extends PlainText, S extends PlainText>(value: T, suf
  */
 export function contains<T extends PlainText, P extends PlainText>(value: T, part: P): Test<T | P> {
   return apply('contains', value, part);
+}
+
+/**
+ * Tells whether a regular expression, in Go's syntax, matches some part of a text.
+ * @example matches(spec.name, '^(dev|test)-');
+ */
+export function matches<T extends PlainText>(value: T, pattern: string): Test<T> {
+  return apply('matches', value, checkedPattern(pattern, 0));
+}
+
+/**
+ * Gives the first match of a regular expression in Go's syntax, or one of its groups. Without a match, the template fails.
+ * @example extract(server.status.atProvider.arn, '^arn:aws:rds:[^:]*:([0-9]+):', 1);
+ */
+export function extract<T extends Text>(value: T, pattern: string, group = 0): Expr<NoInfer<TextFrom<T>>> {
+  return apply('extract', value, checkedPattern(pattern, group), group);
+}
+
+function checkedPattern(pattern: string, group: number): string {
+  const error = patternError(pattern);
+  if (error !== undefined) {
+    throw misuse(`${JSON.stringify(pattern)} is no regular expression in Go's syntax: ${error}.`, 'Correct the pattern.');
+  }
+  const groups = compilePattern(pattern).groupCount();
+  if (Number.isInteger(group) && group >= 0 && group <= groups) return pattern;
+  throw misuse(`${JSON.stringify(pattern)} has no group ${group}.`, `Pass a number from 0 to ${groups}.`);
 }
 
 /**

@@ -1,17 +1,11 @@
-import { pascalCase } from '../codegen/names.js';
+import { camelCase, Identifiers } from '../codegen/names.js';
 import { flat, print, type SourceCode } from '../codegen/layout.js';
-
-const TAKEN =
-  `z contract defineContract classes rule immutable growOnly spec status arguments await break case catch class const
-  continue debugger default delete do else enum eval export exports extends false finally for function if implements import
-  in instanceof interface let module new null package private protected public require return static super switch this
-  throw true try typeof undefined var void while with yield`.split(/\s+/);
 
 /** The constants above the contract: each nested object once, under the name of its field. */
 export class Declarations {
   /** The library's functions that the module calls. */
   readonly uses = new Set(['defineContract']);
-  private readonly taken = new Set(TAKEN);
+  private readonly identifiers = new Identifiers('z contract defineContract classes rule immutable growOnly spec status'.split(' '));
   private readonly names = new Map<string, string>();
   private readonly texts: string[] = [];
 
@@ -28,7 +22,6 @@ export class Declarations {
 
   add(name: string, code: SourceCode): void {
     const start = `const ${name} = `;
-    this.taken.add(name);
     this.texts.push(`${start}${print(code, '', start.length)};\n`);
   }
 
@@ -39,15 +32,6 @@ export class Declarations {
   private freeName(path: readonly string[]): string {
     const shortest = path.at(-1) === 'item' || path.at(-1) === 'value' ? 2 : 1;
     const names = [shortest, shortest + 1, shortest + 2].map((length) => camelCase(path.slice(-length).join('-')));
-    for (let turn = 1; ; turn++) {
-      const candidates = turn === 1 ? names : [`${names[0]}${turn}`];
-      const free = candidates.find((name) => !this.taken.has(name));
-      if (free !== undefined) return free;
-    }
+    return this.identifiers.take(...names);
   }
-}
-
-function camelCase(text: string): string {
-  const name = pascalCase(text).replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (capitals) => capitals.toLowerCase());
-  return /^[a-z]/.test(name) ? name : `field${name}`;
 }

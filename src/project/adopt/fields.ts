@@ -43,7 +43,7 @@ export function fieldCode(schema: OpenApiSchema, site: FieldSite): SourceCode {
 }
 
 /** Whether `.default()` type-checks, and gives the same default back. */
-function hasTypedDefault(schema: OpenApiSchema): boolean {
+export function hasTypedDefault(schema: OpenApiSchema): boolean {
   if (schema.default === undefined || JSON.stringify(schema).includes('"additionalProperties":true')) return false;
   return isWellFormed(schema) && defaultProblems(schema, schema.default).length === 0;
 }

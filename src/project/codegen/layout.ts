@@ -1,4 +1,4 @@
-import { propertyKey, stringLiteral } from './source-text.js';
+import { propertyKey, stringLiteral, templateText } from './source-text.js';
 
 /** Source text that is put on one line where it fits, and broken where it does not. */
 export type SourceCode =
@@ -47,6 +47,18 @@ export function call(name: string, ...parts: SourceCode[]): SourceCode {
   return { kind: 'group', open: `${name}(`, items: parts, close: ')' };
 }
 
+/** `code` with text in front of it, which stays on its first line. */
+export function prefixed(start: string, code: SourceCode): SourceCode {
+  if (typeof code === 'string') return start + code;
+  if (code.kind === 'group') return { ...code, open: start + code.open };
+  return code.kind === 'chain' ? { ...code, head: prefixed(start, code.head) } : start + flat(code);
+}
+
+/** `code` with text after it, which stays on its last line. */
+export function suffixed(code: SourceCode, end: string): SourceCode {
+  return typeof code === 'object' && code.kind === 'group' ? { ...code, close: code.close + end } : flat(code) + end;
+}
+
 export function chain(head: SourceCode, calls: readonly SourceCode[]): SourceCode {
   if (typeof head === 'object' && head.kind === 'chain') return { ...head, calls: [...head.calls, ...calls] };
   return calls.length === 0 ? head : { kind: 'chain', head, calls };
@@ -54,10 +66,19 @@ export function chain(head: SourceCode, calls: readonly SourceCode[]): SourceCod
 
 /** A JSON value, or undefined, as source text. */
 export function data(value: unknown): SourceCode {
-  if (typeof value === 'string') return { kind: 'text', text: value };
-  if (Array.isArray(value)) return list(value.map(data));
+  return dataWith(value, (text) => ({ kind: 'text', text }));
+}
+
+/** The same, with each text of several lines as a template literal that keeps them. */
+export function verbatim(value: unknown): SourceCode {
+  return dataWith(value, (text) => (/\n./.test(text) ? `\`${templateText(text)}\`` : quoted(text)));
+}
+
+function dataWith(value: unknown, printText: (text: string) => SourceCode): SourceCode {
+  if (typeof value === 'string') return printText(value);
+  if (Array.isArray(value)) return list(value.map((item) => dataWith(item, printText)));
   if (typeof value !== 'object' || value === null) return String(value);
-  return object(Object.entries(value).map(([name, member]) => [name, data(member)]));
+  return object(Object.entries(value).map(([name, member]) => [name, dataWith(member, printText)]));
 }
 
 /** Prints code on one line. A block is padded so that it never fits. */
@@ -76,7 +97,7 @@ export function flat(code: SourceCode): string {
  */
 export function print(code: SourceCode, indent: string, column: number): string {
   const line = flat(code);
-  if (typeof code === 'string' || column + line.length < WIDTH) return line;
+  if (typeof code === 'string' || (column + line.length < WIDTH && !line.includes('\n'))) return line;
   const inner = indent + STEP;
   switch (code.kind) {
     case 'text':

@@ -29,3 +29,34 @@ export class Names {
     return IN_USE.test(exported) ? `${exported}_` : exported;
   }
 }
+
+/** Words that no constant can be called. */
+export const RESERVED_WORDS: readonly string[] =
+  `arguments await break case catch class const continue debugger default delete do else enum eval export exports extends
+  false finally for function if implements import in instanceof interface let module new null package private protected
+  public require return static super switch this throw true try typeof undefined var void while with yield`.split(/\s+/);
+
+/** `max_size` → `maxSize`, `DBInstance` → `dbInstance`. */
+export function camelCase(text: string): string {
+  const name = pascalCase(text).replace(/^[A-Z]+(?![a-z])|^[A-Z]/, (capitals) => capitals.toLowerCase());
+  return /^[a-z]/.test(name) ? name : `field${name}`;
+}
+
+/** The names that are taken in one scope of generated code. */
+export class Identifiers {
+  private readonly taken: Set<string>;
+
+  constructor(inUse: Iterable<string>) {
+    this.taken = new Set([...RESERVED_WORDS, ...inUse]);
+  }
+
+  /** Takes the first of `wanted` that is free, or else the first with a number. */
+  take(...wanted: readonly string[]): string {
+    let name = wanted.find((each) => !this.taken.has(each));
+    for (let turn = 2; name === undefined; turn++) {
+      if (!this.taken.has(`${wanted[0]}${turn}`)) name = `${wanted[0]}${turn}`;
+    }
+    this.taken.add(name);
+    return name;
+  }
+}

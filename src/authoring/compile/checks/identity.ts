@@ -10,6 +10,7 @@ import { errorAt, placeOf } from '../sites.js';
 export function checkKeys(variant: VariantModel): Finding[] {
   const owners = new Map<string, ResourceModel>();
   return variant.resources.flatMap((resource) => {
+    if (resource.id === CONNECTION_KEY && publishesDetails(variant)) return [];
     const key = keyPattern(resource);
     const first = owners.get(key);
     owners.set(key, first ?? resource);

@@ -3,7 +3,7 @@ import { entryAt } from '../../expr/objects.js';
 import type { FindingText, Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import { formatPath } from '../../../core/model/json.js';
-import { awaitedResource, type Analysis } from '../analysis.js';
+import { awaitedResource, isKnownEarly, readsStatus, type Analysis } from '../analysis.js';
 import { isSecret, type ResourceModel } from '../model.js';
 import { errorAt, type ExpressionSite } from '../sites.js';
 import { conjunctsOf, visitReads, type Certainty } from './guards.js';
@@ -38,7 +38,9 @@ function outOfReach(
   certain: Certainty,
   analysis: Analysis,
 ): FindingText | undefined {
-  if (source.from === 'request') return source.variant === analysis.variant.path ? undefined : FOREIGN;
+  if (source.from === 'context') return undefined;
+  if (source.from === 'request' || source.from === 'composite')
+    return source.variant === analysis.variant.path ? undefined : FOREIGN;
   if (source.from === 'environment') return analysis.variant.environments.has(source.name) ? undefined : FOREIGN;
   if (source.from === 'item' || source.from === 'index') return certain.items.has(source.id) ? undefined : FOREIGN;
   if (source.from === 'current') {
@@ -49,6 +51,10 @@ function outOfReach(
   }
   const target = analysis.resource(source.resource);
   if (target === undefined) return FOREIGN;
+  if (source.from === 'identity' && analysis.variant.isPlain && !(target.name && isKnownEarly(target.name))) {
+    const message = `The name of ${target.path} is not known before it exists, because the variant has Crossplane's conventions.`;
+    return { code: 'expression-misuse', message, fix: 'Read observed(resource).metadata.name, which waits for it.' };
+  }
   if (target.retired && !site.resource?.retired && site.resource !== target && source.from !== 'identity') {
     const message = `${target.path} is retired, so new requests do not have it.`;
     return { code: 'unreachable-resource', message, fix: 'Take the value from somewhere else.' };
@@ -57,6 +63,7 @@ function outOfReach(
   const reached = target.enclosures.findLastIndex((each) => each.kind === 'each' && certain.items.has(each.item));
   for (const enclosure of target.enclosures.slice(reached + 1).filter((each) => !site.enclosures.includes(each))) {
     if (enclosure.kind === 'each') return FOREIGN;
+    if (source.from === 'reported') continue;
     if (conjunctsOf(enclosure.condition).every((condition) => certain.conditions.has(condition))) continue;
     return {
       code: 'unguarded-read',
@@ -71,14 +78,14 @@ function unknownRead({ source, path }: Read, analysis: Analysis): FindingText | 
   const target = 'resource' in source ? analysis.resource(source.resource) : undefined;
   if (source.from === 'connection' && target) return unpublished(target, String(path[0]));
   // Schemas leave metadata out.
-  if (source.from !== 'request' && source.from !== 'item' && source.from !== 'environment' && path[0] === 'metadata')
+  if (!['request', 'composite', 'item', 'environment'].includes(source.from) && path[0] === 'metadata')
     return undefined;
   const [problem] = unknownField(subjectOf(source, target), analysis.sourceSchema(source), path);
   return problem && { ...problem, found: `a read of ${formatPath(path)}` };
 }
 
 function subjectOf(source: Source, target: ResourceModel | undefined): string {
-  if (source.from === 'request') return 'The request';
+  if (source.from === 'request' || source.from === 'composite') return 'The request';
   if (source.from === 'environment') return `The environment ${source.name}`;
   return source.from === 'current' ? source.kind : (target?.type.kind ?? 'The item');
 }
@@ -110,7 +117,10 @@ function misplaced(read: Read, site: ExpressionSite, certain: Certainty, analysi
           : "Put it into a Secret's stringData or into setConnection, and refer to that Secret.",
     };
   }
-  if (site.decides !== 'existence' || awaitedResource(read.source) === undefined) return undefined;
+  if (site.decides !== 'existence' || !readsStatus(read)) return undefined;
+  // Crossplane keeps the name of a resource that exists.
+  if (analysis.variant.isPlain && site.path[1] === 'name' && awaitedResource(read.source) === undefined)
+    return undefined;
   return {
     code: 'status-decides-existence',
     message:

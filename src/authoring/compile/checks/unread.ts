@@ -46,7 +46,7 @@ export function requestPathOf(node: Node): FieldPath | undefined {
   if (node.op === 'shared') return requestPathOf(node.value);
   if (node.op === 'filter') return requestPathOf(node.list);
   if (node.op !== 'read') return undefined;
-  if (node.source.from === 'request') return node.path;
+  if (node.source.from === 'request' || node.source.from === 'composite') return node.path;
   const list = node.source.from === 'item' ? requestPathOf(node.source.list) : undefined;
   return list && [...list, ITEM, ...node.path];
 }

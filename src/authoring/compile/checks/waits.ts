@@ -1,4 +1,4 @@
-import { childrenOf, type Node, type NodeOf } from '../../expr/nodes.js';
+import { childrenOf, isPending, type Node, type NodeOf } from '../../expr/nodes.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { formatPath } from '../../../core/model/json.js';
 import type { Analysis } from '../analysis.js';
@@ -25,6 +25,10 @@ export function checkWaitsEnd(sites: readonly ExpressionSite[], analysis: Analys
       ...errorAt(site, { code: 'endless-wait', message, fix: FIX }),
       severity,
     });
+    if (isPending(node) && site.decides === 'existence') {
+      const message = 'A pending value decides here what exists, what it is called or whether it is kept.';
+      return [errorAt(site, { code: 'status-decides-existence', message, fix: 'Use createWhen, or fail.' })];
+    }
     if (node.op === 'coalesce' && node.value.op === 'read' && targetOf(node.value)) {
       const message = `This waits for ${formatPath(node.value.path)}, so coalesce never gives its fallback.`;
       // A resource's own status usually does come, and the first release accepted this.

@@ -1,4 +1,4 @@
-import type { Node, NodeOf } from '../../expr/nodes.js';
+import { childrenOf, isPending, type Node, type NodeOf } from '../../expr/nodes.js';
 import { formatPath } from '../../../core/model/json.js';
 import { canBePending } from '../analysis.js';
 import { readsIndex } from '../loops.js';
@@ -17,7 +17,11 @@ interface Branch {
 function printBranch(node: Node, writer: Writer, context: TemplateContext): Branch {
   const statements: Statement[] = [];
   const end = writer.nested(statements);
-  return { statements, end, code: context.printValue(node, end, context) };
+  if (!isPending(node)) return { statements, end, code: context.printValue(node, end, context) };
+  // What chooses between the branches sees that the list has grown.
+  const what = childrenOf(node).map((child) => context.printValue(child, end, context));
+  end.assign('$waitsFor', invoke('append', '$waitsFor', ...what));
+  return { statements, end, code: ABSENT_CODE };
 }
 
 function place({ statements, end, code }: Branch, result: Code, writer: Writer): void {

@@ -1,4 +1,4 @@
-import { ABSENT_CODE, invoke, present, type Code } from './code.js';
+import { ABSENT_CODE, invoke, list, present, type Code } from './code.js';
 import { accumulate, binary, unary, type Print } from './operands.js';
 import type { Writer } from './writer.js';
 
@@ -75,6 +75,12 @@ export const COLLECTION_WRITERS = {
       body.branch(invoke('and', present(key), present(value)))[0].action(`$_ := set ${result} ${key} ${value}`);
     }),
   ),
+  byPosition: (args, writer) => {
+    const items = writer.declare(list(args.map(({ code }) => code)));
+    return accumulate(writer, ABSENT_CODE, items, (result, at, item, body) => {
+      body.branch(present(item))[0].assign(result, invoke('slice', items, '0', invoke('add1', at)));
+    });
+  },
   null: () => ABSENT_CODE,
   deepMerge: (args, writer) => {
     const result = writer.declare('dict');

@@ -153,5 +153,9 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
     for (const { code } of args) writer.loop(`${key}, ${value}`, code).action(`$_ := set ${result} ${key} ${value}`);
     return result;
   },
+  pending: unary(({ code }, writer) => {
+    writer.waitUnless('false').assign('$waitsFor', invoke('append', '$waitsFor', code));
+    return '$absent';
+  }),
   nonEmpty: unary(({ code }) => invoke('or', code, '$absent')),
 };

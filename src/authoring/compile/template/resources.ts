@@ -1,4 +1,5 @@
 import { call, literal, type Node } from '../../expr/nodes.js';
+import { isKnownEarly } from '../analysis.js';
 import { usedBy } from '../edges.js';
 import { loopsReadFromOutside, readsIndex } from '../loops.js';
 import { keyPattern, type EachEnclosure, type Enclosure, type ResourceModel } from '../model.js';
@@ -191,12 +192,13 @@ function writeObservation(
   const identify = context.identified.has(resource.id) ? ' "identify" true' : '';
   writer.named([context.owner], () => {
     writer.declare(`(dict "request" $request "key" ${printValue(keyOf(resource), writer, context)}${identify})`, state);
-    if (resource.name) {
+    if (resource.name && isKnownEarly(resource.name)) {
       const here = inside();
       here.action(`$_ := set ${state} "name" ${printValue(resource.name, here, context)}`);
       writeLookUp(resource, state, here, context);
     }
-    writer.action(`template ${quote(resource.readiness)} ${state}`);
+    const rule = context.analysis.variant.isPlain ? 'ready-condition' : resource.readiness;
+    writer.action(`template ${quote(rule)} ${state}`);
   });
 }
 
@@ -207,6 +209,14 @@ function writeReadyWhen(resource: ResourceModel, condition: Node, writer: Writer
   observed.named([context.owner, 'ready'], () => {
     const test = asTest(printOperand(condition, observed, context));
     observed.action(`$_ := set ${state} "ready" ${test}`);
+  });
+}
+
+function writeCreateWhen(condition: Node, state: Code, outer: Writer, context: TemplateContext): void {
+  const [writer] = outer.branch(invoke('not', `${state}.resource`));
+  writer.named([context.owner, 'create'], () => {
+    const [unmet] = writer.branch(invoke('not', asTest(printOperand(condition, writer, context))));
+    unmet.assign('$waitsFor', '(append $waitsFor "the condition for creating it")');
   });
 }
 
@@ -221,6 +231,13 @@ function writeDesired(resource: ResourceModel, outer: Writer, context: TemplateC
     within(unshared ?? [], writer, context)
       .branch(invoke('not', `${other}.ready`))[0]
       .assign('$waitsFor', `(append $waitsFor ${other}.key)`);
+  }
+  if (resource.createWhen) writeCreateWhen(resource.createWhen, state, writer, context);
+  const { name } = resource;
+  if (name && !isKnownEarly(name)) {
+    writer.named([context.owner, 'name'], () => {
+      writer.action(`$_ := set ${state} "name" (or ${state}.name ${printValue(name, writer, context)})`);
+    });
   }
   const { apiVersion, kind } = resource.type;
   const fields = resource.body.op === 'object' ? resource.body.entries : [];

@@ -4,12 +4,14 @@ import { CONNECTION_KEY } from '../../../core/model/conventions.js';
 import type { FieldPath } from '../../../core/model/json.js';
 import { Analysis } from '../analysis.js';
 import { usedBy } from '../edges.js';
+import { itemLoops } from '../loops.js';
 import { isNamespaced, publishesDetails, type VariantModel } from '../model.js';
 import { quote } from './code.js';
 import { writeConnectionDetails } from './connection-details.js';
 import { functionDefinitions } from './definitions.js';
 import { writeInputs } from './inputs.js';
 import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
+import { INHERIT_READINESS, PLAIN_OBSERVE, PLAIN_REPORT, plainEmit } from './plain.js';
 import { printStatements } from './print.js';
 import { OBSERVE, READINESS } from './readiness.js';
 import { finishReferences, REFERENCES, startReferences } from './references.js';
@@ -47,6 +49,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   const id = `(printf "%s/%s/%s" ${quote(`${variant.contract.group}/${variant.contract.kind}`)} (or $xr.metadata.namespace "") $xr.metadata.name)`;
   const progress = '"observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list';
   writer.declare(`(dict "name" $xr.metadata.name "id" ${id}\n  ${progress})`, '$request');
+  if (variant.isPlain && variant.steps.some(({ position }) => position === 'before')) writer.action(INHERIT_READINESS);
   const hasReferences = variant.resources.some(({ reference }) => reference);
   if (hasReferences) startReferences(writer);
   writeInputs(inputs, writer, context);
@@ -72,13 +75,17 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
 
   const rules = new Set(composed.map(({ readiness }) => readiness));
   if (hasUsages || hasReferences) rules.add('ready-condition');
-  const definitions = [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
+  const hasLoops = composed.some(({ enclosures }) => itemLoops(enclosures).length > 0);
+  const definitions = variant.isPlain
+    ? [PLAIN_OBSERVE, OMIT_ABSENT, plainEmit(hasLoops)]
+    : [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
+  const report = variant.isPlain ? PLAIN_REPORT : REPORT;
   if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);
   definitions.push(...functionDefinitions(variant));
   if (hasReferences) definitions.push(REFERENCES);
   if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
-  return `${printStatements(statements)}${SHARED_PART}${[...new Set(definitions)].join('')}${REPORT.replace(/ }}$/, ' -}}')}\n`;
+  return `${printStatements(statements)}${SHARED_PART}${[...new Set(definitions)].join('')}${report.replace(/ }}$/, ' -}}')}\n`;
 }
 
 function identifiedIn({ resources }: VariantModel): Set<string> {

@@ -1,6 +1,6 @@
-import { invoke } from './code.js';
+import { invoke, quote } from './code.js';
 import { firstItems } from './collection-functions.js';
-import { binary, direct, unary, type Print } from './operands.js';
+import { binary, direct, NO_OPERAND, unary, type Print } from './operands.js';
 
 /** Calls a sprig function that takes the text last. */
 const onText = (name: string): Print => binary((value, other) => invoke(name, other.code, value.code));
@@ -13,6 +13,16 @@ export const TEXT_WRITERS = {
   endsWith: onText('hasSuffix'),
   contains: onText('contains'),
   sha256: direct('sha256sum'),
+  format: direct('printf'),
+  matches: onText('regexMatch'),
+  // sprig has no function that gives a group, so the whole text is replaced with it.
+  extract: ([text = NO_OPERAND, { node } = NO_OPERAND, group = NO_OPERAND], writer) => {
+    const [value, pattern] = [writer.reusable(text.code), node.op === 'literal' ? String(node.value) : ''];
+    const [unmatched] = writer.branch(invoke('not', invoke('regexMatch', quote(pattern), value)));
+    unmatched.action(`fail ${quote(`A text does not match ${pattern}.`)}`);
+    if (group.code === '0') return invoke('regexFind', quote(pattern), value);
+    return invoke('regexReplaceAll', quote(`(?s:^.*?)(?:${pattern})(?s:.*)`), value, quote(`\${${group.code}}`));
+  },
   // sprig's trunc counts bytes, and would cut a character in two.
   truncate: binary((value, length, writer) =>
     invoke('join', '""', firstItems(invoke('splitList', '""', value.code), length.code, writer)),

@@ -1,5 +1,5 @@
 import { call, childrenOf, literal, readsIn, type Node } from '../../expr/nodes.js';
-import { awaitedResource, canBePending } from '../analysis.js';
+import { awaitedResource, canBePending, readsStatus } from '../analysis.js';
 import { loopsBetween, readsIndex } from '../loops.js';
 import type { ResourceModel } from '../model.js';
 import { loopOverItems } from './choices.js';
@@ -97,5 +97,5 @@ class ReadFinder {
 
 /** Whether the request and the environment alone decide the value. */
 function isFixed(node: Node): boolean {
-  return !canBePending(node) && readsIn(node).every(({ source }) => source.from !== 'current');
+  return !canBePending(node) && readsIn(node).every((read) => read.source.from !== 'current' && !readsStatus(read));
 }

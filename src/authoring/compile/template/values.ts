@@ -101,6 +101,14 @@ function printRead({ source, path }: NodeOf<'read'>, writer: Writer, context: Te
         const { passesNull } = describePath(context.analysis.sourceSchema(source), path);
         return path[0] === 'spec' ? access('$spec', path.slice(1), passesNull) : access('$xr', path, true);
       }
+      case 'composite':
+        return access('$xr', path, true);
+      case 'context':
+        return access('(or $.context dict)', path, true);
+      case 'reported': {
+        const state = boundTo(context, `resource:${source.resource}`);
+        return access(`${state}.${source.connection ? 'connection' : 'resource'}`, path, true);
+      }
       case 'environment':
         return access(boundTo(context, `environment:${source.name}`), path, true);
       case 'item':
