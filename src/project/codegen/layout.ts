@@ -20,10 +20,11 @@ interface Group {
 const WIDTH = 120;
 const STEP = '  ';
 
-export function object(members: readonly (readonly [string, SourceCode])[], isBlock = false): SourceCode {
+/** An object, or its type, in which `mark` can make each member optional. */
+export function object(members: readonly (readonly [string, SourceCode])[], isBlock = false, mark = ''): SourceCode {
   const items = members.map(([name, value]): SourceCode => {
     // A plain __proto__ in an object literal would set its prototype.
-    return { kind: 'member', key: name === '__proto__' ? "['__proto__']" : propertyKey(name), value };
+    return { kind: 'member', key: (name === '__proto__' ? "['__proto__']" : propertyKey(name)) + mark, value };
   });
   return { kind: 'group', open: '{', items, close: '}', isBlock: isBlock && items.length > 0 };
 }

@@ -1,0 +1,199 @@
+// Says each transform of a patch with the library's functions.
+import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
+import type { Dialect, MatchTransform, StringOperation, Transform } from '../../../simulator/functions/patch-and-transform/model.js';
+import { ABSENT, anyOf, BOOLEAN, isOptional, never, partsOf, presenceOf, schemaOf, strict, TEXT } from './value.js';
+import { Unconvertible, valueOf, when, type Value } from './value.js';
+
+const INTEGER: OpenApiSchema = { type: 'integer' };
+const NUMBER: OpenApiSchema = { type: 'number' };
+const VERB = /%(?:\[(\d+)\])?([-+# 0]*\d*(?:\.\d*)?)(.?)/gs;
+/** From here on, Go's `%v` gives a float an exponent. */
+const FIRST_WITH_EXPONENT = 1e6;
+
+/** The transforms of one patch. */
+export class Transformer {
+  /** The function has every number as a float64 until a transform converts it. */
+  #hasFloats: boolean;
+
+  /** With `holdsBack`, a transform that fails holds its resource back, and does not stop the whole Composition. */
+  constructor(
+    dialect: Dialect,
+    private readonly holdsBack: boolean,
+    private readonly source: string,
+  ) {
+    this.#hasFloats = dialect === 'function';
+  }
+
+  apply(input: Value, transform: Transform): Value {
+    if (input.op === 'absent') return input;
+    const type = schemaOf(input)?.type;
+    const needs = (...types: readonly SchemaType[]): void => {
+      if (type !== undefined && !types.includes(type))
+        throw new Unconvertible(`The ${transform.type} transform fails on a value of the type ${type}.`, transform.at);
+    };
+    switch (transform.type) {
+      case 'invalid':
+        throw new Unconvertible(`The transform always fails: ${transform.problem}.`, transform.at);
+      case 'map': {
+        needs('string');
+        const isComplete = schemaOf(input)?.enum?.every((key) => typeof key === 'string' && Object.hasOwn(transform.pairs, key));
+        const needsDefault = isComplete === false || (isComplete === undefined && this.holdsBack);
+        return lookUp(input, valueOf(transform.pairs), needsDefault ? this.#failure('has no entry in its map') : undefined);
+      }
+      case 'match':
+        needs('string');
+        return matched(input, transform);
+      case 'math': {
+        needs('integer', 'number');
+        const name = ({ Multiply: 'mul', ClampMin: 'max', ClampMax: 'min' } as const)[transform.operation];
+        return strict(name, type === 'integer' ? INTEGER : NUMBER, input, valueOf(transform.operand));
+      }
+      case 'string':
+        return this.#onText(input, transform);
+      case 'convert':
+        return this.#convert(input, type, transform);
+    }
+  }
+
+  /** `fmt.Sprintf`, as a template literal where that gives the same. */
+  format(pattern: string, inputs: readonly Value[]): Value {
+    const parts: Value[] = [];
+    const used = new Set<Value | undefined>();
+    let [end, next, isExact] = [0, 0, true];
+    for (const { 0: verb, 1: position, 2: flags, 3: letter, index } of pattern.matchAll(VERB)) {
+      parts.push(valueOf(pattern.slice(end, index) + (verb === '%%' ? '%' : '')));
+      end = index + verb.length;
+      if (verb === '%%') continue;
+      if (position !== undefined) next = Number(position) - 1;
+      const input = inputs[next++];
+      used.add(input);
+      if (input && this.#printsAsText(input, `${flags}${letter}`)) parts.push(input);
+      else isExact = false;
+    }
+    if (isExact && inputs.every((input) => used.has(input))) return joinedText([...parts, valueOf(pattern.slice(end))]);
+    return strict('format', TEXT, valueOf(pattern), ...inputs.map((input) => this.#asGoHasIt(input)));
+  }
+
+  #printsAsText(input: Value, verb: string): boolean {
+    const { type, maximum = Infinity, minimum = -Infinity } = schemaOf(input) ?? {};
+    if (type === undefined) return ['s', 'v', 't', ...(this.#hasFloats ? [] : ['d'])].includes(verb);
+    if (type === 'string' || type === 'boolean') return verb === 'v' || verb === (type === 'string' ? 's' : 't');
+    if (type !== 'integer') return false;
+    if (!this.#hasFloats) return verb === 'd' || verb === 'v';
+    return verb === '.0f' || (verb === 'v' && Math.max(maximum, -minimum) < FIRST_WITH_EXPONENT);
+  }
+
+  #asGoHasIt(input: Value): Value {
+    const isNumber = ['integer', 'number'].includes(schemaOf(input)?.type ?? '');
+    return isNumber && this.#hasFloats ? sprig('float64', NUMBER, input) : input;
+  }
+
+  #failure(problem: string): Value {
+    return this.holdsBack ? never('pending', `a valid ${this.source}`) : never('fail', `${this.source} ${problem}.`);
+  }
+
+  /** `value`, if `text` matches the pattern, where a failure only holds the resource back. */
+  #guarded(text: Value, pattern: string, value: Value): Value {
+    if (!this.holdsBack) return value;
+    return when(presenceOf(text), when(strict('matches', BOOLEAN, text, valueOf(pattern)), value, this.#failure('')));
+  }
+
+  #onText(input: Value, operation: StringOperation): Value {
+    const text = (): Value => (schemaOf(input)?.type === 'string' ? input : this.format('%v', [input]));
+    const hashed = (): Value => (isCollection(input) ? strict('toJson', TEXT, input) : asText(input));
+    switch (operation.operation) {
+      case 'Format':
+        return this.format(operation.fmt, [input]);
+      case 'TrimPrefix':
+      case 'TrimSuffix':
+        return strict(operation.operation === 'TrimPrefix' ? 'trimPrefix' : 'trimSuffix', TEXT, text(), valueOf(operation.trim));
+      case 'Replace':
+        return strict('replace', TEXT, text(), valueOf(operation.search), valueOf(operation.replace));
+      case 'Regexp': {
+        const group = operation.group === 0 ? [] : [valueOf(operation.group)];
+        return this.#guarded(text(), operation.match, strict('extract', TEXT, text(), valueOf(operation.match), ...group));
+      }
+      case 'Join':
+        if (Buffer.byteLength(operation.separator) > 1)
+          throw new Unconvertible('The function leaves a part of a separator of several characters at the end.');
+        return strict('join', TEXT, input, valueOf(operation.separator));
+      case 'Convert':
+        return {
+          ToUpper: () => strict('upper', TEXT, text()),
+          ToLower: () => strict('lower', TEXT, text()),
+          ToJson: () => strict('toJson', TEXT, input),
+          ToBase64: () => strict('base64', TEXT, text()),
+          FromBase64: () => sprig('b64dec', TEXT, asText(input)),
+          ToSha1: () => sprig('sha1sum', TEXT, hashed()),
+          ToSha256: () => strict('sha256', TEXT, hashed()),
+          ToSha512: () => sprig('sha512sum', TEXT, hashed()),
+          ToAdler32: () => sprig('adler32sum', TEXT, hashed()),
+        }[operation.convert]();
+    }
+  }
+
+  #convert(input: Value, type: SchemaType | undefined, transform: Transform & { readonly type: 'convert' }): Value {
+    const { toType, format, at } = transform;
+    this.#hasFloats = toType === 'float64';
+    const isText = type === 'string' || type === undefined;
+    if (format === 'json' && isText && (toType === 'object' || toType === 'array'))
+      return sprig('mustFromJson', undefined, asText(input));
+    if (format !== 'none' || isCollection(input) || toType === 'object' || toType === 'array')
+      throw new Unconvertible(`No function of a template converts this value to ${toType} as the patch does.`, at);
+    if (toType === 'string') return asText(input);
+    if (toType === 'bool') {
+      if (isText) return strict('toBoolean', BOOLEAN, asText(input));
+      return type === 'boolean' ? input : when(presenceOf(input), { ...strict('eq', BOOLEAN, input, valueOf(1)), optional: false } as Value);
+    }
+    if (type === 'boolean') return when(presenceOf(input), when(input, valueOf(1), valueOf(0)));
+    if (toType === 'float64') return isText ? sprig('float64', NUMBER, asText(input)) : input;
+    if (!isText) return type === 'integer' ? input : sprig('int64', INTEGER, input);
+    return this.#guarded(asText(input), '^[+-]?[0-9]+$', strict('toInteger', INTEGER, asText(input)));
+  }
+}
+
+function isCollection(value: Value): boolean {
+  return ['object', 'array'].includes(schemaOf(value)?.type ?? '');
+}
+
+function sprig(name: string, schema: OpenApiSchema | undefined, input: Value): Value {
+  return strict('sprig', schema, valueOf(name), input);
+}
+
+function asText(value: Value): Value {
+  return schemaOf(value)?.type === 'string' ? value : strict('text', TEXT, value);
+}
+
+function joinedText(all: readonly Value[]): Value {
+  const parts = all
+    .flatMap((part) => (part.op === 'call' && part.name === 'text' ? part.args : [part]))
+    .filter((part) => part.op !== 'literal' || part.value !== '');
+  const [only] = parts;
+  if (parts.every((part) => part.op === 'literal')) return valueOf(parts.map(({ value }) => String(value)).join(''));
+  return only && parts.length === 1 ? asText(only) : strict('text', TEXT, ...parts);
+}
+
+function lookUp(subject: Value, table: Value, otherwise?: Value): Value {
+  const rows = [...partsOf(table), ...(otherwise ? [otherwise] : [])];
+  const args = [subject, table, ...(otherwise ? [otherwise] : [])];
+  const optional = isOptional(subject) || (otherwise !== subject && otherwise?.op === 'absent');
+  return { op: 'call', name: 'match', args, schema: anyOf(rows), optional };
+}
+
+function matched(input: Value, { patterns, fallbackTo, fallbackValue }: MatchTransform): Value {
+  const invalid = patterns.find(({ type }) => type === 'invalid');
+  if (invalid) throw new Unconvertible(`The pattern always fails: ${invalid.text}.`, invalid.at);
+  // A null removes a field, as leaving it out does.
+  const result = (json: typeof fallbackValue): Value => (json === undefined || json === null ? ABSENT : valueOf(json));
+  const fallback = fallbackTo === 'Input' ? input : result(fallbackValue);
+  if (patterns.every(({ type, result: row }) => type === 'literal' && row !== null)) {
+    const firsts = patterns.filter(({ text }, at) => patterns.findIndex((other) => other.text === text) === at);
+    return lookUp(input, valueOf(Object.fromEntries(firsts.map(({ text, result: row }) => [text, row]))), fallback);
+  }
+  const chosen = patterns.reduceRight(
+    (otherwise, { type, text, result: row }) =>
+      when(strict(type === 'literal' ? 'eq' : 'matches', BOOLEAN, input, valueOf(text)), result(row), otherwise),
+    fallback,
+  );
+  return when(presenceOf(input), chosen);
+}

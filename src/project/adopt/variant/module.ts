@@ -1,0 +1,248 @@
+// Prints the module of one variant.
+import * as library from '../../../authoring/expr/index.js';
+import { objectSchema, withSchemaAt } from '../../../authoring/compile/schema-paths.js';
+import { VARIANT_LABEL, CHANNEL_LABEL } from '../../../core/model/conventions.js';
+import { mapOf, textOf, type JsonObject } from '../../../core/model/json.js';
+import type { OpenApiSchema } from '../../../core/model/openapi.js';
+import { schemaAt } from '../../../core/model/schema-paths.js';
+import { call, data, flat, object, print, verbatim, type SourceCode } from '../../codegen/layout.js';
+import { camelCase, Identifiers } from '../../codegen/names.js';
+import { docComment, stringLiteral } from '../../codegen/source-text.js';
+import type { Conversion } from '../conversion.js';
+import type { ConvertedResource } from '../patches/evaluate.js';
+import { withEntry } from '../patches/field-paths.js';
+import { ABSENT, entryOf, partsOf, resourcesIn, TEXT, type Value } from '../patches/value.js';
+import type { KindClass } from './classes.js';
+import { ExpressionPrinter } from './expressions.js';
+import { always, lowered, propsOf } from './lower.js';
+import { SCALAR, Typing } from './types.js';
+import { unreadFields } from './unread.js';
+
+const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
+const INDENT = '    ';
+const OWN_NAMES = 'product contract spec request composite environment item z current observed raw'.split(' ');
+const SCALAR_MAP: OpenApiSchema = { type: 'object', additionalProperties: SCALAR };
+const METADATA = objectSchema(
+  { name: TEXT, namespace: TEXT, generateName: TEXT, externalName: TEXT, labels: SCALAR_MAP, annotations: SCALAR_MAP },
+  [],
+);
+const NOT_KEPT = ['kubectl.kubernetes.io/last-applied-configuration', VARIANT_LABEL, CHANNEL_LABEL];
+
+/** Where the module finds the others. */
+export interface Specifiers {
+  readonly contract: string;
+  readonly imports: string;
+}
+
+export function printVariantModule(conversion: Conversion, specifiers: Specifiers): string {
+  return new VariantModule(conversion).print(specifiers);
+}
+
+class VariantModule {
+  readonly #identifiers = new Identifiers([...Object.keys(library), ...OWN_NAMES]);
+  readonly #variables = new Map<string, string>();
+  /** The name under which each module of `imports/` is imported. */
+  readonly #modules = new Map<string, string>();
+  readonly #builtIn = new Set<string>();
+  readonly #resources: readonly ConvertedResource[];
+  readonly #status: Value;
+  readonly #connection: Value;
+  readonly #values: readonly Value[];
+  readonly #typing: Typing;
+  readonly #printer: ExpressionPrinter;
+
+  constructor(private readonly conversion: Conversion) {
+    const { converted, composite, classOf, isNamespaced, spec } = conversion;
+    const condition = (value: Value | undefined): Value | undefined => value && lowered(value);
+    const resources = inOrder(converted.resources).map((it) => ({
+      ...it,
+      body: propsOf(it.body),
+      createWhen: condition(it.createWhen),
+      readyWhen: condition(it.readyWhen),
+    }));
+    const outputs = [always(converted.status), always(converted.connection)] as const;
+    const typing = new Typing([...resources.flatMap(valuesIn), ...outputs], (root) => {
+      if (root.from === 'resource') return classOf(root.key)?.schema;
+      return root.from === 'composite' ? composite : undefined;
+    });
+    this.#resources = resources.map((it) => ({
+      ...it,
+      body: withinProps(typing.fit(it.body, withSchemaAt(classOf(it.key)?.schema ?? { type: 'object', additionalProperties: {} }, ['metadata'], METADATA))),
+      createWhen: it.createWhen && typing.fit(it.createWhen, undefined),
+      readyWhen: it.readyWhen && typing.fit(it.readyWhen, undefined),
+    }));
+    const statusSchema = composite.properties?.status;
+    // The type of setStatus asks for each required field, also for one that the original never writes.
+    const unwritten = (statusSchema?.required ?? []).filter((key) => statusSchema?.properties?.[key] && entryOf(outputs[0], key).op === 'absent');
+    const nothing: Value = { op: 'call', name: 'unchecked', args: [ABSENT], optional: false };
+    this.#status = withinProps(typing.fit(unwritten.reduce((all, key) => withEntry(all, key, nothing), outputs[0]), statusSchema));
+    this.#connection = withinProps(typing.fit(outputs[1], SCALAR_MAP));
+    this.#values = [...this.#resources.flatMap(valuesIn), this.#status, this.#connection];
+    this.#typing = typing;
+    for (const { key } of this.#resources) this.#reference(classOf(key));
+    const read = new Set(this.#values.flatMap(resourcesIn));
+    for (const { key, createWhen, readyWhen, kind } of this.#resources) {
+      if (!read.has(key) && !createWhen && !readyWhen && !key.includes('/')) continue;
+      const names = /^resource[ -]?\d+$/.test(key) ? [kind, key] : [key, `${key}-${kind}`];
+      this.#variables.set(key, this.#identifiers.take(...names.map(camelCase)));
+    }
+    this.#printer = new ExpressionPrinter(this.#values, {
+      identifiers: this.#identifiers,
+      typing,
+      variableOf: (key) => this.#variables.get(key) ?? '',
+      isInContract: (field) => composite.properties?.spec?.properties?.[field] === spec.properties?.[field],
+      isNamespaced,
+    });
+  }
+
+  print(specifiers: Specifiers): string {
+    const { className, composition } = this.conversion;
+    const printer = this.#printer;
+    const resources = this.#resources.map((resource) => [resource.key, this.#resource(resource)] as const);
+    const outputs = [
+      ...(partsOf(this.#status).length > 0 ? [call('this.setStatus', printer.inline(this.#status, []))] : []),
+      ...(partsOf(this.#connection).length > 0 ? [call('this.publishConnectionDetails', printer.inline(this.#connection, []))] : []),
+    ];
+    const ignored = this.#ignored();
+    const declared = new Set<string>();
+    let { constants } = printer;
+    // A constant stands as early as the resources that it reads allow.
+    const possible = (): string[] => {
+      const ready = constants.filter(({ reads }) => reads.every((key) => declared.has(key)));
+      constants = constants.filter((constant) => !ready.includes(constant));
+      return ready.map(({ name, code }) => statement(code, `const ${name} = `));
+    };
+    const paragraphs = [
+      [statement(this.#superCall()), ...this.#roots()],
+      possible(),
+      ...resources.map(([key, lines]) => (declared.add(key), [...lines, ...possible()])),
+      outputs.map((code) => statement(code)),
+      ...this.conversion.steps.map(({ name, props, why }) => [
+        ...(why === undefined ? [] : [docComment(INDENT, [why]).trimEnd()]),
+        statement(call('this.addStep', stringLiteral(name), verbatim(props))),
+      ]),
+      ignored,
+      this.conversion.waivers.map((waiver) => statement(call('this.waive', data(waiver)))),
+    ];
+    return [
+      `${this.#imports(specifiers).join('\n')}\n`,
+      `${docComment('', [`The Composition ${composition.metadata.name}.`])}export class ${className} extends Variant<typeof contract> {`,
+      '  constructor(product: Product<typeof contract>) {',
+      paragraphs.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n'),
+      '  }\n}\n',
+    ].join('\n');
+  }
+
+  #imports({ contract, imports }: Specifiers): string[] {
+    const { functions } = this.#printer;
+    const isPlain = this.#resources.some(({ key }) => !this.conversion.classOf(key));
+    const names = [...functions, ...(isPlain ? ['PlainResource'] : []), 'Variant'].filter((name) => name !== 'z');
+    const from = (items: readonly string[], module: string): string =>
+      `import ${print({ kind: 'group', open: '{', items, close: `} from ${stringLiteral(module)}` }, '', 'import ;'.length)};`;
+    return [
+      from([...names.sort((a, b) => a.localeCompare(b, 'en')), 'type Product'], 'cdk8s-airframe'),
+      ...(this.#builtIn.size > 0 ? [from([...this.#builtIn].sort(), 'cdk8s-airframe/kubernetes')] : []),
+      ...(functions.has('z') ? [from(['z'], 'zod')] : []),
+      ...[...this.#modules].map(([module, name]) => `import * as ${name} from ${stringLiteral(`${imports}/${module}.js`)};`),
+      `import type { contract } from ${stringLiteral(contract)};`,
+    ];
+  }
+
+  #reference(kind: KindClass | undefined): string {
+    if (kind?.module === undefined) return kind ? (this.#builtIn.add(kind.name), kind.name) : 'PlainResource';
+    const [service = '', cloud = ''] = kind.module.split('.');
+    if (!this.#modules.has(kind.module))
+      this.#modules.set(kind.module, this.#identifiers.take(camelCase(service), camelCase(`${cloud}-${service}`)));
+    return `${this.#modules.get(kind.module)}.${kind.name}`;
+  }
+
+  #superCall(): SourceCode {
+    const { id, composition } = this.conversion;
+    const kept = (map: unknown): JsonObject | undefined => {
+      const entries = Object.entries(mapOf(map)).filter(([key]) => !NOT_KEPT.includes(key));
+      return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    };
+    const { metadata } = composition;
+    const props = {
+      compositionName: metadata.name,
+      channel: metadata.labels?.[CHANNEL_LABEL],
+      labels: kept(metadata.labels),
+      annotations: kept(metadata.annotations),
+      connectionSecretNamespace: textOf(mapOf(composition.spec).writeConnectionSecretsToNamespace) || undefined,
+      conventions: 'crossplane',
+    };
+    const members = Object.entries(props).flatMap(([key, value]) => (value === undefined ? [] : [[key, data(value)] as const]));
+    return call('super', 'product', stringLiteral(id), object(members, members.length > 2));
+  }
+
+  #roots(): string[] {
+    const { roots, specFields } = this.#printer;
+    const members = ['spec', 'request', 'composite'].filter((name) => roots.has(name));
+    const fields = [...specFields].map(([field, name]) => (field === name ? field : `${field}: ${name}`));
+    const type = this.#typing.declarationOf(({ from }) => from === 'environment', '?');
+    return [
+      ...(members.length > 0 ? [`${INDENT}const { ${members.join(', ')} } = this;`] : []),
+      ...(fields.length > 0 ? [`${INDENT}const { ${fields.join(', ')} } = this.spec;`] : []),
+      ...(type ? [`${INDENT}type Environment = ${print(type, INDENT, INDENT.length + 'type Environment = '.length)};`] : []),
+      ...(type ? [statement(call('this.context<Environment>', stringLiteral(ENVIRONMENT_KEY)), 'const environment = ')] : []),
+    ];
+  }
+
+  #resource({ key, apiVersion, kind, body, createWhen, readyWhen }: ConvertedResource): string[] {
+    const own = this.conversion.classOf(key);
+    const variable = this.#variables.get(key);
+    const type = own ? undefined : this.#typing.declarationOf((root) => root.from === 'resource' && root.key === key, '');
+    const start = `${variable === undefined ? '' : `const ${variable} = `}new ${this.#reference(own)}`;
+    const isShort = type !== undefined && flat(type).length + start.length + key.length < 100;
+    const typeName = type && !isShort ? this.#identifiers.take(`Observed${kind.replace(/\W/g, '')}`) : undefined;
+    const members = (body.op === 'object' ? body.entries : []).map(([name, value]) => [name, this.#printer.print(value, [key, name])] as const);
+    const props = object([...(own ? [] : ([['apiVersion', data(apiVersion)], ['kind', data(kind)]] as const)), ...members], true);
+    const condition = (method: string, value: Value | undefined): string[] =>
+      value ? [statement(call(`this.${method}`, variable ?? '', this.#printer.print(value, [key, method])))] : [];
+    return [
+      ...(type && typeName ? [statement(type, `type ${typeName} = `)] : []),
+      statement(call(`${start}${type ? `<${typeName ?? flat(type)}>` : ''}`, 'this', stringLiteral(key), props)),
+      // A construct's id cannot hold a slash.
+      ...(key.includes('/') ? [statement(call('this.pinKey', variable ?? '', stringLiteral(key)))] : []),
+      ...condition('createWhen', createWhen),
+      ...condition('readyWhen', readyWhen),
+    ];
+  }
+
+  #ignored(): string[] {
+    const { spec, composite, steps } = this.conversion;
+    const isShared = steps.some(({ composes }) => composes);
+    const reason = isShared ? 'Only another step may read it.' : 'No patch of the original read it.';
+    return unreadFields(spec, this.#values).map((path) => {
+      const schema = schemaAt(composite, path) as OpenApiSchema | undefined;
+      const field: Value = { op: 'read', root: { from: 'composite' }, path, schema, optional: true };
+      return statement(call('this.ignore', path.length === 1 ? 'this.spec' : this.#printer.inline(field, []), stringLiteral(reason)));
+    });
+  }
+}
+
+function statement(code: SourceCode, start = ''): string {
+  return `${INDENT}${start}${print(code, INDENT, INDENT.length + start.length)};`;
+}
+
+function valuesIn({ body, createWhen, readyWhen }: ConvertedResource): Value[] {
+  return [body, ...(createWhen ? [createWhen] : []), ...(readyWhen ? [readyWhen] : [])];
+}
+
+/** Props are always written out. Where they do not fit as a whole, `synth` says why. */
+function withinProps(value: Value): Value {
+  return value.op === 'call' ? (value.args[0] ?? value) : value;
+}
+
+/** The original order, except that each resource comes after those that it reads. */
+function inOrder(resources: readonly ConvertedResource[]): ConvertedResource[] {
+  const ordered = new Set<ConvertedResource>();
+  const add = (resource: ConvertedResource): void => {
+    if (ordered.has(resource)) return;
+    const keys = [resource.body, resource.createWhen ?? ABSENT].flatMap(resourcesIn);
+    resources.filter(({ key }) => key !== resource.key && keys.includes(key)).forEach(add);
+    ordered.add(resource);
+  };
+  resources.forEach(add);
+  return [...ordered];
+}
