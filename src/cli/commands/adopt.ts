@@ -1,25 +1,28 @@
-import { count, printable } from '../../core/findings/text.js';
 import type { AdoptOptions } from '../../project/adopt/run.js';
-import { addCommand, outputOption, type RegisterCommand, type WithFormat } from '../options.js';
-import { printFindings } from '../print/output.js';
+import { addCommand, crdsOption, environmentOption, functionOption, outputOption, pathList, type RegisterCommand, type WithFormat } from '../options.js';
+import { withProgress } from '../print/output.js';
 
 export const registerAdopt: RegisterCommand = (program, io) => {
   addCommand(program, 'adopt', {
-    summary: 'Turn existing XRDs into contracts.',
-    details: 'Each XRD becomes a TypeScript module that exports `contract` and synthesizes to the same API.',
-    examples: ['airframe adopt apis/bucket/definition.yaml --output products/bucket'],
+    summary: 'Turn existing XRDs and Compositions into TypeScript.',
+    details:
+      'Each XRD becomes a module that exports `contract`, and each Composition a variant. With Compositions it also writes main.ts, synthesizes it, and runs diff against the original.',
+    failsIf: 'the code cannot be synthesized, or diff finds an effect other than added Usages',
+    examples: [
+      'airframe adopt apis --output products',
+      'airframe adopt apis/bucket/definition.yaml --output products/bucket',
+    ],
   })
-    .argument('<xrd...>', 'files or folders with XRDs, or - for standard input')
-    .addOption(outputOption('the folder for the modules, one for each kind').makeOptionMandatory())
+    .argument('<paths...>', 'files or folders with XRDs and Compositions, or - for standard input')
+    .addOption(outputOption('the folder for the modules').makeOptionMandatory())
     .option('--force', 'overwrite modules that exist and differ')
+    .option('--requests <paths...>', 'live requests to compare on (default: derived from the contracts)', pathList(io))
+    .addOption(crdsOption(io))
+    .addOption(environmentOption())
+    .addOption(functionOption())
     .action(async (paths: string[], { format, ...options }: WithFormat<AdoptOptions>) => {
       const { runAdopt } = await import('../../project/adopt/run.js');
-      const { modules, warnings, skipped } = await runAdopt(paths, options, io);
-      const summary = [
-        ...modules.map(({ xrd, file, outcome }) => `${xrd} → ${file} (${outcome})`),
-        `Adopted ${count(modules.length, 'XRD')}${warnings.length > 0 ? `, with ${count(warnings.length, 'warning')}` : ''}.` +
-          (skipped > 0 ? ` Skipped ${count(skipped, 'other document')}.` : ''),
-      ].join('\n');
-      printFindings(io, format, warnings, { summary: printable(summary), json: { modules } });
+      const { printAdoption } = await import('../print/adopt.js');
+      printAdoption(io, format, await withProgress(io, (onProgress) => runAdopt(paths, options, io, onProgress)));
     });
 };

@@ -3,6 +3,9 @@ import type { Host } from '../../core/host.js';
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import {
+  distFromDocuments,
+  distFromTexts,
+  duplicateKeys,
   isManifest,
   productName,
   readDocuments,
@@ -11,32 +14,84 @@ import {
   type Located,
 } from '../../core/manifests/index.js';
 import { checkShape, XRD_SHAPE, type Shape } from '../../core/manifests/shape.js';
-import { groupOf, type Xrd } from '../../core/model/objects.js';
+import { groupOf, type Composition, type Xrd } from '../../core/model/objects.js';
+import type { DiffReport } from '../../analysis/diff/report.js';
 import { adoptXrd } from './adopt.js';
+import { compareWithOriginal, type ComparisonOptions } from './compare.js';
+import type { Conversion } from './conversion.js';
+import { adoptPlatform } from './platform.js';
+import { layOut, MAIN_FILE } from './products.js';
 
 const { metadata, spec } = XRD_SHAPE as Record<'metadata' | 'spec', Record<string, Shape>>;
 /** A faulty schema is adopted as it is, so only what is around the schemas must be sound. */
 const XRD_FRAME: Shape = { metadata, spec: { ...spec, versions: [{ name: 'text', 'served?': 'a boolean' }] } };
 
-export interface AdoptOptions {
+export interface AdoptOptions extends ComparisonOptions {
   readonly output: string;
   readonly force?: boolean;
 }
 
-export interface AdoptResult {
-  readonly modules: readonly { readonly xrd: string; readonly file: string; readonly outcome: string }[];
-  readonly warnings: readonly Finding[];
-  /** How many documents were not XRDs. */
-  readonly skipped: number;
+interface Written {
+  readonly file: string;
+  readonly outcome: 'written' | 'overwritten' | 'unchanged';
 }
 
-/** Writes a module for each XRD in `paths`. */
-export async function runAdopt(paths: string[], { output, force }: AdoptOptions, io: Host): Promise<AdoptResult> {
+export interface AdoptResult {
+  readonly modules: readonly (Written & { readonly xrd: string })[];
+  readonly variants: readonly (Written & { readonly composition: string; readonly converted: Conversion['extent'] })[];
+  /** The app, if there is a variant. */
+  readonly main?: Written;
+  /** The Functions that the variants call and the originals did not. */
+  readonly newFunctions: readonly string[];
+  readonly findings: readonly Finding[];
+  /** How many documents were not adopted. */
+  readonly skipped: number;
+  /** From the original to what the app synthesizes. */
+  readonly diff?: DiffReport;
+}
+
+/** Writes a module for each XRD in `paths`. With Compositions, it also writes their variants and an app, and compares. */
+export async function runAdopt(
+  paths: string[],
+  { output, force, ...comparison }: AdoptOptions,
+  io: Host,
+  onProgress: (text: string) => void = () => undefined,
+): Promise<AdoptResult> {
   const documents = await readDocuments(paths, io);
-  const xrds = selectXrds(documents, paths);
-  const adopted = [...fileNames(xrds)].map(([name, document]) => ({ name, document, ...adoptXrd(document) }));
-  const files = new Map(adopted.map(({ name, source }) => [name, source]));
+  const xrds = fileNames(selectXrds(documents, paths));
+  const adopted = [...xrds].map(([name, document]) => ({ name, document, ...adoptXrd(document) }));
+  const contracts = new Map(adopted.map(({ name, source }) => [name, source]));
   const folder = resolve(io.cwd, output);
+  const given = distFromDocuments(documents.filter((document) => isOfKind(document, 'Composition')));
+  const { products, findings } = given.compositions.length > 0 ? layOut(xrds, given) : { products: [], findings: [] };
+  const hasVariants = products.some(({ variants }) => variants.length > 0);
+  const platform = hasVariants ? await adoptPlatform(products, contracts, folder, io) : undefined;
+  const outcomeOf = writeModules(new Map([...contracts, ...(platform?.files ?? [])]), folder, { output, force });
+
+  const conversions = [...(platform?.conversions ?? [])];
+  const original = [...[...xrds.values()].map(({ value }) => value), ...conversions.map(([, it]) => it.composition)];
+  const shared = documents.filter((it) => isOfKind(it, 'EnvironmentConfig') || isOfKind(it, 'Function', 'pkg.crossplane.io'));
+  const manifests = platform?.dist && { original, adopted: platform.dist, shared: shared.map(({ value }) => value) };
+  const called = new Set(given.compositions.flatMap(functionsOf));
+  const calling = distFromTexts(platform?.dist ?? []).compositions.flatMap(functionsOf);
+  return {
+    modules: adopted.map(({ name, document }) => ({ xrd: document.value.metadata.name, ...outcomeOf(name) })),
+    variants: conversions.map(([{ file }, { composition, extent }]) => ({ composition: composition.metadata.name, converted: extent, ...outcomeOf(file) })),
+    main: platform && outcomeOf(MAIN_FILE),
+    newFunctions: [...new Set(calling)].filter((name) => !called.has(name)),
+    findings: [
+      ...adopted.flatMap((adoption) => adoption.warnings),
+      ...findings,
+      ...conversions.flatMap(([{ document }, conversion]) => [...duplicateKeys(document), ...conversion.findings]),
+      ...(platform?.errors ?? []),
+    ],
+    skipped: documents.length - original.length,
+    diff: manifests && (await compareWithOriginal(manifests, comparison, io, onProgress)),
+  };
+}
+
+/** Writes all files or none, and returns what tells how each fared. */
+function writeModules(files: ReadonlyMap<string, string>, folder: string, { output, force }: AdoptOptions): (name: string) => Written {
   const { changed } = writeFolder(folder, files, { dryRun: true });
   if (changed.length > 0 && !force) {
     throw new InputError({
@@ -47,22 +102,24 @@ export async function runAdopt(paths: string[], { output, force }: AdoptOptions,
     });
   }
   const { added } = writeFolder(folder, files);
-  const modules = adopted.map(({ name, document }) => ({
-    xrd: document.value.metadata.name,
+  return (name) => ({
     file: join(output, name),
     outcome: added.includes(name) ? 'written' : changed.includes(name) ? 'overwritten' : 'unchanged',
-  }));
-  const warnings = adopted.flatMap((adoption) => adoption.warnings);
-  return { modules, warnings, skipped: documents.length - xrds.length };
+  });
+}
+
+function isOfKind({ value }: Document, kind: string, group = 'apiextensions.crossplane.io'): boolean {
+  return isManifest(value) && value.kind === kind && groupOf(value.apiVersion) === group;
+}
+
+function functionsOf({ value }: Located<Composition>): string[] {
+  return (value.spec.pipeline ?? []).map(({ functionRef }) => functionRef.name);
 }
 
 function selectXrds(documents: readonly Document[], paths: readonly string[]): Located<Xrd>[] {
   const kind = 'CompositeResourceDefinition';
   const xrds = documents
-    .filter(
-      ({ value }) =>
-        isManifest(value) && value.kind === kind && groupOf(value.apiVersion) === 'apiextensions.crossplane.io',
-    )
+    .filter((document) => isOfKind(document, kind))
     .map((document) => checkShape<Xrd>(document, kind, XRD_FRAME));
   if (xrds.length > 0) return xrds;
   const kinds = new Set(

@@ -1,5 +1,5 @@
 // Runs patches on values that stand for any request, which gives each field as one expression.
-import { textOf, type FieldPath } from '../../../core/model/json.js';
+import { textOf, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { schemaAt } from '../../../core/model/schema-paths.js';
 import type { Dialect, Patch, ResourceTemplate } from '../../../simulator/functions/patch-and-transform/model.js';
@@ -18,6 +18,8 @@ export interface Setting {
   readonly isLegacy: boolean;
   /** An earlier step can fill the environment. */
   readonly hasEnvironment: boolean;
+  /** What the environment holds before that. */
+  readonly defaultEnvironment?: JsonObject;
   /** Another step can write the request's status too. */
   readonly sharesStatus: boolean;
   /** The schema of a kind whose class is there. */
@@ -36,6 +38,7 @@ export interface ConvertedResource {
 
 /** A patch that is left out, because it has no effect or none that a function can have. */
 export interface LeftOut {
+  readonly key?: string;
   readonly at: FieldPath;
   readonly reason: string;
   readonly hadEffect?: true;
@@ -92,7 +95,9 @@ class Evaluation {
     private readonly lastStatus: Value | undefined,
   ) {
     const given: Value = { op: 'read', root: { from: 'environment' }, path: [], optional: true };
-    this.#environment = setting.hasEnvironment ? given : ABSENT;
+    const selected = setting.hasEnvironment ? given : ABSENT;
+    const defaults = setting.defaultEnvironment && valueOf(setting.defaultEnvironment);
+    this.#environment = defaults ? { op: 'overlay', under: defaults, over: selected, isDeep: true } : selected;
   }
 
   run(environmentPatches: readonly Patch[]): Converted {
@@ -154,7 +159,7 @@ class Evaluation {
     const missing = patch.sources.find((_, at) => inputs[at]?.op === 'absent');
     if (missing) {
       const fate = own && patch.isRequired ? `, so "${own.key}" is never created` : ', so the patch is left out';
-      this.#leftOut.push({ at: missing.at, reason: `${missing.fieldPath} is in no schema, or nothing writes it${fate}.` });
+      this.#leftOut.push({ key: draft?.key, at: missing.at, reason: `${missing.fieldPath} is in no schema, or nothing writes it${fate}.` });
     }
     // In mode Resources, a patch that fails holds back only its own resource, which stays as it is if it exists.
     const holdsBack = own !== undefined && dialect === 'resources-mode' && !isName;
@@ -179,23 +184,29 @@ class Evaluation {
       if (path[0] === 'apiVersion' || path[0] === 'kind') throw new Unconvertible("It changes the resource's type.");
       own.body = written(own.body, path);
     } else if (patch.to === 'environment') this.#environment = written(this.#environment, path);
-    else if (this.#isKeptOnRequest(path, patch)) this.#status = written(this.#status, path.slice(1));
+    else if (this.#isKeptOnRequest(path, patch, draft?.key)) this.#status = written(this.#status, path.slice(1));
   }
 
-  #isKeptOnRequest(path: FieldPath, { at, toFieldPath }: Patch): boolean {
+  #isKeptOnRequest(path: FieldPath, { at, toFieldPath }: Patch, key: string | undefined): boolean {
     const isStatus = path[0] === 'status';
+    if (isStatus && key === undefined && this.setting.dialect === 'resources-mode') {
+      this.#leftOut.push({ at, reason: "Crossplane drops what the environment's patches write into the status." });
+      return false;
+    }
     if (isStatus && schemaAt(this.setting.composite, path)) {
       if (path.length === 1) throw new Unconvertible('It writes the whole status.');
       return true;
     }
     const hadEffect = !isStatus && this.setting.dialect === 'resources-mode' && schemaAt(this.setting.composite, path);
     const why = isStatus ? `The XRD has no field ${toFieldPath}` : "A pipeline can write only the request's status";
-    this.#leftOut.push({ at, reason: `${why}, so the patch is left out.`, ...(hadEffect && { hadEffect: true }) });
+    this.#leftOut.push({ key, at, reason: `${why}, so the patch is left out.`, ...(hadEffect && { hadEffect: true }) });
     return false;
   }
 
   /** `own` is the resource that will hold the value. */
-  #source({ from }: Patch, path: FieldPath, draft: Draft | undefined, own: Draft | undefined): Value {
+  #source({ from, to }: Patch, path: FieldPath, draft: Draft | undefined, own: Draft | undefined): Value {
+    // In mode Resources, a patch to the environment reads what has been rendered so far.
+    if (draft && from === 'resource' && to === 'environment' && this.setting.dialect === 'resources-mode') return read(draft.body, path);
     if (from === 'resource') return this.#observed(draft?.key ?? '')(path);
     if (from === 'environment') {
       const value = read(this.#environment, path);

@@ -34,8 +34,11 @@ export function read(value: Value, path: FieldPath): Value {
       return { ...value, path: [...value.path, ...path], schema: found === 'free-form' ? undefined : found, optional };
     }
     case 'overlay':
-      if (!value.isDeep) return read(coalesce(read(value.over, [step]), read(value.under, [step])), rest);
-      break;
+    {
+      const [over, under] = [read(value.over, [step]), read(value.under, [step])];
+      const isMerged = value.isDeep && under.op !== 'absent' && over.op !== 'absent' && [over, under].every((it) => (schemaOf(it)?.type ?? 'object') === 'object');
+      return read(isMerged ? { ...value, under, over } : coalesce(over, under), rest);
+    }
     case 'call': {
       const [first = ABSENT, second = ABSENT, third = ABSENT] = value.args;
       if (value.name === 'fail' || value.name === 'pending') return value;

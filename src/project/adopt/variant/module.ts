@@ -1,7 +1,8 @@
 // Prints the module of one variant.
 import * as library from '../../../authoring/expr/index.js';
 import { objectSchema, withSchemaAt } from '../../../authoring/compile/schema-paths.js';
-import { VARIANT_LABEL, CHANNEL_LABEL } from '../../../core/model/conventions.js';
+import { CHANNEL_LABEL, HARMLESS_STEPS_ANNOTATION, VARIANT_LABEL } from '../../../core/model/conventions.js';
+import { ENVIRONMENT_KEY } from '../../../core/model/crossplane.js';
 import { mapOf, textOf, type JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { schemaAt } from '../../../core/model/schema-paths.js';
@@ -18,7 +19,6 @@ import { always, lowered, propsOf } from './lower.js';
 import { SCALAR, Typing } from './types.js';
 import { unreadFields } from './unread.js';
 
-const ENVIRONMENT_KEY = 'apiextensions.crossplane.io/environment';
 const INDENT = '    ';
 const OWN_NAMES = 'product contract spec request composite environment item z current observed raw'.split(' ');
 const SCALAR_MAP: OpenApiSchema = { type: 'object', additionalProperties: SCALAR };
@@ -26,7 +26,7 @@ const METADATA = objectSchema(
   { name: TEXT, namespace: TEXT, generateName: TEXT, externalName: TEXT, labels: SCALAR_MAP, annotations: SCALAR_MAP },
   [],
 );
-const NOT_KEPT = ['kubectl.kubernetes.io/last-applied-configuration', VARIANT_LABEL, CHANNEL_LABEL];
+const NOT_KEPT = ['kubectl.kubernetes.io/last-applied-configuration', VARIANT_LABEL, CHANNEL_LABEL, HARMLESS_STEPS_ANNOTATION];
 
 /** Where the module finds the others. */
 export interface Specifiers {
