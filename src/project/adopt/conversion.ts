@@ -6,7 +6,7 @@ import type { Finding } from '../../core/findings/finding.js';
 import type { Waiver } from '../../core/findings/waivers.js';
 import type { Located } from '../../core/manifests/index.js';
 import { HARMLESS_STEPS_ANNOTATION } from '../../core/model/conventions.js';
-import { formatPath, isAtOrBelow, listOf, mapOf, type FieldPath, type JsonObject } from '../../core/model/json.js';
+import { formatPath, isAtOrBelow, listOf, mapOf, type FieldPath } from '../../core/model/json.js';
 import { groupOf, type Composition, type PipelineStep, type Xrd } from '../../core/model/objects.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { autoReady } from '../../simulator/functions/auto-ready.js';
@@ -35,7 +35,7 @@ export class Setbacks {
 export interface KeptStep {
   readonly name: string;
   /** For `addStep`. */
-  readonly props: JsonObject;
+  readonly props: object;
   /** Whether it can compose resources and write the status. */
   readonly composes: boolean;
   /** Why its patches are not converted. */
@@ -157,7 +157,7 @@ export function convert({ document, xrd, setbacks, id, className }: Subject, fin
       const { step: name, functionRef, ...settings } = step;
       const props = { functionName: functionRef.name, position: after.includes(step) ? 'after' : 'before', ...settings };
       const own = harmless.includes(name) ? { ...props, harmless: true } : props;
-      return { name: stepName(name, names), props: own as JsonObject, composes: composes(step), ...(leftOver.includes(step) && { why }) };
+      return { name: stepName(name, names), props: own, composes: composes(step), ...(leftOver.includes(step) && { why }) };
     });
   const classOf = (key: string): KindClass | undefined => {
     const resource = converted.resources.find((it) => it.key === key);

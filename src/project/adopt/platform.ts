@@ -27,11 +27,17 @@ export interface AdoptedPlatform {
   readonly errors: readonly Finding[];
 }
 
+/** Runs the app at a path of the project, and gives the files that it writes. */
+export type Synthesizer = (main: string, io: Host) => Promise<ReadonlyMap<string, Uint8Array>>;
+
+const inOwnProcess: Synthesizer = async (main, io) => (await runApp(`node --import tsx ${main}`, io, () => undefined)).written;
+
 export async function adoptPlatform(
   products: readonly AdoptedProduct[],
   contracts: ReadonlyMap<string, string>,
   folder: string,
   io: Host,
+  synthesize: Synthesizer = inOwnProcess,
 ): Promise<AdoptedPlatform> {
   const findClass = classesOf(io.cwd);
   const convertAll = (): Map<AdoptedVariant, Conversion> =>
@@ -53,26 +59,23 @@ export async function adoptPlatform(
     return result({ errors: [{ code: 'not-compared', severity: 'error', message, fix }] });
   }
 
-  // Inside the project, where the app finds its packages.
-  const trial = mkdtempSync(join(io.cwd, '.airframe-adopt-'));
-  const name = relative(io.cwd, trial);
-  try {
-    for (;;) {
+  for (;;) {
+    // Inside the project, where the app finds its packages.
+    const trial = mkdtempSync(join(io.cwd, '.airframe-adopt-'));
+    const name = relative(io.cwd, trial);
+    try {
       writeFolder(trial, new Map([...contracts, ...filesIn(trial, conversions)]));
-      try {
-        const { written } = await runApp(`node --import tsx ${name}/${MAIN_FILE}`, io, () => undefined);
-        return result({ dist: written, errors: [] });
-      } catch (error) {
-        if (!isReportedError(error)) throw error;
-        const errors = error.findings.filter(({ severity }) => severity === 'error');
-        const progress = products.flatMap((product) => product.variants.map((it) => giveWay(product, it, conversions.get(it), errors)));
-        const shown = relative(io.cwd, folder);
-        if (!progress.includes(true)) return result({ errors: errors.map((it) => ({ ...it, file: it.file?.replace(name, shown) })) });
-        conversions = convertAll();
-      }
+      return result({ dist: await synthesize(`${name}/${MAIN_FILE}`, io), errors: [] });
+    } catch (error) {
+      if (!isReportedError(error)) throw error;
+      const errors = error.findings.filter(({ severity }) => severity === 'error');
+      const progress = products.flatMap((product) => product.variants.map((it) => giveWay(product, it, conversions.get(it), errors)));
+      const shown = relative(io.cwd, folder);
+      if (!progress.includes(true)) return result({ errors: errors.map((it) => ({ ...it, file: it.file?.replace(name, shown) })) });
+      conversions = convertAll();
+    } finally {
+      rmSync(trial, { recursive: true, force: true });
     }
-  } finally {
-    rmSync(trial, { recursive: true, force: true });
   }
 }
 

@@ -19,7 +19,7 @@ import type { DiffReport } from '../../analysis/diff/report.js';
 import { adoptXrd } from './adopt.js';
 import { compareWithOriginal, type ComparisonOptions } from './compare.js';
 import type { Conversion } from './conversion.js';
-import { adoptPlatform } from './platform.js';
+import { adoptPlatform, type Synthesizer } from './platform.js';
 import { layOut, MAIN_FILE } from './products.js';
 
 const { metadata, spec } = XRD_SHAPE as Record<'metadata' | 'spec', Record<string, Shape>>;
@@ -56,6 +56,7 @@ export async function runAdopt(
   { output, force, ...comparison }: AdoptOptions,
   io: Host,
   onProgress: (text: string) => void = () => undefined,
+  synthesize?: Synthesizer,
 ): Promise<AdoptResult> {
   const documents = await readDocuments(paths, io);
   const xrds = fileNames(selectXrds(documents, paths));
@@ -65,7 +66,7 @@ export async function runAdopt(
   const given = distFromDocuments(documents.filter((document) => isOfKind(document, 'Composition')));
   const { products, findings } = given.compositions.length > 0 ? layOut(xrds, given) : { products: [], findings: [] };
   const hasVariants = products.some(({ variants }) => variants.length > 0);
-  const platform = hasVariants ? await adoptPlatform(products, contracts, folder, io) : undefined;
+  const platform = hasVariants ? await adoptPlatform(products, contracts, folder, io, synthesize) : undefined;
   const outcomeOf = writeModules(new Map([...contracts, ...(platform?.files ?? [])]), folder, { output, force });
 
   const conversions = [...(platform?.conversions ?? [])];

@@ -123,7 +123,7 @@ export function never(name: 'fail' | 'pending', message: string): Value {
   return { op: 'call', name, args: [valueOf(message)], schema: NO_VALUE_SCHEMA, optional: false };
 }
 
-export function isCall(value: Value, name: Operation): value is ValueOf<'call'> {
+export function isCall<Name extends Operation>(value: Value, name: Name): value is ValueOf<'call'> & { readonly name: Name } {
   return value.op === 'call' && value.name === name;
 }
 
