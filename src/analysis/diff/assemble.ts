@@ -92,8 +92,8 @@ function unlessUnreached<T extends ObjectChange>(change: T, runs: readonly Simul
       message: 'A selector may match it, and that of no compared request does.',
     };
   if (change.kind !== 'Composition' || change.grade !== 'simulated' || change.action !== 'changed') return change;
-  const message = runs.some(({ reached }) => reached.has(change.name))
+  const doubt = runs.some(({ reached }) => reached.has(change.name))
     ? describeUnreached(runs.flatMap(({ branches }) => branches.get(change.name) ?? []))
-    : 'None of the compared requests runs this Composition.';
-  return message === undefined ? change : { ...change, grade: 'not-judged', message };
+    : { message: 'None of the compared requests runs this Composition.' };
+  return doubt ? { ...change, grade: 'not-judged', ...doubt } : change;
 }

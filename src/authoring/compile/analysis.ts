@@ -48,9 +48,11 @@ function resourceListing(list: Node): string | undefined {
   return list.op === 'filter' ? resourceListing(list.list) : undefined;
 }
 
-export function canBePending(node: Node): boolean {
-  if (node.op === 'held' || isPending(node)) return node.op !== 'held';
-  return node.op === 'read' ? awaitedResource(node.source) !== undefined : childrenOf(node).some(canBePending);
+/** A held field is never pending itself, but with `evenIfHeld` it counts: its resource still waits. */
+export function canBePending(node: Node, evenIfHeld = false): boolean {
+  if (isPending(node)) return true;
+  if (node.op === 'held' && !evenIfHeld) return false;
+  return node.op === 'read' ? awaitedResource(node.source) !== undefined : childrenOf(node).some((child) => canBePending(child, evenIfHeld));
 }
 
 /** What synth can tell about a variant's expressions, from the schemas behind them. */

@@ -86,7 +86,7 @@ export const SIGNATURES: Readonly<Record<FunctionName, Signature>> = {
   sha256: onText,
   format: { ...onText, takes: [undefined] },
   matches: textTest,
-  extract: { ...onText, takes: [['string'], ['string'], ['integer']] },
+  extract: { ...onText, takes: [['string'], ['string'], ['integer'], ['boolean']] },
   byPosition: {
     takes: [undefined],
     gives: (items) => ({ type: 'array', items: unifySchemas(items) }),

@@ -86,8 +86,13 @@ export function match(subject: Ref<unknown>, cases: object, ...others: readonly 
   if (others.length === 0) return exprOf({ op: 'match', subject: nodeOf(subject), cases: rows });
   const key = call('text', nodeOf(subject));
   const condition = call('includes', nodeOf(Object.keys(cases)), key);
-  const chosen: Node = { op: 'when', condition, value: { op: 'match', subject: key, cases: rows }, otherwise: nodeOf(others[0]) };
-  return exprOf({ op: 'when', condition: call('isPresent', key), value: chosen, otherwise: ABSENT });
+  return exprOf(orOtherwise(key, condition, { op: 'match', subject: key, cases: rows, isCovered: true }, others[0]));
+}
+
+/** `value` if `subject` meets the condition, `otherwise` if it does not, and nothing if it is absent. */
+export function orOtherwise(subject: Node, condition: Node, value: Node, otherwise: unknown): Node {
+  const isFit = call('or', call('not', call('isPresent', subject)), condition);
+  return { op: 'when', condition: isFit, value, otherwise: nodeOf(otherwise) };
 }
 
 type FirstPresent<Values> = Values extends readonly [infer First, ...infer Rest]

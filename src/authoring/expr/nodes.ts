@@ -58,7 +58,8 @@ export type Node =
   | { readonly op: 'field'; readonly of: Node; readonly path: FieldPath }
   | { readonly op: 'call'; readonly name: FunctionName; readonly args: readonly Node[] }
   | { readonly op: 'when'; readonly condition: Node; readonly value: Node; readonly otherwise: Node }
-  | { readonly op: 'match'; readonly subject: Node; readonly cases: Entries }
+  /** `isCovered`: a condition around it has made sure that a case matches. */
+  | { readonly op: 'match'; readonly subject: Node; readonly cases: Entries; readonly isCovered?: true }
   | { readonly op: 'coalesce'; readonly value: Node; readonly fallback: Node }
   | { readonly op: 'required'; readonly value: Node; readonly message: string }
   | { readonly op: 'map' | 'filter'; readonly list: Node; readonly item: string; readonly body: Node }

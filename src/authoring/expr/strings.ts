@@ -1,5 +1,6 @@
 import { compilePattern, patternError } from '../../apiserver/schema/pattern.js';
-import { apply, nodeOf } from './expr.js';
+import { apply, exprOf, nodeOf } from './expr.js';
+import { orOtherwise } from './logic.js';
 import { misuse } from './nodes.js';
 import { encodeToken } from './token-text.js';
 import type { AbsentIn, Expr, Input, Ref, Sensitive, TextFrom, ValueOf } from './types.js';
@@ -126,11 +127,20 @@ export function matches<T extends PlainText>(value: T, pattern: string): Test<T>
 }
 
 /**
- * Gives the first match of a regular expression in Go's syntax, or one of its groups. Without a match, the template fails.
+ * Gives the first match of a regular expression in Go's syntax, or one of its groups. Without a match it gives
+ * `otherwise`, or without that makes the template fail.
  * @example extract(server.status.atProvider.arn, '^arn:aws:rds:[^:]*:([0-9]+):', 1);
  */
-export function extract<T extends Text>(value: T, pattern: string, group = 0): Expr<NoInfer<TextFrom<T>>> {
-  return apply('extract', value, checkedPattern(pattern, group), group);
+export function extract<T extends Text, Otherwise extends Text = never>(
+  value: T,
+  pattern: string,
+  group = 0,
+  ...otherwise: [] | [Otherwise]
+): Expr<NoInfer<TextFrom<T | Otherwise>>> {
+  const args = [value, checkedPattern(pattern, group), group];
+  if (otherwise.length === 0) return apply('extract', ...args);
+  const [isMatch, part] = [apply('matches', value, pattern), apply('extract', ...args, true)];
+  return exprOf(orOtherwise(nodeOf(value), nodeOf(isMatch), nodeOf(part), otherwise[0]));
 }
 
 function checkedPattern(pattern: string, group: number): string {

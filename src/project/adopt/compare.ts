@@ -45,7 +45,7 @@ export function differencesIn({ contract, effects, objects, notes }: DiffReport)
   return [
     ...contract,
     ...effects.filter((effect) => !isAddedUsage(effect)),
-    ...objects.filter(({ blocking }) => blocking),
+    ...objects.filter(({ blocking, differs }) => blocking || differs),
     ...notes.filter(({ severity }) => severity === 'error'),
   ].length;
 }

@@ -1,4 +1,5 @@
 // Names the products, variants and files of an adopted platform, and prints its app.
+import * as builtIn from '../../authoring/builtin/index.js';
 import { InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { compositionsOf, type Dist, type Located } from '../../core/manifests/index.js';
@@ -33,7 +34,7 @@ export function layOut(contracts: ReadonlyMap<string, Located<Xrd>>, dist: Dist)
     const message = `The module of the kind Main would be ${MAIN_FILE}, which is the name of the app.`;
     throw new InputError({ code: 'duplicate-name', ...contracts.get(MAIN_FILE)?.locate(), message, fix: 'Adopt its XRD on its own.' });
   }
-  const classNames = new Identifiers(['App', 'Platform', 'Product', 'Variant', 'PlainResource', 'Environment']);
+  const classNames = new Identifiers(['App', 'Platform', 'Product', 'Variant', 'PlainResource', 'Environment', 'Record', 'Array', ...Object.keys(builtIn)]);
   const productIds = new Set<string>();
   const products = [...contracts].map(([file, { value: xrd }]): AdoptedProduct => {
     const stem = file.replace(/\.ts$/, '');
@@ -41,7 +42,9 @@ export function layOut(contracts: ReadonlyMap<string, Located<Xrd>>, dist: Dist)
     const variants = compositionsOf(dist, xrd).flatMap((document): AdoptedVariant[] => {
       if (problemOf(document, xrd)) return [];
       const id = unique(ids, variantIdsOf(document.value, xrd));
-      const className = classNames.take(pascalCase(`${id}-${xrd.spec.names.kind}`));
+      const noun = xrd.spec.names.kind.replace(/^X(?=[A-Z])/, '');
+      const isTelling = id.replaceAll('-', '').includes(noun.toLowerCase());
+      const className = classNames.take(...[isTelling ? [id] : [], `${id}-${noun}`].flat().map(pascalCase));
       return [{ document, xrd, id, className, setbacks: new Setbacks(), file: `${stem}/${id}.ts` }];
     });
     return { id: unique(productIds, [dnsLabelOf(stem, 'product')]), file, xrd, variants };

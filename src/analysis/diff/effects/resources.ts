@@ -16,7 +16,7 @@ function identify({ base, head }: Context, key: string, { apiVersion, kind }: Ma
 }
 
 /** A Usage that orders the deletion of two resources; not one that protects a resource for a reason. */
-function isOrderingUsage(manifest: Manifest): boolean {
+export function isOrderingUsage(manifest: Manifest): boolean {
   return isUsage(manifest) && valueAt(manifest, ['spec', 'by']) !== undefined;
 }
 

@@ -29,7 +29,7 @@ export function failed({ secrets }: Context, what: string, { code, message }: Fa
 /** What can still be said about a request that does not run on the base. */
 export function withoutLiveState(
   context: Context,
-  { base: before, head: after }: RequestPair,
+  { base: before, head: after, derived }: RequestPair,
   failure: Failure,
   create: (request: Manifest) => Trace | Failure,
 ): Trace {
@@ -43,7 +43,9 @@ export function withoutLiveState(
   const creation = create(after);
   const [old, next] = [context.base, context.head].map((platform) => compositionsInvolved(platform, after, failure));
   if (!('outcomes' in creation)) {
-    const unchanged = creation.message === failure.message && jsonEqual([before, old], [after, next]);
+    // A derived request can have a value that no map of patches has. A template words that failure in another way.
+    const isRewritten = derived === true && failure.code === 'patch-failed' && creation.code === 'template-failed';
+    const unchanged = isRewritten || (creation.message === failure.message && jsonEqual([before, old], [after, next]));
     const inputsOn = (platform: LoadedPlatform): unknown => [platform.environment, platform.xrdOf(after)?.spec];
     const mayDiffer = isUnsupported(failure.code) && !jsonEqual(inputsOn(context.base), inputsOn(context.head));
     if (!unchanged || mayDiffer || refusalAsNew(context.head, after)) {

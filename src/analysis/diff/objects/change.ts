@@ -49,6 +49,8 @@ export interface ObjectChange extends Judgement {
   readonly field?: string;
   readonly from?: Json;
   readonly to?: Json;
+  /** A Composition leaves live requests as they are, but a request differs while it is created or a resource fails. */
+  readonly differs?: true;
 }
 
 export function isBlocking({ grade }: Pick<Judgement, 'grade'>): boolean {

@@ -1,15 +1,17 @@
 // Names the changed branches of a template that no compared request took.
 import { variantName } from '../../../core/manifests/index.js';
 import type { StepBranch } from '../../../core/model/branch.js';
+import { USAGE_API_VERSION } from '../../../core/model/crossplane.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { describeBranches, type Unreached } from '../../reach/branches.js';
 import { requestKinds } from '../../shared/claims.js';
 import type { RequestPair } from '../effects/requests.js';
 import type { Traced } from '../effects/tracer.js';
+import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
-import { describeNewRequests } from './created.js';
 import { takenInPassing } from './passing.js';
-import { changedBranches, isTaken, takenBy, type Revision } from './taken.js';
+import { StageComparison } from './stages.js';
+import { changedBranches, takenBy, type Revision } from './taken.js';
 
 /** What one set of requests reached of a changed Composition. */
 export interface CompositionReach {
@@ -23,6 +25,7 @@ export interface CompositionReach {
 
 const MOST_NAMED = 5;
 const MOST_SAMPLES = 12;
+const MOST_UNAFFECTED = 36;
 
 export function reachOfEach(
   changed: readonly Sides<Revision>[],
@@ -34,10 +37,9 @@ export function reachOfEach(
     changed.map((revisions) => {
       const { composition, platform } = revisions.head;
       const kinds = requestKinds(platform, composition);
-      const own = traced.filter(
-        ({ subject }) => kinds.includes(subject.product) && subject.variant === variantName(composition),
-      );
-      const affected = own.filter(({ outcomes, extraOutcomes }) => outcomes.length + extraOutcomes.length > 0);
+      const variants = [revisions.base.composition, composition].map(variantName);
+      const own = traced.filter(({ subject }) => kinds.includes(subject.product) && variants.includes(subject.variant ?? ''));
+      const affected = own.filter(({ outcomes, extraOutcomes }) => ![...outcomes, ...extraOutcomes].every(onlyOrders));
       const names = new Set(affected.map(({ subject }) => subject.name));
       const requests = pairs.flatMap(({ name, head }) =>
         head && kinds.includes(head.kind) && names.has(name) ? [head] : [],
@@ -48,31 +50,57 @@ export function reachOfEach(
       const others = pairs.flatMap(({ name, head }) =>
         head && kinds.includes(head.kind) && quiet.has(name) && !names.has(name) ? [head] : [],
       );
-      const unaffected = [...new Set([...others.slice(0, MOST_SAMPLES / 2), ...others.slice(-MOST_SAMPLES / 2)])];
+      const fromBothEnds = others.flatMap((request, at) => [request, others.at(-1 - at) ?? request]);
+      const unaffected = [...new Set(fromBothEnds)].slice(0, MOST_UNAFFECTED);
       return [composition.metadata.name, { revisions, taken, samples, unaffected }];
     }),
   );
 }
 
-/** Says what none of these runs reached, or else how a new request differs. They compare the same two revisions. */
-export function describeUnreached(runs: readonly CompositionReach[]): string | undefined {
+function onlyOrders({ apiVersion, risky }: Outcome): boolean {
+  return apiVersion === USAGE_API_VERSION && !risky;
+}
+
+/** Why a changed Composition is not judged. `differs` says that a request was seen to differ at some stage. */
+export interface Doubt {
+  readonly message: string;
+  readonly differs?: true;
+}
+
+/** Says how a request differs beyond its state at rest, or else what none of these runs reached. They compare the same two revisions. */
+export function describeUnreached(runs: readonly CompositionReach[]): Doubt | undefined {
   const [first] = runs;
   if (!first) return undefined;
   const taken = new Set(runs.flatMap((run) => [...run.taken]));
   const samples = runs.flatMap((run) => run.samples);
-  const unreachedOn = (own: Revision, other: Revision): Unreached[] => {
-    const open = changedBranches(own, other).filter((branch) => !isTaken(branch, own, taken));
-    const shown = samples.length > 0 ? withoutRoutine(open, own, samples) : open;
-    return describeBranches(shown, own.steps);
-  };
   const { base, head } = first.revisions;
-  const added = unreachedOn(head, base);
-  if (added.length > 0) return `No compared request reaches these changed branches of its template: ${named(added)}.`;
+  const changed = { base: changedBranches(base, head), head: changedBranches(head, base) };
+  const stages = new StageComparison(first.revisions);
+  const openOn = (side: keyof Sides<unknown>): StepBranch[] => {
+    const isReached = (branch: StepBranch): boolean =>
+      (taken.has(first.revisions[side].keys.get(branch) ?? '') || stages.reach[side].taken.has(branch.id)) &&
+      (!branch.parent || isReached(branch.parent));
+    return changed[side].filter((branch) => !isReached(branch));
+  };
+  const unaffected = changed.head.length > 0 ? first.unaffected : [];
+  for (const [at, request] of unaffected.entries()) {
+    // Further ones are for branches that only some requests wait in.
+    if (at >= MOST_SAMPLES && (samples.length > 0 || openOn('head').every(({ onlyFails }) => onlyFails))) break;
+    const message = stages.differenceFor(request);
+    if (message !== undefined) return { message, differs: true };
+  }
+  const unreachedOn = (side: keyof Sides<unknown>): Unreached[] => {
+    const own = first.revisions[side];
+    return describeBranches(samples.length > 0 ? withoutRoutine(openOn(side), own, samples) : openOn(side), own.steps);
+  };
+  const added = unreachedOn('head');
+  if (added.length > 0)
+    return { message: `No compared request reaches these changed branches of its template: ${named(added)}.` };
   // An edited branch is in both lists, and one that the head reaches has been compared.
-  const kept = new Set(changedBranches(head, base).map(({ title }) => title));
-  const removed = unreachedOn(base, head).filter(({ branch }) => !kept.has(branch));
-  if (removed.length === 0) return kept.size === 0 ? undefined : describeNewRequests(first.revisions, first.unaffected);
-  return `No compared request reaches these branches, which the change removes from its template: ${named(removed)}.`;
+  const kept = new Set(changed.head.map(({ title }) => title));
+  const removed = unreachedOn('base').filter(({ branch }) => !kept.has(branch));
+  if (removed.length === 0) return undefined;
+  return { message: `No compared request reaches these branches, which the change removes from its template: ${named(removed)}.` };
 }
 
 /** Each new resource brings branches that wait for it and that check its input. Its effect is the news, and `verify` runs them. */

@@ -31,7 +31,7 @@ function place({ statements, end, code }: Branch, result: Code, writer: Writer):
 
 /** Runs `write`, which may find `nodes` pending somewhere inside, and then goes on only if it did not. */
 export function thenUnlessPending<T>(nodes: readonly Node[], writer: Writer, write: () => T): T {
-  if (!nodes.some(canBePending)) return write();
+  if (!nodes.some((node) => canBePending(node))) return write();
   const before = writer.declare('(len $waitsFor)', writer.temporary('waits'));
   const result = write();
   writer.waitUnless(`(eq (len $waitsFor) ${before})`);
@@ -76,15 +76,17 @@ export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: W
 }
 
 /** Fails the template if no case matches: a request can be newer than the Composition revision that it runs on. */
-export function requireCase(key: Code, cases: readonly string[], label: string, writer: Writer): void {
+export function requireCase(key: Code, cases: readonly string[], label: string, writer: Writer, isAssertion = false): void {
   writer.once(JSON.stringify([key, cases.toSorted()]), () => {
-    const [unmatched] = writer.branch(`(not (has ${key} (list ${cases.map(quote).join(' ')})))`);
-    unmatched.action(`fail (printf "No case matches %s = %q." ${quote(label)} ${key})`);
+    const isKnown = `(has ${key} (list ${cases.map(quote).join(' ')}))`;
+    const failure = `fail (printf "No case matches %s = %q." ${quote(label)} ${key})`;
+    if (isAssertion) writer.assert(isKnown, failure);
+    else writer.branch(invoke('not', isKnown))[0].action(failure);
     return key;
   });
 }
 
-export function matchValue({ subject, cases }: NodeOf<'match'>, writer: Writer, context: TemplateContext): Code {
+export function matchValue({ subject, cases, isCovered }: NodeOf<'match'>, writer: Writer, context: TemplateContext): Code {
   const operand = printOperand(subject, writer, context);
   const value = writer.reusable(operand.code);
   const lookUp = (here: Writer): Code => {
@@ -94,6 +96,7 @@ export function matchValue({ subject, cases }: NodeOf<'match'>, writer: Writer, 
       cases.map(([name]) => name),
       subject.op === 'read' ? formatPath(subject.path) : subject.op === 'shared' ? subject.name : 'a value',
       here,
+      context.analysis.variant.isPlain && (operand.schema?.enum !== undefined || isCovered),
     );
     const rows = cases.map(([name, row]) => [name, printBranch(row, here, context)] as const);
     if (rows.every(([, row]) => row.statements.length === 0)) {

@@ -4,7 +4,7 @@ import type { VariantModel } from '../model.js';
 import { describePath } from '../schema-paths.js';
 import { sitesOf } from '../sites.js';
 import { requireCase } from './choices.js';
-import { access, invoke, quote } from './code.js';
+import { access, invoke, present, quote } from './code.js';
 import type { TemplateContext } from './context.js';
 import { expectShape } from './shapes.js';
 import type { Writer } from './writer.js';
@@ -33,9 +33,11 @@ export function writeInputs(inputs: ReadonlyMap<string, FieldPath[]>, writer: Wr
         const { schema, optional } = describePath(variant.contract.specSchema, path);
         if (root !== 'spec' || path.length === 0 || optional) continue;
         const [value, label] = [access('$spec', path, true), formatPath(['spec', ...path])];
-        writer.branch(invoke('eq', value, 'nil'))[0].action(`fail ${quote(`The request has no ${label}.`)}`);
+        const failure = `fail ${quote(`The request has no ${label}.`)}`;
+        if (variant.isPlain) writer.assert(present(value), failure);
+        else writer.branch(invoke('eq', value, 'nil'))[0].action(failure);
         const classes = schema?.enum?.filter((each) => typeof each === 'string') ?? [];
-        if (classes.length > 0) requireCase(value, classes, label, writer);
+        if (classes.length > 0) requireCase(value, classes, label, writer, variant.isPlain);
       }
       continue;
     }

@@ -44,12 +44,15 @@ export const EMIT = String.raw`
   {{- end }}
 {{- end }}`;
 
+/** Whether the resources that Usages tie together have a namespace. */
+export type UsageScope = 'namespaced' | 'cluster' | 'either';
+
 /**
  * The template that emits a Usage once both resources exist, and keeps it for as long as both are desired. Every write
  * of a Usage counts against the request's circuit breaker, so it starts with the finalizer and the annotation that
  * Crossplane would add one at a time. Crossplane copies that annotation from `reason`, so the two never disagree.
  */
-export function usageTemplate(namespaced: boolean): string {
+export function usageTemplate(scope: UsageScope): string {
   const inCluster = `
     {{- with .by.desired.metadata.namespace }}
       {{- $_ := set $desired.metadata "namespace" . }}
@@ -65,10 +68,10 @@ export function usageTemplate(namespaced: boolean): string {
     {{- template "ready-condition" $self }}
     {{- $reason := printf "%s uses %s" .by.key .of.key }}
     {{- $metadata := ${USAGE_METADATA} }}
-    {{- $desired := dict "apiVersion" "${USAGE_API_VERSION}" "kind" "Usage" "metadata" $metadata "spec" (dict
+    {{- $desired := dict "apiVersion" "${USAGE_API_VERSION}" "kind" "${scope === 'cluster' ? 'ClusterUsage' : 'Usage'}" "metadata" $metadata "spec" (dict
       ${end('by')}
       ${end('of')}
-      "reason" $reason "replayDeletion" true) }}${namespaced ? '' : inCluster}
+      "reason" $reason "replayDeletion" true) }}${scope === 'either' ? inCluster : ''}
     {{- template "emit" dict "self" $self "desired" $desired "isUsage" true }}
   {{- end }}
 {{- end }}`;

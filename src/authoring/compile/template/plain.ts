@@ -43,12 +43,17 @@ export function plainEmit(hasLoops: boolean): string {
 }
 
 /** Crossplane knows nothing of a withheld resource, so only then does the template say that the request is not ready. */
-export const PLAIN_REPORT = String.raw`
+export const plainReport = (canWithhold: boolean): string => String.raw`
 {{- define "report" }}
-  {{- $annotations := dict "${readyAnnotation}" (ternary "False" "Unspecified" (eq .request.withholds true)) }}
+  {{- $annotations := dict "${readyAnnotation}" ${canWithhold ? '(ternary "False" .request.ready (eq .request.withholds true))' : '.request.ready'} }}
   {{- $own := dict "apiVersion" .xr.apiVersion "kind" .xr.kind "metadata" (dict "annotations" $annotations) }}
   {{- mustToJson (set $own "status" .status) }}{{ "\n" }}
 {{- end }}`;
 
-/** function-go-templating forgets that an earlier step has found the request not ready. */
-export const INHERIT_READINESS = '$_ := set $request "withholds" (eq (($.desired).composite).ready "READY_FALSE")';
+export const PLAIN_OMIT_ABSENT = `
+{{- define "omitAbsent" }}
+  {{- range $key, $value := . }}{{ $_ := or (ne $value nil) (unset $ $key) }}{{ end }}
+{{- end }}`;
+
+/** function-go-templating forgets what an earlier step has said of the request's readiness. */
+export const EARLIER_READINESS = '(or (($.desired).composite).ready "Unspecified" | trimPrefix "READY_" | lower | title)';

@@ -1,17 +1,17 @@
 import { readsIn } from '../../expr/nodes.js';
-import { EMPTY } from '../../expr/objects.js';
+import { EMPTY, entryAt } from '../../expr/objects.js';
 import { CONNECTION_KEY } from '../../../core/model/conventions.js';
 import type { FieldPath } from '../../../core/model/json.js';
-import { Analysis } from '../analysis.js';
+import { Analysis, canBePending } from '../analysis.js';
 import { usedBy } from '../edges.js';
 import { itemLoops } from '../loops.js';
-import { isNamespaced, publishesDetails, type VariantModel } from '../model.js';
+import { isNamespaced, publishesDetails, type ResourceModel, type VariantModel } from '../model.js';
 import { quote } from './code.js';
 import { writeConnectionDetails } from './connection-details.js';
 import { functionDefinitions } from './definitions.js';
 import { writeInputs } from './inputs.js';
-import { EMIT, OMIT_ABSENT, REPORT, usageTemplate } from './output.js';
-import { INHERIT_READINESS, PLAIN_OBSERVE, PLAIN_REPORT, plainEmit } from './plain.js';
+import { EMIT, OMIT_ABSENT, REPORT, usageTemplate, type UsageScope } from './output.js';
+import { EARLIER_READINESS, PLAIN_OBSERVE, PLAIN_OMIT_ABSENT, plainEmit, plainReport } from './plain.js';
 import { printStatements } from './print.js';
 import { OBSERVE, READINESS } from './readiness.js';
 import { finishReferences, REFERENCES, startReferences } from './references.js';
@@ -49,7 +49,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   const id = `(printf "%s/%s/%s" ${quote(`${variant.contract.group}/${variant.contract.kind}`)} (or $xr.metadata.namespace "") $xr.metadata.name)`;
   const progress = '"observed" (or $.observed.resources dict) "keys" dict "waiting" list "failing" list';
   writer.declare(`(dict "name" $xr.metadata.name "id" ${id}\n  ${progress})`, '$request');
-  if (variant.isPlain && variant.steps.some(({ position }) => position === 'before')) writer.action(INHERIT_READINESS);
+  if (variant.isPlain) writer.action(`$_ := set $request "ready" ${EARLIER_READINESS}`);
   const hasReferences = variant.resources.some(({ reference }) => reference);
   if (hasReferences) startReferences(writer);
   writeInputs(inputs, writer, context);
@@ -76,16 +76,27 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   const rules = new Set(composed.map(({ readiness }) => readiness));
   if (hasUsages || hasReferences) rules.add('ready-condition');
   const hasLoops = composed.some(({ enclosures }) => itemLoops(enclosures).length > 0);
+  const own = printStatements(statements);
   const definitions = variant.isPlain
-    ? [PLAIN_OBSERVE, OMIT_ABSENT, plainEmit(hasLoops)]
+    ? [PLAIN_OBSERVE, own.includes('template "omitAbsent"') ? PLAIN_OMIT_ABSENT : '', plainEmit(hasLoops)]
     : [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
-  const report = variant.isPlain ? PLAIN_REPORT : REPORT;
+  const report = variant.isPlain ? plainReport(composed.some(canBeWithheld)) : REPORT;
   if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);
   definitions.push(...functionDefinitions(variant));
   if (hasReferences) definitions.push(REFERENCES);
-  if (hasUsages) definitions.push(usageTemplate(isNamespaced(variant)));
+  if (hasUsages) definitions.push(usageTemplate(usageScope(variant, analysis)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
-  return `${printStatements(statements)}${SHARED_PART}${[...new Set(definitions)].join('')}${report.replace(/ }}$/, ' -}}')}\n`;
+  return `${own}${SHARED_PART}${[...new Set(definitions)].join('')}${report.replace(/ }}$/, ' -}}')}\n`;
+}
+
+function canBeWithheld({ createWhen, dependsOn, body }: ResourceModel): boolean {
+  return createWhen !== undefined || dependsOn.length > 0 || canBePending(body, true);
+}
+
+function usageScope(variant: VariantModel, analysis: Analysis): UsageScope {
+  if (isNamespaced(variant)) return 'namespaced';
+  const users = variant.resources.filter((resource) => usedBy(resource, analysis).length > 0);
+  return variant.isPlain && !users.some(({ body }) => entryAt(body, ['metadata', 'namespace'])) ? 'cluster' : 'either';
 }
 
 function identifiedIn({ resources }: VariantModel): Set<string> {

@@ -16,10 +16,12 @@ export const TEXT_WRITERS = {
   format: direct('printf'),
   matches: onText('regexMatch'),
   // sprig has no function that gives a group, so the whole text is replaced with it.
-  extract: ([text = NO_OPERAND, { node } = NO_OPERAND, group = NO_OPERAND], writer) => {
+  extract: ([text = NO_OPERAND, { node } = NO_OPERAND, group = NO_OPERAND, isMatched], writer) => {
     const [value, pattern] = [writer.reusable(text.code), node.op === 'literal' ? String(node.value) : ''];
-    const [unmatched] = writer.branch(invoke('not', invoke('regexMatch', quote(pattern), value)));
-    unmatched.action(`fail ${quote(`A text does not match ${pattern}.`)}`);
+    if (!isMatched) {
+      const [unmatched] = writer.branch(invoke('not', invoke('regexMatch', quote(pattern), value)));
+      unmatched.action(`fail ${quote(`A text does not match ${pattern}.`)}`);
+    }
     if (group.code === '0') return invoke('regexFind', quote(pattern), value);
     return invoke('regexReplaceAll', quote(`(?s:^.*?)(?:${pattern})(?s:.*)`), value, quote(`\${${group.code}}`));
   },

@@ -105,6 +105,11 @@ export class Writer {
     return [this.nested(statement.body), this.nested(statement.otherwise)];
   }
 
+  /** Fails unless `test` holds, in one action. It is for what every valid request fulfils, and so is no branch to reach. */
+  assert(test: Code, failure: string): void {
+    this.action(`$_ := or ${test} (${failure})`);
+  }
+
   loop(variables: string, collection: Code): Writer {
     const body: Statement[] = [];
     this.block.push({ kind: 'range', header: `${variables} := ${bare(collection)}`, body });

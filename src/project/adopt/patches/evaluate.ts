@@ -70,8 +70,8 @@ export function evaluate(
   setting: Setting,
 ): Converted {
   // A patch reads the status that the last reconcile wrote, whichever comes first. So the status is worked out first.
-  const { status } = new Evaluation(templates, setting, undefined).run(environmentPatches);
-  return new Evaluation(templates, setting, setting.sharesStatus ? undefined : status).run(environmentPatches);
+  const { status } = new Evaluation(templates, setting, 'status').run(environmentPatches);
+  return new Evaluation(templates, setting, 'all', setting.sharesStatus ? undefined : status).run(environmentPatches);
 }
 
 interface Draft {
@@ -92,7 +92,8 @@ class Evaluation {
   constructor(
     private readonly templates: readonly ResourceTemplate[],
     private readonly setting: Setting,
-    private readonly lastStatus: Value | undefined,
+    private readonly pass: 'status' | 'all',
+    private readonly lastStatus?: Value,
   ) {
     const given: Value = { op: 'read', root: { from: 'environment' }, path: [], optional: true };
     const selected = setting.hasEnvironment ? given : ABSENT;
@@ -155,7 +156,8 @@ class Evaluation {
     const own = patch.to === 'resource' ? draft : undefined;
     const isName = own !== undefined && path[0] === 'metadata' && (path[1] === 'name' || path[1] === 'namespace');
     const inputs = patch.sources.map(({ fieldPath }) => this.#source(patch, pathOf(fieldPath), draft, own));
-    const names = patch.sources.map(({ fieldPath }) => fieldPath).join(', ');
+    const open = patch.sources.filter((_, at) => patch.sources.length === 1 || isOptional(inputs[at] ?? ABSENT));
+    const names = [...new Set((open.length > 0 ? open : patch.sources).map(({ fieldPath }) => fieldPath))].join(', ');
     const missing = patch.sources.find((_, at) => inputs[at]?.op === 'absent');
     if (missing) {
       const fate = own && patch.isRequired ? `, so "${own.key}" is never created` : ', so the patch is left out';
@@ -171,7 +173,7 @@ class Evaluation {
       return waiting ?? input;
     });
     if (missing) return;
-    const transformer = new Transformer(dialect, holdsBack, names);
+    const transformer = new Transformer(dialect, this.#onFailure(patch, isName), names);
     const input = patch.combine === undefined ? (needed[0] ?? ABSENT) : transformer.format(patch.combine, needed);
     const result = patch.transforms.reduce((value, transform) => transformer.apply(value, transform), input);
     const value = holdsBack && patch.isRequired ? coalesce(result, never('pending', names)) : result;
@@ -185,6 +187,12 @@ class Evaluation {
       own.body = written(own.body, path);
     } else if (patch.to === 'environment') this.#environment = written(this.#environment, path);
     else if (this.#isKeptOnRequest(path, patch, draft?.key)) this.#status = written(this.#status, path.slice(1));
+  }
+
+  #onFailure({ to }: Patch, isName: boolean): 'fail' | 'hold' | 'skip' {
+    if (this.setting.dialect === 'function' || isName || to === 'environment') return 'fail';
+    // The status keeps what it has, and one that never had the value gives none to the patches that read it.
+    return to === 'composite' && this.pass === 'status' ? 'skip' : 'hold';
   }
 
   #isKeptOnRequest(path: FieldPath, { at, toFieldPath }: Patch, key: string | undefined): boolean {
@@ -266,8 +274,9 @@ function asWaiting(value: Value, reader: string): Value | undefined {
     const isOther = root.from === 'resource' && root.key !== reader;
     return isOther ? { ...value, root: { ...root, waits: true }, optional: false } : undefined;
   }
-  if (value.op !== 'call' || ['coalesce', 'when', 'match'].includes(value.name)) return undefined;
-  const waiting = mapParts(value, (arg) => asWaiting(arg, reader) ?? arg);
+  if (value.op !== 'call' || ['coalesce', 'when'].includes(value.name)) return undefined;
+  // What `match` or `extract` gives for a value that it cannot take is waited for too.
+  const waiting = mapParts(value, (arg) => (arg.op === 'absent' ? never('pending', 'a valid value') : (asWaiting(arg, reader) ?? arg)));
   return partsOf(waiting).some(isOptional) ? undefined : ({ ...waiting, optional: false } as Value);
 }
 

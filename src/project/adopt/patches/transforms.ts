@@ -15,10 +15,10 @@ export class Transformer {
   /** The function has every number as a float64 until a transform converts it. */
   #hasFloats: boolean;
 
-  /** With `holdsBack`, a transform that fails holds its resource back, and does not stop the whole Composition. */
+  /** `onFailure` is what a value that a transform cannot take does: stop the Composition, hold the field, or skip the patch. */
   constructor(
     dialect: Dialect,
-    private readonly holdsBack: boolean,
+    private readonly onFailure: 'fail' | 'hold' | 'skip',
     private readonly source: string,
   ) {
     this.#hasFloats = dialect === 'function';
@@ -37,7 +37,7 @@ export class Transformer {
       case 'map': {
         needs('string');
         const isComplete = schemaOf(input)?.enum?.every((key) => typeof key === 'string' && Object.hasOwn(transform.pairs, key));
-        const needsDefault = isComplete === false || (isComplete === undefined && this.holdsBack);
+        const needsDefault = isComplete === false || (isComplete === undefined && this.onFailure !== 'fail');
         return lookUp(input, valueOf(transform.pairs), needsDefault ? this.#failure('has no entry in its map') : undefined);
       }
       case 'match':
@@ -89,12 +89,13 @@ export class Transformer {
   }
 
   #failure(problem: string): Value {
-    return this.holdsBack ? never('pending', `a valid ${this.source}`) : never('fail', `${this.source} ${problem}.`);
+    if (this.onFailure === 'skip') return ABSENT;
+    return this.onFailure === 'hold' ? never('pending', `a valid ${this.source}`) : never('fail', `${this.source} ${problem}.`);
   }
 
-  /** `value`, if `text` matches the pattern, where a failure only holds the resource back. */
+  /** `value`, if `text` matches the pattern, where a failure does not stop the Composition. */
   #guarded(text: Value, pattern: string, value: Value): Value {
-    if (!this.holdsBack) return value;
+    if (this.onFailure === 'fail') return value;
     return when(presenceOf(text), when(strict('matches', BOOLEAN, text, valueOf(pattern)), value, this.#failure('')));
   }
 
@@ -110,8 +111,10 @@ export class Transformer {
       case 'Replace':
         return strict('replace', TEXT, text(), valueOf(operation.search), valueOf(operation.replace));
       case 'Regexp': {
-        const group = operation.group === 0 ? [] : [valueOf(operation.group)];
-        return this.#guarded(text(), operation.match, strict('extract', TEXT, text(), valueOf(operation.match), ...group));
+        const otherwise = this.onFailure === 'fail' ? [] : [this.#failure('')];
+        const group = operation.group === 0 && otherwise.length === 0 ? [] : [valueOf(operation.group)];
+        const args = [text(), valueOf(operation.match), ...group, ...otherwise];
+        return { op: 'call', name: 'extract', args, schema: TEXT, optional: args.some(isOptional) };
       }
       case 'Join':
         if (Buffer.byteLength(operation.separator) > 1)

@@ -154,7 +154,7 @@ export function joined(name: 'and' | 'or', conditions: readonly Value[]): Value 
 /** The condition under which a value is present. */
 export function presenceOf(value: Value): Value {
   if (value.op === 'absent' || !isOptional(value)) return valueOf(value.op !== 'absent');
-  if (value.op === 'read' || value.op === 'method' || isCall(value, 'when')) return test('isPresent', value);
+  if (value.op === 'read' || value.op === 'method' || isCall(value, 'when') || (value.op === 'call' && value.args.at(-1)?.op === 'absent')) return test('isPresent', value);
   const parts = partsOf(value).map(presenceOf);
   return joined(value.op === 'call' && value.name !== 'coalesce' ? 'and' : 'or', parts);
 }

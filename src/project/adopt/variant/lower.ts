@@ -1,8 +1,8 @@
 // Spells out with the library's functions what patches do by themselves: leaving out what is empty, and merging.
 import { EXTERNAL_NAME_ANNOTATION } from '../../../core/model/crossplane.js';
 import { withEntry } from '../patches/field-paths.js';
-import { ABSENT, entryOf, isCall, isOptional, mapParts, partsOf, presenceOf, schemaOf, TEXT } from '../patches/value.js';
-import { when, type Operation, type Value } from '../patches/value.js';
+import { ABSENT, coalesce, entryOf, isCall, isOptional, isSame, mapParts, partsOf, presenceOf, schemaOf, TEXT } from '../patches/value.js';
+import { valueOf, when, type Operation, type Value } from '../patches/value.js';
 
 /** The value without sparse objects and overlays. */
 export function lowered(value: Value): Value {
@@ -16,7 +16,16 @@ export function lowered(value: Value): Value {
 export function always(value: Value): Value {
   if (value.op === 'overlay') return mergeOf(value);
   if (value.op !== 'object' && value.op !== 'list') return lowered(value);
-  return { ...mapParts(value, lowered), isSparse: undefined } as Value;
+  const nulls = value.op === 'object' ? value.entries.filter(([, member]) => endsInNull(member)) : [];
+  if (value.op !== 'object' || nulls.length === 0) return { ...mapParts(value, lowered), isSparse: undefined } as Value;
+  // A null can only be written out, so it lies under the fields that may replace it.
+  const under: Value = { op: 'object', entries: nulls.map(([key]) => [key, valueOf(null)]) };
+  const over = mapParts(value, (member) => (endsInNull(member) ? partsOf(member).slice(0, -1).reduce(coalesce) : member));
+  return mergeOf({ op: 'overlay', under, over });
+}
+
+function endsInNull(value: Value): boolean {
+  return isCall(value, 'coalesce') && isSame(value.args.at(-1) ?? ABSENT, valueOf(null));
 }
 
 /** The props of a resource's constructor. */

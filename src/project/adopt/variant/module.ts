@@ -115,7 +115,7 @@ class VariantModule {
     const paragraphs = [
       [statement(this.#superCall()), ...this.#roots()],
       possible(),
-      ...resources.map(([key, lines]) => (declared.add(key), [...lines, ...possible()])),
+      ...resources.map(([key, { creation, conditions }]) => (declared.add(key), [...creation, ...possible(), ...conditions])),
       outputs.map((code) => statement(code)),
       ...this.conversion.steps.map(({ name, props, why }) => [
         ...(why === undefined ? [] : [docComment(INDENT, [why]).trimEnd()]),
@@ -188,7 +188,7 @@ class VariantModule {
     ];
   }
 
-  #resource({ key, apiVersion, kind, body, createWhen, readyWhen }: ConvertedResource): string[] {
+  #resource({ key, apiVersion, kind, body, createWhen, readyWhen }: ConvertedResource): Record<'creation' | 'conditions', string[]> {
     const own = this.conversion.classOf(key);
     const variable = this.#variables.get(key);
     const type = own ? undefined : this.#typing.declarationOf((root) => root.from === 'resource' && root.key === key, '');
@@ -199,14 +199,13 @@ class VariantModule {
     const props = object([...(own ? [] : ([['apiVersion', data(apiVersion)], ['kind', data(kind)]] as const)), ...members], true);
     const condition = (method: string, value: Value | undefined): string[] =>
       value ? [statement(call(`this.${method}`, variable ?? '', this.#printer.print(value, [key, method])))] : [];
-    return [
+    const creation = [
       ...(type && typeName ? [statement(type, `type ${typeName} = `)] : []),
       statement(call(`${start}${type ? `<${typeName ?? flat(type)}>` : ''}`, 'this', stringLiteral(key), props)),
       // A construct's id cannot hold a slash.
       ...(key.includes('/') ? [statement(call('this.pinKey', variable ?? '', stringLiteral(key)))] : []),
-      ...condition('createWhen', createWhen),
-      ...condition('readyWhen', readyWhen),
     ];
+    return { creation, conditions: [...condition('createWhen', createWhen), ...condition('readyWhen', readyWhen)] };
   }
 
   #ignored(): string[] {
