@@ -41,7 +41,9 @@ export function withoutLiveState(
       ],
     };
   const creation = create(after);
-  const [old, next] = [context.base, context.head].map((platform) => compositionsInvolved(platform, after, failure));
+  const [old, next] = [context.base, context.head].map((platform) =>
+    compositionsInvolved(platform, after, failure).map((it) => (isUnsupported(failure.code) ? it : it.spec)),
+  );
   if (!('outcomes' in creation)) {
     // A derived request can have a value that no map of patches has. A template words that failure in another way.
     const isRewritten = derived === true && failure.code === 'patch-failed' && creation.code === 'template-failed';

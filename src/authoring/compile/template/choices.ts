@@ -96,7 +96,7 @@ export function matchValue({ subject, cases, isCovered }: NodeOf<'match'>, write
       cases.map(([name]) => name),
       subject.op === 'read' ? formatPath(subject.path) : subject.op === 'shared' ? subject.name : 'a value',
       here,
-      context.analysis.variant.isPlain && (operand.schema?.enum !== undefined || isCovered),
+      here.isTerse && (operand.schema?.enum !== undefined || isCovered),
     );
     const rows = cases.map(([name, row]) => [name, printBranch(row, here, context)] as const);
     if (rows.every(([, row]) => row.statements.length === 0)) {

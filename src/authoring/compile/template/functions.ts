@@ -134,7 +134,8 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   includes: binary((items, item, writer) => {
     if (item.schema?.type === 'string') return invoke('has', item.code, orEmpty(items));
     return accumulate(writer, 'false', items.code, (found, _, other, body) => {
-      body.branch(equal({ code: other }, item))[0].assign(found, 'true');
+      if (writer.isTerse) body.assign(found, invoke('or', found, equal({ code: other }, item)));
+      else body.branch(equal({ code: other }, item))[0].assign(found, 'true');
     });
   }),
   count: unary((collection) => invoke('len', orEmpty(collection))),
@@ -150,7 +151,8 @@ export const FUNCTION_WRITERS: Readonly<Record<FunctionName, Print>> = {
   merge: (args, writer) => {
     const result = writer.declare('dict');
     const [key, value] = [writer.temporary('key'), writer.temporary('value')];
-    for (const { code } of args) writer.loop(`${key}, ${value}`, code).action(`$_ := set ${result} ${key} ${value}`);
+    const maps = args.filter(({ code }) => !writer.isTerse || code !== 'dict');
+    for (const { code } of maps) writer.loop(`${key}, ${value}`, code).action(`$_ := set ${result} ${key} ${value}`);
     return result;
   },
   pending: unary(({ code }, writer) => {

@@ -34,10 +34,10 @@ export function writeInputs(inputs: ReadonlyMap<string, FieldPath[]>, writer: Wr
         if (root !== 'spec' || path.length === 0 || optional) continue;
         const [value, label] = [access('$spec', path, true), formatPath(['spec', ...path])];
         const failure = `fail ${quote(`The request has no ${label}.`)}`;
-        if (variant.isPlain) writer.assert(present(value), failure);
+        if (writer.isTerse) writer.assert(present(value), failure);
         else writer.branch(invoke('eq', value, 'nil'))[0].action(failure);
         const classes = schema?.enum?.filter((each) => typeof each === 'string') ?? [];
-        if (classes.length > 0) requireCase(value, classes, label, writer, variant.isPlain);
+        if (classes.length > 0) requireCase(value, classes, label, writer, writer.isTerse);
       }
       continue;
     }

@@ -36,7 +36,9 @@ export function asText({ code, schema }: Pick<TemplateOperand, 'code' | 'schema'
   if (/^(-?\d+|true|false)$/.test(code)) return quote(code);
   if (schema?.type !== undefined) return invoke('mustToJson', code);
   const value = writer.reusable(code);
-  return invoke('ternary', value, invoke('mustToJson', value), invoke('kindIs', '"string"', value));
+  const [json, isText] = [invoke('mustToJson', value), invoke('kindIs', '"string"', value)];
+  if (writer.isTerse) return invoke('index', invoke('list', json, value), invoke('int', isText));
+  return invoke('ternary', value, json, isText);
 }
 
 /** Fills a new list or map from `collection`, whose entries `step` gets as variables. */

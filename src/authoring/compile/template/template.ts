@@ -27,7 +27,7 @@ const SHARED_PART = '\n{{- /* The rest is the same in every Composition */}}';
 export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string, FieldPath[]>): string {
   const statements: Statement[] = [];
   const variables = new VariableNames();
-  const writer = new Writer(statements, variables);
+  const writer = new Writer(statements, variables, variant.isPlain);
   const analysis = new Analysis(variant);
   const context: TemplateContext = {
     analysis,

@@ -47,6 +47,8 @@ export class Writer {
   constructor(
     public block: Statement[],
     private readonly variables: VariableNames,
+    /** Keeps the inner workings of a function out of the branches, so that `diff` lists only the variant's own. */
+    readonly isTerse = false,
     /** Leads the names of temporary variables, so that an edit renumbers none outside its own field. */
     private prefix: readonly string[] = [],
     private readonly computed = new Map<string, Code>(),
@@ -96,7 +98,7 @@ export class Writer {
 
   /** A writer for a block of its own, or for this block where what it computes may end up inside an `if`. */
   nested(block: Statement[] = []): Writer {
-    return new Writer(block, this.variables, this.prefix, new Map(this.computed));
+    return new Writer(block, this.variables, this.isTerse, this.prefix, new Map(this.computed));
   }
 
   branch(test: Code): readonly [body: Writer, otherwise: Writer] {
