@@ -1,4 +1,4 @@
-import { isJsonObject, type FieldPath } from './json.js';
+import { isJsonObject, type FieldPath, type JsonObject } from './json.js';
 import type { OpenApiSchema } from './openapi.js';
 
 /** The schema of a field that an object declares by name. */
@@ -20,6 +20,17 @@ export function schemaAt(root: OpenApiSchema, path: FieldPath): OpenApiSchema | 
     schema = next;
   }
   return schema;
+}
+
+/** An object without the fields that its schema does not have, at any depth outside lists. */
+export function withoutUnknownFields(schema: OpenApiSchema | undefined, value: JsonObject): JsonObject {
+  if (!schema) return value;
+  const entries = Object.entries(value).flatMap(([key, member]) => {
+    const field = schemaAt(schema, [key]);
+    if (field === undefined) return [];
+    return [[key, field !== 'free-form' && isJsonObject(member) ? withoutUnknownFields(field, member) : member] as const];
+  });
+  return Object.fromEntries(entries);
 }
 
 type Change = (child: OpenApiSchema, steps: FieldPath) => OpenApiSchema;

@@ -39,7 +39,7 @@ export async function adoptPlatform(
   io: Host,
   synthesize: Synthesizer = inOwnProcess,
 ): Promise<AdoptedPlatform> {
-  const findClass = classesOf(io.cwd);
+  const findClass = classesOf(io.cwd, new Map(products.map(({ file, xrd }) => [file, xrd])));
   const convertAll = (): Map<AdoptedVariant, Conversion> =>
     new Map(products.flatMap(({ variants }) => variants.map((variant) => [variant, convert(variant, findClass)] as const)));
   const filesIn = (root: string, conversions: ReadonlyMap<AdoptedVariant, Conversion>): Map<string, string> => {

@@ -9,9 +9,9 @@ import type { Composition, Xrd } from '../../core/model/objects.js';
 import { InvalidInput } from '../../simulator/functions/patch-and-transform/model.js';
 import { patchSources } from '../../simulator/functions/patch-and-transform/read.js';
 import { call, object, print } from '../codegen/layout.js';
-import { camelCase, Identifiers, pascalCase } from '../codegen/names.js';
+import { camelCase, dnsLabelOf, Identifiers, pascalCase, takeLabel } from '../codegen/names.js';
 import { stringLiteral } from '../codegen/source-text.js';
-import { dnsLabelOf, Setbacks, type Subject } from './conversion.js';
+import { Setbacks, type Subject } from './conversion.js';
 
 export const MAIN_FILE = 'main.ts';
 
@@ -34,20 +34,20 @@ export function layOut(contracts: ReadonlyMap<string, Located<Xrd>>, dist: Dist)
     const message = `The module of the kind Main would be ${MAIN_FILE}, which is the name of the app.`;
     throw new InputError({ code: 'duplicate-name', ...contracts.get(MAIN_FILE)?.locate(), message, fix: 'Adopt its XRD on its own.' });
   }
-  const classNames = new Identifiers(['App', 'Platform', 'Product', 'Variant', 'PlainResource', 'Environment', 'Record', 'Array', ...Object.keys(builtIn)]);
+  const classNames = new Identifiers(['App', 'Platform', 'Product', 'Variant', 'PlainResource', 'Environment', 'Request', 'Record', 'Array', ...Object.keys(builtIn)]);
   const productIds = new Set<string>();
   const products = [...contracts].map(([file, { value: xrd }]): AdoptedProduct => {
     const stem = file.replace(/\.ts$/, '');
     const ids = new Set<string>();
     const variants = compositionsOf(dist, xrd).flatMap((document): AdoptedVariant[] => {
       if (problemOf(document, xrd)) return [];
-      const id = unique(ids, variantIdsOf(document.value, xrd));
+      const id = takeLabel(ids, variantIdsOf(document.value, xrd));
       const noun = xrd.spec.names.kind.replace(/^X(?=[A-Z])/, '');
       const isTelling = id.replaceAll('-', '').includes(noun.toLowerCase());
       const className = classNames.take(...[isTelling ? [id] : [], `${id}-${noun}`].flat().map(pascalCase));
       return [{ document, xrd, id, className, setbacks: new Setbacks(), file: `${stem}/${id}.ts` }];
     });
-    return { id: unique(productIds, [dnsLabelOf(stem, 'product')]), file, xrd, variants };
+    return { id: takeLabel(productIds, [dnsLabelOf(stem) || 'product']), file, xrd, variants };
   });
   const findings = dist.compositions.flatMap((document): Finding[] => {
     const owner = products.find(({ xrd }) => compositionsOf(dist, xrd).includes(document));
@@ -77,14 +77,7 @@ function variantIdsOf({ metadata }: Composition, { spec }: Xrd): string[] {
   const own = metadata.name.split('.').filter((word) => !known.includes(word));
   const { labels = {}, name } = metadata;
   const choices = [labels[VARIANT_LABEL], own.join('-'), labels.provider, 'default', name];
-  return choices.flatMap((choice) => dnsLabelOf(typeof choice === 'string' ? choice : '', '') || []);
-}
-
-function unique(taken: Set<string>, wanted: readonly string[]): string {
-  let id = wanted.find((each) => !taken.has(each));
-  for (let turn = 2; id === undefined; turn++) if (!taken.has(`${wanted[0]}-${turn}`)) id = `${wanted[0]}-${turn}`;
-  taken.add(id);
-  return id;
+  return choices.flatMap((choice) => dnsLabelOf(typeof choice === 'string' ? choice : '') || []);
 }
 
 export function printMainModule(products: readonly AdoptedProduct[]): string {

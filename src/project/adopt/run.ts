@@ -70,7 +70,7 @@ export async function runAdopt(
   const outcomeOf = writeModules(new Map([...contracts, ...(platform?.files ?? [])]), folder, { output, force });
 
   const conversions = [...(platform?.conversions ?? [])];
-  const original = [...[...xrds.values()].map(({ value }) => value), ...conversions.map(([, it]) => it.composition)];
+  const original = [...[...xrds.values()].map(({ value }) => value), ...conversions.map(([, it]) => it.composition)].map(withoutNamespace);
   const shared = documents.filter((it) => isOfKind(it, 'EnvironmentConfig') || isOfKind(it, 'Function', 'pkg.crossplane.io'));
   const manifests = platform?.dist && { original, adopted: platform.dist, shared: shared.map(({ value }) => value) };
   const called = new Set(given.compositions.flatMap(functionsOf));
@@ -107,6 +107,12 @@ function writeModules(files: ReadonlyMap<string, string>, folder: string, { outp
     file: join(output, name),
     outcome: added.includes(name) ? 'written' : changed.includes(name) ? 'overwritten' : 'unchanged',
   });
+}
+
+/** XRDs and Compositions are cluster-scoped, so the API server drops a namespace. */
+function withoutNamespace({ metadata, ...rest }: Xrd | Composition): object {
+  const { namespace: _, ...kept } = metadata as typeof metadata & { namespace?: string };
+  return { ...rest, metadata: kept };
 }
 
 function isOfKind({ value }: Document, kind: string, group = 'apiextensions.crossplane.io'): boolean {

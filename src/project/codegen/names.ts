@@ -31,7 +31,7 @@ export class Names {
 }
 
 /** Words that no constant can be called. */
-export const RESERVED_WORDS: readonly string[] =
+const RESERVED_WORDS: readonly string[] =
   `arguments await break case catch class const continue debugger default delete do else enum eval export exports extends
   false finally for function if implements import in instanceof interface let module new null package private protected
   public require return static super switch this throw true try typeof undefined var void while with yield`.split(/\s+/);
@@ -52,11 +52,22 @@ export class Identifiers {
 
   /** Takes the first of `wanted` that is free, or else the first with a number. */
   take(...wanted: readonly string[]): string {
-    let name = wanted.find((each) => !this.taken.has(each));
-    for (let turn = 2; name === undefined; turn++) {
-      if (!this.taken.has(`${wanted[0]}${turn}`)) name = `${wanted[0]}${turn}`;
-    }
-    this.taken.add(name);
-    return name;
+    return takeLabel(this.taken, wanted, '');
   }
+}
+
+/** The words of a text as a DNS label that starts with a letter and leaves room for a number. It can be empty. */
+export function dnsLabelOf(text: string): string {
+  const words = text.replace(/(?<=[a-z\d])(?=[A-Z])/g, '-').toLowerCase().replace(/[^a-z\d]+/g, '-');
+  return words.replace(/^[^a-z]+/, '').slice(0, 58).replace(/-$/, '');
+}
+
+/** Takes the first of `wanted` that is free, or else the first with a number after `separator`. */
+export function takeLabel(taken: Set<string>, wanted: readonly string[], separator = '-'): string {
+  let name = wanted.find((each) => !taken.has(each));
+  for (let turn = 2; name === undefined; turn++) {
+    if (!taken.has(`${wanted[0]}${separator}${turn}`)) name = `${wanted[0]}${separator}${turn}`;
+  }
+  taken.add(name);
+  return name;
 }

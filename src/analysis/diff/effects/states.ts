@@ -1,4 +1,5 @@
-import { formatPath } from '../../../core/model/json.js';
+import { withoutUnknownFields } from '../../../core/model/schema-paths.js';
+import { formatPath, type JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { HIDDEN } from '../../../core/model/secrets.js';
 import type { Simulation } from '../../../simulator/index.js';
@@ -45,8 +46,14 @@ export function compareStates(
   ];
 }
 
+/** What the last reconcile wrote into the status, as far as the XRD has those fields. The API server stores no others. */
+export function declaredStatus({ last, platform, request }: Simulation): JsonObject {
+  const schema = platform.schemas.find(request.apiVersion, request.kind)?.schema.properties?.status;
+  return withoutUnknownFields(schema, last?.status ?? {});
+}
+
 export function statusOutcomes({ secrets, head }: Context, live: Simulation, next: Simulation): Outcome[] {
-  const states = [live, next].map(({ last }) => ({ status: last?.status ?? {} }));
+  const states = [live, next].map((state) => ({ status: declaredStatus(state) }));
   const schema = head.schemas.find(next.request.apiVersion, next.request.kind)?.schema;
   return changedFields(states[0], inOrderOf(states[0], states[1], schema)).map((change) => ({
     grade: 'updated',

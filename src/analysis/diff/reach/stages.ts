@@ -9,13 +9,12 @@ import { withSecretData } from '../../../simulator/reconcile/live.js';
 import { Reach } from '../../reach/branches.js';
 import { isOrderingUsage } from '../effects/resources.js';
 import { orFailure, settle } from '../effects/run.js';
+import { declaredStatus } from '../effects/states.js';
 import type { Sides } from '../sides.js';
 import type { Revision } from './taken.js';
 
 const MOST_NAMED = 5;
-/** One creates a resource, one copies what it has into the status, and one passes that on. */
-const RECONCILES = 3;
-const MOST_ROUNDS = 8;
+const MOST_ROUNDS = 12;
 
 /** What is compared of a request: for each part, its name in a message and its content. */
 type Parts = ReadonlyMap<string, JsonObject>;
@@ -35,9 +34,10 @@ export class StageComparison {
   /** Says at which stage the request first differs, and in what. */
   differenceFor(request: Manifest): string | undefined {
     const found = orFailure(() => {
-      const start = ({ platform, composition }: Revision): Simulation =>
-        new Simulation(platform, request, { variant: composition.metadata.name });
-      const runs = [start(this.#revisions.base), start(this.#revisions.head)] as const;
+      const { base, head } = this.#revisions;
+      const start = (): Simulation => new Simulation(base.platform, request, { variant: base.composition.metadata.name });
+      // The head starts where the base is installed too, so that the providers report the same to both.
+      const runs = [start(), start().usePlatform(head.platform)];
       const settled = runs.map((run) => settle(run.fork()).simulation);
       // One that cannot be composed on either side has no stages.
       if (settled.every(({ last }) => last?.fatal)) return undefined;
@@ -86,8 +86,13 @@ function afterFault(
   return describe(stage, faulty, settled[1] && partsOf(settled[1]));
 }
 
+/** Reconciles until nothing changes. A value that passes through the request's status takes one more reconcile. */
 function catchUp(run: Simulation): void {
-  for (let count = 0; count < RECONCILES; count++) run.reconcile();
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const { request, resources } = run;
+    run.reconcile();
+    if (run.request === request && run.resources === resources) return;
+  }
 }
 
 /** A field of a resource does not count if the head only keeps the value that it has `atRest`. */
@@ -110,7 +115,8 @@ function describe(stage: string, runs: readonly Simulation[], atRest?: Parts): s
 
 const READINESS = 'its readiness';
 
-function partsOf({ request, resources, last, ready }: Simulation): Parts {
+function partsOf(run: Simulation): Parts {
+  const { request, resources, last, ready } = run;
   const all = Array.from(resources, ([key, { desired }]) => ({ key, desired, isReady: last?.desired.get(key)?.ready ?? false }));
   const conditions = conditionsOf(request)
     .filter(({ type }) => type !== 'Ready' && type !== 'Synced')
@@ -121,7 +127,7 @@ function partsOf({ request, resources, last, ready }: Simulation): Parts {
   return new Map<string, JsonObject>([
     ...(awaitsUsage ? [] : [[READINESS, { ready }] as const]),
     ['whether it can be composed', { fails: last?.fatal !== undefined }],
-    ['its status', last?.status ?? {}],
+    ['its status', declaredStatus(run)],
     ['its conditions', Object.fromEntries(conditions)],
     ['its connection details', { secret, details: { ...last?.connectionDetails } }],
     ...all

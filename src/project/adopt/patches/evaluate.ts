@@ -1,8 +1,11 @@
 // Runs patches on values that stand for any request, which gives each field as one expression.
-import { textOf, type FieldPath, type JsonObject } from '../../../core/model/json.js';
+import { ANY_KIND, withSchemaAt } from '../../../authoring/compile/schema-paths.js';
+import { formatPath, textOf, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { schemaAt } from '../../../core/model/schema-paths.js';
 import type { Dialect, Patch, ResourceTemplate } from '../../../simulator/functions/patch-and-transform/model.js';
+import type { ClassFinder } from '../variant/classes.js';
+import { pruned } from './prune.js';
 import { checkedBody, connectionDetailOf, OBSERVED, readinessOf } from './resource-parts.js';
 import { expanded, pathOf, read, write } from './field-paths.js';
 import { Transformer } from './transforms.js';
@@ -22,8 +25,7 @@ export interface Setting {
   readonly defaultEnvironment?: JsonObject;
   /** Another step can write the request's status too. */
   readonly sharesStatus: boolean;
-  /** The schema of a kind whose class is there. */
-  readonly schemaOf: (apiVersion: string, kind: string) => OpenApiSchema | undefined;
+  readonly findClass: ClassFinder;
 }
 
 export interface ConvertedResource {
@@ -39,7 +41,8 @@ export interface ConvertedResource {
 /** A patch that is left out, because it has no effect or none that a function can have. */
 export interface LeftOut {
   readonly key?: string;
-  readonly at: FieldPath;
+  /** Without it, the place is the resource's. */
+  readonly at?: FieldPath;
   readonly reason: string;
   readonly hadEffect?: true;
 }
@@ -128,10 +131,19 @@ class Evaluation {
     return refusing(key, at, () => ({
       key,
       ...this.#typeOf(key),
-      body: checkedBody(body, this.setting.isNamespaced),
+      body: this.#asStored(key, checkedBody(body, this.setting.isNamespaced)),
       ...(!isSame(createWhen, valueOf(true)) && { createWhen }),
       readyWhen: readinessOf(readinessChecks, key, this.#observed(key)),
     }));
+  }
+
+  #asStored(key: string, body: Value): Value {
+    const { apiVersion, kind } = this.#typeOf(key);
+    const schema = this.setting.findClass(apiVersion, kind)?.request?.stored;
+    if (!schema || this.setting.dialect === 'function') return body;
+    return pruned(body, withSchemaAt(schema, ['metadata'], ANY_KIND), (path) => {
+      this.#leftOut.push({ key, reason: `${kind} has no field ${formatPath(path)}, so it is left out.` });
+    });
   }
 
   #typeOf(key: string): { apiVersion: string; kind: string } {
@@ -141,7 +153,7 @@ class Evaluation {
 
   #observed(key: string): (path: FieldPath) => Value {
     const { apiVersion, kind } = this.#typeOf(key);
-    const schema = this.setting.schemaOf(apiVersion, kind);
+    const schema = this.setting.findClass(apiVersion, kind)?.schema;
     return (path) => {
       const whole: Value = { op: 'read', root: { from: 'resource', key, waits: false }, path: [], optional: true };
       if (path[0] === 'metadata') return read({ ...whole, schema: OBSERVED }, path);

@@ -43,6 +43,8 @@ class VariantModule {
   readonly #variables = new Map<string, string>();
   /** The name under which each module of `imports/` is imported. */
   readonly #modules = new Map<string, string>();
+  /** The same for the contracts of nested requests. */
+  readonly #contracts = new Map<string, string>();
   readonly #builtIn = new Set<string>();
   readonly #resources: readonly ConvertedResource[];
   readonly #status: Value;
@@ -67,7 +69,7 @@ class VariantModule {
     });
     this.#resources = resources.map((it) => ({
       ...it,
-      body: withinProps(typing.fit(it.body, withSchemaAt(classOf(it.key)?.schema ?? { type: 'object', additionalProperties: {} }, ['metadata'], METADATA))),
+      body: withinProps(typing.fit(it.body, propsSchema(classOf(it.key)))),
       createWhen: it.createWhen && typing.fit(it.createWhen, undefined),
       readyWhen: it.readyWhen && typing.fit(it.readyWhen, undefined),
     }));
@@ -79,7 +81,11 @@ class VariantModule {
     this.#connection = withinProps(typing.fit(outputs[1], SCALAR_MAP));
     this.#values = [...this.#resources.flatMap(valuesIn), this.#status, this.#connection];
     this.#typing = typing;
-    for (const { key } of this.#resources) this.#reference(classOf(key));
+    for (const { key, kind } of this.#resources) {
+      const file = classOf(key)?.request?.file;
+      if (file !== undefined && !this.#contracts.has(file)) this.#contracts.set(file, this.#identifiers.take(camelCase(`${kind}-contract`)));
+      this.#reference(classOf(key));
+    }
     const read = new Set(this.#values.flatMap(resourcesIn));
     for (const { key, createWhen, readyWhen, kind } of this.#resources) {
       if (!read.has(key) && !createWhen && !readyWhen && !key.includes('/')) continue;
@@ -136,7 +142,7 @@ class VariantModule {
   #imports({ contract, imports }: Specifiers): string[] {
     const { functions } = this.#printer;
     const isPlain = this.#resources.some(({ key }) => !this.conversion.classOf(key));
-    const names = [...functions, ...(isPlain ? ['PlainResource'] : []), 'Variant'].filter((name) => name !== 'z');
+    const names = [...functions, ...(isPlain ? ['PlainResource'] : []), ...(this.#contracts.size > 0 ? ['Request'] : []), 'Variant'].filter((name) => name !== 'z');
     const from = (items: readonly string[], module: string): string =>
       `import ${print({ kind: 'group', open: '{', items, close: `} from ${stringLiteral(module)}` }, '', 'import ;'.length)};`;
     return [
@@ -144,11 +150,13 @@ class VariantModule {
       ...(this.#builtIn.size > 0 ? [from([...this.#builtIn].sort(), 'cdk8s-airframe/kubernetes')] : []),
       ...(functions.has('z') ? [from(['z'], 'zod')] : []),
       ...[...this.#modules].map(([module, name]) => `import * as ${name} from ${stringLiteral(`${imports}/${module}.js`)};`),
+      ...[...this.#contracts].map(([file, name]) => from([`contract as ${name}`], `../${file.replace(/\.ts$/, '.js')}`)),
       `import type { contract } from ${stringLiteral(contract)};`,
     ];
   }
 
   #reference(kind: KindClass | undefined): string {
+    if (kind?.request) return kind.name;
     if (kind?.module === undefined) return kind ? (this.#builtIn.add(kind.name), kind.name) : 'PlainResource';
     const [service = '', cloud = ''] = kind.module.split('.');
     if (!this.#modules.has(kind.module))
@@ -196,7 +204,8 @@ class VariantModule {
     const isShort = type !== undefined && flat(type).length + start.length + key.length < 100;
     const typeName = type && !isShort ? this.#identifiers.take(`Observed${kind.replace(/\W/g, '')}`) : undefined;
     const members = (body.op === 'object' ? body.entries : []).map(([name, value]) => [name, this.#printer.print(value, [key, name])] as const);
-    const props = object([...(own ? [] : ([['apiVersion', data(apiVersion)], ['kind', data(kind)]] as const)), ...members], true);
+    const contract = own?.request ? [['contract', this.#contracts.get(own.request.file) ?? ''] as const] : [];
+    const props = object([...(own ? contract : ([['apiVersion', data(apiVersion)], ['kind', data(kind)]] as const)), ...members], true);
     const condition = (method: string, value: Value | undefined): string[] =>
       value ? [statement(call(`this.${method}`, variable ?? '', this.#printer.print(value, [key, method])))] : [];
     const creation = [
@@ -218,6 +227,11 @@ class VariantModule {
       return statement(call('this.ignore', path.length === 1 ? 'this.spec' : this.#printer.inline(field, []), stringLiteral(reason)));
     });
   }
+}
+
+function propsSchema(kind: KindClass | undefined): OpenApiSchema {
+  const fields = kind?.request ? objectSchema({ spec: kind.request.spec }) : kind?.schema;
+  return withSchemaAt(fields ?? { type: 'object', additionalProperties: {} }, ['metadata'], METADATA);
 }
 
 function statement(code: SourceCode, start = ''): string {

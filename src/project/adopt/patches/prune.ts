@@ -1,0 +1,37 @@
+// Mode Resources lets the API server drop unknown fields. A pipeline applies on the server side, which refuses them.
+import type { FieldPath } from '../../../core/model/json.js';
+import type { OpenApiSchema } from '../../../core/model/openapi.js';
+import { schemaAt } from '../../../core/model/schema-paths.js';
+import { read } from './field-paths.js';
+import { isCall, isOptional, mapParts, presenceOf, valueOf, when, type Value } from './value.js';
+
+/** `value` without the fields that `schema` does not have. Each of them goes to `onDropped`. */
+export function pruned(
+  value: Value,
+  schema: OpenApiSchema | 'free-form' | undefined,
+  onDropped: (path: FieldPath) => void,
+  path: FieldPath = [],
+): Value {
+  if (typeof schema !== 'object') return value;
+  if (value.op === 'overlay' || isCall(value, 'coalesce')) return mapParts(value, (part) => pruned(part, schema, onDropped, path));
+  if (value.op === 'list') return mapParts(value, (item) => pruned(item, schema.items, onDropped, [...path, 0]));
+  if (value.op === 'read' && hasUnknownField(value.schema, schema)) {
+    const entries = Object.keys(value.schema?.properties ?? {}).map((key) => [key, read(value, [key])] as const);
+    const fields = pruned({ op: 'object', entries }, schema, onDropped, path);
+    return when(isOptional(value) ? presenceOf(value) : valueOf(true), fields);
+  }
+  if (value.op !== 'object' || schema.type !== 'object') return value;
+  const entries = value.entries.flatMap(([key, member]) => {
+    const field = schemaAt(schema, [key]);
+    if (field === undefined) onDropped([...path, key]);
+    return field === undefined ? [] : [[key, pruned(member, field, onDropped, [...path, key])] as const];
+  });
+  return { ...value, entries };
+}
+
+function hasUnknownField(given: OpenApiSchema | undefined, schema: OpenApiSchema): boolean {
+  return Object.entries(given?.properties ?? {}).some(([key, inner]) => {
+    const field = schemaAt(schema, [key]);
+    return field === undefined || (field !== 'free-form' && hasUnknownField(inner, field));
+  });
+}
