@@ -52,7 +52,9 @@ function resourceListing(list: Node): string | undefined {
 export function canBePending(node: Node, evenIfHeld = false): boolean {
   if (isPending(node)) return true;
   if (node.op === 'held' && !evenIfHeld) return false;
-  return node.op === 'read' ? awaitedResource(node.source) !== undefined : childrenOf(node).some((child) => canBePending(child, evenIfHeld));
+  return node.op === 'read'
+    ? awaitedResource(node.source) !== undefined
+    : childrenOf(node).some((child) => canBePending(child, evenIfHeld));
 }
 
 /** What synth can tell about a variant's expressions, from the schemas behind them. */
@@ -107,7 +109,8 @@ export class Analysis {
   isSensitive({ source, path }: NodeOf<'read'>): boolean {
     if (readsConnection(source)) return true;
     if (source.from === 'current') return source.kind === 'v1/Secret' && path[0] !== 'metadata';
-    const resource = source.from === 'observed' || source.from === 'reported' ? this.resource(source.resource) : undefined;
+    const resource =
+      source.from === 'observed' || source.from === 'reported' ? this.resource(source.resource) : undefined;
     if (resource === undefined || !isSecret(resource)) return false;
     // `kubectl apply` keeps a copy of the whole Secret in an annotation.
     const holdsCopy = path.every((step, at) => step === LAST_APPLIED[at]);

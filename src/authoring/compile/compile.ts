@@ -72,7 +72,10 @@ export function compileVariant(
   const composition = toComposition(complete, identity, template, environments);
   const waived = waiverAnnotation(waivers);
   if (waived) composition.metadata.annotations = { ...composition.metadata.annotations, ...waived };
-  const needs = { requiredKinds: requiredKindsOf(complete), functions: complete.steps.flatMap((step) => step.package ?? []) };
+  const needs = {
+    requiredKinds: requiredKindsOf(complete),
+    functions: complete.steps.flatMap((step) => step.package ?? []),
+  };
   return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis), ...needs }, findings };
 }
 

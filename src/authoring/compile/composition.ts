@@ -67,7 +67,9 @@ export function toComposition(
     },
     spec: {
       compositeTypeRef: { apiVersion: `${group}/${version}`, kind },
-      ...(identity.connectionSecretNamespace !== undefined && { writeConnectionSecretsToNamespace: identity.connectionSecretNamespace }),
+      ...(identity.connectionSecretNamespace !== undefined && {
+        writeConnectionSecretsToNamespace: identity.connectionSecretNamespace,
+      }),
       mode: 'Pipeline',
       pipeline: [
         ...stepsAt('before', variant),
@@ -79,7 +81,8 @@ export function toComposition(
 }
 
 function hasOnlyOtherSteps({ isPlain, steps, resources, status }: VariantModel): boolean {
-  const setsStatus = status !== undefined && (status.op !== 'object' || status.entries.some(([, it]) => it.op !== 'absent'));
+  const setsStatus =
+    status !== undefined && (status.op !== 'object' || status.entries.some(([, it]) => it.op !== 'absent'));
   return isPlain === true && steps.length > 0 && resources.length === 0 && !setsStatus;
 }
 

@@ -53,7 +53,13 @@ export const STRING_MAP: OpenApiSchema = { type: 'object', additionalProperties:
 
 /** What a variant may write into a resource's metadata, besides its name. */
 export const WRITABLE_METADATA = objectSchema(
-  { namespace: STRING, generateName: STRING, labels: STRING_MAP, annotations: STRING_MAP, finalizers: { type: 'array', items: STRING } },
+  {
+    namespace: STRING,
+    generateName: STRING,
+    labels: STRING_MAP,
+    annotations: STRING_MAP,
+    finalizers: { type: 'array', items: STRING },
+  },
   [],
 );
 export const ANY_KIND: OpenApiSchema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };

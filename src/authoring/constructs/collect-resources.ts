@@ -72,7 +72,11 @@ function toModel(
   const type = declared.definition
     ? typeOfDefinition(declared.definition)
     : declared.isUntyped
-      ? { apiVersion: object.apiVersion, kind: object.kind, plural: typeOfPlainKind(object.apiVersion, object.kind).plural }
+      ? {
+          apiVersion: object.apiVersion,
+          kind: object.kind,
+          plural: typeOfPlainKind(object.apiVersion, object.kind).plural,
+        }
       : typeOfPlainKind(object.apiVersion, object.kind);
   const model: ResourceModel = {
     id: resourceId(object),

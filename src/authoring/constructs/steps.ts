@@ -30,7 +30,13 @@ export interface StepProps {
   readonly harmless?: boolean;
 }
 
-export function stepOf(name: string, props: StepProps, earlier: readonly StepModel[], variant: string, isPlain: boolean): StepModel {
+export function stepOf(
+  name: string,
+  props: StepProps,
+  earlier: readonly StepModel[],
+  variant: string,
+  isPlain: boolean,
+): StepModel {
   const { position, input, credentials, requirements, harmless = false } = props;
   const where = [variant, name];
   const refuse = (code: string, message: string, fix: string): Error => refusal(where, { code, message, fix });

@@ -146,7 +146,10 @@ export function extract<T extends Text, Otherwise extends Text = never>(
 function checkedPattern(pattern: string, group: number): string {
   const error = patternError(pattern);
   if (error !== undefined) {
-    throw misuse(`${JSON.stringify(pattern)} is no regular expression in Go's syntax: ${error}.`, 'Correct the pattern.');
+    throw misuse(
+      `${JSON.stringify(pattern)} is no regular expression in Go's syntax: ${error}.`,
+      'Correct the pattern.',
+    );
   }
   const groups = compilePattern(pattern).groupCount();
   if (Number.isInteger(group) && group >= 0 && group <= groups) return pattern;

@@ -1,5 +1,14 @@
 import type { AdoptOptions } from '../../project/adopt/run.js';
-import { addCommand, crdsOption, environmentOption, functionOption, outputOption, pathList, type RegisterCommand, type WithFormat } from '../options.js';
+import {
+  addCommand,
+  crdsOption,
+  environmentOption,
+  functionOption,
+  outputOption,
+  pathList,
+  type RegisterCommand,
+  type WithFormat,
+} from '../options.js';
 import { withProgress } from '../print/output.js';
 
 export const registerAdopt: RegisterCommand = (program, io) => {

@@ -28,7 +28,9 @@ export function withoutUnknownFields(schema: OpenApiSchema | undefined, value: J
   const entries = Object.entries(value).flatMap(([key, member]) => {
     const field = schemaAt(schema, [key]);
     if (field === undefined) return [];
-    return [[key, field !== 'free-form' && isJsonObject(member) ? withoutUnknownFields(field, member) : member] as const];
+    return [
+      [key, field !== 'free-form' && isJsonObject(member) ? withoutUnknownFields(field, member) : member] as const,
+    ];
   });
   return Object.fromEntries(entries);
 }

@@ -32,7 +32,11 @@ export async function compareWithOriginal(
     writeFolder(head, new Map<string, string | Uint8Array>([...adopted, ...both]));
     const sides = { base, head, dist: DEFAULT_DIST, acknowledgements: DEFAULT_ACKNOWLEDGEMENTS };
     const report = await diff({ ...options, ...sides, requests, crds }, io, onProgress);
-    return { ...report, base: { ...report.base, name: 'the original' }, head: { ...report.head, name: 'the adopted code' } };
+    return {
+      ...report,
+      base: { ...report.base, name: 'the original' },
+      head: { ...report.head, name: 'the adopted code' },
+    };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

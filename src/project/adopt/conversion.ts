@@ -77,7 +77,12 @@ export function convert({ document, xrd, setbacks, id, className }: Subject, fin
 
   const { converted, kept, whole } = separated;
   const why = whole?.reason ?? [...kept].map(([key, { reason }]) => `${key}: ${reason}`).join('\n');
-  const steps = keptSteps(composition, pipeline, { keys: whole ? 'all' : new Set(kept.keys()), why }, converted.resources);
+  const steps = keptSteps(
+    composition,
+    pipeline,
+    { keys: whole ? 'all' : new Set(kept.keys()), why },
+    converted.resources,
+  );
   const classes = new Map(
     converted.resources.map(({ key, apiVersion, kind, body }) => {
       const found = setbacks.untyped.has(key) ? undefined : findClass(apiVersion, kind);
@@ -103,7 +108,14 @@ function warningsOf(
 ): Finding[] {
   const { metadata, spec } = document.value;
   const warning = (code: string, path: FieldPath, message: string): Finding => {
-    return { code, severity: 'warning', ...document.locate(path), where: [metadata.name], field: formatPath(path), message };
+    return {
+      code,
+      severity: 'warning',
+      ...document.locate(path),
+      where: [metadata.name],
+      field: formatPath(path),
+      message,
+    };
   };
   /** The path in the Composition of a resource, or of something that is at `at` in the same input. */
   const placeOf = (key: string | undefined, at?: FieldPath): FieldPath => {
@@ -114,17 +126,41 @@ function warningsOf(
   const findings = [
     ...others.map(({ root, model }) =>
       model instanceof InvalidInput
-        ? warning('not-converted', [...root, ...model.at], `This ${model.problem.replace(/\.$/, '')}. So its step stays as it is.`)
-        : warning('not-converted', root, 'Only the first patches of a pipeline become its template, so this step stays as it is.'),
+        ? warning(
+            'not-converted',
+            [...root, ...model.at],
+            `This ${model.problem.replace(/\.$/, '')}. So its step stays as it is.`,
+          )
+        : warning(
+            'not-converted',
+            root,
+            'Only the first patches of a pipeline become its template, so this step stays as it is.',
+          ),
     ),
-    ...[...kept].map(([key, { reason, at }]) => warning('not-converted', placeOf(key, at), `${reason} So "${key}" stays ${STAYS}.`)),
-    ...(whole ? [warning('not-converted', placeOf(undefined, whole.at), `${whole.reason} So all patches stay ${STAYS}.`)] : []),
-    ...converted.leftOut.map(({ key, at, reason, hadEffect }) => warning(hadEffect ? 'not-converted' : 'left-out', placeOf(key, at), reason)),
+    ...[...kept].map(([key, { reason, at }]) =>
+      warning('not-converted', placeOf(key, at), `${reason} So "${key}" stays ${STAYS}.`),
+    ),
+    ...(whole
+      ? [warning('not-converted', placeOf(undefined, whole.at), `${whole.reason} So all patches stay ${STAYS}.`)]
+      : []),
+    ...converted.leftOut.map(({ key, at, reason, hadEffect }) =>
+      warning(hadEffect ? 'not-converted' : 'left-out', placeOf(key, at), reason),
+    ),
     ...[...untyped]
       .filter(([key]) => converted.resources.some((it) => it.key === key))
-      .map(([key, reason]) => warning('class-not-used', placeOf(key), `"${key}" does not fit its class, so it is a PlainResource. ${reason}`)),
+      .map(([key, reason]) =>
+        warning('class-not-used', placeOf(key), `"${key}" does not fit its class, so it is a PlainResource. ${reason}`),
+      ),
     // Crossplane v1 fills in the store `default`, which does nothing unless a request asks for it.
-    ...(store ? [warning(mapOf(store).name === 'default' ? 'left-out' : 'not-converted', ['spec', SECRET_STORE], 'Crossplane v2 has no external secret stores, so this is left out.')] : []),
+    ...(store
+      ? [
+          warning(
+            mapOf(store).name === 'default' ? 'left-out' : 'not-converted',
+            ['spec', SECRET_STORE],
+            'Crossplane v2 has no external secret stores, so this is left out.',
+          ),
+        ]
+      : []),
   ];
   // A patch set has its faults once for each resource that uses it.
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];

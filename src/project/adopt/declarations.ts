@@ -5,7 +5,9 @@ import { flat, print, type SourceCode } from '../codegen/layout.js';
 export class Declarations {
   /** The library's functions that the module calls. */
   readonly uses = new Set(['defineContract']);
-  private readonly identifiers = new Identifiers('z contract defineContract classes rule immutable growOnly spec status'.split(' '));
+  private readonly identifiers = new Identifiers(
+    'z contract defineContract classes rule immutable growOnly spec status'.split(' '),
+  );
   private readonly names = new Map<string, string>();
   private readonly texts: string[] = [];
 

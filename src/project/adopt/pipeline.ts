@@ -92,7 +92,12 @@ export function keptSteps(
       return {
         // Nothing in a cluster refers to the name of a step.
         name: takeLabel(names, [dnsLabelOf(name) || 'step']),
-        props: { functionName: functionRef.name, position, ...(harmless.includes(name) && { harmless: true }), ...settings },
+        props: {
+          functionName: functionRef.name,
+          position,
+          ...(harmless.includes(name) && { harmless: true }),
+          ...settings,
+        },
         composes: composes(step),
         ...(patches.includes(step) && { why: leftOver.why }),
       };
@@ -112,7 +117,8 @@ function leftOverStep({ step, model }: ValidSource, keys: LeftOver['keys']): Pip
     const input = functionInputOf(resources.map(withoutNames), keys === 'all' ? model.environmentPatches : []);
     return { step: 'patch-and-transform', functionRef: { name: patchAndTransform.packageName }, input };
   }
-  if (keys === 'all' || (resources.length === model.resources.length && model.environmentPatches.length === 0)) return step;
+  if (keys === 'all' || (resources.length === model.resources.length && model.environmentPatches.length === 0))
+    return step;
   const { environment: _, patchSets, ...input } = step.input ?? {};
   const own = listOf(input.resources).filter((resource) => resources.some(({ key }) => key === mapOf(resource).name));
   const used = own.flatMap((resource) => listOf(mapOf(resource).patches)).map((patch) => mapOf(patch).patchSetName);

@@ -30,7 +30,8 @@ export interface AdoptedPlatform {
 /** Runs the app at a path of the project, and gives the files that it writes. */
 export type Synthesizer = (main: string, io: Host) => Promise<ReadonlyMap<string, Uint8Array>>;
 
-const inOwnProcess: Synthesizer = async (main, io) => (await runApp(`node --import tsx ${main}`, io, () => undefined)).written;
+const inOwnProcess: Synthesizer = async (main, io) =>
+  (await runApp(`node --import tsx ${main}`, io, () => undefined)).written;
 
 export async function adoptPlatform(
   products: readonly AdoptedProduct[],
@@ -41,24 +42,26 @@ export async function adoptPlatform(
 ): Promise<AdoptedPlatform> {
   const findClass = classesOf(io.cwd, new Map(products.map(({ file, xrd }) => [file, xrd])));
   const convertAll = (): Map<AdoptedVariant, Conversion> =>
-    new Map(products.flatMap(({ variants }) => variants.map((variant) => [variant, convert(variant, findClass)] as const)));
+    new Map(
+      products.flatMap(({ variants }) => variants.map((variant) => [variant, convert(variant, findClass)] as const)),
+    );
   const filesIn = (root: string, conversions: ReadonlyMap<AdoptedVariant, Conversion>): Map<string, string> => {
     const modules = [...conversions].map(([{ file }, conversion]) => {
       const imports = relative(dirname(join(root, file)), join(io.cwd, IMPORTS)).replaceAll(sep, '/');
-      const specifiers = { contract: `../${posix.dirname(file)}.js`, imports: imports.startsWith('..') ? imports : `./${imports}` };
+      const specifiers = {
+        contract: `../${posix.dirname(file)}.js`,
+        imports: imports.startsWith('..') ? imports : `./${imports}`,
+      };
       return [file, printVariantModule(conversion, specifiers)] as const;
     });
     return new Map([...modules, [MAIN_FILE, printMainModule(products)]]);
   };
   let conversions = convertAll();
-  const result = (rest: Pick<AdoptedPlatform, 'dist' | 'errors'>): AdoptedPlatform => ({ conversions, files: filesIn(folder, conversions), ...rest });
-  const missing = NEEDED_PACKAGES.filter((name) => !isInstalled(name, io.cwd));
-  if (missing.length > 0) {
-    const message = `The code was not run, and so not compared with the original: this folder has no ${missing.join(', ')}.`;
-    const fix = `Run npm install ${missing.join(' ')}, and adopt again.`;
-    return result({ errors: [{ code: 'not-compared', severity: 'error', message, fix }] });
-  }
-
+  const result = (rest: Pick<AdoptedPlatform, 'dist' | 'errors'>): AdoptedPlatform => ({
+    conversions,
+    files: filesIn(folder, conversions),
+    ...rest,
+  });
   for (;;) {
     // Inside the project, where the app finds its packages.
     const trial = mkdtempSync(join(io.cwd, '.airframe-adopt-'));
@@ -69,14 +72,30 @@ export async function adoptPlatform(
     } catch (error) {
       if (!isReportedError(error)) throw error;
       const errors = error.findings.filter(({ severity }) => severity === 'error');
-      const progress = products.flatMap((product) => product.variants.map((it) => giveWay(product, it, conversions.get(it), errors)));
+      const missing = NEEDED_PACKAGES.filter((it) => !isInstalled(it, io.cwd));
+      if (missing.length > 0 && errors.some(({ code }) => code === 'app-failed'))
+        return result({ errors: [notRun(missing)] });
+      const progress = products.flatMap((product) =>
+        product.variants.map((it) => giveWay(product, it, conversions.get(it), errors)),
+      );
       const shown = relative(io.cwd, folder);
-      if (!progress.includes(true)) return result({ errors: errors.map((it) => ({ ...it, file: it.file?.replace(name, shown) })) });
+      if (!progress.includes(true))
+        return result({ errors: errors.map((it) => ({ ...it, file: it.file?.replace(name, shown) })) });
       conversions = convertAll();
     } finally {
       rmSync(trial, { recursive: true, force: true });
     }
   }
+}
+
+function notRun(missing: readonly string[]): Finding {
+  const message = `The code was not run, and so not compared with the original: this folder has no ${missing.join(', ')}.`;
+  return {
+    code: 'not-compared',
+    severity: 'error',
+    message,
+    fix: `Run npm install ${missing.join(' ')}, and adopt again.`,
+  };
 }
 
 function isInstalled(name: string, cwd: string): boolean {
@@ -91,7 +110,9 @@ function giveWay(
   conversion: Conversion | undefined,
   errors: readonly Finding[],
 ): boolean {
-  const own = errors.filter((it) => it.where?.[0] === `${product.id}/${id}` || it.file?.replaceAll(sep, '/').endsWith(`/${file}`));
+  const own = errors.filter(
+    (it) => it.where?.[0] === `${product.id}/${id}` || it.file?.replaceAll(sep, '/').endsWith(`/${file}`),
+  );
   if (own.length === 0 || !conversion || setbacks.whole !== undefined) return false;
   const describe = ({ field, message }: Finding): string => (field ? `${field}: ${message}` : message);
   const keyOf = ({ where }: Finding): string | undefined =>

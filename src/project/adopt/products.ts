@@ -29,12 +29,31 @@ export interface AdoptedProduct {
 }
 
 /** Gives each XRD its Compositions. `findings` names those that cannot become a variant. */
-export function layOut(contracts: ReadonlyMap<string, Located<Xrd>>, dist: Dist): { products: AdoptedProduct[]; findings: Finding[] } {
+export function layOut(
+  contracts: ReadonlyMap<string, Located<Xrd>>,
+  dist: Dist,
+): { products: AdoptedProduct[]; findings: Finding[] } {
   if (contracts.has(MAIN_FILE)) {
     const message = `The module of the kind Main would be ${MAIN_FILE}, which is the name of the app.`;
-    throw new InputError({ code: 'duplicate-name', ...contracts.get(MAIN_FILE)?.locate(), message, fix: 'Adopt its XRD on its own.' });
+    throw new InputError({
+      code: 'duplicate-name',
+      ...contracts.get(MAIN_FILE)?.locate(),
+      message,
+      fix: 'Adopt its XRD on its own.',
+    });
   }
-  const classNames = new Identifiers(['App', 'Platform', 'Product', 'Variant', 'PlainResource', 'Environment', 'Request', 'Record', 'Array', ...Object.keys(builtIn)]);
+  const classNames = new Identifiers([
+    'App',
+    'Platform',
+    'Product',
+    'Variant',
+    'PlainResource',
+    'Environment',
+    'Request',
+    'Record',
+    'Array',
+    ...Object.keys(builtIn),
+  ]);
   const productIds = new Set<string>();
   const products = [...contracts].map(([file, { value: xrd }]): AdoptedProduct => {
     const stem = file.replace(/\.ts$/, '');
@@ -52,12 +71,24 @@ export function layOut(contracts: ReadonlyMap<string, Located<Xrd>>, dist: Dist)
   const findings = dist.compositions.flatMap((document): Finding[] => {
     const owner = products.find(({ xrd }) => compositionsOf(dist, xrd).includes(document));
     const problem = problemOf(document, owner?.xrd);
-    return problem ? [{ code: 'not-adopted', severity: owner ? 'error' : 'warning', where: [document.value.metadata.name], ...problem }] : [];
+    return problem
+      ? [
+          {
+            code: 'not-adopted',
+            severity: owner ? 'error' : 'warning',
+            where: [document.value.metadata.name],
+            ...problem,
+          },
+        ]
+      : [];
   });
   return { products, findings };
 }
 
-function problemOf(document: Located<Composition>, xrd: Xrd | undefined): Omit<Finding, 'code' | 'severity'> | undefined {
+function problemOf(
+  document: Located<Composition>,
+  xrd: Xrd | undefined,
+): Omit<Finding, 'code' | 'severity'> | undefined {
   const { kind } = document.value.spec.compositeTypeRef;
   if (!xrd) {
     const message = `No given XRD defines ${kind}, so this Composition is left out.`;
@@ -86,18 +117,33 @@ export function printMainModule(products: readonly AdoptedProduct[]): string {
   const parts = products.map(({ id, file, variants }) => {
     const name = identifiers.take(camelCase(id), camelCase(`${id}-product`));
     const contract = products.length === 1 ? 'contract' : identifiers.take(`${name}Contract`);
-    const product = call('new Product', 'platform', stringLiteral(id), object([['contract', contract], ['setDefaults', 'false']]));
+    const product = call(
+      'new Product',
+      'platform',
+      stringLiteral(id),
+      object([
+        ['contract', contract],
+        ['setDefaults', 'false'],
+      ]),
+    );
     const start = variants.length > 0 ? `const ${name} = ` : '';
     return {
       imports: [
         `import { ${contract === 'contract' ? contract : `contract as ${contract}`} } from ${from(file)};`,
         ...variants.map((variant) => `import { ${variant.className} } from ${from(variant.file)};`),
       ],
-      statements: [`${start}${print(product, '', start.length)};`, ...variants.map(({ className }) => `new ${className}(${name});`)],
+      statements: [
+        `${start}${print(product, '', start.length)};`,
+        ...variants.map(({ className }) => `new ${className}(${name});`),
+      ],
     };
   });
   return [
-    ["import { App } from 'cdk8s';", "import { Platform, Product } from 'cdk8s-airframe';", ...parts.flatMap(({ imports }) => imports)],
+    [
+      "import { App } from 'cdk8s';",
+      "import { Platform, Product } from 'cdk8s-airframe';",
+      ...parts.flatMap(({ imports }) => imports),
+    ],
     ['const app = new App();', "const platform = new Platform(app, 'platform');"],
     ...parts.map(({ statements }) => statements),
     ['app.synth();\n'],

@@ -70,14 +70,23 @@ export async function runAdopt(
   const outcomeOf = writeModules(new Map([...contracts, ...(platform?.files ?? [])]), folder, { output, force });
 
   const conversions = [...(platform?.conversions ?? [])];
-  const original = [...[...xrds.values()].map(({ value }) => value), ...conversions.map(([, it]) => it.composition)].map(withoutNamespace);
-  const shared = documents.filter((it) => isOfKind(it, 'EnvironmentConfig') || isOfKind(it, 'Function', 'pkg.crossplane.io'));
+  const original = [
+    ...[...xrds.values()].map(({ value }) => value),
+    ...conversions.map(([, it]) => it.composition),
+  ].map(withoutNamespace);
+  const shared = documents.filter(
+    (it) => isOfKind(it, 'EnvironmentConfig') || isOfKind(it, 'Function', 'pkg.crossplane.io'),
+  );
   const manifests = platform?.dist && { original, adopted: platform.dist, shared: shared.map(({ value }) => value) };
   const called = new Set(given.compositions.flatMap(functionsOf));
   const calling = distFromTexts(platform?.dist ?? []).compositions.flatMap(functionsOf);
   return {
     modules: adopted.map(({ name, document }) => ({ xrd: document.value.metadata.name, ...outcomeOf(name) })),
-    variants: conversions.map(([{ file }, { composition, extent }]) => ({ composition: composition.metadata.name, converted: extent, ...outcomeOf(file) })),
+    variants: conversions.map(([{ file }, { composition, extent }]) => ({
+      composition: composition.metadata.name,
+      converted: extent,
+      ...outcomeOf(file),
+    })),
     main: platform && outcomeOf(MAIN_FILE),
     newFunctions: [...new Set(calling)].filter((name) => !called.has(name)),
     findings: [
@@ -92,7 +101,11 @@ export async function runAdopt(
 }
 
 /** Writes all files or none, and returns what tells how each fared. */
-function writeModules(files: ReadonlyMap<string, string>, folder: string, { output, force }: AdoptOptions): (name: string) => Written {
+function writeModules(
+  files: ReadonlyMap<string, string>,
+  folder: string,
+  { output, force }: AdoptOptions,
+): (name: string) => Written {
   const { changed } = writeFolder(folder, files, { dryRun: true });
   if (changed.length > 0 && !force) {
     throw new InputError({

@@ -34,7 +34,9 @@ export class Names {
 const RESERVED_WORDS: readonly string[] =
   `arguments await break case catch class const continue debugger default delete do else enum eval export exports extends
   false finally for function if implements import in instanceof interface let module new null package private protected
-  public require return static super switch this throw true try typeof undefined var void while with yield`.split(/\s+/);
+  public require return static super switch this throw true try typeof undefined var void while with yield`.split(
+    /\s+/,
+  );
 
 /** `max_size` → `maxSize`, `DBInstance` → `dbInstance`. */
 export function camelCase(text: string): string {
@@ -58,8 +60,14 @@ export class Identifiers {
 
 /** The words of a text as a DNS label that starts with a letter and leaves room for a number. It can be empty. */
 export function dnsLabelOf(text: string): string {
-  const words = text.replace(/(?<=[a-z\d])(?=[A-Z])/g, '-').toLowerCase().replace(/[^a-z\d]+/g, '-');
-  return words.replace(/^[^a-z]+/, '').slice(0, 58).replace(/-$/, '');
+  const words = text
+    .replace(/(?<=[a-z\d])(?=[A-Z])/g, '-')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '-');
+  return words
+    .replace(/^[^a-z]+/, '')
+    .slice(0, 58)
+    .replace(/-$/, '');
 }
 
 /** Takes the first of `wanted` that is free, or else the first with a number after `separator`. */

@@ -12,7 +12,10 @@ export function stringLiteral(text: string): string {
 /** Text as it stands between the backticks of a template literal. Its line breaks stay line breaks. */
 export function templateText(text: string): string {
   const lines = text.split('\n').map((line) => JSON.stringify(line).slice(1, -1).replaceAll('\\"', '"'));
-  return lines.join('\n').replace(/`|\$(?=\{)/g, '\\$&').replace(UNSEEN, unicodeEscape);
+  return lines
+    .join('\n')
+    .replace(/`|\$(?=\{)/g, '\\$&')
+    .replace(UNSEEN, unicodeEscape);
 }
 
 export function propertyKey(name: string): string {

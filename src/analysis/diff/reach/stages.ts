@@ -35,7 +35,8 @@ export class StageComparison {
   differenceFor(request: Manifest): string | undefined {
     const found = orFailure(() => {
       const { base, head } = this.#revisions;
-      const start = (): Simulation => new Simulation(base.platform, request, { variant: base.composition.metadata.name });
+      const start = (): Simulation =>
+        new Simulation(base.platform, request, { variant: base.composition.metadata.name });
       // The head starts where the base is installed too, so that the providers report the same to both.
       const runs = [start(), start().usePlatform(head.platform)];
       const settled = runs.map((run) => settle(run.fork()).simulation);
@@ -106,7 +107,11 @@ function describe(stage: string, runs: readonly Simulation[], atRest?: Parts): s
     );
     if (!change) return [];
     const [part, ...field] = change.path;
-    return part === 'manifest' ? `${name} (${formatPath(field)})` : part === 'isReady' ? `the readiness of ${name}` : name;
+    return part === 'manifest'
+      ? `${name} (${formatPath(field)})`
+      : part === 'isReady'
+        ? `the readiness of ${name}`
+        : name;
   });
   if (parts.length === 0) return undefined;
   const named = parts.slice(0, MOST_NAMED).join(', ') + (parts.length > MOST_NAMED ? ' and more' : '');
@@ -117,7 +122,11 @@ const READINESS = 'its readiness';
 
 function partsOf(run: Simulation): Parts {
   const { request, resources, last, ready } = run;
-  const all = Array.from(resources, ([key, { desired }]) => ({ key, desired, isReady: last?.desired.get(key)?.ready ?? false }));
+  const all = Array.from(resources, ([key, { desired }]) => ({
+    key,
+    desired,
+    isReady: last?.desired.get(key)?.ready ?? false,
+  }));
   const conditions = conditionsOf(request)
     .filter(({ type }) => type !== 'Ready' && type !== 'Synced')
     .map(({ type, status, reason = '', message = '' }) => [type, { status, reason, message }] as const);

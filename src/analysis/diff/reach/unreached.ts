@@ -38,7 +38,9 @@ export function reachOfEach(
       const { composition, platform } = revisions.head;
       const kinds = requestKinds(platform, composition);
       const variants = [revisions.base.composition, composition].map(variantName);
-      const own = traced.filter(({ subject }) => kinds.includes(subject.product) && variants.includes(subject.variant ?? ''));
+      const own = traced.filter(
+        ({ subject }) => kinds.includes(subject.product) && variants.includes(subject.variant ?? ''),
+      );
       const affected = own.filter(({ outcomes, extraOutcomes }) => ![...outcomes, ...extraOutcomes].every(onlyOrders));
       const names = new Set(affected.map(({ subject }) => subject.name));
       const requests = pairs.flatMap(({ name, head }) =>
@@ -100,7 +102,9 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
   const kept = new Set(changed.head.map(({ title }) => title));
   const removed = unreachedOn('base').filter(({ branch }) => !kept.has(branch));
   if (removed.length === 0) return undefined;
-  return { message: `No compared request reaches these branches, which the change removes from its template: ${named(removed)}.` };
+  return {
+    message: `No compared request reaches these branches, which the change removes from its template: ${named(removed)}.`,
+  };
 }
 
 /** Each new resource brings branches that wait for it and that check its input. Its effect is the news, and `verify` runs them. */

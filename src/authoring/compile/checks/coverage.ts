@@ -20,7 +20,8 @@ export function checkStatusIsSet(variant: VariantModel): Finding[] {
 export function checkConnectionIsSet(variant: VariantModel, analysis: Analysis): Finding[] {
   const { connectionKeys, _xrd } = variant.contract;
   // An XRD's connectionSecretKeys only say which keys Crossplane passes on.
-  if (connectionKeys.length === 0 && (variant.connection ? variant.connection.isUnpromised : variant.isPlain)) return [];
+  if (connectionKeys.length === 0 && (variant.connection ? variant.connection.isUnpromised : variant.isPlain))
+    return [];
   const promised = [...new Set([...connectionKeys, ...(_xrd.spec.connectionSecretKeys ?? [])])];
   const given = new Map(variant.connection?.values.op === 'object' ? variant.connection.values.entries : []);
   const error = (key: string, code: string, message: string, fix: string): Finding =>

@@ -31,7 +31,8 @@ export function checkNulls(sites: readonly ExpressionSite[], analysis: Analysis)
   for (const site of sites) {
     const visitField = (node: Node, schema: Schema, path: FieldPath): void => {
       if (!isNull(node)) visit(node, schema, path);
-      else if (schema !== INSIDE && !analysis.variant.isPlain) findings.push(errorAt({ ...site, path }, IN_TYPED_FIELD));
+      else if (schema !== INSIDE && !analysis.variant.isPlain)
+        findings.push(errorAt({ ...site, path }, IN_TYPED_FIELD));
     };
     const visit = (node: Node, schema: Schema, path: FieldPath): void => {
       if (isNull(node)) findings.push(errorAt({ ...site, path }, WITHOUT_KEY));

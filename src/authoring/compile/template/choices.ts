@@ -76,7 +76,13 @@ export function coalesceValue({ value, fallback }: NodeOf<'coalesce'>, writer: W
 }
 
 /** Fails the template if no case matches: a request can be newer than the Composition revision that it runs on. */
-export function requireCase(key: Code, cases: readonly string[], label: string, writer: Writer, isAssertion = false): void {
+export function requireCase(
+  key: Code,
+  cases: readonly string[],
+  label: string,
+  writer: Writer,
+  isAssertion = false,
+): void {
   writer.once(JSON.stringify([key, cases.toSorted()]), () => {
     const isKnown = `(has ${key} (list ${cases.map(quote).join(' ')}))`;
     const failure = `fail (printf "No case matches %s = %q." ${quote(label)} ${key})`;
@@ -86,7 +92,11 @@ export function requireCase(key: Code, cases: readonly string[], label: string, 
   });
 }
 
-export function matchValue({ subject, cases, isCovered }: NodeOf<'match'>, writer: Writer, context: TemplateContext): Code {
+export function matchValue(
+  { subject, cases, isCovered }: NodeOf<'match'>,
+  writer: Writer,
+  context: TemplateContext,
+): Code {
   const operand = printOperand(subject, writer, context);
   const value = writer.reusable(operand.code);
   const lookUp = (here: Writer): Code => {

@@ -56,4 +56,5 @@ export const PLAIN_OMIT_ABSENT = `
 {{- end }}`;
 
 /** function-go-templating forgets what an earlier step has said of the request's readiness. */
-export const EARLIER_READINESS = '(or (($.desired).composite).ready "Unspecified" | trimPrefix "READY_" | lower | title)';
+export const EARLIER_READINESS =
+  '(or (($.desired).composite).ready "Unspecified" | trimPrefix "READY_" | lower | title)';

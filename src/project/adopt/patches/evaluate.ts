@@ -115,9 +115,13 @@ class Evaluation {
     const resources = [...this.#drafts.values()].map((draft) => this.#finish(draft));
     let connection = EMPTY;
     for (const { key, connectionDetails } of this.templates) {
-      const isWithheld = resources.some((it) => it.key === key && (it.createWhen ?? everyPart(it.body).some(isAwaited)));
+      const isWithheld = resources.some(
+        (it) => it.key === key && (it.createWhen ?? everyPart(it.body).some(isAwaited)),
+      );
       for (const detail of connectionDetails) {
-        const value = refusing(key, detail.at, () => connectionDetailOf(detail, key, this.#observed(key), this.setting.isLegacy, isWithheld));
+        const value = refusing(key, detail.at, () =>
+          connectionDetailOf(detail, key, this.#observed(key), this.setting.isLegacy, isWithheld),
+        );
         connection = write(connection, [detail.name], value);
       }
     }
@@ -127,7 +131,10 @@ class Evaluation {
   #finish({ key, body, needs }: Draft): ConvertedResource {
     const { at, readinessChecks } = this.templates.findLast((template) => template.key === key) as ResourceTemplate;
     const conditions = needs.filter(({ waiting }) => !waiting || !alwaysNeeds(body, waiting));
-    const createWhen = joined('and', conditions.map(({ condition }) => condition));
+    const createWhen = joined(
+      'and',
+      conditions.map(({ condition }) => condition),
+    );
     return refusing(key, at, () => ({
       key,
       ...this.#typeOf(key),
@@ -173,7 +180,11 @@ class Evaluation {
     const missing = patch.sources.find((_, at) => inputs[at]?.op === 'absent');
     if (missing) {
       const fate = own && patch.isRequired ? `, so "${own.key}" is never created` : ', so the patch is left out';
-      this.#leftOut.push({ key: draft?.key, at: missing.at, reason: `${missing.fieldPath} is in no schema, or nothing writes it${fate}.` });
+      this.#leftOut.push({
+        key: draft?.key,
+        at: missing.at,
+        reason: `${missing.fieldPath} is in no schema, or nothing writes it${fate}.`,
+      });
     }
     // In mode Resources, a patch that fails holds back only its own resource, which stays as it is if it exists.
     const holdsBack = own !== undefined && dialect === 'resources-mode' && !isName;
@@ -226,7 +237,8 @@ class Evaluation {
   /** `own` is the resource that will hold the value. */
   #source({ from, to }: Patch, path: FieldPath, draft: Draft | undefined, own: Draft | undefined): Value {
     // In mode Resources, a patch to the environment reads what has been rendered so far.
-    if (draft && from === 'resource' && to === 'environment' && this.setting.dialect === 'resources-mode') return read(draft.body, path);
+    if (draft && from === 'resource' && to === 'environment' && this.setting.dialect === 'resources-mode')
+      return read(draft.body, path);
     if (from === 'resource') return this.#observed(draft?.key ?? '')(path);
     if (from === 'environment') {
       const value = read(this.#environment, path);
@@ -237,12 +249,15 @@ class Evaluation {
     const { composite: schema } = this.setting;
     const value = read({ op: 'read', root: { from: 'composite' }, path: [], schema, optional: false }, path);
     const isOwnField = path[0] === 'metadata' || path[1] === 'conditions' || UNREADABLE.test(String(path[1]));
-    if (value.op === 'absent' && isOwnField) throw new Unconvertible('It reads a field that Crossplane keeps for itself.');
+    if (value.op === 'absent' && isOwnField)
+      throw new Unconvertible('It reads a field that Crossplane keeps for itself.');
     if (value.op === 'absent' || path[0] !== 'status' || !this.lastStatus) return value;
     const direct = orAbsent(() => read(this.lastStatus ?? ABSENT, path.slice(1)));
     if (direct.op === 'absent' || direct.op === 'list' || (own && !this.#order(own, direct))) return value;
     // The request's schema is all that is known of the type.
-    return direct.op === 'read' && !direct.schema && value.op === 'read' && value.schema?.type ? { ...direct, schema: { type: value.schema.type, items: value.schema.items } } : direct;
+    return direct.op === 'read' && !direct.schema && value.op === 'read' && value.schema?.type
+      ? { ...direct, schema: { type: value.schema.type, items: value.schema.items } }
+      : direct;
   }
 
   /** Notes that `draft` comes after the resources that `value` reads, unless one of them comes after it. */
@@ -288,12 +303,19 @@ function asWaiting(value: Value, reader: string): Value | undefined {
   }
   if (value.op !== 'call' || ['coalesce', 'when'].includes(value.name)) return undefined;
   // What `match` or `extract` gives for a value that it cannot take is waited for too.
-  const waiting = mapParts(value, (arg) => (arg.op === 'absent' ? never('pending', 'a valid value') : (asWaiting(arg, reader) ?? arg)));
+  const waiting = mapParts(value, (arg) =>
+    arg.op === 'absent' ? never('pending', 'a valid value') : (asWaiting(arg, reader) ?? arg),
+  );
   return partsOf(waiting).some(isOptional) ? undefined : ({ ...waiting, optional: false } as Value);
 }
 
 /** Whether `value` cannot be worked out without `part`. */
 function alwaysNeeds(value: Value, part: Value): boolean {
   const isChoice = value.op === 'call' && ['coalesce', 'when', 'match'].includes(value.name);
-  return isSame(value, part) || partsOf(value).slice(0, isChoice ? 1 : undefined).some((each) => alwaysNeeds(each, part));
+  return (
+    isSame(value, part) ||
+    partsOf(value)
+      .slice(0, isChoice ? 1 : undefined)
+      .some((each) => alwaysNeeds(each, part))
+  );
 }

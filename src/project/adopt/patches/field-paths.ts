@@ -33,10 +33,13 @@ export function read(value: Value, path: FieldPath): Value {
       const optional = value.optional || describePath(value.schema, path).optional;
       return { ...value, path: [...value.path, ...path], schema: found === 'free-form' ? undefined : found, optional };
     }
-    case 'overlay':
-    {
+    case 'overlay': {
       const [over, under] = [read(value.over, [step]), read(value.under, [step])];
-      const isMerged = value.isDeep && under.op !== 'absent' && over.op !== 'absent' && [over, under].every((it) => (schemaOf(it)?.type ?? 'object') === 'object');
+      const isMerged =
+        value.isDeep &&
+        under.op !== 'absent' &&
+        over.op !== 'absent' &&
+        [over, under].every((it) => (schemaOf(it)?.type ?? 'object') === 'object');
       return read(isMerged ? { ...value, under, over } : coalesce(over, under), rest);
     }
     case 'call': {
@@ -66,11 +69,16 @@ export function write(target: Value, path: FieldPath, value: Value, merge?: Merg
     return write({ ...empty, isSparse: true }, path, value, merge);
   }
   if (target.op === 'list' && typeof step === 'number') {
-    const items = Array.from({ length: Math.max(target.items.length, step + 1) }, (_, at) => target.items[at] ?? ABSENT);
+    const items = Array.from(
+      { length: Math.max(target.items.length, step + 1) },
+      (_, at) => target.items[at] ?? ABSENT,
+    );
     return { ...target, items: items.with(step, write(items[step] ?? ABSENT, rest, value, merge)) };
   }
   if (typeof step === 'number' || target.op === 'list' || target.op === 'literal') {
-    throw new Unconvertible(`It writes ${formatFieldPath(path)} into a value that is computed, or that has no such part.`);
+    throw new Unconvertible(
+      `It writes ${formatFieldPath(path)} into a value that is computed, or that has no such part.`,
+    );
   }
   if (target.op === 'object') return withEntry(target, step, write(entryOf(target, step), rest, value, merge));
   const isOpen = target.op === 'overlay' && target.over.op === 'object' && !target.isDeep;
@@ -97,7 +105,9 @@ export function expanded(target: Value, path: FieldPath): FieldPath[] {
     throw new Unconvertible('Its wildcard runs over a value that another patch computes.');
   if (step === undefined) return [[]];
   const all = target.op === 'object' ? target.entries.map(([key]) => key) : partsOf(target).map((_, at) => at);
-  return (step === '*' ? all : [step]).flatMap((each) => expanded(read(target, [each]), rest).map((it) => [each, ...it]));
+  return (step === '*' ? all : [step]).flatMap((each) =>
+    expanded(read(target, [each]), rest).map((it) => [each, ...it]),
+  );
 }
 
 function merged(old: Value, value: Value, { keepMapValues, appendSlice }: MergeOptions): Value {
@@ -110,13 +120,21 @@ function merged(old: Value, value: Value, { keepMapValues, appendSlice }: MergeO
     if (keepMapValues && hasEmptyValue(old))
       throw new Unconvertible('It keeps the values of a map, but Crossplane replaces an empty one all the same.');
     const [under, over] = keepMapValues ? [value, old] : [old, value];
-    return partsOf(old).length === 0 && old.op === 'object' ? coalesce(value, old) : { op: 'overlay', under, over, isDeep };
+    return partsOf(old).length === 0 && old.op === 'object'
+      ? coalesce(value, old)
+      : { op: 'overlay', under, over, isDeep };
   }
   if (type === 'array' && appendSlice) {
     if (old.op === 'list' && old.items.length === 0) return coalesce(value, old);
     const facts = { schema: schemaOf(value), optional: isOptional(value) };
     const added: Value = { op: 'call', name: 'notIn', args: [value, old], ...facts };
-    const both: Value = { op: 'call', name: 'concat', args: [old, added], schema: anyOf([old, value]), optional: false };
+    const both: Value = {
+      op: 'call',
+      name: 'concat',
+      args: [old, added],
+      schema: anyOf([old, value]),
+      optional: false,
+    };
     return when(presenceOf(coalesce(old, value)), both);
   }
   if (type === undefined) throw new Unconvertible('It merges two values whose types no schema states.');
@@ -132,7 +150,8 @@ function hasEmptyValue(map: Value): boolean {
   return map.op === 'object' && partsOf(map).some((member) => isEmpty(member) || hasEmptyValue(member));
 }
 
-const isScalar = (schema: OpenApiSchema | undefined): boolean => !['object', 'array'].includes(schema?.type ?? 'object');
+const isScalar = (schema: OpenApiSchema | undefined): boolean =>
+  !['object', 'array'].includes(schema?.type ?? 'object');
 
 /** Whether none of a map's values is a map or a list. */
 function isFlat(map: Value): boolean {

@@ -1,8 +1,18 @@
 // Writes patches of mode Resources as the input of function-patch-and-transform, which fills in no defaults.
 import { isJsonObject, type JsonObject } from '../../../core/model/json.js';
-import type { ConnectionDetail, MergeOptions, Patch, ReadinessCheck, ResourceTemplate, Transform } from '../../../simulator/functions/patch-and-transform/model.js';
+import type {
+  ConnectionDetail,
+  MergeOptions,
+  Patch,
+  ReadinessCheck,
+  ResourceTemplate,
+  Transform,
+} from '../../../simulator/functions/patch-and-transform/model.js';
 
-export function functionInputOf(resources: readonly ResourceTemplate[], environmentPatches: readonly Patch[]): JsonObject {
+export function functionInputOf(
+  resources: readonly ResourceTemplate[],
+  environmentPatches: readonly Patch[],
+): JsonObject {
   const listed = <T>(items: readonly T[], write: (item: T) => object): object[] | undefined =>
     items.length > 0 ? items.map(write) : undefined;
   const input = {
@@ -32,7 +42,9 @@ function patchOf({ type, sources, combine, toFieldPath, transforms, isRequired, 
   const policy = { fromFieldPath: isRequired ? 'Required' : undefined, toFieldPath: merge && policyOf(merge) };
   return {
     type,
-    ...(combine === undefined ? variables[0] : { combine: { variables, strategy: 'string', string: { fmt: combine } } }),
+    ...(combine === undefined
+      ? variables[0]
+      : { combine: { variables, strategy: 'string', string: { fmt: combine } } }),
     toFieldPath,
     transforms: transforms.length > 0 ? transforms.map(transformOf) : undefined,
     policy: isRequired || merge ? policy : undefined,
@@ -59,7 +71,10 @@ function transformOf(transform: Transform): object {
     case 'string': {
       const { at: __, type: ___, operation, ...own } = transform;
       const nested = { Regexp: { regexp: own }, Join: { join: own }, Replace: { replace: own } };
-      return { type, string: { type: operation, ...(operation in nested ? nested[operation as keyof typeof nested] : own) } };
+      return {
+        type,
+        string: { type: operation, ...(operation in nested ? nested[operation as keyof typeof nested] : own) },
+      };
     }
     default:
       return { type, [type]: settings };
@@ -67,7 +82,11 @@ function transformOf(transform: Transform): object {
 }
 
 function detailOf({ name, type, source }: ConnectionDetail): object {
-  const field = { FromValue: 'value', FromConnectionSecretKey: 'fromConnectionSecretKey', FromFieldPath: 'fromFieldPath' };
+  const field = {
+    FromValue: 'value',
+    FromConnectionSecretKey: 'fromConnectionSecretKey',
+    FromFieldPath: 'fromFieldPath',
+  };
   return { name, type, [field[type]]: source };
 }
 

@@ -13,7 +13,8 @@ export function pruned(
   path: FieldPath = [],
 ): Value {
   if (typeof schema !== 'object') return value;
-  if (value.op === 'overlay' || isCall(value, 'coalesce')) return mapParts(value, (part) => pruned(part, schema, onDropped, path));
+  if (value.op === 'overlay' || isCall(value, 'coalesce'))
+    return mapParts(value, (part) => pruned(part, schema, onDropped, path));
   if (value.op === 'list') return mapParts(value, (item) => pruned(item, schema.items, onDropped, [...path, 0]));
   if (value.op === 'read' && hasUnknownField(value.schema, schema)) {
     const entries = Object.keys(value.schema?.properties ?? {}).map((key) => [key, read(value, [key])] as const);

@@ -18,7 +18,9 @@ export const OBSERVED: OpenApiSchema = {
       type: 'object',
       'x-kubernetes-preserve-unknown-fields': true,
       properties: {
-        ...Object.fromEntries(['name', 'namespace', 'generateName', 'uid', 'creationTimestamp'].map((name) => [name, { type: 'string' }])),
+        ...Object.fromEntries(
+          ['name', 'namespace', 'generateName', 'uid', 'creationTimestamp'].map((name) => [name, { type: 'string' }]),
+        ),
         labels: TEXT_MAP,
         annotations: TEXT_MAP,
       },
@@ -42,7 +44,10 @@ export function checkedBody(manifest: Value, isNamespaced: boolean): Value {
   });
   const [other] = entries.find(([key]) => !WRITABLE.includes(key)) ?? [];
   if (other !== undefined) throw new Unconvertible(`A variant cannot write metadata.${other}.`);
-  const fields = ['apiVersion', 'kind', 'status', 'metadata'].reduce((all, key) => withEntry(all, key, ABSENT), manifest as Value);
+  const fields = ['apiVersion', 'kind', 'status', 'metadata'].reduce(
+    (all, key) => withEntry(all, key, ABSENT),
+    manifest as Value,
+  );
   if (entries.length === 0 || fields.op !== 'object') return fields;
   return { op: 'object', entries: [['metadata', { op: 'object', entries }], ...fields.entries] };
 }
@@ -78,11 +83,21 @@ export function connectionDetailOf(
   isWithheld: boolean,
 ): Value {
   if (!isLegacy) {
-    throw new Unconvertible("The function composes this request's connection Secret, under a key that a variant cannot give.");
+    throw new Unconvertible(
+      "The function composes this request's connection Secret, under a key that a variant cannot give.",
+    );
   }
-  if (type === 'FromValue') return isWithheld ? when(presenceOf(read(['metadata', 'name'])), valueOf(source)) : valueOf(source);
+  if (type === 'FromValue')
+    return isWithheld ? when(presenceOf(read(['metadata', 'name'])), valueOf(source)) : valueOf(source);
   if (type === 'FromConnectionSecretKey')
-    return { op: 'method', key, name: 'connection', args: [source, { wait: false }].map(valueOf), schema: TEXT, optional: true };
+    return {
+      op: 'method',
+      key,
+      name: 'connection',
+      args: [source, { wait: false }].map(valueOf),
+      schema: TEXT,
+      optional: true,
+    };
   const value = read(pathOf(source));
   return ['object', 'array'].includes(schemaOf(value)?.type ?? '') ? strict('toJson', TEXT, value) : value;
 }

@@ -54,7 +54,9 @@ function requireOwnEnvironment(
 ): void {
   const writes = own.some(({ patches }) => patches.some(({ to }) => to === 'environment'));
   const fills = writes || environmentPatches.length > 0 || defaultEnvironment !== undefined;
-  const isRead = others.some(({ patches }) => patches.some(({ from, to }) => from === 'environment' || to === 'environment'));
+  const isRead = others.some(({ patches }) =>
+    patches.some(({ from, to }) => from === 'environment' || to === 'environment'),
+  );
   if (fills && (hasLaterStep || isRead))
     throw new Refusal(undefined, new Unconvertible('Patches write into the environment, which another step may read.'));
 }
@@ -69,7 +71,8 @@ function requireOwnOutputs(own: readonly ResourceTemplate[], others: readonly Re
       .filter((path): path is FieldPath => !('problem' in path)),
   ];
   const taken = others.flatMap(outputsOf);
-  const isTaken = (path: FieldPath): boolean => taken.some((other) => isAtOrBelow(path, other) || isAtOrBelow(other, path));
+  const isTaken = (path: FieldPath): boolean =>
+    taken.some((other) => isAtOrBelow(path, other) || isAtOrBelow(other, path));
   const rival = own.find((template) => outputsOf(template).some(isTaken));
   const reason = 'It shares a field of the status, or a connection detail, with a resource that is not converted.';
   if (rival) throw new Refusal(rival.key, new Unconvertible(reason));

@@ -1,6 +1,11 @@
 // Says each transform of a patch with the library's functions.
 import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
-import type { Dialect, MatchTransform, StringOperation, Transform } from '../../../simulator/functions/patch-and-transform/model.js';
+import type {
+  Dialect,
+  MatchTransform,
+  StringOperation,
+  Transform,
+} from '../../../simulator/functions/patch-and-transform/model.js';
 import { ABSENT, anyOf, BOOLEAN, isOptional, never, partsOf, presenceOf, schemaOf, strict, TEXT } from './value.js';
 import { Unconvertible, valueOf, when, type Value } from './value.js';
 
@@ -36,9 +41,15 @@ export class Transformer {
         throw new Unconvertible(`The transform always fails: ${transform.problem}.`, transform.at);
       case 'map': {
         needs('string');
-        const isComplete = schemaOf(input)?.enum?.every((key) => typeof key === 'string' && Object.hasOwn(transform.pairs, key));
+        const isComplete = schemaOf(input)?.enum?.every(
+          (key) => typeof key === 'string' && Object.hasOwn(transform.pairs, key),
+        );
         const needsDefault = isComplete === false || (isComplete === undefined && this.onFailure !== 'fail');
-        return lookUp(input, valueOf(transform.pairs), needsDefault ? this.#failure('has no entry in its map') : undefined);
+        return lookUp(
+          input,
+          valueOf(transform.pairs),
+          needsDefault ? this.#failure('has no entry in its map') : undefined,
+        );
       }
       case 'match':
         needs('string');
@@ -90,7 +101,9 @@ export class Transformer {
 
   #failure(problem: string): Value {
     if (this.onFailure === 'skip') return ABSENT;
-    return this.onFailure === 'hold' ? never('pending', `a valid ${this.source}`) : never('fail', `${this.source} ${problem}.`);
+    return this.onFailure === 'hold'
+      ? never('pending', `a valid ${this.source}`)
+      : never('fail', `${this.source} ${problem}.`);
   }
 
   /** `value`, if `text` matches the pattern, where a failure does not stop the Composition. */
@@ -107,7 +120,12 @@ export class Transformer {
         return this.format(operation.fmt, [input]);
       case 'TrimPrefix':
       case 'TrimSuffix':
-        return strict(operation.operation === 'TrimPrefix' ? 'trimPrefix' : 'trimSuffix', TEXT, text(), valueOf(operation.trim));
+        return strict(
+          operation.operation === 'TrimPrefix' ? 'trimPrefix' : 'trimSuffix',
+          TEXT,
+          text(),
+          valueOf(operation.trim),
+        );
       case 'Replace':
         return strict('replace', TEXT, text(), valueOf(operation.search), valueOf(operation.replace));
       case 'Regexp': {
@@ -146,7 +164,9 @@ export class Transformer {
     if (toType === 'string') return asText(input);
     if (toType === 'bool') {
       if (isText) return strict('toBoolean', BOOLEAN, asText(input));
-      return type === 'boolean' ? input : when(presenceOf(input), { ...strict('eq', BOOLEAN, input, valueOf(1)), optional: false } as Value);
+      return type === 'boolean'
+        ? input
+        : when(presenceOf(input), { ...strict('eq', BOOLEAN, input, valueOf(1)), optional: false } as Value);
     }
     if (type === 'boolean') return when(presenceOf(input), when(input, valueOf(1), valueOf(0)));
     if (toType === 'float64') return isText ? sprig('float64', NUMBER, asText(input)) : input;

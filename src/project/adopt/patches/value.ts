@@ -93,7 +93,9 @@ export function entryOf(value: Value, key: string): Value {
 export function isOptional(value: Value): boolean {
   if ('optional' in value) return value.optional;
   if (value.op === 'literal') return false;
-  return (value.op === 'absent' || value.op === 'overlay' || value.isSparse === true) && partsOf(value).every(isOptional);
+  return (
+    (value.op === 'absent' || value.op === 'overlay' || value.isSparse === true) && partsOf(value).every(isOptional)
+  );
 }
 
 export function schemaOf(value: Value): OpenApiSchema | undefined {
@@ -111,7 +113,9 @@ export function anyOf(values: readonly Value[]): OpenApiSchema | undefined {
 
 /** A call that is absent if one of its arguments is. */
 export function strict(name: Operation, schema: OpenApiSchema | undefined, ...args: readonly Value[]): Value {
-  return args.some(({ op }) => op === 'absent') ? ABSENT : { op: 'call', name, args, schema, optional: args.some(isOptional) };
+  return args.some(({ op }) => op === 'absent')
+    ? ABSENT
+    : { op: 'call', name, args, schema, optional: args.some(isOptional) };
 }
 
 export function test(name: Operation, ...args: readonly Value[]): Value {
@@ -123,7 +127,10 @@ export function never(name: 'fail' | 'pending', message: string): Value {
   return { op: 'call', name, args: [valueOf(message)], schema: NO_VALUE_SCHEMA, optional: false };
 }
 
-export function isCall<Name extends Operation>(value: Value, name: Name): value is ValueOf<'call'> & { readonly name: Name } {
+export function isCall<Name extends Operation>(
+  value: Value,
+  name: Name,
+): value is ValueOf<'call'> & { readonly name: Name } {
   return value.op === 'call' && value.name === name;
 }
 
@@ -154,7 +161,13 @@ export function joined(name: 'and' | 'or', conditions: readonly Value[]): Value 
 /** The condition under which a value is present. */
 export function presenceOf(value: Value): Value {
   if (value.op === 'absent' || !isOptional(value)) return valueOf(value.op !== 'absent');
-  if (value.op === 'read' || value.op === 'method' || isCall(value, 'when') || (value.op === 'call' && value.args.at(-1)?.op === 'absent')) return test('isPresent', value);
+  if (
+    value.op === 'read' ||
+    value.op === 'method' ||
+    isCall(value, 'when') ||
+    (value.op === 'call' && value.args.at(-1)?.op === 'absent')
+  )
+    return test('isPresent', value);
   const parts = partsOf(value).map(presenceOf);
   return joined(value.op === 'call' && value.name !== 'coalesce' ? 'and' : 'or', parts);
 }

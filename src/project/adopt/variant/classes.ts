@@ -65,7 +65,11 @@ function requestClass(file: string, xrd: Xrd): KindClass {
   const served = crdFromXrd(xrd).spec.versions.find(({ name }) => name === storedVersion(xrd)?.name);
   // `Request` has no type for reading the spec back.
   const schema: OpenApiSchema = { type: 'object', properties: { spec: {}, status: partOf(xrd, 'status') } };
-  return { name: 'Request', schema, request: { file, spec: partOf(xrd, 'spec'), stored: served?.schema?.openAPIV3Schema } };
+  return {
+    name: 'Request',
+    schema,
+    request: { file, spec: partOf(xrd, 'spec'), stored: served?.schema?.openAPIV3Schema },
+  };
 }
 
 /** Whether the class takes such a body at all. `Request` takes neither Crossplane's own fields nor an external name. */

@@ -50,10 +50,13 @@ export class ExpressionPrinter {
     };
     values.flatMap((value) => (value.op === 'object' ? partsOf(value) : [value])).forEach(count);
     const reads = values.flatMap(everyPart).filter((part) => part.op === 'read');
-    const fields = reads.flatMap(({ root, path }) => (root.from === 'composite' && path[0] === 'spec' && path.length > 2 ? [String(path[1])] : []));
+    const fields = reads.flatMap(({ root, path }) =>
+      root.from === 'composite' && path[0] === 'spec' && path.length > 2 ? [String(path[1])] : [],
+    );
     for (const field of new Set(fields)) {
       const isFrequent = fields.filter((other) => other === field).length > 2 && around.isInContract(field);
-      if (isFrequent && propertyKey(field) === field) this.specFields.set(field, around.identifiers.take(field, camelCase(`spec-${field}`)));
+      if (isFrequent && propertyKey(field) === field)
+        this.specFields.set(field, around.identifiers.take(field, camelCase(`spec-${field}`)));
     }
   }
 
@@ -83,7 +86,10 @@ export class ExpressionPrinter {
       case 'read':
         return this.#read(value);
       case 'method':
-        return call(`${this.around.variableOf(value.key)}.${value.name}`, ...value.args.map((arg) => flat(this.inline(arg, place))));
+        return call(
+          `${this.around.variableOf(value.key)}.${value.name}`,
+          ...value.args.map((arg) => flat(this.inline(arg, place))),
+        );
       case 'call':
         return this.#call(value, inner);
       default:
@@ -99,7 +105,9 @@ export class ExpressionPrinter {
   #call({ name, args, schema }: ValueOf<'call'>, inner: (part: Value) => SourceCode): SourceCode {
     const [first, second] = args as readonly [Value, Value];
     if (name === 'text') {
-      const parts = args.map((arg) => (arg.op === 'literal' ? templateText(String(arg.value)) : `\${${flat(inner(arg))}}`));
+      const parts = args.map((arg) =>
+        arg.op === 'literal' ? templateText(String(arg.value)) : `\${${flat(inner(arg))}}`,
+      );
       return `${this.#use('text')}\`${parts.join('')}\``;
     }
     if (name === 'sprig') {
@@ -120,7 +128,9 @@ export class ExpressionPrinter {
     return read.path.reduce<string>((outer, step, at) => {
       if (at < taken) return outer;
       const isFreeForm = at === steps.length && at > 0;
-      const code = isFreeForm ? `${this.#use('unchecked')}<${flat(this.around.typing.freeFormType(read))}>(${outer})` : outer;
+      const code = isFreeForm
+        ? `${this.#use('unchecked')}<${flat(this.around.typing.freeFormType(read))}>(${outer})`
+        : outer;
       if (typeof step === 'number' || steps[at]) return `${this.#use('at')}(${code}, ${flat(data(step))})`;
       return propertyKey(step) === step ? `${code}.${step}` : `${code}[${stringLiteral(step)}]`;
     }, start);
@@ -146,16 +156,19 @@ export class ExpressionPrinter {
   #namesFor(value: Value, place: readonly string[]): string[] {
     const words = value.op === 'read' ? value.path.filter((step) => typeof step === 'string') : place;
     const [last = 'value', before = 'shared'] = words.map((word) => word.slice(word.lastIndexOf('/') + 1)).toReversed();
-    if (value.op === 'read' && value.root.from === 'resource') return [camelCase(`${this.around.variableOf(value.root.key)}-${last}`)];
+    if (value.op === 'read' && value.root.from === 'resource')
+      return [camelCase(`${this.around.variableOf(value.root.key)}-${last}`)];
     const [subject] = partsOf(value);
-    if (subject && isCall(value, 'isPresent')) return this.#namesFor(subject, place).map((name) => camelCase(`has-${name}`));
+    if (subject && isCall(value, 'isPresent'))
+      return this.#namesFor(subject, place).map((name) => camelCase(`has-${name}`));
     const names = [camelCase(last), camelCase(`${before}-${last}`)];
     return value.op === 'read' && (last === 'name' || last === 'namespace') ? names.toReversed() : names;
   }
 }
 
 function deservesName(value: Value, code: string): boolean {
-  if (value.op === 'absent' || isCall(value, 'pending') || isCall(value, 'fail') || isCall(value, 'unchecked')) return false;
+  if (value.op === 'absent' || isCall(value, 'pending') || isCall(value, 'fail') || isCall(value, 'unchecked'))
+    return false;
   const isFixed = everyPart(value).every(({ op }) => op === 'literal' || op === 'object' || op === 'list');
   return code.length >= (isFixed ? SHORTEST_NAMED.fixed : value.op === 'read' ? SHORTEST_NAMED.read : 0);
 }

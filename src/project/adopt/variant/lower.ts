@@ -1,7 +1,19 @@
 // Spells out with the library's functions what patches do by themselves: leaving out what is empty, and merging.
 import { EXTERNAL_NAME_ANNOTATION } from '../../../core/model/crossplane.js';
 import { withEntry } from '../patches/field-paths.js';
-import { ABSENT, coalesce, entryOf, isCall, isOptional, isSame, mapParts, partsOf, presenceOf, schemaOf, TEXT } from '../patches/value.js';
+import {
+  ABSENT,
+  coalesce,
+  entryOf,
+  isCall,
+  isOptional,
+  isSame,
+  mapParts,
+  partsOf,
+  presenceOf,
+  schemaOf,
+  TEXT,
+} from '../patches/value.js';
 import { valueOf, when, type Operation, type Value } from '../patches/value.js';
 
 /** The value without sparse objects and overlays. */
@@ -20,7 +32,9 @@ export function always(value: Value): Value {
   if (value.op !== 'object' || nulls.length === 0) return { ...mapParts(value, lowered), isSparse: undefined } as Value;
   // A null can only be written out, so it lies under the fields that may replace it.
   const under: Value = { op: 'object', entries: nulls.map(([key]) => [key, valueOf(null)]) };
-  const over = mapParts(value, (member) => (endsInNull(member) ? partsOf(member).slice(0, -1).reduce(coalesce) : member));
+  const over = mapParts(value, (member) =>
+    endsInNull(member) ? partsOf(member).slice(0, -1).reduce(coalesce) : member,
+  );
   return mergeOf({ op: 'overlay', under, over });
 }
 

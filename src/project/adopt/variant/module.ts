@@ -26,7 +26,12 @@ const METADATA = objectSchema(
   { name: TEXT, namespace: TEXT, generateName: TEXT, externalName: TEXT, labels: SCALAR_MAP, annotations: SCALAR_MAP },
   [],
 );
-const NOT_KEPT = ['kubectl.kubernetes.io/last-applied-configuration', VARIANT_LABEL, CHANNEL_LABEL, HARMLESS_STEPS_ANNOTATION];
+const NOT_KEPT = [
+  'kubectl.kubernetes.io/last-applied-configuration',
+  VARIANT_LABEL,
+  CHANNEL_LABEL,
+  HARMLESS_STEPS_ANNOTATION,
+];
 
 /** Where the module finds the others. */
 export interface Specifiers {
@@ -75,15 +80,23 @@ class VariantModule {
     }));
     const statusSchema = composite.properties?.status;
     // The type of setStatus asks for each required field, also for one that the original never writes.
-    const unwritten = (statusSchema?.required ?? []).filter((key) => statusSchema?.properties?.[key] && entryOf(outputs[0], key).op === 'absent');
+    const unwritten = (statusSchema?.required ?? []).filter(
+      (key) => statusSchema?.properties?.[key] && entryOf(outputs[0], key).op === 'absent',
+    );
     const nothing: Value = { op: 'call', name: 'unchecked', args: [ABSENT], optional: false };
-    this.#status = withinProps(typing.fit(unwritten.reduce((all, key) => withEntry(all, key, nothing), outputs[0]), statusSchema));
+    this.#status = withinProps(
+      typing.fit(
+        unwritten.reduce((all, key) => withEntry(all, key, nothing), outputs[0]),
+        statusSchema,
+      ),
+    );
     this.#connection = withinProps(typing.fit(outputs[1], SCALAR_MAP));
     this.#values = [...this.#resources.flatMap(valuesIn), this.#status, this.#connection];
     this.#typing = typing;
     for (const { key, kind } of this.#resources) {
       const file = classOf(key)?.request?.file;
-      if (file !== undefined && !this.#contracts.has(file)) this.#contracts.set(file, this.#identifiers.take(camelCase(`${kind}-contract`)));
+      if (file !== undefined && !this.#contracts.has(file))
+        this.#contracts.set(file, this.#identifiers.take(camelCase(`${kind}-contract`)));
       this.#reference(classOf(key));
     }
     const read = new Set(this.#values.flatMap(resourcesIn));
@@ -107,7 +120,9 @@ class VariantModule {
     const resources = this.#resources.map((resource) => [resource.key, this.#resource(resource)] as const);
     const outputs = [
       ...(partsOf(this.#status).length > 0 ? [call('this.setStatus', printer.inline(this.#status, []))] : []),
-      ...(partsOf(this.#connection).length > 0 ? [call('this.publishConnectionDetails', printer.inline(this.#connection, []))] : []),
+      ...(partsOf(this.#connection).length > 0
+        ? [call('this.publishConnectionDetails', printer.inline(this.#connection, []))]
+        : []),
     ];
     const ignored = this.#ignored();
     const declared = new Set<string>();
@@ -121,7 +136,9 @@ class VariantModule {
     const paragraphs = [
       [statement(this.#superCall()), ...this.#roots()],
       possible(),
-      ...resources.map(([key, { creation, conditions }]) => (declared.add(key), [...creation, ...possible(), ...conditions])),
+      ...resources.map(
+        ([key, { creation, conditions }]) => (declared.add(key), [...creation, ...possible(), ...conditions]),
+      ),
       outputs.map((code) => statement(code)),
       ...this.conversion.steps.map(({ name, props, why }) => [
         ...(why === undefined ? [] : [docComment(INDENT, [why]).trimEnd()]),
@@ -142,15 +159,24 @@ class VariantModule {
   #imports({ contract, imports }: Specifiers): string[] {
     const { functions } = this.#printer;
     const isPlain = this.#resources.some(({ key }) => !this.conversion.classOf(key));
-    const names = [...functions, ...(isPlain ? ['PlainResource'] : []), ...(this.#contracts.size > 0 ? ['Request'] : []), 'Variant'].filter((name) => name !== 'z');
+    const names = [
+      ...functions,
+      ...(isPlain ? ['PlainResource'] : []),
+      ...(this.#contracts.size > 0 ? ['Request'] : []),
+      'Variant',
+    ].filter((name) => name !== 'z');
     const from = (items: readonly string[], module: string): string =>
       `import ${print({ kind: 'group', open: '{', items, close: `} from ${stringLiteral(module)}` }, '', 'import ;'.length)};`;
     return [
       from([...names.sort((a, b) => a.localeCompare(b, 'en')), 'type Product'], 'cdk8s-airframe'),
       ...(this.#builtIn.size > 0 ? [from([...this.#builtIn].sort(), 'cdk8s-airframe/kubernetes')] : []),
       ...(functions.has('z') ? [from(['z'], 'zod')] : []),
-      ...[...this.#modules].map(([module, name]) => `import * as ${name} from ${stringLiteral(`${imports}/${module}.js`)};`),
-      ...[...this.#contracts].map(([file, name]) => from([`contract as ${name}`], `../${file.replace(/\.ts$/, '.js')}`)),
+      ...[...this.#modules].map(
+        ([module, name]) => `import * as ${name} from ${stringLiteral(`${imports}/${module}.js`)};`,
+      ),
+      ...[...this.#contracts].map(([file, name]) =>
+        from([`contract as ${name}`], `../${file.replace(/\.ts$/, '.js')}`),
+      ),
       `import type { contract } from ${stringLiteral(contract)};`,
     ];
   }
@@ -179,7 +205,9 @@ class VariantModule {
       connectionSecretNamespace: textOf(mapOf(composition.spec).writeConnectionSecretsToNamespace) || undefined,
       conventions: 'crossplane',
     };
-    const members = Object.entries(props).flatMap(([key, value]) => (value === undefined ? [] : [[key, data(value)] as const]));
+    const members = Object.entries(props).flatMap(([key, value]) =>
+      value === undefined ? [] : [[key, data(value)] as const],
+    );
     return call('super', 'product', stringLiteral(id), object(members, members.length > 2));
   }
 
@@ -191,21 +219,47 @@ class VariantModule {
     return [
       ...(members.length > 0 ? [`${INDENT}const { ${members.join(', ')} } = this;`] : []),
       ...(fields.length > 0 ? [`${INDENT}const { ${fields.join(', ')} } = this.spec;`] : []),
-      ...(type ? [`${INDENT}type Environment = ${print(type, INDENT, INDENT.length + 'type Environment = '.length)};`] : []),
-      ...(type ? [statement(call('this.context<Environment>', stringLiteral(ENVIRONMENT_KEY)), 'const environment = ')] : []),
+      ...(type
+        ? [`${INDENT}type Environment = ${print(type, INDENT, INDENT.length + 'type Environment = '.length)};`]
+        : []),
+      ...(type
+        ? [statement(call('this.context<Environment>', stringLiteral(ENVIRONMENT_KEY)), 'const environment = ')]
+        : []),
     ];
   }
 
-  #resource({ key, apiVersion, kind, body, createWhen, readyWhen }: ConvertedResource): Record<'creation' | 'conditions', string[]> {
+  #resource({
+    key,
+    apiVersion,
+    kind,
+    body,
+    createWhen,
+    readyWhen,
+  }: ConvertedResource): Record<'creation' | 'conditions', string[]> {
     const own = this.conversion.classOf(key);
     const variable = this.#variables.get(key);
-    const type = own ? undefined : this.#typing.declarationOf((root) => root.from === 'resource' && root.key === key, '');
+    const type = own
+      ? undefined
+      : this.#typing.declarationOf((root) => root.from === 'resource' && root.key === key, '');
     const start = `${variable === undefined ? '' : `const ${variable} = `}new ${this.#reference(own)}`;
     const isShort = type !== undefined && flat(type).length + start.length + key.length < 100;
     const typeName = type && !isShort ? this.#identifiers.take(`Observed${kind.replace(/\W/g, '')}`) : undefined;
-    const members = (body.op === 'object' ? body.entries : []).map(([name, value]) => [name, this.#printer.print(value, [key, name])] as const);
+    const members = (body.op === 'object' ? body.entries : []).map(
+      ([name, value]) => [name, this.#printer.print(value, [key, name])] as const,
+    );
     const contract = own?.request ? [['contract', this.#contracts.get(own.request.file) ?? ''] as const] : [];
-    const props = object([...(own ? contract : ([['apiVersion', data(apiVersion)], ['kind', data(kind)]] as const)), ...members], true);
+    const props = object(
+      [
+        ...(own
+          ? contract
+          : ([
+              ['apiVersion', data(apiVersion)],
+              ['kind', data(kind)],
+            ] as const)),
+        ...members,
+      ],
+      true,
+    );
     const condition = (method: string, value: Value | undefined): string[] =>
       value ? [statement(call(`this.${method}`, variable ?? '', this.#printer.print(value, [key, method])))] : [];
     const creation = [
@@ -224,7 +278,9 @@ class VariantModule {
     return unreadFields(spec, this.#values).map((path) => {
       const schema = schemaAt(composite, path) as OpenApiSchema | undefined;
       const field: Value = { op: 'read', root: { from: 'composite' }, path, schema, optional: true };
-      return statement(call('this.ignore', path.length === 1 ? 'this.spec' : this.#printer.inline(field, []), stringLiteral(reason)));
+      return statement(
+        call('this.ignore', path.length === 1 ? 'this.spec' : this.#printer.inline(field, []), stringLiteral(reason)),
+      );
     });
   }
 }

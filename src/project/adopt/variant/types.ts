@@ -20,7 +20,19 @@ export const SCALAR: OpenApiSchema = { type: 'string', format: 'scalar' };
 /** The type of each function's first argument, where it takes only one. */
 const TAKES: Partial<Record<Operation, OpenApiSchema>> = {
   ...Object.fromEntries(
-    ['lower', 'upper', 'base64', 'sha256', 'replace', 'extract', 'matches', 'trimPrefix', 'trimSuffix', 'toInteger', 'toBoolean'].map((name) => [name, TEXT]),
+    [
+      'lower',
+      'upper',
+      'base64',
+      'sha256',
+      'replace',
+      'extract',
+      'matches',
+      'trimPrefix',
+      'trimSuffix',
+      'toInteger',
+      'toBoolean',
+    ].map((name) => [name, TEXT]),
   ),
   mul: NUMBER,
   min: NUMBER,
@@ -87,10 +99,15 @@ export class Typing {
     const deeper = reads.filter(({ path }) => path.length > depth);
     const [first] = deeper;
     if (!first) return typeText(reads[0] && this.#declared.get(keyOf(reads[0])));
-    if (typeof first.path[depth] === 'number') return suffixed(prefixed('Array<', this.#shape(deeper, depth + 1, mark)), '>');
+    if (typeof first.path[depth] === 'number')
+      return suffixed(prefixed('Array<', this.#shape(deeper, depth + 1, mark)), '>');
     const fields = [...new Set(deeper.map(({ path }) => String(path[depth])))];
     const within = (field: string): Read[] => deeper.filter(({ path }) => path[depth] === field);
-    return object(fields.map((field) => [field, this.#shape(within(field), depth + 1, mark)]), false, mark);
+    return object(
+      fields.map((field) => [field, this.#shape(within(field), depth + 1, mark)]),
+      false,
+      mark,
+    );
   }
 
   #fitParts(value: Value, wanted: Schema, isFilled = false): Value {
@@ -103,11 +120,16 @@ export class Typing {
         const isNested = isFilled && member.op === 'object';
         return [key, isNested ? this.#fitParts(member, field, true) : this.fit(member, field, isThere)] as const;
       });
-      const isKnown = ([key]: (typeof entries)[number]): boolean => !wanted || isOpen(wanted) || namedField(wanted, key) !== undefined;
+      const isKnown = ([key]: (typeof entries)[number]): boolean =>
+        !wanted || isOpen(wanted) || namedField(wanted, key) !== undefined;
       const isWhole = (wanted?.required ?? []).every((key) => entries.some(([name]) => name === key));
       return kept(isFree || (wanted.type === 'object' && isWhole && entries.every(isKnown)), { ...value, entries });
     }
-    if (value.op === 'list') return kept(isFree || wanted.type === 'array', mapParts(value, (item) => this.fit(item, wanted?.items)));
+    if (value.op === 'list')
+      return kept(
+        isFree || wanted.type === 'array',
+        mapParts(value, (item) => this.fit(item, wanted?.items)),
+      );
     if (value.op === 'absent') return value;
     if (value.op === 'literal' && value.value === null) return kept(isFree, value);
     if (value.op === 'read') return kept(isFree || isAssignable(this.#typeOfRead(value, wanted), wanted), value);
@@ -137,11 +159,16 @@ export class Typing {
       }
       case 'concat':
       case 'notIn':
-        return kept(isFree, withArgs((arg) => this.#as(arg, { type: 'array', items: {} })));
+        return kept(
+          isFree,
+          withArgs((arg) => this.#as(arg, { type: 'array', items: {} })),
+        );
       default: {
         const [, other] = value.args;
         const first = value.name === 'eq' && other ? { type: schemaOf(other)?.type } : TAKES[value.name];
-        const fitted = withArgs((arg, at) => (value.name === 'text' ? this.#as(arg, SCALAR) : this.#as(arg, at === 0 ? first : undefined)));
+        const fitted = withArgs((arg, at) =>
+          value.name === 'text' ? this.#as(arg, SCALAR) : this.#as(arg, at === 0 ? first : undefined),
+        );
         const gives = value.schema?.type === 'integer' ? NUMBER : value.schema;
         return kept(isFree || isAssignable(gives, wanted), fitted);
       }
@@ -158,7 +185,9 @@ export class Typing {
   #typeOfRead(read: Read, wanted: OpenApiSchema): Schema {
     const { steps, schema } = this.typedPart(read);
     if (steps.length === read.path.length && read.path.length > 0) return schema;
-    const isParent = this.#reads.some((other) => rootName(other.root) === rootName(read.root) && isBelow(other.path, read.path));
+    const isParent = this.#reads.some(
+      (other) => rootName(other.root) === rootName(read.root) && isBelow(other.path, read.path),
+    );
     if (isParent) return undefined;
     const declared = this.#declared.get(keyOf(read)) ?? simplified(read.schema?.type ? read.schema : wanted);
     if (declared) this.#declared.set(keyOf(read), declared);
@@ -169,14 +198,23 @@ export class Typing {
     if (value.op === 'read') {
       const { steps, optional } = this.typedPart(value);
       const rest: FieldPath = value.path.slice(steps.length);
-      return optional || value.optional || (rest.length > 0 && steps.length > 0) || rest.some((step) => typeof step === 'number');
+      return (
+        optional ||
+        value.optional ||
+        (rest.length > 0 && steps.length > 0) ||
+        rest.some((step) => typeof step === 'number')
+      );
     }
     if (value.op !== 'call') return isOptional(value);
     if (value.name === 'unchecked' || value.schema === BOOLEAN) return value.optional;
     if (value.name === 'coalesce') return value.args.every((arg) => this.#canBeUndefined(arg));
     const parts = value.name === 'match' ? [...value.args, ...partsOf(value.args[1] ?? value)] : value.args;
     const isAlwaysThere = ['merge', 'deepMerge', 'concat'].includes(value.name);
-    return value.optional || value.name === 'byPosition' || (!isAlwaysThere && parts.some((arg) => this.#canBeUndefined(arg)));
+    return (
+      value.optional ||
+      value.name === 'byPosition' ||
+      (!isAlwaysThere && parts.some((arg) => this.#canBeUndefined(arg)))
+    );
   }
 }
 
@@ -195,7 +233,8 @@ function keyOf({ root, path }: Read): string {
 /** The part of a type that a short declaration can say. */
 function simplified(schema: Schema): Schema {
   if (schema?.type === 'array') return { type: 'array', items: simplified(schema.items) };
-  if (schema?.type === 'object') return schema.properties ? undefined : { type: 'object', additionalProperties: simplified(valuesOf(schema)) ?? {} };
+  if (schema?.type === 'object')
+    return schema.properties ? undefined : { type: 'object', additionalProperties: simplified(valuesOf(schema)) ?? {} };
   return schema?.type && { type: schema.type };
 }
 
@@ -213,7 +252,8 @@ function isAssignable(given: Schema, wanted: Schema): boolean {
   if (wanted === SCALAR) return given.type !== 'object' && given.type !== 'array';
   if (typeText({ type: given.type }) !== typeText({ type: wanted.type })) return false;
   if (wanted.enum && !given.enum?.every((value) => wanted.enum?.includes(value))) return false;
-  const isFit = (inner: Schema, target: Schema): boolean => (!inner?.nullable || !target?.type) && isAssignable(inner, target);
+  const isFit = (inner: Schema, target: Schema): boolean =>
+    (!inner?.nullable || !target?.type) && isAssignable(inner, target);
   if (wanted.type === 'array') return isFit(given.items, wanted.items);
   if (wanted.type !== 'object') return true;
   const fields = Object.entries(given.properties ?? {});
@@ -223,6 +263,7 @@ function isAssignable(given: Schema, wanted: Schema): boolean {
     return !values.type || (fields.length === 0 && isFit(valuesOf(given), values));
   }
   const hasAll = (wanted.required ?? []).every((key) => given.required?.includes(key));
-  const fits = ([key, field]: (typeof fields)[number]): boolean => key in (wanted.properties ?? {}) && isFit(field, namedField(wanted, key));
+  const fits = ([key, field]: (typeof fields)[number]): boolean =>
+    key in (wanted.properties ?? {}) && isFit(field, namedField(wanted, key));
   return hasAll && fields.length > 0 && !isOpen(given) && fields.every(fits);
 }
