@@ -1,7 +1,6 @@
 import { withoutUnknownFields } from '../../../core/model/schema-paths.js';
 import { formatPath, type JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
-import { HIDDEN } from '../../../core/model/secrets.js';
 import type { Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { bindingOutcomes } from './binding.js';
@@ -60,17 +59,5 @@ export function statusOutcomes({ secrets, head }: Context, live: Simulation, nex
     risky: false,
     field: formatPath(change.path),
     ...secrets.values(change, states),
-  }));
-}
-
-/** How the connection details that a legacy composite resource publishes change. Their values are never shown. */
-export function connectionOutcomes(live: Simulation, next: Simulation): Outcome[] {
-  const [before, after] = [live, next].map(({ last }) => ({ connectionDetails: { ...last?.connectionDetails } }));
-  return changedFields(before, after).map(({ path, from, to }) => ({
-    grade: 'updated',
-    risky: false,
-    field: formatPath(path),
-    from: from === undefined ? from : HIDDEN,
-    to: to === undefined ? to : HIDDEN,
   }));
 }

@@ -11,7 +11,7 @@ import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
 import { defaulted, fatalIn, orFailure, refusalAsNew, runFromStart, settle, type Failure, type Run } from './run.js';
-import { compareStates, connectionOutcomes, statusOutcomes } from './states.js';
+import { compareStates, statusOutcomes } from './states.js';
 import { failed, withoutLiveState } from './unknown-base.js';
 
 export interface Trace {
@@ -118,7 +118,6 @@ function headOutcomes(
     ...(isEdited ? endangeredRequest(before, after) : []),
     ...changes,
     ...statusOutcomes(context, live.simulation, simulation),
-    ...connectionOutcomes(live.simulation, simulation),
   ];
 }
 
