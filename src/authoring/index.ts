@@ -15,7 +15,8 @@ export { Request, type RequestProps } from './constructs/request.js';
 export { current, observed, Resource, type ResourceProps } from './constructs/resource.js';
 export { When } from './constructs/scopes.js';
 export type { StepProps } from './constructs/steps.js';
-export { Variant, type VariantProps } from './constructs/variant.js';
+export { Variant } from './constructs/variant.js';
+export type { VariantProps } from './constructs/variant-props.js';
 export type { VariantWaiver } from './constructs/waive.js';
 export type { Waiver } from '../core/findings/waivers.js';
 export type {

@@ -67,7 +67,11 @@ export function convert({ document, xrd, setbacks, id, className }: Subject, fin
     const all = sources.flatMap((source) => source.model.resources);
     const templates = dialect === 'function' ? all : all.map(withoutNames);
     const setting = {
-      ...{ dialect, composite, isNamespaced, defaultEnvironment, findClass },
+      dialect,
+      composite,
+      isNamespaced,
+      defaultEnvironment,
+      findClass,
       isLegacy: scope === 'LegacyCluster',
       hasEnvironment: before.length > 0,
       sharesStatus: [...before, ...after].some(composes),
@@ -93,7 +97,15 @@ export function convert({ document, xrd, setbacks, id, className }: Subject, fin
   const isWhole = !findings.some(({ code }) => code === 'not-converted');
   const shortOfWhole = converted.resources.length > 0 ? 'partial' : 'none';
   return {
-    ...{ composition, id, className, spec, composite, isNamespaced, converted, steps, findings },
+    composition,
+    id,
+    className,
+    spec,
+    composite,
+    isNamespaced,
+    converted,
+    steps,
+    findings,
     classOf: (key) => classes.get(key),
     waivers: setbacks.waivers.filter(({ resource = '' }) => classes.has(resource)),
     extent: sources.length + others.length === 0 ? 'no-patches' : isWhole ? 'whole' : shortOfWhole,

@@ -62,7 +62,10 @@ export function fillFreeForm(world: World, given: State, reportsChanged: boolean
   const jsonTexts = (parsed.size === 0 ? [] : [...given.resources]).flatMap(([key, live]) =>
     platform.xrdOf(live.stored) ? [] : jsonTextsFor(live, parsed).map((text) => ({ key, ...text })),
   );
-  const state = withGuesses(given, [...jsonTexts, ...expectedValues(platform, current, given)]);
+  // A provider does not change with the Composition, so it also reports what the first revision expected of it.
+  const first = world.history[0]?.compositions.find(({ metadata }) => metadata.name === current.metadata.name);
+  const informed = first && first !== current ? withGuesses(given, expectedValues(platform, first, given)) : given;
+  const state = withGuesses(informed, [...jsonTexts, ...expectedValues(platform, current, informed)]);
   const freeForm = new Map<string, FreeFormParts>();
   for (const [key, live] of state.resources) {
     const parts = live.report?.status && freeFormPartsOf(platform, live.stored);

@@ -2,6 +2,8 @@
 import { jsonEqual, listOf, mapOf, type JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, nameOf, namespaceOf } from '../../core/model/objects.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
+import { withoutUnknownFields } from '../../core/model/schema-paths.js';
+import { isResourcesMode } from '../functions/patch-and-transform/read.js';
 import { bind } from '../platform/binding.js';
 import { afterDeleting, type Cloud } from '../providers/cloud.js';
 import { compose, ownerOf } from './compose.js';
@@ -123,7 +125,11 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const recorded = left || created.length > 0 ? withReferences(xrd, patched, desired) : patched;
   // A condition that the template writes straight into the status never replaces one that is there.
   const conditions = [...listOf(status?.conditions), ...listOf(mapOf(recorded.status).conditions)];
-  const request = withStatus(recorded, { ...status, conditions }, [
+  // Mode Resources updates the status as a whole, so the API server drops what the XRD does not have.
+  const schema =
+    isResourcesMode(composition) && world.platform.schemas.find(recorded.apiVersion, recorded.kind)?.schema;
+  const stored = schema ? withoutUnknownFields(schema.properties?.status, status ?? {}) : status;
+  const request = withStatus(recorded, { ...stored, conditions }, [
     SYNCED,
     readiness(ready, desired),
     ...outcome.conditions,

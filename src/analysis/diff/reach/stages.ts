@@ -129,7 +129,7 @@ function partsOf(run: Simulation): Parts {
   }));
   const conditions = conditionsOf(request)
     .filter(({ type }) => type !== 'Ready' && type !== 'Synced')
-    .map(({ type, status, reason = '', message = '' }) => [type, { status, reason, message }] as const);
+    .map(({ type, status, reason, message = '' }) => [type, { status, reason, message }] as const);
   // A Usage that one side adds takes a moment to become ready.
   const awaitsUsage = all.some(({ desired, isReady }) => isOrderingUsage(desired) && !isReady);
   const secret = valueAt(request, ['spec', 'writeConnectionSecretToRef']) ?? null;

@@ -9,8 +9,9 @@ import { pruned } from './prune.js';
 import { checkedBody, connectionDetailOf, OBSERVED, readinessOf } from './resource-parts.js';
 import { expanded, pathOf, read, write } from './field-paths.js';
 import { Transformer } from './transforms.js';
-import { ABSENT, coalesce, everyPart, isCall, isOptional, isSame, joined, mapParts, never } from './value.js';
-import { partsOf, presenceOf, resourcesIn, Unconvertible, valueOf, type Value } from './value.js';
+import { ABSENT, coalesce, everyPart, isOptional, isSame, joined, never, presenceOf, resourcesIn } from './value.js';
+import { Unconvertible, valueOf, type Value } from './value.js';
+import { alwaysNeeds, asWaiting, isAwaited } from './waiting.js';
 
 /** What patches run in. */
 export interface Setting {
@@ -287,35 +288,4 @@ function orAbsent(convert: () => Value): Value {
     if (error instanceof Unconvertible) return ABSENT;
     throw error;
   }
-}
-
-function isAwaited(value: Value): boolean {
-  return isCall(value, 'pending') || (value.op === 'read' && value.root.from === 'resource' && value.root.waits);
-}
-
-/** The value with ordinary reads, if it is present exactly when all that it reads of other resources is. */
-function asWaiting(value: Value, reader: string): Value | undefined {
-  if (!isOptional(value)) return value;
-  if (value.op === 'read') {
-    const { root } = value;
-    const isOther = root.from === 'resource' && root.key !== reader;
-    return isOther ? { ...value, root: { ...root, waits: true }, optional: false } : undefined;
-  }
-  if (value.op !== 'call' || ['coalesce', 'when'].includes(value.name)) return undefined;
-  // What `match` or `extract` gives for a value that it cannot take is waited for too.
-  const waiting = mapParts(value, (arg) =>
-    arg.op === 'absent' ? never('pending', 'a valid value') : (asWaiting(arg, reader) ?? arg),
-  );
-  return partsOf(waiting).some(isOptional) ? undefined : ({ ...waiting, optional: false } as Value);
-}
-
-/** Whether `value` cannot be worked out without `part`. */
-function alwaysNeeds(value: Value, part: Value): boolean {
-  const isChoice = value.op === 'call' && ['coalesce', 'when', 'match'].includes(value.name);
-  return (
-    isSame(value, part) ||
-    partsOf(value)
-      .slice(0, isChoice ? 1 : undefined)
-      .some((each) => alwaysNeeds(each, part))
-  );
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { crdFromXrd } from '../../../apiserver/schema/index.js';
 import * as builtIn from '../../../authoring/builtin/index.js';
 import { readFiles } from '../../../core/manifests/index.js';
+import { mapOf, valueAt } from '../../../core/model/json.js';
 import { groupOf, versionOf, type Xrd, type XrdVersion } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { IMPORTS } from '../../../core/project-paths.js';
@@ -58,7 +59,7 @@ function storedVersion({ spec }: Xrd): XrdVersion | undefined {
 }
 
 export function partOf(xrd: Xrd, name: 'spec' | 'status'): OpenApiSchema {
-  return { ...storedVersion(xrd)?.schema?.openAPIV3Schema?.properties?.[name], type: 'object' };
+  return { ...mapOf(valueAt(storedVersion(xrd), ['schema', 'openAPIV3Schema', 'properties', name])), type: 'object' };
 }
 
 function requestClass(file: string, xrd: Xrd): KindClass {

@@ -1,9 +1,6 @@
 // Prints the module of one variant.
 import * as library from '../../../authoring/expr/index.js';
-import { objectSchema, withSchemaAt } from '../../../authoring/compile/schema-paths.js';
-import { CHANNEL_LABEL, HARMLESS_STEPS_ANNOTATION, VARIANT_LABEL } from '../../../core/model/conventions.js';
 import { ENVIRONMENT_KEY } from '../../../core/model/crossplane.js';
-import { mapOf, textOf, type JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { schemaAt } from '../../../core/model/schema-paths.js';
 import { call, data, flat, object, print, verbatim, type SourceCode } from '../../codegen/layout.js';
@@ -11,28 +8,15 @@ import { camelCase, Identifiers } from '../../codegen/names.js';
 import { docComment, stringLiteral } from '../../codegen/source-text.js';
 import type { Conversion } from '../conversion.js';
 import type { ConvertedResource } from '../patches/evaluate.js';
-import { withEntry } from '../patches/field-paths.js';
-import { ABSENT, entryOf, partsOf, resourcesIn, TEXT, type Value } from '../patches/value.js';
+import { partsOf, resourcesIn, type Value } from '../patches/value.js';
 import type { KindClass } from './classes.js';
+import { superCall } from './composition-props.js';
 import { ExpressionPrinter } from './expressions.js';
-import { always, lowered, propsOf } from './lower.js';
-import { SCALAR, Typing } from './types.js';
+import { prepare, type Prepared } from './prepare.js';
 import { unreadFields } from './unread.js';
 
 const INDENT = '    ';
 const OWN_NAMES = 'product contract spec request composite environment item z current observed raw'.split(' ');
-const SCALAR_MAP: OpenApiSchema = { type: 'object', additionalProperties: SCALAR };
-const METADATA = objectSchema(
-  { name: TEXT, namespace: TEXT, generateName: TEXT, externalName: TEXT, labels: SCALAR_MAP, annotations: SCALAR_MAP },
-  [],
-);
-const NOT_KEPT = [
-  'kubectl.kubernetes.io/last-applied-configuration',
-  VARIANT_LABEL,
-  CHANNEL_LABEL,
-  HARMLESS_STEPS_ANNOTATION,
-];
-
 /** Where the module finds the others. */
 export interface Specifiers {
   readonly contract: string;
@@ -51,61 +35,26 @@ class VariantModule {
   /** The same for the contracts of nested requests. */
   readonly #contracts = new Map<string, string>();
   readonly #builtIn = new Set<string>();
-  readonly #resources: readonly ConvertedResource[];
-  readonly #status: Value;
-  readonly #connection: Value;
-  readonly #values: readonly Value[];
-  readonly #typing: Typing;
+  readonly #prepared: Prepared;
   readonly #printer: ExpressionPrinter;
 
   constructor(private readonly conversion: Conversion) {
-    const { converted, composite, classOf, isNamespaced, spec } = conversion;
-    const condition = (value: Value | undefined): Value | undefined => value && lowered(value);
-    const resources = inOrder(converted.resources).map((it) => ({
-      ...it,
-      body: propsOf(it.body),
-      createWhen: condition(it.createWhen),
-      readyWhen: condition(it.readyWhen),
-    }));
-    const outputs = [always(converted.status), always(converted.connection)] as const;
-    const typing = new Typing([...resources.flatMap(valuesIn), ...outputs], (root) => {
-      if (root.from === 'resource') return classOf(root.key)?.schema;
-      return root.from === 'composite' ? composite : undefined;
-    });
-    this.#resources = resources.map((it) => ({
-      ...it,
-      body: withinProps(typing.fit(it.body, propsSchema(classOf(it.key)))),
-      createWhen: it.createWhen && typing.fit(it.createWhen, undefined),
-      readyWhen: it.readyWhen && typing.fit(it.readyWhen, undefined),
-    }));
-    const statusSchema = composite.properties?.status;
-    // The type of setStatus asks for each required field, also for one that the original never writes.
-    const unwritten = (statusSchema?.required ?? []).filter(
-      (key) => statusSchema?.properties?.[key] && entryOf(outputs[0], key).op === 'absent',
-    );
-    const nothing: Value = { op: 'call', name: 'unchecked', args: [ABSENT], optional: false };
-    this.#status = withinProps(
-      typing.fit(
-        unwritten.reduce((all, key) => withEntry(all, key, nothing), outputs[0]),
-        statusSchema,
-      ),
-    );
-    this.#connection = withinProps(typing.fit(outputs[1], SCALAR_MAP));
-    this.#values = [...this.#resources.flatMap(valuesIn), this.#status, this.#connection];
-    this.#typing = typing;
-    for (const { key, kind } of this.#resources) {
+    const { composite, classOf, isNamespaced, spec } = conversion;
+    this.#prepared = prepare(conversion);
+    const { typing } = this.#prepared;
+    for (const { key, kind } of this.#prepared.resources) {
       const file = classOf(key)?.request?.file;
       if (file !== undefined && !this.#contracts.has(file))
         this.#contracts.set(file, this.#identifiers.take(camelCase(`${kind}-contract`)));
       this.#reference(classOf(key));
     }
-    const read = new Set(this.#values.flatMap(resourcesIn));
-    for (const { key, createWhen, readyWhen, kind } of this.#resources) {
+    const read = new Set(this.#prepared.values.flatMap(resourcesIn));
+    for (const { key, createWhen, readyWhen, kind } of this.#prepared.resources) {
       if (!read.has(key) && !createWhen && !readyWhen && !key.includes('/')) continue;
       const names = /^resource[ -]?\d+$/.test(key) ? [kind, key] : [key, `${key}-${kind}`];
       this.#variables.set(key, this.#identifiers.take(...names.map(camelCase)));
     }
-    this.#printer = new ExpressionPrinter(this.#values, {
+    this.#printer = new ExpressionPrinter(this.#prepared.values, {
       identifiers: this.#identifiers,
       typing,
       variableOf: (key) => this.#variables.get(key) ?? '',
@@ -117,11 +66,13 @@ class VariantModule {
   print(specifiers: Specifiers): string {
     const { className, composition } = this.conversion;
     const printer = this.#printer;
-    const resources = this.#resources.map((resource) => [resource.key, this.#resource(resource)] as const);
+    const resources = this.#prepared.resources.map((resource) => [resource.key, this.#resource(resource)] as const);
     const outputs = [
-      ...(partsOf(this.#status).length > 0 ? [call('this.setStatus', printer.inline(this.#status, []))] : []),
-      ...(partsOf(this.#connection).length > 0
-        ? [call('this.publishConnectionDetails', printer.inline(this.#connection, []))]
+      ...(partsOf(this.#prepared.status).length > 0
+        ? [call('this.setStatus', printer.inline(this.#prepared.status, []))]
+        : []),
+      ...(partsOf(this.#prepared.connection).length > 0
+        ? [call('this.publishConnectionDetails', printer.inline(this.#prepared.connection, []))]
         : []),
     ];
     const ignored = this.#ignored();
@@ -134,7 +85,7 @@ class VariantModule {
       return ready.map(({ name, code }) => statement(code, `const ${name} = `));
     };
     const paragraphs = [
-      [statement(this.#superCall()), ...this.#roots()],
+      [statement(superCall(this.conversion)), ...this.#roots()],
       possible(),
       ...resources.map(
         ([key, { creation, conditions }]) => (declared.add(key), [...creation, ...possible(), ...conditions]),
@@ -158,7 +109,7 @@ class VariantModule {
 
   #imports({ contract, imports }: Specifiers): string[] {
     const { functions } = this.#printer;
-    const isPlain = this.#resources.some(({ key }) => !this.conversion.classOf(key));
+    const isPlain = this.#prepared.resources.some(({ key }) => !this.conversion.classOf(key));
     const names = [
       ...functions,
       ...(isPlain ? ['PlainResource'] : []),
@@ -190,32 +141,11 @@ class VariantModule {
     return `${this.#modules.get(kind.module)}.${kind.name}`;
   }
 
-  #superCall(): SourceCode {
-    const { id, composition } = this.conversion;
-    const kept = (map: unknown): JsonObject | undefined => {
-      const entries = Object.entries(mapOf(map)).filter(([key]) => !NOT_KEPT.includes(key));
-      return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-    };
-    const { metadata } = composition;
-    const props = {
-      compositionName: metadata.name,
-      channel: metadata.labels?.[CHANNEL_LABEL],
-      labels: kept(metadata.labels),
-      annotations: kept(metadata.annotations),
-      connectionSecretNamespace: textOf(mapOf(composition.spec).writeConnectionSecretsToNamespace) || undefined,
-      conventions: 'crossplane',
-    };
-    const members = Object.entries(props).flatMap(([key, value]) =>
-      value === undefined ? [] : [[key, data(value)] as const],
-    );
-    return call('super', 'product', stringLiteral(id), object(members, members.length > 2));
-  }
-
   #roots(): string[] {
     const { roots, specFields } = this.#printer;
     const members = ['spec', 'request', 'composite'].filter((name) => roots.has(name));
     const fields = [...specFields].map(([field, name]) => (field === name ? field : `${field}: ${name}`));
-    const type = this.#typing.declarationOf(({ from }) => from === 'environment', '?');
+    const type = this.#prepared.typing.declarationOf(({ from }) => from === 'environment', '?');
     return [
       ...(members.length > 0 ? [`${INDENT}const { ${members.join(', ')} } = this;`] : []),
       ...(fields.length > 0 ? [`${INDENT}const { ${fields.join(', ')} } = this.spec;`] : []),
@@ -240,7 +170,7 @@ class VariantModule {
     const variable = this.#variables.get(key);
     const type = own
       ? undefined
-      : this.#typing.declarationOf((root) => root.from === 'resource' && root.key === key, '');
+      : this.#prepared.typing.declarationOf((root) => root.from === 'resource' && root.key === key, '');
     const start = `${variable === undefined ? '' : `const ${variable} = `}new ${this.#reference(own)}`;
     const isShort = type !== undefined && flat(type).length + start.length + key.length < 100;
     const typeName = type && !isShort ? this.#identifiers.take(`Observed${kind.replace(/\W/g, '')}`) : undefined;
@@ -275,7 +205,7 @@ class VariantModule {
     const { spec, composite, steps } = this.conversion;
     const isShared = steps.some(({ composes }) => composes);
     const reason = isShared ? 'Only another step may read it.' : 'No patch of the original read it.';
-    return unreadFields(spec, this.#values).map((path) => {
+    return unreadFields(spec, this.#prepared.values).map((path) => {
       const schema = schemaAt(composite, path) as OpenApiSchema | undefined;
       const field: Value = { op: 'read', root: { from: 'composite' }, path, schema, optional: true };
       return statement(
@@ -285,33 +215,6 @@ class VariantModule {
   }
 }
 
-function propsSchema(kind: KindClass | undefined): OpenApiSchema {
-  const fields = kind?.request ? objectSchema({ spec: kind.request.spec }) : kind?.schema;
-  return withSchemaAt(fields ?? { type: 'object', additionalProperties: {} }, ['metadata'], METADATA);
-}
-
 function statement(code: SourceCode, start = ''): string {
   return `${INDENT}${start}${print(code, INDENT, INDENT.length + start.length)};`;
-}
-
-function valuesIn({ body, createWhen, readyWhen }: ConvertedResource): Value[] {
-  return [body, ...(createWhen ? [createWhen] : []), ...(readyWhen ? [readyWhen] : [])];
-}
-
-/** Props are always written out. Where they do not fit as a whole, `synth` says why. */
-function withinProps(value: Value): Value {
-  return value.op === 'call' ? (value.args[0] ?? value) : value;
-}
-
-/** The original order, except that each resource comes after those that it reads. */
-function inOrder(resources: readonly ConvertedResource[]): ConvertedResource[] {
-  const ordered = new Set<ConvertedResource>();
-  const add = (resource: ConvertedResource): void => {
-    if (ordered.has(resource)) return;
-    const keys = [resource.body, resource.createWhen ?? ABSENT].flatMap(resourcesIn);
-    resources.filter(({ key }) => key !== resource.key && keys.includes(key)).forEach(add);
-    ordered.add(resource);
-  };
-  resources.forEach(add);
-  return [...ordered];
 }
