@@ -1,5 +1,5 @@
 // Prints values as TypeScript, with a constant for each that repeats.
-import { call, data, flat, list, object, prefixed, suffixed, verbatim, type SourceCode } from '../../codegen/layout.js';
+import { call, data, flat, list, object, suffixed, verbatim, type SourceCode } from '../../codegen/layout.js';
 import { camelCase, type Identifiers } from '../../codegen/names.js';
 import { propertyKey, stringLiteral, templateText } from '../../codegen/source-text.js';
 import { everyPart, identityOf, isCall, partsOf, resourcesIn, type Value, type ValueOf } from '../patches/value.js';
