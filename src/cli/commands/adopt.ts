@@ -16,7 +16,7 @@ export const registerAdopt: RegisterCommand = (program, io) => {
     summary: 'Turn existing XRDs and Compositions into TypeScript.',
     details:
       'Each XRD becomes a module that exports `contract`, and each Composition a variant. With Compositions it also writes main.ts, synthesizes it, and runs diff against the original.',
-    failsIf: 'the code cannot be synthesized, or diff finds an effect other than added Usages',
+    failsIf: 'the code cannot be synthesized, or diff finds an error or an effect other than added Usages',
     examples: [
       'airframe adopt apis --output products',
       'airframe adopt apis/bucket/definition.yaml --output products/bucket',

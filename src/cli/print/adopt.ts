@@ -1,7 +1,7 @@
 import { diffFindings } from '../../analysis/diff/format/blocking.js';
 import { summarizeDiff } from '../../analysis/diff/format/describe.js';
 import { formatText } from '../../analysis/diff/format/text.js';
-import type { Finding } from '../../core/findings/finding.js';
+import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { count, printable } from '../../core/findings/text.js';
 import type { Io } from '../../core/host.js';
 import { differencesIn } from '../../project/adopt/compare.js';
@@ -60,4 +60,6 @@ export function printAdoption(io: Io, format: Format, result: AdoptResult): void
     summary: `${printable(written)}\n\nCompared with the original:\n\n${report}\n`,
   });
   printFindings(io, format, verdict);
+  // The report has shown these.
+  if (hasErrors(diff.notes)) io.exitCode = 1;
 }

@@ -43,13 +43,12 @@ export async function compareWithOriginal(
 }
 
 /** How many things the report shows that a conversion must not change. An added Usage only orders deletion. */
-export function differencesIn({ contract, effects, objects, notes }: DiffReport): number {
+export function differencesIn({ contract, effects, objects }: DiffReport): number {
   const isAddedUsage = ({ grade, apiVersion }: DiffReport['effects'][number]): boolean =>
     grade === 'created' && apiVersion === USAGE_API_VERSION;
   return [
     ...contract,
     ...effects.filter((effect) => !isAddedUsage(effect)),
     ...objects.filter(({ blocking, differs }) => blocking || differs),
-    ...notes.filter(({ severity }) => severity === 'error'),
   ].length;
 }

@@ -80,7 +80,8 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
   const stages = new StageComparison(first.revisions);
   const openOn = (side: keyof Sides<unknown>): StepBranch[] => {
     const isReached = (branch: StepBranch): boolean =>
-      (taken.has(first.revisions[side].keys.get(branch) ?? '') || stages.reach[side].taken.has(branch.id)) &&
+      (taken.has(first.revisions[side].keys.get(branch) ?? '') ||
+        stages.reach[side].has({ ...branch, parent: undefined })) &&
       (!branch.parent || isReached(branch.parent));
     return changed[side].filter((branch) => !isReached(branch));
   };
