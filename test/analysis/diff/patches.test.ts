@@ -1,0 +1,82 @@
+import { describe, expect, it } from 'vitest';
+import { byFunction, byResources, format, HOST, legacyXrd, mapped, patch, server, TO_COMPOSITE } from '../patches.js';
+import { diffOf } from './support.js';
+
+/** With requests that are derived from the contract. */
+const change = (before: object, after: object) =>
+  diffOf({ dist: [legacyXrd(), before] }, { dist: [legacyXrd(), after] }, ['--base', 'old']);
+const grades = ({ effects }: any) => effects.map(({ grade, key, field }: any) => [grade, key, field].filter(Boolean).join(' '));
+const isQuiet = (report: any) => report.effects.length + report.findings.length + report.exitCode === 0 && !/No compared|created anew/.test(report.stdout);
+
+const tier = (map: object) => patch('spec.tier', 'spec.forProvider.class', mapped(map));
+const size = (map: object) => patch('spec.size', 'spec.forProvider.class', mapped(map));
+
+describe.each(Object.entries({ byFunction, byResources }))('%s', (_, composition) => {
+  it('finds a request for a changed entry of a map', async () => {
+    const [before, after] = ['s', 'x'].map((silver) => composition([server([tier({ gold: 'g', silver })])]));
+    expect(grades(await change(before, after))).toEqual(['updated server spec.forProvider.class']);
+  });
+
+  it('blocks the removal of an entry', async () => {
+    const report = await change(composition([server([size({ small: 's', large: 'l' })])]), composition([server([size({ small: 's' })])]));
+    expect(report.exitCode).toBe(1);
+    expect(report.stdout).toContain('the map has no key');
+  });
+
+  it('names a changed patch that no request reaches', async () => {
+    const [before, after] = ['note', 'class'].map((to) =>
+      composition([server([patch('metadata.deletionTimestamp', `spec.forProvider.${to}`)])]),
+    );
+    expect((await change(before, after)).stdout).toMatch(/No compared request reaches.*from metadata\.deletionTimestamp/);
+  });
+
+  it('shows a renamed resource as a deletion', async () => {
+    const report = await change(composition([server([])]), composition([server([], { name: 'main' })]));
+    expect(grades(report)).toEqual(['deleted server', 'created main']);
+  });
+
+  it('says that it cannot judge a new readiness check', async () => {
+    const readinessChecks = [{ type: 'MatchString', fieldPath: 'status.atProvider.address', matchString: 'up' }];
+    const report = await change(composition([server([])]), composition([server([], { readinessChecks })]));
+    expect(report.codes).toEqual(['partial-coverage']);
+  });
+});
+
+describe('a move from mode Resources to the function', () => {
+  const move = (resources: object[]) => change(byResources(resources), byFunction(resources));
+
+  it('has no effect if both do the same', async () => {
+    const unreached = patch('metadata.deletionTimestamp', 'spec.forProvider.note');
+    expect(await move([server([HOST, size({ small: 's', large: 'l', huge: 'h' }), unreached])])).toSatisfy(isQuiet);
+  });
+
+  it('shows a number that is now formatted as a float', async () => {
+    const report = await move([server([patch('spec.storage', 'spec.forProvider.note', format('%dGi'))])]);
+    expect(report.stdout).toContain('%!d(float64=20)Gi');
+  });
+
+  it('shows that a new request loses what went through a label', async () => {
+    const label = 'metadata.labels[example.org/region]';
+    const report = await move([server([patch('spec.forProvider.region', label, TO_COMPOSITE), patch(label, 'spec.forProvider.note')])]);
+    expect(report.stdout).toContain('created anew differs in server');
+  });
+
+  it('blocks while the resources have no names, which they can be given without effect', async () => {
+    const [unnamed, named] = [byResources([server([HOST], { name: undefined })]), byResources([server([HOST])])];
+    const report = await change(unnamed, byFunction([server([HOST], { name: 'resource 1' })]));
+    expect([report.exitCode, report.codes]).toEqual([1, ['unnamed-resources']]);
+    expect(await change(unnamed, named)).toSatisfy(isQuiet);
+  });
+});
+
+describe('mode Resources', () => {
+  it('says that a removed field stays on live resources', async () => {
+    const report = await change(byResources([server([size({ small: 's', large: 'l' })])]), byResources([server([])]));
+    expect([grades(report), report.stdout]).toEqual([[], expect.stringContaining('created anew differs in server')]);
+  });
+
+  it('shows that a new name leaves the old object behind', async () => {
+    const [before, after] = ['%s-a', '%s-b'].map((fmt) => byResources([server([patch('metadata.name', 'metadata.name', format(fmt))])]));
+    expect(grades(await change(before, after))).toEqual(['orphaned server', 'created server']);
+  });
+});
