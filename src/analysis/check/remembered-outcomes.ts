@@ -6,6 +6,7 @@ import { digest } from '../../core/model/encoding.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { remembered } from '../../core/run-memory.js';
 import { digestOfInputs } from '../shared/variant-inputs.js';
+import { invalidPatches, patchFaults } from '../verify/checks/patches.js';
 import { loadChecks, type Assignment } from '../verify/load.js';
 import type { VariantChecks, VariantOutcome } from '../verify/variant-checks.js';
 import { verify, type Verification } from '../verify/verify.js';
@@ -33,10 +34,12 @@ function keyOf({ platform, options }: VariantChecks, xrd: Xrd, composition: Loca
   const requests = (options.realRequests?.() ?? []).filter(
     ({ value }) => isManifest(value) && value.kind === xrd.spec.names.kind,
   );
+  const faults = [...invalidPatches(composition.value), ...patchFaults(platform, composition.value)];
+  const places = [['metadata', 'name'], ...faults.map(({ at }) => at)];
   const inputs = [
     digestOfInputs(platform, composition.value),
     composition.file,
-    composition.locate(['metadata', 'name']).line - composition.locate().line,
+    places.map((path) => composition.locate(path).line - composition.locate().line),
     options.controlPlanes,
     requests.map(({ file, value }) => [file, value]),
     // They bring policies and schemas.

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { byFunction, byResources, format, HOST, legacyXrd, mapped, patch, server, TO_COMPOSITE } from '../patches.js';
+import { byFunction, byResources, format, HOST, storeXrd, mapped, patch, server, TO_COMPOSITE } from '../patches.js';
 import { diffOf } from './support.js';
 
 /** With requests that are derived from the contract. */
 const change = (before: object, after: object) =>
-  diffOf({ dist: [legacyXrd(), before] }, { dist: [legacyXrd(), after] }, ['--base', 'old']);
+  diffOf({ dist: [storeXrd(), before] }, { dist: [storeXrd(), after] }, ['--base', 'old']);
 const grades = ({ effects }: any) => effects.map(({ grade, key, field }: any) => [grade, key, field].filter(Boolean).join(' '));
 const isQuiet = (report: any) => report.effects.length + report.findings.length + report.exitCode === 0 && !/No compared|created anew/.test(report.stdout);
 

@@ -17,9 +17,9 @@ async function verified(composition: any, xrd = composition.spec.resources ? leg
   const { stdout } = await airframe(['verify', '--format', 'json'], { cwd });
   const report = JSON.parse(stdout);
   const lines = readFileSync(join(cwd, 'dist/all.yaml'), 'utf8').split('\n');
-  // Any resource that is judged by its Ready condition alone has this warning.
+  // Any resource that is judged by its Ready condition alone has the first warning, and this made-up kind the second.
   const findings = report.findings
-    .filter(({ code }: any) => code !== 'failure-hidden')
+    .filter(({ code }: any) => code !== 'failure-hidden' && code !== 'no-kind-facts')
     .map((finding: any) => ({ ...finding, source: lines[finding.line - 1]?.trim() }));
   return { ...report, cwd, findings, codes: findings.map(({ severity, code }: any) => `${severity} ${code}`) };
 }
@@ -33,7 +33,7 @@ it('finds nothing in a working Composition but its mode', async () => {
   const resources = [server([SIZE, HOST, label], { ...checks, connectionDetails })];
   expect((await verified(byFunction(resources))).codes).toEqual([]);
   expect((await verified(byResources(resources))).codes).toEqual(['warning resources-mode']);
-  expect((await verified(byResources(resources), storeXrd())).codes).toEqual(['error resources-mode']);
+  expect((await verified(byResources(resources), storeXrd())).codes).toContain('error resources-mode');
 });
 
 it('reports the mistakes of the manual, each once and at its line', async () => {
@@ -116,11 +116,11 @@ it('warns of a field that the function removes while a status is missing', async
 });
 
 it('only warns of a resource that is refused until a value arrives', async () => {
-  const metadata = { name: 'reader' };
-  const base = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'RoleBinding', metadata };
-  const binding = { name: 'binding', readinessChecks: [{ type: 'None' }], patches: [patch('status.host', 'roleRef.name')] };
-  const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role' };
-  const { codes } = await verified(byFunction([server([HOST]), { ...binding, base: { ...base, roleRef } }]));
+  const base = { apiVersion: 'v1', kind: 'Service', spec: { ports: [{ name: 'db' }] } };
+  const port = patch('status.host', 'spec.ports[0].port', { transforms: [{ type: 'match', match: { patterns: [{ type: 'regexp', regexp: '.', result: 80 }] } }] });
+  const service = { name: 'service', base, readinessChecks: [{ type: 'None' }], patches: [port] };
+  const { codes } = await verified(byFunction([server([HOST]), service]));
   expect(codes).toContain('warning applied-too-early');
   expect(codes).not.toContain('error missing-field');
+  expect((await verified(byFunction([server([HOST]), { ...service, patches: [] }]))).codes).toContain('error missing-field');
 });

@@ -1,6 +1,7 @@
 import { READINESS_ANNOTATION, RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { formatPath, valueAt } from '../../../core/model/json.js';
 import type { Reconcile, Simulation } from '../../../simulator/index.js';
+import { patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
 import { referencedObjects } from '../../../simulator/reconcile/references.js';
 import { annotationsOf } from '../../../core/model/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
@@ -52,11 +53,11 @@ function injectAllFaults(trial: Trial, converged: Simulation, targets: readonly 
 /** Tries each fault of one resource in a reconcile of its own. */
 function injectEachFault(trial: Trial, converged: Simulation, target: FaultTarget): void {
   const { key, reads } = target;
+  // Patches hand a value over in the request's status, so its loss reaches another resource one reconcile later.
+  const reconciles = patchSources(trial.subject.composition).length > 0 ? 2 : 1;
   for (const path of reads) {
-    checkValuesKept(
-      trial,
-      reconcileChecked(trial, `${key} loses ${formatPath(path)}`, converged.fork().lose(key, path)),
-    );
+    const [label, simulation] = [`${key} loses ${formatPath(path)}`, converged.fork().lose(key, path)];
+    for (let left = reconciles; left > 0; left--) checkValuesKept(trial, reconcileChecked(trial, label, simulation));
   }
   if (hasStatus(target)) reconcileChecked(trial, `${key} loses its status`, loseStatus(converged.fork(), target));
   reconcileChecked(trial, `${key} is not observed`, converged.fork().vanish(key));
