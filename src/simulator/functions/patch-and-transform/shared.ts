@@ -1,6 +1,6 @@
 // What the function and mode Resources have in common, beside the patches themselves.
 import { ENVIRONMENT_KEY } from '../../../core/model/crossplane.js';
-import { mapOf, merged, withValue, type JsonObject } from '../../../core/model/json.js';
+import { isJsonObject, mapOf, merged, withValue, type JsonObject } from '../../../core/model/json.js';
 import { Fatal, type Warning } from '../../reconcile/result.js';
 import type { DesiredState } from '../function.js';
 import type { PatchFailure } from './failure.js';
@@ -18,6 +18,7 @@ export function environmentOf({ context }: DesiredState, defaults: JsonObject = 
 
 /** An empty name or namespace is left out. */
 export const withIdentity = repeatable((document: JsonObject, name: string, namespace: string): JsonObject => {
+  if (document.metadata !== undefined && !isJsonObject(document.metadata)) return document;
   const named = withValue(document, ['metadata', 'name'], name || undefined);
   return withValue(named, ['metadata', 'namespace'], namespace || undefined);
 });
