@@ -1,6 +1,6 @@
 import { RETIRED_ANNOTATION } from '../../../core/model/conventions.js';
 import { valueAt } from '../../../core/model/json.js';
-import { groupKindOf, type Manifest } from '../../../core/model/objects.js';
+import { groupKindOf, nameOf, type Manifest } from '../../../core/model/objects.js';
 import { isUsage, orphansOnDelete, type Live, type Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { renameOutcomes, type States } from './links.js';
@@ -141,9 +141,14 @@ export function resourceOutcomes(
       )
         return [];
       const resource = identify(context, prefix + key, before.desired);
-      if (!sameKind(before.desired, after.desired)) {
-        const message = `The key now holds a ${after.desired.kind} of ${after.desired.apiVersion}. Crossplane forgets the old object, which lives on unmanaged until the request goes.`;
-        const fix = 'Give the new kind a new key, and delete or retire the old resource.';
+      const isSameKind = sameKind(before.desired, after.desired);
+      // Only mode Resources lets a key take another name.
+      if (!isSameKind || (nameOf(before.desired) !== nameOf(after.desired) && !interrupted.has(prefix + key))) {
+        const which = isSameKind ? 'of another name' : `of ${after.desired.apiVersion}`;
+        const message = `The key now holds a ${after.desired.kind} ${which}. Crossplane forgets the old object, which lives on unmanaged until the request goes.`;
+        const fix = isSameKind
+          ? 'Keep the name that live resources have.'
+          : 'Give the new kind a new key, and delete or retire the old resource.';
         return [
           { ...resource, grade: 'orphaned', risky: true, message, fix },
           ...createdOutcomes(context, next, key, prefix),

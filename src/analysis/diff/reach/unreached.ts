@@ -3,6 +3,7 @@ import { variantName } from '../../../core/manifests/index.js';
 import type { StepBranch } from '../../../core/model/branch.js';
 import { USAGE_API_VERSION } from '../../../core/model/crossplane.js';
 import type { Manifest } from '../../../core/model/objects.js';
+import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
 import { describeBranches, type Unreached } from '../../reach/branches.js';
 import { requestKinds } from '../../shared/claims.js';
 import type { RequestPair } from '../effects/requests.js';
@@ -85,7 +86,9 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
       (!branch.parent || isReached(branch.parent));
     return changed[side].filter((branch) => !isReached(branch));
   };
-  const unaffected = changed.head.length > 0 ? first.unaffected : [];
+  // Mode Resources leaves on a live request whatever it once wrote, so there any change may show only on a new one.
+  const mayDiffer = changed.head.length + changed.base.length > 0 || isResourcesMode(base.composition);
+  const unaffected = mayDiffer ? first.unaffected : [];
   for (const [at, request] of unaffected.entries()) {
     // Further ones are for branches that only some requests wait in.
     if (at >= MOST_SAMPLES && (samples.length > 0 || openOn('head').every(({ onlyFails }) => onlyFails))) break;
@@ -97,8 +100,9 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
     return describeBranches(samples.length > 0 ? withoutRoutine(openOn(side), own, samples) : openOn(side), own.steps);
   };
   const added = unreachedOn('head');
+  const whose = added.every(({ line }) => line === undefined) ? 'parts of it' : 'branches of its template';
   if (added.length > 0)
-    return { message: `No compared request reaches these changed branches of its template: ${named(added)}.` };
+    return { message: `No compared request reaches these changed ${whose}: ${named(added)}.` };
   // An edited branch is in both lists, and one that the head reaches has been compared.
   const kept = new Set(changed.head.map(({ title }) => title));
   const removed = unreachedOn('base').filter(({ branch }) => !kept.has(branch));

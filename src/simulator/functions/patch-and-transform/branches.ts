@@ -62,7 +62,7 @@ function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialec
       ...PLAIN,
       id: branchId(patch),
       parent,
-      title: `the patch of ${owner} from ${reads}`,
+      title: `the patch of ${owner} from ${reads} to ${toFieldPath}`,
       signature: signed(owner, from, to, reads, combine, toFieldPath, fixed, isRequired, merge, overwritten, runner),
       clues: cluesOf(patch, ['example']),
     };
@@ -71,7 +71,7 @@ function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialec
         ...PLAIN,
         id: branchId(patch, transform, choice),
         parent: own,
-        title: `${own.title} for ${test}`,
+        title: `the patch of ${owner} from ${reads} for ${test}`,
         signature: signed(own.signature, at, content),
         clues: cluesOf(patch, values),
       })),
