@@ -24,10 +24,15 @@ it('parses field paths as Crossplane does', () => {
 
 describe.each(BOTH)('%s', (_, composition) => {
   it('hands a value from one resource to another, which waits for it', () => {
-    const simulation = new Simulation(platformOf(legacyXrd(), composition([server([HOST]), client(REQUIRED)])), store());
+    const simulation = new Simulation(
+      platformOf(legacyXrd(), composition([server([HOST]), client(REQUIRED)])),
+      store(),
+    );
     const { steps } = simulation.converge();
     expect(steps[0]?.created).toEqual(['server']);
-    expect(steps.findIndex(({ ready }) => ready)).toBeGreaterThan(steps.findIndex(({ desired }) => desired.has('client')));
+    expect(steps.findIndex(({ ready }) => ready)).toBeGreaterThan(
+      steps.findIndex(({ desired }) => desired.has('client')),
+    );
     expect(parameters(simulation, 'client').note).toMatch(/example\.com$/);
     expect(simulationFindings(simulation, steps)).toEqual([]);
   });
@@ -40,7 +45,10 @@ describe.each(BOTH)('%s', (_, composition) => {
   it('gets made-up statuses that its transforms and readiness checks accept', () => {
     const regexp = { type: 'Regexp', regexp: { match: '^projects/(.+)/zones/\\d+$', group: 1 } };
     const patches = [
-      patch('status.atProvider.id', 'status.host', { ...TO_COMPOSITE, transforms: [{ type: 'string', string: regexp }] }),
+      patch('status.atProvider.id', 'status.host', {
+        ...TO_COMPOSITE,
+        transforms: [{ type: 'string', string: regexp }],
+      }),
       patch('status.atProvider.nodes[1].address', 'status.second', { ...TO_COMPOSITE, ...REQUIRED }),
     ];
     const readinessChecks = [
@@ -63,7 +71,10 @@ describe('the function', () => {
   it('patches the resource of a template, and composes a Secret for a composite resource of v2', () => {
     const connectionDetails = [{ name: 'port', type: 'FromValue', value: '5432' }];
     const patched = { name: 'server', patches: [patch('spec.size', 'spec.forProvider.class')], connectionDetails };
-    const pipeline = [step(doc('server', 'cloud.example.org/v1 Server', 'spec: { forProvider: {} }')), patchStep([patched])];
+    const pipeline = [
+      step(doc('server', 'cloud.example.org/v1 Server', 'spec: { forProvider: {} }')),
+      patchStep([patched]),
+    ];
     const simulation = converged(new Simulation(platformOf(storeXrd(), compositionWith({ pipeline })), store()));
     expect(parameters(simulation)).toEqual({ class: 'small' });
     expect(objectOf(simulation, 'shop-connection-secret')).toMatchObject({ data: { port: 'NTQzMg==' } });
@@ -83,7 +94,10 @@ describe('mode Resources', () => {
       patch('spec.storage', 'spec.forProvider.note', { transforms: [{ type: 'string', string: { fmt: '%dGi' } }] }),
       patch('spec.storage', 'spec.forProvider.storage', { transforms: [{ type: 'math', math: { multiply: 2 } }] }),
       patch('spec.size', 'spec.forProvider.class', {
-        transforms: [...mapped({ small: ['a', 'b'] }).transforms, { type: 'string', string: { type: 'Join', join: { separator: ', ' } } }],
+        transforms: [
+          ...mapped({ small: ['a', 'b'] }).transforms,
+          { type: 'string', string: { type: 'Join', join: { separator: ', ' } } },
+        ],
       }),
     ];
     expect(parameters(run(byResources([server(patches)])))).toMatchObject({ note: '20Gi', storage: 40, class: 'a, b' });
@@ -92,7 +106,9 @@ describe('mode Resources', () => {
   });
 
   it('keeps a field that is no longer rendered, and a status whose source is gone', () => {
-    const simulation = run(byResources([server([HOST, patch('spec.tier', 'spec.forProvider.class')])]), { tier: 'gold' });
+    const simulation = run(byResources([server([HOST, patch('spec.tier', 'spec.forProvider.class')])]), {
+      tier: 'gold',
+    });
     const { host } = statusOf(simulation);
     converged(simulation.update(store()).lose('server', ['status', 'atProvider', 'address']));
     expect([parameters(simulation).class, statusOf(simulation).host]).toEqual(['gold', host]);
@@ -100,7 +116,9 @@ describe('mode Resources', () => {
 
   it('merges with the live resource', () => {
     const policy = { mergeOptions: { keepMapValues: true } };
-    const simulation = run(byResources([server([patch('spec.tags', 'spec.forProvider.tags', { policy })])]), { tags: { a: '1' } });
+    const simulation = run(byResources([server([patch('spec.tags', 'spec.forProvider.tags', { policy })])]), {
+      tags: { a: '1' },
+    });
     converged(simulation.update(store({ tags: { a: '2', b: '2' } })));
     expect(parameters(simulation).tags).toEqual({ a: '1', b: '2' });
   });
@@ -124,7 +142,10 @@ describe('mode Resources', () => {
     const base = { ...SERVER, metadata: { name: 'ignored' } };
     const simulation = run(byResources([server([patch('spec.tier', 'metadata.name')], { base })]));
     expect(objectOf(simulation, 'server').metadata.name).toMatch(/^shop-/);
-    expect(simulation.update(store({ tier: 'gold' })).reconcile()).toMatchObject({ abandoned: ['server'], created: ['server'] });
+    expect(simulation.update(store({ tier: 'gold' })).reconcile()).toMatchObject({
+      abandoned: ['server'],
+      created: ['server'],
+    });
     expect(objectOf(simulation, 'server').metadata.name).toBe('gold');
   });
 
@@ -137,7 +158,11 @@ describe('mode Resources', () => {
   });
 
   it('has an environment', () => {
-    const config = { apiVersion: 'apiextensions.crossplane.io/v1alpha1', kind: 'EnvironmentConfig', metadata: { name: 'shared' } };
+    const config = {
+      apiVersion: 'apiextensions.crossplane.io/v1alpha1',
+      kind: 'EnvironmentConfig',
+      metadata: { name: 'shared' },
+    };
     const environment = {
       defaultData: { region: 'south', class: 'default' },
       environmentConfigs: [{ ref: { name: 'shared' } }],
@@ -146,7 +171,11 @@ describe('mode Resources', () => {
     const patches = ['region', 'class', 'note'].map((name) =>
       patch(name, `spec.forProvider.${name}`, { type: 'FromEnvironmentFieldPath' }),
     );
-    const simulation = run(byResources([server(patches)], { environment }), {}, { ...config, data: { region: 'west' } });
+    const simulation = run(
+      byResources([server(patches)], { environment }),
+      {},
+      { ...config, data: { region: 'west' } },
+    );
     expect(parameters(simulation)).toEqual({ region: 'west', class: 'default', note: 'small' });
   });
 });

@@ -5,8 +5,11 @@ import { diffOf } from './support.js';
 /** With requests that are derived from the contract. */
 const change = (before: object, after: object) =>
   diffOf({ dist: [storeXrd(), before] }, { dist: [storeXrd(), after] }, ['--base', 'old']);
-const grades = ({ effects }: any) => effects.map(({ grade, key, field }: any) => [grade, key, field].filter(Boolean).join(' '));
-const isQuiet = (report: any) => report.effects.length + report.findings.length + report.exitCode === 0 && !/No compared|created anew/.test(report.stdout);
+const grades = ({ effects }: any) =>
+  effects.map(({ grade, key, field }: any) => [grade, key, field].filter(Boolean).join(' '));
+const isQuiet = (report: any) =>
+  report.effects.length + report.findings.length + report.exitCode === 0 &&
+  !/No compared|created anew/.test(report.stdout);
 
 const tier = (map: object) => patch('spec.tier', 'spec.forProvider.class', mapped(map));
 const size = (map: object) => patch('spec.size', 'spec.forProvider.class', mapped(map));
@@ -18,7 +21,10 @@ describe.each(Object.entries({ byFunction, byResources }))('%s', (_, composition
   });
 
   it('blocks the removal of an entry', async () => {
-    const report = await change(composition([server([size({ small: 's', large: 'l' })])]), composition([server([size({ small: 's' })])]));
+    const report = await change(
+      composition([server([size({ small: 's', large: 'l' })])]),
+      composition([server([size({ small: 's' })])]),
+    );
     expect(report.exitCode).toBe(1);
     expect(report.stdout).toContain('the map has no key');
   });
@@ -27,7 +33,9 @@ describe.each(Object.entries({ byFunction, byResources }))('%s', (_, composition
     const [before, after] = ['note', 'class'].map((to) =>
       composition([server([patch('metadata.deletionTimestamp', `spec.forProvider.${to}`)])]),
     );
-    expect((await change(before, after)).stdout).toMatch(/No compared request reaches.*from metadata\.deletionTimestamp/);
+    expect((await change(before, after)).stdout).toMatch(
+      /No compared request reaches.*from metadata\.deletionTimestamp/,
+    );
   });
 
   it('shows a renamed resource as a deletion', async () => {
@@ -57,7 +65,9 @@ describe('a move from mode Resources to the function', () => {
 
   it('shows that a new request loses what went through a label', async () => {
     const label = 'metadata.labels[example.org/region]';
-    const report = await move([server([patch('spec.forProvider.region', label, TO_COMPOSITE), patch(label, 'spec.forProvider.note')])]);
+    const report = await move([
+      server([patch('spec.forProvider.region', label, TO_COMPOSITE), patch(label, 'spec.forProvider.note')]),
+    ]);
     expect(report.stdout).toContain('created anew differs in server');
   });
 
@@ -76,7 +86,9 @@ describe('mode Resources', () => {
   });
 
   it('shows that a new name leaves the old object behind', async () => {
-    const [before, after] = ['%s-a', '%s-b'].map((fmt) => byResources([server([patch('metadata.name', 'metadata.name', format(fmt))])]));
+    const [before, after] = ['%s-a', '%s-b'].map((fmt) =>
+      byResources([server([patch('metadata.name', 'metadata.name', format(fmt))])]),
+    );
     expect(grades(await change(before, after))).toEqual(['orphaned server', 'created server']);
   });
 });

@@ -12,7 +12,10 @@ import { server, SERVER, storeXrd, TO_COMPOSITE } from '../patches.js';
 async function verified(composition: any, xrd = composition.spec.resources ? legacyXrd() : storeXrd()) {
   const files = filesOf({ dist: [xrd, composition], requests: [] });
   const scope = xrd.apiVersion.endsWith('v1') ? 'Cluster' : 'Namespaced';
-  const scoped = Object.entries(files).map(([name, text]) => [name, String(text).replace('"Namespaced"', `"${scope}"`)]);
+  const scoped = Object.entries(files).map(([name, text]) => [
+    name,
+    String(text).replace('"Namespaced"', `"${scope}"`),
+  ]);
   const cwd = scratch(Object.fromEntries(scoped));
   const { stdout } = await airframe(['verify', '--format', 'json'], { cwd });
   const report = JSON.parse(stdout);
@@ -105,22 +108,31 @@ it('names the entry of a map that no request can reach', async () => {
 });
 
 it('reports a required value that a valid request lacks', async () => {
-  const { findings } = await verified(byFunction([server([HOST, patch('spec.tier', 'spec.forProvider.class', REQUIRED)])]));
+  const { findings } = await verified(
+    byFunction([server([HOST, patch('spec.tier', 'spec.forProvider.class', REQUIRED)])]),
+  );
   expect(findings).toMatchObject([{ code: 'never-ready', found: expect.stringContaining('spec.tier') }]);
 });
 
 it('warns of a field that the function removes while a status is missing', async () => {
-  const resources = [server([HOST]), server([patch('status.host', 'spec.forProvider.note', REQUIRED)], { name: 'client' })];
+  const resources = [
+    server([HOST]),
+    server([patch('status.host', 'spec.forProvider.note', REQUIRED)], { name: 'client' }),
+  ];
   expect((await verified(byFunction(resources))).codes).toEqual(['warning value-dropped']);
   expect((await verified(byResources(resources))).codes).toEqual(['warning resources-mode']);
 });
 
 it('only warns of a resource that is refused until a value arrives', async () => {
   const base = { apiVersion: 'v1', kind: 'Service', spec: { ports: [{ name: 'db' }] } };
-  const port = patch('status.host', 'spec.ports[0].port', { transforms: [{ type: 'match', match: { patterns: [{ type: 'regexp', regexp: '.', result: 80 }] } }] });
+  const port = patch('status.host', 'spec.ports[0].port', {
+    transforms: [{ type: 'match', match: { patterns: [{ type: 'regexp', regexp: '.', result: 80 }] } }],
+  });
   const service = { name: 'service', base, readinessChecks: [{ type: 'None' }], patches: [port] };
   const { codes } = await verified(byFunction([server([HOST]), service]));
   expect(codes).toContain('warning applied-too-early');
   expect(codes).not.toContain('error missing-field');
-  expect((await verified(byFunction([server([HOST]), { ...service, patches: [] }]))).codes).toContain('error missing-field');
+  expect((await verified(byFunction([server([HOST]), { ...service, patches: [] }]))).codes).toContain(
+    'error missing-field',
+  );
 });

@@ -173,7 +173,10 @@ export class Inputs {
   }
 
   #base(): object {
-    return { ...thing(this.#fields()), ...this.#maybe(30, { metadata: this.#chance(90) ? { name: 'stated', namespace: 'stated' } : null }) };
+    return {
+      ...thing(this.#fields()),
+      ...this.#maybe(30, { metadata: this.#chance(90) ? { name: 'stated', namespace: 'stated' } : null }),
+    };
   }
 
   #observed(name: string): object {

@@ -46,7 +46,10 @@ export function withoutLiveState(
   );
   if (!('outcomes' in creation)) {
     // A derived request can have a value that no map of patches has. A template words that failure in another way.
-    const isUnmapped = derived === true && failure.code === 'patch-failed' && ['patch-failed', 'template-failed'].includes(creation.code);
+    const isUnmapped =
+      derived === true &&
+      failure.code === 'patch-failed' &&
+      ['patch-failed', 'template-failed'].includes(creation.code);
     const unchanged = isUnmapped || (creation.message === failure.message && jsonEqual([before, old], [after, next]));
     const inputsOn = (platform: LoadedPlatform): unknown => [platform.environment, platform.xrdOf(after)?.spec];
     const mayDiffer = isUnsupported(failure.code) && !jsonEqual(inputsOn(context.base), inputsOn(context.head));

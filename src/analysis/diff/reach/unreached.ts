@@ -101,8 +101,7 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
   };
   const added = unreachedOn('head');
   const whose = added.every(({ line }) => line === undefined) ? 'parts of it' : 'branches of its template';
-  if (added.length > 0)
-    return { message: `No compared request reaches these changed ${whose}: ${named(added)}.` };
+  if (added.length > 0) return { message: `No compared request reaches these changed ${whose}: ${named(added)}.` };
   // An edited branch is in both lists, and one that the head reaches has been compared.
   const kept = new Set(changed.head.map(({ title }) => title));
   const removed = unreachedOn('base').filter(({ branch }) => !kept.has(branch));
