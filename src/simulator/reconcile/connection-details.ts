@@ -1,8 +1,9 @@
+import { memoized } from '../../core/memo.js';
 import { groupKindOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { policyAllows, type Cloud } from '../providers/cloud.js';
 import { subjectOf } from '../providers/managed.js';
 import { digest, fromBase64 } from '../../core/model/encoding.js';
-import { mapOf, textOf } from '../../core/model/json.js';
+import { mapOf, textOf, type JsonObject } from '../../core/model/json.js';
 import { placeholder } from '../providers/placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import type { Live, ProviderReport } from './live.js';
@@ -34,17 +35,25 @@ export function connectionDetailsOf(
   if (!keys?.length || !writesConnectionSecret(stored)) return undefined;
   // It could not be created.
   if (report.cloudKey === undefined && !report.fromCluster) return undefined;
-  const observed = mapOf(report.status?.atProvider);
-  const valueOf = (key: string): string => {
-    if (PASSWORD_KEY.test(key)) return passwordOf(platform, state, stored);
-    const value = fieldsOf(key)
-      .map((name) => observed[name])
-      .find((found) => found !== undefined);
-    if (typeof value === 'string' || typeof value === 'number') return String(value);
-    return placeholder(key, subjectOf(stored, nameOf(stored), report.cloudKey ?? ''));
-  };
-  return Object.fromEntries(keys.map((key) => [key, valueOf(key)]));
+  const password = keys.some((key) => PASSWORD_KEY.test(key)) ? passwordOf(platform, state, stored) : '';
+  return detailsOf(platform, stored, report.status, report.cloudKey ?? '', password);
 }
+
+const detailsOf = memoized(
+  (platform: LoadedPlatform, stored: Manifest, status: JsonObject | undefined, cloudKey: string, password: string) => {
+    const observed = mapOf(status?.atProvider);
+    const valueOf = (key: string): string => {
+      if (PASSWORD_KEY.test(key)) return password;
+      const value = fieldsOf(key)
+        .map((name) => observed[name])
+        .find((found) => found !== undefined);
+      if (typeof value === 'string' || typeof value === 'number') return String(value);
+      return placeholder(key, subjectOf(stored, nameOf(stored), cloudKey));
+    };
+    const { connectionKeys = [] } = platform.factsOf(stored.apiVersion, stored.kind);
+    return Object.fromEntries(connectionKeys.map((key) => [key, valueOf(key)]));
+  },
+);
 
 /**
  * Records a resource's password in the cloud. A provider sets it on creation, and when it sees it change. When it
@@ -71,8 +80,9 @@ function publishedPassword({ connectionDetails = {} }: ProviderReport): string |
 
 /** The password in the Secret that the resource refers to, or else one derived from the managed resource's UID. */
 function passwordOf(platform: LoadedPlatform, state: State, stored: Manifest): string {
-  const parameters = Object.entries(mapOf(mapOf(stored.spec).forProvider));
-  const reference = mapOf(parameters.find(([field]) => /(password|token)SecretRef$/i.test(field))?.[1]);
+  const parameters = mapOf(mapOf(stored.spec).forProvider);
+  const field = Object.keys(parameters).find((name) => /(password|token)SecretRef$/i.test(name));
+  const reference = mapOf(field && parameters[field]);
   const isMeant = (object: Manifest): boolean =>
     object.kind === 'Secret' && groupKindOf(object) === 'Secret.' && nameOf(object) === reference.name;
   const secret =

@@ -1,7 +1,17 @@
 // A composed resource's three layers: what was applied, what its provider reports, and the faults that a test injects.
 import { memoized } from '../../core/memo.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../core/model/crossplane.js';
-import { jsonEqual, listOf, mapOf, mapValues, merged, textOf, valueAt, withValue } from '../../core/model/json.js';
+import {
+  jsonEqual,
+  listOf,
+  mapOf,
+  mapValues,
+  merged,
+  textOf,
+  valueAt,
+  withField,
+  withValue,
+} from '../../core/model/json.js';
 import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { applyDefaults } from '../../apiserver/schema/index.js';
@@ -80,9 +90,7 @@ export const applied = memoized(
     old: Live | undefined,
     fault: InjectedFault | undefined,
   ): Live => {
-    // A manifest can come back before the provider has seen the one in between, and must be answered again.
-    const report = old?.report?.answers === desired ? { ...old.report, answers: { ...desired } } : old?.report;
-    return liveOf(desired, storedObject(platform, owner, desired, old?.stored), report, fault);
+    return liveOf(desired, storedObject(platform, owner, desired, old?.stored), old?.report, fault);
   },
 );
 
@@ -93,18 +101,15 @@ function storedObject(platform: LoadedPlatform, request: Manifest, desired: Mani
   const object = withSecretData(schema ? { ...desired, ...mapOf(applyDefaults(schema, fields)) } : desired);
   const owner = textOf(mapOf(request.metadata).uid);
   const { apiVersion, kind } = request;
-  return {
-    ...object,
-    metadata: {
-      ...mapOf(desired.metadata),
-      uid: mapOf(old?.metadata).uid ?? uidFrom(`${owner}/${groupKindOf(desired)}/${nameOf(desired)}`),
-      creationTimestamp: EPOCH,
-      generation: old ? generationOf(old) + Number(!jsonEqual(old.spec, object.spec)) : 1,
-      ownerReferences: [
-        { apiVersion, kind, name: nameOf(request), uid: owner, controller: true, blockOwnerDeletion: true },
-      ],
-    },
-  };
+  const metadata = merged(mapOf(desired.metadata), {
+    uid: mapOf(old?.metadata).uid ?? uidFrom(`${owner}/${groupKindOf(desired)}/${nameOf(desired)}`),
+    creationTimestamp: EPOCH,
+    generation: old ? generationOf(old) + Number(!jsonEqual(old.spec, object.spec)) : 1,
+    ownerReferences: [
+      { apiVersion, kind, name: nameOf(request), uid: owner, controller: true, blockOwnerDeletion: true },
+    ],
+  });
+  return withField(object, 'metadata', metadata);
 }
 
 /** The API server keeps `stringData` only as `data`. */
@@ -130,10 +135,9 @@ export function liveOf(
     object = withValue(object, ['spec', 'forProvider'], forProvider);
   }
   // Connection details stand beside the status here, so that one path reaches either.
-  let reported: JsonObject = {
-    ...(report?.status && { status: report.status }),
-    ...(report?.connectionDetails && { connectionDetails: report.connectionDetails }),
-  };
+  let reported: JsonObject = {};
+  if (report?.status) reported.status = report.status;
+  if (report?.connectionDetails) reported.connectionDetails = report.connectionDetails;
   for (const { path, value, meets } of report?.invented ?? [])
     reported = withValue(
       reported,
@@ -151,14 +155,16 @@ export function liveOf(
   const details = reported.connectionDetails;
   const connectionDetails =
     details === undefined ? undefined : mapValues(mapOf(details), (value) => toBase64(textOf(value)));
-  if (reported.status !== undefined) object = { ...object, status: reported.status };
+  if (reported.status !== undefined) object = withField(object, 'status', reported.status);
   const entry = withDetails({ resource: object }, connectionDetails);
   return { desired, stored, report, object, connectionDetails, entry };
 }
 
 /** A resource as a function receives it. Protobuf leaves out an empty map. */
 export function withDetails(entry: JsonObject, connectionDetails: Live['connectionDetails']): JsonObject {
-  return connectionDetails && Object.keys(connectionDetails).length > 0 ? { ...entry, connectionDetails } : entry;
+  return connectionDetails && Object.keys(connectionDetails).length > 0
+    ? withField(entry, 'connectionDetails', connectionDetails)
+    : entry;
 }
 
 const REMOTE = ['atProvider', 'manifest'];

@@ -1,5 +1,5 @@
 // One reconcile of Crossplane's composite controller, as a pure function.
-import { jsonEqual, listOf, mapOf, type JsonObject } from '../../core/model/json.js';
+import { jsonEqual, listOf, mapOf, withField, type JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, nameOf, namespaceOf } from '../../core/model/objects.js';
 import type { Composition, Manifest, Xrd } from '../../core/model/objects.js';
 import { withoutUnknownFields } from '../../core/model/schema-paths.js';
@@ -96,28 +96,9 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const deleted = [...state.resources.keys()].filter((key) => !desired.has(key));
   if (deleted.length > 0) refuseDeletingWhatIsUsed(state.resources, desired);
 
-  const [created, updated, abandoned]: [string[], string[], string[]] = [[], [], []];
-  const resources = new Map<string, Live>();
-  for (const [key, { manifest }] of desired) {
-    let old = state.resources.get(key);
-    if (old?.desired === manifest) {
-      resources.set(key, old);
-      continue;
-    }
-    const change = old && identityChange(old.desired, manifest);
-    if (change) {
-      const message = `"${key}" ${change}. The old object lives on, unmanaged.`;
-      run.warnings.push({ code: 'kind-changed', key, message });
-      abandoned.push(key);
-      old = undefined;
-    }
-    (old ? updated : created).push(key);
-    resources.set(key, applied(world.platform, manifest, owner, old, state.faults.get(key)));
-  }
+  const { resources, created, updated, abandoned } = applyResources(run, owner, desired);
 
-  let cloud = before;
-  for (const [key, live] of state.resources) if (!desired.has(key)) cloud = afterDeleting(cloud, live);
-  for (const [key, child] of state.nested) if (!desired.has(key)) ({ cloud } = tearDown(child, cloud));
+  const cloud = deleted.length > 0 ? afterDeletions(before, state, desired) : before;
   const left = deleted.length + abandoned.length > 0;
   const kept = ([key]: [string, State]): boolean => desired.has(key) && !abandoned.includes(key);
 
@@ -129,7 +110,7 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   const schema =
     isResourcesMode(composition) && world.platform.schemas.find(recorded.apiVersion, recorded.kind)?.schema;
   const stored = schema ? withoutUnknownFields(schema.properties?.status, status ?? {}) : status;
-  const request = withStatus(recorded, { ...stored, conditions }, [
+  const request = withStatus(recorded, withField(stored ?? {}, 'conditions', conditions), [
     SYNCED,
     readiness(ready, desired),
     ...outcome.conditions,
@@ -150,6 +131,37 @@ function applyDesired(run: PipelineRun, before: Cloud, binding: Binding, outcome
   };
   const changes = { composition, desired, created, updated, deleted, abandoned, status, connectionDetails: published };
   return { state: withResult(run, request, changes, next), cloud };
+}
+
+type Applied = Pick<Reconcile, 'created' | 'updated' | 'abandoned'> & Pick<State, 'resources'>;
+
+function applyResources(
+  { world, state, warnings }: PipelineRun,
+  owner: Manifest,
+  desired: Reconcile['desired'],
+): Applied {
+  const resources = new Map<string, Live>();
+  const result = { resources, created: [] as string[], updated: [] as string[], abandoned: [] as string[] };
+  desired.forEach(({ manifest }, key) => {
+    let old = state.resources.get(key);
+    if (old?.desired === manifest) return void resources.set(key, old);
+    const change = old && identityChange(old.desired, manifest);
+    if (change) {
+      warnings.push({ code: 'kind-changed', key, message: `"${key}" ${change}. The old object lives on, unmanaged.` });
+      result.abandoned.push(key);
+      old = undefined;
+    }
+    (old ? result.updated : result.created).push(key);
+    resources.set(key, applied(world.platform, manifest, owner, old, state.faults.get(key)));
+  });
+  return result;
+}
+
+function afterDeletions(before: Cloud, { resources, nested }: State, desired: Reconcile['desired']): Cloud {
+  let cloud = before;
+  for (const [key, live] of resources) if (!desired.has(key)) cloud = afterDeleting(cloud, live);
+  for (const [key, child] of nested) if (!desired.has(key)) ({ cloud } = tearDown(child, cloud));
+  return cloud;
 }
 
 /** How a key comes to hold another object. Only mode Resources can give it one of another name. */
@@ -186,24 +198,22 @@ function readiness(ready: Readiness | undefined, desired: ReadonlyMap<string, De
 }
 
 function withReferences(xrd: Xrd, request: Manifest, desired: ReadonlyMap<string, Desired>): Manifest {
-  const references = Array.from(desired.values(), ({ manifest }) => {
-    const namespace = namespaceOf(request) ? '' : namespaceOf(manifest);
-    return {
-      apiVersion: manifest.apiVersion,
-      kind: manifest.kind,
-      name: nameOf(manifest),
-      ...(namespace && { namespace }),
-    };
-  });
-  const order = ({ apiVersion, kind, name }: (typeof references)[number]): string => `${apiVersion}${kind}${name}`;
-  references.sort((left, right) => (order(left) < order(right) ? -1 : 1));
+  const isNamespaced = namespaceOf(request) !== '';
+  const sorted = Array.from(desired.values(), ({ manifest }) => {
+    const { apiVersion, kind } = manifest;
+    const name = nameOf(manifest);
+    const namespace = isNamespaced ? '' : namespaceOf(manifest);
+    const reference: JsonObject = namespace ? { apiVersion, kind, name, namespace } : { apiVersion, kind, name };
+    return { reference, order: `${apiVersion}${kind}${name}` };
+  }).sort((left, right) => (left.order < right.order ? -1 : 1));
+  const references = sorted.map(({ reference }) => reference);
   return withCrossplaneField(xrd, request, 'resourceRefs', references);
 }
 
 /** The request with this status. It stays the same object if nothing changes, which is how convergence is seen. */
 function withStatus(request: Manifest, fields: JsonObject, conditions: readonly Condition[]): Manifest {
   const status = withConditions(fields, conditions, generationOf(request));
-  return jsonEqual(status, request.status) ? request : { ...request, status };
+  return jsonEqual(status, request.status) ? request : withField(request, 'status', status);
 }
 
 type Changes = Omit<Reconcile, 'request' | 'ready' | 'observed' | 'conditions' | 'warnings' | 'runs'>;
@@ -211,7 +221,8 @@ type Changes = Omit<Reconcile, 'request' | 'ready' | 'observed' | 'conditions' |
 /** The state after a reconcile, with its result as `last`. */
 function withResult(run: PipelineRun, request: Manifest, changes: Changes, next = run.state): Reconciled['state'] {
   const { state, warnings, runs } = run;
-  const [ready, conditions] = [isTrue(request, 'Ready'), conditionsOf(request)];
+  const ready = isTrue(request, 'Ready');
+  const conditions = conditionsOf(request);
   const last = { request, ready, observed: state.resources, conditions, warnings, runs, ...changes };
   return { ...next, request, last, reconciles: state.reconciles + 1 };
 }

@@ -25,7 +25,18 @@ export interface State {
 }
 
 export function initialState(stated: Manifest, request: Manifest): State {
-  return { stated, request, resources: new Map(), nested: new Map(), faults: new Map(), reconciles: 0, deleted: [] };
+  // With all of its fields from the start, a state is quick to copy.
+  const later = { connectionDetails: undefined, last: undefined, repeats: undefined, probed: undefined };
+  return {
+    stated,
+    request,
+    resources: new Map(),
+    nested: new Map(),
+    faults: new Map(),
+    reconciles: 0,
+    deleted: [],
+    ...later,
+  };
 }
 
 /** A composed resource's key. Inside a nested request it is a list, from the outside in. */
