@@ -25,7 +25,8 @@ const io: Io = {
 const args = process.argv.slice(2);
 // A simulation runs thousands of small functions for a few seconds, and inlining them costs V8 more than it saves.
 // The flag saves 11% of the CPU time of `verify --product database`, and 34% of a `diff` of three changed products.
-if (['verify', 'diff', 'check'].includes(args[0] ?? ''))
+// A watch runs long enough for inlining to pay: from its third edit on, it saves a third of a variant's time.
+if (['verify', 'diff', 'check'].includes(args[0] ?? '') && !args.includes('--watch'))
   process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
 
 // verify runs the user's policies in this process. They can neither choose its exit code nor keep it alive.
