@@ -1,9 +1,10 @@
+import { deepStrictEqual } from 'node:assert';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { committedCatalogue, resize } from './catalogue.js';
-import { CLI, measureInTurn, median, type Row } from './harness.js';
+import { CLI, measureCli, measureInTurn, median, type Row } from './harness.js';
 
 const EDITS = Number(process.env.BENCH_EDITS ?? 200);
 /** Between a verdict and the next save. */
@@ -26,6 +27,7 @@ export default async function watchBenchmark(): Promise<Row[]> {
   const ended = once(watch, 'close');
   const verdicts = createInterface(watch.stdout)[Symbol.asyncIterator]();
   const [times, sizes]: [number[], number[]] = [[], []];
+  let last = '';
   try {
     await verdicts.next();
     for (let edit = 1; edit <= EDITS; edit++) {
@@ -34,13 +36,20 @@ export default async function watchBenchmark(): Promise<Row[]> {
       resize(cwd, size);
       const { value } = await verdicts.next();
       times.push(performance.now() - saved);
-      expectVerdict(String(value), size);
+      expectVerdict((last = String(value)), size);
       sizes.push(megabytesBelow(watch.pid!));
     }
   } finally {
     watch.kill('SIGINT');
     await ended;
   }
+  const { changed: _, ...verdict } = JSON.parse(last) as { changed: unknown; steps: unknown[] };
+  const plain = JSON.parse(
+    measureCli(['check', '--base', 'HEAD', '--format', 'json'], { cwd, runs: 0 }).stdout,
+  ) as typeof verdict;
+  // Only the watch has written dist/.
+  const withoutSynth = (report: typeof verdict): unknown => ({ ...report, steps: report.steps.slice(1) });
+  deepStrictEqual(withoutSynth(verdict), withoutSynth(plain), 'The last verdict must be that of a plain check.');
   const cold = { name: 'a cold synth plus verify', value: synth.ms + verify.ms };
   const quarter = (at: number): number => median(sizes.slice(((at - 1) * EDITS) / 4, (at * EDITS) / 4));
   return [

@@ -1,22 +1,30 @@
-// Under `check --watch`, the requests of a variant are traced again only if they or the variant's inputs have changed.
+// What a comparison keeps for the next run of `check --watch`: the traces of each variant, and the runs on the base.
 import { catalogProductsIn } from '../../../core/model/catalog-products.js';
 import { digest } from '../../../core/model/encoding.js';
 import { jsonEqual } from '../../../core/model/json.js';
+import type { Composition } from '../../../core/model/objects.js';
 import { isRemembering, remembered } from '../../../core/run-memory.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
+import { branchesIn } from '../../reach/branches.js';
 import { digestOfInputs } from '../../shared/variant-inputs.js';
+import { installedOn } from '../platforms.js';
 import type { Sides } from '../sides.js';
 import { compositionIfNew } from './binding.js';
 import type { RequestPair } from './requests.js';
+import type { Revisions } from './revisions.js';
+import { runFromStart, type Failure, type Run } from './run.js';
+import type { RunOnBase } from './trace.js';
 import type { Traced } from './tracer.js';
 
 type Trace = (pairs: readonly RequestPair[]) => Promise<Traced[]>;
 
-/** `history` names the base, whose earlier states a request may run. Each call of `trace` must stand by itself. */
+/**
+ * Traces the requests of a variant again only if they or its inputs have changed. `history` names the base, whose
+ * earlier states a request may run. Each call of `trace` must stand by itself.
+ */
 export function traceRemembering(platforms: Sides<LoadedPlatform>, history: string, trace: Trace): Trace {
   const sides = [platforms.base, platforms.head];
-  // Nothing says whether the code of a running function has changed.
-  if (!isRemembering() || sides.some(({ running }) => running.length > 0)) return trace;
+  if (!canRemember(platforms.base)) return trace;
   const common = [
     history,
     jsonEqual(platforms.base.compositions, platforms.head.compositions),
@@ -42,6 +50,41 @@ export function traceRemembering(platforms: Sides<LoadedPlatform>, history: stri
     }
     return pairs.map((pair) => results.get(pair) as Traced);
   };
+}
+
+/** Runs a request on the base only once, and tells `base` of the branches that it took each time. */
+export function baseRunner({ base, head }: Sides<LoadedPlatform>, history: string, revisions: Revisions): RunOnBase {
+  if (!canRemember(base)) return (request) => runFromStart(base, request, revisions);
+  const { platform, taken, runs } = remembered(
+    () => `base ${digest(JSON.stringify([history, installedOn(base), catalogProductsIn(head.xrds)]))}`,
+    () => {
+      const ids = new Set<object>();
+      const results = new Map<string, { run: Run | Failure; ids: object[] }>();
+      return { platform: base.unwatched.watchedBy((id) => ids.add(id)), taken: ids, runs: results };
+    },
+  );
+  // A Composition that has been parsed again has new ids for the same branches.
+  const idsIn = (it: Composition): object[] => Array.from(branchesIn(base, it).keys(), ({ id }) => id);
+  const renewed = new Map(
+    platform.compositions.flatMap((before, at) => {
+      const now = base.compositions[at] ?? before;
+      const ids = now === before ? [] : idsIn(now);
+      return (now === before ? [] : idsIn(before)).map((id, position) => [id, ids[position]] as const);
+    }),
+  );
+  return (request) => {
+    const key = JSON.stringify(request);
+    taken.clear();
+    const known = runs.get(key) ?? { run: runFromStart(platform, request, revisions), ids: [...taken] };
+    runs.set(key, known);
+    for (const id of known.ids) base.onBranch?.(renewed.get(id) ?? id);
+    return known.run;
+  };
+}
+
+/** Nothing says whether the code of a running function has changed. */
+export function canRemember({ running }: LoadedPlatform): boolean {
+  return isRemembering() && running.length === 0;
 }
 
 /** The Compositions that the request may run, before or after. If it selects none, those of its product. */

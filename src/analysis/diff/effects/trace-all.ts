@@ -51,7 +51,7 @@ export async function traceAll(
     isSame || (skipped.size > 0 && head !== undefined && skipped.has(compositionIfNew(platforms.head, head) ?? ''));
   const pairs = all.filter((pair) => !runsTheSame(pair) || !isUnaffected(pair));
   const run = traceRemembering(platforms, origin.base, (jobs) => {
-    const trace = tracer(platforms, () => base.earlierDists());
+    const trace = tracer(platforms, () => base.earlierDists(), origin.base);
     return shareWork<Assignment, Traced>({
       jobs: jobs.length,
       jobsPerThread: 250,

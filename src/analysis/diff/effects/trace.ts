@@ -20,8 +20,11 @@ export interface Trace {
   readonly outcomes: readonly Outcome[];
 }
 
+/** Converges a request on the base. The caller may only fork the simulation. */
+export type RunOnBase = (request: Manifest) => Run | Failure;
+
 /** What the change does to one request: it converges on the base, and goes on from there on the head. */
-export function traceRequest(context: Context, pair: RequestPair, revisions: Revisions): Trace {
+export function traceRequest(context: Context, pair: RequestPair, revisions: Revisions, runOnBase: RunOnBase): Trace {
   const create = (request: Manifest): Trace | Failure => {
     const run = runFromStart(context.head, request, revisions);
     if (!('simulation' in run)) return run;
@@ -38,7 +41,7 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
     const creation = create(pair.head);
     return 'outcomes' in creation ? creation : { outcomes: [failed(context, 'The new request fails', creation)] };
   }
-  const live = runFromStart(context.base, pair.base, revisions);
+  const live = runOnBase(pair.base);
   if (!('simulation' in live)) return withoutLiveState(context, pair, live, create);
   const { simulation } = live;
   context.secrets.learn(simulation);

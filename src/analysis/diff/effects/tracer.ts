@@ -12,6 +12,7 @@ import { claimsOf, type Claim } from './claims.js';
 import { withDistinctValues } from './distinct.js';
 import type { Context } from './context.js';
 import type { TracedRequest } from './group.js';
+import { baseRunner } from './remembered.js';
 import type { RequestPair } from './requests.js';
 import { Revisions } from './revisions.js';
 import { Redactor } from './secrets.js';
@@ -37,9 +38,14 @@ const DESCRIBE_IT = 'A change to it is not followed. Add it to the requests, or 
 
 export type Tracer = (pair: RequestPair) => Traced;
 
-export function tracer(platforms: Sides<LoadedPlatform>, earlierDists: Snapshot['earlierDists']): Tracer {
+export function tracer(
+  platforms: Sides<LoadedPlatform>,
+  earlierDists: Snapshot['earlierDists'],
+  history: string,
+): Tracer {
   const { base, head, newlyTaken } = watchBranches(platforms);
   const revisions = new Revisions(base, earlierDists);
+  const runOnBase = baseRunner({ base, head }, history, revisions);
   const withoutRequests = (side: LoadedPlatform): Manifest[] =>
     side.environment.filter((object) => !side.xrdOf(object));
   const isSamePlatform = jsonEqual(
@@ -66,7 +72,7 @@ export function tracer(platforms: Sides<LoadedPlatform>, earlierDists: Snapshot[
       warn: (warning) => warnings.push({ severity: 'warning', ...warning }),
       holdBack: (composition, reason) => holds.set(composition, reason),
     };
-    const { composition, outcomes } = traceRequest(context, pair, revisions);
+    const { composition, outcomes } = traceRequest(context, pair, revisions, runOnBase);
     const { kind } = (pair.base ?? pair.head) as Manifest;
     const subject = { name: pair.name, product: kind, variant: composition && variantName(composition) };
     return { subject, outcomes, extraOutcomes: [], claims: claims ?? [], warnings, holds, branches: [], selected };

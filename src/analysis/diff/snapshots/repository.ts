@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { InputError } from '../../../core/findings/errors.js';
+import { remembered } from '../../../core/run-memory.js';
 
 type Env = Readonly<Record<string, string | undefined>>;
 
@@ -36,6 +37,14 @@ export class Repository {
       message: `git ${args[0]} failed: ${result.error?.message ?? firstLine(result.stderr)}`,
       fix: 'Check the repository with "git fsck", or fetch the base again.',
     });
+  }
+
+  /** The same for a question about objects by their ids, whose answer never changes. */
+  readObjects(args: string[], input?: string): Buffer {
+    return remembered(
+      () => `git ${JSON.stringify([this.root, args, input])}`,
+      () => this.read(args, input),
+    );
   }
 
   commitOf(revision: string): string | undefined {

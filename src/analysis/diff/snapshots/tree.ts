@@ -30,7 +30,7 @@ function listTree(
   via: string[],
   enters?: Enters,
 ): Entry[] {
-  const rows = repository.read(['ls-tree', '-r', '-z', commit, '--', path]).toString().split('\0').slice(0, -1);
+  const rows = repository.readObjects(['ls-tree', '-r', '-z', commit, '--', path]).toString().split('\0').slice(0, -1);
   return rows.flatMap((row) => {
     const [mode = '', , object = ''] = row.slice(0, row.indexOf('\t')).split(' ');
     const file = row.slice(row.indexOf('\t') + 1);
@@ -39,7 +39,7 @@ function listTree(
     if (mode === SUBMODULE) throw unreadable(commit, file, 'a submodule');
     if (mode !== LINK) return [entry];
     if (via.includes(file)) return [];
-    const link = repository.read(['cat-file', 'blob', object]).toString();
+    const link = repository.readObjects(['cat-file', 'blob', object]).toString();
     const target = posix.join(posix.dirname(file), link).replace(/\/$/, '');
     if (posix.isAbsolute(link) || target.split('/')[0] === '..') {
       throw unreadable(commit, file, 'a link that leaves the repository');
@@ -61,7 +61,7 @@ function unreadable(commit: string, file: string, what: string): InputError {
 
 function readBlobs(repository: Repository, entries: readonly Entry[]): Uint8Array[] {
   if (entries.length === 0) return [];
-  const output = repository.read(
+  const output = repository.readObjects(
     ['cat-file', '--batch', '--buffer'],
     entries.map(({ object }) => `${object}\n`).join(''),
   );
