@@ -5,7 +5,7 @@ import { Simulation } from '../../src/simulator/index.js';
 import { airframe } from '../support/cli.js';
 import { scratch } from '../support/files.js';
 import { AUTO_READY, composition, doc, environmentConfig, environmentStep, platformOf, request } from './support.js';
-import { SHOW_ENVIRONMENT, step, xrd } from './support.js';
+import { converged, objectOf, SHOW_ENVIRONMENT, step, xrd } from './support.js';
 
 const CONFIGS = [
   environmentConfig('base', { tier: 'gold', net: { cidr: 'a', dns: 'a' }, rank: 30 }, { role: 'site' }),
@@ -15,6 +15,8 @@ const CONFIGS = [
 const ref = (name: string, more = {}) => ({ ref: { name }, ...more });
 const selector = (label: object, more = {}) => ({ type: 'Selector', selector: { matchLabels: [label], ...more } });
 const SITE = { type: 'Value', key: 'role', value: 'site' };
+
+const SHOW_READER = step(SHOW_ENVIRONMENT.input.inline.template.replace('kind: App', 'kind: Reader'));
 
 function reconcile(environmentConfigs: object[], more = {}) {
   const steps = [environmentStep({ environmentConfigs, ...more }), SHOW_ENVIRONMENT];
@@ -71,6 +73,19 @@ describe('function-environment-configs', () => {
     const codes = (toFieldPath: string) =>
       reconcile([ref('base', { toFieldPath: 'site' }), ref('north', { toFieldPath })]).warnings.map(({ code }) => code);
     expect([codes('site'), codes('other'), codes('[site]')]).toEqual([[], [], ['unstable-environment']]);
+  });
+
+  it('lets a nested request select an EnvironmentConfig that another one composes', () => {
+    const cluster = (kind: string) => xrd({ scope: 'Cluster' }, kind);
+    const config = doc('site', 'apiextensions.crossplane.io/v1beta1 EnvironmentConfig', 'data: { rank: 7 }', 'labels: { role: site }');
+    const platform = platformOf(
+      ...['App', 'Writer', 'Reader'].map(cluster),
+      composition(doc('reader', 'example.org/v1 Reader', 'spec: {}') + doc('writer', 'example.org/v1 Writer', 'spec: {}')),
+      composition(config, { kind: 'Writer', name: 'writer' }),
+      composition([environmentStep({ environmentConfigs: [selector(SITE)] }), SHOW_READER], { kind: 'Reader', name: 'reader' }),
+    );
+    const simulation = converged(new Simulation(platform, request()));
+    expect(objectOf(simulation, 'reader').status.value).toMatchObject({ rank: 7 });
   });
 
   it('lets diff see a change to an object that a field of the request selects, or say that it did not', async () => {

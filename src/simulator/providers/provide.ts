@@ -9,7 +9,7 @@ import { connectionDetailsOf, withPassword, writesConnectionSecret } from '../re
 import { fillFreeForm } from './free-form.js';
 import { liveOf, type InjectedFault, type Live, type ProviderReport } from '../reconcile/live.js';
 import { provideManaged } from './managed.js';
-import { nestedReport, nestedRequest, type Nesting } from '../reconcile/nested.js';
+import { nestedReport, nestedRequest, withComposedConfigs, type Nesting } from '../reconcile/nested.js';
 import { filled } from './placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
 import { reconcile, type Snapshot, type Reconciled } from '../reconcile/reconcile.js';
@@ -39,7 +39,8 @@ export function provide(
       const admitted = nestedRequest(world, desired, child, nesting, state);
       if ('refusal' in admitted) report = nestedReport(live, child, admitted.refusal);
       else {
-        const after = step(world, { state: admitted, cloud }, { ...nesting, depth: nesting.depth + 1 });
+        const inner = nesting.depth === 0 ? withComposedConfigs(world, state) : world;
+        const after = step(inner, { state: admitted, cloud }, { ...nesting, depth: nesting.depth + 1 });
         (nested ??= new Map(state.nested)).set(key, after.state);
         ({ cloud } = after);
         report = nestedReport(live, after.state);

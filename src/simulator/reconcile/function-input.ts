@@ -84,6 +84,8 @@ function lookUp(
   };
   const found = world.platform.environment.filter(matches);
   for (const live of state.resources.values()) if (matches(live.object)) found.push(live.object);
+  for (const config of world.composedConfigs ?? [])
+    if (matches(config) && !found.some((other) => path(other) === path(config))) found.push(config);
   return found.sort((left, right) => (path(left) < path(right) ? -1 : 1));
 }
 

@@ -1,6 +1,7 @@
 // A composed resource that is itself a request. Its provider is Crossplane.
 import { admit } from '../../apiserver/schema/index.js';
 import { isReportedError } from '../../core/findings/errors.js';
+import { ENVIRONMENT_CONFIG } from '../../core/model/crossplane.js';
 import { jsonEqual, mapOf, mapValues, textOf, withValue } from '../../core/model/json.js';
 import { nameOf, type Manifest } from '../../core/model/objects.js';
 import { isResourcesMode } from '../functions/patch-and-transform/read.js';
@@ -53,6 +54,24 @@ export function nestedRequest(
       refusal: error.findings.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join(' '),
     };
   }
+}
+
+/** The world of the requests that are nested in `root`. One of them may select an EnvironmentConfig that another composes. */
+export function withComposedConfigs(world: World, root: State): World {
+  const configs = configsIn(root);
+  const known = WITH_CONFIGS.get(world) ?? world;
+  if (jsonEqual(known.composedConfigs ?? [], configs)) return known;
+  const next = { ...world, composedConfigs: configs };
+  WITH_CONFIGS.set(world, next);
+  return next;
+}
+
+/** A settled request need not run again while its world stays the same object. */
+const WITH_CONFIGS = new WeakMap<World, World>();
+
+function configsIn({ resources, nested }: State): Manifest[] {
+  const own = [...resources.values()].flatMap(({ object }) => (object.kind === ENVIRONMENT_CONFIG.kind ? [object] : []));
+  return [...own, ...[...nested.values()].flatMap(configsIn)];
 }
 
 /** Mode Resources does not use server-side apply, so the API server drops unknown fields and refuses none. */

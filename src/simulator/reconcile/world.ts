@@ -30,6 +30,8 @@ export interface World {
   readonly cluster: string;
   /** Starts a request that this one reads. */
   readonly simulate: (platform: LoadedPlatform, request: Manifest, variant?: string) => OtherSimulation;
+  /** The EnvironmentConfigs that are composed anywhere in the outermost request. Only nested requests get them. */
+  readonly composedConfigs?: readonly Manifest[];
   /** What has gone of each object that a `Reference` reads. */
   readonly lostReferences?: 'object' | 'status';
   readonly engine?: TemplateEngine;
