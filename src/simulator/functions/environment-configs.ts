@@ -5,8 +5,7 @@ import type { FieldPath, Json, JsonObject } from '../../core/model/json.js';
 import { groupOf, nameOf } from '../../core/model/objects.js';
 import { Fatal, type Warning } from '../reconcile/result.js';
 import type { PipelineFunction, StepContext } from './function.js';
-import { unknownFieldsIn, type Fields } from './patch-and-transform/fields.js';
-import { InvalidInput } from './patch-and-transform/model.js';
+import { InvalidInput, unknownFieldsIn, type Fields } from './input-fields.js';
 
 const LABEL: Fields = {
   type: 'text',

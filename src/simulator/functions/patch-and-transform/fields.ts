@@ -1,9 +1,7 @@
 // The fields that the input may have. The function refuses all others, even in a part that it does not use.
-import { isJsonObject, type FieldPath, type Json } from '../../../core/model/json.js';
-import { InvalidInput, type Dialect, type PatchModel } from './model.js';
-
-export type Fields =
-  'text' | 'a whole number' | 'a boolean' | 'any' | readonly [Fields] | { readonly [key: string]: Fields };
+import type { Json } from '../../../core/model/json.js';
+import { unknownFieldsIn, type Fields } from '../input-fields.js';
+import type { Dialect, PatchModel } from './model.js';
 
 function fieldsOf(dialect: Dialect): Fields {
   const isFunction = dialect === 'function';
@@ -76,28 +74,3 @@ export function unknownFields(input: Json, dialect: Dialect): PatchModel['droppe
   return unknownFieldsIn(input, fieldsOf(dialect));
 }
 
-/** The same for the input of any function. */
-export function unknownFieldsIn(input: Json, root: Fields): PatchModel['dropped'] {
-  const unknown: PatchModel['dropped'][number][] = [];
-  const visit = (value: Json, fields: Fields, at: FieldPath): void => {
-    if (value === null || fields === 'any') return;
-    const expected = typeof fields === 'string' ? fields : Array.isArray(fields) ? 'a list' : 'a map';
-    if (describe(value) !== expected) throw new InvalidInput(at, `must be ${expected}, but is ${describe(value)}`);
-    if (Array.isArray(value)) value.forEach((item, index) => visit(item, (fields as [Fields])[0], [...at, index]));
-    if (!isJsonObject(value)) return;
-    const known = fields as Readonly<Record<string, Fields>>;
-    for (const [key, child] of Object.entries(value)) {
-      const below = Object.hasOwn(known, key) ? known[key] : known['*'];
-      if (below) visit(child, below, [...at, key]);
-      else unknown.push({ at: [...at, key], known: Object.keys(known) });
-    }
-  };
-  visit(input, root, []);
-  return unknown;
-}
-
-function describe(value: Json): string {
-  if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'a map';
-  if (typeof value === 'number') return Number.isInteger(value) ? 'a whole number' : 'a fraction';
-  return typeof value === 'string' ? 'text' : 'a boolean';
-}

@@ -123,11 +123,4 @@ export type ReadinessCheck = { readonly at: FieldPath } & (
   | { readonly type: 'MatchCondition'; readonly condition: string; readonly status: string }
 );
 
-/** An input that the function refuses, or a Composition that Crossplane v1 refuses. */
-export class InvalidInput {
-  constructor(
-    readonly at: FieldPath,
-    /** Worded to follow the field's path: `is required`. */
-    readonly problem: string,
-  ) {}
-}
+export { InvalidInput } from '../input-fields.js';
