@@ -77,12 +77,22 @@ describe('function-environment-configs', () => {
 
   it('lets a nested request select an EnvironmentConfig that another one composes', () => {
     const cluster = (kind: string) => xrd({ scope: 'Cluster' }, kind);
-    const config = doc('site', 'apiextensions.crossplane.io/v1beta1 EnvironmentConfig', 'data: { rank: 7 }', 'labels: { role: site }');
+    const config = doc(
+      'site',
+      'apiextensions.crossplane.io/v1beta1 EnvironmentConfig',
+      'data: { rank: 7 }',
+      'labels: { role: site }',
+    );
     const platform = platformOf(
       ...['App', 'Writer', 'Reader'].map(cluster),
-      composition(doc('reader', 'example.org/v1 Reader', 'spec: {}') + doc('writer', 'example.org/v1 Writer', 'spec: {}')),
+      composition(
+        doc('reader', 'example.org/v1 Reader', 'spec: {}') + doc('writer', 'example.org/v1 Writer', 'spec: {}'),
+      ),
       composition(config, { kind: 'Writer', name: 'writer' }),
-      composition([environmentStep({ environmentConfigs: [selector(SITE)] }), SHOW_READER], { kind: 'Reader', name: 'reader' }),
+      composition([environmentStep({ environmentConfigs: [selector(SITE)] }), SHOW_READER], {
+        kind: 'Reader',
+        name: 'reader',
+      }),
     );
     const simulation = converged(new Simulation(platform, request()));
     expect(objectOf(simulation, 'reader').status.value).toMatchObject({ rank: 7 });

@@ -70,7 +70,9 @@ export function withComposedConfigs(world: World, root: State): World {
 const WITH_CONFIGS = new WeakMap<World, World>();
 
 function configsIn({ resources, nested }: State): Manifest[] {
-  const own = [...resources.values()].flatMap(({ object }) => (object.kind === ENVIRONMENT_CONFIG.kind ? [object] : []));
+  const own = [...resources.values()].flatMap(({ object }) =>
+    object.kind === ENVIRONMENT_CONFIG.kind ? [object] : [],
+  );
   return [...own, ...[...nested.values()].flatMap(configsIn)];
 }
 

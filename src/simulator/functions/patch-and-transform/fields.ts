@@ -73,4 +73,3 @@ function fieldsOf(dialect: Dialect): Fields {
 export function unknownFields(input: Json, dialect: Dialect): PatchModel['dropped'] {
   return unknownFieldsIn(input, fieldsOf(dialect));
 }
-
