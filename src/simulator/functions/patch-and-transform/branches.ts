@@ -64,7 +64,7 @@ function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialec
       parent,
       title: `the patch of ${owner} from ${reads} to ${toFieldPath}`,
       signature: signed(owner, from, to, reads, combine, toFieldPath, fixed, isRequired, merge, overwritten, runner),
-      clues: cluesOf(patch, ['example']),
+      clues: cluesOf(patch, transforms.flatMap(choicesOf)[0]?.values ?? ['example']),
     };
     const choices = transforms.flatMap((transform, at) =>
       choicesOf(transform).map(({ choice, test, content, values }): StepBranch => ({
