@@ -1,3 +1,4 @@
+import { distFromDocuments } from '../../core/manifests/index.js';
 import { SidesReader } from '../diff/sides.js';
 import type { PendingFiles } from '../diff/snapshots/folder.js';
 import type { Surroundings } from '../diff/snapshots/open.js';
@@ -28,7 +29,9 @@ export async function check(
   try {
     let diff = await diffStep(() => reader, options, onProgress);
     const validate = await validateStep(reader, options, diff.comparison);
-    const verify = await verifyStep(reader, options, diff.comparison?.installed, (it) => runVerify(it, onProgress));
+    const verify = await verifyStep(reader, options, diff.comparison?.installed, (it) =>
+      runVerify(it, onProgress, distFromDocuments(reader.dist(reader.head).flatMap(({ documents }) => documents))),
+    );
     // After an update of Airframe nothing in dist/ has changed yet, and "No effect" would be untrue.
     const pending = (await written.catch(() => undefined))?.pending;
     if (pending?.size) {

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { readDist, type Document } from '../../core/manifests/index.js';
+import { readDist, type Dist, type Document } from '../../core/manifests/index.js';
 import type { Manifest } from '../../core/model/objects.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 import type { FunctionAddress } from '../../simulator/functions/remote/addresses.js';
@@ -38,10 +38,15 @@ export function isOwnDist({ given, cwd }: Assignment): boolean {
   return resolve(cwd, given.dist) === resolve(cwd, DEFAULT_DIST);
 }
 
-export async function loadChecks(assignment: Assignment, onProgress?: (text: string) => void): Promise<VariantChecks> {
+/** `read` is the folder's content, where another command has read it and compiled its templates. */
+export async function loadChecks(
+  assignment: Assignment,
+  onProgress?: (text: string) => void,
+  read?: Dist,
+): Promise<VariantChecks> {
   const { given, cwd } = assignment;
   const { crds, maxCases, thorough } = given;
-  const dist = readDist(given.dist, cwd);
+  const dist = read ?? readDist(given.dist, cwd);
   // A Composition without its XRD is a finding of its own.
   if (dist.xrds.length + dist.compositions.length === 0) throw noProducts(given.dist);
   const environment = assignment.environment ?? readEnvironment(given.environment, cwd, dist);
