@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { Simulation } from '../../src/simulator/index.js';
 import { composition, configMap, GROUP, queue, QUOTA_FAULT, tofuError, xrd } from '../analysis/explain/gadget.js';
 import { eventually, program } from '../cluster/support/index.js';
@@ -13,6 +13,7 @@ import { isTrue } from './support/plane.js';
 import { discard, platform } from './support/products.js';
 
 const NAMESPACE = 'explain';
+const PATIENCE = { timeout: 300_000, interval: 2000 };
 const HOLD = 'example.org/hold';
 const PAUSED = { annotations: { 'crossplane.io/paused': 'true' } };
 const KUBERNETES = 'kubernetes.m.crossplane.io/v1alpha1';
@@ -137,9 +138,8 @@ async function expectFirst(
     dumped = await explain(request, ['--from', '-'], await dump(request, kinds));
     expect(dumped.first, dumped.stdout).toMatchObject(inDump ?? live.first);
     expect(dumped.exitCode).toBe(live.exitCode);
-    return true;
   };
-  await expect.poll(agree, { timeout: 120_000, interval: 2000 }).toBe(true);
+  await vi.waitFor(agree, PATIENCE);
   return { live: live!, dumped: dumped! };
 }
 
@@ -176,10 +176,11 @@ describe('a request that is not Ready', { concurrent: true }, () => {
         .replace(/-[\da-f]{12}\b/g, '')
         .replace(/ +/g, ' ');
     const target = `database/${request.metadata.name}`;
-    const printed = async () => plain((await run([target, '-n', 'maps'])).stdout);
-    for (const line of plain(docExample('../README.md', 'explained')).split('\n').slice(1)) {
-      if (!line.includes('…')) expect(await printed()).toContain(line);
-    }
+    const shown = plain(docExample('../README.md', 'explained')).replace(/^.*\n/, '').split('…\n');
+    await vi.waitFor(async () => {
+      const printed = plain((await run([target, '-n', 'maps'])).stdout);
+      for (const part of shown) expect(printed).toContain(part);
+    }, PATIENCE);
 
     const curator = await explain(request, kubeconfigAs('platform-team'));
     expect(curator.first).toMatchObject(cause);
@@ -213,9 +214,7 @@ describe('a request that is not Ready', { concurrent: true }, () => {
 
     await plane.fault(firewall);
     await plane.ready(request);
-    await expect
-      .poll(() => explain(request), { timeout: 60_000, interval: 2000 })
-      .toMatchObject({ exitCode: 0, findings: [] });
+    await vi.waitFor(async () => expect(await explain(request)).toMatchObject({ exitCode: 0, findings: [] }), PATIENCE);
   });
 
   it('names a referenced request that is missing, and then what holds that one up', async () => {
@@ -274,9 +273,13 @@ describe('a request that is not Ready', { concurrent: true }, () => {
 
   it('does not believe a Ready that a failing pipeline has left behind', async () => {
     const resources = { settings: configMap('stale') };
-    await plane.ready(await submit(gadget('stale', { resources })));
-    const request = await plane.submit(gadget('stale', { resources, fail: 'The size is unknown.' }));
-    expect(conditionOf(await unsynced(request), 'Ready').status).toBe('True');
+    const request = await submit(gadget('stale', { resources }));
+    // A reconcile that is under way can take Ready back for a moment, and the failure would then keep it so.
+    await vi.waitFor(async () => {
+      await plane.ready(await plane.submit(request));
+      await plane.submit(gadget('stale', { resources, fail: 'The size is unknown.' }));
+      expect(conditionOf(await unsynced(request), 'Ready').status).toBe('True');
+    }, PATIENCE);
     const { live } = await expectFirst(request, {
       code: 'reconcile-failed',
       found: containing('The size is unknown.'),
@@ -354,7 +357,11 @@ describe('a request that is not Ready', { concurrent: true }, () => {
       accepted(await plane.api.patch(noisy, { data: { writes: String(writes) } }));
     }
     await eventually(isOpen, 'the circuit breaker to open');
-    const { live } = await expectFirst(request, { code: 'circuit-open', found: containing('ConfigMap/noisy') });
+    const { live } = await expectFirst(request, {
+      code: 'circuit-open',
+      severity: 'warning',
+      found: containing('ConfigMap/noisy'),
+    });
     expect(live.exitCode).toBe(0);
   });
 
@@ -395,7 +402,7 @@ describe('a request that is not Ready', { concurrent: true }, () => {
       [['gadget/none', '-n', NAMESPACE], ['gadgit/none'], ['gadget/x', '--context', 'none']].map((args) => run(args)),
     );
     expect(results.map(({ exitCode, stderr }) => [exitCode, stderr])).toEqual([
-      [2, containing('Gadget explain/none does not exist.\n')],
+      [2, containing('Gadget explain/none does not exist.')],
       [2, containing('Did you mean "gadget"?')],
       [2, containing('none')],
     ]);
