@@ -3,7 +3,7 @@ import type { FieldPath } from './json.js';
 const LARGEST_INDEX = 2 ** 32 - 1;
 
 /** Why a text is no field path, such as `unexpected '.' at position 4`. */
-export interface FieldPathProblem {
+interface FieldPathProblem {
   readonly problem: string;
 }
 

@@ -58,6 +58,11 @@ describe('a move from mode Resources to the function', () => {
     expect(await move([server([HOST, size({ small: 's', large: 'l', huge: 'h' }), unreached])])).toSatisfy(isQuiet);
   });
 
+  it('only warns of a derived value that a map lacks on both sides', async () => {
+    const report = await move([server([HOST, tier({ gold: 'g' })])]);
+    expect([report.exitCode, report.codes, report.objects[0].grade]).toEqual([0, ['not-compared'], 'simulated']);
+  });
+
   it('shows a number that is now formatted as a float', async () => {
     const report = await move([server([patch('spec.storage', 'spec.forProvider.note', format('%dGi'))])]);
     expect(report.stdout).toContain('%!d(float64=20)Gi');

@@ -8,7 +8,7 @@ import { conditionsOf } from '../../../simulator/reconcile/conditions.js';
 import { withSecretData } from '../../../simulator/reconcile/live.js';
 import { Reach } from '../../reach/branches.js';
 import { isOrderingUsage } from '../effects/resources.js';
-import { orFailure, settle } from '../effects/run.js';
+import { fatalIn, orFailure, settle } from '../effects/run.js';
 import { declaredStatus } from '../effects/states.js';
 import type { Sides } from '../sides.js';
 import type { Revision } from './taken.js';
@@ -41,7 +41,7 @@ export class StageComparison {
       const runs = [start(), start().usePlatform(head.platform)];
       const settled = runs.map((run) => settle(run.fork()).simulation);
       // One that cannot be composed on either side has no stages.
-      if (settled.every(({ last }) => last?.fatal)) return undefined;
+      if (settled.every((run) => fatalIn(run))) return undefined;
       return (
         describe('the same request created anew differs', settled) ??
         whileCreated(runs) ??

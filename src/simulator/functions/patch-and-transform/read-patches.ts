@@ -3,7 +3,7 @@ import type { Part } from './part.js';
 import { postponed, readTransform } from './read-transforms.js';
 
 /** What the patches of each type read and write. */
-export type Directions = Readonly<Record<string, readonly [from: Place, to: Place]>>;
+type Directions = Readonly<Record<string, readonly [from: Place, to: Place]>>;
 
 export const OF_RESOURCE: Directions = {
   FromCompositeFieldPath: ['composite', 'resource'],
