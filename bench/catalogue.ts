@@ -23,8 +23,8 @@ export function committedCatalogue(): string {
   return cwd;
 }
 
-/** Gives the Database on AWS another instance size. */
-export function resize(cwd: string, size: string): void {
-  const file = join(cwd, 'products/database/aws.ts');
-  writeFileSync(file, readFileSync(file, 'utf8').replace(/db\.t4g\.\w+/, `db.t4g.${size}`));
+/** Gives the Database or the Cache on AWS another instance size. */
+export function resize(cwd: string, size: string, product = 'database'): void {
+  const file = join(cwd, `products/${product}/aws.ts`);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/\.t4g\.\w+/, `.t4g.${size}`));
 }

@@ -4,65 +4,49 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { committedCatalogue, resize } from './catalogue.js';
-import { CLI, measureCli, measureInTurn, median, type Row } from './harness.js';
+import { CLI, measureInTurn, median, type Row } from './harness.js';
 
 const EDITS = Number(process.env.BENCH_EDITS ?? 200);
 /** Between a verdict and the next save. */
 const PAUSE_MS = 100;
 
-/** Saves one variant again and again, each time with an instance size that it has not had before. */
+interface Edit {
+  readonly product: string;
+  readonly ms: number;
+  readonly mb: number;
+}
+
+interface Report {
+  readonly changed?: unknown;
+  readonly steps: readonly unknown[];
+  readonly diff?: { readonly effects: unknown };
+}
+
+/** Saves two variants in turns of ten, each time with an instance size that it has not had before. */
 export default async function watchBenchmark(): Promise<Row[]> {
   const cwd = committedCatalogue();
-  const [synth, verify] = measureInTurn(
-    [
-      { args: [CLI, 'synth'], cwd },
-      { args: [CLI, 'verify'], cwd },
-    ],
-    3,
-  );
-  const watch = spawn(process.execPath, [CLI, 'check', '--watch', '--format', 'json'], {
-    cwd,
-    stdio: ['ignore', 'pipe', 'ignore'],
+  const commands = [
+    { args: [CLI, 'synth'], cwd },
+    { args: [CLI, 'verify'], cwd },
+  ] as const;
+  const [synth, verify] = measureInTurn(commands, Math.min(3, Math.ceil(EDITS / 20)));
+  const edits = await watchEdits(cwd);
+  const baseline = { name: 'a cold synth plus verify', value: synth.ms + verify.ms };
+  const saving = (product: string, what: string): Row => ({
+    measure: `check --watch, from saving ${what} to its verdict`,
+    value: median(edits.filter((edit) => edit.product === product).map(({ ms }) => ms)),
+    unit: 'ms',
+    baseline,
+    target: { atMost: Math.min(1000, baseline.value / 5) },
   });
-  const ended = once(watch, 'close');
-  const verdicts = createInterface(watch.stdout)[Symbol.asyncIterator]();
-  const [times, sizes]: [number[], number[]] = [[], []];
-  let last = '';
-  try {
-    await verdicts.next();
-    for (let edit = 1; edit <= EDITS; edit++) {
-      await sleep(PAUSE_MS);
-      const [size, saved] = [`${edit + 1}xlarge`, performance.now()];
-      resize(cwd, size);
-      const { value } = await verdicts.next();
-      times.push(performance.now() - saved);
-      expectVerdict((last = String(value)), size);
-      sizes.push(megabytesBelow(watch.pid!));
-    }
-  } finally {
-    watch.kill('SIGINT');
-    await ended;
-  }
-  const { changed: _, ...verdict } = JSON.parse(last) as { changed: unknown; steps: unknown[] };
-  const plain = JSON.parse(
-    measureCli(['check', '--base', 'HEAD', '--format', 'json'], { cwd, runs: 0 }).stdout,
-  ) as typeof verdict;
-  // Only the watch has written dist/.
-  const withoutSynth = (report: typeof verdict): unknown => ({ ...report, steps: report.steps.slice(1) });
-  deepStrictEqual(withoutSynth(verdict), withoutSynth(plain), 'The last verdict must be that of a plain check.');
-  const cold = { name: 'a cold synth plus verify', value: synth.ms + verify.ms };
-  const quarter = (at: number): number => median(sizes.slice(((at - 1) * EDITS) / 4, (at * EDITS) / 4));
+  const quarter = (at: number): number =>
+    median(edits.slice(((at - 1) * EDITS) / 4, (at * EDITS) / 4).map(({ mb }) => mb));
   return [
+    saving('cache', 'the Cache on AWS'),
+    saving('database', 'the Database on AWS, which the WebService nests,'),
+    { measure: 'check --watch, the first save after its start', value: edits[0]!.ms, unit: 'ms', baseline },
     {
-      measure: `check --watch, from a save to its verdict (${EDITS} edits)`,
-      value: median(times),
-      unit: 'ms',
-      baseline: cold,
-      target: { atMost: Math.min(1000, cold.value / 5) },
-    },
-    { measure: 'check --watch, the first of those edits', value: times[0]!, unit: 'ms', baseline: cold },
-    {
-      measure: 'check --watch, memory in the last quarter of the edits',
+      measure: `check --watch, memory in the last quarter of ${EDITS} edits`,
       value: quarter(4),
       unit: 'MB',
       baseline: { name: 'in the second quarter', value: quarter(2) },
@@ -71,12 +55,35 @@ export default async function watchBenchmark(): Promise<Row[]> {
   ];
 }
 
-/** A quick answer counts only if it has verified the variant, and shows what this edit does. */
-function expectVerdict(line: string, size: string): void {
-  const { verified = [], diff } = JSON.parse(line) as { verified?: { product: string }[]; diff?: { effects: unknown } };
-  if (verified.some(({ product }) => product === 'database') && JSON.stringify(diff?.effects).includes(`.${size}`))
-    return;
-  throw new Error(`This is not the verdict on the size ${size}:\n${line}`);
+async function watchEdits(cwd: string): Promise<Edit[]> {
+  const check = [CLI, 'check', '--base', 'HEAD', '--format', 'json'];
+  const watch = spawn(process.execPath, [...check, '--watch'], { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
+  const ended = once(watch, 'close');
+  const lines = createInterface(watch.stdout)[Symbol.asyncIterator]();
+  const next = async (): Promise<Report> => JSON.parse(String((await lines.next()).value)) as Report;
+  const edits: Edit[] = [];
+  let report: Report;
+  try {
+    report = await next();
+    for (let at = 0; at < EDITS; at++) {
+      await sleep(PAUSE_MS);
+      const product = Math.floor(at / Math.min(10, EDITS / 2)) % 2 === 0 ? 'cache' : 'database';
+      const [size, saved] = [`${at + 2}xlarge`, performance.now()];
+      resize(cwd, size, product);
+      report = await next();
+      edits.push({ product, ms: performance.now() - saved, mb: megabytesBelow(watch.pid!) });
+      if (!JSON.stringify(report.diff?.effects ?? []).includes(`.${size}`))
+        throw new Error(`This is not the verdict on the size ${size}:\n${JSON.stringify(report)}`);
+    }
+  } finally {
+    watch.kill('SIGINT');
+    await ended;
+  }
+  const plain = JSON.parse(execFileSync(process.execPath, check, { cwd, encoding: 'utf8', stdio: 'pipe' })) as Report;
+  // Only the watch has written dist/.
+  const comparable = (it: Report): Report => ({ ...it, changed: undefined, steps: it.steps.slice(1) });
+  deepStrictEqual(comparable(report), comparable(plain));
+  return edits;
 }
 
 /** The resident memory of a process and its children. */

@@ -8,6 +8,7 @@ import type { LoadedPlatform } from '../../../simulator/index.js';
 import { branchesIn } from '../../reach/branches.js';
 import { digestOfInputs } from '../../shared/variant-inputs.js';
 import { installedOn } from '../platforms.js';
+import type { Revision } from '../reach/taken.js';
 import type { Sides } from '../sides.js';
 import { compositionIfNew } from './binding.js';
 import type { RequestPair } from './requests.js';
@@ -82,8 +83,27 @@ export function baseRunner({ base, head }: Sides<LoadedPlatform>, history: strin
   };
 }
 
+/** What `work` finds out about revisions of a Composition. It may depend on their branches in `taken`, and on `topic`. */
+export function rememberedFor<T>(
+  topic: unknown,
+  revisions: readonly Revision[],
+  taken: ReadonlySet<string>,
+  work: () => T,
+): T {
+  if (!revisions.every(({ platform }) => canRemember(platform))) return work();
+  const inputs = revisions.map(({ platform, composition, keys }) => [
+    digestOfInputs(platform, composition),
+    catalogProductsIn(platform.xrds),
+    [...keys.values()].filter((key) => taken.has(key)),
+  ]);
+  return remembered(
+    () => `revisions ${digest(JSON.stringify([topic, inputs]))}`,
+    () => ({ result: work() }),
+  ).result;
+}
+
 /** Nothing says whether the code of a running function has changed. */
-export function canRemember({ running }: LoadedPlatform): boolean {
+function canRemember({ running }: LoadedPlatform): boolean {
   return isRemembering() && running.length === 0;
 }
 

@@ -5,13 +5,11 @@ import type { Finding } from '../../../core/findings/finding.js';
 import type { StepBranch } from '../../../core/model/branch.js';
 import { canonicalJson, jsonEqual, type Json } from '../../../core/model/json.js';
 import { nameOf, type Manifest, type Xrd } from '../../../core/model/objects.js';
-import { remembered } from '../../../core/run-memory.js';
 import type { Reach } from '../../reach/branches.js';
 import { editsWithKey } from '../../reach/edits.js';
 import { BranchSearch, edited, type Candidate, type SearchArea } from '../../reach/search.js';
-import { digestOfInputs } from '../../shared/variant-inputs.js';
 import { derivedCases, livePairs } from '../effects/derived.js';
-import { canRemember } from '../effects/remembered.js';
+import { rememberedFor } from '../effects/remembered.js';
 import type { RequestPair } from '../effects/requests.js';
 import { orFailure, refusalAsNew } from '../effects/run.js';
 import type { Sides } from '../sides.js';
@@ -36,7 +34,9 @@ export function furtherPairs(
       jsonEqual(base.platform.environment, head.platform.environment) && changedBranches(head, base).length === 0;
     const candidates = [
       ...found,
-      ...(isSame ? [] : search(head, after, taken, known, base).found),
+      ...(isSame
+        ? []
+        : rememberedFor('head search', [base, head], taken, () => search(head, after, taken, known, base).found)),
       ...keys.slice(0, MOST_KEYS).flatMap((key) => withKey(before, key)),
     ];
     // Only a request that the base accepts can be live.
@@ -56,22 +56,19 @@ function areaOf({ platform, composition }: Revision): (SearchArea & { readonly x
   return space && cases.length > 0 ? { platform, composition, xrd, space, cases } : undefined;
 }
 
-/** The base stays the same from one run of a watch to the next, and so does what its search finds. */
+/** Gives the signatures of the branches that are reached, in place of their ids. */
 function searchBase(
   base: Revision,
   area: SearchArea,
   taken: ReadonlySet<string>,
 ): { found: Case[]; known: Set<string> } {
-  const run = (): { found: Case[]; known: Set<string> } => {
+  return rememberedFor('base search', [base], taken, () => {
     const { found, reach } = search(base, area, taken, new Set());
     return {
       found,
       known: new Set([...base.steps.keys()].filter((it) => reach.has(it)).map(({ signature }) => signature)),
     };
-  };
-  const key = (): string =>
-    `search ${digestOfInputs(base.platform, base.composition)} ${[...base.keys.values()].filter((it) => taken.has(it)).join()}`;
-  return canRemember(base.platform) ? remembered(key, run) : run();
+  });
 }
 
 /** `known` holds the signatures of branches that a request has reached on the other side. */

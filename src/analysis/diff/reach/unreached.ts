@@ -6,6 +6,7 @@ import type { Manifest } from '../../../core/model/objects.js';
 import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
 import { describeBranches, type Unreached } from '../../reach/branches.js';
 import { requestKinds } from '../../shared/claims.js';
+import { rememberedFor } from '../effects/remembered.js';
 import type { RequestPair } from '../effects/requests.js';
 import type { Traced } from '../effects/tracer.js';
 import type { Outcome } from '../report.js';
@@ -77,18 +78,24 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
   const taken = new Set(runs.flatMap((run) => [...run.taken]));
   const samples = runs.flatMap((run) => run.samples);
   const { base, head } = first.revisions;
+  return rememberedFor(['doubt', samples, first.unaffected], [base, head], taken, () =>
+    doubtOf({ ...first, taken, samples }),
+  );
+}
+
+function doubtOf({ revisions, taken, samples, unaffected: others }: CompositionReach): Doubt | undefined {
+  const { base, head } = revisions;
   const changed = { base: changedBranches(base, head), head: changedBranches(head, base) };
-  const stages = new StageComparison(first.revisions);
+  const stages = new StageComparison(revisions);
   const openOn = (side: keyof Sides<unknown>): StepBranch[] => {
     const isReached = (branch: StepBranch): boolean =>
-      (taken.has(first.revisions[side].keys.get(branch) ?? '') ||
-        stages.reach[side].has({ ...branch, parent: undefined })) &&
+      (taken.has(revisions[side].keys.get(branch) ?? '') || stages.reach[side].has({ ...branch, parent: undefined })) &&
       (!branch.parent || isReached(branch.parent));
     return changed[side].filter((branch) => !isReached(branch));
   };
   // Mode Resources leaves on a live request whatever it once wrote, so there any change may show only on a new one.
   const mayDiffer = changed.head.length + changed.base.length > 0 || isResourcesMode(base.composition);
-  const unaffected = mayDiffer ? first.unaffected : [];
+  const unaffected = mayDiffer ? others : [];
   for (const [at, request] of unaffected.entries()) {
     // Further ones are for branches that only some requests wait in.
     if (at >= MOST_SAMPLES && (samples.length > 0 || openOn('head').every(({ onlyFails }) => onlyFails))) break;
@@ -96,7 +103,7 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
     if (message !== undefined) return { message, differs: true };
   }
   const unreachedOn = (side: keyof Sides<unknown>): Unreached[] => {
-    const own = first.revisions[side];
+    const own = revisions[side];
     return describeBranches(samples.length > 0 ? withoutRoutine(openOn(side), own, samples) : openOn(side), own.steps);
   };
   const added = unreachedOn('head');
