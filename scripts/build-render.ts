@@ -5,6 +5,7 @@ import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
+import { unicodeEscape } from '../src/core/findings/text.js';
 
 /** Every run needs these, and their licences allow a copy. Other packages are loaded from `node_modules`. */
 const INSIDE = [
@@ -49,8 +50,11 @@ export async function bundleRender(lib: string, root: string): Promise<void> {
     define: { 'import.meta.url': 'bundleUrl' },
     plugins: [packages],
   });
-  // The names of the modules would tell where the build ran.
-  const text = outputFiles[0]!.text.replace(/"\.\.\/[^"\n]*\/node_modules\//g, '"');
+  const text = outputFiles[0]!.text
+    // The names of the modules would tell where the build ran.
+    .replace(/"\.\.\/[^"\n]*\/node_modules\//g, '"')
+    // esbuild leaves these in regular expressions, and one of them makes all of the text slow to decode.
+    .replace(/[\u0080-\uffff]/g, unicodeEscape);
   const notice = '// render-bundle.LICENSES.txt has the licences of the packages in this file.';
   const code = `${notice}\n(function (module, require, bundleUrl) {'use strict';${text}})\n`;
   writeFileSync(join(lib, 'cli/render-bundle.cjs'), `${code}// ${hash('sha256', code)}\n`);
