@@ -7,6 +7,10 @@ import util = require('node:util');
 import type { Crash } from '../synth/crash.js';
 import type { Order, Outcome } from './resident.js';
 
+/** The process grows by about 100 KB with each edit, so it is replaced now and then. */
+const MOST_RUNS = 500;
+let runs = 0;
+
 const [entry = '', ...lasting] = process.argv.slice(2);
 const fromProject = modules.createRequire(path.resolve('package.json'));
 const environment = { ...process.env };
@@ -22,7 +26,7 @@ Error.stackTraceLimit = 50;
 (fromProject('tsx/cjs/api') as { register(): void }).register();
 
 process.on('message', ({ variables }: Order) => {
-  if ([...stamps].some(([file, stamp]) => stampOf(file) !== stamp)) return answer({ ending: 'outdated' });
+  if (++runs > MOST_RUNS || [...stamps].some(([file, stamp]) => stampOf(file) !== stamp)) return answer({ ending: 'outdated' });
   for (const name of Object.keys(process.env)) if (!(name in environment)) delete process.env[name];
   Object.assign(process.env, environment, variables);
   const started = Date.now();

@@ -17,7 +17,7 @@ export interface Order {
 }
 
 export interface Outcome {
-  /** `outdated`: a module that stays loaded has changed, so the app was not run. */
+  /** `outdated`: the app was not run, and needs a new process, as after a change to a module that stays loaded. */
   readonly ending: 'passed' | 'failed' | 'outdated';
   /** The project's modules that the app has loaded. */
   readonly sources?: readonly string[];

@@ -17,6 +17,9 @@ import { runFromStart, type Failure, type Run } from './run.js';
 import type { RunOnBase } from './trace.js';
 import type { Traced } from './tracer.js';
 
+/** Each holds a whole simulation. */
+const MOST_BASE_RUNS = 1000;
+
 type Trace = (pairs: readonly RequestPair[]) => Promise<Traced[]>;
 
 /**
@@ -77,7 +80,7 @@ export function baseRunner({ base, head }: Sides<LoadedPlatform>, history: strin
     const key = JSON.stringify(request);
     taken.clear();
     const known = runs.get(key) ?? { run: runFromStart(platform, request, revisions), ids: [...taken] };
-    runs.set(key, known);
+    if (runs.size < MOST_BASE_RUNS) runs.set(key, known);
     for (const id of known.ids) base.onBranch?.(renewed.get(id) ?? id);
     return known.run;
   };
