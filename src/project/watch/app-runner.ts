@@ -30,8 +30,10 @@ export interface RunRequest {
  * word. It explains every failure that is not the library's, and confirms every success once there is time.
  */
 export class AppRunner {
-  #resident?: { readonly process: Resident; readonly stamp: string };
-  /** `suspended` lasts until the command succeeds again. */
+  #resident?: Resident;
+  /** The command, and the packages that it finds. */
+  #setup = '';
+  /** `suspended` lasts until the command succeeds again, and `lost` until the setup changes. */
   #trust: 'trusted' | 'suspended' | 'lost' = 'trusted';
   #unconfirmed?: { readonly command: string; readonly run: AppRun };
   #patience = PATIENCE_MS.first;
@@ -52,6 +54,11 @@ export class AppRunner {
   async run(request: RunRequest): Promise<AppRun> {
     const { command, signal, onOutput } = request;
     this.#unconfirmed = undefined;
+    const setup = `${command}\n${request.stamp}`;
+    if (setup !== this.#setup) {
+      [this.#setup, this.#trust] = [setup, 'trusted'];
+      await this.close();
+    }
     const file = this.#trust === 'trusted' ? UNDER_TSX.exec(command)?.[1] : undefined;
     const resident = file === undefined ? undefined : await this.#runResident(file, request);
     if (resident) return (this.#unconfirmed = { command, run: resident }).run;
@@ -76,7 +83,7 @@ export class AppRunner {
   }
 
   async close(): Promise<void> {
-    const resident = this.#resident?.process;
+    const resident = this.#resident;
     [this.#resident, this.#patience] = [undefined, PATIENCE_MS.first];
     await resident?.close();
   }
@@ -91,9 +98,8 @@ export class AppRunner {
   /** Undefined if only the command can tell what the app does. */
   async #runResident(file: string, request: RunRequest, isRetry = false): Promise<AppRun | undefined> {
     const { command, signal, onOutput } = request;
-    const stamp = `${file}\n${request.stamp}`;
-    if (isRetry || this.#resident?.stamp !== stamp || !this.#resident.process.isAlive) await this.close();
-    const { process: resident } = (this.#resident ??= { process: new Resident(file, this.io), stamp });
+    if (isRetry || !this.#resident?.isAlive) await this.close();
+    const resident = (this.#resident ??= new Resident(file, this.io));
     const end = (): void => void resident.close();
     const timers = [afterAbort(signal, this.#patience, end), afterAbort(this.ended, 0, end)];
     const [printed, started] = [[] as string[], Date.now()];

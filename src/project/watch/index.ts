@@ -166,7 +166,7 @@ class Session {
       listener.onProgress(`The app has run for ${Math.round((Date.now() - started) / 1000)} s. A save starts it anew.`);
     }, 1000);
     const { output, differing, findings } = await synth(false, io, async (command) => {
-      const run = await this.#app.run({ command, stamp, signal, onOutput }).finally(() => clearInterval(clock));
+      const run = await this.#app.run({ command, stamp, signal, onOutput });
       signal.throwIfAborted();
       return run;
     }).finally(() => clearInterval(clock));

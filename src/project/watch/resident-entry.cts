@@ -26,7 +26,8 @@ Error.stackTraceLimit = 50;
 (fromProject('tsx/cjs/api') as { register(): void }).register();
 
 process.on('message', ({ variables }: Order) => {
-  if (++runs > MOST_RUNS || [...stamps].some(([file, stamp]) => stampOf(file) !== stamp)) return answer({ ending: 'outdated' });
+  if (++runs > MOST_RUNS || [...stamps].some(([file, stamp]) => stampOf(file) !== stamp))
+    return answer({ ending: 'outdated' });
   for (const name of Object.keys(process.env)) if (!(name in environment)) delete process.env[name];
   Object.assign(process.env, environment, variables);
   const started = Date.now();

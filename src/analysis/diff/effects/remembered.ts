@@ -32,6 +32,7 @@ export function traceRemembering(platforms: Sides<LoadedPlatform>, history: stri
   const common = [
     history,
     jsonEqual(platforms.base.compositions, platforms.head.compositions),
+    sides.map(({ installedFunctions }) => installedFunctions),
     sides.map(({ xrds }) => catalogProductsIn(xrds)),
   ];
   return async (pairs) => {
