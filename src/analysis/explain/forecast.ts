@@ -27,6 +27,8 @@ export interface PlannedResource {
   readonly needs: readonly Need[];
   /** It stays out for as long as the objects in `references` are as they are. */
   readonly needsReferences: boolean;
+  /** The next reconcile creates it. A value that passes through the request holds it up without being among `needs`. */
+  readonly isDue: boolean;
 }
 
 export interface Forecast {
@@ -99,19 +101,21 @@ export async function forecast(
       const { group, kind } = typeOf(mapOf(mapOf(spec).compositeTypeRef));
       return [...references.keys()].some((id) => id.group === group && id.kind === kind);
     };
-    const start = begin([...environment, ...sound], compositions?.filter(isReferenced));
+    const live = begin([...environment, ...sound], compositions?.filter(isReferenced));
+    const start = live.fork().converge().last.ready ? live : withoutUnready(live, reader);
     const end = start.fork();
     const convergence = end.converge();
     const { fatal } = convergence.last;
     if (fatal) return without(`In the simulator, ${fatal.message}`);
     const reachable = sound.length === references.size ? end.resources : asItIs().converge().last.desired;
+    const due = live.fork().reconcile().desired;
     const events = explainSteps(start, convergence, true).flatMap((step) => step.events);
     const planned = [...end.resources]
-      .filter(([key]) => !start.resources.has(key))
+      .filter(([key]) => !live.resources.has(key))
       .map(([key, { desired }]): PlannedResource => {
         const needs = events.find((event) => event.action === 'create' && event.key === key)?.needs ?? [];
-        const unmet = needs.filter((need) => !isMet(need, start, reader));
-        return { key, id: idOf(desired), needs: unmet, needsReferences: !reachable.has(key) };
+        const unmet = needs.filter((need) => !isMet(need, live, reader));
+        return { key, id: idOf(desired), needs: unmet, needsReferences: !reachable.has(key), isDue: due.has(key) };
       });
     const problem = end.ready
       ? undefined
@@ -148,6 +152,12 @@ function starter(live: LiveState): Begin | undefined {
     const platform = new LoadedPlatform({ xrds: defined, compositions, schemas, installedFunctions, environment });
     return new Simulation(platform, resumed, { admitted: true, overrides }).observe(observed);
   };
+}
+
+/** A simulated provider answers only when a resource is written. One that the pipeline leaves alone must be made anew. */
+function withoutUnready(live: Simulation, { source }: Reader): Simulation {
+  const unready = [...live.resources].filter(([, { object }]) => healthOf(object, source.isRequest(object)).state !== 'ready');
+  return unready.reduce((simulation, [key]) => simulation.vanish(key), live.fork());
 }
 
 /** What the real provider has reported, which the simulated one must not replace with placeholders. */

@@ -138,7 +138,7 @@ function publicTree({ id, role, key, state, detail, children }: Member, messages
     role,
     key,
     state,
-    detail: detail === undefined ? undefined : messages.line(detail),
+    detail: detail === undefined || isGuess ? detail : messages.line(detail),
     children: children.map((child) => publicTree(child, messages)),
   };
 }

@@ -158,7 +158,7 @@ function withPlanned(
   const awaited = referenced.filter(({ isNeeded }) => isNeeded).map(({ id }) => `${describeId(id)} is ready`);
   const coming = planned
     .filter(({ key }) => !listed.some((member) => member.key === key))
-    .map(({ key, id, needs, needsReferences }): Member => {
+    .map(({ key, id, needs, needsReferences, isDue }): Member => {
       const bare = { id, key, role: 'composed', children: [] } as const;
       if (unread.some((member) => member.key === undefined && member.id.kind === id.kind)) {
         return { ...bare, state: 'unread', detail: `it may be one of those of kind ${id.kind} that were not read` };
@@ -166,7 +166,8 @@ function withPlanned(
       const certain = needs.filter((need) => !unread.some((member) => member.key === need.key));
       const open = certain.length > 0 ? certain : needs.filter(({ what }) => what !== 'exists');
       const clauses = open.length === 0 && needsReferences ? awaited : open.map(clauseOf);
-      const detail = clauses.length > 0 ? `until ${clauses.join(' and ')}` : DUE;
+      const otherwise = isDue ? DUE : 'until other resources have reported';
+      const detail = clauses.length > 0 ? `until ${clauses.join(' and ')}` : otherwise;
       return { ...bare, state: 'planned', detail };
     });
   return [...listed, ...coming];

@@ -156,6 +156,22 @@ it('lists what a paused request has still to compose', async () => {
   expect(child(tree, 'late')).toMatchObject({ state: 'planned', detail: 'until jobs reports status.atProvider.id' });
 });
 
+it('lists what a Composition in mode Resources has still to compose', async () => {
+  const revision = revisionOf(composition('gadget'), 'gadget-1');
+  const patch = (type: string, fromFieldPath: string, toFieldPath: string) => [
+    { type, fromFieldPath, toFieldPath, policy: { fromFieldPath: type.startsWith('From') ? 'Required' : 'Optional' } },
+  ];
+  const resources = [
+    { name: 'jobs', base: queue('jobs'), patches: patch('ToCompositeFieldPath', 'status.atProvider.arn', 'metadata.annotations.arn') },
+    { name: 'late', base: queue('late'), patches: patch('FromCompositeFieldPath', 'metadata.annotations.arn', 'spec.forProvider.policy') },
+  ];
+  revision.spec = { compositeTypeRef: revision.spec.compositeTypeRef, mode: 'Resources', resources };
+  const labels = { 'crossplane.io/composite': 'one' };
+  const { tree, codes } = await explain([...liveGadget(waitingFor('jobs, late'), { jobs: jobs(CREATING, { labels }) }), revision]);
+  expect([codes, child(tree, 'late')?.state]).toEqual([['resource-not-ready'], 'planned']);
+  expect(child(tree, 'late').detail).toBe('until other resources have reported');
+});
+
 it('shows the rest when the simulator cannot run the pipeline', async () => {
   const revision = revisionOf(composition('gadget'), 'gadget-1');
   revision.spec.pipeline = [{ step: 'kcl', functionRef: { name: 'function-kcl' } }];
