@@ -156,7 +156,9 @@ function starter(live: LiveState): Begin | undefined {
 
 /** A simulated provider answers only when a resource is written. One that the pipeline leaves alone must be made anew. */
 function withoutUnready(live: Simulation, { source }: Reader): Simulation {
-  const unready = [...live.resources].filter(([, { object }]) => healthOf(object, source.isRequest(object)).state !== 'ready');
+  const unready = [...live.resources].filter(
+    ([, { object }]) => healthOf(object, source.isRequest(object)).state !== 'ready',
+  );
   return unready.reduce((simulation, [key]) => simulation.vanish(key), live.fork());
 }
 

@@ -162,12 +162,23 @@ it('lists what a Composition in mode Resources has still to compose', async () =
     { type, fromFieldPath, toFieldPath, policy: { fromFieldPath: type.startsWith('From') ? 'Required' : 'Optional' } },
   ];
   const resources = [
-    { name: 'jobs', base: queue('jobs'), patches: patch('ToCompositeFieldPath', 'status.atProvider.arn', 'metadata.annotations.arn') },
-    { name: 'late', base: queue('late'), patches: patch('FromCompositeFieldPath', 'metadata.annotations.arn', 'spec.forProvider.policy') },
+    {
+      name: 'jobs',
+      base: queue('jobs'),
+      patches: patch('ToCompositeFieldPath', 'status.atProvider.arn', 'metadata.annotations.arn'),
+    },
+    {
+      name: 'late',
+      base: queue('late'),
+      patches: patch('FromCompositeFieldPath', 'metadata.annotations.arn', 'spec.forProvider.policy'),
+    },
   ];
   revision.spec = { compositeTypeRef: revision.spec.compositeTypeRef, mode: 'Resources', resources };
   const labels = { 'crossplane.io/composite': 'one' };
-  const { tree, codes } = await explain([...liveGadget(waitingFor('jobs, late'), { jobs: jobs(CREATING, { labels }) }), revision]);
+  const { tree, codes } = await explain([
+    ...liveGadget(waitingFor('jobs, late'), { jobs: jobs(CREATING, { labels }) }),
+    revision,
+  ]);
   expect([codes, child(tree, 'late')?.state]).toEqual([['resource-not-ready'], 'planned']);
   expect(child(tree, 'late').detail).toBe('until other resources have reported');
 });
