@@ -12,6 +12,8 @@ const HARMLESS: ReadonlySet<Warning['code']> = new Set([
   'kind-changed',
   'write-ignored',
   'patch-waiting',
+  'bad-format',
+  'readiness-check-failed',
   'function-warning',
 ]);
 
