@@ -49,7 +49,7 @@ describe.each(BOTH)('%s', (_, composition) => {
         ...TO_COMPOSITE,
         transforms: [{ type: 'string', string: regexp }],
       }),
-      patch('status.atProvider.nodes[1].address', 'status.second', { ...TO_COMPOSITE, ...REQUIRED }),
+      patch('status.atProvider.nodes[1].address', 'metadata.annotations.second', { ...TO_COMPOSITE, ...REQUIRED }),
     ];
     const readinessChecks = [
       { type: 'MatchString', fieldPath: 'status.atProvider.state', matchString: 'ACTIVE' },
@@ -57,7 +57,8 @@ describe.each(BOTH)('%s', (_, composition) => {
     ];
     const simulation = run(composition([server(patches, { readinessChecks })]));
     expect([simulation.ready, codes(simulation)]).toEqual([true, []]);
-    expect(statusOf(simulation)).toMatchObject({ host: expect.stringMatching(/^id/), second: expect.any(String) });
+    expect(statusOf(simulation).host).toMatch(/^id/);
+    expect(objectOf(simulation, 'server').status.atProvider.nodes[1].address).toMatch(/example\.com$/);
   });
 
   it('publishes connection details', () => {
