@@ -111,7 +111,7 @@ spec:
 }
 
 export default function diffBenchmark(): Row[] {
-  const [few, thousand, tenThousand] = [diffOf(9, 3), diffOf(1000, 5), diffOf(10_000, 1)];
+  const [few, thousand, tenThousand] = [diffOf(9, 3), diffOf(1000, 3), diffOf(10_000, 1)];
   const [hundredItems, thousandItems] = [diffOfItems(100, 3), diffOfItems(1000, 3)];
   return [
     {

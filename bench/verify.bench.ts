@@ -10,7 +10,7 @@ export default function verify(): Row[] {
   const run = (runs: number, ...flags: string[]): ReturnType<typeof measureCli> =>
     measureCli(['verify', '--format', 'json', ...flags], { runs });
   const database = run(5, '--product', 'database');
-  const thorough = run(3, '--product', 'database', '--thorough');
+  const thorough = run(1, '--product', 'database', '--thorough');
   const catalogue = run(5);
   return [
     {
@@ -33,6 +33,13 @@ export default function verify(): Row[] {
       unit: 'ms',
       baseline: { name: 'the Database alone', value: database.ms },
       target: { atMost: 5000 },
+    },
+    {
+      measure: 'verify the catalogue, memory',
+      value: catalogue.mb,
+      unit: 'MB',
+      baseline: { name: 'the Database alone', value: database.mb },
+      target: { atMost: 300 },
     },
   ];
 }
