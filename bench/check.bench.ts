@@ -10,7 +10,10 @@ export default function checkBenchmark(): Row[] {
     args: [CLI, ...args, '--format', 'json'],
     cwd,
   });
-  const [check, verify, diff] = measureInTurn([command('check', '--base', 'main'), command('verify'), command('diff', '--base', 'main')], 3);
+  const [check, verify, diff] = measureInTurn(
+    [command('check', '--base', 'main'), command('verify'), command('diff', '--base', 'main')],
+    3,
+  );
   const report = JSON.parse(check.stdout) as { verified: unknown[]; skipped: unknown[]; diff: { effects: unknown[] } };
   const { effects } = JSON.parse(diff.stdout) as { effects: unknown[] };
   if (effects.length === 0 || JSON.stringify(effects) !== JSON.stringify(report.diff.effects)) {

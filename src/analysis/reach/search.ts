@@ -125,7 +125,9 @@ export class BranchSearch {
     const seeds: Find[] = [smallest ?? [], this.#finds, others].flat();
     for (const edit of edits) for (const seed of seeds) yield edited(seed, edit);
     // A name that was left out above may still be what a constant is compared with.
-    for (const clue of (branch.isValue && !this.area.isThorough ? [] : branch.clues).filter((it) => withoutOwnNames(it) !== it))
+    for (const clue of (branch.isValue && !this.area.isThorough ? [] : branch.clues).filter(
+      (it) => withoutOwnNames(it) !== it,
+    ))
       for (const edit of editsFor(space, [], clue)) if (smallest) yield edited(smallest, edit);
     if (!this.#liesInFind(branch)) return;
     for (const edit of this.#finds.flatMap((find) => find.edit ?? []))
