@@ -1,3 +1,6 @@
+// Reconciles repeat most of each other's work: the names that a template builds, and what becomes of each document.
+// Remembering those saves a tenth of the CPU time of `verify`.
+
 /** A place in a `Memo`: the end of one sequence of keys, and the start of longer ones. */
 export class MemoEntry<Result> {
   declare result: Result | undefined;

@@ -106,12 +106,16 @@ describe('what is remembered between runs', () => {
     expect(render(`${many}${read}${again} {{ $c.e }} {{ len $c }}`)).toBe('2,3,4,<no value>5 <no value> 50');
   });
 
-  test('values that are nearly the same have JSON of their own', () => {
-    const values = [[[1], 2], [[1, 2]], [1, 2], ['1', 2], [{ a: 1 }], [['a', 1]], [{ a: [1] }], [null], [[]], [{}]];
-    const template = parseTemplate('{{ toJson (dict "v" .) }}');
-    for (const value of [...values, ...values]) expect(template.execute(value)).toBe(JSON.stringify({ v: value }));
-    const changed = '{{ $d := dict "a" nil }}{{ toJson $d }}{{ toJson (unset $d "a") }}{{ toJson (set $d "a" 1) }}';
-    expect(render(changed)).toBe('{"a":null}{}{"a":1}');
+  test('a function tells apart arguments that are nearly the same', () => {
+    const template = parseTemplate('{{ printf "%#v %T" .a .b }}');
+    const outputs = () =>
+      [
+        { a: 1, b: '1' },
+        { a: '1', b: 1 },
+        { a: 1, b: true },
+      ].map((data) => template.execute(data));
+    const expected = ['1 string', '"1" int64', '1 bool'];
+    expect([outputs(), outputs()]).toEqual([expected, expected]);
   });
 });
 

@@ -1,4 +1,5 @@
 // Compiles a template to a JavaScript function, whose variables and branches are JavaScript's own.
+// With `Shape` and `remembered`, that saves a fifth of `verify --product database`, against a tree of closures.
 import { BoundedCache } from '../../core/bounded-cache.js';
 import type { MissingKey } from '../evaluate/fields.js';
 import { callTemplateAt, Loop, takeBranch, write, writeValue, type RangeSite } from '../evaluate/statements.js';

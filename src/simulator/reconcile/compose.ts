@@ -22,7 +22,7 @@ const INHERITED_LABELS = [COMPOSITE_LABEL, ...CLAIM_LABELS];
  * The part of a request that its composed resources depend on. It is one object for all requests that agree in it.
  *
  * Most documents repeat from one reconcile and one case to the next. With the same owner they give the same manifest,
- * stored object and provider's report, so each of these is made and checked once. That saves a fifth of `verify`.
+ * stored object and provider's report, so each of these is made and checked once.
  */
 export function ownerOf(platform: LoadedPlatform, request: Manifest): Manifest {
   const { name, namespace, uid } = mapOf(request.metadata);
