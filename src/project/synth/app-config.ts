@@ -5,7 +5,7 @@ import { readFiles } from '../../core/manifests/index.js';
 import { valueAt } from '../../core/model/json.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 
-export const APP_CONFIG = 'cdk8s.yaml';
+const APP_CONFIG = 'cdk8s.yaml';
 
 export interface AppConfig {
   readonly command: string;
