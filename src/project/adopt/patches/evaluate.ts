@@ -141,7 +141,7 @@ class Evaluation {
       ...this.#typeOf(key),
       body: this.#asStored(key, checkedBody(body, this.setting.isNamespaced)),
       ...(!isSame(createWhen, valueOf(true)) && { createWhen }),
-      readyWhen: readinessOf(readinessChecks, key, this.#observed(key)),
+      readyWhen: readinessOf(readinessChecks, key, this.#observed(key), this.setting.dialect),
     }));
   }
 

@@ -22,7 +22,7 @@ export class Transformer {
 
   /** `onFailure` is what a value that a transform cannot take does: stop the Composition, hold the field, or skip the patch. */
   constructor(
-    dialect: Dialect,
+    private readonly dialect: Dialect,
     private readonly onFailure: 'fail' | 'hold' | 'skip',
     private readonly source: string,
   ) {
@@ -135,7 +135,7 @@ export class Transformer {
         return { op: 'call', name: 'extract', args, schema: TEXT, optional: args.some(isOptional) };
       }
       case 'Join':
-        if (Buffer.byteLength(operation.separator) > 1)
+        if (this.dialect === 'function' && Buffer.byteLength(operation.separator) > 1)
           throw new Unconvertible('The function leaves a part of a separator of several characters at the end.');
         return strict('join', TEXT, input, valueOf(operation.separator));
       case 'Convert':

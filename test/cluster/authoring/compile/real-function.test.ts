@@ -11,6 +11,7 @@ await import('../../../authoring/compile/expressions.test.js');
 await import('../../../authoring/compile/waiting.test.js');
 await import('../../../authoring/compile/loops.test.js');
 await import('../../../authoring/compile/functions.test.js');
+await import('../../../authoring/compile/conventions.test.js');
 await import('../../../authoring/compile/raw.test.js');
 await import('../../../authoring/compile/identity.test.js');
 await import('../../../authoring/compile/references.test.js');
