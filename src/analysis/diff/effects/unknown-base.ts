@@ -45,6 +45,7 @@ export function withoutLiveState(
     compositionsInvolved(platform, after, failure).map((it) => (isUnsupported(failure.code) ? it : it.spec)),
   );
   if (!('outcomes' in creation)) {
+    const isStuckAlike = failure.nested === true && !isUnsupported(failure.code) && creation.message === failure.message;
     // A derived request can have a value that no map of patches has. A template words that failure in another way.
     const isUnmapped =
       derived === true &&

@@ -106,7 +106,7 @@ function gradeByProvider(
 }
 
 /** A manifest as the API server stores it, so that two spellings of one object compare equal. */
-function asStored(platform: LoadedPlatform, manifest: Manifest): Manifest {
+export function asStored(platform: LoadedPlatform, manifest: Manifest): Manifest {
   if (isSecret(manifest)) return withSecretData(manifest);
   const schema = platform.schemas.find(manifest.apiVersion, manifest.kind)?.schema;
   const { apiVersion, kind, metadata = {}, ...fields } = manifest;

@@ -1,15 +1,15 @@
 // A template can keep what a request at rest has, and still do something else while it is created or a resource fails.
-import { changedFields } from '../../../core/model/differences.js';
+import { changedFields, type FieldChange } from '../../../core/model/differences.js';
 import { formatPath, jsonEqual, valueAt, type JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
 import { Simulation } from '../../../simulator/index.js';
 import { conditionsOf } from '../../../simulator/reconcile/conditions.js';
-import { withSecretData } from '../../../simulator/reconcile/live.js';
 import { Reach } from '../../reach/branches.js';
 import { isOrderingUsage } from '../effects/resources.js';
 import { fatalIn, orFailure, settle } from '../effects/run.js';
 import { declaredStatus } from '../effects/states.js';
+import { asStored } from '../effects/update.js';
 import type { Sides } from '../sides.js';
 import type { Revision } from './taken.js';
 
@@ -62,7 +62,7 @@ export class StageComparison {
 function whileCreated(runs: readonly Simulation[]): string | undefined {
   for (let round = 0; round < MOST_ROUNDS; round++) {
     runs.forEach(catchUp);
-    const difference = describe('the same request differs while it is created', runs);
+    const difference = describe('the same request differs while it is created', runs, onlyReadiness);
     if (difference !== undefined) return difference;
     const before = runs.map(({ resources }) => resources);
     for (const run of runs) run.provide();
@@ -84,7 +84,9 @@ function afterFault(
     catchUp(fork);
     return fork;
   });
-  return describe(stage, faulty, settled[1] && partsOf(settled[1]));
+  const atRest = settled[1] && partsOf(settled[1]);
+  // It does no harm if the head keeps the value that a field has at rest.
+  return describe(stage, faulty, (name, { path, to }) => path[0] === 'manifest' && jsonEqual(to, valueAt(atRest?.get(name), path)));
 }
 
 /** Reconciles until nothing changes. A value that passes through the request's status takes one more reconcile. */
@@ -96,15 +98,17 @@ function catchUp(run: Simulation): void {
   }
 }
 
-/** A field of a resource does not count if the head only keeps the value that it has `atRest`. */
-function describe(stage: string, runs: readonly Simulation[], atRest?: Parts): string | undefined {
+type Excuse = (part: string, change: FieldChange) => boolean;
+
+/** It does not matter which of the resources is found ready first, as long as the request is ready at the same time. */
+const onlyReadiness: Excuse = (_, { path }) => path[0] === 'isReady';
+
+function describe(stage: string, runs: readonly Simulation[], isExcused?: Excuse): string | undefined {
   const [before, after] = runs.map(partsOf) as [Parts, Parts];
   const parts = [...new Set([...before.keys(), ...after.keys()])].flatMap((name) => {
     const [old, next] = [before.get(name), after.get(name)];
     if (!old || !next) return name === READINESS ? [] : [name];
-    const [change] = changedFields(old, next).filter(
-      ({ path, to }) => !atRest || path[0] !== 'manifest' || !jsonEqual(to, valueAt(atRest.get(name), path)),
-    );
+    const [change] = changedFields(old, next).filter((it) => !isExcused?.(name, it));
     if (!change) return [];
     const [part, ...field] = change.path;
     return part === 'manifest'
@@ -121,7 +125,7 @@ function describe(stage: string, runs: readonly Simulation[], atRest?: Parts): s
 const READINESS = 'its readiness';
 
 function partsOf(run: Simulation): Parts {
-  const { request, resources, last, ready } = run;
+  const { platform, request, resources, last, ready } = run;
   const all = Array.from(resources, ([key, { desired }]) => ({
     key,
     desired,
@@ -141,6 +145,6 @@ function partsOf(run: Simulation): Parts {
     ['its connection details', { secret, details: { ...last?.connectionDetails } }],
     ...all
       .filter(({ desired }) => !isOrderingUsage(desired))
-      .map(({ key, desired, isReady }) => [key, { manifest: withSecretData(desired), isReady }] as const),
+      .map(({ key, desired, isReady }) => [key, { manifest: asStored(platform, desired), isReady }] as const),
   ]);
 }
