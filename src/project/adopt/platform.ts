@@ -91,7 +91,7 @@ export async function adoptPlatform(
 function notRun(missing: readonly string[]): Finding {
   const message = `The code was not run, and so not compared with the original: this folder has no ${missing.join(', ')}.`;
   return {
-    code: 'not-compared',
+    code: 'not-run',
     severity: 'error',
     message,
     fix: `Run npm install ${missing.join(' ')}, and adopt again.`,

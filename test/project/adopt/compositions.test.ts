@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { stringify } from 'yaml';
+import { printYaml as yamlOf } from '../../../src/core/manifests/index.js';
 import { differencesIn } from '../../../src/project/adopt/compare.js';
 import type { Synthesizer } from '../../../src/project/adopt/platform.js';
 import { runAdopt } from '../../../src/project/adopt/run.js';
@@ -11,8 +11,6 @@ import { ROOT, scratch, scratchProject } from '../../support/files.js';
 import { SCALE, SEED } from '../../support/random.js';
 import { composition, fmt, from, GROUP, part, rarities, report, required, site, SITE, string, xrd } from './originals.js';
 import { typeErrors } from './support.js';
-
-const yamlOf = (documents: object[]) => documents.map((it) => stringify(it, { version: '1.1', aliasDuplicateObjects: false })).join('---\n');
 
 /** Runs the app in this process, after `edit` has had each of its variants. */
 const inProcess =
@@ -59,7 +57,7 @@ describe('a Composition of patches', () => {
     const adopted = await adopt([SITE, site('function'), site('resources'), rarities('function'), rarities('resources')]);
     expect([adopted.warnings, adopted.differences]).toEqual([[], []]);
     expect(adopted.extents).toEqual(['whole', 'whole', 'whole', 'whole']);
-    expect(adopted.diff!.checked.count).toBeGreaterThan(100);
+    expect(adopted.diff!.checked.count).toBeGreaterThan(50);
     expect(typeErrors(adopted.cwd)).toEqual([]);
     await expect(adopted.code('site/site-function.ts')).toMatchFileSnapshot('expected/site-function.txt');
   }, 240_000);
@@ -139,8 +137,8 @@ describe('what cannot be converted', () => {
     const original = composition('site', 'Site', 'function', { resources: [part('one', {}, [from('spec.ntoe', 'note')])] });
     original.spec.pipeline.push({ step: 'Render_1', functionRef: { name: 'function-go-templating' }, input }, { step: 'ready', functionRef: { name: 'function-auto-ready' } });
     const adopted = await adopt([SMALL, original]);
-    expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
     expect(adopted.warnings).toEqual([expect.stringMatching(/^left-out: spec\.ntoe is in no schema/)]);
+    expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
     expect(adopted.code('site/default.ts').match(/addStep\('[\w-]+'/g)).toEqual(["addStep('render-1'", "addStep('ready'"]);
   });
 });

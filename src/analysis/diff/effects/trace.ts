@@ -1,5 +1,7 @@
 import { canonicalJson, jsonEqual } from '../../../core/model/json.js';
 import type { Composition, Manifest } from '../../../core/model/objects.js';
+import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
+import type { Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { revisionOutcomes } from './binding.js';
 import type { Context } from './context.js';
@@ -10,7 +12,7 @@ import { endangeredRequest, PAUSED_REQUEST, unprotectedRequest } from './protect
 import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
-import { defaulted, fatalIn, orFailure, refusalAsNew, runFromStart, settle, type Failure, type Run } from './run.js';
+import { defaulted, fatalIn, orFailure, refusalAsNew, runFromStart, settle, withNested, type Failure, type Run } from './run.js';
 import { compareStates, statusOutcomes } from './states.js';
 import { failed, withoutLiveState } from './unknown-base.js';
 
@@ -46,13 +48,21 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   const { simulation } = live;
   context.secrets.learn(simulation);
   const fatal = fatalIn(simulation);
-  if (fatal) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
+  if (fatal && !leavesResourcesMode(context, simulation)) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
   warnIfUnsettled(context, live);
   const outcomes = headOutcomes(context, pair.base, pair, live);
   const withDefaults = newDefaultOutcomes(context, pair.base, pair, live);
   const known = new Set(withDefaults.length > 0 ? outcomes.map(canonicalJson) : []);
   const later = withDefaults.filter((outcome) => !known.has(canonicalJson(outcome)));
   return { composition: simulation.composition, outcomes: [...outcomes, ...later.map(withNewDefaultNote)] };
+}
+
+/** A patch that fails in mode Resources leaves the other resources live, and a pipeline takes those over. */
+function leavesResourcesMode({ head }: Context, live: Simulation): boolean {
+  return withNested(live).every(([{ last, composition }]) => {
+    const successor = head.compositions.find(({ metadata }) => metadata.name === composition?.metadata.name);
+    return !last?.fatal && successor !== undefined && !isResourcesMode(successor);
+  });
 }
 
 /** What a changed default does once the request is replaced. Until then the API server keeps the stored one. */

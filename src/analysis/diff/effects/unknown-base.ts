@@ -45,13 +45,14 @@ export function withoutLiveState(
     compositionsInvolved(platform, after, failure).map((it) => (isUnsupported(failure.code) ? it : it.spec)),
   );
   if (!('outcomes' in creation)) {
+    // A nested request can fail for a reason that no Composition has a part in, such as having several to choose from.
     const isStuckAlike = failure.nested === true && !isUnsupported(failure.code) && creation.message === failure.message;
     // A derived request can have a value that no map of patches has. A template words that failure in another way.
     const isUnmapped =
       derived === true &&
       failure.code === 'patch-failed' &&
       ['patch-failed', 'template-failed'].includes(creation.code);
-    const unchanged = isUnmapped || (creation.message === failure.message && jsonEqual([before, old], [after, next]));
+    const unchanged = isUnmapped || (derived === true && isStuckAlike) || (creation.message === failure.message && jsonEqual([before, old], [after, next]));
     const inputsOn = (platform: LoadedPlatform): unknown => [platform.environment, platform.xrdOf(after)?.spec];
     const mayDiffer = isUnsupported(failure.code) && !jsonEqual(inputsOn(context.base), inputsOn(context.head));
     if (!unchanged || mayDiffer || refusalAsNew(context.head, after)) {
