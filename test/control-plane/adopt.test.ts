@@ -37,7 +37,7 @@ const input = {
     configMap('pages', [
       required(data('cover', 'status.coverId')),
       data('count', 'spec.pages', { type: 'convert', convert: { toType: 'int64' } }, fmt('%03d pages')),
-      data('owner', 'metadata.labels[crossplane.io/claim-name]', string('Regexp', { regexp: { match: '-(.+)', group: 1 } })),
+      data('owner', 'metadata.labels[crossplane.io/claim-name]', string('Regexp', { regexp: { match: '([a-z]+)$', group: 1 } })),
     ]),
     configMap('label', [from('spec.claimRef.name', 'metadata.name', fmt('%s-label'))]),
   ],
@@ -93,7 +93,9 @@ it('a converted Composition takes over a live claim, and replaces nothing', asyn
     const published = await plane.until(secret, (live) => live?.data?.cover, 'to be published');
     const entries = ['cover', 'pages', 'label'].map((key) => {
       const { metadata, data: fields } = composed.get(key);
-      const { name, uid, labels, annotations } = metadata;
+      const { name, uid, annotations } = metadata;
+      // A Usage puts this label on what it protects.
+      const { 'crossplane.io/in-use': _, ...labels } = metadata.labels;
       return [key, { name, uid, labels, annotations, data: fields }];
     });
     return { ...Object.fromEntries(entries), published: published.data };

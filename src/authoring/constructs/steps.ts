@@ -62,15 +62,15 @@ export function stepOf(
 }
 
 function functionOf({ package: source, functionName }: StepProps, where: readonly string[]): string {
-  const refuse = (message: string, fix: string): Error => refusal(where, { code: 'invalid-value', message, fix });
+  const invalid = (message: string, fix: string): Error => refusal(where, { code: 'invalid-value', message, fix });
   if (functionName !== undefined) {
-    if (source !== undefined) throw refuse('A step takes a package or a functionName, not both.', 'Remove one.');
+    if (source !== undefined) throw invalid('A step takes a package or a functionName, not both.', 'Remove one.');
     if (DNS_SUBDOMAIN.test(functionName)) return functionName;
-    throw refuse(`No Function can be named ${JSON.stringify(functionName)}.`, 'Write the name of the installed one.');
+    throw invalid(`No Function can be named ${JSON.stringify(functionName)}.`, 'Write the name of the installed one.');
   }
   const reference = typeof source === 'string' ? parseReference(source) : undefined;
   if (!reference || !(reference.tag ?? reference.digest)) {
-    throw refuse(`${JSON.stringify(source)} is no package with a version.`, 'Write REGISTRY/REPOSITORY:TAG.');
+    throw invalid(`${JSON.stringify(source)} is no package with a version.`, 'Write REGISTRY/REPOSITORY:TAG.');
   }
   const name = reference.repository.slice(reference.repository.lastIndexOf('/') + 1);
   requireDnsLabel("A function's name", name, where);

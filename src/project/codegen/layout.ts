@@ -15,18 +15,25 @@ interface Group {
   readonly close: string;
   /** One item a line, even where they would fit on one. */
   readonly isBlock?: boolean;
+  /** @default a comma */
+  readonly separator?: string;
 }
 
 const WIDTH = 120;
 const STEP = '  ';
 
-/** An object, or its type, in which `mark` can make each member optional. */
-export function object(members: readonly (readonly [string, SourceCode])[], isBlock = false, mark = ''): SourceCode {
+export function object(members: readonly (readonly [string, SourceCode])[], isBlock = false): SourceCode {
   const items = members.map(([name, value]): SourceCode => {
     // A plain __proto__ in an object literal would set its prototype.
-    return { kind: 'member', key: (name === '__proto__' ? "['__proto__']" : propertyKey(name)) + mark, value };
+    return { kind: 'member', key: name === '__proto__' ? "['__proto__']" : propertyKey(name), value };
   });
   return { kind: 'group', open: '{', items, close: '}', isBlock: isBlock && items.length > 0 };
+}
+
+/** The type of an object. `mark` makes each member optional. */
+export function objectType(members: readonly (readonly [string, SourceCode])[], mark: '' | '?'): SourceCode {
+  const items = members.map(([name, value]): SourceCode => ({ kind: 'member', key: propertyKey(name) + mark, value }));
+  return { kind: 'group', open: '{', items, close: '}', separator: ';' };
 }
 
 export function list(items: readonly SourceCode[]): SourceCode {
@@ -86,10 +93,10 @@ function dataWith(value: unknown, printText: (text: string) => SourceCode): Sour
 export function flat(code: SourceCode): string {
   if (typeof code === 'string') return code;
   if (code.kind === 'text') return quoted(code.text);
-  if (code.kind === 'member') return code.value === code.key ? code.key : `${code.key}: ${flat(code.value)}`;
+  if (code.kind === 'member') return code.value === code.key && /^(?!(?:true|false|null|string|number|boolean|unknown)$)[\w$]+$/.test(code.key) ? code.key : `${code.key}: ${flat(code.value)}`;
   if (code.kind === 'chain') return [code.head, ...code.calls].map(flat).join('');
   const pad = code.isBlock ? ' '.repeat(WIDTH) : code.open.endsWith('{') && code.items.length > 0 ? ' ' : '';
-  return `${code.open}${pad}${code.items.map(flat).join(', ')}${pad}${code.close}`;
+  return `${code.open}${pad}${code.items.map(flat).join(`${code.separator ?? ','} `)}${pad}${code.close}`;
 }
 
 /**
@@ -109,7 +116,7 @@ export function print(code: SourceCode, indent: string, column: number): string 
       return `${code.key}: ${print(code.value, indent, column + code.key.length + 2)}`;
     case 'group': {
       if (code.items.length === 0) return line;
-      const items = code.items.map((item) => `${inner}${print(item, inner, inner.length)},\n`);
+      const items = code.items.map((item) => `${inner}${print(item, inner, inner.length)}${code.separator ?? ','}\n`);
       return `${code.open}\n${items.join('')}${indent}${code.close}`;
     }
     case 'chain': {

@@ -184,7 +184,7 @@ describe('the command', () => {
   it('prints what it wrote and the diff, and never overwrites', async () => {
     const cwd = scratchProject({ 'apis/all.yaml': yamlOf([SMALL, original]) });
     const { stdout, exitCode } = await airframe(ARGS, { cwd });
-    expect(stdout).toMatch(/site → products\/site\/default\.ts \(written\)[^]*function-go-templating[^]*No effect on \d+ derived requests\.\n$/);
+    expect(stdout).toMatch(/\nsite → products\/site\/default\.ts \(written\)[^]*function-go-templating[^]*No effect on \d+ derived requests\.\n$/);
     expect([exitCode, readdirSync(cwd).filter((name) => name.startsWith('.') || name === 'dist')]).toEqual([0, []]);
 
     writeFileSync(join(cwd, 'products/main.ts'), 'mine');

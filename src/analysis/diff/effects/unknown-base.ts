@@ -45,8 +45,8 @@ export function withoutLiveState(
     compositionsInvolved(platform, after, failure).map((it) => (isUnsupported(failure.code) ? it : it.spec)),
   );
   if (!('outcomes' in creation)) {
-    // A nested request can fail for a reason that no Composition has a part in, such as having several to choose from.
-    const isStuckAlike = failure.nested === true && !isUnsupported(failure.code) && creation.message === failure.message;
+    // It can fail for a reason that the change has no part in, such as a nested request with several Compositions.
+    const isStuckAlike = (failure.nested === true || failure.code !== 'template-failed') && !isUnsupported(failure.code) && creation.message === failure.message;
     // A derived request can have a value that no map of patches has. A template words that failure in another way.
     const isUnmapped =
       derived === true &&

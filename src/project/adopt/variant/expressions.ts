@@ -128,11 +128,11 @@ export class ExpressionPrinter {
     return read.path.reduce<string>((outer, step, at) => {
       if (at < taken) return outer;
       const isFreeForm = at === steps.length && at > 0;
-      const code = isFreeForm
+      const holder = isFreeForm
         ? `${this.#use('unchecked')}<${flat(this.around.typing.freeFormType(read))}>(${outer})`
         : outer;
-      if (typeof step === 'number' || steps[at]) return `${this.#use('at')}(${code}, ${flat(data(step))})`;
-      return propertyKey(step) === step ? `${code}.${step}` : `${code}[${stringLiteral(step)}]`;
+      if (typeof step === 'number' || steps[at]) return `${this.#use('at')}(${holder}, ${flat(data(step))})`;
+      return propertyKey(step) === step ? `${holder}.${step}` : `${holder}[${stringLiteral(step)}]`;
     }, start);
   }
 

@@ -3,7 +3,7 @@ import { isOpen } from '../../../authoring/compile/schema-paths.js';
 import { isBelow, type FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { namedField, valuesOf } from '../../../core/model/schema-paths.js';
-import { object, prefixed, suffixed, type SourceCode } from '../../codegen/layout.js';
+import { objectType, prefixed, suffixed, type SourceCode } from '../../codegen/layout.js';
 import { hasTypedDefault } from '../fields.js';
 import { OBSERVED } from '../patches/resource-parts.js';
 import { BOOLEAN, everyPart, isCall, isOptional, mapParts, partsOf, schemaOf, TEXT } from '../patches/value.js';
@@ -103,9 +103,8 @@ export class Typing {
       return suffixed(prefixed('Array<', this.#shape(deeper, depth + 1, mark)), '>');
     const fields = [...new Set(deeper.map(({ path }) => String(path[depth])))];
     const within = (field: string): Read[] => deeper.filter(({ path }) => path[depth] === field);
-    return object(
+    return objectType(
       fields.map((field) => [field, this.#shape(within(field), depth + 1, mark)]),
-      false,
       mark,
     );
   }
