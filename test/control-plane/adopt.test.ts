@@ -13,11 +13,17 @@ const NAMESPACE = 'adopters';
 const text = { type: 'string' };
 const definition = xrd(
   'XNotebook',
-  { required: ['size'], properties: { size: { ...text, enum: ['small', 'large'] }, note: text, pages: { type: 'integer', default: 20 } } },
+  {
+    required: ['size'],
+    properties: { size: { ...text, enum: ['small', 'large'] }, note: text, pages: { type: 'integer', default: 20 } },
+  },
   { coverId: text },
   { claimNames: { kind: 'Notebook', plural: 'notebooks' }, connectionSecretKeys: ['cover', 'port'] },
 );
-const data = (field: string, source: string, ...transforms: object[]) => ({ ...from(source, '', ...transforms), toFieldPath: `data.${field}` });
+const data = (field: string, source: string, ...transforms: object[]) => ({
+  ...from(source, '', ...transforms),
+  toFieldPath: `data.${field}`,
+});
 const configMap = (name: string, patches: object[], more: object = {}) => ({
   name,
   base: { apiVersion: 'v1', kind: 'ConfigMap', data: { note: 'none' } },
@@ -26,23 +32,38 @@ const configMap = (name: string, patches: object[], more: object = {}) => ({
   ...more,
 });
 const input = {
-  patchSets: [{ name: 'common', patches: [from('spec.claimRef.namespace', 'metadata.namespace'), data('note', 'spec.note')] }],
+  patchSets: [
+    { name: 'common', patches: [from('spec.claimRef.namespace', 'metadata.namespace'), data('note', 'spec.note')] },
+  ],
   resources: [
-    configMap('cover', [data('colour', 'spec.size', { type: 'map', map: { small: 'red', large: 'blue' } }), report('metadata.uid', 'status.coverId')], {
-      connectionDetails: [
-        { name: 'cover', type: 'FromFieldPath', fromFieldPath: 'data.colour' },
-        { name: 'port', type: 'FromValue', value: '80' },
+    configMap(
+      'cover',
+      [
+        data('colour', 'spec.size', { type: 'map', map: { small: 'red', large: 'blue' } }),
+        report('metadata.uid', 'status.coverId'),
       ],
-    }),
+      {
+        connectionDetails: [
+          { name: 'cover', type: 'FromFieldPath', fromFieldPath: 'data.colour' },
+          { name: 'port', type: 'FromValue', value: '80' },
+        ],
+      },
+    ),
     configMap('pages', [
       required(data('cover', 'status.coverId')),
       data('count', 'spec.pages', { type: 'convert', convert: { toType: 'int64' } }, fmt('%03d pages')),
-      data('owner', 'metadata.labels[crossplane.io/claim-name]', string('Regexp', { regexp: { match: '([a-z]+)$', group: 1 } })),
+      data(
+        'owner',
+        'metadata.labels[crossplane.io/claim-name]',
+        string('Regexp', { regexp: { match: '([a-z]+)$', group: 1 } }),
+      ),
     ]),
     configMap('label', [from('spec.claimRef.name', 'metadata.name', fmt('%s-label'))]),
   ],
 };
-const original = composition('notebooks', 'XNotebook', 'function', input, { writeConnectionSecretsToNamespace: NAMESPACE });
+const original = composition('notebooks', 'XNotebook', 'function', input, {
+  writeConnectionSecretsToNamespace: NAMESPACE,
+});
 const patchFunction = {
   apiVersion: 'pkg.crossplane.io/v1',
   kind: 'Function',
@@ -66,7 +87,9 @@ async function adopted(): Promise<any[]> {
     const { exitCode, stdout, stderr } = await airframe(args, { cwd });
     expect(exitCode, stdout + stderr).toBe(0);
   }
-  return readdirSync(join(cwd, 'dist')).flatMap((name) => loadAll(readFileSync(join(cwd, 'dist', name), 'utf8')).filter(Boolean));
+  return readdirSync(join(cwd, 'dist')).flatMap((name) =>
+    loadAll(readFileSync(join(cwd, 'dist', name), 'utf8')).filter(Boolean),
+  );
 }
 
 it('a converted Composition takes over a live claim, and replaces nothing', async () => {
@@ -103,7 +126,11 @@ it('a converted Composition takes over a live claim, and replaces nothing', asyn
 
   await plane.submit(claim);
   const composite = await compositeOf(claim);
-  await plane.until(composite, async (live) => isTrue(live, 'Ready') && (await plane.composed(composite)).size === 3, 'to be Ready');
+  await plane.until(
+    composite,
+    async (live) => isTrue(live, 'Ready') && (await plane.composed(composite)).size === 3,
+    'to be Ready',
+  );
   const before = await stateOf(claim);
   expect(before.pages.data).toEqual({ note: 'none', cover: before.cover.uid, count: '020 pages', owner: 'maps' });
 
@@ -111,7 +138,11 @@ it('a converted Composition takes over a live claim, and replaces nothing', asyn
   expect(JSON.stringify(accepted(await api.get(original)).spec)).not.toContain('patch-and-transform');
   // Only the template composes the Usage.
   const hasUsage = async () => (await plane.composed(composite)).has('usage:pages:cover');
-  await plane.until(composite, async (live) => (await hasUsage()) && isTrue(live, 'Ready') && isTrue(live, 'Synced'), 'to run the template');
+  await plane.until(
+    composite,
+    async (live) => (await hasUsage()) && isTrue(live, 'Ready') && isTrue(live, 'Synced'),
+    'to run the template',
+  );
   expect(await stateOf(claim)).toEqual(before);
   expect(accepted(await api.get(composite)).status.coverId).toBe(before.cover.uid);
 
@@ -124,6 +155,12 @@ it('a converted Composition takes over a live claim, and replaces nothing', asyn
   const second = await compositeOf(later);
   await plane.until(second, async () => (await plane.composed(second)).has('pages'), 'to have its pages');
   const fresh = await stateOf(later);
-  expect([fresh.cover.name, fresh.label.name]).toEqual([expect.stringMatching(`^${second.metadata.name}-\\w+$`), 'crew-maps-label']);
-  expect([fresh.pages.data, fresh.published]).toEqual([{ ...before.pages.data, cover: fresh.cover.uid }, before.published]);
+  expect([fresh.cover.name, fresh.label.name]).toEqual([
+    expect.stringMatching(`^${second.metadata.name}-\\w+$`),
+    'crew-maps-label',
+  ]);
+  expect([fresh.pages.data, fresh.published]).toEqual([
+    { ...before.pages.data, cover: fresh.cover.uid },
+    before.published,
+  ]);
 });

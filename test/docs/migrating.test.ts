@@ -18,7 +18,8 @@ it('the guide checks, converts, proves and improves a Composition', async () => 
   const cwd = scratchProject({
     ...Object.fromEntries(IMPORTS.map((name) => [name, readFileSync(join(ROOT, name))])),
     'apis/archive.yaml': example('original'),
-    'requests/logs.yaml': '{ apiVersion: storage.example.org/v1, kind: Archive, metadata: { name: logs, namespace: maps }, spec: {} }',
+    'requests/logs.yaml':
+      '{ apiVersion: storage.example.org/v1, kind: Archive, metadata: { name: logs, namespace: maps }, spec: {} }',
     'cdk8s.yaml': 'app: node --import tsx products/main.ts\n',
   });
   const run = async (name: string) => {
@@ -33,11 +34,17 @@ it('the guide checks, converts, proves and improves a Composition', async () => 
   expect(adopted).toMatchObject({ exitCode: 0, stdout: expect.stringContaining(example('report')) });
   expect(adopted.stdout).not.toContain('not judged');
   expect(readFileSync(join(cwd, VARIANT), 'utf8')).toBe(example('variant'));
-  expect(await run('compare')).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('1 effect on 1 of 1 request') });
+  expect(await run('compare')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('1 effect on 1 of 1 request'),
+  });
 
   const improved = example('variant').replace(", conventions: 'crossplane'", '');
   writeFiles(cwd, { [VARIANT]: improved });
-  expect(await run('compare')).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('1 effect on 1 of 1 request') });
+  expect(await run('compare')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('1 effect on 1 of 1 request'),
+  });
   writeFiles(cwd, { [VARIANT]: improved.replace("'bucket'", "'store'") });
   expect(await run('compare')).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('deleted') });
 }, 180_000);

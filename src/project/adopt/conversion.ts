@@ -64,7 +64,8 @@ export function convert({ document, xrd, setbacks, id, className }: Subject, fin
   if (model && setbacks.whole !== undefined) separated = { ...separated, whole: new Unconvertible(setbacks.whole) };
   else if (model) {
     const { dialect, environmentPatches } = model;
-    const defaultEnvironment = Object.keys(model.defaultEnvironment ?? {}).length > 0 ? model.defaultEnvironment : undefined;
+    const defaultEnvironment =
+      Object.keys(model.defaultEnvironment ?? {}).length > 0 ? model.defaultEnvironment : undefined;
     const all = sources.flatMap((source) => source.model.resources);
     const templates = dialect === 'function' ? all : all.map(withoutNames);
     const setting = {

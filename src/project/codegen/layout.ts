@@ -93,7 +93,10 @@ function dataWith(value: unknown, printText: (text: string) => SourceCode): Sour
 export function flat(code: SourceCode): string {
   if (typeof code === 'string') return code;
   if (code.kind === 'text') return quoted(code.text);
-  if (code.kind === 'member') return code.value === code.key && /^(?!(?:true|false|null|string|number|boolean|unknown)$)[\w$]+$/.test(code.key) ? code.key : `${code.key}: ${flat(code.value)}`;
+  if (code.kind === 'member')
+    return code.value === code.key && /^(?!(?:true|false|null|string|number|boolean|unknown)$)[\w$]+$/.test(code.key)
+      ? code.key
+      : `${code.key}: ${flat(code.value)}`;
   if (code.kind === 'chain') return [code.head, ...code.calls].map(flat).join('');
   const pad = code.isBlock ? ' '.repeat(WIDTH) : code.open.endsWith('{') && code.items.length > 0 ? ' ' : '';
   return `${code.open}${pad}${code.items.map(flat).join(`${code.separator ?? ','} `)}${pad}${code.close}`;

@@ -8,13 +8,21 @@ import { converged, desired, load, NAMES, request, start } from './support.js';
 
 const spec = z.object({ note: z.string().optional(), size: z.enum(['small', 'large']).default('small') });
 const contract = a.defineContract({ ...NAMES, spec, status: z.object({ id: z.string().optional() }) });
-const legacy = a.defineContract({ ...NAMES, scope: 'LegacyCluster', spec, xrd: { connectionSecretKeys: ['id', 'never'] } });
+const legacy = a.defineContract({
+  ...NAMES,
+  scope: 'LegacyCluster',
+  spec,
+  xrd: { connectionSecretKeys: ['id', 'never'] },
+});
 type Own = a.Variant<typeof contract>;
 type Reported = { status: { atProvider: { id: string } } };
 
 function platformOf(build: (variant: Own) => unknown, props: a.VariantProps = {}, own: a.AnyContract = contract) {
   const app = new App();
-  const product = new a.Product(new a.Platform(app, 'platform'), 'thing', { contract: own as typeof contract, setDefaults: false });
+  const product = new a.Product(new a.Platform(app, 'platform'), 'thing', {
+    contract: own as typeof contract,
+    setDefaults: false,
+  });
   const variant = new a.Variant(product, 'main', { conventions: 'crossplane', ...props });
   variant.ignore(variant.spec, 'each test reads what it needs');
   build(variant);
@@ -23,7 +31,12 @@ function platformOf(build: (variant: Own) => unknown, props: a.VariantProps = {}
 
 const simulate = (build: (variant: Own) => unknown, stated = {}) => start(platformOf(build), request(stated));
 const part = (variant: a.Variant<a.AnyContract>, id: string, fields: object = {}, metadata = {}) =>
-  new a.PlainResource<Reported>(variant, id, { apiVersion: 'cloud.example.org/v1', kind: 'Part', metadata, spec: { forProvider: fields } });
+  new a.PlainResource<Reported>(variant, id, {
+    apiVersion: 'cloud.example.org/v1',
+    kind: 'Part',
+    metadata,
+    spec: { forProvider: fields },
+  });
 const fieldsOf = (simulation: ReturnType<typeof simulate>, key: string) => desired(simulation)[key]?.spec.forProvider;
 
 describe('functions', () => {
@@ -31,7 +44,11 @@ describe('functions', () => {
     ['match with a default', (s) => [a.match(s.word, { Maps: 1 }, 2), a.match(s.size, { large: 1 }, 2)], [1, 2]],
     ['match of an absent value', (s) => a.match(s.maybe.word, { a: 1 }, 2), undefined],
     ['extract of the leftmost match', (s) => a.extract(a.text`x\n${s.word}-Mops`, 'M(.)(p)s', 1), 'a'],
-    ['extract of a whole match, and of none', (s) => [a.extract(s.word, 'a.'), a.extract(s.word, '^a', 0, 'no')], ['ap', 'no']],
+    [
+      'extract of a whole match, and of none',
+      (s) => [a.extract(s.word, 'a.'), a.extract(s.word, '^a', 0, 'no')],
+      ['ap', 'no'],
+    ],
     ['extract with an anchor and an unused group', (s) => a.extract(s.word, '^(x)?M|s$', 1), ''],
     ['format', (s) => a.format('%03d %q %[1]v', s.whole, s.word), '007 "Maps" 7'],
     ['toBoolean', (s) => [a.toBoolean('T'), a.toBoolean('0'), a.toBoolean(s.maybe.word)], [true, false]],
@@ -83,7 +100,9 @@ describe("Crossplane's conventions", () => {
   });
 
   it('know no name in advance', () => {
-    expect(() => platformOf((v) => part(v, 'two', { other: part(v, 'one').name }))).toThrow('is not known before it exists');
+    expect(() => platformOf((v) => part(v, 'two', { other: part(v, 'one').name }))).toThrow(
+      'is not known before it exists',
+    );
   });
 
   it('leave out the template of a variant that has only steps', () => {
@@ -119,8 +138,14 @@ describe('reads', () => {
   });
 
   it('of the whole request and of the context', () => {
-    const template = '{"apiVersion":"meta.gotemplating.fn.crossplane.io/v1alpha1","kind":"Context","data":{"a/b":{"c":1}}}';
-    const input = { apiVersion: 'gotemplating.fn.crossplane.io/v1beta1', kind: 'GoTemplate', source: 'Inline', inline: { template } };
+    const template =
+      '{"apiVersion":"meta.gotemplating.fn.crossplane.io/v1alpha1","kind":"Context","data":{"a/b":{"c":1}}}';
+    const input = {
+      apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
+      kind: 'GoTemplate',
+      source: 'Inline',
+      inline: { template },
+    };
     const simulation = simulate((v) => {
       v.addStep('first', { functionName: 'function-go-templating', position: 'before', input });
       const context = v.context<{ c: number; d?: number }>('a/b');
@@ -142,7 +167,11 @@ describe('reads', () => {
 describe.each<[string, (variant: Own) => unknown, object]>([
   ['createWhen', (v) => v.createWhen(part(v, 'one', { note: v.spec.note }), a.isPresent(v.spec.note)), {}],
   ['pending', (v) => part(v, 'one', { note: a.coalesce(v.spec.note, a.pending('a note')) }), { note: 'a' }],
-  ['pending in a text', (v) => part(v, 'one', { note: a.coalesce(v.spec.note, a.text`${a.pending('a note')}`) }), { note: 'a' }],
+  [
+    'pending in a text',
+    (v) => part(v, 'one', { note: a.coalesce(v.spec.note, a.text`${a.pending('a note')}`) }),
+    { note: 'a' },
+  ],
 ])('%s', (_, build, afterwards) => {
   it('withholds a resource only until it exists', () => {
     const simulation = converged(simulate(build));
@@ -153,8 +182,12 @@ describe.each<[string, (variant: Own) => unknown, object]>([
 });
 
 it('publishes the connection details that there are', () => {
-  const build = (v: Own) => v.publishConnectionDetails({ id: a.current(part(v, 'one')).status.atProvider.id, note: v.spec.note });
-  const stated = { ...request({ writeConnectionSecretToRef: { name: 'out', namespace: 'team' } }), metadata: { name: 'one' } };
+  const build = (v: Own) =>
+    v.publishConnectionDetails({ id: a.current(part(v, 'one')).status.atProvider.id, note: v.spec.note });
+  const stated = {
+    ...request({ writeConnectionSecretToRef: { name: 'out', namespace: 'team' } }),
+    metadata: { name: 'one' },
+  };
   const simulation = converged(start(platformOf(build, {}, legacy), stated));
   expect([Object.keys(simulation.connectionDetails!), Object.keys(desired(simulation))]).toEqual([['id'], ['one']]);
   expect(() => platformOf(build)).toThrow('only for a LegacyCluster request');

@@ -9,7 +9,20 @@ import { HOSTILE } from '../../authoring/compile/support.js';
 import { airframe } from '../../support/cli.js';
 import { ROOT, scratch, scratchProject } from '../../support/files.js';
 import { SCALE, SEED } from '../../support/random.js';
-import { composition, fmt, from, GROUP, part, rarities, report, required, site, SITE, string, xrd } from './originals.js';
+import {
+  composition,
+  fmt,
+  from,
+  GROUP,
+  part,
+  rarities,
+  report,
+  required,
+  site,
+  SITE,
+  string,
+  xrd,
+} from './originals.js';
 import { typeErrors } from './support.js';
 
 /** Runs the app in this process, after `edit` has had each of its variants. */
@@ -50,11 +63,21 @@ async function adopt(documents: object[], files = {}, edit?: (source: string) =>
   };
 }
 
-const SMALL = xrd('Site', { properties: { note: { type: 'string' }, zones: { type: 'array', items: { type: 'string' } } } }, { id: { type: 'string' } });
+const SMALL = xrd(
+  'Site',
+  { properties: { note: { type: 'string' }, zones: { type: 'array', items: { type: 'string' } } } },
+  { id: { type: 'string' } },
+);
 
 describe('a Composition of patches', () => {
   it('becomes code that type-checks and does the same, in both modes', async () => {
-    const adopted = await adopt([SITE, site('function'), site('resources'), rarities('function'), rarities('resources')]);
+    const adopted = await adopt([
+      SITE,
+      site('function'),
+      site('resources'),
+      rarities('function'),
+      rarities('resources'),
+    ]);
     expect([adopted.warnings, adopted.differences]).toEqual([[], []]);
     expect(adopted.extents).toEqual(['whole', 'whole', 'whole', 'whole']);
     expect(adopted.diff!.checked.count).toBeGreaterThan(50);
@@ -66,10 +89,17 @@ describe('a Composition of patches', () => {
     const fields = Object.fromEntries(HOSTILE.map((word, at) => [`field${at} ${word}`, word]));
     const patches = HOSTILE.flatMap((word, at) => [
       from('spec.note', `format${at}`, fmt(`${word.replaceAll('%', '%%')}%s\\`)),
-      from('spec.note', `row${at}`, { type: 'match', match: { patterns: [{ type: 'literal', literal: word, result: word }], fallbackValue: word } }),
+      from('spec.note', `row${at}`, {
+        type: 'match',
+        match: { patterns: [{ type: 'literal', literal: word, result: word }], fallbackValue: word },
+      }),
     ]);
-    const keys = ['__proto__', 'class', 'text', 'spec', "it's */ `${a}`"].map((key) => part(key, {}, [report('status.id', 'status.id')]));
-    const original = composition('site', 'Site', 'function', { resources: [part('hostile', fields, patches), ...keys] });
+    const keys = ['__proto__', 'class', 'text', 'spec', "it's */ `${a}`"].map((key) =>
+      part(key, {}, [report('status.id', 'status.id')]),
+    );
+    const original = composition('site', 'Site', 'function', {
+      resources: [part('hostile', fields, patches), ...keys],
+    });
     original.metadata.annotations = Object.fromEntries(HOSTILE.map((word, at) => [`note${at}`, word]));
     const adopted = await adopt([SMALL, original]);
     expect([adopted.extents, adopted.warnings, adopted.differences]).toEqual([['whole'], [], []]);
@@ -77,40 +107,86 @@ describe('a Composition of patches', () => {
 
   it('uses imported classes and adopted contracts where the resource fits them', async () => {
     const imports = ['imports.json', 's3.aws.m.upbound.io.ts', 'schemas/buckets.s3.aws.m.upbound.io.json'];
-    const files = Object.fromEntries(imports.map((name) => [`imports/${name}`, readFileSync(join(ROOT, 'imports', name))]));
+    const files = Object.fromEntries(
+      imports.map((name) => [`imports/${name}`, readFileSync(join(ROOT, 'imports', name))]),
+    );
     const v2 = (definition: any) => ({ ...definition, apiVersion: 'apiextensions.crossplane.io/v2' });
     const typed = (name: string, base: object, patches: object[]) => ({ name, base, patches });
-    const bucket = (forProvider: object) => ({ apiVersion: 's3.aws.m.upbound.io/v1beta1', kind: 'Bucket', spec: { forProvider } });
+    const bucket = (forProvider: object) => ({
+      apiVersion: 's3.aws.m.upbound.io/v1beta1',
+      kind: 'Bucket',
+      spec: { forProvider },
+    });
     const resources = [
-      typed('logs', bucket({ region: 'eu-west-1' }), [from('spec.note', 'region'), from('spec.note', 'tags.note'), report('status.atProvider.arn', 'status.id')]),
+      typed('logs', bucket({ region: 'eu-west-1' }), [
+        from('spec.note', 'region'),
+        from('spec.note', 'tags.note'),
+        report('status.atProvider.arn', 'status.id'),
+      ]),
       typed('unsure', bucket({}), [from('spec.note', 'region')]),
       typed('misspelt', bucket({ region: 'eu-west-1', forceDestory: true }), []),
-      { ...typed('settings', { apiVersion: 'v1', kind: 'ConfigMap' }, [required({ ...from('status.id', ''), toFieldPath: 'data.arn' })]), readinessChecks: [{ type: 'None' }] },
+      {
+        ...typed('settings', { apiVersion: 'v1', kind: 'ConfigMap' }, [
+          required({ ...from('status.id', ''), toFieldPath: 'data.arn' }),
+        ]),
+        readinessChecks: [{ type: 'None' }],
+      },
       typed('inner', { apiVersion: `${GROUP}/v1`, kind: 'Inner', spec: {} }, [from('spec.note', 'spec.note')]),
     ];
-    const inner = composition('inner', 'Inner', 'function', { resources: [part('one', {}, [from('spec.note', 'note')])] });
+    const inner = composition('inner', 'Inner', 'function', {
+      resources: [part('one', {}, [from('spec.note', 'note')])],
+    });
     const definitions = [SMALL, xrd('Inner', { properties: { note: { type: 'string' } } })].map(v2);
     const adopted = await adopt([...definitions, composition('aws', 'Site', 'function', { resources }), inner], files);
     expect(adopted.differences).toEqual([]);
-    expect(adopted.warnings).toEqual([expect.stringMatching(/^class-not-used: "misspelt" .*Did you mean "forceDestroy"/)]);
-    expect(adopted.code('site/aws.ts').match(/new [\w.]+/g)).toEqual(['new s3.Bucket', 'new s3.Bucket', 'new PlainResource', 'new ConfigMap', 'new Request']);
+    expect(adopted.warnings).toEqual([
+      expect.stringMatching(/^class-not-used: "misspelt" .*Did you mean "forceDestroy"/),
+    ]);
+    expect(adopted.code('site/aws.ts').match(/new [\w.]+/g)).toEqual([
+      'new s3.Bucket',
+      'new s3.Bucket',
+      'new PlainResource',
+      'new ConfigMap',
+      'new Request',
+    ]);
     expect(adopted.code('site/aws.ts')).toContain('arn: logs.status.atProvider.arn');
     expect(typeErrors(adopted.cwd)).toEqual([]);
   }, 120_000);
 
-  it.each(['function', 'resources'] as const)('reads the environment, and what patches pass through it (%s)', async (mode) => {
-    const environmentConfigs = [{ type: 'Reference', ref: { name: 'cluster' } }];
-    const read = (field: string) => ({ ...from(field, field), type: 'FromEnvironmentFieldPath' });
-    const patches = [from('spec.note', 'spec.note')].map((it) => ({ ...it, toFieldPath: 'note' }));
-    const resources = [part('one', { note: 'none' }, [read('region'), read('note')])];
-    const original = composition('site', 'Site', mode, { environment: mode === 'function' ? { patches } : { patches, environmentConfigs }, resources });
-    const input = { apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1', kind: 'Input', spec: { environmentConfigs } };
-    original.spec.pipeline?.unshift({ step: 'environment', functionRef: { name: 'function-environment-configs' }, input });
-    const config = { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig', metadata: { name: 'cluster' }, data: { region: 'eu' } };
-    const adopted = await adopt([SMALL, original, config]);
-    expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
-    expect(adopted.code('site/default.ts')).toMatch(/note: coalesce\(spec\.note, environment\.note, 'none'\), region: environment\.region/);
-  });
+  it.each(['function', 'resources'] as const)(
+    'reads the environment, and what patches pass through it (%s)',
+    async (mode) => {
+      const environmentConfigs = [{ type: 'Reference', ref: { name: 'cluster' } }];
+      const read = (field: string) => ({ ...from(field, field), type: 'FromEnvironmentFieldPath' });
+      const patches = [from('spec.note', 'spec.note')].map((it) => ({ ...it, toFieldPath: 'note' }));
+      const resources = [part('one', { note: 'none' }, [read('region'), read('note')])];
+      const original = composition('site', 'Site', mode, {
+        environment: mode === 'function' ? { patches } : { patches, environmentConfigs },
+        resources,
+      });
+      const input = {
+        apiVersion: 'environmentconfigs.fn.crossplane.io/v1beta1',
+        kind: 'Input',
+        spec: { environmentConfigs },
+      };
+      original.spec.pipeline?.unshift({
+        step: 'environment',
+        functionRef: { name: 'function-environment-configs' },
+        input,
+      });
+      const config = {
+        apiVersion: 'apiextensions.crossplane.io/v1beta1',
+        kind: 'EnvironmentConfig',
+        metadata: { name: 'cluster' },
+        data: { region: 'eu' },
+      };
+      const adopted = await adopt([SMALL, original, config]);
+      expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
+      expect(adopted.code('site/default.ts')).toMatch(
+        /note: coalesce\(spec\.note, environment\.note, 'none'\), region: environment\.region/,
+      );
+    },
+  );
 });
 
 describe('what cannot be converted', () => {
@@ -132,14 +208,28 @@ describe('what cannot be converted', () => {
   });
 
   it('keeps a hand-written template, and drops a patch that has no effect', async () => {
-    const template = '{{ $note := `${a}\\` }}\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  annotations:\n    {{ setResourceNameAnnotation "note" }}\n';
-    const input = { apiVersion: 'gotemplating.fn.crossplane.io/v1beta1', kind: 'GoTemplate', source: 'Inline', inline: { template } };
-    const original = composition('site', 'Site', 'function', { resources: [part('one', {}, [from('spec.ntoe', 'note')])] });
-    original.spec.pipeline.push({ step: 'Render_1', functionRef: { name: 'function-go-templating' }, input }, { step: 'ready', functionRef: { name: 'function-auto-ready' } });
+    const template =
+      '{{ $note := `${a}\\` }}\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  annotations:\n    {{ setResourceNameAnnotation "note" }}\n';
+    const input = {
+      apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
+      kind: 'GoTemplate',
+      source: 'Inline',
+      inline: { template },
+    };
+    const original = composition('site', 'Site', 'function', {
+      resources: [part('one', {}, [from('spec.ntoe', 'note')])],
+    });
+    original.spec.pipeline.push(
+      { step: 'Render_1', functionRef: { name: 'function-go-templating' }, input },
+      { step: 'ready', functionRef: { name: 'function-auto-ready' } },
+    );
     const adopted = await adopt([SMALL, original]);
     expect(adopted.warnings).toEqual([expect.stringMatching(/^left-out: spec\.ntoe is in no schema/)]);
     expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
-    expect(adopted.code('site/default.ts').match(/addStep\('[\w-]+'/g)).toEqual(["addStep('render-1'", "addStep('ready'"]);
+    expect(adopted.code('site/default.ts').match(/addStep\('[\w-]+'/g)).toEqual([
+      "addStep('render-1'",
+      "addStep('ready'",
+    ]);
   });
 });
 
@@ -166,42 +256,57 @@ describe('the closing diff', () => {
   ];
   const chosen = MUTATIONS.filter((_, at) => SCALE > 1 || (at + SEED) % 3 === 0);
 
-  it.each(chosen)('catches %s as %s', async (pattern, replacement) => {
-    const edit = (source: string) => {
-      expect(source).toMatch(pattern);
-      const edited = source.replace(pattern, replacement).replace(/^import \{/, 'import { isPresent, when,');
-      return edited.replace(/this\.ignore\(spec\.unused/, 'this.ignore(spec');
-    };
-    const adopted = await adopt([SITE, site('function')], {}, edit);
-    expect([adopted.extents, differencesIn(adopted.diff!) > 0]).toEqual([['whole'], true]);
-  }, 120_000);
+  it.each(chosen)(
+    'catches %s as %s',
+    async (pattern, replacement) => {
+      const edit = (source: string) => {
+        expect(source).toMatch(pattern);
+        const edited = source.replace(pattern, replacement).replace(/^import \{/, 'import { isPresent, when,');
+        return edited.replace(/this\.ignore\(spec\.unused/, 'this.ignore(spec');
+      };
+      const adopted = await adopt([SITE, site('function')], {}, edit);
+      expect([adopted.extents, differencesIn(adopted.diff!) > 0]).toEqual([['whole'], true]);
+    },
+    120_000,
+  );
 });
 
 describe('the command', () => {
-  const original = composition('site', 'Site', 'function', { resources: [part('one', {}, [from('spec.note', 'note')])] });
+  const original = composition('site', 'Site', 'function', {
+    resources: [part('one', {}, [from('spec.note', 'note')])],
+  });
   const ARGS = ['adopt', 'apis', '--output', 'products'];
 
   it('prints what it wrote and the diff, and never overwrites', async () => {
     const cwd = scratchProject({ 'apis/all.yaml': yamlOf([SMALL, original]) });
     const { stdout, exitCode } = await airframe(ARGS, { cwd });
-    expect(stdout).toMatch(/\nsite → products\/site\/default\.ts \(written\)[^]*function-go-templating[^]*No effect on \d+ derived requests\.\n$/);
+    expect(stdout).toMatch(
+      /\nsite → products\/site\/default\.ts \(written\)[^]*function-go-templating[^]*No effect on \d+ derived requests\.\n$/,
+    );
     expect([exitCode, readdirSync(cwd).filter((name) => name.startsWith('.') || name === 'dist')]).toEqual([0, []]);
 
     writeFileSync(join(cwd, 'products/main.ts'), 'mine');
     writeFileSync(join(cwd, 'apis/more.yaml'), yamlOf([xrd('Other', {})]));
     const again = await airframe(ARGS, { cwd });
     expect([again.exitCode, again.stderr]).toEqual([2, expect.stringContaining('would overwrite main.ts')]);
-    expect([readFileSync(join(cwd, 'products/main.ts'), 'utf8'), existsSync(join(cwd, 'products/other.ts'))]).toEqual(['mine', false]);
+    expect([readFileSync(join(cwd, 'products/main.ts'), 'utf8'), existsSync(join(cwd, 'products/other.ts'))]).toEqual([
+      'mine',
+      false,
+    ]);
   }, 120_000);
 
   it('exits with 1 if the code does something else, and names a Composition without an XRD', async () => {
-    const labelling = composition('site', 'Site', 'resources', { resources: [part('one', {}, [report('status.atProvider.id', 'spec.note'), from('spec.note', 'note')])] });
+    const labelling = composition('site', 'Site', 'resources', {
+      resources: [part('one', {}, [report('status.atProvider.id', 'spec.note'), from('spec.note', 'note')])],
+    });
     const stray = composition('stray', 'Stray', 'resources', { resources: [part('one', {}, [])] });
     const cwd = scratchProject({ 'apis/all.yaml': yamlOf([SMALL, labelling, stray]) });
     const { stdout, exitCode } = await airframe([...ARGS, '--format', 'json'], { cwd });
     const { findings, variants } = JSON.parse(stdout);
     expect([exitCode, variants[0].converted]).toEqual([1, 'partial']);
-    expect(findings.map(({ code }: any) => code)).toEqual(expect.arrayContaining(['not-adopted', 'not-converted', 'conversion-differs']));
+    expect(findings.map(({ code }: any) => code)).toEqual(
+      expect.arrayContaining(['not-adopted', 'not-converted', 'conversion-differs']),
+    );
   }, 120_000);
 
   it('writes the code in a folder without packages, and says that it did not compare it', async () => {

@@ -15,7 +15,9 @@ export function xrd(kind: string, spec: object, status: object = {}, more: objec
       group: GROUP,
       names: { kind, plural },
       ...more,
-      versions: [{ name: 'v1', served: true, referenceable: true, schema: { openAPIV3Schema: { type: 'object', properties } } }],
+      versions: [
+        { name: 'v1', served: true, referenceable: true, schema: { openAPIV3Schema: { type: 'object', properties } } },
+      ],
     },
   };
 }
@@ -65,7 +67,11 @@ const convert = (toType: string) => ({ type: 'convert', convert: { toType } });
 const combine = (to: string, format: string, ...sources: string[]) => ({
   type: 'CombineFromComposite',
   toFieldPath: to,
-  combine: { strategy: 'string', string: { fmt: format }, variables: sources.map((fromFieldPath) => ({ fromFieldPath })) },
+  combine: {
+    strategy: 'string',
+    string: { fmt: format },
+    variables: sources.map((fromFieldPath) => ({ fromFieldPath })),
+  },
 });
 
 export const SITE = xrd(
@@ -108,7 +114,12 @@ export function site(mode: Mode): any {
       from('status.subnetIds[1]', 'subnetId'),
       from('metadata.uid', 'spec.writeConnectionSecretToRef.name', fmt('%s-server')),
       from('spec.writeConnectionSecretToRef.namespace', 'spec.writeConnectionSecretToRef.namespace'),
-      combine('metadata.annotations[crossplane.io/external-name]', '%s-%s', 'spec.claimRef.namespace', 'spec.claimRef.name'),
+      combine(
+        'metadata.annotations[crossplane.io/external-name]',
+        '%s-%s',
+        'spec.claimRef.namespace',
+        'spec.claimRef.name',
+      ),
     ],
     {
       readinessChecks: [{ type: 'MatchString', fieldPath: 'status.atProvider.state', matchString: 'Running' }],
@@ -126,7 +137,12 @@ export function site(mode: Mode): any {
     report('status.atProvider.id', 'status.networkId'),
     report('status.atProvider.arn', 'status.account', string('Regexp', { regexp: { match: '::(\\d+):', group: 1 } })),
   ]);
-  const patchSets = [{ name: 'common', patches: [from('spec.region', 'region'), from('spec.region', 'spec.providerConfigRef.name', fmt('aws-%s'))] }];
+  const patchSets = [
+    {
+      name: 'common',
+      patches: [from('spec.region', 'region'), from('spec.region', 'spec.providerConfigRef.name', fmt('aws-%s'))],
+    },
+  ];
   const input = { patchSets, resources: [server, subnet(0), subnet(1), network] };
   return composition(`site-${mode}`, 'Site', mode, input, { writeConnectionSecretsToNamespace: 'secrets' });
 }
@@ -148,7 +164,9 @@ export function rarities(mode: Mode): any {
       from('spec.note', 'back', ...['ToBase64', 'FromBase64'].map((name) => string('Convert', { convert: name }))),
       from('spec.region', 'trimmed', string('TrimPrefix', { trim: 'eu-' }), string('TrimSuffix', { trim: '-1' })),
       from('spec.zones', 'joined', string('Join', { join: { separator: ',' } })),
-      ...['%d', '%v', '%05.1f%%', 'none', '%s %s'].map((format, at) => from('spec.disk', `formats[${at}]`, fmt(format))),
+      ...['%d', '%v', '%05.1f%%', 'none', '%s %s'].map((format, at) =>
+        from('spec.disk', `formats[${at}]`, fmt(format)),
+      ),
       from('spec.disk', 'gibibytes', convert('int64'), fmt('%dGi')),
       combine('spec.forProvider.twice', '%[2]s/%[1]s/%[2]s', 'spec.size', 'spec.region'),
     ]),
@@ -165,20 +183,32 @@ export function rarities(mode: Mode): any {
         match: { patterns: [{ type: 'regexp', regexp: '^eu-', result: 'Europe' }], fallbackTo: 'Input' },
       }),
     ]),
-    part('merges', { kept: { a: 'base' }, forced: { a: 'base' }, zones: ['example'], rules: [{ at: '' }, { at: '' }], unset: null }, [
-      merging(from('spec.tags', 'kept'), true, false),
-      merging(from('spec.tags', 'forced'), false, false),
-      merging(from('spec.zones', 'zones'), false, true),
-      from('spec.region', 'rules[*].at'),
-      from('spec.note', 'unset'),
-      from('spec.note', 'gaps[1].name'),
-      from('spec.zones[0]', 'gaps[3].name'),
-      from('spec.extra.deep[0].name', 'freeForm'),
-      from('metadata.labels', 'metadata.labels'),
-    ]),
-    part('needs/note', {}, [required(from('spec.note', 'note')), from('spec.note', 'metadata.name', string('Convert', { convert: 'ToSha1' }))], {
-      readinessChecks: [{ type: 'None' }],
-    }),
+    part(
+      'merges',
+      { kept: { a: 'base' }, forced: { a: 'base' }, zones: ['example'], rules: [{ at: '' }, { at: '' }], unset: null },
+      [
+        merging(from('spec.tags', 'kept'), true, false),
+        merging(from('spec.tags', 'forced'), false, false),
+        merging(from('spec.zones', 'zones'), false, true),
+        from('spec.region', 'rules[*].at'),
+        from('spec.note', 'unset'),
+        from('spec.note', 'gaps[1].name'),
+        from('spec.zones[0]', 'gaps[3].name'),
+        from('spec.extra.deep[0].name', 'freeForm'),
+        from('metadata.labels', 'metadata.labels'),
+      ],
+    ),
+    part(
+      'needs/note',
+      {},
+      [
+        required(from('spec.note', 'note')),
+        from('spec.note', 'metadata.name', string('Convert', { convert: 'ToSha1' })),
+      ],
+      {
+        readinessChecks: [{ type: 'None' }],
+      },
+    ),
     part('own-status', {}, [report('status.atProvider.id', 'status.networkId'), from('status.networkId', 'self')], {
       readinessChecks: [{ type: 'MatchCondition', matchCondition: { type: 'Synced', status: 'True' } }],
     }),

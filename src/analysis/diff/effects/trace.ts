@@ -12,7 +12,17 @@ import { endangeredRequest, PAUSED_REQUEST, unprotectedRequest } from './protect
 import type { RequestPair } from './requests.js';
 import { creationOutcomes, removalOutcomes } from './resources.js';
 import type { Revisions } from './revisions.js';
-import { defaulted, fatalIn, orFailure, refusalAsNew, runFromStart, settle, withNested, type Failure, type Run } from './run.js';
+import {
+  defaulted,
+  fatalIn,
+  orFailure,
+  refusalAsNew,
+  runFromStart,
+  settle,
+  withNested,
+  type Failure,
+  type Run,
+} from './run.js';
 import { compareStates, statusOutcomes } from './states.js';
 import { failed, withoutLiveState } from './unknown-base.js';
 
@@ -48,7 +58,8 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   const { simulation } = live;
   context.secrets.learn(simulation);
   const fatal = fatalIn(simulation);
-  if (fatal && !leavesResourcesMode(context, simulation)) return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
+  if (fatal && !leavesResourcesMode(context, simulation))
+    return { ...withoutLiveState(context, pair, fatal, create), composition: simulation.composition };
   warnIfUnsettled(context, live);
   const outcomes = headOutcomes(context, pair.base, pair, live);
   const withDefaults = newDefaultOutcomes(context, pair.base, pair, live);

@@ -46,13 +46,19 @@ export function withoutLiveState(
   );
   if (!('outcomes' in creation)) {
     // It can fail for a reason that the change has no part in, such as a nested request with several Compositions.
-    const isStuckAlike = (failure.nested === true || failure.code !== 'template-failed') && !isUnsupported(failure.code) && creation.message === failure.message;
+    const isStuckAlike =
+      (failure.nested === true || failure.code !== 'template-failed') &&
+      !isUnsupported(failure.code) &&
+      creation.message === failure.message;
     // A derived request can have a value that no map of patches has. A template words that failure in another way.
     const isUnmapped =
       derived === true &&
       failure.code === 'patch-failed' &&
       ['patch-failed', 'template-failed'].includes(creation.code);
-    const unchanged = isUnmapped || (derived === true && isStuckAlike) || (creation.message === failure.message && jsonEqual([before, old], [after, next]));
+    const unchanged =
+      isUnmapped ||
+      (derived === true && isStuckAlike) ||
+      (creation.message === failure.message && jsonEqual([before, old], [after, next]));
     const inputsOn = (platform: LoadedPlatform): unknown => [platform.environment, platform.xrdOf(after)?.spec];
     const mayDiffer = isUnsupported(failure.code) && !jsonEqual(inputsOn(context.base), inputsOn(context.head));
     if (!unchanged || mayDiffer || refusalAsNew(context.head, after)) {

@@ -86,7 +86,11 @@ function afterFault(
   });
   const atRest = settled[1] && partsOf(settled[1]);
   // It does no harm if the head keeps the value that a field has at rest.
-  return describe(stage, faulty, (name, { path, to }) => path[0] === 'manifest' && jsonEqual(to, valueAt(atRest?.get(name), path)));
+  return describe(
+    stage,
+    faulty,
+    (name, { path, to }) => path[0] === 'manifest' && jsonEqual(to, valueAt(atRest?.get(name), path)),
+  );
 }
 
 /** Reconciles until nothing changes. A value that passes through the request's status takes one more reconcile. */

@@ -1,7 +1,11 @@
 // What a resource has beside its patches: metadata, readiness checks and connection details.
 import type { FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { ConnectionDetail, Dialect, ReadinessCheck } from '../../../simulator/functions/patch-and-transform/model.js';
+import type {
+  ConnectionDetail,
+  Dialect,
+  ReadinessCheck,
+} from '../../../simulator/functions/patch-and-transform/model.js';
 import { pathOf, withEntry } from './field-paths.js';
 import { ABSENT, BOOLEAN, entryOf, isSame, joined, presenceOf, schemaOf, strict, test, TEXT } from './value.js';
 import { Unconvertible, valueOf, when, type Value } from './value.js';
@@ -53,7 +57,12 @@ export function checkedBody(manifest: Value, isNamespaced: boolean): Value {
 }
 
 /** Undefined where the `Ready` condition decides. */
-export function readinessOf(checks: readonly ReadinessCheck[], key: string, read: Reader, dialect: Dialect): Value | undefined {
+export function readinessOf(
+  checks: readonly ReadinessCheck[],
+  key: string,
+  read: Reader,
+  dialect: Dialect,
+): Value | undefined {
   const has = (type: string, status: string): Value => {
     const args = [type, ...(status === 'True' ? [] : [status])].map(valueOf);
     return { op: 'method', key, name: 'hasCondition', args, schema: BOOLEAN, optional: false };
@@ -68,7 +77,10 @@ export function readinessOf(checks: readonly ReadinessCheck[], key: string, read
       return test('not', test('or', has(condition, 'True'), has(condition, 'False')));
     }
     if (check.type === 'MatchInteger' && dialect === 'function')
-      throw new Unconvertible('MatchInteger never passes in the function, which has every number as a float.', check.at);
+      throw new Unconvertible(
+        'MatchInteger never passes in the function, which has every number as a float.',
+        check.at,
+      );
     const value = read(pathOf(check.fieldPath));
     if (check.type === 'NonEmpty') return presenceOf(value);
     return test('eq', value, valueOf('value' in check ? check.value : check.type === 'MatchTrue'));
