@@ -1,6 +1,6 @@
 // The kinds that a Composition names. They are read from its text, so that every branch counts and nothing has to run.
 import { HARMLESS_STEPS_ANNOTATION } from '../../core/model/conventions.js';
-import { isJsonObject, mapOf, type Json } from '../../core/model/json.js';
+import { isJsonObject, mapOf, textOf, type Json } from '../../core/model/json.js';
 import { groupOf, type Composition, type PipelineStep } from '../../core/model/objects.js';
 
 export interface NamedKind {
@@ -15,7 +15,7 @@ const KIND = String.raw`["']?kind${IS}["']?([A-Z]\w*)(?![\w{])["']?`;
 const API_VERSION = String.raw`["']?\bapiVersion${IS}["']?([a-z\d.-]+/v\d\w*)["']?`;
 const TYPE = new RegExp(String.raw`(?:${KIND}[\s,]+)?${API_VERSION}(?:[\s,]+${KIND})?`, 'g');
 /** An `apiVersion` that a template works out, other than by reading that of another object. */
-const COMPUTED = /\bapiVersion(?:"?:\s*["']?[\w.-]*\{\{|" (?=[($.]))(?!-?\s*[$.\w]*\.apiVersion\b)/;
+const COMPUTED = /\bapiVersion(?:["']?:\s*["']?[\w./-]*\{\{|" (?=[($.]))(?!-?\s*[$.\w]*\.apiVersion\b)/;
 const COMPOSES_NOTHING = /function-(auto-ready|environment-configs|extra-resources|sequencer|status-transformer)$/;
 
 export function namedKinds({ spec }: Composition): NamedKind[] {
@@ -46,8 +46,11 @@ export function unreadSteps({ metadata, spec }: Composition): PipelineStep[] {
   const harmless = metadata.annotations?.[HARMLESS_STEPS_ANNOTATION]?.split(',') ?? [];
   return (spec.pipeline ?? []).filter(({ step, functionRef, input }) => {
     if (harmless.includes(step) || COMPOSES_NOTHING.test(functionRef.name) || input?.kind === 'Resources') return false;
-    const { template, templates } = mapOf(input?.inline);
+    if (input?.source !== 'Inline') return true;
+    const { template, templates } = mapOf(input.inline);
     const texts = [template, templates].flat().filter((text) => typeof text === 'string');
-    return input?.kind !== 'GoTemplate' || texts.length === 0 || texts.some((text) => COMPUTED.test(text));
+    const left = textOf(mapOf(input.delims).left) || '{{';
+    const isComputed = (text: string): boolean => COMPUTED.test(text.replaceAll(left, '{{'));
+    return input.kind !== 'GoTemplate' || texts.length === 0 || texts.some(isComputed);
   });
 }

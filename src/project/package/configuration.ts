@@ -2,15 +2,13 @@
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
-import { duplicateKeys, printYaml, readDist, type Dist, type Located } from '../../core/manifests/index.js';
+import { printYaml, readDist, type Located } from '../../core/manifests/index.js';
 import { listOf, mapOf, textOf } from '../../core/model/json.js';
 import { DNS_SUBDOMAIN } from '../../core/model/names.js';
 import { groupOf, nameOf, type Manifest } from '../../core/model/objects.js';
 import { order } from '../../core/model/ordering.js';
 import { withoutVersion } from '../../core/model/package-reference.js';
-import { installationFaults } from '../../apiserver/definition/installation.js';
-import { objectRefusals } from '../../apiserver/definition/crossplane-kinds.js';
-import { manifestsOf, noProducts } from '../../simulator/platform/load.js';
+import { installedFrom, manifestsOf, noProducts, platformOf } from '../../simulator/platform/load.js';
 import {
   dependsOn,
   installedPackages,
@@ -22,6 +20,7 @@ import {
 import { resolveFunctions } from './functions.js';
 import { leftOutOf, type LeftOut } from './left-out.js';
 import { resolveProviders } from './providers.js';
+import { refusals, strayCompositions } from './refusals.js';
 
 const ACTIVATION = { apiVersion: 'apiextensions.crossplane.io/v1alpha1', kind: 'ManagedResourceActivationPolicy' };
 
@@ -62,12 +61,14 @@ export function buildConfiguration(sources: ConfigurationSources): Configuration
   const policies = others.filter(({ value }) => value.kind === ACTIVATION.kind);
   const held = [...dist.xrds, ...dist.compositions, ...operations] as readonly Located<Manifest>[];
 
-  const findings = refusals(dist);
+  const findings = refusals(dist, platformOf(installedFrom(dist, []), sources));
   const installed = installedPackages(others, findings);
   const functions = resolveFunctions(held, { installed, choices }, findings);
   const providers = resolveProviders(dist, { cwd, crds, installed, choices }, findings);
   refuseUnused(choices, [...functions.names.keys()]);
   const dependencies = dependsOn([...providers.wanted, ...functions.wanted], findings);
+  const needsConfiguration = dependencies.some(({ kind }) => kind === 'Configuration');
+  findings.push(...strayCompositions(dist, needsConfiguration));
   if (hasErrors(findings)) throw new FindingsError(findings);
 
   const isDependency = (object: Manifest): boolean =>
@@ -101,16 +102,6 @@ export function buildConfiguration(sources: ConfigurationSources): Configuration
     leftOut: rest.leftOut,
     findings: [...findings, ...rest.findings],
   };
-}
-
-/** Crossplane installs nothing of a package in which the API server refuses one object. */
-function refusals({ xrds, compositions }: Dist): Finding[] {
-  const all = xrds.map(({ value }) => value);
-  return [
-    ...[...xrds, ...compositions].flatMap(duplicateKeys),
-    ...xrds.flatMap((xrd) => installationFaults(xrd, all)),
-    ...compositions.flatMap((composition) => objectRefusals(composition, [composition.value.metadata.name])),
-  ];
 }
 
 function checkedName(name: string): string {

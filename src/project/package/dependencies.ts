@@ -33,6 +33,12 @@ export interface Dependency {
 export type Choices = ReadonlyMap<string, PackageReference | false>;
 
 export function readChoices(flags: readonly string[]): Choices {
+  const names = [...new Set(flags)].map((flag) => flag.split('=')[0]);
+  const repeated = names.find((name, at) => names.indexOf(name) < at);
+  if (repeated !== undefined) {
+    const message = `--dependency gives two packages for ${repeated}.`;
+    throw new InputError({ code: 'invalid-usage', message, fix: 'Keep one of them.' });
+  }
   return new Map(
     flags.map((flag) => {
       const [, name, text = ''] = /^([^=]+)=(.*)$/.exec(flag) ?? [];

@@ -44,8 +44,10 @@ export function resolveProviders(dist: Dist, sources: ProviderSources, findings:
   const folders = [resolve(cwd, IMPORTS), ...(catalogProductsIn(xrds).length > 0 ? [packagePath(IMPORTS)] : [])];
   const records = folders.flatMap((folder) => [...readRecord(folder, IMPORTS).kinds]);
   // The author installs these, whether or not a step shows what for.
-  let wanted: Wanted[] = installed.filter(({ kind }) => kind !== 'Function');
+  const wanted: Wanted[] = installed.filter(({ kind }) => kind !== 'Function');
   const chosen: Wanted[] = [];
+  // One package can serve several groups, and a choice for one of them holds for all.
+  const replaced = new Set<string>();
   const activate: string[] = [];
   const uses = usesByGroup(dist);
   // A flag can name a group that no step spells out.
@@ -62,7 +64,7 @@ export function resolveProviders(dist: Dist, sources: ProviderSources, findings:
     const isProvided = has('managed') || PROVIDER_GROUP.test(group);
     const kind = has('composite') ? 'Configuration' : 'Provider';
     if (choice !== undefined) {
-      wanted = wanted.filter(({ reference }) => !derived || shortName(reference) !== shortName(derived.reference));
+      if (derived) replaced.add(shortName(derived.reference));
       if (choice) chosen.push({ kind, reference: choice });
     } else if (derived) wanted.push(derived);
     else findings.push({ ...first?.locate(), ...notDerived(group, kinds, isProvided) });
@@ -73,7 +75,8 @@ export function resolveProviders(dist: Dist, sources: ProviderSources, findings:
     }
   }
   findings.push(...dist.compositions.flatMap(notRead));
-  return { wanted: [...wanted, ...chosen], activate };
+  const kept = wanted.filter(({ reference }) => !replaced.has(shortName(reference)));
+  return { wanted: [...kept, ...chosen], activate };
 }
 
 function usesByGroup({ xrds, compositions }: Dist): Map<string, Use> {

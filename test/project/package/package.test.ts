@@ -137,7 +137,7 @@ describe('providers', () => {
       withStep('function-go-templating', {
         apiVersion: 'pt.fn.crossplane.io/v1beta1',
         kind: 'Resources',
-        resources: [{ base: JSON.parse(queue) }],
+        resources: [{ name: 'queue', base: JSON.parse(queue) }],
       }),
     ],
   ])('must be known for a kind in %s, or nothing is written', async (_, one) => {
@@ -162,6 +162,22 @@ describe('providers', () => {
     }
   });
 
+  it.each(['sqs.aws.m.upbound.io', 'sqs.aws.upbound.io'])('are replaced for every group by a flag for %s', async (group) => {
+    const both = composition('one', `${queue}---\n${queue.replace('.m.', '.')}`);
+    const { needs } = await buildOf([both, sqs], '--dependency', `${group}=example.org/sqs:v1.0.0`);
+    expect(needs).toEqual(['Provider example.org/sqs v1.0.0', 'Function function-go-templating v0.13.3']);
+  });
+
+  it.each([
+    [{ inline: { template: 'apiVersion: sqs.aws.m.upbound.io/{{ .version }}' } }],
+    [{ inline: { template: 'apiVersion: [[ .version ]]' }, delims: { left: '[[', right: ']]' } }],
+    [{ source: 'FileSystem' }],
+  ])('are said to be unknown for the step %j', async (settings) => {
+    const { input } = composition('', 'a: b').spec.pipeline[0]!;
+    const { problems } = await buildOf([withStep('function-go-templating', { ...input, ...settings })]);
+    expect(problems).toEqual(['warning kinds-unknown']);
+  });
+
   it("are not guessed for an operator's kind, or for a kind that a step works out", async () => {
     const certificate = composed('tls', 'cert-manager.io/v1', 'Certificate', 'a', '"spec":{}');
     const { problems, exitCode } = await buildOf([
@@ -176,7 +192,7 @@ describe('providers', () => {
     [[installs('Provider', 'a', 'upbound/provider-a:v1.0.0')], 'no whole reference'],
     [[sqs, installs('Provider', 'old', `${CONTRIB}/provider-aws-sqs:v2.0.0`)], 'only one'],
   ])('that Crossplane could not install are refused', async (manifests, reason) => {
-    expect(await buildOf(manifests)).toMatchObject({
+    expect(await buildOf([composition('one', 'a: b'), ...manifests])).toMatchObject({
       exitCode: 1,
       findings: [{ code: 'invalid-dependency', message: expect.stringContaining(reason) }],
     });
@@ -220,17 +236,49 @@ it('refuses a Composition that Crossplane 2 would', async () => {
   expect([exitCode, problems]).toEqual([1, ['error invalid-composition']]);
 });
 
+describe('a product that could serve no request', () => {
+  const one = composition('one', 'a: b');
+  const withSpec = (object: any, spec: object) => ({ ...object, spec: { ...object.spec, ...spec } });
+  const ofType = (apiVersion: string, kind: string) => withSpec(one, { compositeTypeRef: { apiVersion, kind } });
+  const stray = { ...ofType('shop.example.org/v1', 'Topic'), metadata: { name: 'topic' } };
+  const patching = withStep('function-go-templating', {
+    apiVersion: 'pt.fn.crossplane.io/v1beta1',
+    kind: 'Resources',
+    resources: [{ name: 'a', base: { apiVersion: 'v1', kind: 'ConfigMap' }, patches: [{ type: 'Sideways' }] }],
+  });
+
+  it.each([
+    ['invalid-name', [{ ...xrd({}), metadata: { name: 'other.shop.example.org' } }, one]],
+    ['invalid-xrd', [xrd({ 'x-kubernetes-validations': [{ rule: 'self.missing > 1' }] }), one]],
+    ['composition-missing', [withSpec(xrd({}), { defaultCompositionRef: { name: 'gone' } }), one]],
+    ['composition-incompatible', [xrd({}), ofType('shop.example.org/v2', 'Queue')]],
+    ['invalid-name', [xrd({}), composition('a'.repeat(64), 'a: b')]],
+    ['xrd-missing', [xrd({}), one, stray]],
+    ['template-failed', [xrd({}), composition('one', '{{ if }}')]],
+    ['invalid-step', [xrd({}), patching]],
+  ])('is refused with %s', async (code, manifests) => {
+    const { exitCode, problems, documents } = await build(scratch(distFiles(...manifests)));
+    expect([exitCode, problems, documents]).toEqual([1, [`error ${code}`], undefined]);
+  });
+
+  it('gets a warning if another package can complete it', async () => {
+    const { exitCode, problems } = await buildOf([stray, installs('Configuration', 'apis', 'example.org/apis:v1.0.0')]);
+    expect([exitCode, problems]).toEqual([0, ['warning composition-missing', 'warning xrd-missing']]);
+  });
+});
+
 it.each([
   ['--push', 'acme/platform'],
   ['--push', `example.org/a@sha256:${'a'.repeat(64)}`],
   ['--name', 'Not a name'],
   ['--dependency', 'function-go-templating'],
   ['--dependency', 'function-go-templatin=none'],
+  ['--dependency', 'a.example.org=none,a.example.org=example.org/a:v1.0.0'],
   ['--output', 'dist/0.json'],
   ['--output', ''],
   ['--output', 'dist'],
 ])('refuses %s %s, and writes nothing', async (...flag) => {
-  expect(await buildOf([composition('one', '')], ...flag)).toMatchObject({ exitCode: 2, documents: undefined });
+  expect(await buildOf([composition('one', 'a: b')], ...flag)).toMatchObject({ exitCode: 2, documents: undefined });
 });
 
 describe('--push', () => {
@@ -265,7 +313,7 @@ describe('--push', () => {
 
 it('runs as the docs show', async () => {
   for (const name of ['build', 'own-function']) {
-    const cwd = scratch(distFiles(xrd({}), composition('one', '')));
+    const cwd = scratch(distFiles(xrd({}), composition('one', 'a: b')));
     const { stdout } = await airframe(docExample('operate/package.md', name).trim().split(' ').slice(1), { cwd });
     expect(stdout).toMatch(/^platform.xpkg: 1 XRD and 1 Composition, sha256:/m);
     expect(stdout.includes('crossplane-contrib-function-go-templating')).toBe(name === 'build');

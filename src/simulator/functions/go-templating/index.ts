@@ -95,6 +95,19 @@ function parsed(step: PipelineStep, text: string): Template {
   return known.template;
 }
 
+/** Why the function could run the step's inline template for no request. */
+export function parseFailure(step: PipelineStep): string | undefined {
+  if (step.input?.source !== 'Inline') return undefined;
+  try {
+    parsed(step, templateOf(step.input, {}));
+    return undefined;
+  } catch (error) {
+    if (error instanceof TemplateError) return error.kind === 'parse' ? error.message : undefined;
+    if (error instanceof Fatal) return error.message;
+    throw error;
+  }
+}
+
 /** How a template gives a resource its key: by hand, with the function's helper, or as Airframe writes it. */
 const NAMES_RESOURCE = /composition-resource-name|setResourceNameAnnotation|\(dict "self" \S+ "desired"/;
 const KIND = /(?:^|[^\w.])kind"?:?\s*["']?([A-Z]\w*)/;
