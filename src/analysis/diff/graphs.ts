@@ -67,9 +67,11 @@ function draw({ run, cluster, request, effects }: Candidate): ChangeGraph[] {
   if (nodes.size === 0) return [];
   for (const key of new Set(effects.flatMap((effect) => effect.key ?? []))) {
     const own = effects.filter((effect) => effect.key === key);
-    const { grade, blocking, kind = '' } = own.find((effect) => effect.blocking) ?? (own[0] as JudgedEffect);
+    const { grade, blocking, kind } = own.find((effect) => effect.blocking) ?? (own[0] as JudgedEffect);
     // A request that is held back on an earlier revision can have a resource that a new one lacks.
-    nodes.set(key, { key, kind, round: 1, ...nodes.get(key), change: { label: grade, blocking } });
+    const node = { key, kind: '', round: 1, ...nodes.get(key) };
+    // A key can hold another kind on each side, and the mark is about one of them.
+    nodes.set(key, { ...node, kind: kind ?? node.kind, change: { label: grade, blocking } });
   }
   const edges = { uses: sides.flatMap(({ uses }) => uses), composes: sides.flatMap(({ composes }) => composes) };
   return [{ cluster, product, variant, request, derived: run.derived, nodes: [...nodes.values()], ...edges }];

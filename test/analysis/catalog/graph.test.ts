@@ -70,6 +70,11 @@ describe('the comment on a pull request', () => {
     ]);
   });
 
+  it('marks the old resource when its key comes to hold another kind', async () => {
+    const { stdout } = await markdown(project({}, withTemplate(server({}, { kind: 'Vault' }))));
+    expect(flowchartsIn(stdout)).toMatchObject([{ boxes: { server: ['Server', 'orphaned - blocks', 'blocks'] } }]);
+  });
+
   it('has no graph while nothing blocks, and JSON never has one', async () => {
     const { stdout, exitCode } = await markdown(project({}, withTemplate(server({ class: 't.medium' }))));
     expect([exitCode, stdout.includes('t.medium'), flowchartsIn(stdout)]).toEqual([0, true, []]);
