@@ -96,10 +96,17 @@ function convert(schema: OpenApiSchema, structural: boolean): JsonObject {
   return result;
 }
 
-function described({ description, pattern, 'x-kubernetes-validations': rules = [] }: OpenApiSchema): JsonObject {
+/** The pattern of a schema, if `valueKeywords` has to leave it out. */
+export function uncheckedPattern({ pattern }: OpenApiSchema): string | undefined {
+  return pattern === undefined || isPortable(pattern) ? undefined : pattern;
+}
+
+function described(schema: OpenApiSchema): JsonObject {
+  const { description, 'x-kubernetes-validations': rules = [] } = schema;
+  const pattern = uncheckedPattern(schema);
   const paragraphs = [
     ...(description ? [description] : []),
-    ...(pattern === undefined || isPortable(pattern) ? [] : [`Matches the RE2 pattern ${pattern}`]),
+    ...(pattern === undefined ? [] : [`Matches the RE2 pattern ${pattern}`]),
     ...rules.map(({ rule, message }) => `Rule: ${message ?? rule}`),
   ];
   return paragraphs.length > 0 ? { description: paragraphs.join('\n\n') } : {};

@@ -14,7 +14,9 @@ export function refusals(dist: Dist, platform: LoadedPlatform): Finding[] {
     const { defaultCompositionRef, enforcedCompositionRef } = xrd.value.spec;
     // An API may leave its Compositions to another package.
     const isOpen = !defaultCompositionRef && !enforcedCompositionRef;
-    return productObstacles(platform, xrd).map((it) => (isOpen && it.code === 'composition-missing' ? warning(it) : it));
+    return productObstacles(platform, xrd).map((it) =>
+      isOpen && it.code === 'composition-missing' ? warning(it) : it,
+    );
   });
   return [
     ...products,

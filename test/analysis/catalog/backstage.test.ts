@@ -18,8 +18,8 @@ import { loadPlatform } from '../../../src/simulator/platform/load.js';
 import { airframe } from '../../support/cli.js';
 import { docExample } from '../../support/docs.js';
 import { ROOT, scratch, writeFiles } from '../../support/files.js';
-import { fillForm, submit } from './backstage.js';
-import { distFiles, filesOf, xrd } from './fixtures.js';
+import { fillForm, requestFile, submit } from './backstage.js';
+import { composition, distFiles, filesOf, xrd } from './fixtures.js';
 
 const TEXT = { type: 'string' };
 const object = (properties: object, rest = {}) => ({ type: 'object', properties, ...rest });
@@ -208,6 +208,14 @@ describe('the form', () => {
     }
   });
 
+  it('escapes the control characters that kubectl refuses in a file', async () => {
+    const { files } = await storefront(manifests);
+    const note = 'it\u0092s \u007f\u009f\ufffe\uffff\u0001';
+    const { text } = submit(files, 'queue', { name: 'a', spec: { note, values: { [note]: [note] } } });
+    expect(text).toMatch(/^[\n -~]*$/);
+    expect(read(text).spec).toMatchObject({ note, values: { [note]: [note] } });
+  });
+
   it("keeps the contract's text as text", async () => {
     const hostile = '${{ secrets.token }} {% raw %} <b>';
     const properties = { [hostile]: { type: 'string', description: hostile, default: hostile }, on: TEXT };
@@ -222,9 +230,63 @@ describe('the form', () => {
     expect(JSON.stringify([template.spec.steps, template.spec.output])).not.toContain('secrets');
   });
 
+  it('keeps an empty text that was chosen from a list, and states a pattern that it cannot check', async () => {
+    const properties = { suffix: { ...TEXT, enum: ['', '-a'] }, word: { ...TEXT, pattern: '^[[:alpha:]]+$' } };
+    const { specOf, template } = await storefront([xrd({ properties }), application()]);
+    expect([specOf({}), specOf({ suffix: '' })]).toEqual([{}, { suffix: '' }]);
+    expect(template.spec.parameters[1].properties.spec.properties.word.description).toContain('`^[[:alpha:]]+$`');
+  });
+
+  it('leaves out an empty field that has the name of a method of every object', async () => {
+    const { files } = await storefront([xrd({ properties: { valueOf: TEXT } }), application()]);
+    const specOf = (spec: object) => read(requestFile(files['backstage/queue/request.yaml.njk']!, spec)).spec;
+    expect([specOf({}), specOf({ valueOf: 'a' })].map((it) => JSON.stringify(it))).toEqual(['{}', '{"valueOf":"a"}']);
+  });
+
   it('has one page for a product without fields', async () => {
     const { specOf, template } = await storefront([xrd({}), application()]);
     expect([template.spec.parameters.length, specOf({})]).toEqual([1, {}]);
+  });
+});
+
+describe('the variant', () => {
+  const queue = xrd({});
+  Object.assign(queue.spec, { defaultCompositionRef: { name: 'aws' } });
+  const variants = ['aws', 'gcp', 'azure'].map((name) => ({
+    ...composition(name, 'a: b'),
+    metadata: { name, labels: { 'airframe/variant': name } },
+  }));
+  const policy = (name: string, expression: string) =>
+    [
+      ['ValidatingAdmissionPolicy', { validations: [{ expression }] }],
+      ['ValidatingAdmissionPolicyBinding', { policyName: name, validationActions: ['Deny'] }],
+    ].map(([kind, spec]) => ({ apiVersion: 'admissionregistration.k8s.io/v1', kind, metadata: { name }, spec }));
+  const gitOnly = policy('git', 'request.userInfo.username == "argocd"');
+  const locked = policy('lock', '!has(object.spec.crossplane)');
+  const onlyGcp = policy(
+    'clouds',
+    'request.namespace != "pay" || has(object.spec.crossplane) && object.spec.crossplane.compositionSelector.matchLabels["airframe/variant"] == "gcp"',
+  );
+  const manifests = [queue, ...variants, application(), application({}, 'pay', 'pay'), ...gitOnly];
+
+  it('is not asked for where the platform chooses it', async () => {
+    const { template } = await storefront([...manifests, ...locked]);
+    expect(Object.keys(template.spec.parameters[0].properties)).toEqual(['name', 'destination']);
+  });
+
+  it('must be one that the destination admits', async () => {
+    const { template, files } = await storefront([...manifests, ...onlyGcp]);
+    await expectValidEntity(files['backstage/queue/template.yaml']!);
+    const accepted = (destination: string) =>
+      [undefined, 'aws', 'gcp'].filter(
+        (variant) => fillForm(template, { name: 'a', destination, variant }).errors.length === 0,
+      );
+    expect([accepted('shop (shop)'), accepted('pay (pay)')]).toEqual([[undefined, 'aws', 'gcp'], ['gcp']]);
+  });
+
+  it('rules out a destination that admits none', async () => {
+    const { template } = await storefront([...manifests, ...locked, ...onlyGcp]);
+    expect(template.spec.parameters[0].properties.destination.enum).toEqual(['shop (shop)']);
   });
 });
 

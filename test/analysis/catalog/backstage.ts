@@ -39,3 +39,8 @@ export function submit(files: Record<string, string>, product: string, answers: 
   const text: string = engine.renderString(files[posix.join(folder, write.url)], { values: write.values });
   return { path: write.targetPath as string, text, publish };
 }
+
+/** The file that a skeleton gives for this spec, without a form. */
+export function requestFile(skeleton: string, spec: object): string {
+  return engine.renderString(skeleton, { values: { name: 'a', namespace: 'a', spec } });
+}

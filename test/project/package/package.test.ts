@@ -162,11 +162,14 @@ describe('providers', () => {
     }
   });
 
-  it.each(['sqs.aws.m.upbound.io', 'sqs.aws.upbound.io'])('are replaced for every group by a flag for %s', async (group) => {
-    const both = composition('one', `${queue}---\n${queue.replace('.m.', '.')}`);
-    const { needs } = await buildOf([both, sqs], '--dependency', `${group}=example.org/sqs:v1.0.0`);
-    expect(needs).toEqual(['Provider example.org/sqs v1.0.0', 'Function function-go-templating v0.13.3']);
-  });
+  it.each(['sqs.aws.m.upbound.io', 'sqs.aws.upbound.io'])(
+    'are replaced for every group by a flag for %s',
+    async (group) => {
+      const both = composition('one', `${queue}---\n${queue.replace('.m.', '.')}`);
+      const { needs } = await buildOf([both, sqs], '--dependency', `${group}=example.org/sqs:v1.0.0`);
+      expect(needs).toEqual(['Provider example.org/sqs v1.0.0', 'Function function-go-templating v0.13.3']);
+    },
+  );
 
   it.each([
     [{ inline: { template: 'apiVersion: sqs.aws.m.upbound.io/{{ .version }}' } }],

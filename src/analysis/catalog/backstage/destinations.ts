@@ -1,4 +1,5 @@
 // Where a request can go: the folders that the teams' Applications sync, and the namespaces that their projects admit.
+import { denyingPolicies } from '../../../apiserver/admission-policies.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { isManifest, type Dist } from '../../../core/manifests/index.js';
 import { listOf, mapOf, textOf } from '../../../core/model/json.js';
@@ -27,6 +28,7 @@ export interface Destination {
   readonly project?: Manifest;
   /** The Compositions whose cloud the cluster lacks. */
   readonly notOffered: readonly string[];
+  readonly policies: ReturnType<typeof denyingPolicies>;
 }
 
 /** Without bootstrap files, the folder counts as one cluster, and each of its Applications as a team's. */
@@ -39,6 +41,7 @@ export function destinationsOf(dist: Dist, folder: string, warnings: Finding[]):
     const documents = own.flatMap((file) => file.documents);
     const objects = documents.map(({ value }) => value).filter(isManifest);
     const notOffered = compositionsNotOffered(documents);
+    const policies = denyingPolicies(objects);
     return requestSources.flatMap((source) => {
       const { application, path, revision } = source;
       const project = projectOf(objects, application);
@@ -55,7 +58,7 @@ export function destinationsOf(dist: Dist, folder: string, warnings: Finding[]):
       const branch = revision === 'HEAD' ? '' : revision.replace(/^refs\/heads\//, '');
       return namespaces.map((namespace): Destination => {
         const label = `${namespace} (${name ?? application})`;
-        return { label, namespace, repoUrl, folder: path, branch, application, project, notOffered };
+        return { label, namespace, repoUrl, folder: path, branch, application, project, notOffered, policies };
       });
     });
   });

@@ -2,9 +2,9 @@
 import { readClasses } from '../../../core/model/classes.js';
 import type { JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { text, value } from '../../shared/markdown.js';
+import { code, text, value } from '../../shared/markdown.js';
 import { rulesOf } from '../fields.js';
-import { valueKeywords } from '../json-schema.js';
+import { uncheckedPattern, valueKeywords } from '../json-schema.js';
 
 export function formOf(schema: OpenApiSchema): JsonObject {
   const { properties, additionalProperties, items, type } = schema;
@@ -74,5 +74,10 @@ function fieldsOf(schema: OpenApiSchema): JsonObject {
 function helpFor(schema: OpenApiSchema): string {
   const { description = schema.description ?? '', classes = [] } = readClasses(schema) ?? {};
   const meanings = classes.map(({ name, meaning }) => `- ${value(name)}: ${text(meaning)}`).join('\n');
-  return [text(description), meanings, rulesOf(schema).join(' ')].filter((part) => part !== '').join('\n\n');
+  const pattern = uncheckedPattern(schema);
+  const rules = [
+    ...(pattern === undefined ? [] : [`Must match the RE2 pattern ${code(pattern)}.`]),
+    ...rulesOf(schema),
+  ];
+  return [text(description), meanings, rules.join(' ')].filter((part) => part !== '').join('\n\n');
 }

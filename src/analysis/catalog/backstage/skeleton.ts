@@ -7,8 +7,10 @@ import { GENERATED } from '../../shared/markdown.js';
 import type { Product } from '../product.js';
 import { switchOf } from './form.js';
 
-/** JSON leaves these as they are, and YAML would read them as the end of a line. */
-const LINE_ENDS = ['\u0085', '\u2028', '\u2029'].map(unicodeEscape);
+/** JSON leaves these as they are. YAML would read some as the end of a line, and kubectl refuses a file with the others. */
+const NOT_IN_YAML = [...Array.from({ length: 33 }, (_, at) => 0x7f + at), 0x2028, 0x2029, 0xfffe, 0xffff].map((code) =>
+  unicodeEscape(String.fromCharCode(code)),
+);
 
 /** A text as a Nunjucks expression. */
 export function literal(text: string): string {
@@ -20,7 +22,7 @@ export function skeletonOf({ xrd, version, contract }: Product, selectsVariant: 
   const spec = contract.properties?.spec ?? {};
   const selector = ['crossplane', 'compositionSelector', 'matchLabels', VARIANT_LABEL];
   const variant = `${selector.map((key, at) => `\n${'  '.repeat(at + 1)}${key}:`).join('')} ${asJson('values.variant')}`;
-  const escapes = LINE_ENDS.map((escape) => ` | replace(r/${escape}/g, ${literal(escape)})`).join('');
+  const escapes = NOT_IN_YAML.map((escape) => ` | replace(r/${escape}/g, ${literal(escape)})`).join('');
   const given = [...givenFields('values.spec', spec), ...(selectsVariant ? ['values.variant'] : [])];
   return [
     `{# ${GENERATED} #}`,
@@ -90,7 +92,13 @@ function isGiven(owner: string, parent: OpenApiSchema, key: string): string {
   const name = switchOf(parent, key);
   if (name !== undefined) return member(owner, name);
   const [field, schema = {}] = [member(owner, key), parent.properties?.[key]];
-  if (parent.required?.includes(key) || schema.default !== undefined) return `${field} is defined`;
+  // A field such as `toString` is found on every object.
+  const guard = key in Object.prototype ? `${field} is not callable and ` : '';
+  return guard + hasValue(field, schema, parent.required?.includes(key) === true);
+}
+
+function hasValue(field: string, schema: OpenApiSchema, isRequired: boolean): string {
+  if (isRequired || schema.default !== undefined || schema.enum?.includes('')) return `${field} is defined`;
   if (Object.keys(schema.properties ?? {}).length > 0) return `(${givenFields(field, schema).join(' or ')})`;
   if (schema.type === 'array' || schema.type === 'object') return `${field} | length`;
   return schema.type === 'string' ? field : `(${field} or ${field} === 0 or ${field} === false)`;

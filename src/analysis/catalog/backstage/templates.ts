@@ -2,7 +2,6 @@
 import { InputError } from '../../../core/findings/errors.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { printYaml, type Dist } from '../../../core/manifests/index.js';
-import { VARIANT_LABEL } from '../../../core/model/conventions.js';
 import { valueAt, type JsonObject } from '../../../core/model/json.js';
 import type { Composition } from '../../../core/model/objects.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
@@ -13,6 +12,7 @@ import type { Product } from '../product.js';
 import { destinationsOf, type Destination } from './destinations.js';
 import { formOf } from './form.js';
 import { literal, skeletonOf } from './skeleton.js';
+import { choiceAt, variantForm, type VariantForm } from './variants.js';
 
 const GIT_HOSTS = {
   github: { action: 'publish:github:pull-request', link: 'remoteUrl', noun: 'pull request', input: {} },
@@ -58,13 +58,17 @@ export function backstageFiles(
   const targets: string[] = [];
   for (const product of products) {
     const compositions = platform.compositionsOf(product.xrd);
-    const destinations = all.filter((destination) => admits(destination, product, compositions));
+    const choices = all
+      .filter((destination) => admits(destination, product, compositions))
+      .map((destination) => choiceAt(product, compositions, destination))
+      .filter(({ allowed }) => allowed.length > 0);
+    const destinations = choices.map(({ destination }) => destination);
     if (destinations.length === 0) {
       const message = "No team's Application can sync this product, so it gets no Backstage template.";
       warnings.push({ code: 'no-template', severity: 'warning', where: [product.xrd.metadata.name], message });
       continue;
     }
-    const variants = variantField(product, compositions);
+    const variants = variantForm(product, compositions, choices);
     files.set(`${product.name}/template.yaml`, asFile(templateOf(product, { host, destinations, variants })));
     files.set(`${product.name}/${SKELETON}`, skeletonOf(product, variants !== undefined));
     targets.push(`./${product.name}/template.yaml`);
@@ -91,18 +95,6 @@ function admits(
   return namespaced && refusal === undefined && !isLacking;
 }
 
-/** The choice of a variant, where a request has one. */
-function variantField({ xrd }: Product, compositions: readonly Composition[]): JsonObject | undefined {
-  const labelOf = ({ metadata }: Composition): string | undefined => metadata.labels?.[VARIANT_LABEL];
-  const variants = [...new Set(compositions.flatMap((composition) => labelOf(composition) ?? []))];
-  if (variants.length < 2 || xrd.spec.enforcedCompositionRef) return undefined;
-  const usual = compositions.find(({ metadata }) => metadata.name === xrd.spec.defaultCompositionRef?.name);
-  const help = usual && {
-    description: `Leave it empty for the default, ${text(labelOf(usual) ?? usual.metadata.name)}.`,
-  };
-  return { type: 'string', title: 'Variant', ...help, enum: variants };
-}
-
 /** Backstage takes 63 characters, and no two separators in a row. */
 function entityName(name: string): string {
   return name
@@ -114,7 +106,7 @@ function entityName(name: string): string {
 interface Offer {
   readonly host: GitHost;
   readonly destinations: readonly Destination[];
-  readonly variants?: JsonObject;
+  readonly variants?: VariantForm;
 }
 
 function templateOf(product: Product, offer: Offer): JsonObject {
@@ -146,7 +138,7 @@ function pagesOf(product: Product, { destinations, variants }: Offer): JsonObjec
   const spec = contract.properties?.spec;
   const request = {
     title: 'Request',
-    required: ['name', 'destination', ...(variants && !xrd.spec.defaultCompositionRef ? ['variant'] : [])],
+    required: ['name', 'destination', ...(variants?.isRequired ? ['variant'] : [])],
     properties: {
       name: {
         title: 'Name',
@@ -158,8 +150,9 @@ function pagesOf(product: Product, { destinations, variants }: Offer): JsonObjec
         enum: labels,
         ...(labels.length === 1 && { default: labels[0] ?? '' }),
       },
-      ...(variants && { variant: variants }),
+      ...(variants && { variant: variants.field }),
     },
+    ...(variants && variants.conditions.length > 0 && { allOf: [...variants.conditions] }),
   };
   if (!spec || Object.keys(spec.properties ?? {}).length === 0) return [request];
   const { kind } = xrd.spec.names;
