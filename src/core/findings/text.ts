@@ -10,6 +10,9 @@ const PLAIN: TextStyle = { heading: (text) => text, label: (text) => text };
 /** Characters that drive a terminal, end a line unseen, or change the direction of the text around them. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\p{Bidi_Control}\u2028\u2029]/gu;
 
+/** Characters that Go's YAML parser refuses anywhere in a document, unless they are escaped. */
+export const REFUSED_IN_YAML = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
+
 /** Characters that look like a space or like nothing, as they come with text from a web page. */
 export const FALSE_SPACE = /[\u00a0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/g;
 

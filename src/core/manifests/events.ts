@@ -2,7 +2,7 @@ import { EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLException, typ
 import { InputError } from '../findings/errors.js';
 import type { FieldPath } from '../model/json.js';
 import { LIMITS, mebibytes } from './limits.js';
-import { markdownFences, misplacedSpaces, type PastedMistake } from './pasted.js';
+import { controlCharacter, markdownFences, misplacedSpaces, type PastedMistake } from './pasted.js';
 import { resolvePlainScalar } from './scalars.js';
 import { lineStarts, type Chunk } from './split.js';
 
@@ -31,6 +31,8 @@ export class ParsedChunk {
       const message = `The document is larger than the limit of ${mebibytes(LIMITS.documentCharacters)}.`;
       throw new InputError({ code: 'input-too-large', ...this.position(0), message, fix: 'Split it with `---`.' });
     }
+    const control = controlCharacter(this.text);
+    if (control) throw this.refusal(control);
     this.events = this.parse();
     this.refuseMisplacedSpaces();
   }

@@ -1,6 +1,6 @@
 // What comes along when YAML is copied from a web page or a chat, and which the parser's own errors do not name.
 import type { Finding } from '../findings/finding.js';
-import { FALSE_SPACE } from '../findings/text.js';
+import { FALSE_SPACE, REFUSED_IN_YAML } from '../findings/text.js';
 
 export interface PastedMistake extends Pick<Finding, 'message' | 'fix'> {
   readonly offset: number;
@@ -16,7 +16,7 @@ export function misplacedSpaces(text: string): PastedMistake[] {
   if (text.search(FALSE_SPACE) === -1) return [];
   return Array.from(text.matchAll(MISPLACED_SPACE), (match) => {
     const offset = match.index + match[0].length;
-    const code = text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, '0');
+    const code = codeAt(text, offset);
     const name = ['00A0', '2007', '202F'].includes(code) ? 'A no-break space' : 'An invisible character';
     return {
       offset,
@@ -24,6 +24,22 @@ export function misplacedSpaces(text: string): PastedMistake[] {
       fix: 'Replace each with a plain space. They come with text that is copied from a web page or a document.',
     };
   });
+}
+
+/** The first control character for which kubectl refuses the text. It reads JSON with a parser that takes them. */
+export function controlCharacter(text: string): PastedMistake | undefined {
+  const offset = text.search(REFUSED_IN_YAML);
+  if (offset === -1 || /^\s*\{/.test(text)) return undefined;
+  const code = codeAt(text, offset);
+  return {
+    offset,
+    message: `A control character (U+${code}) stands here, which kubectl refuses in YAML.`,
+    fix: `Remove it, or write it as \\u${code} inside double quotes.`,
+  };
+}
+
+function codeAt(text: string, offset: number): string {
+  return text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, '0');
 }
 
 export function markdownFences(text: string): PastedMistake[] {

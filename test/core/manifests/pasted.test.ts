@@ -35,3 +35,10 @@ it('a finding shows a no-break space in a value', () => {
     'small\\u00a0',
   );
 });
+
+it.each(['007F', '009B', 'FFFF'])('refuses U+%s in YAML as kubectl does, but not in JSON or when escaped', (code) => {
+  const character = String.fromCharCode(parseInt(code, 16));
+  expect(() => parseDocuments(`a: 1\nb: "${character}"\n`, 'f.yaml')).toThrow(`A control character (U+${code})`);
+  for (const text of [`{"b": "${character}"}`, `b: "\\u${code}"`])
+    expect(parseDocuments(text, 'f.yaml')[0].value).toEqual({ b: character });
+});

@@ -1,4 +1,5 @@
 // Reads a template's output as Kubernetes' YAML-or-JSON decoder does, traps included.
+import { REFUSED_IN_YAML } from '../../../core/findings/text.js';
 import { isReportedError, messageOf } from '../../../core/findings/errors.js';
 import { ParsedChunk } from '../../../core/manifests/events.js';
 import { buildValues } from '../../../core/manifests/values.js';
@@ -8,7 +9,6 @@ import { hasStrayBytes, joinParts } from '../../../gotemplate/index.js';
 import { Fatal, type Warning } from '../../reconcile/result.js';
 
 const LOOK_AHEAD = 1024;
-const UNPRINTABLE = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
 const CACHED_DOCUMENTS = 300;
 
 /** By their text. Most documents repeat from one reconcile to the next, and then stay the same object. */
@@ -119,7 +119,7 @@ function firstNode(document: string, warnings: Warning[]): string {
 }
 
 function parseYaml(source: string, position: number): Json {
-  if (UNPRINTABLE.test(source)) throw undecodable(`YAML document ${position}: control characters are not allowed`);
+  if (REFUSED_IN_YAML.test(source)) throw undecodable(`YAML document ${position}: control characters are not allowed`);
   try {
     const chunk = new ParsedChunk({ text: source.replaceAll('\r\n', '\n'), line: 1 }, 'output');
     return buildValues(chunk, { values: 0, characters: 0 })[0]?.value ?? null;
