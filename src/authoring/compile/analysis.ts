@@ -22,7 +22,7 @@ export function awaitedResource(source: Source): string | undefined {
   return source.from === 'item' ? resourceListing(source.list) : undefined;
 }
 
-export function readsConnection(source: Source): boolean {
+function readsConnection(source: Source): boolean {
   return source.from === 'connection' || (source.from === 'reported' && source.connection === true);
 }
 

@@ -27,7 +27,7 @@ const healthy = (kind: string, name: string) => ({
   spec: { package: `xpkg.crossplane.io/crossplane-contrib/${name}:v1.0.0` },
   status: conditions({ Installed: 'True', Healthy: 'True' }),
 });
-export const PACKAGES = [healthy('Function', 'function-go-templating'), healthy('Provider', 'provider-aws-sqs')];
+const PACKAGES = [healthy('Function', 'function-go-templating'), healthy('Provider', 'provider-aws-sqs')];
 
 /** Everything that a cluster would hold once this simulation has come to rest. */
 export function dumpOf(root: Simulation): any[] {
