@@ -57,8 +57,9 @@ export function printAdoption(io: Io, format: Format, result: AdoptResult): void
   const notes = diff.notes.filter(({ severity }) => severity === 'warning');
   const report = formatText(diff, colorsFor(io)).trimEnd();
   printFindings(io, format, [...findings, ...notes], {
-    summary: `${printable(written)}\n\nCompared with the original:\n\n${report}\n`,
+    summary: `${printable(written)}\n\nCompared with the original:\n\n${report}`,
   });
+  if (verdict.length > 0) io.stdout.write('\n');
   printFindings(io, format, verdict);
   // The report has shown these.
   if (hasErrors(diff.notes)) io.exitCode = 1;

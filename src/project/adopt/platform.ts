@@ -11,7 +11,7 @@ import { runApp } from '../synth/run-app.js';
 import { convert, type Conversion } from './conversion.js';
 import { MAIN_FILE, printMainModule, type AdoptedProduct, type AdoptedVariant } from './products.js';
 import { classesOf } from './variant/classes.js';
-import { printVariantModule } from './variant/module.js';
+import { constructIdOf, printVariantModule } from './variant/module.js';
 
 const NEEDED_PACKAGES = ['cdk8s-airframe', 'cdk8s', 'zod', 'tsx'];
 /** These are faults of the original, which `verify` also reports. The code says the same, with a waiver. */
@@ -116,7 +116,7 @@ function giveWay(
   if (own.length === 0 || !conversion || setbacks.whole !== undefined) return false;
   const describe = ({ field, message }: Finding): string => (field ? `${field}: ${message}` : message);
   const keyOf = ({ where }: Finding): string | undefined =>
-    conversion.converted.resources.find(({ key }) => key.replaceAll('/', '--') === where?.[1])?.key;
+    conversion.converted.resources.find(({ key }) => constructIdOf(key) === where?.[1])?.key;
   const waived = conversion.waivers.map(({ code, resource }) => `${code} ${resource}`);
   for (const error of own) {
     const [key, { code, field }] = [keyOf(error), error];

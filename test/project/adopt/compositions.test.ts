@@ -249,7 +249,7 @@ describe('the closing diff', () => {
     [/this\.readyWhen\(.*/, ''],
     [/'Running'/, "'Ready'"],
     [/(networkId: )network\.status/g, '$1current(network).status'],
-    [/(subnetId: )current\(subnet1\)/, '$1current(subnet0)'],
+    [/current\(subnet0\)/, 'current(subnet1)'],
     [/connectionSecretNamespace: 'secrets',/, ''],
     [/conventions: 'crossplane',/, ''],
     [/compositionName: 'site-function',/, ''],
@@ -308,6 +308,28 @@ describe('the command', () => {
       expect.arrayContaining(['not-adopted', 'not-converted', 'conversion-differs']),
     );
   }, 120_000);
+
+  it.each([
+    [
+      'a value that a map lacks',
+      {
+        resources: [
+          part('one', {}, [from('spec.note', 'note', { type: 'map', map: { a: 'b' } })]),
+          part('two', {}, []),
+        ],
+      },
+    ],
+    [
+      'a missing EnvironmentConfig',
+      {
+        environment: { environmentConfigs: [{ type: 'Reference', ref: { name: 'none' } }] },
+        resources: [part('one', {}, [])],
+      },
+    ],
+  ])('does not blame the conversion for %s in mode Resources', async (_, input) => {
+    const adopted = await adopt([SMALL, composition('site', 'Site', 'resources', input)]);
+    expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
+  });
 
   it('writes the code in a folder without packages, and says that it did not compare it', async () => {
     const cwd = scratch({ 'apis/all.yaml': yamlOf([SMALL, original]) });

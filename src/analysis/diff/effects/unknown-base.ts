@@ -11,6 +11,10 @@ import type { Trace } from './trace.js';
 
 const isUnsupported = (code: string): boolean => code.startsWith('unsupported-');
 
+/** Mode Resources has no steps, so its failures name none. */
+const withoutStep = ({ message }: Failure): string =>
+  message.replace(/pipeline step ".*?" returned a fatal result: /, '');
+
 export function failed({ secrets }: Context, what: string, { code, message }: Failure): Outcome {
   const failure = `${what}: ${secrets.text(message)}`;
   // Crossplane can run what Airframe cannot, so that is no failure.
@@ -49,7 +53,7 @@ export function withoutLiveState(
     const isStuckAlike =
       (failure.nested === true || failure.code !== 'template-failed') &&
       !isUnsupported(failure.code) &&
-      creation.message === failure.message;
+      withoutStep(creation) === withoutStep(failure);
     // A derived request can have a value that no map of patches has. A template words that failure in another way.
     const isUnmapped =
       derived === true &&

@@ -27,6 +27,11 @@ export function printVariantModule(conversion: Conversion, specifiers: Specifier
   return new VariantModule(conversion).print(specifiers);
 }
 
+/** A construct's id cannot hold a slash, or be a name that every object has. Such a key is pinned. */
+export function constructIdOf(key: string): string {
+  return key in Object.prototype ? `${key}-resource` : key.replaceAll('/', '--');
+}
+
 class VariantModule {
   readonly #identifiers = new Identifiers([...Object.keys(library), ...OWN_NAMES]);
   readonly #variables = new Map<string, string>();
@@ -50,7 +55,7 @@ class VariantModule {
     }
     const read = new Set(this.#prepared.values.flatMap(resourcesIn));
     for (const { key, createWhen, readyWhen, kind } of this.#prepared.resources) {
-      if (!read.has(key) && !createWhen && !readyWhen && !key.includes('/')) continue;
+      if (!read.has(key) && !createWhen && !readyWhen && constructIdOf(key) === key) continue;
       const names = /^resource[ -]?\d+$/.test(key) ? [kind, key] : [key, `${key}-${kind}`];
       this.#variables.set(key, this.#identifiers.take(...names.map(camelCase)));
     }
@@ -194,9 +199,10 @@ class VariantModule {
       value ? [statement(call(`this.${method}`, variable ?? '', this.#printer.print(value, [key, method])))] : [];
     const creation = [
       ...(type && typeName ? [statement(type, `type ${typeName} = `)] : []),
-      statement(call(`${start}${type ? `<${typeName ?? flat(type)}>` : ''}`, 'this', stringLiteral(key), props)),
-      // A construct's id cannot hold a slash.
-      ...(key.includes('/') ? [statement(call('this.pinKey', variable ?? '', stringLiteral(key)))] : []),
+      statement(
+        call(`${start}${type ? `<${typeName ?? flat(type)}>` : ''}`, 'this', stringLiteral(constructIdOf(key)), props),
+      ),
+      ...(constructIdOf(key) !== key ? [statement(call('this.pinKey', variable ?? '', stringLiteral(key)))] : []),
     ];
     return { creation, conditions: [...condition('createWhen', createWhen), ...condition('readyWhen', readyWhen)] };
   }
