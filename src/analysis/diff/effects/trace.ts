@@ -1,6 +1,6 @@
 import { canonicalJson, jsonEqual } from '../../../core/model/json.js';
 import type { Composition, Manifest } from '../../../core/model/objects.js';
-import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
+import { patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
 import type { Simulation } from '../../../simulator/index.js';
 import type { Outcome } from '../report.js';
 import { revisionOutcomes } from './binding.js';
@@ -68,11 +68,11 @@ export function traceRequest(context: Context, pair: RequestPair, revisions: Rev
   return { composition: simulation.composition, outcomes: [...outcomes, ...later.map(withNewDefaultNote)] };
 }
 
-/** A patch that fails in mode Resources leaves the other resources live, and a pipeline takes those over. */
+/** A patch that fails in mode Resources leaves the other resources live, and a template takes those over. */
 function leavesResourcesMode({ head }: Context, live: Simulation): boolean {
   return withNested(live).every(([{ last, composition }]) => {
     const successor = head.compositions.find(({ metadata }) => metadata.name === composition?.metadata.name);
-    return !last?.fatal && successor !== undefined && !isResourcesMode(successor);
+    return !last?.fatal && successor !== undefined && patchSources(successor).length === 0;
   });
 }
 
