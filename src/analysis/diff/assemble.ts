@@ -5,7 +5,7 @@ import type { ClusterComparison } from './clusters/compare.js';
 import { judgeCluster } from './clusters/judge.js';
 import { changeGraphs } from './graphs.js';
 import { isBlocking, type ObjectChange } from './objects/change.js';
-import { describeUnreached } from './reach/unreached.js';
+import { describeUnreached, newRequestsDiffer } from './reach/unreached.js';
 import type { ContractChange, DiffReport, InCluster } from './report.js';
 import type { Simulated } from './simulate.js';
 
@@ -66,6 +66,7 @@ export function assembleReport(
     ...warnings,
     ...general.flatMap((run) => [...run.findings, ...run.warnings]),
     ...parts.flatMap((part) => part.notes),
+    ...runs.flatMap(({ branches }) => [...branches.values()].flatMap(newRequestsDiffer)),
     ...acknowledgements.findings(!isWhole),
   ];
   return {

@@ -150,3 +150,6 @@ export interface DiffReport {
   /** What is neither a change nor an effect: what could not be known, and faults of the acknowledgements. */
   readonly notes: readonly Finding[];
 }
+
+/** The code of the warning that a change reaches new requests only. */
+export const NEW_REQUESTS_DIFFER = 'new-requests-differ';

@@ -18,6 +18,11 @@ export function hasReadinessChecks(composition: Composition, key: string): boole
   return resourceTemplates(composition).some((it) => it.key === key && it.readinessChecks.length > 0);
 }
 
+/** Whether patches make the resource, so that advice for a template is of no use. */
+export function isPatched(composition: Composition, key: string): boolean {
+  return resourceTemplates(composition).some((it) => it.key === key);
+}
+
 /** The Secret that function-patch-and-transform composes by itself, for as long as it has a connection detail. */
 export function isFunctionSecret(key: string, { type }: Manifest): boolean {
   return key.endsWith(CONNECTION_SECRET.keySuffix) && type === CONNECTION_SECRET.type;
@@ -27,11 +32,11 @@ export function isFunctionSecret(key: string, { type }: Manifest): boolean {
 export function withoutSecretName({ composition, resources }: Simulation): string[] {
   return (composition ? resourceTemplates(composition) : []).flatMap(({ key, patches }) => {
     const live = resources.get(key);
-    const isPatched = patches.some(
+    const getsName = patches.some(
       ({ to, toFieldPath }) =>
         to === 'resource' && isAtOrBelow(['spec', 'writeConnectionSecretToRef', 'name'], pathOf(toFieldPath)),
     );
-    return live && isPatched && !writesConnectionSecret(live.stored) ? [key] : [];
+    return live && getsName && !writesConnectionSecret(live.stored) ? [key] : [];
   });
 }
 

@@ -10,7 +10,7 @@ export {
 } from './dist.js';
 export type { Dist } from './dist.js';
 export { distDocuments } from './dist-documents.js';
-export { DistIndex } from './dist-index.js';
+export { asUnrelated, DistIndex } from './dist-index.js';
 export { isManifest, parseDocuments, type Document, type Located } from './documents.js';
 export { isHidden, isManifestPath, listFiles, readBytes, readDocuments, readFiles, type Enters } from './files.js';
 export { isPartial, unappliedPatches } from './kustomize.js';

@@ -7,7 +7,7 @@ import type { Document } from './documents.js';
 /** The fields of a kustomization that can change what an XRD or a Composition does. */
 const EDITS = ['patches', 'patchesStrategicMerge', 'patchesJson6902', 'replacements', 'transformers'];
 
-export function isKustomization({ file }: Document): boolean {
+export function isKustomization({ file }: Pick<Document, 'file'>): boolean {
   return /^kustomization\.ya?ml$/.test(basename(file));
 }
 

@@ -7,6 +7,7 @@ import { autoReady } from './auto-ready.js';
 import { environmentConfigs } from './environment-configs.js';
 import type { PipelineFunction, PlannedStep } from './function.js';
 import { goTemplating } from './go-templating/index.js';
+import { emptyFieldWarnings, withoutEmptyFields } from './patch-and-transform/empty-fields.js';
 import { patchAndTransform, resourcesModeSteps } from './patch-and-transform/index.js';
 import { isResourcesMode } from './patch-and-transform/read.js';
 import { recognise, type InstalledFunction } from './recognition.js';
@@ -25,8 +26,9 @@ export const planPipeline = memoized(pairSteps);
 
 function pairSteps(
   platform: LoadedPlatform,
-  composition: Composition,
+  stated: Composition,
 ): { steps: PlannedStep[]; unsupported: Finding[]; skipped?: PipelineStep[] } {
+  const composition = withoutEmptyFields(stated);
   const { metadata, spec } = composition;
   if (isResourcesMode(composition) && spec.resources)
     return { steps: resourcesModeSteps(composition), unsupported: [] };
@@ -82,12 +84,13 @@ export function stockFunctionOf(
   return recognise(step, installed, FUNCTIONS);
 }
 
-/** Warns of each step that is left out because it is declared harmless and cannot be run. */
+/** Warns of what is left out: a step that is declared harmless and cannot be run, and an empty field of a base. */
 export function skippedSteps(platform: LoadedPlatform, composition: Composition): Finding[] {
   const { name } = composition.metadata;
-  return (planPipeline(platform, composition).skipped ?? []).map(({ step, functionRef }) => ({
+  const steps = (planPipeline(platform, composition).skipped ?? []).map(({ step, functionRef }): Finding => ({
     code: 'step-skipped',
     severity: 'warning',
     message: `Step "${step}" of ${name} was left out: Airframe cannot run ${functionRef.name}, and the step is declared harmless.`,
   }));
+  return [...steps, ...emptyFieldWarnings(composition)];
 }

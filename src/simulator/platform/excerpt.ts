@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isReportedError } from '../../core/findings/errors.js';
+import { isReportedError, type ReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { isManifest, type DistIndex, type Document } from '../../core/manifests/index.js';
+import { asUnrelated, isManifest, type DistIndex, type Document } from '../../core/manifests/index.js';
+import { jsonEqual } from '../../core/model/json.js';
 import { platformFrom, type PlatformSources } from './load.js';
 import type { LoadedPlatform } from './platform.js';
 
@@ -11,22 +12,40 @@ type Work<T> = (platform: LoadedPlatform, warnings: readonly Finding[]) => T;
 
 /**
  * Does `work` on a platform that holds only the product of one request. Whenever it has looked for another product, it
- * is done again with that one too. After an error it is done with all, so that the error can name what there is.
+ * is done again with that one too. After an error it is done with all, so that the error can name what there is, unless
+ * the other products cannot be read.
  */
 export function withNeededProducts<T>(
   index: DistIndex,
-  [first, ...others]: readonly Document[],
+  documents: readonly Document[],
   sources: PlatformSources,
   work: Work<T>,
 ): T {
+  const kinds = documents.flatMap(({ value }) => (isManifest(value) ? [value.kind] : []));
+  const canExcerpt = kinds.length > 0 && canReadTwice(sources);
+  const first = canExcerpt && documents.length === 1 && attempt(() => withKinds(index, kinds, sources, work));
+  if (first && 'result' in first) return first.result;
+  const whole = attempt(() => index.whole());
+  if ('result' in whole) {
+    const warnings: Finding[] = [];
+    return work(platformFrom(whole.result, sources, warnings), warnings);
+  }
+  // Without an XRD for the request, what could not be read is the likely cause.
+  if (!canExcerpt || index.excerpt(kinds).xrds.length === 0) throw whole.error;
+  if (first) throw first.error;
+  const unrelated = whole.error.findings.map(asUnrelated);
+  return withKinds(index, kinds, sources, (platform, warnings) =>
+    work(platform, [...warnings, ...unrelated.filter((it) => !warnings.some((other) => jsonEqual(it, other)))]),
+  );
+}
+
+function attempt<T>(action: () => T): { result: T } | { error: ReportedError } {
   try {
-    if (isManifest(first?.value) && others.length === 0 && canReadTwice(sources))
-      return withKinds(index, [first.value.kind], sources, work);
+    return { result: action() };
   } catch (error) {
     if (!isReportedError(error)) throw error;
+    return { error };
   }
-  const warnings: Finding[] = [];
-  return work(platformFrom(index.whole(), sources, warnings), warnings);
 }
 
 function withKinds<T>(index: DistIndex, kinds: readonly string[], sources: PlatformSources, work: Work<T>): T {
@@ -36,7 +55,7 @@ function withKinds<T>(index: DistIndex, kinds: readonly string[], sources: Platf
   const platform = platformFrom(index.excerpt(kinds), { ...sources, withCatalog }, warnings).with({
     onUnknownKind: (group, kind) => sought.set(`${group} ${kind}`, [group, kind]),
   });
-  const result = work(platform, warnings);
+  const result = work(platform, [...warnings, ...index.passedOver()]);
   const loaded = platform.xrds.flatMap(({ spec }) => [spec.names.kind, spec.claimNames?.kind]);
   const missed = [...sought.values(), ...platform.schemas.kindsSeen()]
     .filter(([group = '', kind = '']) => !loaded.includes(kind) && index.defines(group, kind))

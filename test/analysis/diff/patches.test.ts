@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { byFunction, byResources, format, HOST, storeXrd, mapped, patch, server, TO_COMPOSITE } from '../patches.js';
-import { diffOf } from './support.js';
+import { compositionWith, patchStep, REQUIRED } from '../patches.js';
+import { diffOf, request } from './support.js';
 
 /** With requests that are derived from the contract. */
 const change = (before: object, after: object) =>
@@ -95,5 +96,99 @@ describe('mode Resources', () => {
       byResources([server([patch('metadata.name', 'metadata.name', format(fmt))])]),
     );
     expect(grades(await change(before, after))).toEqual(['orphaned server', 'created server']);
+  });
+});
+
+describe('edits that leave the compared requests as they are', () => {
+  const text = (string: object) => ({ transforms: [{ type: 'string', string }] });
+  const note = (more?: object) => patch('spec.tier', 'spec.forProvider.note', more);
+  const TRIM = text({ type: 'TrimSuffix', trim: '.0' });
+  const unjudged = ({ objects }: any) =>
+    objects.flatMap(({ grade, message }: any) => (grade === 'not-judged' ? [message] : [])).join();
+
+  it.each([TRIM, text({ type: 'Convert', convert: 'ToLower' }), { policy: { toFieldPath: 'ForceMergeObjects' } }])(
+    'names a patch that gets %j',
+    async (more) => {
+      const report = await change(byFunction([server([note()])]), byFunction([server([note(more)])]));
+      expect(unjudged(report)).toContain('the patch of "server" from spec.tier to spec.forProvider.note');
+    },
+  );
+
+  it('names it beside the effect of another patch, but not for an effect of its own', async () => {
+    const before = byFunction([server([note(), size({ small: 's', large: 'l' })])]);
+    const [hidden, shown] = [TRIM, format('%s-x')].map((more) =>
+      byFunction([server([note(more), size({ small: 'x', large: 'l' })])]),
+    );
+    expect(unjudged(await change(before, hidden))).toContain('from spec.tier');
+    expect(unjudged(await change(before, shown))).toBe('');
+  });
+
+  it('blocks an annotation of the request that overrules the name in the cloud', async () => {
+    const external = 'metadata.annotations[crossplane.io/external-name]';
+    const named = patch('metadata.name', external);
+    const report = await change(byFunction([server([named])]), byFunction([server([named, patch(external, external)])]));
+    expect(report.exitCode).toBe(1);
+  });
+
+  it('says what only a live request keeps, beside another effect', async () => {
+    const [old, next] = [size({ small: 's', large: 'l' }), size({ small: 'x', large: 'y' })];
+    const kept = await change(
+      byResources([server([old, patch('metadata.name', 'spec.forProvider.note')])]),
+      byResources([server([next])]),
+    );
+    expect(unjudged(kept)).toContain('created anew lacks: server (spec.forProvider.note)');
+    const waiting = await change(byFunction([server([old, note()])]), byFunction([server([next, note(REQUIRED)])]));
+    expect(unjudged(waiting)).toMatch(/created anew lacks: .*server/);
+  });
+
+  const config = (data: object) => ({
+    apiVersion: 'apiextensions.crossplane.io/v1beta1',
+    kind: 'EnvironmentConfig',
+    metadata: { name: 'shared' },
+    data,
+  });
+  const selecting = (more?: object) =>
+    byResources([server([patch('note', 'spec.forProvider.note', { type: 'FromEnvironmentFieldPath' })])], {
+      environment: { environmentConfigs: [{ type: 'Reference', ref: { name: 'shared' } }], ...more },
+    });
+  const between = (before: object[], after: object[]) =>
+    diffOf({ dist: [storeXrd(), ...before] }, { dist: [storeXrd(), ...after] }, ['--base', 'old']);
+
+  it('says that new requests lose a value that leaves the environment', async () => {
+    const report = await between([selecting(), config({ note: 'a' })], [selecting(), config({ other: 'a' })]);
+    expect(report.codes).toEqual(['new-requests-differ']);
+    expect(report.stdout).not.toContain('No effect');
+  });
+
+  it('names another way to select EnvironmentConfigs', async () => {
+    const shared = config({ note: 'a' });
+    const report = await between([selecting(), shared], [selecting({ policy: { resolution: 'Optional' } }), shared]);
+    expect(unjudged(report)).toContain('selects EnvironmentConfigs in another way');
+  });
+
+  it('judges a functionRef by the Functions of the folder', async () => {
+    const calling = (name: string) =>
+      compositionWith({ pipeline: [{ ...patchStep([server([])]), functionRef: { name } }] });
+    const installed = ['first', 'second'].map((name) => ({
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'Function',
+      metadata: { name },
+      spec: { package: 'example.org/function-patch-and-transform:v1' },
+    }));
+    const from = (name: string) => between([calling('first'), ...installed], [calling(name), ...installed]);
+    expect(await from('second')).toSatisfy(isQuiet);
+    expect(await from('frist')).toMatchObject({ exitCode: 1, objects: [{ grade: 'refused' }, {}] });
+    expect(unjudged(await change(calling('first'), calling('frist')))).toContain('"frist" in place of "first"');
+  });
+
+  it('names a label that goes, and blocks if a request selects by it', async () => {
+    const [before, after] = ['aws', 'amazon'].map((provider) => ({
+      ...byFunction([server([])]),
+      metadata: { name: 'store-one', labels: { provider } },
+    }));
+    expect(unjudged(await change(before, after))).toContain('selects by this label');
+    const requests = [request('orders', { crossplane: { compositionSelector: { matchLabels: { provider: 'aws' } } } })];
+    const report = await diffOf({ dist: [storeXrd(), before], requests }, { dist: [storeXrd(), after], requests });
+    expect([report.exitCode, grades(report)]).toEqual([1, ['ignored']]);
   });
 });

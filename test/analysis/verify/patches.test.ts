@@ -9,8 +9,8 @@ import { filesOf } from '../diff/support.js';
 import { byFunction, byResources, compositionWith, HOST, legacyXrd, mapped, patch, REQUIRED } from '../patches.js';
 import { server, SERVER, storeXrd, TO_COMPOSITE } from '../patches.js';
 
-async function verified(composition: any, xrd = composition.spec.resources ? legacyXrd() : storeXrd()) {
-  const files = filesOf({ dist: [xrd, composition], requests: [] });
+async function verified(composition: any, xrd = composition.spec.resources ? legacyXrd() : storeXrd(), more: object[] = []) {
+  const files = filesOf({ dist: [xrd, composition, ...more], requests: [] });
   const scope = xrd.apiVersion.endsWith('v1') ? 'Cluster' : 'Namespaced';
   const scoped = Object.entries(files).map(([name, text]) => [
     name,
@@ -135,4 +135,55 @@ it('only warns of a resource that is refused until a value arrives', async () =>
   expect((await verified(byFunction([server([HOST]), { ...service, patches: [] }]))).codes).toContain(
     'error missing-field',
   );
+});
+
+it('reports a patch from an environment that nothing fills', async () => {
+  const resources = [server([HOST, patch('note', 'spec.forProvider.note', { type: 'FromEnvironmentFieldPath' })])];
+  expect((await verified(byFunction(resources))).codes).toEqual(['error unknown-read']);
+  expect((await verified(byResources(resources))).codes).toContain('error unknown-read');
+  const environment = { defaultData: { note: 'a' } };
+  expect((await verified(byResources(resources, { environment }))).codes).toEqual(['warning resources-mode']);
+});
+
+it('names the readiness checks that it takes on trust', async () => {
+  const readinessChecks = [{ type: 'MatchCondition', matchCondition: { type: 'Raedy', status: 'True' } }];
+  const { findings } = await verified(byFunction([server([HOST], { readinessChecks })]));
+  expect(findings).toMatchObject([{ code: 'readiness-assumed', message: expect.stringContaining('Raedy') }]);
+});
+
+it('warns of connection details that no claim gets', async () => {
+  const xrd = legacyXrd();
+  xrd.spec.claimNames = { kind: 'StoreClaim', plural: 'storeclaims' };
+  const resources = [server([HOST], { connectionDetails: [{ name: 'port', value: '1' }] })];
+  expect((await verified(byResources(resources), xrd)).codes).toContain('warning write-ignored');
+  const published = byResources(resources, { writeConnectionSecretsToNamespace: 'system' });
+  expect((await verified(published, xrd)).codes).toEqual(['warning resources-mode']);
+});
+
+it('excuses a connection key while the request gives no name for the Secret, and only then', async () => {
+  const xrd = legacyXrd();
+  xrd.spec.connectionSecretKeys = ['password'];
+  const connectionDetails = [{ fromConnectionSecretKey: 'password' }];
+  const secret = [
+    patch('spec.tier', 'spec.writeConnectionSecretToRef.name'),
+    patch('spec.tier', 'spec.writeConnectionSecretToRef.namespace'),
+  ];
+  const codesWith = async (patches: object[]) =>
+    (await verified(byResources([server([HOST, ...patches], { connectionDetails })]), xrd)).codes.join();
+  expect(await codesWith(secret)).not.toMatch(/unknown-read|connection-key-unfilled/);
+  expect(await codesWith([])).toMatch(/unknown-read|connection-key-unfilled/);
+});
+
+it('drops an empty field of a base that a patch writes into, and warns', async () => {
+  const region = patch('metadata.name', 'spec.forProvider.region');
+  const resources = [server([HOST, region], { base: { ...SERVER, spec: null } })];
+  expect((await verified(byFunction(resources))).codes).toEqual(['warning empty-base-field']);
+  expect((await verified(byResources(resources))).codes).toEqual(['warning empty-base-field', 'warning resources-mode']);
+});
+
+it('checks the provider config of a resource in mode Resources', async () => {
+  const config = { apiVersion: SERVER.apiVersion, kind: 'ProviderConfig', metadata: { name: 'production' } };
+  const base = { ...SERVER, spec: { forProvider: { region: 'north' }, providerConfigRef: { name: 'prodution' } } };
+  const { codes } = await verified(byResources([server([HOST], { base })]), legacyXrd(), [config]);
+  expect(codes).toContain('error provider-config-not-installed');
 });

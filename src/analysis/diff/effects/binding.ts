@@ -41,11 +41,18 @@ export function bindingOutcomes(
   const [old, edited] = [before, after].map((request) =>
     crossplaneField(request, 'compositionSelector', 'matchLabels'),
   );
-  if (jsonEqual(old, edited) || compositionIfNew(context.head, after) === from) return [];
+  if ((old ?? edited) === undefined || compositionIfNew(context.head, after) === from) return [];
+  if (jsonEqual(old, edited)) return compositionIfNew(context.base, before) === from ? [lostSelection(old, from)] : [];
   const message = `Crossplane reads the selector only once. The request stays on ${from}, but moves without its data if it is ever created again, as after a rebuild of the control plane.`;
   const fix = 'Undo the edit; or, to move the request and lose its resources, set compositionRef.';
   // It blocks: Git would no longer say which variant is live, so later reports and a rebuild would both go wrong.
   return [{ grade: 'ignored', risky: true, field: 'compositionSelector', from: old, to: edited, message, fix }];
+}
+
+function lostSelection(labels: Json | undefined, composition: string | undefined): Outcome {
+  const message = `Its compositionSelector ${JSON.stringify(labels)} no longer finds ${composition} alone. The request stays there, but gets another Composition or none if it is ever created again, as after a rebuild of the control plane.`;
+  const fix = 'Keep the labels that requests select by, or give the request a compositionRef.';
+  return { grade: 'ignored', risky: true, message, fix };
 }
 
 /** Reports a request whose live revision the base does not hold, as happens during a rollout to another channel. */

@@ -4,7 +4,7 @@ import type { Json } from '../../../core/model/json.js';
 import { asWritten } from '../../shared/markdown.js';
 import { HIDDEN } from '../../../core/model/secrets.js';
 import { byCodeUnit } from '../fingerprint.js';
-import {
+import { NEW_REQUESTS_DIFFER,
   GRADES,
   type ContractChange,
   type Effect,
@@ -193,15 +193,17 @@ export function summarizeDiff(report: DiffReport): string {
   // "No effect" would be read as a verdict on the whole change.
   const others = objects.filter(({ grade }) => grade !== 'simulated');
   const running = functionsNotCompared(report);
+  const newDiffer = report.notes.some(({ code }) => code === NEW_REQUESTS_DIFFER);
   return [
     contract.length === 0 ? 'No change to any contract.' : `${count(contract.length, 'contract change')}.`,
     effects.length === 0
-      ? others.length + running.length === 0
+      ? others.length + running.length === 0 && !newDiffer
         ? `No effect on ${all}.`
         : `The simulation of ${all} shows no difference.`
       : `${count(effects.length, 'effect')} on ${checked.affected} of ${real > 0 && real < checked.count ? `${count(checked.count, 'request')}, ${checked.count - real} of them derived` : all}.`,
     others.length > 0 ? `${count(others.length, 'other change')}.` : [],
     gapsOf(report),
+    newDiffer ? 'New requests would differ.' : [],
     running.length > 0 ? `A change to ${running.join(' or ')} itself would not show.` : [],
     acknowledged > 0 ? `${acknowledged} acknowledged.` : [],
     blocking > 0 ? `${count(blocking, 'change needs', 'changes need')} an acknowledgement.` : [],

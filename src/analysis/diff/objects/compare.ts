@@ -9,6 +9,7 @@ import { byCodeUnit, fingerprint } from '../fingerprint.js';
 import type { Sides } from '../sides.js';
 import { judgeSyncAnnotation } from './argo.js';
 import { isBlocking, OBJECT_GRADES, type Inventories, type Judgement, type ObjectChange } from './change.js';
+import { newFunctionRefs } from './compositions.js';
 import { Inventory } from './inventory.js';
 import { textAt } from './lists.js';
 import { isProductObject, rulesOf } from './rules.js';
@@ -93,7 +94,10 @@ function updates(object: Sides<Manifest>, filed: Filed, all: Inventories): Objec
       field: formatPath(change.path),
       ...new Redactor().values(change, [object.base, object.head]),
     }));
-  return [...shown, ...simulated.slice(0, 1).map(({ judgement }) => describe(filed, 'changed', judgement, object))];
+  const calls = (object.head.kind === 'Composition' ? newFunctionRefs(object, all) : []).map((judgement) =>
+    describe(filed, 'changed', judgement, judgement.message),
+  );
+  return [...shown, ...calls, ...simulated.slice(0, 1).map(({ judgement }) => describe(filed, 'changed', judgement, object))];
 }
 
 function describe(

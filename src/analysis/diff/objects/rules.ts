@@ -3,6 +3,7 @@ import { mapOf } from '../../../core/model/json.js';
 import { groupOf, hasLabels, nameOf, type Manifest } from '../../../core/model/objects.js';
 import { APPLICATION_RULES, PROJECT_RULES } from './argo.js';
 import { always, type FieldRule, type KindRules } from './change.js';
+import { judgeSelectedLabel } from './compositions.js';
 import { OTHER_GUARD_RULES, POLICY_BINDING_RULES, POLICY_RULES } from './guards.js';
 import { textAt } from './lists.js';
 import {
@@ -42,7 +43,10 @@ const PRODUCT_RULES: KindRules = {
       'Airframe does not simulate a secret store.',
     ),
   },
-  label: SIMULATED,
+  label: ({ path: [, , key] }, all, object) =>
+    (object.head.kind === 'Composition' && !String(key).startsWith('airframe/')
+      ? judgeSelectedLabel(String(key), all, object)
+      : undefined) ?? SIMULATED(),
 };
 
 const ENVIRONMENT_RULES: KindRules = {

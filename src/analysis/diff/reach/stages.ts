@@ -56,6 +56,22 @@ export class StageComparison {
     });
     return typeof found === 'string' ? found : undefined;
   }
+
+  /** For a request on which the change has an effect: what it still has afterwards, and would not get if it were new. */
+  leftOverFor(request: Manifest): string | undefined {
+    const found = orFailure(() => {
+      const { base, head } = this.#revisions;
+      const start = (): Simulation =>
+        new Simulation(base.platform, request, { variant: base.composition.metadata.name });
+      const [live, anew] = [settle(start()).simulation, start()].map(
+        (run) => settle(run.usePlatform(head.platform)).simulation,
+      ) as [Simulation, Simulation];
+      if (fatalIn(live)) return undefined;
+      const named = nameDifferences([live, anew], (_, { to }) => to !== undefined && to !== null);
+      return named && `Beyond its effects, a live request keeps what the same request created anew lacks: ${named}.`;
+    });
+    return typeof found === 'string' ? found : undefined;
+  }
 }
 
 /** Compares the two after each round of the providers. */
@@ -108,6 +124,11 @@ type Excuse = (part: string, change: FieldChange) => boolean;
 const onlyReadiness: Excuse = (_, { path }) => path[0] === 'isReady';
 
 function describe(stage: string, runs: readonly Simulation[], isExcused?: Excuse): string | undefined {
+  const named = nameDifferences(runs, isExcused);
+  return named && `A live request stays as it is, but ${stage} in ${named}. Compare the output of \`airframe render\`.`;
+}
+
+function nameDifferences(runs: readonly Simulation[], isExcused?: Excuse): string | undefined {
   const [before, after] = runs.map(partsOf) as [Parts, Parts];
   const parts = [...new Set([...before.keys(), ...after.keys()])].flatMap((name) => {
     const [old, next] = [before.get(name), after.get(name)];
@@ -122,8 +143,7 @@ function describe(stage: string, runs: readonly Simulation[], isExcused?: Excuse
         : name;
   });
   if (parts.length === 0) return undefined;
-  const named = parts.slice(0, MOST_NAMED).join(', ') + (parts.length > MOST_NAMED ? ' and more' : '');
-  return `A live request stays as it is, but ${stage} in ${named}. Compare the output of \`airframe render\`.`;
+  return parts.slice(0, MOST_NAMED).join(', ') + (parts.length > MOST_NAMED ? ' and more' : '');
 }
 
 const READINESS = 'its readiness';

@@ -1,17 +1,20 @@
 // Names the changed branches of a template that no compared request took.
+import type { Finding } from '../../../core/findings/finding.js';
 import { variantName } from '../../../core/manifests/index.js';
 import type { StepBranch } from '../../../core/model/branch.js';
 import { USAGE_API_VERSION } from '../../../core/model/crossplane.js';
+import { jsonEqual } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
-import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
+import { isResourcesMode, patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
 import { describeBranches, type Unreached } from '../../reach/branches.js';
 import { requestKinds } from '../../shared/claims.js';
 import { rememberedFor } from '../effects/remembered.js';
 import type { RequestPair } from '../effects/requests.js';
 import type { Traced } from '../effects/tracer.js';
-import type { Outcome } from '../report.js';
+import { NEW_REQUESTS_DIFFER, type Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import { takenInPassing } from './passing.js';
+import { editedWithoutEffect, selectsOtherwise, type Touched } from './same-values.js';
 import { StageComparison } from './stages.js';
 import { changedBranches, takenBy, type Revision } from './taken.js';
 
@@ -23,6 +26,7 @@ export interface CompositionReach {
   readonly samples: readonly Manifest[];
   /** Some on which it has none. */
   readonly unaffected: readonly Manifest[];
+  readonly touched: readonly Touched[];
 }
 
 const MOST_NAMED = 5;
@@ -56,7 +60,11 @@ export function reachOfEach(
       );
       const fromBothEnds = others.flatMap((request, at) => [request, others.at(-1 - at) ?? request]);
       const unaffected = [...new Set(fromBothEnds)].slice(0, MOST_UNAFFECTED);
-      return [composition.metadata.name, { revisions, taken, samples, unaffected }];
+      const fields = affected
+        .flatMap(({ outcomes, extraOutcomes }) => [...outcomes, ...extraOutcomes])
+        .map(({ key, field = '' }): Touched => [key, field]);
+      const touched = [...new Map(fields.map((it) => [it.join(' '), it])).values()];
+      return [composition.metadata.name, { revisions, taken, samples, unaffected, touched }];
     }),
   );
 }
@@ -78,9 +86,32 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
   const taken = new Set(runs.flatMap((run) => [...run.taken]));
   const samples = runs.flatMap((run) => run.samples);
   const { base, head } = first.revisions;
-  return rememberedFor(['doubt', samples, first.unaffected], [base, head], taken, () =>
+  const touched = runs.flatMap((run) => run.touched);
+  const doubt = rememberedFor(['doubt', samples, first.unaffected], [base, head], taken, () =>
     doubtOf({ ...first, taken, samples }),
   );
+  return doubt ?? doubtOfValues(first.revisions, touched);
+}
+
+/** Mode Resources also keeps a field whose value the environment no longer has, so no effect shows for that. */
+export function newRequestsDiffer(reach: CompositionReach): Finding[] {
+  const { base, head } = reach.revisions;
+  if (!isResourcesMode(head.composition) || !jsonEqual(base.composition, head.composition)) return [];
+  const doubt = describeUnreached([reach]);
+  const where = [head.composition.metadata.name];
+  return doubt ? [{ code: NEW_REQUESTS_DIFFER, severity: 'warning', where, message: doubt.message }] : [];
+}
+
+function doubtOfValues(revisions: Sides<Revision>, touched: readonly Touched[]): Doubt | undefined {
+  const edited = editedWithoutEffect(revisions, touched).map((branch) => ({ branch }));
+  if (edited.length > 0)
+    return {
+      message: `These patches get other transforms or another policy, which the values of the compared requests do not show. Other values may: ${named(edited)}.`,
+    };
+  if (!selectsOtherwise(revisions)) return undefined;
+  return {
+    message: 'It selects EnvironmentConfigs in another way. That was tried only on those that Airframe was given.',
+  };
 }
 
 function doubtOf({ revisions, taken, samples, unaffected: others }: CompositionReach): Doubt | undefined {
@@ -100,6 +131,11 @@ function doubtOf({ revisions, taken, samples, unaffected: others }: CompositionR
     // Further ones are for branches that only some requests wait in.
     if (at >= MOST_SAMPLES && (samples.length > 0 || openOn('head').every(({ onlyFails }) => onlyFails))) break;
     const message = stages.differenceFor(request);
+    if (message !== undefined) return { message, differs: true };
+  }
+  // Patches can leave a value, or a whole resource, to a live request alone.
+  for (const request of patchSources(head.composition).length > 0 ? samples.slice(0, MOST_SAMPLES) : []) {
+    const message = stages.leftOverFor(request);
     if (message !== undefined) return { message, differs: true };
   }
   const unreachedOn = (side: keyof Sides<unknown>): Unreached[] => {
@@ -129,7 +165,7 @@ function withoutRoutine(
   return others.filter((branch) => !passing.has(branch));
 }
 
-function named(branches: readonly Unreached[]): string {
+function named(branches: readonly Pick<Unreached, 'line' | 'branch'>[]): string {
   const names = branches
     .slice(0, MOST_NAMED)
     .map(({ line, branch }) => (line === undefined ? branch : `line ${line} (${branch})`));

@@ -7,6 +7,7 @@ import type { Composition } from '../../../core/model/objects.js';
 import { InvalidInput, type Patch, type PatchModel } from '../../../simulator/functions/patch-and-transform/model.js';
 import { patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
+import { pipelineFaults } from './patch-surroundings.js';
 import { missingField } from './reads.js';
 
 /** A finding, and its place in the Composition. */
@@ -39,8 +40,9 @@ export function patchFaults(platform: LoadedPlatform, composition: Composition):
     ];
     return own.map((fault) => ({ ...fault, at: [...root, ...fault.at] }));
   });
+  const all = [...faults, ...pipelineFaults(platform, composition)];
   // A patch set has its fault once, however many resources use it.
-  const first = new Map(faults.toReversed().map((fault) => [`${formatPath(fault.at)} ${fault.message}`, fault]));
+  const first = new Map(all.toReversed().map((fault) => [`${formatPath(fault.at)} ${fault.message}`, fault]));
   return [...first.values()].reverse();
 }
 

@@ -5,7 +5,7 @@ import { patchSources } from '../../../simulator/functions/patch-and-transform/r
 import { referencedObjects } from '../../../simulator/reconcile/references.js';
 import { annotationsOf } from '../../../core/model/objects.js';
 import { checkNothingDropped } from '../checks/changes.js';
-import { hasReadinessChecks } from '../patched-resources.js';
+import { hasReadinessChecks, isPatched } from '../patched-resources.js';
 import { differences } from '../../../core/model/differences.js';
 import { isCompiled, Trial } from '../trial.js';
 import { inspect } from '../converge.js';
@@ -121,7 +121,9 @@ function reportHidden(trial: Trial, { key, live }: FaultTarget, isPromised: bool
     key,
     cause: '',
     message: `The request stays Ready while this ${live.desired.kind} fails: a provider reports that in Synced, and leaves Ready alone.`,
-    fix: 'Count a resource as ready only while its Synced condition is not False.',
+    fix: isPatched(trial.subject.composition, key)
+      ? 'Give it readinessChecks of the type MatchCondition, for Ready and for Synced.'
+      : 'Count a resource as ready only while its Synced condition is not False.',
   });
 }
 
@@ -134,7 +136,9 @@ function checkValuesKept(trial: Trial, { updated, observed, desired }: Reconcile
     });
     if (!path) continue;
     const message = 'This field of a live resource is removed while the value that feeds it is missing.';
-    const fix = 'Repeat its observed value.';
+    const fix = isPatched(trial.subject.composition, key)
+      ? 'A patch cannot keep the value. Use a reference or a selector of the provider, or a template that repeats the observed value.'
+      : 'Repeat its observed value.';
     trial.report({ code: 'value-dropped', severity: 'warning', key, path, message, fix, cause: trial.pattern(key) });
   }
 }

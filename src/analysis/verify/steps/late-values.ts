@@ -1,6 +1,6 @@
 import { formatPath } from '../../../core/model/json.js';
 import { isUsage, type Simulation } from '../../../simulator/index.js';
-import { isFunctionSecret } from '../patched-resources.js';
+import { isFunctionSecret, isPatched } from '../patched-resources.js';
 import type { Trial } from '../trial.js';
 import { inspect } from '../converge.js';
 import type { FaultTarget } from './targets.js';
@@ -24,7 +24,9 @@ export function tryLateValues(
     if (key === undefined || !simulation.ready) return key !== undefined;
     const message =
       'The request is Ready before this resource exists. Crossplane does not count what a template leaves out.';
-    const fix = "While a resource is left out, set the ready annotation of the request's own document to False.";
+    const fix = isPatched(trial.subject.composition, key)
+      ? 'Give the resource that supplies the value a NonEmpty readiness check on it. A later step of another function can also undo the unreadiness that a Required patch sets.'
+      : "While a resource is left out, set the ready annotation of the request's own document to False.";
     trial.report({ code: 'ready-too-early', key, message, fix, cause: 'withheld' });
     return false;
   };

@@ -16,6 +16,9 @@ export function branchId(owner: ResourceTemplate | Patch, transform?: Transform,
   return id;
 }
 
+/** Not the name of a derived request, which another patch may bring to the same field. */
+const ANY_TEXT = 'sample';
+
 const PLAIN = { onlyFails: false, isHelper: false } as const;
 
 /** The first stands for the whole step. Its `id` is the model. */
@@ -41,7 +44,7 @@ export function branchesOf(model: PatchModel): StepBranch[] {
         parent: whole,
         title: `the resource "${key}"`,
         signature: signed(key, base, connectionDetails, readinessChecks),
-        clues: [...mapped, ...required.flatMap((patch) => cluesOf(patch, ['example']))],
+        clues: [...mapped, ...required.flatMap((patch) => cluesOf(patch, [ANY_TEXT]))],
         composes: base && textOf(base.kind),
       };
       return [own, ...patchBranches(patches, `"${key}"`, dialect, own)];
@@ -64,7 +67,7 @@ function patchBranches(patches: readonly Patch[], owner: string, dialect: Dialec
       parent,
       title: `the patch of ${owner} from ${reads} to ${toFieldPath}`,
       signature: signed(owner, from, to, reads, combine, toFieldPath, fixed, isRequired, merge, overwritten, runner),
-      clues: cluesOf(patch, transforms.flatMap(choicesOf)[0]?.values ?? ['example']),
+      clues: cluesOf(patch, transforms.flatMap(choicesOf)[0]?.values ?? [ANY_TEXT]),
     };
     const choices = transforms.flatMap((transform, at) =>
       choicesOf(transform).map(({ choice, test, content, values }): StepBranch => ({

@@ -50,7 +50,7 @@ function withField(node: Json | undefined, path: FieldPath, depth: number, value
   const step = path[depth];
   if (step === undefined) return value;
   const refuse = (type: string): never => {
-    const hint = node === null ? ', but null. Leave it out of the base: only a client-side apply would drop it' : '';
+    const hint = node === null ? ', but null' : '';
     return fail(`${formatFieldPath(path.slice(0, depth))} is not an ${type}${hint}`);
   };
   if (typeof step === 'string') {
