@@ -135,6 +135,11 @@ export function checkProviderConfigs(trial: Trial, root: Simulation): void {
 function isFixed(name: string, { composition, platform, request }: Simulation): boolean {
   const schemas = JSON.stringify(platform.xrdOf(request)?.spec.versions ?? []);
   const choices = schemas.match(/"enum":\[[^\]]*\]|"default":"[^"]*"/g);
-  const words = JSON.stringify([composition?.spec.pipeline, composition?.spec.resources, platform.environment, choices]).split(/\\[nt]|[^\w.-]+/);
+  const words = JSON.stringify([
+    composition?.spec.pipeline,
+    composition?.spec.resources,
+    platform.environment,
+    choices,
+  ]).split(/\\[nt]|[^\w.-]+/);
   return name === 'default' || words.includes(name);
 }

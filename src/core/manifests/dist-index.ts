@@ -4,8 +4,8 @@ import type { Finding } from '../findings/finding.js';
 import { CATALOG_ANNOTATION, catalogProductsIn } from '../model/catalog-products.js';
 import { KIND_FACTS_ANNOTATION } from '../model/conventions.js';
 import { ENVIRONMENT_CONFIG } from '../model/crossplane.js';
-import { mapOf, textOf, type Json } from '../model/json.js';
-import type { Xrd } from '../model/objects.js';
+import { jsonEqual, mapOf, textOf, valueAt, type Json } from '../model/json.js';
+import { groupOf, type Xrd } from '../model/objects.js';
 import { distFromDocuments, requireDist, type Dist } from './dist.js';
 import { unparsedDistDocuments } from './dist-documents.js';
 import type { Document, UnparsedDocument } from './documents.js';
@@ -34,7 +34,7 @@ interface Entry extends UnparsedDocument {
 export class DistIndex {
   readonly #entries: readonly Entry[];
   readonly #mayHavePatches: boolean;
-  readonly #unreadable = new Map<Entry, Finding>();
+  readonly #passedOver = new Map<Entry | Document, Finding>();
 
   constructor(folder: string, cwd: string) {
     requireDist(folder, cwd);
@@ -49,23 +49,30 @@ export class DistIndex {
     return distFromDocuments(this.#entries.flatMap(({ parse }) => parse()));
   }
 
-  /** Warns of the documents that an excerpt passed over because they are not valid YAML. */
+  /** Warns of the documents that an excerpt passed over because they are copies, or not valid YAML. */
   passedOver(): Finding[] {
-    return [...this.#unreadable.values()].map(asUnrelated);
+    return [...this.#passedOver.values()];
   }
 
   /**
-   * The XRDs of these kinds, their Compositions, and what holds for every product: EnvironmentConfigs, Functions, and
+   * The XRDs of these kinds in these API groups, their Compositions, and what holds for every product: EnvironmentConfigs, Functions, and
    * Compositions that state facts of kinds. A second object of one of their names is refused, as in the whole.
    */
-  excerpt(kinds: readonly string[]): Dist {
-    const xrds = this.#distOf(XRD, kinds).xrds.filter(({ value }) => kinds.some((kind) => defines(value, kind)));
+  excerpt(kinds: readonly string[], groups?: readonly string[]): Dist {
+    const isMeant = (group: string): boolean => groups?.includes(group) ?? true;
+    const found = this.#distOf(XRD, [kinds], (it) => isMeant(textOf(valueAt(it, ['spec', 'group']))));
+    const xrds = found.xrds.filter(({ value }) => kinds.some((kind) => defines(value, kind)));
     // A claim has the Compositions of its composite resource.
     const words = [...xrds.map(({ value }) => value.spec.names.kind), KIND_FACTS_ANNOTATION];
-    const { compositions } = this.#distOf(COMPOSITION, words);
-    const namesOf = (all: Dist['xrds' | 'compositions']): string[] => all.map(({ value }) => value.metadata.name);
-    this.#distOf(XRD, namesOf(xrds));
-    this.#distOf(COMPOSITION, namesOf(compositions));
+    const { compositions } = this.#distOf(
+      COMPOSITION,
+      [words],
+      (it) =>
+        isMeant(groupOf(textOf(valueAt(it, ['spec', 'compositeTypeRef', 'apiVersion'])))) ||
+        valueAt(it, ['metadata', 'annotations', KIND_FACTS_ANNOTATION]) !== undefined,
+    );
+    this.#refuseNamesakes(XRD, xrds);
+    this.#refuseNamesakes(COMPOSITION, compositions);
     const common = this.#entries.filter((it) => it.kind === undefined || isForEveryProduct(it));
     const documents = common.flatMap((entry) => this.#read(entry, (text) => COMMON_KIND.test(text)));
     const others = documents.filter(({ value }) => !isProductKind(value) || isPartial(value));
@@ -73,7 +80,7 @@ export class DistIndex {
   }
 
   defines(group: string, kind: string): boolean {
-    const { xrds } = this.#distOf(XRD, [kind], [group]);
+    const { xrds } = this.#distOf(XRD, [[kind], [group]], (it) => valueAt(it, ['spec', 'group']) === group);
     return xrds.some(({ value }) => value.spec.group === group && defines(value, kind));
   }
 
@@ -86,12 +93,28 @@ export class DistIndex {
       .some((documents) => catalogProductsIn(distFromDocuments(documents).xrds.map(({ value }) => value)).length > 0);
   }
 
-  /** The objects of a kind that hold a word of each list. */
-  #distOf(kind: string, ...lists: (readonly string[])[]): Dist {
+  #refuseNamesakes(kind: string, objects: Dist['xrds' | 'compositions']): void {
+    const names = objects.map(({ value }) => value.metadata.name);
+    this.#distOf(kind, [names], (it) => names.includes(textOf(valueAt(it, ['metadata', 'name']))));
+  }
+
+  /** The objects of a kind that hold a word of each list, and that pass a test. */
+  #distOf(kind: string, lists: readonly (readonly string[])[], isWanted: (value: Json) => boolean): Dist {
     const entries = this.#entries.filter(
       (it) => it.kind === undefined || (it.kind === kind && lists.every((words) => holdsAny(it.text, words))),
     );
-    return distFromDocuments(this.#documentsOf(entries, kind, lists));
+    const wanted = this.#documentsOf(entries, kind, lists).filter((it) => it.findings.length > 0 || isWanted(it.value));
+    return distFromDocuments(wanted.filter((document) => !this.#isCopy(document, wanted)));
+  }
+
+  /** It makes no difference which of two equal objects a cluster gets. */
+  #isCopy(document: Document, all: readonly Document[]): boolean {
+    const first = all.find(({ value }) => jsonEqual(value, document.value)) ?? document;
+    if (first === document || document.findings.length > 0) return false;
+    const { file, line } = first.locate();
+    const message = `This is an exact copy of the object at ${file}:${line}.`;
+    this.#passedOver.set(document, { code: 'duplicate-name', severity: 'warning', ...document.locate(), message });
+    return true;
   }
 
   #documentsOf(entries: readonly Entry[], kind: string, lists: readonly (readonly string[])[]): Document[] {
@@ -99,7 +122,8 @@ export class DistIndex {
     const isWanted = ({ value }: Document): boolean => mapOf(value).kind === kind && holds(JSON.stringify(value));
     return entries.flatMap((entry) => {
       const documents = this.#read(entry, (text) => mayHold(text, kind) && holds(text)).filter(
-({ value }) => !(this.#mayHavePatches && isPartial(value)));
+        ({ value }) => !(this.#mayHavePatches && isPartial(value)),
+      );
       // In a document that lacks its "---", the second object hides the first.
       return entry.kind === undefined ? documents.filter((it) => isWanted(it) || it.findings.length > 0) : documents;
     });
@@ -112,7 +136,7 @@ export class DistIndex {
     } catch (error) {
       const [finding] = isReportedError(error) ? error.findings : [];
       if (finding?.code !== 'invalid-yaml' || mayMatter(entry.siblings.map(({ text }) => text).join('\n'))) throw error;
-      this.#unreadable.set(entry, finding);
+      this.#passedOver.set(entry, asUnrelated(finding));
       return [];
     }
   }

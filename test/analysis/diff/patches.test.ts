@@ -126,7 +126,10 @@ describe('edits that leave the compared requests as they are', () => {
   it('blocks an annotation of the request that overrules the name in the cloud', async () => {
     const external = 'metadata.annotations[crossplane.io/external-name]';
     const named = patch('metadata.name', external);
-    const report = await change(byFunction([server([named])]), byFunction([server([named, patch(external, external)])]));
+    const report = await change(
+      byFunction([server([named])]),
+      byFunction([server([named, patch(external, external)])]),
+    );
     expect(report.exitCode).toBe(1);
   });
 

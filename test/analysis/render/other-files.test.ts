@@ -35,7 +35,17 @@ it('refuses only a second Composition of a name that the request needs', async (
   const twice = printYaml([OTHER, OTHER]);
   expect(await rendered(twice, [NAMESPACE, request('orders')])).toEqual([0, 'warning duplicate-name']);
   expect(await rendered(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [OTHER, OTHER] }))).toEqual([0]);
-  expect(await rendered(printYaml([OWN]))).toEqual([2, 'error duplicate-name']);
+  expect(await rendered(printYaml([byFunction([server([], { name: 'main' })])]))).toEqual([2, 'error duplicate-name']);
+});
+
+it('takes an exact copy for one object, and a kind of another API group for another product', async () => {
+  expect(await rendered(printYaml([OWN]))).toEqual([0, 'warning duplicate-name']);
+  const namesake = (plural: string) => {
+    const { spec, ...rest } = storeXrd();
+    const names = { ...spec.names, plural };
+    return { ...rest, metadata: { name: 'other' }, spec: { ...spec, group: 'other.example.org', names } };
+  };
+  expect(await rendered(printYaml([namesake('stores'), namesake('shops')]))).toEqual([0]);
 });
 
 it("reports the request's own mistake in place of another product's", async () => {

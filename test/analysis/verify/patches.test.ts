@@ -9,7 +9,11 @@ import { filesOf } from '../diff/support.js';
 import { byFunction, byResources, compositionWith, HOST, legacyXrd, mapped, patch, REQUIRED } from '../patches.js';
 import { server, SERVER, storeXrd, TO_COMPOSITE } from '../patches.js';
 
-async function verified(composition: any, xrd = composition.spec.resources ? legacyXrd() : storeXrd(), more: object[] = []) {
+async function verified(
+  composition: any,
+  xrd = composition.spec.resources ? legacyXrd() : storeXrd(),
+  more: object[] = [],
+) {
   const files = filesOf({ dist: [xrd, composition, ...more], requests: [] });
   const scope = xrd.apiVersion.endsWith('v1') ? 'Cluster' : 'Namespaced';
   const scoped = Object.entries(files).map(([name, text]) => [
@@ -178,7 +182,10 @@ it('drops an empty field of a base that a patch writes into, and warns', async (
   const region = patch('metadata.name', 'spec.forProvider.region');
   const resources = [server([HOST, region], { base: { ...SERVER, spec: null } })];
   expect((await verified(byFunction(resources))).codes).toEqual(['warning empty-base-field']);
-  expect((await verified(byResources(resources))).codes).toEqual(['warning empty-base-field', 'warning resources-mode']);
+  expect((await verified(byResources(resources))).codes).toEqual([
+    'warning empty-base-field',
+    'warning resources-mode',
+  ]);
 });
 
 it('checks the provider config of a resource in mode Resources', async () => {

@@ -4,7 +4,8 @@ import type { Json } from '../../../core/model/json.js';
 import { asWritten } from '../../shared/markdown.js';
 import { HIDDEN } from '../../../core/model/secrets.js';
 import { byCodeUnit } from '../fingerprint.js';
-import { NEW_REQUESTS_DIFFER,
+import {
+  NEW_REQUESTS_DIFFER,
   GRADES,
   type ContractChange,
   type Effect,

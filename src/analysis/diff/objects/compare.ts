@@ -97,7 +97,11 @@ function updates(object: Sides<Manifest>, filed: Filed, all: Inventories): Objec
   const calls = (object.head.kind === 'Composition' ? newFunctionRefs(object, all) : []).map((judgement) =>
     describe(filed, 'changed', judgement, judgement.message),
   );
-  return [...shown, ...calls, ...simulated.slice(0, 1).map(({ judgement }) => describe(filed, 'changed', judgement, object))];
+  return [
+    ...shown,
+    ...calls,
+    ...simulated.slice(0, 1).map(({ judgement }) => describe(filed, 'changed', judgement, object)),
+  ];
 }
 
 function describe(

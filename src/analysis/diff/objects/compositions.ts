@@ -35,12 +35,17 @@ export function newFunctionRefs({ base, head }: Sides<Manifest>, { head: all }: 
 }
 
 /** A label that goes, or that a second Composition of the product gets, changes what a `compositionSelector` finds. */
-export function judgeSelectedLabel(key: string, all: Inventories, { base, head }: Sides<Manifest>): Judgement | undefined {
+export function judgeSelectedLabel(
+  key: string,
+  all: Inventories,
+  { base, head }: Sides<Manifest>,
+): Judgement | undefined {
   const [from, to] = [base, head].map((it) => labelsOf(it)[key]);
   const typeOf = (it: Manifest): unknown => valueAt(it, ['spec', 'compositeTypeRef']);
   const isRival = (other: Manifest): boolean =>
     nameOf(other) !== nameOf(head) && jsonEqual(typeOf(other), typeOf(head)) && labelsOf(other)[key] === to;
   if (from === undefined && !all.head.ofKind('Composition').some(isRival)) return undefined;
-  const message = 'A live request stays bound, but a new one that selects by this label may get another Composition, or none.';
+  const message =
+    'A live request stays bound, but a new one that selects by this label may get another Composition, or none.';
   return { grade: 'not-judged', message };
 }

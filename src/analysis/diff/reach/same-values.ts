@@ -37,7 +37,9 @@ export function editedWithoutEffect({ base, head }: Sides<Revision>, touched: re
   const isMove = isResourcesMode(base.composition) !== isResourcesMode(head.composition);
   const stepsOf = ({ patch: { combine, transforms, merge } }: Owned): string => {
     // Each entry of a map or a match is a branch. The function needs a conversion to get the numbers of mode Resources.
-    const steps = transforms.filter(({ type }) => type !== 'map' && type !== 'match' && !(isMove && type === 'convert'));
+    const steps = transforms.filter(
+      ({ type }) => type !== 'map' && type !== 'match' && !(isMove && type === 'convert'),
+    );
     return JSON.stringify([combine, merge, steps.map((step) => ({ ...step, at: [] }))]);
   };
   const earlier = patchesOf(base);

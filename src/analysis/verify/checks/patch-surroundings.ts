@@ -19,7 +19,11 @@ export function pipelineFaults(platform: LoadedPlatform, composition: Compositio
 }
 
 /** An optional patch skips a missing value, so the resource silently keeps that of its base. */
-function missingEnvironment(platform: LoadedPlatform, { spec }: Composition, { step, root, model }: Valid): PatchFault[] {
+function missingEnvironment(
+  platform: LoadedPlatform,
+  { spec }: Composition,
+  { step, root, model }: Valid,
+): PatchFault[] {
   const patches = [...model.environmentPatches, ...model.resources.flatMap((resource) => resource.patches)];
   const reader = patches.find(({ from }) => from === 'environment');
   const earlier = step ? (spec.pipeline ?? []).slice(0, spec.pipeline?.indexOf(step)) : [];
@@ -52,7 +56,9 @@ function assumedChecks(sources: readonly Valid[]): PatchFault[] {
         const at = [...root, ...check.at];
         if (check.type === 'MatchCondition' && !['Ready', 'Synced'].includes(check.condition))
           return [{ at, text: `the condition ${check.condition} of "${key}"` }];
-        return 'value' in check ? [{ at, text: `${JSON.stringify(check.value)} in ${check.fieldPath} of "${key}"` }] : [];
+        return 'value' in check
+          ? [{ at, text: `${JSON.stringify(check.value)} in ${check.fieldPath} of "${key}"` }]
+          : [];
       }),
     ),
   );

@@ -34,7 +34,9 @@ function emptyFields(composition: Composition): { key: string; field: FieldPath;
 /** The Composition without those fields. The same Composition gives the same object. */
 export const withoutEmptyFields = memoized((composition: Composition): Composition =>
   emptyFields(composition).reduce<Composition>(
-(rest, { at }) => ({ ...rest, ...withValue(mapOf(rest), at, undefined) }), composition),
+    (rest, { at }) => ({ ...rest, ...withValue(mapOf(rest), at, undefined) }),
+    composition,
+  ),
 );
 
 export function emptyFieldWarnings(composition: Composition): Finding[] {
