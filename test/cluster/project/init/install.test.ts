@@ -54,6 +54,14 @@ test('from a global install, which records no source, with every product', () =>
   expect(dependencyOf(cwd)).toMatch(/^file:vendor\/cdk8s-airframe-.*\.tgz$/);
   shell(`npm install && ${MAIN_JOB} && npm run lint`, cwd);
 
+  // These load libraries, threads and processes that no other command does.
+  shell('npx --no -- airframe package --output ../platform.xpkg', cwd);
+  const watch = 'node_modules/.bin/airframe check --watch --format json --base .';
+  shell(`mkfifo ../reports; ${watch} >../reports & head -n 1 ../reports >../first.json; kill $!; wait`, cwd);
+  const { steps } = JSON.parse(readFileSync(join(home, 'first.json'), 'utf8'));
+  expect(steps.filter(({ status }: any) => status !== 'passed' && status !== 'skipped')).toEqual([]);
+  expect(steps[0]).toMatchObject({ name: 'synth', status: 'passed', summary: 'dist is up to date.' });
+
   const entries = ['', '/kubernetes', '/policy', '/products', '/testing'].map(
     (path, at) => `export * as m${at} from 'cdk8s-airframe${path}';`,
   );
