@@ -29,7 +29,8 @@ it("a request in a team's folder becomes Ready with its connection Secret, and g
   await plane.synced('maps.staging');
   const secret = reference('v1', 'Secret', 'places-database-connection', 'maps');
   const { data } = accepted(await plane.api.get(secret));
-  const [, server] = (await plane.cloud()).find(([, { name, password }]) => name.includes('places') && password)!;
+  // The cloud also holds what other files have retained, under names such as explain-places.
+  const [, server] = (await plane.cloud()).find(([, { name, password }]) => name.includes('maps-places') && password)!;
   expect(atob(data.host)).toBe(status.host);
   expect(atob(data.password)).toBe(server.password);
 

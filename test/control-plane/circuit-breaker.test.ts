@@ -46,7 +46,9 @@ beforeAll(async () => {
     const own = events.get(idOf(object)) ?? new Map();
     events.set(idOf(object), own.set(object.metadata.resourceVersion, event === 'ADDED' ? 1 : 2));
   };
-  stops.push(...(await Promise.all((await composableKinds()).map((type) => plane.api.watch(type, record)))));
+  // A kind that an earlier file installed may be going. If one that counts is not watched, `tokensOf` fails.
+  const watches = await Promise.allSettled((await composableKinds()).map((type) => plane.api.watch(type, record)));
+  stops.push(...watches.flatMap((watch) => (watch.status === 'fulfilled' ? [watch.value] : [])));
 });
 
 afterAll(async () => {

@@ -2,7 +2,7 @@
 import { factsOf, isManaged } from '../../core/kinds/index.js';
 import { BUILT_IN_GROUPS } from '../../core/kinds/kubernetes.js';
 import { PROGRESS_CONDITION } from '../../core/model/conventions.js';
-import { mapOf, valueAt, type JsonObject } from '../../core/model/json.js';
+import { mapOf, textOf, valueAt, type JsonObject } from '../../core/model/json.js';
 import { annotationsOf, groupKindOf, groupOf, type Manifest } from '../../core/model/objects.js';
 import { hasHealthCheck, isHealthy } from '../../simulator/functions/auto-ready.js';
 import { isRemoteObject } from '../../simulator/providers/managed.js';
@@ -30,6 +30,7 @@ const AWAITS_REFERENCE = /cannot resolve references.*referenced (field was empty
 export function healthOf(object: Manifest, isRequest: boolean): Health {
   if (annotationsOf(object)[PAUSED_ANNOTATION] === 'true') return { state: 'paused' };
   const failure = failureOf(object);
+  if (failure === undefined && hasNoPolicies(object)) return { state: 'paused' };
   if (isDeleting(object)) return { state: 'deleting', detail: failure };
   const behind = lagOf(object, isRequest);
   if (failure !== undefined) {
@@ -47,6 +48,20 @@ export function healthOf(object: Manifest, isRequest: boolean): Health {
   if (told?.text) return { state: 'waiting', detail: told.text };
   const isSilent = Object.keys(mapOf(object.status)).length === 0 || (isManaged(object) && !synced);
   return { state: 'waiting', detail: isSilent ? UNREPORTED : undefined };
+}
+
+/** An empty list of management policies pauses a managed resource, as the annotation does. */
+export function hasNoPolicies(object: Manifest): boolean {
+  const { managementPolicies } = mapOf(object.spec);
+  return isManaged(object) && Array.isArray(managementPolicies) && managementPolicies.length === 0;
+}
+
+/** provider-helm calls a failed release Synced, and keeps Helm's error beside its conditions. */
+export function releaseFailure(object: Manifest): string | undefined {
+  const isRelease = /^Release\.helm\.(m\.)?crossplane\.io$/.test(groupKindOf(object));
+  const { state, releaseDescription } = mapOf(mapOf(object.status).atProvider);
+  if (!isRelease || state !== 'failed' || isDeleting(object)) return undefined;
+  return textOf(releaseDescription) || 'the state of the release is failed';
 }
 
 function isReady(object: Manifest): boolean {
@@ -67,7 +82,7 @@ function failureOf(object: Manifest): string | undefined {
     }
   }
   if (isRemoteObject(object)) return workloadFailure(mapOf(valueAt(object, ['status', 'atProvider', 'manifest'])));
-  return BUILT_IN_GROUPS.has(groupOf(object.apiVersion)) ? workloadFailure(object) : undefined;
+  return BUILT_IN_GROUPS.has(groupOf(object.apiVersion)) ? workloadFailure(object) : releaseFailure(object);
 }
 
 function workloadFailure(workload: JsonObject): string | undefined {

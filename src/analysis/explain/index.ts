@@ -88,7 +88,12 @@ function parseTarget(target: string, { namespace, context, kubeconfig }: Explain
 function summaryOf(root: Member, ready: boolean): string {
   const claimsReady = root.object !== undefined && conditionOf(root.object, 'Ready')?.status === 'True';
   let verdict = claimsReady ? 'is not Ready, although its Ready condition is True' : 'is not Ready';
-  if (ready) verdict = 'is Ready';
+  const unready = root.children
+    .flatMap(membersOf)
+    .filter(({ role, state }) => role === 'composed' && state === 'waiting');
+  const exception =
+    unready.length > 0 ? `, although ${count(unready.length, 'resource of it is', 'resources of it are')} not` : '';
+  if (ready) verdict = `is Ready${exception}`;
   if (root.isLeaving) verdict = root.object ? 'is being deleted' : 'has gone, but resources of it are left';
   if (root.state === 'unread') verdict = 'is not in the dump, and resources of it are being deleted';
   const unread = root.children.flatMap(membersOf).filter(({ state, detail }) => state === 'unread' && !detail).length;

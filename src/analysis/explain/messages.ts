@@ -6,7 +6,7 @@ import { mapOf, textOf } from '../../core/model/json.js';
 import type { Manifest } from '../../core/model/objects.js';
 import {
   HIDDEN,
-  hideInText,
+  hideInError,
   isPlainEntry,
   isSecret,
   isSecretName,
@@ -37,6 +37,7 @@ export class Messages {
       value,
       value.trim(),
       JSON.stringify(value).slice(1, -1),
+      ...(value.length >= SHORTEST_SECRET ? [Buffer.from(value).toString('base64')] : []),
       ...(value.match(SECRET_PART) ?? []),
     ]);
     const long = forms.filter((form) => form.length >= SHORTEST_SECRET);
@@ -64,14 +65,18 @@ export class Messages {
   #hide(text: string): string {
     const without = (secrets: readonly string[], whole: string): string =>
       secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), whole);
-    return without(this.#wordLike, hideInText(without(this.#secrets, stripVTControlCharacters(text))));
+    return without(this.#wordLike, hideInError(without(this.#secrets, stripVTControlCharacters(text))));
   }
 }
 
 function decoded(encoded: string): string {
   try {
     const options = { maxOutputLength: MOST_DECODED_BYTES, finishFlush: constants.Z_SYNC_FLUSH };
-    return gunzipSync(Buffer.from(encoded, 'base64'), options).toString();
+    const packed = Buffer.from(encoded, 'base64');
+    const output = gunzipSync(packed, options);
+    // A whole gzip stream ends with the size of its content.
+    const isWhole = packed.length >= 4 && packed.readUInt32LE(packed.length - 4) === output.length;
+    return isWhole ? output.toString() : `${output.toString()}\n(The provider's message is cut off here.)`;
   } catch (error) {
     const isLarge = (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
     return `(The full error is left out: it ${isLarge ? `is larger than ${MOST_DECODED_BYTES / 1024} KiB` : 'cannot be decoded'}.)`;

@@ -20,6 +20,8 @@ export interface Member extends Health {
   readonly isRequest?: boolean;
   /** It, or a request that it belongs to, is being deleted. */
   readonly isLeaving?: boolean;
+  /** For a missing object: the owner of another one that has its name. */
+  readonly otherOwner?: string;
   /** For a referenced object: the request waits for it. */
   readonly isNeeded?: boolean;
   /** For a request: the CompositionRevision that it runs, or else its Composition. */
@@ -65,12 +67,23 @@ async function readMember(reader: Reader, id: ObjectId, place: Place): Promise<M
   const found = await reader.get(id);
   const bare = { id, role: place.role, children: [] };
   if (typeof found === 'string') return { ...bare, state: found === 'absent' ? 'missing' : 'unread' };
-  const [controller, owner] = [controllerOf(found), place.above.at(-1)];
-  if (place.role === 'composed' && owner && uidOf(owner) && (controller.uid ?? uidOf(owner)) !== uidOf(owner)) {
-    const other = `${textOf(controller.kind)} ${textOf(controller.name)}`;
-    return { ...bare, state: 'missing', detail: `the object of this name belongs to another owner, ${other}` };
+  const otherOwner = otherOwnerOf(found, place);
+  if (otherOwner === undefined) return readObject(reader, found, place);
+  return { ...bare, state: 'missing', otherOwner, detail: `the object of this name belongs to ${otherOwner}` };
+}
+
+/** Whose an object is, if it is not the request's that lists it. */
+function otherOwnerOf(object: Manifest, { role, above }: Place): string | undefined {
+  const request = above.at(-1);
+  if (!request || role === 'referenced') return undefined;
+  if (role === 'composite') {
+    const claim = idFrom(mapOf(mapOf(object.spec).claimRef), '');
+    return claim.name === '' || hasId(request, claim) ? undefined : describeId(claim);
   }
-  return readObject(reader, found, place);
+  const controller = controllerOf(object);
+  if (!uidOf(request) || (controller.uid ?? uidOf(request)) === uidOf(request)) return undefined;
+  const owner = idFrom(controller, namespaceOf(object));
+  return hasId(request, owner) ? `another ${describeId(owner)}, whose UID differs` : describeId(owner);
 }
 
 async function readObject(

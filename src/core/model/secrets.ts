@@ -21,8 +21,8 @@ const PLAIN_KEY =
 const ADDRESS_KEY = /\b(url|uri)$/;
 
 const URL_PASSWORD = /(:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g;
-/** `user/password@host` of Oracle's JDBC URLs, and `user:password@tcp(host)` of Go's MySQL driver. */
-const LOGIN_PASSWORD = /(jdbc:oracle:\w+:\w+\/)[^\s@]+(?=@)|((?<![\w.-])[\w.-]+:)[^\s@/]+(?=@(?:tcp|unix)\()/g;
+/** `user/password@host` of Oracle's JDBC URLs, and `user:password@tcp(host)` of Go's MySQL driver. The bound keeps a long line quick. */
+const LOGIN_PASSWORD = /(jdbc:oracle:\w+:\w+\/)[^\s@]+(?=@)|((?<![\w.-])[\w.-]+:)[^\s@/]{1,500}(?=@(?:tcp|unix)\()/g;
 const AUTHORIZATION = /\b(Bearer |[Aa]uthorization(?:: ?|=)[A-Za-z]+ )[\w.~+/=-]{8,}/g;
 /** Tokens that their issuers mark: GitHub's, GitLab's, Slack's and its webhooks', Stripe's, Vault's, and a signed JWT. */
 const MARKED_TOKEN =
@@ -32,6 +32,22 @@ const PRIVATE_KEY = /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^]*?(?=-----END|$)/g;
 const ASSIGNMENT =
   /(?<![\w.-])(?:(--[\w-]+) (?!-)|([\w.-]+)(?: ?= ?|\\?": ?|(?::| is )(?=\\?")))|^[ \t-]*([\w.-]+): /gm;
 const ASSIGNED = /\\"(?:[^\\]|\\[^"])*\\"|"(?:[^"\\]|\\.)*"|'[^']*'|\{[^}]*\}(?=;|$)|[^\s;&"']+/y;
+
+/** How errors and OpenTofu's plans quote a value. The group of each is the name, and the value follows the match. */
+const QUOTED_IN_ERRORS = [
+  // OpenTofu aligns its equals signs, and quotes the keys of a map.
+  /(?<![\w.-])([\w.-]+)"? += (?=["<])/g,
+  // Go prints `map[password:…]`, `{Password:…}` and `Password:(*string)("…")`.
+  /(?<=^|[[{ ])([\w.-]+):(?:\(\*string\)\(|(?![\s/(]))/gm,
+  // Only a field's name, as errors are full of `cannot get secret: …` and `ExpiredToken: …`.
+  /(?<= )(?=[a-z]+[A-Z]|[A-Za-z]+_)(\w+): /g,
+  /\\?"(?:name|key)\\?": ?\\?"([\w.-]+)\\?", ?\\?"value\\?": ?/g,
+  /<(\w+)>/g,
+  /X-(?:Amz|Goog)-(Signature)=/gi,
+];
+/** A heredoc, a value with the one that replaces it, or a single value. */
+const QUOTED =
+  /<<-?(\w+)\r?\n[^]*?(?:\n[^\w\n]*\1\b|$)|"(?:[^"\\]|\\.)*"(?: -> "(?:[^"\\]|\\.)*")?|\\"(?:[^\\]|\\[^"])*\\"|[^\s&<\]}"']+/y;
 
 /** `dbPassword` and `DB_PASSWORD` as `db password`. */
 export function wordsOf(name: string): string {
@@ -83,22 +99,34 @@ export function isSecretAt(root: Json | undefined, path: FieldPath): boolean {
 }
 
 /** Hides the passwords inside a text: in URLs, connection strings, command lines and configuration files. */
-export function hideInText(whole: string): string {
-  // First, because as an assignment `Authorization: Bearer TOKEN` would lose only the word Bearer.
-  const text = whole.replace(AUTHORIZATION, `$1${HIDDEN}`).replace(MARKED_TOKEN, HIDDEN);
-  let [shown, done] = ['', 0];
-  for (const { 0: start, 1: flag, 2: setting, 3: line, index } of text.matchAll(ASSIGNMENT)) {
-    const name = flag ?? setting ?? line ?? '';
-    if (index < done || !(isSecretName(name) || /^(sig|signature)$/i.test(name))) continue;
-    ASSIGNED.lastIndex = index + start.length;
-    if (!ASSIGNED.test(text)) continue;
-    shown += text.slice(done, index + start.length) + HIDDEN;
-    done = ASSIGNED.lastIndex;
-  }
-  return (shown + text.slice(done))
+export function hideInText(text: string): string {
+  return hideAssigned(hideMarked(text), ASSIGNMENT, ASSIGNED)
     .replace(URL_PASSWORD, `$1${HIDDEN}`)
-    .replace(LOGIN_PASSWORD, `$1$2${HIDDEN}`)
-    .replace(PRIVATE_KEY, `$1${HIDDEN}`);
+    .replace(LOGIN_PASSWORD, `$1$2${HIDDEN}`);
+}
+
+/** As `hideInText`, and also in the forms in which a controller's error quotes a value. */
+export function hideInError(error: string): string {
+  return hideInText(QUOTED_IN_ERRORS.reduce((text, start) => hideAssigned(text, start, QUOTED), hideMarked(error)));
+}
+
+/** This comes first, because as an assignment `token: Bearer TOKEN` or `key=-----BEGIN …` would lose only its mark. */
+function hideMarked(text: string): string {
+  return text.replace(PRIVATE_KEY, `$1${HIDDEN}`).replace(AUTHORIZATION, `$1${HIDDEN}`).replace(MARKED_TOKEN, HIDDEN);
+}
+
+/** Hides the `value` after each match of `starts` that has captured the name of a secret. */
+function hideAssigned(text: string, starts: RegExp, value: RegExp): string {
+  let [shown, done] = ['', 0];
+  for (const { 0: start, 1: first, 2: second, 3: third, index } of text.matchAll(starts)) {
+    const name = first ?? second ?? third ?? '';
+    if (index < done || !(isSecretName(name) || /^(sig|signature)$/i.test(name))) continue;
+    value.lastIndex = index + start.length;
+    if (!value.test(text)) continue;
+    shown += text.slice(done, index + start.length) + HIDDEN;
+    done = value.lastIndex;
+  }
+  return shown + text.slice(done);
 }
 
 /** A copy of a value without its secrets. `show` gets each text that is not secret as a whole. */

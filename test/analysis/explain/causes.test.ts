@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { child, conditions, explain, explainText, liveGadget, READY, revisionOf } from './dumps.js';
+import { airframe } from '../../support/cli.js';
+import { asList, child, conditions, explain, explainText, liveGadget, READY, revisionOf } from './dumps.js';
 import { composition, configMap, GROUP, queue } from './gadget.js';
 
 const containing = (text: string) => expect.stringContaining(text);
@@ -39,9 +40,43 @@ describe('a Ready condition that is True', () => {
     expect(await explain(objects)).toMatchObject({ exitCode: 1, ready: false, summary, first: { code } });
   });
 
+  it('is not believed if a resource is paused by its management policies', async () => {
+    const status = conditions({ Synced: ['False', '', { reason: 'ReconcilePaused' }], Ready: 'True' });
+    const paused = { ...jobs(status), spec: { forProvider: {}, managementPolicies: [] } };
+    const { errors } = await explain(liveGadget(READY, { paused }));
+    expect(errors).toMatchObject([{ code: 'paused', fix: containing('spec.managementPolicies') }]);
+  });
+
+  it.each([
+    ['two', 'Gadget team/two'],
+    ['one', 'another Gadget team/one, whose UID differs'],
+  ])('is not believed if a resource exists and is of %s', async (name, owner) => {
+    const ownerReferences = [{ apiVersion: `${GROUP}/v1`, kind: 'Gadget', name, uid: 'x', controller: true }];
+    const { errors } = await explain(liveGadget(READY, { jobs: jobs(READY, { ownerReferences }) }));
+    expect(errors).toMatchObject([{ message: containing(`Queue team/jobs belongs to ${owner},`) }]);
+  });
+
+  it.each([
+    ['team', 0],
+    ['other', 1],
+  ])("of a claim depends on whose its composite resource is: %s's", async (namespace, exitCode) => {
+    const type = (kind: string) => ({ apiVersion: `${GROUP}/v1`, kind });
+    const resourceRef = { ...type('XWidget'), name: 'x' };
+    const claimRef = { ...type('Widget'), name: 'old', namespace };
+    const objects = [
+      { ...type('Widget'), metadata: { name: 'old', namespace: 'team' }, spec: { resourceRef }, status: READY },
+      { ...type('XWidget'), metadata: { name: 'x' }, spec: { claimRef }, status: READY },
+    ];
+    expect((await explain(objects, 'widget/old')).exitCode).toBe(exitCode);
+  });
+
   it('holds, with a note, if the Composition does not wait for a resource', async () => {
     const findings = [{ code: 'resource-not-ready', severity: 'warning' }];
-    expect(await explain(liveGadget(READY, { jobs: jobs(CREATING) }))).toMatchObject({ exitCode: 0, findings });
+    expect(await explain(liveGadget(READY, { jobs: jobs(CREATING) }))).toMatchObject({
+      exitCode: 0,
+      findings,
+      summary: 'Gadget team/one is Ready, although 1 resource of it is not.',
+    });
   });
 
   it("holds if only a provider's Ready condition has an old generation", async () => {
@@ -66,6 +101,25 @@ describe('the root cause', () => {
     const refused = jobs(conditions({ Synced: ['False', 'update failed'], Ready: 'True' }), {}, 'a');
     const { errors } = await explain(liveGadget(waitingFor('b'), { a: refused, b: jobs(CREATING) }));
     expect(errors.map(({ where }) => where.at(-1))).toEqual(['b', 'a']);
+  });
+
+  it('is an error that the request does not mention, before a resource that only waits for a sibling', async () => {
+    const unresolved = jobs(failure('cannot resolve references: referenced field was empty'), {}, 'a');
+    const { errors } = await explain(liveGadget(waitingFor('a'), { a: unresolved, b: jobs(failure('no')) }));
+    expect(errors.map(({ where }) => where.at(-1))).toEqual(['b', 'a']);
+  });
+
+  it.each([waitingFor('chart'), READY])("is Helm's error, although the Release is Synced (%#)", async (own) => {
+    const atProvider = { state: 'failed', releaseDescription: 'failed pre-install: timed out' };
+    const status = { ...conditions({ Synced: 'True', Ready: 'False' }), atProvider };
+    const chart = { ...jobs(status), apiVersion: 'helm.m.crossplane.io/v1beta1', kind: 'Release' };
+    const { errors } = await explain(liveGadget(own, { chart }));
+    expect(errors).toMatchObject([{ code: 'resource-failed', found: atProvider.releaseDescription }]);
+  });
+
+  it('is not waited out if the provider calls the resource unavailable', async () => {
+    const status = conditions({ Synced: 'True', Ready: ['False', '', { reason: 'Unavailable' }] });
+    expect((await explain(liveGadget(waitingFor('jobs'), { jobs: jobs(status) }))).first.fix).toContain('stopped');
   });
 
   it('is left open if the pipeline never marks a sound resource as ready', async () => {
@@ -121,6 +175,7 @@ describe('the root cause', () => {
 
   it.each([
     ['cannot determine creation result - remove the annotation', 'resource-failed', 'Do not delete it'],
+    ['api error RequestLimitExceeded', 'resource-failed', 'poll less often'],
     ['api error AccessDenied', 'resource-failed', 'credentials'],
     ['ClusterProviderConfig.aws.m.upbound.io "default" not found', 'provider-config-missing', 'Create it'],
   ])('comes with advice for "%s"', async (message, code, fix) => {
@@ -245,7 +300,18 @@ describe('a deletion', () => {
   });
 });
 
+it('names the request of a resource that is asked for in its place', async () => {
+  const result = await explainText(liveGadget(READY, { jobs: jobs(READY) }), 'queue/jobs');
+  expect(result).toMatchObject({ exitCode: 2, stderr: containing('Ask for gadget/one.') });
+});
+
 describe('a dump that no cluster would give', () => {
+  it('is unreadable, and no verdict, if two Lists ran together', async () => {
+    const stdin = asList(liveGadget(READY, {})).repeat(2);
+    const result = await airframe(['explain', 'gadget/one', '--from', '-'], { stdin });
+    expect(result).toMatchObject({ exitCode: 2, stderr: containing('---') });
+  });
+
   it('ends although a request composes itself', async () => {
     const resourceRefs = [{ apiVersion: `${GROUP}/v1`, kind: 'Gadget', name: 'one' }];
     expect((await explain(liveGadget(waitingFor('self'), {}, { crossplane: { resourceRefs } }))).exitCode).toBe(1);

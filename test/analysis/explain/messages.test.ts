@@ -35,7 +35,7 @@ it("decodes OpenTofu's output", async () => {
 
 it('decodes what there is of output that was cut off, and says when it cannot', async () => {
   const lines = Array.from({ length: 40 }, (_, at) => `line ${at ** 5}`).join('\n');
-  expect(await found(tofuError(lines).slice(0, -90))).toMatch(/^OpenTofu.*\nline 0\nline 1\n/);
+  expect(await found(tofuError(lines).slice(0, -90))).toMatch(/^OpenTofu.*\nline 0\nline 1\n[^]*cut off here\.\)$/);
   expect(await found(tofuError('x').replace(/H4sI.{16}/, 'H4sI////////////////'))).toBe(
     `${SUMMARY}\n(The full error is left out: it cannot be decoded.)`,
   );
@@ -50,11 +50,11 @@ it('bounds what it unpacks and what it prints', async () => {
 });
 
 it.each(['text', 'json', 'github'])('prints no secret and no control character as %s', async (format) => {
-  const leaks = `tr0ub4dor"3 tr0ub4dor\\"3 ${SECRET.data.password} ${TOKEN} inline-value postgres://app:urlpass@db.example.org\n  var.api_token is "varpass" password=varpass`;
+  const leaks = `tr0ub4dor"3 tr0ub4dor\\"3 ${SECRET.data.password} ${TOKEN} inline-value ${btoa('inline-value')} map[token:varpass] postgres://app:urlpass@db.example.org\n  var.api_token is "varpass" password=varpass`;
   const message = `\u001B[31m\u0007\r\u009B\u202E ${leaks} ${tofuError(leaks)}`;
   const { stdout, stderr } = await explainText(failingWith(message), 'gadget/one', `--format=${format}`);
   expect(stdout + stderr).not.toMatch(
-    new RegExp(`tr0ub4dor|${SECRET.data.password}|${TOKEN}|inline-value|urlpass|varpass|H4sI`),
+    new RegExp(`tr0ub4dor|${SECRET.data.password}|${TOKEN}|inline-value|${btoa('inline-value')}|urlpass|varpass|H4sI`),
   );
   expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]|\p{Bidi_Control}/u);
   expect(stdout).toContain('postgres://app:(hidden)@db.example.org');

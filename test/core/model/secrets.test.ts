@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { hideInText, isPlainEntry, isSecretName } from '../../../src/core/model/secrets.js';
+import { hideInError, hideInText, isPlainEntry, isSecretName } from '../../../src/core/model/secrets.js';
 
 it.each(
   'ENCRYPTION_KEY DB_PASS DBPASS MYSQL_PWD PGPASSWORD adminPassword SECRET_KEY_BASE signingKey tls.key apiKey AccountKey JWT_SECRET_2 passphrase SENTRY_DSN attribute.auth_string'.split(
@@ -35,6 +35,34 @@ it.each([
   ['https://hooks.slack.com/services/T0/B0/abc', 'https://hooks.slack.com/services/(hidden)'],
   ['https://example.org:8443/a?b=c', 'https://example.org:8443/a?b=c'],
 ])('shows %j as %j', (text, shown) => expect(hideInText(text)).toBe(shown));
+
+it.each([
+  ['+ password      = "a b"\n+ port = 1', '+ password      = (hidden)\n+ port = 1'],
+  ['~ "db_password" = "a" -> "b"', '~ "db_password" = (hidden)'],
+  ['token = <<-EOT\n│  a\n│ EOT\nport = 1', 'token = (hidden)\nport = 1'],
+  ['map[password:s3cret port:1]', 'map[password:(hidden) port:1]'],
+  ['{Password:(*string)("a b")}', '{Password:(*string)((hidden))}'],
+  ['refused apiKey: s3cret here', 'refused apiKey: (hidden) here'],
+  ['[{"name":"DB_PASSWORD","value":"a b"}]', '[{"name":"DB_PASSWORD","value":(hidden)}]'],
+  ['<Password>s3cret</Password>', '<Password>(hidden)</Password>'],
+  ['https://b/k?X-Amz-Signature=ab12&a=b', 'https://b/k?X-Amz-Signature=(hidden)&a=b'],
+])('shows the error %j as %j', (text, shown) => expect(hideInError(text)).toBe(shown));
+
+it.each([
+  'cannot get credentials secret: Secret "login" not found',
+  'api error ExpiredToken: The security token is expired',
+  'is invalid: spec.forProvider.adminPassword: Required value',
+  'may not secretsmanager:GetSecretValue on arn:aws:secretsmanager:eu-west-1:1:secret:login',
+  'rpc error: code = Unavailable desc = dial tcp 10.0.0.1:9443',
+])('leaves the error %j as it is', (text) => expect(hideInError(text)).toBe(text));
+
+it.each([
+  'use private_key=-----BEGIN RSA PRIVATE KEY-----\ns3cret\n-----END RSA PRIVATE KEY-----',
+  'use authToken: Bearer s3cret-s3cret',
+  '-H authorization:Token s3cret-s3cret',
+])('hides more of %j than the mark of its secret', (text) => {
+  expect(hideInText(text) + hideInError(text)).not.toContain('s3cret');
+});
 
 it('shows of a Secret only what says where to connect', () => {
   const entries = {

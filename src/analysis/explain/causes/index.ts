@@ -42,6 +42,8 @@ export async function findCauses(reader: Reader, root: Member): Promise<Cause[]>
     ...direct.filter((cause) => isLasting(cause) || cause.rank === first?.rank),
     ...incidental.filter((cause) => isLasting(cause) || (!first && (cause.rank === 'lag' || cause.member.isLeaving))),
   ];
+  // An error that the request does not mention still says more than a resource that only waits for another.
+  shown.sort((left, right) => Number(left.rank === 'unknown') - Number(right.rank === 'unknown'));
   if (shown.length === 0 && root.state !== 'ready') shown.push(unexplained(root));
   // The Composition may call a resource ready that is not, and that is its right.
   const tolerated = (!first || first.rank === 'unknown' ? incidental : []).filter(
@@ -149,12 +151,20 @@ function missing(member: Member): Cause {
     const message = `The request reads ${subject}, which does not exist.`;
     return { member, rank: 'resource', code: 'reference-missing', message, fix: CREATE_IT };
   }
+  if (member.otherOwner !== undefined) {
+    return {
+      member,
+      rank: 'lag',
+      code: 'resource-missing',
+      message: `${subject} belongs to ${member.otherOwner}, although the request lists it.`,
+      fix: 'Do not delete it. If two requests want this name, change one. After a restore from a backup, pause the request and correct the owner.',
+    };
+  }
   return {
     member,
     rank: 'lag',
     code: 'resource-missing',
     message: `${subject} does not exist, although the request lists it.`,
-    found: member.detail,
     fix: 'Crossplane creates it when it next reconciles the request. If it does not, look at the Events of the request.',
   };
 }

@@ -2,7 +2,7 @@
 import { isManaged } from '../../../core/kinds/index.js';
 import { isJsonObject, listOf, mapOf, textOf, type Json } from '../../../core/model/json.js';
 import { nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
-import { PAUSED_ANNOTATION, UNREPORTED } from '../health.js';
+import { hasNoPolicies, PAUSED_ANNOTATION, releaseFailure, UNREPORTED } from '../health.js';
 import { conditionOf, TYPES } from '../objects.js';
 import type { Reader } from '../sources/reader.js';
 import { idFrom, type ObjectId } from '../sources/source.js';
@@ -20,6 +20,10 @@ const FIXES: readonly (readonly [RegExp, string])[] = [
   ],
   [/Error acquiring the state lock/, 'Make sure that no apply runs, and release the lock with `tofu force-unlock`.'],
   [/deletion.?protection/i, 'If it is meant to go, turn off its deletion protection in spec.forProvider.'],
+  [
+    /Throttl|Rate exceeded|RequestLimitExceeded|TooManyRequests|rate_?limit_?exceeded/i,
+    `The cloud limits how often it is called. ${RETRIED} If it lasts, have the provider poll less often.`,
+  ],
   [/quota|LimitExceeded/i, `Raise that quota or free some of it, or ask for less. ${RETRIED}`],
   [
     /AccessDenied|Unauthori[sz]ed|AuthorizationFailed|PERMISSION_DENIED|not authorized|ExpiredToken|(retrieve|refresh cached) credentials/i,
@@ -30,12 +34,13 @@ const FIXES: readonly (readonly [RegExp, string])[] = [
 ];
 
 export function paused(member: Member): Cause {
+  const isByPolicy = member.object !== undefined && hasNoPolicies(member.object);
   return {
     member,
     rank: member.isRequest ? 'request' : 'resource',
     code: 'paused',
     message: `${describeMember(member)} is paused, so it is neither updated nor deleted.`,
-    fix: `Find out why it was paused, and then remove its annotation ${PAUSED_ANNOTATION}.`,
+    fix: `Find out why it was paused, and then ${isByPolicy ? 'fill its empty spec.managementPolicies' : `remove its annotation ${PAUSED_ANNOTATION}`}.`,
   };
 }
 
@@ -66,6 +71,10 @@ export async function failed(reader: Reader, member: Member, object: Manifest): 
   const message = `${subject} ${member.state === 'deleting' ? 'cannot be deleted' : 'has failed'}.`;
   if (isManaged(object) && conditionOf(object, 'Synced')?.status === 'False') {
     return { ...common, code: 'resource-failed', message, fix: fixFor(error) };
+  }
+  if (releaseFailure(object) !== undefined) {
+    const fix = "Correct what it names, in the chart or its values. `helm history` shows the release's attempts.";
+    return { ...common, code: 'resource-failed', message, fix };
   }
   const found = [error, ...(await podTroubles(reader, object))].join('\n');
   const fix = /Progress|progress|[Bb]ackoff/.test(error)
@@ -98,15 +107,20 @@ export async function waiting(reader: Reader, member: Member, object: Manifest):
     const fix = `If it stays so, check that its ${isManaged(object) ? 'provider' : 'controller'} runs.`;
     return { ...common, rank: 'progress', message: `Nothing has reported on ${subject} yet.`, fix };
   }
-  const since = conditionOf(object, 'Ready')?.since;
+  const { since, reason } = conditionOf(object, 'Ready') ?? {};
   // A resource that waits for a sibling's value says less than that sibling does.
   const isSecondary = conditionOf(object, 'Synced')?.status === 'False';
+  let fix = `${isSecondary ? 'It waits for another resource' : 'It reports no error'}, so wait. If it takes too long, look at its Events.`;
+  if (!isSecondary && isManaged(object) && reason === 'Unavailable') {
+    fix =
+      'It exists, and may be starting, stopped or broken. Look at its status.atProvider, and at what it stands for.';
+  }
   return {
     ...common,
     rank: isSecondary ? 'unknown' : 'progress',
     message: `${subject} is not ready${since ? `, and has been so since ${since}` : ''}.`,
     found: member.detail,
-    fix: `${isSecondary ? 'It waits for another resource' : 'It reports no error'}, so wait. If it takes too long, look at its Events.`,
+    fix,
   };
 }
 

@@ -1,5 +1,5 @@
 // Reads what `kubectl get -o yaml` printed. What a dump lacks may exist all the same.
-import { InputError } from '../../../core/findings/errors.js';
+import { FindingsError, InputError } from '../../../core/findings/errors.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import type { Host } from '../../../core/host.js';
 import { isManaged } from '../../../core/kinds/index.js';
@@ -18,12 +18,17 @@ const MOST_NAMED = 10;
 export async function openDump(paths: readonly string[], host: Pick<Host, 'cwd' | 'stdin'>): Promise<Source> {
   const objects = new Map<string, Manifest>();
   const versionOf = (object?: Manifest): number => Number(mapOf(object?.metadata).resourceVersion ?? 0);
-  for (const object of manifestsOf(await readDocuments(paths, host))) {
+  for (const object of await readDocuments(paths, host).then(manifestsOf).catch(refuseDamaged)) {
     // Of two copies of an object, the later state counts.
     const identity = identityOf(object);
     if (!(versionOf(object) < versionOf(objects.get(identity)))) objects.set(identity, object);
   }
   return new Dump([...objects.values()]);
+}
+
+/** The exit code of findings would say that the request is not Ready. */
+function refuseDamaged(error: unknown): never {
+  throw error instanceof FindingsError && error.findings[0] ? new InputError(error.findings[0]) : error;
 }
 
 class Dump implements Source {
@@ -61,6 +66,14 @@ class Dump implements Source {
     const [owner] = owners;
     if (owner && owners.every((other) => other.namespace === owner.namespace)) {
       return { id: owner, remnants: remnantsOf(owner, this.contents) };
+    }
+    const composer = named.map((each) => idFrom(controllerOf(each), namespaceOf(each))).find((id) => id.name !== '');
+    if (composer) {
+      throw new InputError({
+        code: 'request-not-found',
+        message: `${describeId({ group: '', kind, name, namespace })} is no request. It belongs to ${describeId(composer)}.`,
+        fix: `Ask for ${composer.kind.toLowerCase()}/${composer.name}.`,
+      });
     }
     const requests = this.contents.filter((each) => this.isRequest(each));
     const shown = requests.slice(0, MOST_NAMED).map((each) => describeId(idOf(each)));
