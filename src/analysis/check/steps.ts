@@ -117,12 +117,16 @@ function describeVerified(
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const verdict = errors > 0 ? count(errors, 'error') : 'no errors';
   const unreached = verified.reduce((sum, { branches }) => sum + branches.total - branches.reached, 0);
+  const shortened = cases - verified.reduce((sum, row) => sum + row.inFull, 0);
   const names = verified.length <= 3 ? ` (${verified.map((it) => `${it.product}/${it.variant}`).join(', ')})` : '';
   return [
     verified.length > 0 ? `${count(cases, 'case')} on ${count(verified.length, 'variant')}${names}: ${verdict}.` : [],
     verified.length === 0 && errors > 0 ? `${verdict}.` : [],
     unreached > 0 && errors === 0
       ? `No case reaches ${count(unreached, 'branch', 'branches')} of the templates, which \`airframe verify\` lists.`
+      : [],
+    shortened > 0 && errors === 0
+      ? `${count(shortened, 'case')} had fewer faults than \`airframe verify --thorough\` tries.`
       : [],
     waived.length > 0 ? `${count(waived.length, 'finding')} waived.` : [],
     skipped.length > 0 ? `Skipped, because their inputs are the same in ${base}: ${skipped.join(', ')}.` : [],

@@ -34,3 +34,21 @@ it('finds a value that is dropped in one combination only', async () => {
   const { findings } = await verified(manifests(text), '--no-policies');
   expect(findings).toMatchObject([{ code: 'value-dropped', case: expect.stringContaining('row=3, column=3') }]);
 });
+
+it('check says how many cases were not tried in full', async () => {
+  const dist = distOf(manifests());
+  const { stdout } = await airframe([
+    'check',
+    '--dist',
+    dist,
+    '--base',
+    dist,
+    '--all',
+    '--no-policies',
+    '--format=json',
+  ]);
+  const { steps, verified: rows } = JSON.parse(stdout);
+  expect(steps.find(({ name }: any) => name === 'verify').summary).toContain(
+    `${rows[0].cases - 1} cases had fewer faults`,
+  );
+});
