@@ -14,24 +14,31 @@ const ENDINGS = ['', '.ts', '.tsx', '.js', '.json', '/index.ts', '/index.js'];
  * a module computes an import, can read files, or imports a name that is no installed package.
  */
 export function sourcesOfPolicies(files: readonly string[], cwd: string): Set<string> | undefined {
+  const modules = modulesOfPolicies(files, cwd);
+  return modules.isWhole ? modules.files : undefined;
+}
+
+/** As many of those sources as can be found. */
+export function modulesOfPolicies(files: readonly string[], cwd: string): { files: Set<string>; isWhole: boolean } {
+  let isWhole = true;
   const found = new Set(files.map((file) => resolve(cwd, file)));
   for (const file of found) {
     if (file.endsWith('.json')) continue;
     const text = readFileSync(file, 'utf8').replace(TYPE_IMPORT, '');
-    if (COMPUTED_IMPORT.test(text)) return undefined;
+    if (COMPUTED_IMPORT.test(text)) isWhole = false;
     for (const [, , name = ''] of text.matchAll(IMPORT)) {
       if (name.startsWith('.')) {
         const path = resolve(dirname(file), name);
         const candidates = [path.replace(/js$/, 'ts'), ...ENDINGS.map((ending) => path + ending)];
         const modules = candidates.filter((it) => existsSync(it) && statSync(it).isFile());
-        if (modules.length === 0) return undefined;
+        if (modules.length === 0) isWhole = false;
         for (const module of modules) found.add(module);
       } else if (!/\s/.test(name) && !(isBuiltin(name) ? SELF_CONTAINED.test(name) : isInstalled(name, file))) {
-        return undefined;
+        isWhole = false;
       }
     }
   }
-  return found;
+  return { files: found, isWhole };
 }
 
 /** Whether the lock file decides what this import is. A workspace's package is a link to sources that it does not cover. */

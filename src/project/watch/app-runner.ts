@@ -40,7 +40,7 @@ export class AppRunner {
 
   constructor(
     private readonly io: Host,
-    /** Told the modules that the app has loaded. */
+    /** Told the files that the app has read. */
     private readonly onSources: (files: readonly string[]) => void,
     /** Aborted when the watch ends. */
     private readonly ended: AbortSignal,

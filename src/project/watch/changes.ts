@@ -18,15 +18,17 @@ export class Changes {
   /** The digest of each file when it was last seen to change, or was written by this process. */
   readonly #contents = new Map<string, string>();
   readonly #watcher: FSWatcher;
+  #refs: readonly string[];
   readonly ready: Promise<unknown>;
 
   constructor(
     paths: readonly string[],
-    surroundings: Surroundings,
-    onChange: (path: string) => void,
+    private readonly surroundings: Surroundings,
+    onChange: (path: string, isNew: boolean) => void,
     onError: (error: InputError) => void,
   ) {
-    for (const path of [...paths, ...gitRefs(surroundings)]) this.#roots.add(resolve(surroundings.cwd, path));
+    this.#refs = gitRefs(surroundings);
+    for (const path of [...paths, ...this.#refs]) this.#roots.add(resolve(surroundings.cwd, path));
     this.#watcher = watch([...this.#roots], {
       ignored: (path, stats) => this.#isIgnored(resolve(path), stats?.isDirectory()),
       ignoreInitial: true,
@@ -35,7 +37,7 @@ export class Changes {
       atomic: false,
     });
     this.#watcher.on('all', (event, path) => {
-      if (event !== 'addDir' && event !== 'unlinkDir' && this.#differs(path)) onChange(path);
+      if (event !== 'addDir' && event !== 'unlinkDir' && this.#differs(path)) onChange(path, event === 'add');
     });
     this.#watcher.on('error', (error) => onError(unwatchable(error)));
     this.ready = once(this.#watcher, 'ready').catch(() => undefined);
@@ -45,11 +47,15 @@ export class Changes {
   add(files: readonly string[]): void {
     const roots = [...this.#roots].flatMap((root) => (statIfAny(root) ? realpathSync(root) : []));
     const isWatched = (file: string): boolean =>
-      roots.some((root) => pathInside(root, file)?.split(sep).slice(0, -1).some(isHidden) === false);
-    for (const file of files.filter((it) => !isWatched(it))) {
-      this.#roots.add(file);
-      this.#watcher.add(file);
-    }
+      this.#roots.has(file) ||
+      (!BY_PRODUCT.test(basename(file)) &&
+        roots.some((root) => pathInside(root, file)?.split(sep).slice(0, -1).some(isHidden) === false));
+    this.#watch(files.filter((it) => !isWatched(it)));
+  }
+
+  /** Watches the branches of a repository that has been made since the start. */
+  findRepository(): void {
+    if (this.#refs.length === 0) this.#watch((this.#refs = gitRefs(this.surroundings)));
   }
 
   /** Notes what this process has written, so that it does not count as a change. A removed file has no content. */
@@ -59,6 +65,11 @@ export class Changes {
 
   close(): Promise<void> {
     return this.#watcher.close();
+  }
+
+  #watch(paths: readonly string[]): void {
+    for (const path of paths) this.#roots.add(path);
+    if (paths.length > 0) void this.#watcher.add([...paths]);
   }
 
   /** An app that compiles itself writes the same files in every run, which must not start the next one. */

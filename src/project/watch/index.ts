@@ -68,7 +68,8 @@ class Session {
   readonly #ended = new AbortController();
   /** Aborted by the first change since the present run began. */
   #current = new AbortController();
-  readonly #changed = new Set<string>();
+  /** By file, whether it is new since the last verdict. */
+  readonly #changed = new Map<string, boolean>();
   #failure?: Error;
   #printed = '';
   readonly #changes: Changes;
@@ -81,10 +82,10 @@ class Session {
     private readonly io: Host,
     private readonly listener: WatchListener,
   ) {
-    const onChange = (path: string): void => {
+    const onChange = (path: string, isNew: boolean): void => {
       const file = relative(io.cwd, path);
       if (this.#changed.size === 0) listener.onChange(file);
-      this.#changed.add(file);
+      if (!this.#changed.has(file)) this.#changed.set(file, isNew);
       this.#current.abort();
     };
     this.#changes = new Changes(inputsOf(options, io.cwd), io, onChange, (error) => this.end(error));
@@ -105,7 +106,11 @@ class Session {
       );
       if (!signal.aborted) {
         if (isFirst && 'error' in found && isWrongFlag(found.error)) throw found.error;
-        const [changed, milliseconds] = [[...this.#changed], performance.now() - started];
+        const milliseconds = performance.now() - started;
+        // Some editors save through a file that comes and goes.
+        const changed = [...this.#changed].flatMap(([file, isNew]) =>
+          isNew && !statIfAny(resolve(this.io.cwd, file)) ? [] : file,
+        );
         this.#changed.clear();
         this.listener.onVerdict({ ...found, changed, printed: this.#printed, milliseconds });
         await this.#untilOutdated(signal);
@@ -134,7 +139,8 @@ class Session {
   }
 
   async #check(signal: AbortSignal): Promise<CheckReport> {
-    const stamps = stampsOf(this.options, this.io.cwd);
+    const stamps = stampsOf(this.options, this.io.cwd, (files) => this.#changes.add(files));
+    this.#changes.findRepository();
     this.#variants.prepare(stamps.variants);
     this.#requests.prepare(stamps.requests);
     const written = await runStep('synth', () => this.#synth(stamps.app, signal));

@@ -2,13 +2,17 @@
 // modules are loaded anew. It goes through tsx's hook for `require`, because an ES module cannot be unloaded.
 import fs = require('node:fs');
 import modules = require('node:module');
+import os = require('node:os');
 import path = require('node:path');
+import url = require('node:url');
 import util = require('node:util');
 import type { Crash } from '../synth/crash.js';
 import type { Order, Outcome } from './resident.js';
 
 /** The process grows by about 100 KB with each edit, so it is replaced now and then. */
 const MOST_RUNS = 500;
+/** The time of a file can lag this far behind the clock. */
+const CLOCK_TICK_MS = 10;
 let runs = 0;
 
 const [entry = '', ...lasting] = process.argv.slice(2);
@@ -17,9 +21,30 @@ const environment = { ...process.env };
 /** When each module that stays was last changed. The lock file speaks for those in `node_modules`. */
 const stamps = new Map<string, number | undefined>();
 
+/** The files that the present run has read, such as JSON or `.env`. */
+const read = new Set<string>();
+/** The names of the variables that the first run has set. */
+let firstVariables: string | undefined;
+
 const isInstalled = (file: string): boolean => file.includes(`${path.sep}node_modules${path.sep}`);
 const stampOf = (file: string): number | undefined => fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs;
 
+function noteReads(owner: object, name: string): void {
+  const original = Reflect.get(owner, name) as () => unknown;
+  const apply: ProxyHandler<typeof original>['apply'] = (target, self, args: unknown[]) => {
+    const [file] = args;
+    if (typeof file === 'string') read.add(path.resolve(file));
+    else if (file instanceof URL && file.protocol === 'file:') read.add(url.fileURLToPath(file));
+    return Reflect.apply(target, self, args);
+  };
+  Reflect.set(owner, name, new Proxy(original, { apply }));
+}
+
+noteReads(fs, 'readFileSync');
+noteReads(fs, 'readFile');
+noteReads(fs.promises, 'readFile');
+noteReads(process, 'loadEnvFile');
+modules.syncBuiltinESMExports();
 process.argv.splice(1, Infinity, path.resolve(entry));
 // The user's own frame can lie below many of the library's.
 Error.stackTraceLimit = 50;
@@ -30,7 +55,8 @@ process.on('message', ({ variables }: Order) => {
     return answer({ ending: 'outdated' });
   for (const name of Object.keys(process.env)) if (!(name in environment)) delete process.env[name];
   Object.assign(process.env, environment, variables);
-  const started = Date.now();
+  const [started, given] = [Date.now(), { ...process.env }];
+  read.clear();
   try {
     // A `require` of its own, because a module holds on to all that it has loaded.
     modules.createRequire(path.resolve('package.json'))(path.resolve(entry));
@@ -38,6 +64,7 @@ process.on('message', ({ variables }: Order) => {
     const { name, message = '', stack, findings } = Object(error) as Partial<Crash>;
     const crash = Array.isArray(findings) ? { name, message, stack, findings } : undefined;
     const { sources, isWhole } = unload(started);
+    if (!setsSameVariables(given)) return answer({ ending: 'outdated' });
     return answer({ ending: 'failed', sources, crash: isWhole ? crash : undefined });
   }
   // The app has ended once it leaves Node nothing to wait for.
@@ -45,7 +72,8 @@ process.on('message', ({ variables }: Order) => {
   process.once('beforeExit', () => {
     process.channel?.ref();
     const { sources, isWhole } = unload(started);
-    answer({ ending: isWhole && !process.exitCode ? 'passed' : 'failed', sources });
+    const ending = isWhole && !process.exitCode ? 'passed' : 'failed';
+    answer({ ending: setsSameVariables(given) ? ending : 'outdated', sources });
     process.exitCode = undefined;
   });
 });
@@ -54,9 +82,25 @@ function answer(outcome: Outcome): void {
   process.send?.(outcome);
 }
 
+/** A package such as `dotenv/config` sets variables while it is loaded, which it is only in the first run. */
+function setsSameVariables(given: NodeJS.ProcessEnv): boolean {
+  const names = Object.keys(process.env).filter((name) => process.env[name] !== given[name]);
+  return (firstVariables ??= names.join()) === names.join();
+}
+
+/** What the app has written itself is no input, and would start run after run. */
+function dataFiles(started: number): string[] {
+  const others = [...lasting, path.join(os.tmpdir(), 'tsx-')];
+  return [...read].filter((file) => {
+    if (isInstalled(file) || others.some((start) => file.startsWith(start)) || !fs.existsSync(file)) return false;
+    const stats = fs.statSync(file);
+    return stats.isFile() && stats.ctimeMs < started - CLOCK_TICK_MS;
+  });
+}
+
 /** Forgets the project's modules. Unless that `isWhole`, some may have been loaded as ES modules, and so stay. */
 function unload(started: number): { sources: string[]; isWhole: boolean } {
-  const sources: string[] = [];
+  const sources = dataFiles(started);
   let isWhole = true;
   for (const [file, loaded] of Object.entries(require.cache)) {
     if (isInstalled(file) || stamps.has(file) || !path.isAbsolute(file)) continue;

@@ -17,9 +17,9 @@ export interface Order {
 }
 
 export interface Outcome {
-  /** `outdated`: the app was not run, and needs a new process, as after a change to a module that stays loaded. */
+  /** `outdated`: the run does not count, and the app needs a new process, as after a change to a module that stays loaded. */
   readonly ending: 'passed' | 'failed' | 'outdated';
-  /** The project's modules that the app has loaded. */
+  /** The project's modules that the app has loaded, and the other files that it has read. */
   readonly sources?: readonly string[];
   /** Only an error of the library, which the way of loading the app cannot have caused. */
   readonly crash?: Crash;

@@ -1,6 +1,6 @@
 // Describes the files that a process or a thread loads once, so that it can be replaced when one of them changes.
 import { resolve } from 'node:path';
-import { sourcesOfPolicies } from '../../analysis/check/policy-sources.js';
+import { modulesOfPolicies } from '../../analysis/check/policy-sources.js';
 import type { CheckOptions } from '../../analysis/check/steps.js';
 import { toolchainFiles } from '../../analysis/check/toolchain.js';
 import { policyFiles } from '../../analysis/verify/load-policies.js';
@@ -10,7 +10,8 @@ import { IMPORTS } from '../../core/project-paths.js';
 /** Each is undefined where it cannot be told which files count. */
 export type Stamps = Readonly<Record<'app' | 'requests' | 'variants', string | undefined>>;
 
-export function stampsOf({ crds, policies = [] }: CheckOptions, cwd: string): Stamps {
+/** `onSources` is told the modules of the policies. */
+export function stampsOf({ crds, policies = [] }: CheckOptions, cwd: string, onSources: (files: string[]) => void): Stamps {
   const stamp = (earlier: string | undefined, list: () => Iterable<string> | undefined): string | undefined => {
     try {
       const files = list();
@@ -24,7 +25,11 @@ export function stampsOf({ crds, policies = [] }: CheckOptions, cwd: string): St
   const app = stamp('', () => toolchainFiles(cwd));
   const schemas = [`${IMPORTS}/schemas`, ...crds].filter((path) => statIfAny(resolve(cwd, path)));
   const requests = stamp(app, () => listFiles(schemas, cwd));
-  const variants = stamp(requests, () => sourcesOfPolicies(policies === false ? [] : policyFiles(policies, cwd), cwd));
+  const variants = stamp(requests, () => {
+    const { files, isWhole } = modulesOfPolicies(policies === false ? [] : policyFiles(policies, cwd), cwd);
+    onSources([...files]);
+    return isWhole ? files : undefined;
+  });
   return { app, requests, variants };
 }
 

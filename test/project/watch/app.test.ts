@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { printYaml } from '../../../src/core/manifests/index.js';
@@ -155,4 +155,41 @@ test('any command can be the app, and a save while it runs gives no verdict on t
   writeFiles(cwd, { 'source.txt': text.replace('first', 'last') });
   await watch.until('source.txt');
   expect(written(cwd)).toContain('last');
+});
+
+test('a file that the app reads is watched, also in a hidden folder or outside the project', async () => {
+  const outside = scratch({ 'far.txt': 'far1' });
+  const far = join(outside, 'far.txt');
+  const cwd = project({
+    ...plainApp().files,
+    '.config/near.txt': 'near1',
+    'products/label.ts': `import { readFileSync, writeFileSync } from 'node:fs';
+      writeFileSync('.config/own.txt', String(Math.random()));
+      readFileSync('.config/own.txt');
+      export const label = readFileSync('.config/near.txt', 'utf8') + readFileSync(${JSON.stringify(far)}, 'utf8');`,
+  });
+  const watch = startWatch(cwd);
+  await watch.next();
+  // The command would find the first difference by itself, but then give up the process that stays.
+  writeFiles(cwd, { '.config/near.txt': 'near2' });
+  expect((await watch.next()).changed).toEqual(['.config/near.txt']);
+  rmSync(far);
+  await watch.until('ENOENT');
+  writeFiles(outside, { 'far.txt': 'far2' });
+  await watch.until('updated');
+  expect(written(cwd)).toContain('near2far2');
+});
+
+test('a package that sets variables while it is loaded sets them in every run', async () => {
+  const cwd = project({
+    ...plainApp().files,
+    '.env': 'first',
+    'products/label.ts': `import 'variables'; export const label = process.env.NOTE ?? 'unset';`,
+  });
+  writeFiles(cwd, { 'node_modules/variables/index.js': `process.env.NOTE = require('fs').readFileSync('.env', 'utf8');` });
+  const watch = startWatch(cwd);
+  await watch.next();
+  writeFiles(cwd, { '.env': 'second' });
+  await watch.next();
+  expect(written(cwd)).toContain('second');
 });

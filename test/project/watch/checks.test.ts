@@ -115,3 +115,17 @@ test.each([
   const { exitCode, stderr } = await airframe(['check', '--watch', ...args], { cwd: scratch(dist()) });
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+test('a module of a policy in a hidden folder is watched, and so is a repository that is made later', async () => {
+  const cwd = twoClusters({ ...dist(), ...policy('return false;'), 'products/name.mjs': 'export * from "../.rules/name.mjs";' });
+  writeFiles(cwd, { '.rules/name.mjs': 'export const name = "The old rule.";' });
+  const away = join(scratch(), 'git');
+  renameSync(join(cwd, '.git'), away);
+  const watch = startWatch(cwd, '--all');
+  await watch.until('The old rule.');
+  renameSync(away, join(cwd, '.git'));
+  writeFiles(cwd, { '.rules/name.mjs': 'export const name = "The new rule.";' });
+  await watch.until('The new rule.');
+  merge(cwd, {});
+  await watch.until('.git/');
+});
