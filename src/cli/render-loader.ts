@@ -3,6 +3,7 @@
 import type { Io } from '../core/host.js';
 
 // An `import` would also load all that these modules offer lazily.
+const { hash } = process.getBuiltinModule('node:crypto');
 const fs = process.getBuiltinModule('node:fs');
 const { createRequire } = process.getBuiltinModule('node:module');
 const { fileURLToPath } = process.getBuiltinModule('node:url');
@@ -14,15 +15,20 @@ type Factory = (module: { exports?: Bundle }, require: NodeJS.Require, url: stri
 const BUNDLE = new URL('render-bundle.cjs', import.meta.url);
 const FOLDER = fileURLToPath(new URL('../../node_modules/.cache/airframe/', import.meta.url));
 const CACHE = `${FOLDER}render-${process.version}-${process.arch}`;
+const SHA1_LENGTH = 40;
 
 /** Runs the command line, and gives false if there is no bundle, as in the TypeScript source. */
 export async function runRenderBundle(args: readonly string[], io: Io): Promise<boolean> {
   if (!fs.existsSync(BUNDLE)) return false;
-  const source = fs.readFileSync(BUNDLE, 'utf8');
+  // The bundle is ASCII.
+  const source = fs.readFileSync(BUNDLE).toString('latin1');
   // The last line is the digest of the bundle. V8 itself compares only the length.
-  const digest = Buffer.from(source.slice(source.lastIndexOf('//')));
+  const digest = source.slice(source.lastIndexOf('//'));
+  // V8 also takes damaged bytecode, and then crashes or computes something else.
+  const seal = (bytecode: Buffer): Buffer => Buffer.from(digest + hash('sha1', bytecode));
   const kept = unlessFailing(() => fs.readFileSync(CACHE));
-  const cachedData = kept?.subarray(0, digest.length).equals(digest) ? kept.subarray(digest.length) : undefined;
+  const bytecode = kept?.subarray(digest.length + SHA1_LENGTH);
+  const cachedData = bytecode && kept?.subarray(0, -bytecode.length).equals(seal(bytecode)) ? bytecode : undefined;
   const script = new Script(source, { filename: fileURLToPath(BUNDLE), cachedData });
   const module: { exports?: Bundle } = {};
   (script.runInThisContext() as Factory)(module, createRequire(BUNDLE), BUNDLE.href);
@@ -30,16 +36,17 @@ export async function runRenderBundle(args: readonly string[], io: Io): Promise<
 
   // The bytecode holds only the functions that have run.
   const hasRendered = io.exitCode === 0 && !args.some((it) => it === '--help' || it === '-h');
-  if (hasRendered && script.cachedDataRejected !== false) keep(() => [digest, script.createCachedData()]);
+  if (hasRendered && script.cachedDataRejected !== false) keep(() => script.createCachedData(), seal);
   return true;
 }
 
-function keep(parts: () => Buffer[]): void {
+function keep(compile: () => Buffer, seal: (bytecode: Buffer) => Buffer): void {
   const staged = `${CACHE}.${process.pid}`;
   unlessFailing(() => {
     fs.mkdirSync(FOLDER, { recursive: true });
     try {
-      fs.writeFileSync(staged, Buffer.concat(parts()), { flush: true });
+      const bytecode = compile();
+      fs.writeFileSync(staged, Buffer.concat([seal(bytecode), bytecode]));
       fs.renameSync(staged, CACHE);
     } finally {
       fs.rmSync(staged, { force: true });
