@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { forgetUnused } from '../../src/core/run-memory.js';
 import { Simulation, type LoadedPlatform } from '../../src/simulator/index.js';
 import { joinEnvironments } from '../../src/simulator/platform/environment.js';
 import { referencedObjects } from '../../src/simulator/reconcile/references.js';
@@ -26,4 +27,22 @@ it('simulates a made-up request once for all who watch a platform, and anew for 
   expect(taken.size).toBe(1);
   expect(read(platform.watchedBy(() => {}))).toBe(first);
   expect(read(platform.with({ environment: [] }))).not.toBe(first);
+});
+
+// The last test of this file, because a thread that has begun to remember goes on.
+it('keeps a made-up request for the next run of a watch, unless its product has changed', () => {
+  const target = '{ apiVersion: example.org/v1, kind: Network, namespace: maps, matchName: main }';
+  const reader = `apiVersion: ${META}\nkind: ExtraResources\nrequirements: { "airframe:network": ${target} }`;
+  const run = (edit: string, value: number) => {
+    forgetUnused();
+    const network = composition(statusDoc(`{ value: ${value} }`, 'Network'), { name: 'network', kind: 'Network' });
+    const platform = platformOf(xrd(), composition(`${reader} # ${edit}`), xrd({}, 'Network'), network);
+    return referencedObjects(converged(new Simulation(platform, request())).last!)[0];
+  };
+  const simulations = vi.spyOn(Simulation.prototype, 'converge');
+  const first = run('one', 1);
+  expect(simulations).toHaveBeenCalledTimes(2);
+  expect(run('two', 1)).toEqual(first);
+  expect(simulations).toHaveBeenCalledTimes(3);
+  expect(run('two', 2)).toMatchObject({ status: { value: 2 } });
 });

@@ -5,7 +5,7 @@ import { catalogProductsIn } from '../../core/model/catalog-products.js';
 import { digest } from '../../core/model/encoding.js';
 import type { Composition, Xrd } from '../../core/model/objects.js';
 import { remembered } from '../../core/run-memory.js';
-import { digestOfInputs } from '../shared/variant-inputs.js';
+import { digestOfInputs } from '../../simulator/platform/variant-inputs.js';
 import { invalidPatches, patchFaults } from '../verify/checks/patches.js';
 import { loadChecks, type Assignment } from '../verify/load.js';
 import type { VariantChecks, VariantOutcome } from '../verify/variant-checks.js';

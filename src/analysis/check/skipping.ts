@@ -9,7 +9,7 @@ import { clustersOf } from '../clusters/cluster.js';
 import type { Snapshot } from '../diff/snapshots/snapshot.js';
 import type { Sides, SidesReader } from '../diff/sides.js';
 import { ifReadable, requestFolders } from '../reach/real-requests.js';
-import { callsRunningFunction, unchangedCompositions } from '../shared/variant-inputs.js';
+import { callsRunningFunction, unchangedCompositions } from '../../simulator/platform/variant-inputs.js';
 import { POLICY_FILE, policyFiles } from '../verify/load-policies.js';
 import type { VerifyArguments } from '../verify/load.js';
 import { differencesFrom } from './changed-files.js';

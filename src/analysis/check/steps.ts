@@ -7,7 +7,7 @@ import { diffFindings } from '../diff/format/blocking.js';
 import { summarizeDiff } from '../diff/format/describe.js';
 import { compareSides, type Comparison, type DiffOptions } from '../diff/index.js';
 import type { Sides, SidesReader } from '../diff/sides.js';
-import { unchangedCompositions } from '../shared/variant-inputs.js';
+import { unchangedCompositions } from '../../simulator/platform/variant-inputs.js';
 import type { Assignment, VerifyArguments } from '../verify/load.js';
 import type { Verification } from '../verify/verify.js';
 import type { CheckReport, Step, StepName } from './report.js';

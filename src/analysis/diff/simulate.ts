@@ -5,7 +5,7 @@ import { groupOf } from '../../core/model/objects.js';
 import type { LoadedPlatform } from '../../simulator/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { requestKinds } from '../shared/claims.js';
-import { nestedProducts, unchangedCompositions } from '../shared/variant-inputs.js';
+import { nestedProducts, unchangedCompositions } from '../../simulator/platform/variant-inputs.js';
 import type { Snapshot } from './snapshots/snapshot.js';
 import type { Surroundings } from './snapshots/open.js';
 import { blastRadius, type BlastRadius } from './effects/blast-radius.js';

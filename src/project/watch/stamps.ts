@@ -11,7 +11,11 @@ import { IMPORTS } from '../../core/project-paths.js';
 export type Stamps = Readonly<Record<'app' | 'requests' | 'variants', string | undefined>>;
 
 /** `onSources` is told the modules of the policies. */
-export function stampsOf({ crds, policies = [] }: CheckOptions, cwd: string, onSources: (files: string[]) => void): Stamps {
+export function stampsOf(
+  { crds, policies = [] }: CheckOptions,
+  cwd: string,
+  onSources: (files: string[]) => void,
+): Stamps {
   const stamp = (earlier: string | undefined, list: () => Iterable<string> | undefined): string | undefined => {
     try {
       const files = list();

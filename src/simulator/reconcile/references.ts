@@ -5,6 +5,8 @@ import { VARIANT_LABEL } from '../../core/model/conventions.js';
 import { jsonEqual, listOf, mapOf, merged, textOf, withValue, type JsonObject } from '../../core/model/json.js';
 import { annotationsOf, identityOf, type Manifest } from '../../core/model/objects.js';
 import { REFERENCE_PREFIX } from '../../core/model/references.js';
+import { isRemembering, remembered as fromEarlierRun } from '../../core/run-memory.js';
+import { digestOfProduct } from '../platform/variant-inputs.js';
 import { builtinStatus } from '../providers/builtin-status.js';
 import { filled } from '../providers/placeholders.js';
 import type { LoadedPlatform } from '../platform/platform.js';
@@ -85,8 +87,25 @@ function exampleData({ platform }: World, { apiVersion, kind }: Manifest): JsonO
   return entries.length > 0 ? { data: Object.fromEntries(entries) } : {};
 }
 
-/** Takes a request through each platform that has been installed, as the reader has been. */
+/** An edit of the reader leaves what it reads as it is, so `check --watch` keeps that. */
 function converged(
+  world: World,
+  statedOn: (platform: LoadedPlatform) => Manifest | undefined,
+  variant: string | undefined,
+): Manifest | undefined {
+  const make = (): Manifest | undefined => simulated(world, statedOn, variant);
+  if (!isRemembering()) return make();
+  const inputs = world.history.map(({ unwatched: platform }) => {
+    const request = statedOn(platform);
+    const xrd = request && platform.xrdOf(request);
+    return { request, product: xrd ? digestOfProduct(platform, xrd) : '' };
+  });
+  if (inputs.some(({ product }) => product === undefined)) return make();
+  return fromEarlierRun(() => `read ${JSON.stringify([world.cluster, variant, inputs])}`, make);
+}
+
+/** Takes a request through each platform that has been installed, as the reader has been. */
+function simulated(
   world: World,
   statedOn: (platform: LoadedPlatform) => Manifest | undefined,
   variant: string | undefined,

@@ -186,7 +186,9 @@ test('a package that sets variables while it is loaded sets them in every run', 
     '.env': 'first',
     'products/label.ts': `import 'variables'; export const label = process.env.NOTE ?? 'unset';`,
   });
-  writeFiles(cwd, { 'node_modules/variables/index.js': `process.env.NOTE = require('fs').readFileSync('.env', 'utf8');` });
+  writeFiles(cwd, {
+    'node_modules/variables/index.js': `process.env.NOTE = require('fs').readFileSync('.env', 'utf8');`,
+  });
   const watch = startWatch(cwd);
   await watch.next();
   writeFiles(cwd, { '.env': 'second' });

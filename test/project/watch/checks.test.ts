@@ -117,7 +117,11 @@ test.each([
 });
 
 test('a module of a policy in a hidden folder is watched, and so is a repository that is made later', async () => {
-  const cwd = twoClusters({ ...dist(), ...policy('return false;'), 'products/name.mjs': 'export * from "../.rules/name.mjs";' });
+  const cwd = twoClusters({
+    ...dist(),
+    ...policy('return false;'),
+    'products/name.mjs': 'export * from "../.rules/name.mjs";',
+  });
   writeFiles(cwd, { '.rules/name.mjs': 'export const name = "The old rule.";' });
   const away = join(scratch(), 'git');
   renameSync(join(cwd, '.git'), away);

@@ -6,7 +6,7 @@ import type { Composition } from '../../../core/model/objects.js';
 import { isRemembering, remembered } from '../../../core/run-memory.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
 import { branchesIn } from '../../reach/branches.js';
-import { digestOfInputs } from '../../shared/variant-inputs.js';
+import { digestOfInputs } from '../../../simulator/platform/variant-inputs.js';
 import { installedOn } from '../platforms.js';
 import type { Revision } from '../reach/taken.js';
 import type { Sides } from '../sides.js';

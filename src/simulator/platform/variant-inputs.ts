@@ -1,10 +1,12 @@
 // What the simulation of a variant reads, so that one whose inputs are unchanged need not run again.
+import { memoized } from '../../core/memo.js';
+import { catalogProductsIn } from '../../core/model/catalog-products.js';
 import { KIND_FACTS_ANNOTATION } from '../../core/model/conventions.js';
 import { digest } from '../../core/model/encoding.js';
 import { jsonEqual } from '../../core/model/json.js';
 import { groupOf, type Composition, type PipelineStep, type Xrd } from '../../core/model/objects.js';
-import { stockFunctionOf } from '../../simulator/functions/index.js';
-import type { Installed } from '../../simulator/platform/load.js';
+import { stockFunctionOf } from '../functions/index.js';
+import type { Installed } from './load.js';
 
 /** A `kind` that a template works out, other than by reading that of the request or of a composed resource. */
 const COMPUTED_KIND = /\bkind(?:\\*"?:\s*\\*["']?\w*\{\{|\\+" (?:\(|(?=[$.])))(?!-?\s*[$.\w]*\.kind\b)/;
@@ -116,6 +118,22 @@ function inputsOf(installed: Installed, composition: Composition): unknown {
 export function digestOfInputs(installed: Installed, composition: Composition): string {
   return digest(JSON.stringify(inputsOf(installed, composition)));
 }
+
+/**
+ * The same for all variants of a product. Undefined if a function is running, or if the product may nest or read
+ * another request: where two read each other, the result depends on which comes first.
+ */
+export function digestOfProduct(installed: Installed, xrd: Xrd): string | undefined {
+  return digestOfProductOnce(installed, xrd) ?? undefined;
+}
+
+const digestOfProductOnce = memoized((installed: Installed, xrd: Xrd): string | null => {
+  const variants = installed.compositions.filter((it) => isOf(it, xrd));
+  if (installed.running.length > 0 || variants.some((it) => nestedProducts(installed, it).size > 0)) return null;
+  return digest(
+    JSON.stringify([xrd, catalogProductsIn(installed.xrds), variants.map((it) => inputsOf(installed, it))]),
+  );
+});
 
 /** The names of the Compositions for which the simulator is given the same on both sides. */
 export function unchangedCompositions(base: Installed, head: Installed): Set<string> {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { nestedProducts } from '../../../src/analysis/shared/variant-inputs.js';
-import { loadPlatform } from '../../../src/simulator/platform/load.js';
-import { ROOT } from '../../support/files.js';
+import { nestedProducts } from '../../src/simulator/platform/variant-inputs.js';
+import { loadPlatform } from '../../src/simulator/platform/load.js';
+import { ROOT } from '../support/files.js';
 
 const platform = loadPlatform({ cwd: ROOT });
 const named = (name: string) => platform.compositions.find(({ metadata }) => metadata.name.startsWith(name))!;
