@@ -123,6 +123,28 @@ describe('edits that leave the compared requests as they are', () => {
     expect(unjudged(await change(before, shown))).toBe('');
   });
 
+  it('names another order of two transforms, or of two patches to one field', async () => {
+    const fallback = {
+      type: 'match',
+      match: { patterns: [{ type: 'literal', literal: '13', result: '13.9' }], fallbackTo: 'Input' },
+    };
+    const transforms = [...TRIM.transforms, fallback];
+    const [first, second] = [transforms, transforms.toReversed()].map((it) => note({ transforms: it }));
+    expect(unjudged(await change(byFunction([server([first!])]), byFunction([server([second!])])))).toContain('order');
+    const swapped = async (field: string) => {
+      const label = patch('metadata.labels[note]', `spec.forProvider.${field}`);
+      return change(byFunction([server([note(), label])]), byFunction([server([label, note()])]));
+    };
+    expect(unjudged(await swapped('note'))).toContain('order');
+    expect(await swapped('class')).toSatisfy(isQuiet);
+  });
+
+  it('warns of a readiness check that goes, beside another effect', async () => {
+    const readinessChecks = [{ type: 'NonEmpty', fieldPath: 'status.atProvider.address' }];
+    const after = byFunction([server([patch('metadata.name', 'spec.forProvider.note')])]);
+    expect((await change(byFunction([server([], { readinessChecks })]), after)).stdout).toContain('Ready sooner');
+  });
+
   it('blocks an annotation of the request that overrules the name in the cloud', async () => {
     const external = 'metadata.annotations[crossplane.io/external-name]';
     const named = patch('metadata.name', external);

@@ -34,7 +34,9 @@ export function withLaterNames({ base, head }: Sides<Installed>): Sides<Installe
 export function patchChanges({ base, head }: Sides<Installed>): Finding[] {
   return base.compositions.flatMap((before) => {
     const after = successorOf(before, head);
-    return after ? [...unnamedInPipeline(before, after), ...assumedReadiness(before, after)] : [];
+    return after
+      ? [...unnamedInPipeline(before, after), ...assumedReadiness(before, after), ...lostReadiness(before, after)]
+      : [];
   });
 }
 
@@ -62,4 +64,21 @@ function assumedReadiness(before: Composition, after: Composition): Finding[] {
   const message = `There are new readiness checks for ${keys}. Airframe cannot tell whether the provider reports what they look for.`;
   const fix = 'Compare them with the status of a live resource.';
   return [{ code: 'partial-coverage', severity: 'warning', where: [after.metadata.name], message, fix }];
+}
+
+/** A request at rest is Ready on both sides, so no effect shows that it now gets there sooner. */
+function lostReadiness(before: Composition, after: Composition): Finding[] {
+  const waits = ({ readinessChecks: checks }: ResourceTemplate): number =>
+    checks.length === 0 ? 1 : checks.filter(({ type }) => type !== 'None').length;
+  const hasOwn = ({ readinessChecks: checks }: ResourceTemplate): boolean =>
+    checks.some((it) => it.type !== 'None' && !(it.type === 'MatchCondition' && it.condition === 'Ready'));
+  const earlier = resourceTemplates(before).filter(({ base }) => base);
+  const looser = resourceTemplates(after).filter((own) =>
+    earlier.some(
+      (old) => own.base && old.key === own.key && (waits(own) < waits(old) || (hasOwn(old) && !hasOwn(own))),
+    ),
+  );
+  if (looser.length === 0) return [];
+  const message = `Readiness checks of ${looser.map(({ key }) => `"${key}"`).join(', ')} are removed, so a request may be Ready sooner.`;
+  return [{ code: 'partial-coverage', severity: 'warning', where: [after.metadata.name], message }];
 }

@@ -32,32 +32,44 @@ function endsOf({ key, patch }: Owned): string {
   return `the patch${key === undefined ? '' : ` of "${key}"`} from ${reads} to ${patch.toFieldPath}`;
 }
 
-/** Names the patches whose transforms or merge policy change, and whose field changes on no compared request. */
+/** Names the patches whose transforms, merge policy or precedence change, and whose field changes on no compared request. */
 export function editedWithoutEffect({ base, head }: Sides<Revision>, touched: readonly Touched[]): string[] {
   const isMove = isResourcesMode(base.composition) !== isResourcesMode(head.composition);
-  const stepsOf = ({ patch: { combine, transforms, merge } }: Owned): string => {
+  const [before, after] = [patchesOf(base), patchesOf(head)];
+  const [known, kept] = [new Set(before.map(endsOf)), new Set(after.map(endsOf))];
+  const stepsOf = (own: Owned, at: number, all: readonly Owned[]): string => {
+    const { combine, transforms, merge, to } = own.patch;
     // Each entry of a map or a match is a branch. The function needs a conversion to get the numbers of mode Resources.
-    const steps = transforms.filter(
-      ({ type }) => type !== 'map' && type !== 'match' && !(isMove && type === 'convert'),
-    );
-    return JSON.stringify([combine, merge, steps.map((step) => ({ ...step, at: [] }))]);
+    const steps = transforms
+      .filter(({ type }) => !(isMove && type === 'convert'))
+      .map((step) => (step.type === 'map' || step.type === 'match' ? step.type : { ...step, at: [] }));
+    // Which of two patches wins shows only on a request that has a value for both.
+    const overruled = all
+      .slice(0, at)
+      .filter((it) => it.key === own.key && it.patch.to === to && overlap(writtenBy(it), writtenBy(own)))
+      .map(endsOf)
+      .filter((ends) => known.has(ends) && kept.has(ends) && ends !== endsOf(own));
+    return JSON.stringify([endsOf(own), combine, merge, steps, [...new Set(overruled)].sort()]);
   };
-  const earlier = patchesOf(base);
-  const edited = patchesOf(head).filter((own) => {
-    const same = earlier.filter((other) => endsOf(other) === endsOf(own));
-    return same.length > 0 && !same.some((other) => stepsOf(other) === stepsOf(own));
-  });
+  const earlier = new Set(before.map(stepsOf));
+  const edited = after.filter((own, at) => known.has(endsOf(own)) && !earlier.has(stepsOf(own, at, after)));
   return [...new Set(edited.filter((it) => !isTouched(it, touched)).map(endsOf))];
 }
 
-function isTouched({ key, patch }: Owned, touched: readonly Touched[]): boolean {
-  const path = parseFieldPath(patch.toFieldPath);
-  if ('problem' in path) return false;
-  const written = formatPath(path.includes('*') ? path.slice(0, path.indexOf('*')) : path);
-  const isWithin = (inner: string, outer: string): boolean =>
-    inner === outer || (inner.startsWith(outer) && '.['.includes(inner.charAt(outer.length)));
-  const owner = patch.to === 'resource' ? key : undefined;
-  return touched.some(([at, field]) => at === owner && (isWithin(field, written) || isWithin(written, field)));
+/** The field as an effect names it, up to the first wildcard. */
+function writtenBy({ patch: { toFieldPath } }: Owned): string {
+  const path = parseFieldPath(toFieldPath);
+  return 'problem' in path ? toFieldPath : formatPath(path.includes('*') ? path.slice(0, path.indexOf('*')) : path);
+}
+
+function overlap(left: string, right: string): boolean {
+  const [outer, inner] = left.length < right.length ? [left, right] : [right, left];
+  return inner === outer || (inner.startsWith(outer) && '.['.includes(inner.charAt(outer.length)));
+}
+
+function isTouched(own: Owned, touched: readonly Touched[]): boolean {
+  const owner = own.patch.to === 'resource' ? own.key : undefined;
+  return touched.some(([key, field]) => key === owner && overlap(field, writtenBy(own)));
 }
 
 /** Whether both sides select EnvironmentConfigs, and by other rules. */

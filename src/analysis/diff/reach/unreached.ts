@@ -106,7 +106,7 @@ function doubtOfValues(revisions: Sides<Revision>, touched: readonly Touched[]):
   const edited = editedWithoutEffect(revisions, touched).map((branch) => ({ branch }));
   if (edited.length > 0)
     return {
-      message: `These patches get other transforms or another policy, which the values of the compared requests do not show. Other values may: ${named(edited)}.`,
+      message: `These patches get other transforms, another policy or another order, which the values of the compared requests do not show. Other values may: ${named(edited)}.`,
     };
   if (!selectsOtherwise(revisions)) return undefined;
   return {
