@@ -6,6 +6,7 @@ import { installedByDist, readExampleEnvironment } from '../diff/platforms.js';
 import type { DiffReport } from '../diff/report.js';
 import { withRunning } from '../diff/running-functions.js';
 import { SidesReader, type Sides } from '../diff/sides.js';
+import { ifReadable, requestFolders } from '../reach/real-requests.js';
 import type { CheckHost } from './index.js';
 import { verifyRemembering } from './remembered-outcomes.js';
 import type { Step } from './report.js';
@@ -15,7 +16,9 @@ type Host = Omit<CheckHost, 'checkDist'>;
 
 export interface Halves {
   readonly variants: { readonly step: Step; readonly variants: Variants };
-  readonly requests: { readonly validate: Step; readonly diff: Step; readonly report?: Omit<DiffReport, 'graphs'> };
+  readonly requests: { readonly validate: Step; readonly diff: Step; readonly report?: Omit<DiffReport, 'graphs'>;
+ /** Where the clusters' requests are, which may be outside the project. */
+ readonly folders: readonly string[] };
 }
 
 export const HALVES: { [Name in keyof Halves]: (options: CheckOptions, host: Host) => Promise<Halves[Name]> } = {
@@ -28,10 +31,11 @@ export const HALVES: { [Name in keyof Halves]: (options: CheckOptions, host: Hos
     const reader = new SidesReader(options, { cwd, env });
     const { step, comparison } = await diffStep(() => reader, options, onProgress);
     const validate = await validateStep(reader, options, comparison);
-    if (!comparison) return { validate, diff: step };
+    const folders = ifReadable(() => requestFolders(reader.dist(reader.head), reader.names.dist)).map(({ path }) => path);
+    if (!comparison) return { validate, diff: step, folders };
     // Only Markdown shows the graphs.
     const { graphs: _, ...report } = comparison.report;
-    return { validate, diff: step, report };
+    return { validate, diff: step, report, folders };
   },
 };
 

@@ -41,7 +41,7 @@ export class AppRunner {
   constructor(
     private readonly io: Host,
     /** Told the files that the app has read. */
-    private readonly onSources: (files: readonly string[]) => void,
+    private readonly onSources: (files: readonly string[]) => Promise<void>,
     /** Aborted when the watch ends. */
     private readonly ended: AbortSignal,
   ) {}
@@ -107,7 +107,7 @@ export class AppRunner {
     try {
       const run = await collectRun(command, this.io, resident.scratch, onOutput, async (variables) => {
         outcome = await resident.run({ variables }, (text) => printed.length < 1000 && printed.push(text));
-        this.onSources(outcome.sources ?? []);
+        await this.onSources(outcome.sources ?? []);
         return { crash: outcome.crash, ending: outcome.ending === 'passed' ? undefined : outcome.ending };
       });
       this.#patience = Math.max(PATIENCE_MS.least, 2 * (Date.now() - started));

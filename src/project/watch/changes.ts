@@ -17,45 +17,37 @@ export class Changes {
   readonly #roots = new Set<string>();
   /** The digest of each file when it was last seen to change, or was written by this process. */
   readonly #contents = new Map<string, string>();
-  readonly #watcher: FSWatcher;
+  readonly #watchers: FSWatcher[] = [];
   #refs: readonly string[];
   readonly ready: Promise<unknown>;
 
   constructor(
     paths: readonly string[],
     private readonly surroundings: Surroundings,
-    onChange: (path: string, isNew: boolean) => void,
-    onError: (error: InputError) => void,
+    private readonly onChange: (path: string, isNew: boolean) => void,
+    private readonly onError: (error: InputError) => void,
   ) {
     this.#refs = gitRefs(surroundings);
-    for (const path of [...paths, ...this.#refs]) this.#roots.add(resolve(surroundings.cwd, path));
-    this.#watcher = watch([...this.#roots], {
-      ignored: (path, stats) => this.#isIgnored(resolve(path), stats?.isDirectory()),
-      ignoreInitial: true,
-      ignorePermissionErrors: true,
-      // It would hold back every deletion for 100 ms.
-      atomic: false,
-    });
-    this.#watcher.on('all', (event, path) => {
-      if (event !== 'addDir' && event !== 'unlinkDir' && this.#differs(path)) onChange(path, event === 'add');
-    });
-    this.#watcher.on('error', (error) => onError(unwatchable(error)));
-    this.ready = once(this.#watcher, 'ready').catch(() => undefined);
+    this.ready = this.#watch([...paths, ...this.#refs].map((path) => resolve(surroundings.cwd, path)));
   }
 
   /** Also watches these files, where they lie outside of what is watched. */
-  add(files: readonly string[]): void {
-    const roots = [...this.#roots].flatMap((root) => (statIfAny(root) ? realpathSync(root) : []));
-    const isWatched = (file: string): boolean =>
-      this.#roots.has(file) ||
-      (!BY_PRODUCT.test(basename(file)) &&
-        roots.some((root) => pathInside(root, file)?.split(sep).slice(0, -1).some(isHidden) === false));
-    this.#watch(files.filter((it) => !isWatched(it)));
+  add(files: readonly string[]): Promise<void> {
+    const isWatched = this.#coverage();
+    return this.#watch(files.filter((it) => !this.#roots.has(it) && (BY_PRODUCT.test(basename(it)) || !isWatched(dirname(it)))));
+  }
+
+  /** The same for folders, which need not exist. Says whether any is new. */
+  async addFolders(folders: readonly string[]): Promise<boolean> {
+    const [isWatched, cwd] = [this.#coverage(), realpathSync(this.surroundings.cwd)];
+    const added = folders.map((it) => resolve(cwd, it)).filter((it) => !this.#roots.has(it) && !isWatched(it));
+    await this.#watch(added);
+    return added.length > 0;
   }
 
   /** Watches the branches of a repository that has been made since the start. */
-  findRepository(): void {
-    if (this.#refs.length === 0) this.#watch((this.#refs = gitRefs(this.surroundings)));
+  async findRepository(): Promise<void> {
+    if (this.#refs.length === 0) await this.#watch((this.#refs = gitRefs(this.surroundings)));
   }
 
   /** Notes what this process has written, so that it does not count as a change. A removed file has no content. */
@@ -63,13 +55,34 @@ export class Changes {
     this.#contents.set(path, content ? digest(content) : GONE);
   }
 
-  close(): Promise<void> {
-    return this.#watcher.close();
+  async close(): Promise<void> {
+    await Promise.all(this.#watchers.map((watcher) => watcher.close()));
   }
 
-  #watch(paths: readonly string[]): void {
+  /** Tells whether the files of a folder are watched. */
+  #coverage(): (folder: string) => boolean {
+    const roots = [...this.#roots].flatMap((root) => (statIfAny(root)?.isDirectory() ? realpathSync(root) : []));
+    const isOpen = (inside?: string): boolean => inside === '.' || inside?.split(sep).some(isHidden) === false;
+    return (folder) => roots.some((root) => isOpen(pathInside(root, folder)));
+  }
+
+  /** Only a new watcher tells when it is ready. */
+  async #watch(paths: readonly string[]): Promise<void> {
+    if (paths.length === 0) return;
     for (const path of paths) this.#roots.add(path);
-    if (paths.length > 0) void this.#watcher.add([...paths]);
+    const watcher = watch([...new Set(paths)], {
+      ignored: (path, stats) => this.#isIgnored(resolve(path), stats?.isDirectory()),
+      ignoreInitial: true,
+      ignorePermissionErrors: true,
+      // It would hold back every deletion for 100 ms.
+      atomic: false,
+    });
+    this.#watchers.push(watcher);
+    watcher.on('all', (event, path) => {
+      if (event !== 'addDir' && event !== 'unlinkDir' && this.#differs(path)) this.onChange(path, event === 'add');
+    });
+    watcher.on('error', (error) => this.onError(unwatchable(error)));
+    await once(watcher, 'ready').catch(() => undefined);
   }
 
   /** An app that compiles itself writes the same files in every run, which must not start the next one. */

@@ -139,8 +139,9 @@ class Session {
   }
 
   async #check(signal: AbortSignal): Promise<CheckReport> {
-    const stamps = stampsOf(this.options, this.io.cwd, (files) => this.#changes.add(files));
-    this.#changes.findRepository();
+    const stamps = stampsOf(this.options, this.io.cwd);
+    await Promise.all([this.#changes.add(stamps.ofPolicies), this.#changes.findRepository()]);
+    signal.throwIfAborted();
     this.#variants.prepare(stamps.variants);
     this.#requests.prepare(stamps.requests);
     const written = await runStep('synth', () => this.#synth(stamps.app, signal));
@@ -150,6 +151,10 @@ class Session {
       const skipped = (name: Step['name']): Step => ({ name, status: 'skipped', summary, findings: [] });
       return { steps: [written, ...(['validate', 'verify', 'diff'] as const).map(skipped)], ...NO_VARIANTS };
     }
+    return this.#analyse(written, signal);
+  }
+
+  async #analyse(written: Step, signal: AbortSignal): Promise<CheckReport> {
     const options = { ...this.options, base: this.#base() };
     const onProgress = (text: string): void => this.listener.onProgress(text);
     const halves = [
@@ -158,7 +163,9 @@ class Session {
     ] as const;
     // A thread takes one run at a time.
     await Promise.allSettled(halves);
-    const [{ step, variants }, { validate, diff, report }] = await Promise.all(halves);
+    const [{ step, variants }, { validate, diff, report, folders }] = await Promise.all(halves);
+    // A request may have changed before its folder was watched.
+    if ((await this.#changes.addFolders(folders)) && !signal.aborted) return this.#analyse(written, signal);
     return { steps: [written, validate, step, diff], ...variants, diff: report && { ...report, graphs: () => [] } };
   }
 

@@ -10,12 +10,11 @@ import { IMPORTS } from '../../core/project-paths.js';
 /** Each is undefined where it cannot be told which files count. */
 export type Stamps = Readonly<Record<'app' | 'requests' | 'variants', string | undefined>>;
 
-/** `onSources` is told the modules of the policies. */
+/** `ofPolicies` are the modules of the policies, as far as they can be found. */
 export function stampsOf(
   { crds, policies = [] }: CheckOptions,
-  cwd: string,
-  onSources: (files: string[]) => void,
-): Stamps {
+  cwd: string): Stamps & { ofPolicies: string[] } {
+  const ofPolicies: string[] = [];
   const stamp = (earlier: string | undefined, list: () => Iterable<string> | undefined): string | undefined => {
     try {
       const files = list();
@@ -31,10 +30,10 @@ export function stampsOf(
   const requests = stamp(app, () => listFiles(schemas, cwd));
   const variants = stamp(requests, () => {
     const { files, isWhole } = modulesOfPolicies(policies === false ? [] : policyFiles(policies, cwd), cwd);
-    onSources([...files]);
+    ofPolicies.push(...files);
     return isWhole ? files : undefined;
   });
-  return { app, requests, variants };
+  return { app, requests, variants, ofPolicies };
 }
 
 function stampOf(path: string): string {

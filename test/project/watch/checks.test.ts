@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { printYaml } from '../../../src/core/manifests/index.js';
-import { merge, requests, twoClusters } from '../../analysis/clusters/support.js';
+import { clusterFiles, merge, requests, twoClusters } from '../../analysis/clusters/support.js';
 import { composition, request, server, xrd } from '../../analysis/diff/support.js';
 import { airframe } from '../../support/cli.js';
 import { docExample } from '../../support/docs.js';
@@ -132,4 +132,17 @@ test('a module of a policy in a hidden folder is watched, and so is a repository
   await watch.until('The new rule.');
   merge(cwd, {});
   await watch.until('.git/');
+});
+
+test('the folders that the clusters sync are watched, also beside the project', async () => {
+  const beside = (name: string, revision: string) =>
+    clusterFiles(name, { revision, team: { path: `../requests/${name}` } });
+  const cwd = join(scratch({ 'requests/staging/all.yaml': printYaml([request('a')]) }), 'platform');
+  renameSync(twoClusters({ ...beside('staging', 'main'), ...beside('production', 'main') }), cwd);
+  const watch = startWatch(cwd);
+  expect(JSON.stringify(await watch.next())).not.toContain('huge');
+  writeFiles(cwd, { '../requests/staging/all.yaml': printYaml([request('a', { size: 'huge' })]) });
+  await watch.until('huge');
+  writeFiles(cwd, { '../requests/production/all.yaml': printYaml([request('a', { size: 'vast' })]) });
+  await watch.until('vast');
 });
