@@ -1,13 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { listFiles } from '../src/core/manifests/index.js';
 import { CLI, ROOT, scratch } from './harness.js';
 
-/** A project with a copy of the whole catalogue, committed on `main`. */
-export function committedCatalogue(): string {
+/** A project with a copy of the whole catalogue, or `only` one product with an app for it, committed on `main`. */
+export function committedCatalogue(only?: { readonly name: string; readonly app: string }): string {
   const cwd = scratch({ 'package.json': '{ "type": "module" }\n', '.gitignore': 'node_modules\n' });
   for (const path of ['products', 'imports', 'examples', 'cdk8s.yaml']) {
     cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
+  }
+  if (only) {
+    writeFileSync(join(cwd, 'products/main.ts'), only.app);
+    const files = listFiles(['examples/requests', 'products'], cwd, /\.yaml$|^policies\.ts$/);
+    for (const file of files) if (!file.includes(only.name)) rmSync(join(cwd, file));
   }
   mkdirSync(join(cwd, 'node_modules'));
   symlinkSync(ROOT, join(cwd, 'node_modules/cdk8s-airframe'));

@@ -62,9 +62,11 @@ function wholeProcesses(cli: string, { address }: RealFunction): Row[] {
     'xrd.yaml': printYaml([platform.xrdOf(simulation.request)]),
     'functions.yaml': printYaml([runningFunction]),
   });
-  const [ours, theirs] = measureInTurn(
+  const args = [CLI, 'render', join(cwd, 'request.yaml'), '--observed', join(cwd, 'observed.yaml')];
+  const [ours, withoutCertificates, theirs] = measureInTurn(
     [
-      { args: [CLI, 'render', join(cwd, 'request.yaml'), '--observed', join(cwd, 'observed.yaml')] },
+      { args },
+      { args, env: { NODE_EXTRA_CA_CERTS: '' } },
       {
         program: cli,
         cwd,
@@ -91,6 +93,13 @@ function wholeProcesses(cli: string, { address }: RealFunction): Row[] {
       unit: 'ms',
       baseline: { name: 'crossplane composition render, its function running', value: theirs.ms },
       target: { atMost: theirs.ms },
+    },
+    {
+      // Where that is set, Node 20 parses all certificates before it runs any program.
+      measure: 'the same, without NODE_EXTRA_CA_CERTS',
+      value: withoutCertificates.ms,
+      unit: 'ms',
+      baseline: { name: 'the same', value: theirs.ms },
     },
     {
       measure: `verify the catalogue (${reconciles} reconciles)`,

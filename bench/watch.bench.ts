@@ -1,14 +1,27 @@
 import { deepStrictEqual } from 'node:assert';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { committedCatalogue, resize } from './catalogue.js';
 import { CLI, measureInTurn, median, type Row } from './harness.js';
 
 const EDITS = Number(process.env.BENCH_EDITS ?? 200);
+/** Of each of the two variants. */
+const TIMED_EDITS = 11;
 /** Between a verdict and the next save. */
-const PAUSE_MS = 100;
+const PAUSE_MS = 50;
+
+const ONLY_BUCKET = `import { App } from 'cdk8s';
+import { Platform } from 'cdk8s-airframe';
+import { Bucket } from './bucket/index.js';
+
+const app = new App();
+new Bucket(new Platform(app, 'platform'), { group: 'platform.example.org', clouds: ['aws'] });
+app.synth();
+`;
 
 interface Edit {
   readonly product: string;
@@ -22,15 +35,32 @@ interface Report {
   readonly diff?: { readonly effects: unknown };
 }
 
-/** Saves two variants in turns of ten, each time with an instance size that it has not had before. */
+interface Save {
+  readonly product: string;
+  /** What the report on this save must hold. */
+  readonly shows: string;
+  readonly write: () => void;
+}
+
 export default async function watchBenchmark(): Promise<Row[]> {
+  return [...(await times()), await memory()];
+}
+
+/** Saves two variants of the catalogue, each time with an instance size that it has not had before. */
+async function times(): Promise<Row[]> {
   const cwd = committedCatalogue();
   const commands = [
     { args: [CLI, 'synth'], cwd },
     { args: [CLI, 'verify'], cwd },
   ] as const;
-  const [synth, verify] = measureInTurn(commands, Math.min(3, Math.ceil(EDITS / 20)));
-  const edits = await watchEdits(cwd);
+  const [synth, verify] = measureInTurn(commands, 1);
+  const saves = ['cache', 'database'].flatMap((product) =>
+    Array.from({ length: Math.min(TIMED_EDITS, EDITS) }, (_, at): Save => {
+      const size = `${product}${at + 2}xlarge`;
+      return { product, shows: `.${size}`, write: () => resize(cwd, size, product) };
+    }),
+  );
+  const edits = await watchEdits(cwd, saves);
   const baseline = { name: 'a cold synth plus verify', value: synth.ms + verify.ms };
   const saving = (product: string, what: string): Row => ({
     measure: `check --watch, from saving ${what} to its verdict`,
@@ -39,23 +69,35 @@ export default async function watchBenchmark(): Promise<Row[]> {
     baseline,
     target: { atMost: Math.min(1000, baseline.value / 5) },
   });
-  const quarter = (at: number): number =>
-    median(edits.slice(((at - 1) * EDITS) / 4, (at * EDITS) / 4).map(({ mb }) => mb));
   return [
     saving('cache', 'the Cache on AWS'),
     saving('database', 'the Database on AWS, which the WebService nests,'),
     { measure: 'check --watch, the first save after its start', value: edits[0]!.ms, unit: 'ms', baseline },
-    {
-      measure: `check --watch, memory in the last quarter of ${EDITS} edits`,
-      value: quarter(4),
-      unit: 'MB',
-      baseline: { name: 'in the second quarter', value: quarter(2) },
-      target: { atMost: 1.1 * quarter(2) },
-    },
   ];
 }
 
-async function watchEdits(cwd: string): Promise<Edit[]> {
+/** So many edits of the whole catalogue would take minutes, so this project has only the Bucket on AWS. */
+async function memory(): Promise<Row> {
+  const cwd = committedCatalogue({ name: 'bucket', app: ONLY_BUCKET });
+  const file = join(cwd, 'products/bucket/aws.ts');
+  const source = readFileSync(file, 'utf8');
+  const saves = Array.from({ length: EDITS }, (_, at): Save => {
+    const shows = `rule-${at}-of-expiry`;
+    return { product: 'bucket', shows, write: () => writeFileSync(file, source.replace(/(?<=\bid: ')[^']+/, shows)) };
+  });
+  const edits = await watchEdits(cwd, saves);
+  const quarter = (at: number): number =>
+    median(edits.slice(((at - 1) * EDITS) / 4, (at * EDITS) / 4).map(({ mb }) => mb));
+  return {
+    measure: `check --watch, memory in the last quarter of ${EDITS} edits of the Bucket`,
+    value: quarter(4),
+    unit: 'MB',
+    baseline: { name: 'in the second quarter', value: quarter(2) },
+    target: { atMost: 1.1 * quarter(2) },
+  };
+}
+
+async function watchEdits(cwd: string, saves: readonly Save[]): Promise<Edit[]> {
   const check = [CLI, 'check', '--base', 'HEAD', '--format', 'json'];
   const watch = spawn(process.execPath, [...check, '--watch'], { cwd, stdio: ['ignore', 'pipe', 'ignore'] });
   const ended = once(watch, 'close');
@@ -65,15 +107,14 @@ async function watchEdits(cwd: string): Promise<Edit[]> {
   let report: Report;
   try {
     report = await next();
-    for (let at = 0; at < EDITS; at++) {
+    for (const { product, shows, write } of saves) {
       await sleep(PAUSE_MS);
-      const product = Math.floor(at / Math.min(10, EDITS / 2)) % 2 === 0 ? 'cache' : 'database';
-      const [size, saved] = [`${at + 2}xlarge`, performance.now()];
-      resize(cwd, size, product);
+      const saved = performance.now();
+      write();
       report = await next();
       edits.push({ product, ms: performance.now() - saved, mb: megabytesBelow(watch.pid!) });
-      if (!JSON.stringify(report.diff?.effects ?? []).includes(`.${size}`))
-        throw new Error(`This is not the verdict on the size ${size}:\n${JSON.stringify(report)}`);
+      if (!JSON.stringify(report.diff?.effects ?? []).includes(shows))
+        throw new Error(`This is not the verdict on ${shows}:\n${JSON.stringify(report)}`);
     }
   } finally {
     watch.kill('SIGINT');

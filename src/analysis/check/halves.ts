@@ -16,9 +16,13 @@ type Host = Omit<CheckHost, 'checkDist'>;
 
 export interface Halves {
   readonly variants: { readonly step: Step; readonly variants: Variants };
-  readonly requests: { readonly validate: Step; readonly diff: Step; readonly report?: Omit<DiffReport, 'graphs'>;
- /** Where the clusters' requests are, which may be outside the project. */
- readonly folders: readonly string[] };
+  readonly requests: {
+    readonly validate: Step;
+    readonly diff: Step;
+    readonly report?: Omit<DiffReport, 'graphs'>;
+    /** Where the clusters' requests are, which may be outside the project. */
+    readonly folders: readonly string[];
+  };
 }
 
 export const HALVES: { [Name in keyof Halves]: (options: CheckOptions, host: Host) => Promise<Halves[Name]> } = {
@@ -31,7 +35,9 @@ export const HALVES: { [Name in keyof Halves]: (options: CheckOptions, host: Hos
     const reader = new SidesReader(options, { cwd, env });
     const { step, comparison } = await diffStep(() => reader, options, onProgress);
     const validate = await validateStep(reader, options, comparison);
-    const folders = ifReadable(() => requestFolders(reader.dist(reader.head), reader.names.dist)).map(({ path }) => path);
+    const folders = ifReadable(() => requestFolders(reader.dist(reader.head), reader.names.dist)).map(
+      ({ path }) => path,
+    );
     if (!comparison) return { validate, diff: step, folders };
     // Only Markdown shows the graphs.
     const { graphs: _, ...report } = comparison.report;

@@ -34,7 +34,9 @@ export class Changes {
   /** Also watches these files, where they lie outside of what is watched. */
   add(files: readonly string[]): Promise<void> {
     const isWatched = this.#coverage();
-    return this.#watch(files.filter((it) => !this.#roots.has(it) && (BY_PRODUCT.test(basename(it)) || !isWatched(dirname(it)))));
+    return this.#watch(
+      files.filter((it) => !this.#roots.has(it) && (BY_PRODUCT.test(basename(it)) || !isWatched(dirname(it)))),
+    );
   }
 
   /** The same for folders, which need not exist. Says whether any is new. */

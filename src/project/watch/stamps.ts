@@ -11,9 +11,7 @@ import { IMPORTS } from '../../core/project-paths.js';
 export type Stamps = Readonly<Record<'app' | 'requests' | 'variants', string | undefined>>;
 
 /** `ofPolicies` are the modules of the policies, as far as they can be found. */
-export function stampsOf(
-  { crds, policies = [] }: CheckOptions,
-  cwd: string): Stamps & { ofPolicies: string[] } {
+export function stampsOf({ crds, policies = [] }: CheckOptions, cwd: string): Stamps & { ofPolicies: string[] } {
   const ofPolicies: string[] = [];
   const stamp = (earlier: string | undefined, list: () => Iterable<string> | undefined): string | undefined => {
     try {
