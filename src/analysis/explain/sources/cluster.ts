@@ -94,6 +94,7 @@ class Cluster implements Source {
     throw new InputError({
       code: 'request-not-found',
       message: `${describeId(id)} does not exist${place}.${unchecked}`,
+      found: left.error && hideInText(left.error),
       fix: 'Check the name, --namespace and --context. If it is new, look whether Argo CD has synced it.',
     });
   }
