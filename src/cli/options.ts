@@ -65,14 +65,18 @@ export function environmentOption(): Option {
 
 export function functionOption(): Option {
   const description = 'send the steps that call this function to one that you have started (repeatable)';
-  return new Option('--function <name=host:port>', description).argParser((value, earlier?: FunctionAddress[]) => {
-    const [, name, address, port = '1'] = /^([^=\s]+)=(unix:\D.*|(?:[\w.-]+|\[[\da-f:]+\]):(\d+))$/i.exec(value) ?? [];
-    if (name === undefined || address === undefined || Number(port) < 1 || Number(port) > 65_535)
-      throw new InvalidArgumentError(
-        'Expected NAME=HOST:PORT, such as function-kcl=localhost:9443, or NAME=unix:PATH.',
-      );
-    return [...(earlier ?? []), { name, address }];
-  });
+  return new Option('--function <name=host:port>', description).argParser((value, earlier?: FunctionAddress[]) => [
+    ...(earlier ?? []),
+    // The path of a socket can hold a comma, so one separates only before the next name.
+    ...value.split(/,(?=[^=,/]+=)/).map(functionAddress),
+  ]);
+}
+
+function functionAddress(text: string): FunctionAddress {
+  const [, name, address, port = '1'] = /^([^=\s]+)=(unix:\D.*|(?:[\w.-]+|\[[\da-f:]+\]):(\d+))$/i.exec(text) ?? [];
+  if (name === undefined || address === undefined || Number(port) < 1 || Number(port) > 65_535)
+    throw new InvalidArgumentError('Expected NAME=HOST:PORT, such as function-kcl=localhost:9443, or NAME=unix:PATH.');
+  return { name, address };
 }
 
 export function outputOption(description: string): Option {

@@ -48,7 +48,10 @@ describe.each(createProgram(host()).commands.map((command) => [command.name(), c
       const cwd = scratch({ a: '', b: '', c: '' });
       for (const { long, flags, parseArg, variadic, argChoices } of command.options) {
         if (argChoices || !(variadic || flags.endsWith('s>') || parseArg?.length === 2)) continue;
-        expect([long, parse(cwd, name, long!, ['a,b', 'c'])]).toEqual([long, ['a', 'b', 'c']]);
+        const isAddress = flags.endsWith('<name=host:port>');
+        const [a, b, c] = ['a', 'b', 'c'].map((it) => (isAddress ? `${it}=localhost:1` : it));
+        const expected = ['a', 'b', 'c'].map((it) => (isAddress ? { name: it, address: 'localhost:1' } : it));
+        expect([long, parse(cwd, name, long!, [`${a},${b}`, c!])]).toEqual([long, expected]);
       }
     });
   },
@@ -60,6 +63,9 @@ it('a comma stays in a path that has one', () => {
   // It may exist in the base only.
   expect(parse(cwd, 'diff', '--requests', ['x,y'])).toEqual(['x,y']);
   expect(parse(cwd, 'verify', '--policies', ['a,missing'])).toEqual(['a', 'missing']);
+  expect(parse(cwd, 'verify', '--function', ['f=unix:/a,b/socket'])).toEqual([
+    { name: 'f', address: 'unix:/a,b/socket' },
+  ]);
 });
 
 it('a mistake before --format is still reported as JSON', async () => {
