@@ -56,9 +56,15 @@ describe('one dist/ serves every environment', () => {
 
   it('in diff', async () => {
     const edit = (environment) => diff({ requests: [on('aws', cache)] }, { environment });
-    expect(await edit(environmentWith({ alarmTopicArn: 'arn:other' }))).toMatchObject({
-      lines: [expect.stringMatching(/^updated alarm .*alarmActions/)],
+    const { subnetIds } = environmentWith().find(({ metadata }) => metadata.name === 'aws').data;
+    expect(await edit(environmentWith({ subnetIds: [...subnetIds, 'subnet-0a1b2c3d4e5f60744'] }))).toMatchObject({
+      lines: [expect.stringMatching(/^updated .*subnetIds/)],
       exitCode: 0,
+    });
+    // Those who listen to the old topic hear no more alarms.
+    expect(await edit(environmentWith({ alarmTopicArn: 'arn:other' }))).toMatchObject({
+      lines: [expect.stringMatching(/^weakened alarm .*alarmActions/)],
+      exitCode: 1,
     });
     expect(await edit(environmentWith({ cluster: 'renamed' }))).toMatchObject({
       lines: expect.arrayContaining([expect.stringMatching(/^replaced server/)]),
