@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { committedCatalogue, resize } from './catalogue.js';
-import { CLI, measureInTurn, median, type Row } from './harness.js';
+import { CLI, median, type Row } from './harness.js';
 
 const EDITS = Number(process.env.BENCH_EDITS ?? 200);
 /** Of each of the two variants. */
@@ -49,11 +49,10 @@ export default async function watchBenchmark(): Promise<Row[]> {
 /** Saves two variants of the catalogue, each time with an instance size that it has not had before. */
 async function times(): Promise<Row[]> {
   const cwd = committedCatalogue();
-  const commands = [
-    { args: [CLI, 'synth'], cwd },
-    { args: [CLI, 'verify'], cwd },
-  ] as const;
-  const [synth, verify] = measureInTurn(commands, 1);
+  // Once, and without a warm-up: making the project has just read the same files.
+  const began = performance.now();
+  for (const command of ['synth', 'verify']) execFileSync(process.execPath, [CLI, command], { cwd, stdio: 'pipe' });
+  const baseline = { name: 'a cold synth plus verify', value: performance.now() - began };
   const saves = ['cache', 'database'].flatMap((product) =>
     Array.from({ length: Math.min(TIMED_EDITS, EDITS) }, (_, at): Save => {
       const size = `${product}${at + 2}xlarge`;
@@ -61,7 +60,6 @@ async function times(): Promise<Row[]> {
     }),
   );
   const edits = await watchEdits(cwd, saves);
-  const baseline = { name: 'a cold synth plus verify', value: synth.ms + verify.ms };
   const saving = (product: string, what: string): Row => ({
     measure: `check --watch, from saving ${what} to its verdict`,
     value: median(edits.filter((edit) => edit.product === product).map(({ ms }) => ms)),
