@@ -2,7 +2,7 @@
 import { ANY_KIND, withSchemaAt } from '../../../authoring/compile/schema-paths.js';
 import { formatPath, textOf, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { schemaAt } from '../../../core/model/schema-paths.js';
+import { schemaAt, valuesOf } from '../../../core/model/schema-paths.js';
 import type { Dialect, Patch, ResourceTemplate } from '../../../simulator/functions/patch-and-transform/model.js';
 import type { ClassFinder } from '../variant/classes.js';
 import { pruned } from './prune.js';
@@ -10,7 +10,7 @@ import { checkedBody, connectionDetailOf, OBSERVED, readinessOf } from './resour
 import { expanded, pathOf, read, write } from './field-paths.js';
 import { Transformer } from './transforms.js';
 import { ABSENT, coalesce, everyPart, isOptional, isSame, joined, never, presenceOf, resourcesIn } from './value.js';
-import { Unconvertible, valueOf, type Value } from './value.js';
+import { schemaOf, Unconvertible, valueOf, type Value } from './value.js';
 import { alwaysNeeds, asWaiting, isAwaited } from './waiting.js';
 
 /** What patches run in. */
@@ -201,9 +201,15 @@ class Evaluation {
     const input = patch.combine === undefined ? (needed[0] ?? ABSENT) : transformer.format(patch.combine, needed);
     const result = patch.transforms.reduce((value, transform) => transformer.apply(value, transform), input);
     const value = holdsBack && patch.isRequired ? coalesce(result, never('pending', names)) : result;
+    // A later patch may replace the value, and then nothing else waits for it.
+    if (holdsBack && value !== result)
+      own.needs.push({ condition: joined('and', needed.map(presenceOf)), waiting: value });
+    const writesNull = transformer.givesNull || schemaOf(result)?.nullable === true;
     const written = (target: Value, at: FieldPath): Value => {
       const paths = at.includes('*') && patch.combine === undefined ? expanded(target, at) : [at];
       if (paths.length === 0) throw new Unconvertible('Its wildcard matches no field, so the patch always fails.');
+      if (writesNull && (value !== result || paths.some((each) => read(target, each).op !== 'absent')))
+        throw new Unconvertible('It can write null, which removes the value that the field has.');
       return paths.reduce((all, each) => write(all, each, value, patch.merge), target);
     };
     if (own) {
@@ -253,6 +259,7 @@ class Evaluation {
     if (value.op === 'absent' && isOwnField)
       throw new Unconvertible('It reads a field that Crossplane keeps for itself.');
     if (value.op === 'absent' || path[0] !== 'status' || !this.lastStatus) return value;
+    if (isChangedWhenStored(schemaOf(value))) return value;
     const direct = orAbsent(() => read(this.lastStatus ?? ABSENT, path.slice(1)));
     if (direct.op === 'absent' || direct.op === 'list' || (own && !this.#order(own, direct))) return value;
     // The request's schema is all that is known of the type.
@@ -270,6 +277,15 @@ class Evaluation {
     for (const key of keys) draft.reads.add(key);
     return true;
   }
+}
+
+/** Whether the API server may prune a value or fill in a default, so that a patch reads another than was written. */
+function isChangedWhenStored(schema: OpenApiSchema | undefined): boolean {
+  if (!schema) return false;
+  const isPruned =
+    schema.type === 'object' && !schema.additionalProperties && !schema['x-kubernetes-preserve-unknown-fields'];
+  const parts = [schema.items, valuesOf(schema), ...Object.values(schema.properties ?? {})];
+  return isPruned || schema.default !== undefined || parts.some(isChangedWhenStored);
 }
 
 function refusing<T>(key: string | undefined, at: FieldPath, convert: () => T): T {

@@ -1,5 +1,7 @@
 // Says each transform of a patch with the library's functions.
+import { matchesPattern } from '../../../apiserver/schema/pattern.js';
 import type { OpenApiSchema, SchemaType } from '../../../core/model/openapi.js';
+import { valuesOf } from '../../../core/model/schema-paths.js';
 import type {
   Dialect,
   MatchTransform,
@@ -14,11 +16,24 @@ const NUMBER: OpenApiSchema = { type: 'number' };
 const VERB = /%(?:\[(\d+)\])?([-+# 0]*\d*(?:\.\d*)?)(.?)/gs;
 /** From here on, Go's `%v` gives a float an exponent. */
 const FIRST_WITH_EXPONENT = 1e6;
+/** The text that Go's parsers take. */
+const VALID = {
+  integer: '^[+-]?[0-9]+$',
+  number: '^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]+)?$',
+  boolean: '^([01tfTF]|[Tt]rue|TRUE|[Ff]alse|FALSE)$',
+  base64: '^[\\r\\n]*(([A-Za-z0-9+/][\\r\\n]*){4})*(([A-Za-z0-9+/][\\r\\n]*){2}[A-Za-z0-9+/=]=[\\r\\n]*)?$',
+};
+
+const READS_NULL = 'It transforms a value that can be null, which a template takes for a missing one.';
 
 /** The transforms of one patch. */
 export class Transformer {
   /** The function has every number as a float64 until a transform converts it. */
   #hasFloats: boolean;
+  /** A clamp gives its bound as an int64, and passes a float64 on as it is. */
+  #bound: number | undefined;
+  /** The last transform is a `match` that gives null for some value. That is said as an absent value. */
+  givesNull = false;
 
   /** `onFailure` is what a value that a transform cannot take does: stop the Composition, hold the field, or skip the patch. */
   constructor(
@@ -31,6 +46,7 @@ export class Transformer {
 
   apply(input: Value, transform: Transform): Value {
     if (input.op === 'absent') return input;
+    if (this.givesNull || schemaOf(input)?.nullable) throw new Unconvertible(READS_NULL, transform.at);
     const type = schemaOf(input)?.type;
     const needs = (...types: readonly SchemaType[]): void => {
       if (type !== undefined && !types.includes(type))
@@ -41,6 +57,7 @@ export class Transformer {
         throw new Unconvertible(`The transform always fails: ${transform.problem}.`, transform.at);
       case 'map': {
         needs('string');
+        this.#hasFloats = true;
         const isComplete = schemaOf(input)?.enum?.every(
           (key) => typeof key === 'string' && Object.hasOwn(transform.pairs, key),
         );
@@ -53,11 +70,19 @@ export class Transformer {
       }
       case 'match':
         needs('string');
+        this.#hasFloats = true;
+        this.givesNull = canGiveNull(input, transform);
         return matched(input, transform);
       case 'math': {
         needs('integer', 'number');
-        const name = ({ Multiply: 'mul', ClampMin: 'max', ClampMax: 'min' } as const)[transform.operation];
-        return strict(name, type === 'integer' ? INTEGER : NUMBER, input, valueOf(transform.operand));
+        const { operation, operand, at } = transform;
+        if (operation !== 'Multiply') {
+          const isExact = type === 'integer' || (operation === 'ClampMin' ? operand > 0 : operand < 0);
+          if (!isExact) throw new Unconvertible('A clamp compares only the whole part of a fraction.', at);
+          if (this.#hasFloats) this.#bound = operand;
+        }
+        const name = ({ Multiply: 'mul', ClampMin: 'max', ClampMax: 'min' } as const)[operation];
+        return strict(name, type === 'integer' ? INTEGER : NUMBER, input, valueOf(operand));
       }
       case 'string':
         return this.#onText(input, transform);
@@ -68,6 +93,7 @@ export class Transformer {
 
   /** `fmt.Sprintf`, as a template literal where that gives the same. */
   format(pattern: string, inputs: readonly Value[]): Value {
+    if (inputs.some((input) => schemaOf(input)?.nullable)) throw new Unconvertible(READS_NULL);
     const parts: Value[] = [];
     const used = new Set<Value | undefined>();
     let [end, next, isExact] = [0, 0, true];
@@ -78,25 +104,33 @@ export class Transformer {
       if (position !== undefined) next = Number(position) - 1;
       const input = inputs[next++];
       used.add(input);
+      if (this.#bound !== undefined && (verb !== '%v' || Math.abs(this.#bound) >= FIRST_WITH_EXPONENT))
+        throw new Unconvertible('After a clamp, the format gets an int64 for some values and a float64 for others.');
       if (input && this.#printsAsText(input, `${flags}${letter}`)) parts.push(input);
       else isExact = false;
     }
+    this.#bound = undefined;
     if (isExact && inputs.every((input) => used.has(input))) return joinedText([...parts, valueOf(pattern.slice(end))]);
     return strict('format', TEXT, valueOf(pattern), ...inputs.map((input) => this.#asGoHasIt(input)));
   }
 
   #printsAsText(input: Value, verb: string): boolean {
-    const { type, maximum = Infinity, minimum = -Infinity } = schemaOf(input) ?? {};
+    const schema = schemaOf(input) ?? {};
+    const { type } = schema;
+    if (schema['x-kubernetes-int-or-string']) return verb === 'v' && !this.#hasFloats;
     if (type === undefined) return ['s', 'v', 't', ...(this.#hasFloats ? [] : ['d'])].includes(verb);
     if (type === 'string' || type === 'boolean') return verb === 'v' || verb === (type === 'string' ? 's' : 't');
     if (type !== 'integer') return false;
     if (!this.#hasFloats) return verb === 'd' || verb === 'v';
-    return verb === '.0f' || (verb === 'v' && Math.max(maximum, -minimum) < FIRST_WITH_EXPONENT);
+    return verb === '.0f' || (verb === 'v' && isSmall(schema));
   }
 
   #asGoHasIt(input: Value): Value {
-    const isNumber = ['integer', 'number'].includes(schemaOf(input)?.type ?? '');
-    return isNumber && this.#hasFloats ? sprig('float64', NUMBER, input) : input;
+    if (!this.#hasFloats) return input;
+    if (['integer', 'number'].includes(schemaOf(input)?.type ?? '')) return sprig('float64', NUMBER, input);
+    if (holdsLargeNumber(schemaOf(input)))
+      throw new Unconvertible('It prints a number in this value as a float64, so a million is 1e+06.');
+    return input;
   }
 
   #failure(problem: string): Value {
@@ -108,8 +142,13 @@ export class Transformer {
 
   /** `value`, if `text` matches the pattern, where a failure does not stop the Composition. */
   #guarded(text: Value, pattern: string, value: Value): Value {
-    if (this.onFailure === 'fail') return value;
-    return when(presenceOf(text), when(strict('matches', BOOLEAN, text, valueOf(pattern)), value, this.#failure('')));
+    return this.onFailure === 'fail' ? value : this.#checked(text, pattern, value, '');
+  }
+
+  /** The same for a function that makes up a result where the transform fails. */
+  #checked(text: Value, pattern: string, value: Value, problem: string): Value {
+    const isValid = strict('matches', BOOLEAN, text, valueOf(pattern));
+    return when(presenceOf(text), when(isValid, value, this.#failure(problem)));
   }
 
   #onText(input: Value, operation: StringOperation): Value {
@@ -137,14 +176,14 @@ export class Transformer {
       case 'Join':
         if (this.dialect === 'function' && Buffer.byteLength(operation.separator) > 1)
           throw new Unconvertible('The function leaves a part of a separator of several characters at the end.');
-        return strict('join', TEXT, input, valueOf(operation.separator));
+        return strict('join', TEXT, this.#asGoHasIt(input), valueOf(operation.separator));
       case 'Convert':
         return {
           ToUpper: () => strict('upper', TEXT, text()),
           ToLower: () => strict('lower', TEXT, text()),
           ToJson: () => strict('toJson', TEXT, input),
           ToBase64: () => strict('base64', TEXT, text()),
-          FromBase64: () => sprig('b64dec', TEXT, asText(input)),
+          FromBase64: () => this.#checked(text(), VALID.base64, sprig('b64dec', TEXT, text()), 'is not base64'),
           ToSha1: () => sprig('sha1sum', TEXT, hashed()),
           ToSha256: () => strict('sha256', TEXT, hashed()),
           ToSha512: () => sprig('sha512sum', TEXT, hashed()),
@@ -155,7 +194,8 @@ export class Transformer {
 
   #convert(input: Value, type: SchemaType | undefined, transform: Transform & { readonly type: 'convert' }): Value {
     const { toType, format, at } = transform;
-    this.#hasFloats = toType === 'float64';
+    this.#hasFloats = toType === 'float64' || format === 'json';
+    this.#bound = undefined;
     const isText = type === 'string' || type === undefined;
     if (format === 'json' && isText && (toType === 'object' || toType === 'array'))
       return sprig('mustFromJson', undefined, asText(input));
@@ -163,20 +203,42 @@ export class Transformer {
       throw new Unconvertible(`No function of a template converts this value to ${toType} as the patch does.`, at);
     if (toType === 'string') return asText(input);
     if (toType === 'bool') {
-      if (isText) return strict('toBoolean', BOOLEAN, asText(input));
+      if (isText) return this.#guarded(asText(input), VALID.boolean, strict('toBoolean', BOOLEAN, asText(input)));
       return type === 'boolean'
         ? input
         : when(presenceOf(input), { ...strict('eq', BOOLEAN, input, valueOf(1)), optional: false } as Value);
     }
     if (type === 'boolean') return when(presenceOf(input), when(input, valueOf(1), valueOf(0)));
-    if (toType === 'float64') return isText ? sprig('float64', NUMBER, asText(input)) : input;
+    if (toType === 'float64' && !isText) return input;
+    if (toType === 'float64')
+      return this.#checked(asText(input), VALID.number, sprig('float64', NUMBER, asText(input)), 'is not a number');
     if (!isText) return type === 'integer' ? input : sprig('int64', INTEGER, input);
-    return this.#guarded(asText(input), '^[+-]?[0-9]+$', strict('toInteger', INTEGER, asText(input)));
+    return this.#guarded(asText(input), VALID.integer, strict('toInteger', INTEGER, asText(input)));
   }
 }
 
 function isCollection(value: Value): boolean {
   return ['object', 'array'].includes(schemaOf(value)?.type ?? '');
+}
+
+function isSmall({ enum: values, maximum = Infinity, minimum = -Infinity }: OpenApiSchema): boolean {
+  return (values ?? [maximum, minimum]).every((value) => Math.abs(Number(value)) < FIRST_WITH_EXPONENT);
+}
+
+function holdsLargeNumber(schema: OpenApiSchema | undefined): boolean {
+  if (!schema) return false;
+  if (schema['x-kubernetes-int-or-string']) return true;
+  if (schema.type === 'integer' || schema.type === 'number') return !isSmall(schema);
+  return [schema.items, valuesOf(schema), ...Object.values(schema.properties ?? {})].some(holdsLargeNumber);
+}
+
+function canGiveNull(input: Value, { patterns, fallbackTo, fallbackValue }: MatchTransform): boolean {
+  if (patterns.some(({ result }) => result === null)) return true;
+  if (fallbackTo === 'Input' || (fallbackValue ?? null) !== null) return false;
+  const isTaken = (value: unknown): boolean =>
+    patterns.some(({ type, text }) => (type === 'regexp' ? matchesPattern(text, String(value)) : text === value));
+  const takesAll = patterns.some(({ type, text }) => type === 'regexp' && /^\^?\.\*$/.test(text));
+  return !takesAll && !schemaOf(input)?.enum?.every(isTaken);
 }
 
 function sprig(name: string, schema: OpenApiSchema | undefined, input: Value): Value {
