@@ -12,7 +12,7 @@ export { Product, type ProductProps } from './constructs/product.js';
 export { raw } from './constructs/raw.js';
 export { Reference, type ReferenceProps, type ReferenceTarget } from './constructs/reference.js';
 export { Request, type RequestProps } from './constructs/request.js';
-export { current, observed, Resource, type ResourceProps } from './constructs/resource.js';
+export { current, Resource, waitFor, type ResourceProps } from './constructs/resource.js';
 export { When } from './constructs/scopes.js';
 export type { StepProps } from './constructs/steps.js';
 export { Variant } from './constructs/variant.js';

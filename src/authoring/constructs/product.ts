@@ -32,7 +32,7 @@ export interface ProductProps<C extends AnyContract> {
    * Compositions which Airframe does not write, or to keep an adopted XRD as it is.
    * @default true
    */
-  readonly setDefaults?: boolean;
+  readonly compositionDefaults?: boolean;
   /**
    * Requests that a `ControlPlane` refuses to delete, such as `{ availability: ['production'] }`.
    * @default none
@@ -99,15 +99,15 @@ function compileProduct<C extends AnyContract>(
     findings.push({ code, severity: 'error', where: [name], message, fix });
   };
   const xrd = toXrd(props.contract);
-  const { setDefaults = true } = props;
-  if (setDefaults || props.defaultVariant !== undefined) selectDefault(xrd, props.defaultVariant, entries, report);
+  const { compositionDefaults = true } = props;
+  if (compositionDefaults || props.defaultVariant !== undefined) selectDefault(xrd, props.defaultVariant, entries, report);
   // The stored form of an XRD has this default, and a second apply without it would count as a change.
   xrd.spec.defaultCompositeDeletePolicy ??= 'Background';
-  if (setDefaults) xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
+  if (compositionDefaults) xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
   const early = entries.find(({ channel }) => channel !== STABLE_CHANNEL);
   if (early && !xrd.spec.defaultCompositionRevisionSelector) {
     const message = `The XRD has no default channel, so the channel ${early.channel} of ${early.id} would reach every request.`;
-    report('invalid-value', message, 'Remove setDefaults: false, or the channel.');
+    report('invalid-value', message, 'Remove compositionDefaults: false, or the channel.');
   }
   const promised = requiredStatusKeys(props.contract);
   const optional = Object.keys(props.contract.statusSchema.properties ?? {}).filter((key) => !promised.includes(key));

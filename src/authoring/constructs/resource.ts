@@ -145,9 +145,9 @@ function readResource<T>(resource: ApiObject, from: 'observed' | 'reported', ...
 
 /**
  * Reads any field of another resource as the cluster holds it, and waits for the value as a read of its status does.
- * @example observed(server).metadata.uid;
+ * @example waitFor(server).metadata.uid;
  */
-export function observed<Fields, Status>(
+export function waitFor<Fields, Status>(
   resource: Resource<Fields, Status>,
 ): Expr<Present<Fields & { metadata: ObservedMetadata; status: Status }>> {
   return readResource(resource, 'observed');

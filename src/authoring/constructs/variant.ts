@@ -140,7 +140,7 @@ export class Variant<C extends AnyContract> extends Chart {
    * Publishes connection details of a `LegacyCluster` request that its contract does not promise. An absent one is left
    * out, and Crossplane passes on only those that the XRD's `connectionSecretKeys` list, if it lists any.
    */
-  publishConnectionDetails(
+  setLegacyConnection(
     values: Readonly<Record<string, Input<string | number | boolean | Sensitive | undefined>>>,
   ): void {
     if (this.#product.contract.scope !== 'LegacyCluster') {

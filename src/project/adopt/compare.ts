@@ -34,6 +34,8 @@ export async function compareWithOriginal(
     const report = await diff({ ...options, ...sides, requests, crds }, io, onProgress);
     return {
       ...report,
+      // The requests are the same on both sides by design.
+      notes: report.notes.filter(({ code }) => code !== 'requests-not-in-base'),
       base: { ...report.base, name: 'the original' },
       head: { ...report.head, name: 'the adopted code' },
     };

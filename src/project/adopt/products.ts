@@ -123,7 +123,7 @@ export function printMainModule(products: readonly AdoptedProduct[]): string {
       stringLiteral(id),
       object([
         ['contract', contract],
-        ['setDefaults', 'false'],
+        ['compositionDefaults', 'false'],
       ]),
     );
     const start = variants.length > 0 ? `const ${name} = ` : '';

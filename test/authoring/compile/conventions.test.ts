@@ -21,7 +21,7 @@ function platformOf(build: (variant: Own) => unknown, props: a.VariantProps = {}
   const app = new App();
   const product = new a.Product(new a.Platform(app, 'platform'), 'thing', {
     contract: own as typeof contract,
-    setDefaults: false,
+    compositionDefaults: false,
   });
   const variant = new a.Variant(product, 'main', { conventions: 'crossplane', ...props });
   variant.ignore(variant.spec, 'each test reads what it needs');
@@ -127,11 +127,11 @@ describe('reads', () => {
     expect(simulation.request.status).toMatchObject(fieldsOf(simulation, 'two'));
   });
 
-  it('of observed(resource) wait, and the request is not ready meanwhile', () => {
+  it('of waitFor(resource) wait, and the request is not ready meanwhile', () => {
     const simulation = simulate((v) => {
       const one = part(v, 'one');
       v.readyWhen(one, true);
-      part(v, 'two', { owner: a.observed(one).metadata.uid });
+      part(v, 'two', { owner: a.waitFor(one).metadata.uid });
     });
     expect([simulation.reconcile().ready, Object.keys(desired(simulation))]).toEqual([false, ['one']]);
     expect(Object.keys(desired(converged(simulation)))).toEqual(['one', 'two', 'usage:two:one']);
@@ -183,7 +183,7 @@ describe.each<[string, (variant: Own) => unknown, object]>([
 
 it('publishes the connection details that there are', () => {
   const build = (v: Own) =>
-    v.publishConnectionDetails({ id: a.current(part(v, 'one')).status.atProvider.id, note: v.spec.note });
+    v.setLegacyConnection({ id: a.current(part(v, 'one')).status.atProvider.id, note: v.spec.note });
   const stated = {
     ...request({ writeConnectionSecretToRef: { name: 'out', namespace: 'team' } }),
     metadata: { name: 'one' },

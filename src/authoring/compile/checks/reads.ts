@@ -53,7 +53,7 @@ function outOfReach(
   if (target === undefined) return FOREIGN;
   if (source.from === 'identity' && analysis.variant.isPlain && !(target.name && isKnownEarly(target.name))) {
     const message = `The name of ${target.path} is not known before it exists, because the variant has Crossplane's conventions.`;
-    return { code: 'expression-misuse', message, fix: 'Read observed(resource).metadata.name, which waits for it.' };
+    return { code: 'expression-misuse', message, fix: 'Read waitFor(resource).metadata.name, which waits for it.' };
   }
   if (target.retired && !site.resource?.retired && site.resource !== target && source.from !== 'identity') {
     const message = `${target.path} is retired, so new requests do not have it.`;

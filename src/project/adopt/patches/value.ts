@@ -165,6 +165,7 @@ export function presenceOf(value: Value): Value {
     value.op === 'read' ||
     value.op === 'method' ||
     isCall(value, 'when') ||
+    (isCall(value, 'match') && partsOf(value.args[1] ?? ABSENT).some(isOptional)) ||
     (value.op === 'call' && value.args.at(-1)?.op === 'absent')
   )
     return test('isPresent', value);

@@ -141,7 +141,7 @@ export class ExpressionPrinter {
     if (root.from === 'resource') {
       const variable = this.around.variableOf(root.key);
       if (root.waits && path[0] === 'status') return [variable, 0];
-      return [`${this.#use(root.waits ? 'observed' : 'current')}(${variable})`, 0];
+      return [`${this.#use(root.waits ? 'waitFor' : 'current')}(${variable})`, 0];
     }
     const [top, field] = [path[0], String(path[1])];
     const named = (name: string, taken: number): readonly [string, number] => (this.roots.add(name), [name, taken]);

@@ -16,7 +16,7 @@ import { prepare, type Prepared } from './prepare.js';
 import { unreadFields } from './unread.js';
 
 const INDENT = '    ';
-const OWN_NAMES = 'product contract spec request composite environment item z current observed raw'.split(' ');
+const OWN_NAMES = 'product contract spec request composite environment item z current waitFor raw'.split(' ');
 /** Where the module finds the others. */
 export interface Specifiers {
   readonly contract: string;
@@ -77,7 +77,7 @@ class VariantModule {
         ? [call('this.setStatus', printer.inline(this.#prepared.status, []))]
         : []),
       ...(partsOf(this.#prepared.connection).length > 0
-        ? [call('this.publishConnectionDetails', printer.inline(this.#prepared.connection, []))]
+        ? [call('this.setLegacyConnection', printer.inline(this.#prepared.connection, []))]
         : []),
     ];
     const ignored = this.#ignored();
