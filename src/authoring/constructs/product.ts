@@ -100,10 +100,12 @@ function compileProduct<C extends AnyContract>(
   };
   const xrd = toXrd(props.contract);
   const { compositionDefaults = true } = props;
-  if (compositionDefaults || props.defaultVariant !== undefined) selectDefault(xrd, props.defaultVariant, entries, report);
+  if (compositionDefaults || props.defaultVariant !== undefined)
+    selectDefault(xrd, props.defaultVariant, entries, report);
   // The stored form of an XRD has this default, and a second apply without it would count as a change.
   xrd.spec.defaultCompositeDeletePolicy ??= 'Background';
-  if (compositionDefaults) xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
+  if (compositionDefaults)
+    xrd.spec.defaultCompositionRevisionSelector ??= { matchLabels: { [CHANNEL_LABEL]: STABLE_CHANNEL } };
   const early = entries.find(({ channel }) => channel !== STABLE_CHANNEL);
   if (early && !xrd.spec.defaultCompositionRevisionSelector) {
     const message = `The XRD has no default channel, so the channel ${early.channel} of ${early.id} would reach every request.`;

@@ -44,9 +44,10 @@ const inProcess =
   };
 
 async function adopt(documents: object[], files = {}, edit?: (source: string) => string) {
+  const requests = 'requests.yaml' in files ? ['requests.yaml'] : undefined;
   const cwd = scratchProject({ 'apis/all.yaml': yamlOf(documents), ...files });
   const io: any = { cwd, env: {} };
-  const result = await runAdopt(['apis'], { output: 'products' }, io, undefined, inProcess(edit));
+  const result = await runAdopt(['apis'], { output: 'products', requests }, io, undefined, inProcess(edit));
   const { diff, findings, variants } = result;
   return {
     ...result,
@@ -187,6 +188,85 @@ describe('a Composition of patches', () => {
       );
     },
   );
+});
+
+describe('values that no derived request has', () => {
+  const [text, integer] = [{ type: 'string' }, { type: 'integer' }];
+  const RARE = xrd(
+    'Site',
+    {
+      properties: {
+        ...{ note: text, other: text, size: { ...text, enum: ['s', 'l'] }, blank: { ...text, nullable: true } },
+        ...{ disk: integer, share: { type: 'number' }, ports: { type: 'array', items: integer } },
+        limit: { 'x-kubernetes-int-or-string': true },
+      },
+    },
+    { phase: { ...text, default: 'new' }, found: { type: 'object', properties: { id: text } } },
+  );
+  const spec = { note: 'a b', size: 'l', blank: null, disk: 3e6, share: 1.5, ports: [2e6], limit: 5e6 };
+  const clamp = { type: 'math', math: { type: 'ClampMax', clampMax: 1 } };
+  const onlyX = { type: 'match', match: { patterns: [{ type: 'literal', literal: 'x', result: 'y' }] } };
+  const adoptFor = (input: object, mode: 'function' | 'resources') => {
+    const request = { apiVersion: `${GROUP}/v1`, kind: 'Site', metadata: { name: 'rare' }, spec };
+    return adopt([RARE, composition('site', 'Site', mode, input)], { 'requests.yaml': yamlOf([request]) });
+  };
+
+  it.each([
+    ['function', 'fraction null nullAfter nullable leftOver bound list either'],
+    ['resources', 'fraction null nullAfter nullable leftOver'],
+  ] as const)(
+    'give the same, or their resource stays a step (%s)',
+    async (mode, kept) => {
+      const pair = {
+        strategy: 'string',
+        string: { fmt: '%03d%%d-%[1]d' },
+        variables: [{ fromFieldPath: 'spec.disk' }],
+      };
+      const resources = [
+        part('fraction', {}, [from('spec.share', 'a', clamp)]),
+        part('null', { a: 'base' }, [from('spec.note', 'a', onlyX)]),
+        part('nullAfter', {}, [from('spec.note', 'a', onlyX, fmt('%v'))]),
+        part('nullable', { a: 'base' }, [from('spec.blank', 'a')]),
+        part('leftOver', {}, [
+          from('spec.share', 'a', clamp),
+          from('spec.disk', 'b', fmt('%dGi')),
+          { type: 'CombineFromComposite', combine: pair, toFieldPath: 'spec.forProvider.c' },
+        ]),
+        part('bound', {}, [from('spec.disk', 'a', clamp, fmt('%d'))]),
+        part('list', {}, [from('spec.ports', 'a', string('Join', { join: { separator: ',' } }))]),
+        part('either', {}, [from('spec.limit', 'a', fmt('%v'))]),
+        part('mapped', {}, [from('spec.size', 'a', { type: 'map', map: { s: 1, l: 1e6 } }, fmt('%v'))]),
+        part('passed', {}, [{ ...from('disk', 'a', fmt('%v')), type: 'FromEnvironmentFieldPath' }]),
+      ];
+      const environment = { patches: [{ ...from('spec.disk', ''), toFieldPath: 'disk' }] };
+      const [most, passing] = [
+        await adoptFor({ resources: resources.slice(0, -1) }, mode),
+        await adoptFor({ environment, resources: resources.slice(-1) }, mode),
+      ];
+      expect([most.differences, passing.differences, passing.extents]).toEqual([[], [], ['whole']]);
+      expect(most.warnings.map((it) => /So "(\w+)" stays/.exec(it)?.[1]).join(' ')).toBe(kept);
+      expect(most.diff!.notes.map(({ code }) => code)).not.toContain('requests-not-in-base');
+    },
+    120_000,
+  );
+
+  it('hold back the same resources, and pass through the status in the same way', async () => {
+    const resources = [
+      part('replaced', {}, [required(from('spec.other', 'a')), from('spec.note', 'a')]),
+      part('encoded', {}, [from('spec.note', 'a', string('Convert', { convert: 'FromBase64' }))]),
+      part('number', {}, [from('spec.note', 'a', { type: 'convert', convert: { toType: 'float64' } })]),
+      part('flag', {}, [from('spec.note', 'a', { type: 'convert', convert: { toType: 'bool' } })]),
+      part('source', { found: { id: 'a', more: 'b' } }, [
+        report('spec.forProvider.found', 'status.found'),
+        report('spec.forProvider.none', 'status.phase'),
+      ]),
+      part('reader', {}, [from('status.found', 'found'), from('status.phase', 'phase')]),
+    ];
+    const adopted = await adoptFor({ resources }, 'resources');
+    expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
+    expect(adopted.code('site/default.ts')).toMatch(/phase: composite\.status\.phase[^]*\{ id: current\(source\)/);
+    expect(typeErrors(adopted.cwd)).toEqual([]);
+  }, 120_000);
 });
 
 describe('what cannot be converted', () => {

@@ -197,18 +197,18 @@ class Evaluation {
       return waiting ?? input;
     });
     if (missing) return;
-    const transformer = new Transformer(dialect, this.#onFailure(patch, isName), names);
+    const transformer = new Transformer(dialect, this.#onFailure(patch, isName), names, patch.from);
     const input = patch.combine === undefined ? (needed[0] ?? ABSENT) : transformer.format(patch.combine, needed);
     const result = patch.transforms.reduce((value, transform) => transformer.apply(value, transform), input);
-    const value = holdsBack && patch.isRequired ? coalesce(result, never('pending', names)) : result;
+    const isHeld = holdsBack && patch.isRequired && isOptional(result);
+    const value = isHeld ? coalesce(result, never('pending', names)) : this.#asKept(patch, path, result);
     // A later patch may replace the value, and then nothing else waits for it.
-    if (holdsBack && value !== result)
-      own.needs.push({ condition: joined('and', needed.map(presenceOf)), waiting: value });
+    if (isHeld) own.needs.push({ condition: joined('and', needed.map(presenceOf)), waiting: value });
     const writesNull = transformer.givesNull || schemaOf(result)?.nullable === true;
     const written = (target: Value, at: FieldPath): Value => {
       const paths = at.includes('*') && patch.combine === undefined ? expanded(target, at) : [at];
       if (paths.length === 0) throw new Unconvertible('Its wildcard matches no field, so the patch always fails.');
-      if (writesNull && (value !== result || paths.some((each) => read(target, each).op !== 'absent')))
+      if (writesNull && (isHeld || paths.some((each) => read(target, each).op !== 'absent')))
         throw new Unconvertible('It can write null, which removes the value that the field has.');
       return paths.reduce((all, each) => write(all, each, value, patch.merge), target);
     };
@@ -217,6 +217,13 @@ class Evaluation {
       own.body = written(own.body, path);
     } else if (patch.to === 'environment') this.#environment = written(this.#environment, path);
     else if (this.#isKeptOnRequest(path, patch, draft?.key)) this.#status = written(this.#status, path.slice(1));
+  }
+
+  /** Mode Resources lets the API server prune what it writes into the request's status. */
+  #asKept({ to }: Patch, path: FieldPath, value: Value): Value {
+    const { dialect, composite } = this.setting;
+    if (to !== 'composite' || dialect === 'function') return value;
+    return pruned(value, schemaAt(composite, path), () => undefined);
   }
 
   #onFailure({ to }: Patch, isName: boolean): 'fail' | 'hold' | 'skip' {

@@ -37,7 +37,27 @@ export function withoutNames(template: ResourceTemplate): ResourceTemplate {
   return { ...template, base: { ...template.base, metadata } };
 }
 
-function patchOf({ type, sources, combine, toFieldPath, transforms, isRequired, merge }: Patch): object {
+/** `%d` with its flags, or else `%%`. */
+const INTEGER_VERB = /%%|%([-+ 0]*\d*)(\[\d+\])?d/g;
+
+function withFloatVerbs(format: string): string {
+  return format.replace(INTEGER_VERB, (verb, flags?: string, position?: string) =>
+    verb === '%%' ? verb : `%${flags}.0${position ?? ''}f`,
+  );
+}
+
+/** The function has a whole number as a float64, which `%d` does not print. */
+function forFloats(patch: Patch): Patch {
+  const { at, combine, from, transforms } = patch;
+  if (from === 'environment') return patch;
+  if (combine !== undefined) return { ...patch, combine: withFloatVerbs(combine) };
+  const first = transforms.find(({ type }) => type !== 'math');
+  if (first?.type !== 'string' || first.operation !== 'Format' || withFloatVerbs(first.fmt) === first.fmt) return patch;
+  return { ...patch, transforms: [{ type: 'convert', toType: 'int64', format: 'none', at }, ...transforms] };
+}
+
+function patchOf(patch: Patch): object {
+  const { type, sources, combine, toFieldPath, transforms, isRequired, merge } = forFloats(patch);
   const variables = sources.map(({ fieldPath }) => ({ fromFieldPath: fieldPath }));
   const policy = { fromFieldPath: isRequired ? 'Required' : undefined, toFieldPath: merge && policyOf(merge) };
   return {

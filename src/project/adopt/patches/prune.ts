@@ -16,8 +16,11 @@ export function pruned(
   if (value.op === 'overlay' || isCall(value, 'coalesce'))
     return mapParts(value, (part) => pruned(part, schema, onDropped, path));
   if (value.op === 'list') return mapParts(value, (item) => pruned(item, schema.items, onDropped, [...path, 0]));
-  if (value.op === 'read' && hasUnknownField(value.schema, schema)) {
-    const entries = Object.keys(value.schema?.properties ?? {}).map((key) => [key, read(value, [key])] as const);
+  const isClosed = schema.properties && !schema.additionalProperties && !schema['x-kubernetes-preserve-unknown-fields'];
+  if (value.op === 'read' && (value.schema ? hasUnknownField(value.schema, schema) : isClosed)) {
+    const entries = Object.keys((value.schema ?? schema).properties ?? {}).map(
+      (key) => [key, read(value, [key])] as const,
+    );
     const fields = pruned({ op: 'object', entries }, schema, onDropped, path);
     return when(isOptional(value) ? presenceOf(value) : valueOf(true), fields);
   }

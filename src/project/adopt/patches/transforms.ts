@@ -5,6 +5,7 @@ import { valuesOf } from '../../../core/model/schema-paths.js';
 import type {
   Dialect,
   MatchTransform,
+  Patch,
   StringOperation,
   Transform,
 } from '../../../simulator/functions/patch-and-transform/model.js';
@@ -40,8 +41,10 @@ export class Transformer {
     private readonly dialect: Dialect,
     private readonly onFailure: 'fail' | 'hold' | 'skip',
     private readonly source: string,
+    from: Patch['from'],
   ) {
-    this.#hasFloats = dialect === 'function';
+    // A whole number that a patch has written into the environment is an int64.
+    this.#hasFloats = dialect === 'function' && from !== 'environment';
   }
 
   apply(input: Value, transform: Transform): Value {

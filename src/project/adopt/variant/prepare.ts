@@ -44,7 +44,7 @@ export function prepare({ converted, composite, classOf }: Conversion): Prepared
     createWhen: it.createWhen && typing.fit(it.createWhen, undefined),
     readyWhen: it.readyWhen && typing.fit(it.readyWhen, undefined),
   }));
-  const statusSchema = composite.properties?.status;
+  const statusSchema = composite.properties?.status && withDefaultsRequired(composite.properties.status);
   // The type of setStatus asks for each required field, also for one that the original never writes.
   const unwritten = (statusSchema?.required ?? []).filter(
     (key) => statusSchema?.properties?.[key] && entryOf(outputs[0], key).op === 'absent',
@@ -58,6 +58,18 @@ export function prepare({ converted, composite, classOf }: Conversion): Prepared
   );
   const connection = withinProps(typing.fit(outputs[1], SCALAR_MAP));
   return { resources: fitted, status, connection, values: [...fitted.flatMap(valuesIn), status, connection], typing };
+}
+
+/** In the type of a contract's status, a field with a default is always there. */
+function withDefaultsRequired(schema: OpenApiSchema): OpenApiSchema {
+  if (!schema.properties) return schema;
+  const fields = Object.entries(schema.properties);
+  const defaulted = fields.filter(([, field]) => field.default !== undefined).map(([key]) => key);
+  return {
+    ...schema,
+    properties: Object.fromEntries(fields.map(([key, field]) => [key, withDefaultsRequired(field)])),
+    required: [...new Set([...(schema.required ?? []), ...defaulted])],
+  };
 }
 
 function propsSchema(kind: KindClass | undefined): OpenApiSchema {
