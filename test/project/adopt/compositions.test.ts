@@ -196,8 +196,13 @@ describe('values that no derived request has', () => {
     'Site',
     {
       properties: {
-        ...{ note: text, other: text, size: { ...text, enum: ['s', 'l'] }, blank: { ...text, nullable: true } },
-        ...{ disk: integer, share: { type: 'number' }, ports: { type: 'array', items: integer } },
+        note: text,
+        other: text,
+        size: { ...text, enum: ['s', 'l'] },
+        blank: { ...text, nullable: true },
+        disk: integer,
+        share: { type: 'number' },
+        ports: { type: 'array', items: integer },
         limit: { 'x-kubernetes-int-or-string': true },
       },
     },

@@ -2,15 +2,15 @@
 import { ANY_KIND, withSchemaAt } from '../../../authoring/compile/schema-paths.js';
 import { formatPath, textOf, type FieldPath, type JsonObject } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { schemaAt, valuesOf } from '../../../core/model/schema-paths.js';
+import { schemaAt } from '../../../core/model/schema-paths.js';
 import type { Dialect, Patch, ResourceTemplate } from '../../../simulator/functions/patch-and-transform/model.js';
 import type { ClassFinder } from '../variant/classes.js';
-import { pruned } from './prune.js';
+import { isChangedWhenStored, pruned } from './prune.js';
 import { checkedBody, connectionDetailOf, OBSERVED, readinessOf } from './resource-parts.js';
 import { expanded, pathOf, read, write } from './field-paths.js';
 import { Transformer } from './transforms.js';
 import { ABSENT, coalesce, everyPart, isOptional, isSame, joined, never, presenceOf, resourcesIn } from './value.js';
-import { schemaOf, Unconvertible, valueOf, type Value } from './value.js';
+import { orAbsent, schemaOf, Unconvertible, valueOf, type Value } from './value.js';
 import { alwaysNeeds, asWaiting, isAwaited } from './waiting.js';
 
 /** What patches run in. */
@@ -286,29 +286,11 @@ class Evaluation {
   }
 }
 
-/** Whether the API server may prune a value or fill in a default, so that a patch reads another than was written. */
-function isChangedWhenStored(schema: OpenApiSchema | undefined): boolean {
-  if (!schema) return false;
-  const isPruned =
-    schema.type === 'object' && !schema.additionalProperties && !schema['x-kubernetes-preserve-unknown-fields'];
-  const parts = [schema.items, valuesOf(schema), ...Object.values(schema.properties ?? {})];
-  return isPruned || schema.default !== undefined || parts.some(isChangedWhenStored);
-}
-
 function refusing<T>(key: string | undefined, at: FieldPath, convert: () => T): T {
   try {
     return convert();
   } catch (error) {
     if (!(error instanceof Unconvertible)) throw error;
     throw new Refusal(key, new Unconvertible(error.reason, error.at ?? at));
-  }
-}
-
-function orAbsent(convert: () => Value): Value {
-  try {
-    return convert();
-  } catch (error) {
-    if (error instanceof Unconvertible) return ABSENT;
-    throw error;
   }
 }

@@ -1,7 +1,7 @@
 // Mode Resources lets the API server drop unknown fields. A pipeline applies on the server side, which refuses them.
 import type { FieldPath } from '../../../core/model/json.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import { schemaAt } from '../../../core/model/schema-paths.js';
+import { schemaAt, valuesOf } from '../../../core/model/schema-paths.js';
 import { read } from './field-paths.js';
 import { isCall, isOptional, mapParts, presenceOf, valueOf, when, type Value } from './value.js';
 
@@ -38,4 +38,13 @@ function hasUnknownField(given: OpenApiSchema | undefined, schema: OpenApiSchema
     const field = schemaAt(schema, [key]);
     return field === undefined || (field !== 'free-form' && hasUnknownField(inner, field));
   });
+}
+
+/** Whether the API server may prune a value or fill in a default, so that a patch reads another than was written. */
+export function isChangedWhenStored(schema: OpenApiSchema | undefined): boolean {
+  if (!schema) return false;
+  const isPruned =
+    schema.type === 'object' && !schema.additionalProperties && !schema['x-kubernetes-preserve-unknown-fields'];
+  const parts = [schema.items, valuesOf(schema), ...Object.values(schema.properties ?? {})];
+  return isPruned || schema.default !== undefined || parts.some(isChangedWhenStored);
 }

@@ -187,3 +187,13 @@ export function identityOf(value: Value): string {
 export function isSame(left: Value, right: Value): boolean {
   return identityOf(left) === identityOf(right);
 }
+
+/** The value, or an absent one if it cannot be converted. */
+export function orAbsent(convert: () => Value): Value {
+  try {
+    return convert();
+  } catch (error) {
+    if (error instanceof Unconvertible) return ABSENT;
+    throw error;
+  }
+}
