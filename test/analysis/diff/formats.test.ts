@@ -55,9 +55,11 @@ describe('the report', () => {
       { dist: [withValues(['a']), composition(server({ region: HOSTILE }))] },
     );
     const { stdout } = await run(cwd, 'markdown');
-    expect(stdout.match(/^ *```/gm)).toHaveLength(4);
+    const fences = [...stdout.matchAll(/^ *```(.*)/gm)].map(([, language]) => language);
+    expect(fences).toEqual(['yaml', '', 'yaml', '', 'mermaid', '']);
     expect(stdout).not.toContain('<img');
-    const prose = stdout.replace(/^ *```yaml\n.*?^ *```$/gms, '');
+    // The text of the graph must pass as prose too.
+    const prose = stdout.replace(/^ *```yaml\n.*?^ *```$/gms, '').replace(/^```mermaid\n(.*?)^```$/ms, '$1');
     expect(prose).toContain('&lt;img src=x&gt;');
     expect(prose).not.toMatch(/@octocat|#12|\[a\]\(|https:\/\/|\*\*d|^\s*# e|[^\\][`|]/m);
   });
