@@ -74,12 +74,10 @@ export async function runAdopt(
     ...[...xrds.values()].map(({ value }) => value),
     ...conversions.map(([, it]) => it.composition),
   ].map(withoutNamespace);
-  const shared = documents.filter(
-    (it) => isOfKind(it, 'EnvironmentConfig') || isOfKind(it, 'Function', 'pkg.crossplane.io'),
-  );
-  const manifests = platform?.dist && { original, adopted: platform.dist, shared: shared.map(({ value }) => value) };
   const called = new Set(given.compositions.flatMap(functionsOf));
   const calling = distFromTexts(platform?.dist ?? []).compositions.flatMap(functionsOf);
+  const newFunctions = [...new Set(calling)].filter((name) => !called.has(name));
+  const manifests = platform?.dist && { original, adopted: platform.dist, shared: sharedIn(documents, newFunctions) };
   return {
     modules: adopted.map(({ name, document }) => ({ xrd: document.value.metadata.name, ...outcomeOf(name) })),
     variants: conversions.map(([{ file }, { composition, extent }]) => ({
@@ -88,7 +86,7 @@ export async function runAdopt(
       ...outcomeOf(file),
     })),
     main: platform && outcomeOf(MAIN_FILE),
-    newFunctions: [...new Set(calling)].filter((name) => !called.has(name)),
+    newFunctions,
     findings: [
       ...adopted.flatMap((adoption) => adoption.warnings),
       ...findings,
@@ -98,6 +96,22 @@ export async function runAdopt(
     skipped: documents.length - original.length,
     diff: manifests && (await compareWithOriginal(manifests, comparison, io, onProgress)),
   };
+}
+
+/** What both sides run with. The user is told to install the new Functions, so they count as installed. */
+function sharedIn(documents: readonly Document[], newFunctions: readonly string[]): unknown[] {
+  const configs = documents.filter((it) => isOfKind(it, 'EnvironmentConfig')).map(({ value }) => value);
+  const installed = documents.filter((it) => isOfKind(it, 'Function', 'pkg.crossplane.io')).map(({ value }) => value);
+  if (installed.length === 0) return configs;
+  const added = newFunctions
+    .filter((name) => !installed.some((it) => isManifest(it) && it.metadata?.name === name))
+    .map((name) => ({
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'Function',
+      metadata: { name },
+      spec: { package: `xpkg.crossplane.io/crossplane-contrib/${name}` },
+    }));
+  return [...configs, ...installed, ...added];
 }
 
 /** Writes all files or none, and returns what tells how each fared. */

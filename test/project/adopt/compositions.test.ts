@@ -416,6 +416,14 @@ describe('the command', () => {
     expect([adopted.extents, adopted.differences]).toEqual([['whole'], []]);
   });
 
+  it('counts the Functions that it asks for as installed', async () => {
+    const name = 'function-patch-and-transform';
+    const spec = { package: `xpkg.crossplane.io/crossplane-contrib/${name}:v0.11.3` };
+    const installed = { apiVersion: 'pkg.crossplane.io/v1', kind: 'Function', metadata: { name }, spec };
+    const adopted = await adopt([SMALL, original, installed]);
+    expect([adopted.newFunctions, adopted.differences]).toEqual([['function-go-templating'], []]);
+  });
+
   it('writes the code in a folder without packages, and says that it did not compare it', async () => {
     const cwd = scratch({ 'apis/all.yaml': yamlOf([SMALL, original]) });
     const { stdout, exitCode } = await airframe(ARGS, { cwd });
