@@ -14,7 +14,7 @@ import {
   type Located,
 } from '../../core/manifests/index.js';
 import { checkShape, XRD_SHAPE, type Shape } from '../../core/manifests/shape.js';
-import { groupOf, type Composition, type Xrd } from '../../core/model/objects.js';
+import { groupOf, nameOf, type Composition, type Xrd } from '../../core/model/objects.js';
 import type { DiffReport } from '../../analysis/diff/report.js';
 import { adoptXrd } from './adopt.js';
 import { compareWithOriginal, type ComparisonOptions } from './compare.js';
@@ -104,7 +104,7 @@ function sharedIn(documents: readonly Document[], newFunctions: readonly string[
   const installed = documents.filter((it) => isOfKind(it, 'Function', 'pkg.crossplane.io')).map(({ value }) => value);
   if (installed.length === 0) return configs;
   const added = newFunctions
-    .filter((name) => !installed.some((it) => isManifest(it) && it.metadata?.name === name))
+    .filter((name) => !installed.some((it) => isManifest(it) && nameOf(it) === name))
     .map((name) => ({
       apiVersion: 'pkg.crossplane.io/v1',
       kind: 'Function',
