@@ -84,8 +84,10 @@ test('the product that init writes: an edit, a mistake and a policy, each at its
 });
 
 test('the app stays loaded, and survives a syntax error, a crash and an endless loop', async () => {
+  const looping = join(scratch(), 'looping');
   const { files, pids } = plainApp(
-    `if (label === 'loop') for (;;); if (label === 'crash') process.kill(process.pid, 9);`,
+    `if (label === 'loop') for (writeFileSync(${JSON.stringify(looping)}, ''); ; );
+      if (label === 'crash') process.kill(process.pid, 9);`,
   );
   const cwd = project(files);
   const watch = startWatch(cwd);
@@ -102,9 +104,9 @@ test('the app stays loaded, and survives a syntax error, a crash and an endless 
   }
 
   const loop = async (): Promise<void> => {
-    const runs = pids().length;
+    rmSync(looping, { force: true });
     writeFiles(cwd, labelled('loop'));
-    await expect.poll(() => pids().length, SOON).toBeGreaterThan(runs);
+    await expect.poll(() => existsSync(looping), SOON).toBe(true);
   };
   writeFiles(cwd, labelled('third'));
   await watch.until('updated');
