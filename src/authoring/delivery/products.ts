@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/model/json.js';
+import { sortedSet, type JsonObject } from '../../core/model/json.js';
 import type { CompiledProduct } from '../compile/compiled-product.js';
 import { scopeOf } from '../../apiserver/schema/derive.js';
 
@@ -22,8 +22,4 @@ export function rulesFor(resources: readonly GroupResource[], rest: JsonObject):
     resources: sortedSet(resources.filter((resource) => resource.group === group).map(({ plural }) => plural)),
     ...rest,
   }));
-}
-
-export function sortedSet(items: readonly string[]): string[] {
-  return [...new Set(items)].sort();
 }

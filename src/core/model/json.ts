@@ -85,6 +85,10 @@ export function listOf(value: unknown): readonly Json[] {
   return Array.isArray(value) ? (value as Json[]) : [];
 }
 
+export function sortedSet(items: readonly string[]): string[] {
+  return [...new Set(items)].sort();
+}
+
 export function mapValues<T, U>(map: Readonly<Record<string, T>>, change: (value: T) => U): Record<string, U> {
   const result: Record<string, U> = {};
   for (const key of Object.keys(map)) setField(result, key, change(map[key]!));

@@ -1,5 +1,6 @@
 // What blocks, as entries to paste and as findings.
 import type { Finding } from '../../../core/findings/finding.js';
+import { unicodeEscape } from '../../../core/findings/text.js';
 import type { DiffReport } from '../report.js';
 import { allItems, shorten, title, type Item } from './describe.js';
 
@@ -15,8 +16,7 @@ function acknowledgementEntry(item: Item): string {
 }
 
 export function inertJson(value: unknown, indent?: number): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, indent).replace(/[<>`\x7f-\x9f\u2028\u2029\ufffe\uffff]/g, escape);
+  return JSON.stringify(value, null, indent).replace(/[<>`\x7f-\x9f\u2028\u2029\ufffe\uffff]/g, unicodeEscape);
 }
 
 /** The report as findings: an error for each change that blocks, and the notes. */

@@ -1,3 +1,4 @@
+import { sortedSet } from '../../../core/model/json.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import { Unread, type Filter, type ObjectId, type ObjectType, type Source } from './source.js';
@@ -79,10 +80,6 @@ function once<T>(known: Map<string, T>, question: unknown, ask: () => T): T {
   const answer = known.get(key) ?? ask();
   known.set(key, answer);
   return answer;
-}
-
-function sortedSet(texts: readonly string[]): string[] {
-  return [...new Set(texts)].sort();
 }
 
 function listed(gaps: readonly Gap[]): string {

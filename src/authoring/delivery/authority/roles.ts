@@ -1,9 +1,9 @@
 import type { Finding } from '../../../core/findings/finding.js';
-import type { JsonObject } from '../../../core/model/json.js';
+import { sortedSet, type JsonObject } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
 import type { CompiledProduct } from '../../compile/compiled-product.js';
 import type { Needs } from '../packages/resolve.js';
-import { requestResource, rulesFor, sortedSet, type GroupResource } from '../products.js';
+import { requestResource, rulesFor, type GroupResource } from '../products.js';
 import { badSetting, type Settings } from '../settings.js';
 import { KEEP, syncAnnotations, WAVE } from '../sync.js';
 

@@ -1,7 +1,8 @@
+import { sortedSet } from '../../../core/model/json.js';
 import { CHANNEL_LABEL, VARIANT_LABEL } from '../../../core/model/conventions.js';
 import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { scopeOf } from '../../../apiserver/schema/derive.js';
-import { requestResource, sortedSet } from '../products.js';
+import { requestResource } from '../products.js';
 import type { Settings } from '../settings.js';
 import { breakGlass, crossplaneUser, literal, userIn, type AdmissionPolicy } from './admission.js';
 

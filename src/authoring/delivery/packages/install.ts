@@ -1,6 +1,7 @@
+import { sortedSet } from '../../../core/model/json.js';
 import { formatReference } from '../../../core/model/package-reference.js';
 import type { Manifest } from '../../../core/model/objects.js';
-import { rulesFor, sortedSet } from '../products.js';
+import { rulesFor } from '../products.js';
 import type { Settings } from '../settings.js';
 import { KEEP, syncAnnotations, WAVE } from '../sync.js';
 import { installs } from './clouds.js';

@@ -1,3 +1,4 @@
+import { unicodeEscape } from '../../../core/findings/text.js';
 import type { JsonObject } from '../../../core/model/json.js';
 import type { OpenTofuConfig } from './provider-config-props.js';
 
@@ -34,8 +35,6 @@ export function openTofuSpec({ backend, configuration, files = {} }: OpenTofuCon
 /** HCL has no `\b` or `\f`, and starts a template at `${` and `%{`. */
 function hclValue(value: string | number | boolean): string {
   if (typeof value !== 'string') return String(value);
-  const escaped = value
-    .replaceAll(/["\\]/g, '\\$&')
-    .replaceAll(/\p{Cc}|[$%](?=[$%]*\{)/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const escaped = value.replaceAll(/["\\]/g, '\\$&').replaceAll(/\p{Cc}|[$%](?=[$%]*\{)/gu, unicodeEscape);
   return `"${escaped}"`;
 }

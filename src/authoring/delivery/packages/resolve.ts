@@ -1,10 +1,11 @@
+import { sortedSet } from '../../../core/model/json.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import { formatReference, parseReference, type PackageReference } from '../../../core/model/package-reference.js';
 import { GO_TEMPLATING } from '../../../core/model/crossplane.js';
 import { groupOf } from '../../../core/model/objects.js';
 import type { CompiledProduct } from '../../compile/compiled-product.js';
-import { sortedSet, type GroupResource } from '../products.js';
+import { type GroupResource } from '../products.js';
 import { badSetting, type Settings } from '../settings.js';
 
 export interface Package {
