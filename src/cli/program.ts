@@ -14,27 +14,28 @@ import { registerSynth } from './commands/synth.js';
 import { registerValidate } from './commands/validate.js';
 import { registerVerify } from './commands/verify.js';
 
-const COMMANDS = [
-  registerInit,
-  registerImport,
-  registerAdopt,
-  registerSynth,
-  registerValidate,
-  registerRender,
-  registerVerify,
-  registerDiff,
-  registerCheck,
-  registerExplain,
-  registerCatalog,
-  registerPackage,
-];
+const COMMANDS = {
+  init: registerInit,
+  import: registerImport,
+  adopt: registerAdopt,
+  synth: registerSynth,
+  validate: registerValidate,
+  render: registerRender,
+  verify: registerVerify,
+  diff: registerDiff,
+  check: registerCheck,
+  explain: registerExplain,
+  catalog: registerCatalog,
+  package: registerPackage,
+};
 
 /** The command line with all of its commands. */
 export function createProgram(io: Io): Command {
-  return programOf(COMMANDS, io);
+  return programOf(Object.values(COMMANDS), io);
 }
 
 /** Runs one command line and leaves its outcome in `host.exitCode`. */
 export function run(args: readonly string[], host: Io): Promise<void> {
-  return runCommands(COMMANDS, args, host);
+  const named = Object.entries(COMMANDS).find(([name]) => name === args[0]);
+  return runCommands(named ? [named[1]] : Object.values(COMMANDS), args, host);
 }

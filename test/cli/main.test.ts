@@ -34,7 +34,7 @@ test('output that cannot be written is an error without a stack trace', () => {
   expect(status).toBe(2);
 });
 
-test('the bundle of render answers as the program does, also from its kept bytecode', async () => {
+test('the bundle answers as the program does, also from its kept bytecode', async () => {
   const args = ['render', 'examples/requests/database.yaml'];
   const { stdout } = await airframe(args);
   const built = () => execFileSync(join(ROOT, 'lib/cli/main.js'), args, { cwd: ROOT, encoding: 'utf8' });

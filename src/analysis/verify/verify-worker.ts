@@ -2,7 +2,7 @@
 import { runWorker } from '../shared/threads.js';
 import { loadChecks, type Assignment } from './load.js';
 
-await runWorker(async (assignment: Assignment) => {
+void runWorker(async (assignment: Assignment) => {
   const checks = await loadChecks(assignment);
   return (job) => checks.run(job);
 });

@@ -6,7 +6,7 @@ import type { RequestPair } from './requests.js';
 import type { Assignment } from './trace-all.js';
 import { tracer } from './tracer.js';
 
-await runWorker(({ origin, installed, pairs }: Assignment) => {
+void runWorker(({ origin, installed, pairs }: Assignment) => {
   const platforms = platformsOf(installed, origin.crds, origin.cwd);
   const trace = tracer(platforms, () => openSnapshot(origin.base, origin.dist, origin).earlierDists(), origin.base);
   return (job) => trace(pairs[job] as RequestPair);
