@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { build, buildSync, type Plugin } from 'esbuild';
 import { unicodeEscape } from '../src/core/findings/text.js';
 import { listFiles } from '../src/core/manifests/index.js';
+import { withSharedShapes } from './shared-shapes.js';
 
 /**
  * Most runs need these, or `require` cannot load them, and their licences allow a copy. Other packages are loaded from
@@ -86,7 +87,7 @@ async function bundleOf(entries: readonly string[], lib: string, modules: string
     define: { 'import.meta.url': 'bundleUrl' },
     plugins: [packages],
   });
-  const text = outputFiles[0]!.text
+  const text = withSharedShapes(outputFiles[0]!.text)
     // The names of the modules would tell where the build ran.
     .replace(/"\.\.\/[^"\n]*\/node_modules\//g, '"')
     // esbuild leaves these in regular expressions, and one of them makes all of the text slow to decode.
