@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { isBuiltin } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, buildSync, type Plugin } from 'esbuild';
+import { build, buildSync, transformSync, type Plugin } from 'esbuild';
 import { unicodeEscape } from '../src/core/findings/text.js';
 import { listFiles } from '../src/core/manifests/index.js';
 import { withSharedShapes } from './shared-shapes.js';
@@ -80,18 +80,17 @@ async function bundleOf(entries: readonly string[], lib: string, modules: string
     // It is both imported and required, which would give two copies.
     alias: { 'js-yaml': fileURLToPath(import.meta.resolve('js-yaml')) },
     minifyWhitespace: true,
-    // So that a line in a profile or a stack trace tells something.
-    lineLimit: 200,
     legalComments: 'none',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
     plugins: [packages],
   });
-  const text = withSharedShapes(outputFiles[0]!.text)
-    // The names of the modules would tell where the build ran.
-    .replace(/"\.\.\/[^"\n]*\/node_modules\//g, '"')
-    // esbuild leaves these in regular expressions, and one of them makes all of the text slow to decode.
-    .replace(/[\u0080-\uffff]/g, unicodeEscape);
+  // The names of the modules would tell where the build ran.
+  const portable = withSharedShapes(outputFiles[0]!.text).replace(/"\.\.\/[^"\n]*\/node_modules\//g, '"');
+  // With short lines, a place in a profile or a stack trace tells something.
+  const { code: wrapped } = transformSync(portable, { minifyWhitespace: true, lineLimit: 200 });
+  // esbuild leaves these in regular expressions, and one of them makes all of the text slow to decode.
+  const text = wrapped.replace(/[\u0080-\uffff]/g, unicodeEscape);
   const code = `// bundle.LICENSES.txt has the licences of the packages in this file.
 (function (entry, require, bundleFile, importModule) {'use strict';
 const bundleUrl = require('node:url').pathToFileURL(bundleFile).href;
