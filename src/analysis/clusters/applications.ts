@@ -60,7 +60,7 @@ export function syncs({ recurse, include, exclude }: ApplicationSource, name: st
 
 /** Whether Argo CD leaves a file out, whatever its name, because this marker stands anywhere in it. */
 export function isSkipped({ content }: { readonly content: Uint8Array }): boolean {
-  return Buffer.from(content).includes('+argocd:skip-file-rendering');
+  return Buffer.from(content.buffer, content.byteOffset, content.length).includes('+argocd:skip-file-rendering');
 }
 
 /** Whether two URLs name one repository, over HTTPS or SSH. */

@@ -6,6 +6,15 @@ export function digest(content: string | Uint8Array): string {
   return hash('sha256', content, 'hex');
 }
 
+const DIGESTS = new WeakMap<object, string>();
+
+/** The digest of an object's JSON, worked out once. Nobody may change the object. */
+export function digestOfJson(value: object): string {
+  let known = DIGESTS.get(value);
+  if (known === undefined) DIGESTS.set(value, (known = digest(JSON.stringify(value))));
+  return known;
+}
+
 /** A UID in the format of Kubernetes, the same for the same seed. */
 export function uidFrom(seed: string): string {
   const hex = digest(seed);

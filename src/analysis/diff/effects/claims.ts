@@ -1,8 +1,8 @@
 // Two requests that write one object, in the cluster or in the cloud.
-import { isManaged, isReferenced, statedName } from '../../../core/kinds/index.js';
-import { canonicalJson, isJsonObject, textOf, valueAt } from '../../../core/model/json.js';
+import { isManaged, isReferenced, statedName, type KindFacts } from '../../../core/kinds/index.js';
+import { canonicalJson, isJsonObject, jsonEqual, mapOf, textOf, valueAt } from '../../../core/model/json.js';
 import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../../core/model/objects.js';
-import type { LoadedPlatform, Simulation } from '../../../simulator/index.js';
+import type { Simulation } from '../../../simulator/index.js';
 import { policyAllows } from '../../../simulator/providers/cloud.js';
 import type { Outcome } from '../report.js';
 import { withNested } from './run.js';
@@ -17,46 +17,65 @@ export interface Claim extends Pick<Outcome, 'key' | 'apiVersion' | 'kind' | 'ho
   readonly isNew: boolean;
 }
 
+type Named = Pick<Claim, 'identity' | 'what'>;
+
+/** A composed resource, with all that decides which objects it writes. */
+interface Writer {
+  readonly key: string;
+  readonly stored: Manifest;
+  readonly facts: KindFacts;
+  /** A generated name holds a hash of its request. */
+  readonly statesName: boolean;
+}
+
 /** What a request writes on the head. */
 export function claimsOf(live: Simulation | undefined, next: Simulation): Claim[] {
-  const earlier = new Set(live && written(live).map(({ identity }) => identity));
-  return written(next).map((claim) => ({ ...claim, isNew: !earlier.has(claim.identity) }));
+  const before = live ? writersIn(live) : [];
+  const byKey = new Map(before.map((writer) => [writer.key, writer]));
+  let earlier: ReadonlySet<string> | undefined;
+  const wasWritten = (identity: string): boolean =>
+    (earlier ??= new Set(before.flatMap(writtenBy).map((it) => it.identity))).has(identity);
+  const claims: Claim[] = [];
+  for (const writer of writersIn(next)) {
+    const { key, stored, facts } = writer;
+    const { apiVersion, kind } = stored;
+    const holdsData = facts.holdsData === true;
+    for (const { identity, what } of writtenBy(writer)) {
+      const isNew = !jsonEqual(byKey.get(key), writer) && !wasWritten(identity);
+      claims.push({ key, apiVersion, kind, holdsData, identity, what, isNew });
+    }
+  }
+  return claims;
 }
 
-function written(root: Simulation): Omit<Claim, 'isNew'>[] {
-  return withNested(root).flatMap(([{ resources, last, platform }, prefix]) =>
-    [...resources].flatMap(([key, { stored }]) => {
-      const { apiVersion, kind } = stored;
-      const resource = {
-        key: prefix + key,
-        apiVersion,
-        kind,
-        holdsData: platform.factsOf(apiVersion, kind).holdsData === true,
-      };
-      const namespace = namespaceOf(stored);
-      const secret = (part: string): string => textOf(valueAt(stored, ['spec', 'writeConnectionSecretToRef', part]));
-      const objects = [
-        // A generated name holds a hash of its request.
-        last?.desired.get(key)?.stated.name ? [inCluster(groupKindOf(stored), namespace, nameOf(stored))] : [],
-        secret('name') ? [inCluster('Secret.', secret('namespace') || namespace, secret('name'))] : [],
-        isManaged(stored) && (policyAllows(stored, 'Update') || policyAllows(stored, 'Delete'))
-          ? inCloud(platform, stored)
-          : [],
-      ];
-      return objects.flat().map((object) => ({ ...resource, ...object }));
-    }),
-  );
+function writersIn(root: Simulation): Writer[] {
+  const writers: Writer[] = [];
+  for (const [{ resources, last, platform }, prefix] of withNested(root)) {
+    for (const [key, { stored }] of resources) {
+      const facts = platform.factsOf(stored.apiVersion, stored.kind);
+      writers.push({ key: prefix + key, stored, facts, statesName: Boolean(last?.desired.get(key)?.stated.name) });
+    }
+  }
+  return writers;
 }
 
-type Named = Pick<Claim, 'identity' | 'what'>;
+function writtenBy({ stored, facts, statesName }: Writer): Named[] {
+  const namespace = namespaceOf(stored);
+  const secret = mapOf(mapOf(stored.spec).writeConnectionSecretToRef);
+  const objects = statesName ? [inCluster(groupKindOf(stored), namespace, nameOf(stored))] : [];
+  if (textOf(secret.name))
+    objects.push(inCluster('Secret.', textOf(secret.namespace) || namespace, textOf(secret.name)));
+  if (isManaged(stored) && (policyAllows(stored, 'Update') || policyAllows(stored, 'Delete')))
+    objects.push(...inCloud(facts, stored));
+  return objects;
+}
 
 function inCluster(groupKind: string, namespace: string, name: string): Named {
   const place = `${namespace && `${namespace}/`}${name}`;
   return { identity: `${groupKind} ${place}`, what: `the ${groupKind.split('.')[0]} ${place}` };
 }
 
-function inCloud(platform: LoadedPlatform, object: Manifest): Named[] {
-  const facts = platform.factsOf(object.apiVersion, object.kind);
+function inCloud(facts: KindFacts, object: Manifest): Named[] {
   const config = valueAt(object, ['spec', 'providerConfigRef']);
   const account = [config, valueAt(config, ['kind']) === 'ProviderConfig' ? namespaceOf(object) : ''];
   const remote = facts.wraps === undefined ? undefined : valueAt(object, facts.wraps.split('.'));

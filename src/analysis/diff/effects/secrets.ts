@@ -48,35 +48,39 @@ class Replacer {
   }
 }
 
+/** Hides the passwords of Secrets and connection details, which a template may have copied to anywhere. */
+function passwordsIn(states: readonly Simulation[]): Replacer {
+  const passwords = new Replacer();
+  const add = (data: unknown): void => {
+    for (const [key, value] of Object.entries(mapOf(data))) {
+      const plain = typeof value === 'string' && isSecretName(key) ? fromBase64(value) : '';
+      if (plain.length >= SHORTEST_SECRET) passwords.add(plain, HIDDEN).add(value as string, HIDDEN);
+    }
+  };
+  for (const [{ resources }] of states.flatMap(withNested)) {
+    for (const { object, connectionDetails } of resources.values()) {
+      add(connectionDetails);
+      if (isSecret(object)) add(object.data);
+    }
+  }
+  return passwords;
+}
+
 /** Keeps the secret and the made-up values of one request out of the report. */
 export class Redactor {
-  private readonly secrets = new Replacer();
   private readonly states: Simulation[] = [];
+  private secrets?: Replacer;
   private placeholders?: Replacer;
   private searches = 0;
 
   /** Call it for the base and then the head, once each has settled. */
   learn(state: Simulation): void {
     this.states.push(state);
-    this.placeholders = undefined;
-    for (const [{ resources }] of withNested(state)) {
-      for (const { object, connectionDetails } of resources.values()) {
-        this.learnPasswords(connectionDetails);
-        if (isSecret(object)) this.learnPasswords(object.data);
-      }
-    }
-  }
-
-  /** Remembers the passwords in the `data` of a Secret, which a template may have copied to anywhere. */
-  private learnPasswords(data: unknown): void {
-    for (const [key, value] of Object.entries(mapOf(data))) {
-      const plain = typeof value === 'string' && isSecretName(key) ? fromBase64(value) : '';
-      if (plain.length >= SHORTEST_SECRET) this.secrets.add(plain, HIDDEN).add(value as string, HIDDEN);
-    }
+    this.secrets = this.placeholders = undefined;
   }
 
   text(text: string): string {
-    const shown = this.secrets.apply(hideInText(text));
+    const shown = (this.secrets ??= passwordsIn(this.states)).apply(hideInText(text));
     if (!/\d/.test(shown)) return shown;
     if (!this.placeholders && this.searches++ < MOST_SEARCHES && !mayHoldPlaceholder(shown, this.states)) return shown;
     this.placeholders ??= placeholdersOf(this.states).reduce((all, entry) => all.add(...entry), new Replacer());

@@ -6,12 +6,13 @@ import type { Surroundings } from '../snapshots/open.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import { installedOn } from '../platforms.js';
 import type { Sides } from '../sides.js';
+import { BaseMemory } from './base-memory.js';
 import { withConflicts } from './claims.js';
 import { compositionIfNew } from './binding.js';
 import { traceRemembering } from './remembered.js';
 import type { RequestPair } from './requests.js';
 import { refusalAsNew } from './run.js';
-import { tracer, type Traced } from './tracer.js';
+import { tracer, type Traced, type Tracer } from './tracer.js';
 
 /** Where another thread finds the schemas and the base's history. */
 export interface Origin extends Surroundings {
@@ -50,8 +51,11 @@ export async function traceAll(
   const runsTheSame = ({ head }: RequestPair): boolean =>
     isSame || (skipped.size > 0 && head !== undefined && skipped.has(compositionIfNew(platforms.head, head) ?? ''));
   const pairs = all.filter((pair) => !runsTheSame(pair) || !isUnaffected(pair));
+  // A request may run an earlier state of the base, so its name counts.
+  const memory = BaseMemory.of(platforms, `runs on ${origin.base}`);
   const run = traceRemembering(platforms, origin.base, (jobs) => {
-    const trace = tracer(platforms, () => base.earlierDists(), origin.base);
+    // Made once the other threads have started.
+    let trace: Tracer | undefined;
     return shareWork<Assignment, Traced>({
       jobs: jobs.length,
       jobsPerThread: 250,
@@ -59,6 +63,7 @@ export async function traceAll(
       data: { origin, installed, pairs: jobs },
       run: (job) => {
         onProgress(`Simulating request ${job + 1} of ${jobs.length}`);
+        trace ??= tracer(platforms, () => base.earlierDists(), memory);
         return trace(jobs[job] as RequestPair);
       },
     });

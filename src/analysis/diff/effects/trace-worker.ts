@@ -8,6 +8,6 @@ import { tracer } from './tracer.js';
 
 void runWorker(({ origin, installed, pairs }: Assignment) => {
   const platforms = platformsOf(installed, origin.crds, origin.cwd);
-  const trace = tracer(platforms, () => openSnapshot(origin.base, origin.dist, origin).earlierDists(), origin.base);
+  const trace = tracer(platforms, () => openSnapshot(origin.base, origin.dist, origin).earlierDists());
   return (job) => trace(pairs[job] as RequestPair);
 });

@@ -8,15 +8,16 @@ import { changedSelectable, configsGiven } from '../reach/selected-configs.js';
 import { watchBranches } from '../reach/taken.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
+import { workOn, type BaseMemory } from './base-memory.js';
 import { claimsOf, type Claim } from './claims.js';
 import { withDistinctValues } from './distinct.js';
 import type { Context } from './context.js';
 import type { TracedRequest } from './group.js';
-import { baseRunner } from './remembered.js';
 import type { RequestPair } from './requests.js';
 import { Revisions } from './revisions.js';
+import { runFromStart } from './run.js';
 import { Redactor } from './secrets.js';
-import { traceRequest } from './trace.js';
+import { traceRequest, type RunOnBase } from './trace.js';
 
 /** All that is known about one request, as plain data that can leave a thread. */
 export interface Traced {
@@ -41,11 +42,16 @@ export type Tracer = (pair: RequestPair) => Traced;
 export function tracer(
   platforms: Sides<LoadedPlatform>,
   earlierDists: Snapshot['earlierDists'],
-  history: string,
+  memory?: BaseMemory,
 ): Tracer {
   const { base, head, newlyTaken } = watchBranches(platforms);
   const revisions = new Revisions(base, earlierDists);
-  const runOnBase = baseRunner({ base, head }, history, revisions);
+  const onBase = workOn(base, memory);
+  const runOnBase: RunOnBase = (request) =>
+    onBase(
+      () => JSON.stringify(request),
+      (platform) => runFromStart(platform, request, revisions),
+    );
   const withoutRequests = (side: LoadedPlatform): Manifest[] =>
     side.environment.filter((object) => !side.xrdOf(object));
   const isSamePlatform = jsonEqual(

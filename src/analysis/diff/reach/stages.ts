@@ -1,11 +1,12 @@
 // A template can keep what a request at rest has, and still do something else while it is created or a resource fails.
 import { changedFields, type FieldChange } from '../../../core/model/differences.js';
 import { formatPath, jsonEqual, valueAt, type JsonObject } from '../../../core/model/json.js';
-import type { Manifest } from '../../../core/model/objects.js';
+import type { Composition, Manifest } from '../../../core/model/objects.js';
 import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
-import { Simulation } from '../../../simulator/index.js';
+import { Simulation, type LoadedPlatform } from '../../../simulator/index.js';
 import { conditionsOf } from '../../../simulator/reconcile/conditions.js';
 import { Reach } from '../../reach/branches.js';
+import { workOn, type BaseMemory, type OnBase } from '../effects/base-memory.js';
 import { isOrderingUsage } from '../effects/resources.js';
 import { fatalIn, orFailure, settle } from '../effects/run.js';
 import { declaredStatus } from '../effects/states.js';
@@ -22,32 +23,29 @@ type Parts = ReadonlyMap<string, JsonObject>;
 /** Takes requests through the stages of their life, before and after a change, and records the branches on the way. */
 export class StageComparison {
   readonly reach: Sides<Reach> = { base: new Reach(), head: new Reach() };
-  readonly #revisions: Sides<Revision>;
+  readonly #platforms: Sides<LoadedPlatform>;
+  readonly #composition: Composition;
+  readonly #onBase: OnBase;
 
-  constructor({ base, head }: Sides<Revision>) {
-    this.#revisions = {
-      base: { ...base, platform: this.reach.base.watching(base.platform) },
-      head: { ...head, platform: this.reach.head.watching(head.platform) },
-    };
+  constructor({ base, head }: Sides<Revision>, memory?: BaseMemory) {
+    this.#platforms = { base: this.reach.base.watching(base.platform), head: this.reach.head.watching(head.platform) };
+    this.#composition = base.composition;
+    this.#onBase = workOn(this.#platforms.base, memory);
   }
 
   /** Says at which stage the request first differs, and in what. */
   differenceFor(request: Manifest): string | undefined {
     const found = orFailure(() => {
-      const { base, head } = this.#revisions;
-      const start = (): Simulation =>
-        new Simulation(base.platform, request, { variant: base.composition.metadata.name });
-      // The head starts where the base is installed too, so that the providers report the same to both.
-      const runs = [start(), start().usePlatform(head.platform)];
-      const settled = runs.map((run) => settle(run.fork()).simulation);
+      const created = this.#created(request);
+      const settled = created.after('settled', settle);
       // One that cannot be composed on either side has no stages.
-      if (settled.every((run) => fatalIn(run))) return undefined;
+      if (settled.runs.every((run) => fatalIn(run))) return undefined;
       return (
-        describe('the same request created anew differs', settled) ??
-        whileCreated(runs) ??
+        describe('the same request created anew differs', settled.runs) ??
+        whileCreated(created) ??
         afterFault('it differs while its resources fail', settled, (run, key) => run.unready(key).fail(key)) ??
         // Mode Resources keeps whatever it has once written, which no pipeline does.
-        (isResourcesMode(this.#revisions.base.composition)
+        (isResourcesMode(this.#composition)
           ? undefined
           : afterFault('it differs while its resources report nothing', settled, (run, key) =>
               run.lose(key, ['status']).lose(key, ['connectionDetails']),
@@ -60,53 +58,77 @@ export class StageComparison {
   /** For a request on which the change has an effect: what it still has afterwards, and would not get if it were new. */
   leftOverFor(request: Manifest): string | undefined {
     const found = orFailure(() => {
-      const { base, head } = this.#revisions;
-      const start = (): Simulation =>
-        new Simulation(base.platform, request, { variant: base.composition.metadata.name });
-      const [live, anew] = [settle(start()).simulation, start()].map(
-        (run) => settle(run.usePlatform(head.platform)).simulation,
-      ) as [Simulation, Simulation];
+      const [before, anew] = this.#created(request).after('settled', settle).runs;
+      const live = settle(before.fork().usePlatform(this.#platforms.head)).simulation;
       if (fatalIn(live)) return undefined;
       const named = nameDifferences([live, anew], (_, { to }) => to !== undefined && to !== null);
       return named && `Beyond its effects, a live request keeps what the same request created anew lacks: ${named}.`;
     });
     return typeof found === 'string' ? found : undefined;
   }
+
+  #created(request: Manifest): Stage {
+    const { base, head } = this.#platforms;
+    const start = (platform: LoadedPlatform): Simulation =>
+      new Simulation(platform, request, { variant: this.#composition.metadata.name });
+    const way = JSON.stringify(request);
+    // The head starts where the base is installed too, so that the providers report the same to both.
+    return new Stage(this.#onBase, way, [this.#onBase(() => way, start), start(base).usePlatform(head)]);
+  }
+}
+
+/** One request on both sides, after the same steps. */
+class Stage {
+  /** `way` names the request and those steps. */
+  constructor(
+    private readonly onBase: OnBase,
+    private readonly way: string,
+    readonly runs: readonly [base: Simulation, head: Simulation],
+  ) {}
+
+  /** The stage that one more step leads to. No other step may have that name. */
+  after(name: string, step: (run: Simulation) => unknown): Stage {
+    const stepped = (run: Simulation): Simulation => {
+      const fork = run.fork();
+      step(fork);
+      return fork;
+    };
+    const [way, [base, head]] = [`${this.way}, ${name}`, this.runs];
+    const onBase = this.onBase(
+      () => way,
+      () => stepped(base),
+    );
+    return new Stage(this.onBase, way, [onBase, stepped(head)]);
+  }
 }
 
 /** Compares the two after each round of the providers. */
-function whileCreated(runs: readonly Simulation[]): string | undefined {
+function whileCreated(created: Stage): string | undefined {
+  let stage = created;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    runs.forEach(catchUp);
-    const difference = describe('the same request differs while it is created', runs, onlyReadiness);
+    const reconciled = stage.after('reconciled', catchUp);
+    const difference = describe('the same request differs while it is created', reconciled.runs, onlyReadiness);
     if (difference !== undefined) return difference;
-    const before = runs.map(({ resources }) => resources);
-    for (const run of runs) run.provide();
+    stage = reconciled.after('provided', (run) => run.provide());
+    const isAtRest = stage.runs.every((run, at) => run.resources === reconciled.runs[at]?.resources);
     // A nested request takes one step in each round, so the two would only differ in their pace.
-    if (runs.some(({ nested }) => nested.size > 0) || runs.every((run, at) => run.resources === before[at])) break;
+    if (isAtRest || stage.runs.some(({ nested }) => nested.size > 0)) break;
   }
-  for (const run of runs) settle(run);
+  // For the branches on the rest of the way.
+  stage.after('settled', settle);
   return undefined;
 }
 
-function afterFault(
-  stage: string,
-  settled: readonly Simulation[],
-  inject: (run: Simulation, key: string) => void,
-): string | undefined {
-  const faulty = settled.map((run) => {
-    const fork = run.fork();
-    for (const [key, { desired }] of run.resources) if (!isOrderingUsage(desired)) inject(fork, key);
-    catchUp(fork);
-    return fork;
+function afterFault(name: string, settled: Stage, inject: (run: Simulation, key: string) => void): string | undefined {
+  const faulty = settled.after(name, (run) => {
+    for (const [key, { desired }] of run.resources) if (!isOrderingUsage(desired)) inject(run, key);
+    catchUp(run);
   });
-  const atRest = settled[1] && partsOf(settled[1]);
+  let atRest: Parts | undefined;
   // It does no harm if the head keeps the value that a field has at rest.
-  return describe(
-    stage,
-    faulty,
-    (name, { path, to }) => path[0] === 'manifest' && jsonEqual(to, valueAt(atRest?.get(name), path)),
-  );
+  const isKept: Excuse = (part, { path, to }) =>
+    path[0] === 'manifest' && jsonEqual(to, valueAt((atRest ??= partsOf(settled.runs[1])).get(part), path));
+  return describe(name, faulty.runs, isKept);
 }
 
 /** Reconciles until nothing changes. A value that passes through the request's status takes one more reconcile. */

@@ -8,6 +8,7 @@ import type { Manifest } from '../../../core/model/objects.js';
 import { isResourcesMode, patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
 import { describeBranches, type Unreached } from '../../reach/branches.js';
 import { requestKinds } from '../../shared/claims.js';
+import { BaseMemory } from '../effects/base-memory.js';
 import { rememberedFor } from '../effects/remembered.js';
 import type { RequestPair } from '../effects/requests.js';
 import type { Traced } from '../effects/tracer.js';
@@ -87,8 +88,12 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
   const samples = runs.flatMap((run) => run.samples);
   const { base, head } = first.revisions;
   const touched = runs.flatMap((run) => run.touched);
+  const memory = BaseMemory.of(
+    { base: base.platform, head: head.platform },
+    `stages of ${base.composition.metadata.name}`,
+  );
   const doubt = rememberedFor(['doubt', samples, first.unaffected], [base, head], taken, () =>
-    doubtOf({ ...first, taken, samples }),
+    doubtOf({ ...first, taken, samples }, memory),
   );
   return doubt ?? doubtOfValues(first.revisions, touched);
 }
@@ -114,10 +119,13 @@ function doubtOfValues(revisions: Sides<Revision>, touched: readonly Touched[]):
   };
 }
 
-function doubtOf({ revisions, taken, samples, unaffected: others }: CompositionReach): Doubt | undefined {
+function doubtOf(
+  { revisions, taken, samples, unaffected: others }: CompositionReach,
+  memory?: BaseMemory,
+): Doubt | undefined {
   const { base, head } = revisions;
   const changed = { base: changedBranches(base, head), head: changedBranches(head, base) };
-  const stages = new StageComparison(revisions);
+  const stages = new StageComparison(revisions, memory);
   const openOn = (side: keyof Sides<unknown>): StepBranch[] => {
     const isReached = (branch: StepBranch): boolean =>
       (taken.has(revisions[side].keys.get(branch) ?? '') || stages.reach[side].has({ ...branch, parent: undefined })) &&
