@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { listFiles, writeFolder } from '../src/core/manifests/index.js';
 import { bundleCommand } from './build-command.js';
+import { bundleLibrary } from './build-library.js';
 import { bundleProducts } from './build-products.js';
 
 const ROOT = resolve(import.meta.dirname, '..');
@@ -19,6 +20,7 @@ try {
     for (const folder of ['products', 'imports']) renameSync(join(compiled, folder), join(built, folder));
     await bundleProducts(built);
     await bundleCommand(built, ROOT);
+    await bundleLibrary(built);
     const names = listFiles(['.'], built, /./).map((name) => join(name).replaceAll(sep, '/'));
     const files = new Map(names.map((name) => [name, readFileSync(join(built, name))]));
     writeFolder(join(ROOT, 'lib'), files, { owns: () => true });

@@ -19,10 +19,11 @@ export class FindingsError extends ReportedError {
   readonly exitCode = 1;
 }
 
+export const COMPILE_ERROR = 'CompileError';
+
 /** Mistakes that compiling the products found. Each names its own construct; the stack shows only `app.synth()`. */
 export class CompileError extends FindingsError {
-  static readonly NAME = 'CompileError';
-  override readonly name = CompileError.NAME;
+  override readonly name = COMPILE_ERROR;
 }
 
 /** The error for one mistake in the construct at `where`. */

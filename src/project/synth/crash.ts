@@ -1,7 +1,7 @@
 import { explainTokens } from '../../authoring/expr/token-text.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { userFrame } from '../../core/findings/user-frame.js';
-import { CompileError } from '../../core/findings/errors.js';
+import { COMPILE_ERROR } from '../../core/findings/errors.js';
 
 /** An error that ended the app. */
 export interface Crash {
@@ -12,7 +12,7 @@ export interface Crash {
 }
 
 export function findingsOf(crash: Crash, cwd: string): readonly Finding[] {
-  const place = crash.name === CompileError.NAME ? {} : userFrame(crash.stack ?? '', cwd);
+  const place = crash.name === COMPILE_ERROR ? {} : userFrame(crash.stack ?? '', cwd);
   if (crash.findings) return crash.findings.map((finding) => ({ ...place, ...finding }));
   const message = crash.name && crash.name !== 'Error' ? `${crash.name}: ${crash.message}` : crash.message;
   const fix = crash.message.includes('already a Construct with name')

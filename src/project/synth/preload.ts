@@ -4,5 +4,7 @@
 if (process.env.AIRFRAME_PRELOAD) {
   // The processes that the app starts need none of it.
   delete process.env.AIRFRAME_PRELOAD;
+  // Inlining thousands of small functions for a few seconds costs V8 more than it saves: 22% of the synth benchmark's CPU time.
+  process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
   await Promise.allSettled([import('../../authoring/index.js'), import('zod')]);
 }

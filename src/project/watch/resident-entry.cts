@@ -48,6 +48,7 @@ modules.syncBuiltinESMExports();
 process.argv.splice(1, Infinity, path.resolve(entry));
 // The user's own frame can lie below many of the library's.
 Error.stackTraceLimit = 50;
+preload();
 (fromProject('tsx/cjs/api') as { register(): void }).register();
 
 process.on('message', ({ variables }: Order) => {
@@ -77,6 +78,19 @@ process.on('message', ({ variables }: Order) => {
     process.exitCode = undefined;
   });
 });
+
+/**
+ * Loads the library as the ES modules that it is, if the project has this copy. tsx would turn them into CommonJS that
+ * goes through a getter for each import, and gives each closure its name by a call.
+ */
+function preload(): void {
+  try {
+    if (fromProject.resolve('cdk8s-airframe') !== require.resolve('../../index.js')) return;
+    for (const name of ['../../authoring/index.js', '../../authoring/builtin/index.js']) require(name);
+  } catch {
+    // The app's own import says what is wrong.
+  }
+}
 
 function answer(outcome: Outcome): void {
   process.send?.(outcome);

@@ -1,0 +1,31 @@
+// Bundles cdk8s-airframe and cdk8s-airframe/kubernetes: Node takes longer to find their modules than to run them.
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+const ENTRIES = ['authoring/index.js', 'authoring/builtin/index.js'];
+
+/** Messages name classes, and esbuild renames some. Its own remedy, `keepNames`, slows every closure down. */
+const RESTORE_NAMES = `import * as exported from './index.js';
+for (const [name, value] of Object.entries(exported))
+  if (typeof value === 'function' && value.name !== name) Object.defineProperty(value, 'name', { value: name });
+`;
+
+/**
+ * Replaces the two entries in `lib/authoring`. What they share, such as `Resource`, is one module, which lies as deep as
+ * core/package-root.ts. Its name holds a hash, so the entries change whenever it does.
+ */
+export async function bundleLibrary(lib: string): Promise<void> {
+  await build({
+    absWorkingDir: lib,
+    entryPoints: ENTRIES,
+    outdir: 'authoring',
+    allowOverwrite: true,
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
+  for (const entry of ENTRIES) appendFileSync(join(lib, entry), RESTORE_NAMES);
+}
