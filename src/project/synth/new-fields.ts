@@ -2,7 +2,8 @@ import { checkLastingDefaults } from '../../apiserver/definition/lasting-default
 import { FindingsError, isReportedError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { lineOf, type Origins } from '../../core/findings/origins.js';
-import { distFromTexts, readDist, type Dist } from '../../core/manifests/index.js';
+import { unparsedDistDocuments } from '../../core/manifests/dist-documents.js';
+import { distFromDocuments, readDist, type Dist, type Document } from '../../core/manifests/index.js';
 
 /**
  * Refuses a default that a request cannot get rid of, unless the output folder has it already. There it may be
@@ -14,8 +15,7 @@ export function checkNewFields(
   cwd: string,
   { owners }: Origins,
 ): void {
-  const withXrds = [...written].filter(([, content]) => Buffer.from(content).includes('openAPIV3Schema'));
-  const faults = faultsIn(() => distFromTexts(withXrds));
+  const faults = faultsIn(() => distFromDocuments([...written].flatMap(schemasWithDefaults)));
   const earlier = faults?.size ? faultsIn(() => readDist(output, cwd)) : undefined;
   if (!faults || !earlier) return;
   const added = [...faults].filter(([field]) => !earlier.has(field)).map(([, finding]) => finding);
@@ -24,6 +24,13 @@ export function checkNewFields(
   throw new FindingsError(
     added.map((found) => ({ ...found, ...lineOf(owners, found), severity: 'error', fix: `${found.fix} ${released}` })),
   );
+}
+
+/** Parses only these: the Compositions beside them are most of the text. */
+function schemasWithDefaults([name, content]: readonly [string, Uint8Array]): Document[] {
+  const mayHoldOne = (text: string): boolean => text.includes('openAPIV3Schema') && /default["']?\s*:/.test(text);
+  if (!mayHoldOne(Buffer.from(content).toString('latin1'))) return [];
+  return unparsedDistDocuments(content, name).flatMap(({ text, parse }) => (mayHoldOne(text) ? parse() : []));
 }
 
 function faultsIn(read: () => Dist): Map<string, Finding> | undefined {
