@@ -1,7 +1,8 @@
 // Remembers which line of the user's code made each construct and contract. It does so only under `airframe synth`.
 import { Node, type IConstruct } from 'constructs';
 import type { Origin } from '../core/findings/origins.js';
-import { userFrame, type SourceLine } from '../core/findings/user-frame.js';
+import type { SourceLine } from '../core/findings/user-frame.js';
+import { runningLine } from './running-line.js';
 
 const PROJECT = process.env.AIRFRAME_PROJECT;
 
@@ -15,11 +16,7 @@ export function isRecording(): boolean {
 
 /** The user's line that is running now; with `above`, the one that called this function. */
 function callSite(above?: object): SourceLine | undefined {
-  if (PROJECT === undefined) return undefined;
-  const trace: { stack?: unknown } = {};
-  Error.captureStackTrace(trace, above as (() => void) | undefined);
-  // Past the module loader lies only the line that imports a library.
-  return userFrame(String(trace.stack).split('node:internal/modules/', 1)[0] ?? '', PROJECT);
+  return PROJECT === undefined ? undefined : runningLine(PROJECT, above ?? callSite);
 }
 
 /** Notes that the running line made `subject`, unless it derives from a `base` that the user has written. */
