@@ -8,6 +8,7 @@ import { NO_VALUE_SCHEMA, unifySchemas } from './unify.js';
 import { typeOfValue } from '../contract/zod/choices.js';
 
 const LAST_APPLIED = ['metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'];
+const IDENTITY = objectSchema({ name: STRING, key: STRING, id: STRING });
 
 export interface ValueInfo {
   /** Undefined when nothing is known of the type. */
@@ -57,14 +58,25 @@ export function canBePending(node: Node, evenIfHeld = false): boolean {
     : childrenOf(node).some((child) => canBePending(child, evenIfHeld));
 }
 
+/** Spares working out the schema of a written-out object, which is always there. */
+export function canBeAbsent(node: Node, analysis: Analysis): boolean {
+  return node.op !== 'object' && node.op !== 'literal' && analysis.describe(node).optional;
+}
+
 /** What synth can tell about a variant's expressions, from the schemas behind them. */
 export class Analysis {
-  private readonly known = new Map<Node, ValueInfo>();
+  private readonly known: Map<Node, ValueInfo>;
+  private readonly dependencies = new Map<ResourceModel, readonly ResourceModel[]>();
   private readonly resources: ReadonlyMap<string, ResourceModel>;
   private readonly request: OpenApiSchema;
   private composite?: OpenApiSchema;
 
-  constructor(readonly variant: VariantModel) {
+  /** `earlier` is that of the same variant before a pass, and what it has found of a node still holds. */
+  constructor(
+    readonly variant: VariantModel,
+    earlier?: Analysis,
+  ) {
+    this.known = earlier?.known ?? new Map<Node, ValueInfo>();
     this.resources = new Map(variant.resources.map((resource) => [resource.id, resource]));
     const identity: Record<string, OpenApiSchema> = {
       name: STRING,
@@ -76,6 +88,16 @@ export class Analysis {
 
   resource(id: string): ResourceModel | undefined {
     return this.resources.get(id);
+  }
+
+  /** The resources that must come before `resource`: those that it reads, and those that it depends on. */
+  dependenciesOf(resource: ResourceModel): readonly ResourceModel[] {
+    let others = this.dependencies.get(resource);
+    if (others) return others;
+    const ids = new Set<string | undefined>(resource.dependsOn);
+    for (const { source } of readsIn(resource.body)) ids.add(awaitedResource(source));
+    this.dependencies.set(resource, (others = this.variant.resources.filter(({ id }) => ids.has(id))));
+    return others;
   }
 
   sourceSchema(source: Source): OpenApiSchema | undefined {
@@ -98,7 +120,7 @@ export class Analysis {
       case 'connection':
         return STRING_MAP;
       case 'identity':
-        return objectSchema({ name: STRING, key: STRING, id: STRING });
+        return IDENTITY;
       case 'index':
         return { type: 'integer' };
       case 'item':
@@ -158,7 +180,7 @@ export class Analysis {
       case 'when':
         return this.anyOf([node.value, node.otherwise]);
       case 'match': {
-        const { schema, optional } = this.anyOf(node.cases.map(([, row]) => row));
+        const { schema, optional } = this.anyOf(node.cases.map((entry) => entry[1]));
         return { schema, optional: optional || this.describe(node.subject).optional };
       }
       case 'coalesce': {

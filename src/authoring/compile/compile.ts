@@ -29,7 +29,7 @@ import { withReferenceNames } from './passes/references.js';
 import { withRetention } from './passes/retention.js';
 import { withoutStringData } from './passes/secret-data.js';
 import { checkReferences, requiredKindsOf, withoutReferences } from './references.js';
-import { errorAt, sitesOf } from './sites.js';
+import { errorAt, sitesOf, type ExpressionSite } from './sites.js';
 import { inputsOf } from './template/inputs.js';
 import { printTemplate } from './template/template.js';
 import { checkManagedResources } from './checks/managed.js';
@@ -52,15 +52,16 @@ export function compileVariant(
   const whole = withoutStringData(withConnectionSecret(withReferenceNames(written)));
   const complete = withMetadataText(written.isPlain ? whole : withReadinessAnnotations(whole));
   const analysis = new Analysis(complete);
+  const sites = sitesOf(complete);
   const findings = [
-    ...check(complete, analysis),
+    ...check(complete, sites, analysis),
     ...checkManagedResources(withConnectionSecret(withoutReferences(written)), waivers),
   ];
   if (hasErrors(findings)) return { findings };
 
-  const inputs = inputsOf(complete);
+  const inputs = inputsOf(sites);
   const held = withRetention(withHeldFields(complete));
-  const template = printTemplate(written.isPlain ? held : withoutEmptyMaps(held, analysis), inputs);
+  const template = printTemplate(written.isPlain ? held : withoutEmptyMaps(held, analysis), inputs, analysis);
   if (template.length > MAX_TEMPLATE_BYTES) {
     const message = `The template has ${template.length} bytes, and a Composition holds about ${MAX_TEMPLATE_BYTES}.`;
     const fix = 'Repeat resources with Each, or split the product.';
@@ -79,8 +80,7 @@ export function compileVariant(
   return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis), ...needs }, findings };
 }
 
-function check(variant: VariantModel, analysis: Analysis): Finding[] {
-  const sites = sitesOf(variant);
+function check(variant: VariantModel, sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {
   const composed = withoutReferences(variant);
   const findings = [
     ...checkKeys(variant),

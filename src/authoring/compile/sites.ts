@@ -14,12 +14,14 @@ export interface ExpressionSite {
   readonly resource?: ResourceModel;
 }
 
+/** The expressions of a variant. A written-out value, in which no check finds anything, is not one. */
 export function sitesOf(variant: VariantModel): ExpressionSite[] {
   const sites: ExpressionSite[] = [];
   const add = (node: Node | undefined, site: Omit<ExpressionSite, 'node'>, path = site.path): void => {
+    if (node === undefined || node.op === 'literal') return;
     const { decides, where, enclosures, resource } = site;
-    if (node?.op === 'object') for (const [key, value] of node.entries) add(value, site, [...path, key]);
-    else if (node) sites.push({ node, decides, where, path, enclosures, resource });
+    if (node.op === 'object') for (const entry of node.entries) add(entry[1], site, [...path, entry[0]]);
+    else sites.push({ node, decides, where, path, enclosures, resource });
   };
   const seen = new Set<Enclosure>();
   for (const resource of variant.resources) {

@@ -1,4 +1,4 @@
-import { mapValues } from '../../core/model/json.js';
+import { mapValues, type Json } from '../../core/model/json.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { isOpen } from './schema-paths.js';
 import { namedField, valuesOf } from '../../core/model/schema-paths.js';
@@ -13,14 +13,20 @@ export function unifySchemas(candidates: readonly Schema[]): Schema {
   const schemas = candidates.filter((schema) => schema !== NO_VALUE_SCHEMA);
   if (schemas.length <= 1) return schemas.length === 0 ? NO_VALUE_SCHEMA : schemas[0];
   if (!schemas.every((schema) => schema !== undefined)) return undefined;
-  const types = new Set(schemas.map((schema) => schema.type));
-  if (types.size === 2 && types.has('integer') && types.has('number')) return { type: 'number' };
-  const [type] = types;
-  if (types.size > 1 || type === undefined) return undefined;
+  const type = schemas[0]?.type;
+  if (schemas.some((schema) => schema.type !== type))
+    return schemas.every((schema) => schema.type === 'integer' || schema.type === 'number')
+      ? { type: 'number' }
+      : undefined;
+  if (type === undefined) return undefined;
   if (type === 'array') return { type, items: unifySchemas(schemas.map((schema) => schema.items)) };
   if (type === 'object') return unifyMaps(schemas);
-  const values = schemas.map((schema) => schema.enum);
-  return values.every((list) => list !== undefined) ? { type, enum: [...new Set(values.flat())] } : { type };
+  const values = new Set<Json>();
+  for (const schema of schemas) {
+    if (!schema.enum) return { type };
+    for (const value of schema.enum) values.add(value);
+  }
+  return { type, enum: [...values] };
 }
 
 /** One schema for an object that has the keys of any of `candidates`. */

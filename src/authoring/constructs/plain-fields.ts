@@ -12,7 +12,7 @@ export function plainFields(object: ApiObject): Record<string, unknown> | undefi
   if (patches.length > 0 || process.env.CDK8S_DISABLE_SORT) return undefined;
   const fields = sorted({ ...props, metadata: undefined });
   if (fields === UNUSUAL) return undefined;
-  return { metadata: object.metadata.toJson() as unknown, ...(fields as object) };
+  return Object.assign({ metadata: object.metadata.toJson() as unknown }, fields);
 }
 
 function sorted(value: unknown): unknown {

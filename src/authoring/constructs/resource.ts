@@ -179,11 +179,13 @@ export function current(target: ResourceClass<unknown, unknown> | Resource<unkno
 /** Turns each `null` into an expression, because cdk8s drops a plain one. What holds none is not copied. */
 function withNullsKept<T>(value: T): T {
   if (value === null) return exprOf(NULL) as T;
-  if (!Array.isArray(value) && !isPlainObject(value)) return value;
-  const before = Object.entries<unknown>(value);
-  const after = before.map(([key, field]) => [key, withNullsKept(field)] as const);
-  if (after.every(([, field], at) => Object.is(field, before[at]?.[1]))) return value;
-  return (Array.isArray(value) ? after.map(([, item]) => item) : Object.fromEntries(after)) as T;
+  if (!holdsNull(value)) return value;
+  const entries = Object.entries(value as object).map(([key, field]) => [key, withNullsKept<unknown>(field)] as const);
+  return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
+}
+
+function holdsNull(value: unknown): boolean {
+  return value === null || ((Array.isArray(value) || isPlainObject(value)) && Object.values(value).some(holdsNull));
 }
 
 function plainMetadata({ externalName, labels, annotations, ...rest }: ResourceMetadata): ApiObjectMetadata {

@@ -20,8 +20,13 @@ export function toStructuralSchema(
   return { schema, findings: [...findings, ...withoutRepeats(faults, findings)] };
 }
 
+const promised = new WeakMap<AnyContract, readonly string[]>();
+
 /** The status fields that a variant must set: those that the contract makes neither optional nor defaulted. */
-export function requiredStatusKeys(contract: AnyContract): string[] {
+export function requiredStatusKeys(contract: AnyContract): readonly string[] {
+  let keys = promised.get(contract);
+  if (keys) return keys;
   const { required = [], properties } = convertRoot(contract.status, { where: [], field: 'status' }, []);
-  return required.filter((key) => Object.hasOwn(properties ?? {}, key));
+  promised.set(contract, (keys = required.filter((key) => Object.hasOwn(properties ?? {}, key))));
+  return keys;
 }

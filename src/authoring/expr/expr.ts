@@ -9,24 +9,26 @@ export function isExpr(value: unknown): value is { readonly [NODE]: Node } {
   return typeof value === 'function' && NODE in value;
 }
 
+/** The target is a function so that `expr.map(…)` reaches a trap that can explain itself. It returns the node. */
+const TRAPS: ProxyHandler<() => Node> = {
+  has: (_, key) => key === NODE || refuse('tested with "in"', 'Use isPresent(expr.field).'),
+  get: (target, key) => (typeof key === 'symbol' ? symbolOf(target(), key) : propertyOf(target(), key)),
+  set: () => refuse('assigned to', 'Build a new value with merge.'),
+  ownKeys: () => refuse('spread, and its keys cannot be listed', 'Use merge(expr, { … }) or entries(expr).'),
+  apply: (target) => {
+    const node = target();
+    const method = node.op === 'read' || node.op === 'field' ? String(node.path.at(-1)) : 'it';
+    throw misuse(
+      `An Expr has no methods, so ${method}() cannot be called: its value is known only in the cluster.`,
+      'Use the functions of cdk8s-airframe, such as map, join, lower and replace, and only inside a Variant.',
+    );
+  },
+};
+
 /** Wraps a node so that property access reads a field, and whatever else JavaScript tries is an error. */
 export function exprOf<T>(node: Node): Expr<T> {
   Object.freeze(node);
-  // The target is a function only so that `expr.map(…)` reaches a trap that can explain itself.
-  const proxy = new Proxy(() => undefined, {
-    has: (_, key) => key === NODE || refuse('tested with "in"', 'Use isPresent(expr.field).'),
-    get: (_, key) => (typeof key === 'symbol' ? symbolOf(node, key) : propertyOf(node, key)),
-    set: () => refuse('assigned to', 'Build a new value with merge.'),
-    ownKeys: () => refuse('spread, and its keys cannot be listed', 'Use merge(expr, { … }) or entries(expr).'),
-    apply: () => {
-      const method = node.op === 'read' || node.op === 'field' ? String(node.path.at(-1)) : 'it';
-      throw misuse(
-        `An Expr has no methods, so ${method}() cannot be called: its value is known only in the cluster.`,
-        'Use the functions of cdk8s-airframe, such as map, join, lower and replace, and only inside a Variant.',
-      );
-    },
-  });
-  return proxy as unknown as Expr<T>;
+  return new Proxy(() => node, TRAPS) as unknown as Expr<T>;
 }
 
 /** The expression for a call of one of the template's functions. */
@@ -74,12 +76,18 @@ export function nodeOf(input: unknown): Node {
       'Pass text, a number, a boolean, a list or an object.',
     );
   }
-  const entries = Object.entries(input).filter(([, value]) => value !== undefined);
-  const fixed = entries.filter(([key]) => !holdsToken(key));
-  const object: Node = { op: 'object', entries: fixed.map(([key, value]) => [wellFormed(key), nodeOf(value)]) };
-  if (fixed.length === entries.length) return object;
+  const fixed: [string, Node][] = [];
+  const withTokens: [string, unknown][] = [];
+  for (const key of Object.keys(input)) {
+    const value = input[key];
+    if (value === undefined) continue;
+    if (holdsToken(key)) withTokens.push([key, value]);
+    else fixed.push([wellFormed(key), nodeOf(value)]);
+  }
+  const object: Node = { op: 'object', entries: fixed };
+  if (withTokens.length === 0) return object;
   // A key that is written out wins, so that no request can replace its value.
-  const computed = withComputedKeys(entries.filter(([key]) => holdsToken(key)));
+  const computed = withComputedKeys(withTokens);
   return fixed.length === 0 ? computed : call('merge', computed, object);
 }
 

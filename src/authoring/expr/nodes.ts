@@ -109,8 +109,14 @@ export function read(source: Source, ...path: FieldPath): Node {
   return { op: 'read', source, path };
 }
 
+/** `entries` itself if no value changes, which in most passes none does. */
 export function mapEntries(entries: Entries, change: (value: Node, key: string) => Node): Entries {
-  return entries.map((entry) => [entry[0], change(entry[1], entry[0])]);
+  let changed: Entries[number][] | undefined;
+  entries.forEach((entry, at) => {
+    const value = change(entry[1], entry[0]);
+    if (value !== entry[1]) (changed ??= [...entries])[at] = [entry[0], value];
+  });
+  return changed ?? entries;
 }
 
 export function mapChildren(node: Node, change: (child: Node) => Node): Node {
@@ -154,14 +160,38 @@ export function mapChildren(node: Node, change: (child: Node) => Node): Node {
 }
 
 export function childrenOf(node: Node): readonly Node[] {
-  // The common ones first: every pass walks every node, and mapChildren copies it.
-  if (node.op === 'literal' || node.op === 'read') return NO_NODES;
-  if (node.op === 'call') return node.args;
-  if (node.op === 'object') return node.entries.map((entry) => entry[1]);
-  if (node.op === 'match') return [node.subject, ...node.cases.map((entry) => entry[1])];
-  const children: Node[] = [];
-  mapChildren(node, (child) => (children.push(child), child));
-  return children;
+  switch (node.op) {
+    case 'absent':
+    case 'literal':
+    case 'read':
+      return NO_NODES;
+    case 'list':
+      return node.items;
+    case 'object':
+      return node.entries.map((entry) => entry[1]);
+    case 'field':
+      return [node.of];
+    case 'call':
+    case 'raw':
+      return node.args;
+    case 'when':
+      return [node.condition, node.value, node.otherwise];
+    case 'match':
+      return [node.subject, ...node.cases.map((entry) => entry[1])];
+    case 'coalesce':
+      return [node.value, node.fallback];
+    case 'map':
+    case 'filter':
+      return [node.list, node.body];
+    case 'collect':
+      return [node.body];
+    case 'lookup':
+      return [node.key, node.body];
+    case 'required':
+    case 'shared':
+    case 'held':
+      return [node.value];
+  }
 }
 
 export function readsIn(node: Node, found: NodeOf<'read'>[] = []): NodeOf<'read'>[] {

@@ -4,9 +4,13 @@ import { ABSENT, call, mapEntries, misuse, readsIn, type Node } from './nodes.js
 /** What a written-out object holds at `path`; undefined where it holds nothing or is computed. */
 export function entryAt(node: Node, path: readonly string[]): Node | undefined {
   let entry: Node | undefined = node;
-  for (const key of path)
-    entry = entry?.op === 'object' ? entry.entries.find((each) => each[0] === key)?.[1] : undefined;
+  for (const key of path) entry = entryOf(entry, key);
   return entry;
+}
+
+function entryOf(node: Node | undefined, key: string): Node | undefined {
+  if (node?.op === 'object') for (const entry of node.entries) if (entry[0] === key) return entry[1];
+  return undefined;
 }
 
 /** `node` with `value` at `path`, or with nothing there. A computed object on the way is merged with it. */
@@ -18,9 +22,10 @@ export function withEntry(node: Node, path: readonly string[], value: Node | und
     const old = rest.length === 0 ? EMPTY : { op: 'field' as const, of: node, path: [key] };
     return { op: 'call', name: 'merge', args: [node, { op: 'object', entries: [[key, withEntry(old, rest, value)]] }] };
   }
-  const old = entryAt(node, [key]);
-  if (value === undefined && (old === undefined || rest.length === 0)) {
-    return { op: 'object', entries: node.entries.filter(([name]) => name !== key) };
+  const old = entryOf(node, key);
+  if (value === undefined && old === undefined) return node;
+  if (value === undefined && rest.length === 0) {
+    return { op: 'object', entries: node.entries.filter((each) => each[0] !== key) };
   }
   const entry = withEntry(old ?? EMPTY, rest, value);
   if (old === undefined) return { op: 'object', entries: [...node.entries, [key, entry]] };
@@ -33,7 +38,8 @@ export const EMPTY: Node = Object.freeze({ op: 'object', entries: [] });
 export function fieldOf(node: Node, step: string | number): Node {
   const rows = rowsOf(node);
   if (rows === undefined || typeof step === 'number') {
-    if (node.op === 'read' || node.op === 'field') return { ...node, path: [...node.path, step] };
+    if (node.op === 'read') return { op: 'read', source: node.source, path: [...node.path, step] };
+    if (node.op === 'field') return { op: 'field', of: node.of, path: [...node.path, step] };
     return withinStatus(node, step) ?? { op: 'field', of: node, path: [step] };
   }
   const keys = rows.flatMap((row) => (row.op === 'object' ? row.entries.map(([key]) => key) : []));
@@ -71,8 +77,8 @@ function withinStatus(node: Node, step: string | number): Node | undefined {
 /** Every object that `node` can turn out to be, if all of them are written out. */
 function rowsOf(node: Node): Node[] | undefined {
   if (node.op === 'object' || node.op === 'absent') return [node];
-  const branches =
-    node.op === 'match' ? node.cases.map(([, row]) => row) : node.op === 'when' ? [node.value, node.otherwise] : [];
+  if (node.op !== 'match' && node.op !== 'when') return undefined;
+  const branches = node.op === 'match' ? node.cases.map(([, row]) => row) : [node.value, node.otherwise];
   const rows = branches.map(rowsOf);
   return rows.length > 0 && rows.every((row) => row !== undefined) ? rows.flat() : undefined;
 }

@@ -17,7 +17,8 @@ export function text<const Parts extends readonly Input<Scalar | Sensitive | und
   strings: TemplateStringsArray,
   ...parts: Parts
 ): Expr<NoInfer<TextFrom<Parts[number]>>> {
-  const pieces = strings.flatMap((piece, at) => (at < parts.length ? [piece, parts[at]] : [piece]));
+  const pieces: unknown[] = [];
+  for (const [at, piece] of strings.entries()) pieces.push(piece, at < parts.length ? parts[at] : '');
   return apply('text', ...pieces.filter((piece) => piece !== ''));
 }
 

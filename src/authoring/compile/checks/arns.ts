@@ -3,7 +3,7 @@ import type { FieldPath } from '../../../core/model/json.js';
 import { groupOf } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { namedField } from '../../../core/model/schema-paths.js';
-import type { Node } from '../../expr/nodes.js';
+import { readsIn, type Node, type NodeOf } from '../../expr/nodes.js';
 import type { Analysis } from '../analysis.js';
 import type { ResourceModel, VariantModel } from '../model.js';
 import { errorAt, placeOf } from '../sites.js';
@@ -19,6 +19,7 @@ const ARN_IS_NO_ID = /^(ec2|s3)\./;
 export function checkArns(variant: VariantModel, analysis: Analysis): Finding[] {
   const findings: Finding[] = [];
   for (const resource of variant.resources) {
+    if (!readsIn(resource.body).some(readsArn)) continue;
     const visit = (node: Node, schema: OpenApiSchema | undefined, path: FieldPath, takesId: boolean): void => {
       if (schema === undefined) return;
       for (const branch of branchesOf(node) ?? []) visit(branch, schema, path, takesId);
@@ -29,7 +30,7 @@ export function checkArns(variant: VariantModel, analysis: Analysis): Finding[] 
         node.items.forEach((item, at) => visit(item, schema.items, [...path, at], takesId));
       } else if (node.op === 'map' || node.op === 'collect') {
         visit(node.body, schema.items, [...path, 0], takesId);
-      } else if (takesId && node.op === 'read' && node.source.from === 'observed' && node.path.at(-1) === 'arn') {
+      } else if (takesId && node.op === 'read' && node.source.from === 'observed' && readsArn(node)) {
         const source = analysis.resource(node.source.resource);
         if (source) findings.push(...arnForId(source, placeOf(variant, resource, ...path)));
       }
@@ -39,10 +40,15 @@ export function checkArns(variant: VariantModel, analysis: Analysis): Finding[] 
   return findings;
 }
 
+function readsArn({ path }: NodeOf<'read'>): boolean {
+  return path.at(-1) === 'arn';
+}
+
 /** A provider declares a reference by a `…Ref` or `…Refs` beside the field, which every import has kept. */
 function refersToId(parent: OpenApiSchema, field: string): boolean {
+  if (!/Ids?$|^bucket$/.test(field)) return false;
   const links = [`${field}Ref`, `${field}Refs`, `${field.replace(/s$/, '')}Refs`];
-  return /Ids?$|^bucket$/.test(field) && links.some((link) => namedField(parent, link) !== undefined);
+  return links.some((link) => namedField(parent, link) !== undefined);
 }
 
 function arnForId({ type, path }: ResourceModel, place: ReturnType<typeof placeOf>): Finding[] {

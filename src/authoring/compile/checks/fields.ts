@@ -1,4 +1,5 @@
-import type { Node } from '../../expr/nodes.js';
+import { ABSENT, type Node } from '../../expr/nodes.js';
+import { entryAt } from '../../expr/objects.js';
 import type { FindingText, Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import type { FieldPath } from '../../../core/model/json.js';
@@ -45,11 +46,10 @@ class FieldCheck {
       const merged = node.op === 'call' && (node.name === 'deepMerge' ? 'deep' : 'shallow');
       for (const branch of branches) this.node(branch, target, path, partial === 'deep' ? partial : merged || partial);
     } else if (node.op === 'object' && target.type === 'object') {
-      const given = node.entries.filter(([, value]) => value.op !== 'absent').map(([key]) => key);
       for (const [key, value] of node.entries) {
         this.node(value, this.field(target, key, path), [...path, key], partial === 'deep' && partial);
       }
-      if (!partial) this.required(target, given, path);
+      if (!partial) this.required(target, node, path);
     } else if (node.op === 'list' && target.type === 'array') {
       node.items.forEach((item, at) => this.node(item, target.items, [...path, at]));
     } else if ((node.op === 'map' || node.op === 'collect') && target.type === 'array') {
@@ -113,9 +113,9 @@ class FieldCheck {
     return field ?? valuesOf(target);
   }
 
-  private required(target: OpenApiSchema, given: readonly string[], path: FieldPath): void {
+  private required(target: OpenApiSchema, given: Node, path: FieldPath): void {
     for (const key of target.required ?? []) {
-      if (given.includes(key) || namedField(target, key)?.default !== undefined) continue;
+      if ((entryAt(given, [key]) ?? ABSENT).op !== 'absent' || namedField(target, key)?.default !== undefined) continue;
       const message = `${this.owner} requires the field ${JSON.stringify(key)}.`;
       this.report([...path, key], { code: 'missing-field', message, fix: 'Set it.' });
     }
@@ -129,7 +129,7 @@ class FieldCheck {
 /** The nodes whose value `node` passes on as its own. */
 export function branchesOf(node: Node): readonly Node[] | undefined {
   if (node.op === 'when') return [node.value, node.otherwise];
-  if (node.op === 'match') return node.cases.map(([, row]) => row);
+  if (node.op === 'match') return node.cases.map((entry) => entry[1]);
   if (node.op === 'coalesce') return [node.value, node.fallback];
   if (node.op === 'required' || node.op === 'shared') return [node.value];
   if (node.op === 'lookup') return [node.body];

@@ -1,10 +1,11 @@
 import { call, childrenOf, literal, type Node, type NodeOf } from '../../expr/nodes.js';
+import { itemLoops } from '../loops.js';
 import type { ExpressionSite } from '../sites.js';
 
 /** What is certain where a read stands: the conditions that hold, and the items in reach. */
 export interface Certainty {
-  readonly conditions: ReadonlySet<string>;
-  readonly items: ReadonlySet<string>;
+  readonly conditions: readonly Node[];
+  readonly items: readonly string[];
   /** Only whether it is there goes anywhere, and not its value. */
   readonly isOnlyTested?: boolean;
 }
@@ -21,8 +22,8 @@ export function conjunctsOf(condition: Node): string[] {
 
 export function visitReads(site: ExpressionSite, visit: (read: NodeOf<'read'>, certain: Certainty) => void): void {
   const given = (condition: Node, certain: Certainty): Certainty => ({
-    ...certain,
-    conditions: new Set([...certain.conditions, ...conjunctsOf(condition)]),
+    conditions: [...certain.conditions, condition],
+    items: certain.items,
   });
   const walk = (node: Node, certain: Certainty): void => {
     if (node.op === 'read') {
@@ -38,10 +39,10 @@ export function visitReads(site: ExpressionSite, visit: (read: NodeOf<'read'>, c
       }
     } else if (node.op === 'map' || node.op === 'filter') {
       walk(node.list, certain);
-      walk(node.body, { ...certain, items: new Set([...certain.items, node.item]) });
+      walk(node.body, { ...certain, items: [...certain.items, node.item] });
     } else if (node.op === 'collect' || node.op === 'lookup') {
       if (node.op === 'lookup') walk(node.key, certain);
-      walk(node.body, { ...certain, items: new Set([...certain.items, node.loop]) });
+      walk(node.body, { ...certain, items: [...certain.items, node.loop] });
     } else if (node.op === 'call' && node.name === 'isPresent' && node.args[0]?.op === 'read') {
       visit(node.args[0], { ...certain, isOnlyTested: true });
     } else {
@@ -49,7 +50,7 @@ export function visitReads(site: ExpressionSite, visit: (read: NodeOf<'read'>, c
     }
   };
   walk(site.node, {
-    conditions: new Set(site.enclosures.flatMap((each) => (each.kind === 'when' ? conjunctsOf(each.condition) : []))),
-    items: new Set(site.enclosures.flatMap((each) => (each.kind === 'each' ? [each.item] : []))),
+    conditions: site.enclosures.filter((each) => each.kind === 'when').map(({ condition }) => condition),
+    items: itemLoops(site.enclosures).map(({ item }) => item),
   });
 }

@@ -67,8 +67,8 @@ export function checkScopes(variant: VariantModel): Finding[] {
 export function checkRetention(variant: VariantModel): Finding[] {
   return variant.resources.flatMap((resource): Finding | Finding[] => {
     const { apiVersion, kind } = resource.type;
-    const facts = factsOf(apiVersion, kind, variant.declaredKinds);
     if (hasManagementPolicies(resource) || !(resource.retired || (variant.retainWhen && !resource.exempt))) return [];
+    const facts = factsOf(apiVersion, kind, variant.declaredKinds);
     if (!resource.retired && !facts.holdsData) {
       const isKnown =
         Object.keys(facts).length > 2 || resource.readiness === 'request' || !groupOf(apiVersion).includes('.');

@@ -4,7 +4,7 @@ import { isWaivedBy, type Waiver } from '../../../core/findings/waivers.js';
 import { unsupportedPolicies } from '../../../core/kinds/management-policies.js';
 import type { FieldPath } from '../../../core/model/json.js';
 import { schemaAt } from '../../../core/model/schema-paths.js';
-import { readsIn, type Node } from '../../expr/nodes.js';
+import { childrenOf, readsIn, type Node } from '../../expr/nodes.js';
 import { entryAt } from '../../expr/objects.js';
 import { isSecret, keyPattern, type ResourceModel, type VariantModel } from '../model.js';
 import { isManagedResource } from '../passes/retention.js';
@@ -100,7 +100,9 @@ function linkMistakes(
     const fields = typeof schema === 'object' ? schema.properties : undefined;
     if (fields?.matchControllerRef) return selectorMistakes(node, siblings, path);
     if (fields?.name && fields.policy?.properties?.resolve) return referenceMistakes(node, siblings, path);
-    return node.entries.flatMap(([key, child]) => linkMistakes(resource, siblings, child, [...path, key]));
+    return node.entries
+      .filter((entry) => childrenOf(entry[1]).length > 0)
+      .flatMap(([key, child]) => linkMistakes(resource, siblings, child, [...path, key]));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/findings/finding.js';
 import { CONNECTION_KEY } from '../../../core/model/conventions.js';
 import type { Analysis } from '../analysis.js';
-import { dependenciesOf, shareScope } from '../edges.js';
+import { shareScope } from '../edges.js';
 import { type ResourceModel, type VariantModel } from '../model.js';
 import { errorAt, placeOf } from '../sites.js';
 
@@ -19,7 +19,7 @@ export function checkCycles(variant: VariantModel, analysis: Analysis): Finding[
         }),
       );
     } else if (!done.has(resource)) {
-      for (const other of dependenciesOf(resource, analysis)) visit(other, [...trail, resource]);
+      for (const other of analysis.dependenciesOf(resource)) visit(other, [...trail, resource]);
       done.add(resource);
     }
   };
@@ -29,7 +29,7 @@ export function checkCycles(variant: VariantModel, analysis: Analysis): Finding[
 
 export function checkDependencies(variant: VariantModel, analysis: Analysis): Finding[] {
   return variant.resources.flatMap((resource) =>
-    dependenciesOf(resource, analysis).flatMap((other): Finding[] => {
+    analysis.dependenciesOf(resource).flatMap((other): Finding[] => {
       const place = placeOf(variant, resource);
       if (resource.dependsOn.includes(other.id) && other.retired && !resource.retired) {
         const message = `${resource.path} cannot depend on ${other.path}: it is retired.`;

@@ -42,7 +42,7 @@ function outOfReach(
   if (source.from === 'request' || source.from === 'composite')
     return source.variant === analysis.variant.path ? undefined : FOREIGN;
   if (source.from === 'environment') return analysis.variant.environments.has(source.name) ? undefined : FOREIGN;
-  if (source.from === 'item' || source.from === 'index') return certain.items.has(source.id) ? undefined : FOREIGN;
+  if (source.from === 'item' || source.from === 'index') return certain.items.includes(source.id) ? undefined : FOREIGN;
   if (source.from === 'current') {
     const type = site.resource?.type;
     if (`${type?.apiVersion}/${type?.kind}` === source.kind) return undefined;
@@ -60,11 +60,12 @@ function outOfReach(
     return { code: 'unreachable-resource', message, fix: 'Take the value from somewhere else.' };
   }
   // Where there is an item of an Each, the conditions around that Each hold.
-  const reached = target.enclosures.findLastIndex((each) => each.kind === 'each' && certain.items.has(each.item));
+  const reached = target.enclosures.findLastIndex((each) => each.kind === 'each' && certain.items.includes(each.item));
   for (const enclosure of target.enclosures.slice(reached + 1).filter((each) => !site.enclosures.includes(each))) {
     if (enclosure.kind === 'each') return FOREIGN;
     if (source.from === 'reported') continue;
-    if (conjunctsOf(enclosure.condition).every((condition) => certain.conditions.has(condition))) continue;
+    const holding = certain.conditions.flatMap(conjunctsOf);
+    if (conjunctsOf(enclosure.condition).every((condition) => holding.includes(condition))) continue;
     return {
       code: 'unguarded-read',
       message: `${target.path} exists only under the condition of ${enclosure.path}; otherwise this would wait for ever.`,

@@ -14,10 +14,11 @@ const ACTIONS = ['Observe', 'Create', 'Update', 'Delete', 'LateInitialize'];
  */
 export function checkStatedPolicies(variant: VariantModel): Finding[] {
   const { retainWhen } = variant;
+  if (!retainWhen) return [];
   return variant.resources.flatMap((resource): Finding[] => {
     const stated =
       hasManagementPolicies(resource) && !resource.exempt && !resource.retired && ownPolicies(resource.body);
-    if (!retainWhen || !stated) return [];
+    if (!stated) return [];
     const lists = listsIn(whileRetained(stated, retainWhen));
     if (lists.every((list) => list && !list.includes('*') && !list.includes('Delete'))) return [];
     const allowsAll =

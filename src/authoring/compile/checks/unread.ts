@@ -17,12 +17,9 @@ export function checkSpecIsRead(variant: VariantModel, sites: readonly Expressio
       enclosures.flatMap((each) => (each.kind === 'each' ? [each.list] : [])),
     ),
   );
-  const used = [
-    ...variant.ignored,
-    ...sites.flatMap(({ node, decides }) =>
-      decides === 'existence' && lists.has(node) ? touched(node) : pathsIn(node),
-    ),
-  ];
+  const used = [...variant.ignored];
+  for (const { node, decides } of sites)
+    (decides === 'existence' && lists.has(node) ? addTouched : addRead)(node, used);
   const covers = (path: FieldPath, field: FieldPath): boolean =>
     path.slice(0, field.length).every((step, at) => (typeof step === 'number' ? ITEM : step) === field[at]);
   return leavesOf(variant.contract.specSchema, ['spec'])
@@ -51,21 +48,29 @@ export function requestPathOf(node: Node): FieldPath | undefined {
   return list && [...list, ITEM, ...node.path];
 }
 
-function pathsIn(node: Node): FieldPath[] {
-  if (node.op === 'read') return [requestPathOf(node)].filter((path) => path !== undefined);
-  if (node.op === 'map') return [...touched(node.list), ...pathsIn(node.body)];
-  if (node.op === 'call' && (node.name === 'isPresent' || node.name === 'count')) return node.args.flatMap(touched);
-  return childrenOf(node).flatMap(pathsIn);
+function addRead(node: Node, used: FieldPath[]): void {
+  if (node.op === 'read') {
+    const path = requestPathOf(node);
+    if (path) used.push(path);
+  } else if (node.op === 'map') {
+    addTouched(node.list, used);
+    addRead(node.body, used);
+  } else {
+    const onlyTouches = node.op === 'call' && (node.name === 'isPresent' || node.name === 'count');
+    for (const child of childrenOf(node)) (onlyTouches ? addTouched : addRead)(child, used);
+  }
 }
 
-/**
- * The request paths that are used when `node` is only tested, counted or looped over, and none of its fields is read.
- */
-function touched(node: Node): FieldPath[] {
+/** Adds the request paths that are used when `node` is only tested, counted or looped over, and none of its fields is read. */
+function addTouched(node: Node, used: FieldPath[]): void {
   const path = requestPathOf(node);
-  if (path === undefined) return pathsIn(node);
-  if (node.op === 'filter') return [...touched(node.list), ...pathsIn(node.body)];
-  return node.op === 'shared' ? touched(node.value) : [[...path, ITSELF]];
+  if (path === undefined) addRead(node, used);
+  else if (node.op === 'shared') addTouched(node.value, used);
+  else if (node.op !== 'filter') used.push([...path, ITSELF]);
+  else {
+    addTouched(node.list, used);
+    addRead(node.body, used);
+  }
 }
 
 function leavesOf(schema: OpenApiSchema, path: FieldPath): FieldPath[] {

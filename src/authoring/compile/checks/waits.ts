@@ -20,31 +20,28 @@ export function checkWaitsEnd(sites: readonly ExpressionSite[], analysis: Analys
     if (!target?.reference || target.readiness !== 'request' || read.path[0] !== 'spec') return false;
     return describePath(target.type.schema, read.path).optional;
   };
-  const visit = (node: Node, site: ExpressionSite): Finding[] => {
-    const report = (severity: Finding['severity'], message: string): Finding => ({
-      ...errorAt(site, { code: 'endless-wait', message, fix: FIX }),
-      severity,
-    });
+  const findings: Finding[] = [];
+  const report = (site: ExpressionSite, severity: Finding['severity'], message: string): void =>
+    void findings.push({ ...errorAt(site, { code: 'endless-wait', message, fix: FIX }), severity });
+  const visit = (node: Node, site: ExpressionSite): void => {
+    const tested = node.op === 'call' && node.name === 'isPresent' ? node.args[0] : undefined;
     if (isPending(node) && site.decides === 'existence') {
       const message = 'A pending value decides here what exists, what it is called or whether it is kept.';
-      return [errorAt(site, { code: 'status-decides-existence', message, fix: 'Use createWhen, or fail.' })];
-    }
-    if (node.op === 'coalesce' && node.value.op === 'read' && targetOf(node.value)) {
+      findings.push(errorAt(site, { code: 'status-decides-existence', message, fix: 'Use createWhen, or fail.' }));
+    } else if (node.op === 'coalesce' && node.value.op === 'read' && targetOf(node.value)) {
       const message = `This waits for ${formatPath(node.value.path)}, so coalesce never gives its fallback.`;
       // A resource's own status usually does come, and the first release accepted this.
-      return [report(targetOf(node.value)?.reference ? 'error' : 'warning', message), ...visit(node.fallback, site)];
-    }
-    const [tested] = node.op === 'call' && node.name === 'isPresent' ? node.args : [];
-    if (tested?.op === 'read' && isOptionalSpec(tested)) {
-      return [report('error', `This waits for ${formatPath(tested.path)}, so isPresent is never false.`)];
-    }
-    if (node.op === 'read' && isOptionalSpec(node)) {
+      report(site, targetOf(node.value)?.reference ? 'error' : 'warning', message);
+      visit(node.fallback, site);
+    } else if (tested?.op === 'read' && isOptionalSpec(tested)) {
+      report(site, 'error', `This waits for ${formatPath(tested.path)}, so isPresent is never false.`);
+    } else if (node.op === 'read' && isOptionalSpec(node)) {
       const other = targetOf(node)?.type.kind;
-      return [
-        report('warning', `This waits for ever if the ${other} leaves out its optional ${formatPath(node.path)}.`),
-      ];
+      report(site, 'warning', `This waits for ever if the ${other} leaves out its optional ${formatPath(node.path)}.`);
+    } else {
+      for (const child of childrenOf(node)) visit(child, site);
     }
-    return childrenOf(node).flatMap((child) => visit(child, site));
   };
-  return sites.flatMap((site) => visit(site.node, site));
+  for (const site of sites) visit(site.node, site);
+  return findings;
 }

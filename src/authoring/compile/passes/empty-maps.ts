@@ -1,7 +1,7 @@
 import { call, mapChildren, mapEntries, type Node } from '../../expr/nodes.js';
 import { entryAt, withEntry } from '../../expr/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Analysis } from '../analysis.js';
+import { canBeAbsent, type Analysis } from '../analysis.js';
 import { mapResources, type ResourceModel, type VariantModel } from '../model.js';
 import { namedField, valuesOf } from '../../../core/model/schema-paths.js';
 
@@ -17,13 +17,17 @@ export function withoutEmptyMaps(variant: VariantModel, analysis: Analysis): Var
     if (node.op === 'list') return mapChildren(node, (item) => within(item, schema?.items));
     if (node.op === 'map' || node.op === 'collect') return { ...node, body: within(node.body, schema?.items) };
     if (node.op === 'lookup') return { ...node, body: within(node.body, schema) };
-    if (node.op === 'match') return { ...node, cases: mapEntries(node.cases, (row) => within(row, schema)) };
+    if (node.op === 'match') {
+      const cases = mapEntries(node.cases, (row) => within(row, schema));
+      return cases === node.cases ? node : { ...node, cases };
+    }
     if (node.op === 'when')
       return { ...node, value: within(node.value, schema), otherwise: within(node.otherwise, schema) };
     const passesOn = node.op === 'held' || node.op === 'coalesce' || isMerge(node);
     return passesOn ? mapChildren(node, (child) => within(child, schema)) : node;
   };
   const field = (value: Node, key: string, parent: OpenApiSchema | undefined): Node => {
+    if (value.op === 'literal') return value;
     if (parent?.['x-kubernetes-preserve-unknown-fields'] && !parent['x-kubernetes-embedded-resource']) return value;
     const cleaned = within(value, parent && (namedField(parent, key) ?? valuesOf(parent)));
     return parent?.required?.includes(key) || !canTurnEmpty(cleaned, analysis) ? cleaned : call('nonEmpty', cleaned);
@@ -47,7 +51,7 @@ function canTurnEmpty(node: Node, analysis: Analysis): boolean {
   const any = (nodes: readonly Node[]): boolean => nodes.some((each) => canTurnEmpty(each, analysis));
   if (node.op === 'literal') return false;
   if (node.op === 'object')
-    return node.entries.length > 0 && node.entries.every(([, value]) => analysis.describe(value).optional);
+    return node.entries.length > 0 && node.entries.every((entry) => canBeAbsent(entry[1], analysis));
   if (node.op === 'when') return any([node.value, node.otherwise]) || emptyBesideFilled([node.value, node.otherwise]);
   if (node.op === 'match') {
     const rows = node.cases.map(([, row]) => row);

@@ -15,7 +15,7 @@ export function withHeldFields(variant: VariantModel): VariantModel {
 
 function hold(node: Node, path: FieldPath): Node {
   if (node.op === 'object')
-    return { ...node, entries: mapEntries(node.entries, (value, key) => hold(value, [...path, key])) };
+    return { op: 'object', entries: mapEntries(node.entries, (value, key) => hold(value, [...path, key])) };
   return canBePending(node) ? { op: 'held', path, value: node } : node;
 }
 

@@ -1,6 +1,6 @@
 import { call, literal, mapEntries, type Node } from '../../expr/nodes.js';
 import { mapResources, type VariantModel } from '../model.js';
-import { withEntry } from '../../expr/objects.js';
+import { entryAt, withEntry } from '../../expr/objects.js';
 import { READINESS_ANNOTATION } from '../../../core/model/conventions.js';
 
 /**
@@ -8,7 +8,9 @@ import { READINESS_ANNOTATION } from '../../../core/model/conventions.js';
  * such an annotation.
  */
 export function withMetadataText(variant: VariantModel): VariantModel {
-  return mapResources(variant, (resource) => ({ ...resource, body: inMetadata(resource.body) }));
+  return mapResources(variant, (resource) =>
+    entryAt(resource.body, ['metadata']) ? { ...resource, body: inMetadata(resource.body) } : resource,
+  );
 }
 
 export function inMetadata(body: Node): Node {

@@ -4,6 +4,7 @@ import { mapResources, type VariantModel } from '../model.js';
 
 /** Puts a reference whose name can be absent under a condition, so that its reads must be guarded as a `When`'s are. */
 export function withReferenceNames(variant: VariantModel): VariantModel {
+  if (!variant.resources.some(({ reference }) => reference)) return variant;
   const analysis = new Analysis(variant);
   return mapResources(variant, (resource) => {
     if (!resource.reference) return resource;

@@ -39,7 +39,7 @@ export function every(tests: readonly Code[]): Code {
 
 /** A call of `dict` with one key on each line, so that a changed value is a changed line. */
 export function dict(entries: readonly (readonly [string, Code])[]): Code {
-  const pairs = entries.map(([key, value]) => `${quote(key)} ${value}`);
+  const pairs = entries.map((entry) => `${quote(entry[0])} ${entry[1]}`);
   return pairs.length === 1 && fits(pairs) ? invoke('dict', ...pairs) : lines('dict', pairs);
 }
 

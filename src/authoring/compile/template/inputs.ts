@@ -1,8 +1,7 @@
 import { readsIn, type NodeOf } from '../../expr/nodes.js';
 import { formatPath, type FieldPath } from '../../../core/model/json.js';
-import type { VariantModel } from '../model.js';
 import { describePath } from '../schema-paths.js';
-import { sitesOf } from '../sites.js';
+import type { ExpressionSite } from '../sites.js';
 import { requireCase } from './choices.js';
 import { access, invoke, present, quote } from './code.js';
 import type { TemplateContext } from './context.js';
@@ -10,10 +9,10 @@ import { expectShape } from './shapes.js';
 import type { Writer } from './writer.js';
 
 /** The paths that a variant reads, sorted, by `''` for the request and by name for each environment. */
-export function inputsOf(variant: VariantModel): Map<string, FieldPath[]> {
+export function inputsOf(sites: readonly ExpressionSite[]): Map<string, FieldPath[]> {
   const inputs = new Map<string, Map<string, FieldPath>>();
   const reads: NodeOf<'read'>[] = [];
-  for (const { node } of sitesOf(variant)) readsIn(node, reads);
+  for (const { node } of sites) readsIn(node, reads);
   for (const { source, path } of reads) {
     if (source.from !== 'request' && source.from !== 'environment') continue;
     const name = source.from === 'request' ? '' : source.name;

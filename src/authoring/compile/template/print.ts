@@ -6,27 +6,35 @@ import type { Statement } from './writer.js';
  * nothing else.
  */
 export function printStatements(statements: readonly Statement[], indent = ''): string {
-  return statements.map((statement) => printStatement(statement, indent)).join('');
+  let text = '';
+  for (const statement of statements) text += printStatement(statement, indent);
+  return text;
 }
 
 function printStatement(statement: Statement, indent: string): string {
-  const action = (text: string): string => `${indent}{{- ${text.replaceAll('\n', `\n${indent}`)} }}\n`;
-  const inner = (block: readonly Statement[]): string => printStatements(block, `${indent}  `);
   switch (statement.kind) {
     case 'action':
-      return action(statement.text);
+      return action(statement.text, indent);
     case 'comment':
       return `\n${indent}{{- /* ${statement.text} */}}\n`;
     case 'range':
-      return `${action(`range ${statement.header}`)}${inner(statement.body)}${action('end')}`;
+      return block(`range ${statement.header}`, statement.body, indent) + action('end', indent);
     case 'if': {
       const { test, body, otherwise } = statement;
-      const [only] = body;
-      if (only?.kind === 'action' && body.length === 1 && otherwise.length === 0 && !only.text.includes('\n')) {
-        return action(`if ${bare(test)} }}{{ ${only.text} }}{{ end`);
+      const only = body.length === 1 ? body[0] : undefined;
+      if (only?.kind === 'action' && otherwise.length === 0 && !only.text.includes('\n')) {
+        return action(`if ${bare(test)} }}{{ ${only.text} }}{{ end`, indent);
       }
-      const elseBlock = otherwise.length === 0 ? '' : `${action('else')}${inner(otherwise)}`;
-      return `${action(`if ${bare(test)}`)}${inner(body)}${elseBlock}${action('end')}`;
+      const elseBlock = otherwise.length === 0 ? '' : block('else', otherwise, indent);
+      return block(`if ${bare(test)}`, body, indent) + elseBlock + action('end', indent);
     }
   }
+}
+
+function action(text: string, indent: string): string {
+  return `${indent}{{- ${indent === '' ? text : text.replaceAll('\n', `\n${indent}`)} }}\n`;
+}
+
+function block(header: string, body: readonly Statement[], indent: string): string {
+  return action(header, indent) + printStatements(body, `${indent}  `);
 }

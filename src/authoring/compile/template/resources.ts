@@ -3,7 +3,6 @@ import { isKnownEarly } from '../analysis.js';
 import { usedBy } from '../edges.js';
 import { loopsReadFromOutside, readsIndex } from '../loops.js';
 import { keyPattern, type EachEnclosure, type Enclosure, type ResourceModel } from '../model.js';
-import { sitesOf } from '../sites.js';
 import { loopOverItems } from './choices.js';
 import { dict, invoke, quote, type Code } from './code.js';
 import { boundTo, printOperand, type TemplateContext } from './context.js';
@@ -27,8 +26,13 @@ interface Loop extends Scope {
 }
 
 /** Writes the resources of a variant: first what the cluster says of each, then what each should be. */
-export function writeResources(resources: readonly ResourceModel[], writer: Writer, context: TemplateContext): void {
-  new ResourceWriter(context).write({ resources, depth: 0 }, writer);
+export function writeResources(
+  resources: readonly ResourceModel[],
+  expressions: readonly Node[],
+  writer: Writer,
+  context: TemplateContext,
+): void {
+  new ResourceWriter(context, expressions).write({ resources, depth: 0 }, writer);
 }
 
 /**
@@ -37,12 +41,13 @@ export function writeResources(resources: readonly ResourceModel[], writer: Writ
  */
 class ResourceWriter {
   private readonly withRows: ReadonlySet<string>;
-  private readonly expressions: readonly Node[];
   private readonly owners = new Map<ResourceModel, string>();
 
-  constructor(private readonly context: TemplateContext) {
-    this.expressions = sitesOf(context.analysis.variant).map(({ node }) => node);
-    this.withRows = loopsReadFromOutside(context.analysis, this.expressions);
+  constructor(
+    private readonly context: TemplateContext,
+    private readonly expressions: readonly Node[],
+  ) {
+    this.withRows = loopsReadFromOutside(context.analysis, expressions);
   }
 
   write(scope: Scope, writer: Writer): void {
@@ -146,7 +151,7 @@ class ResourceWriter {
 }
 
 function loopOf({ enclosures }: ResourceModel, { depth }: Scope): EachEnclosure | undefined {
-  return enclosures.slice(depth).find((each) => each.kind === 'each');
+  return enclosures.find((each, at): each is EachEnclosure => at >= depth && each.kind === 'each');
 }
 
 function ownResources(scope: Scope): ResourceModel[] {
@@ -178,8 +183,9 @@ function keyOfItem({ key, path }: EachEnclosure): Node {
 }
 
 function keyOf({ key }: ResourceModel): Node {
-  const parts = key.map((part) => (typeof part === 'string' ? literal(part) : keyOfItem(part)));
-  return call('text', ...parts.flatMap((part, at) => (at === 0 ? [part] : [literal('/'), part])));
+  const parts: Node[] = [];
+  for (const part of key) parts.push(literal('/'), typeof part === 'string' ? literal(part) : keyOfItem(part));
+  return call('text', ...parts.slice(1));
 }
 
 function writeObservation(

@@ -1,4 +1,4 @@
-import { readsIn } from '../../expr/nodes.js';
+import { ABSENT, readsIn, type NodeOf } from '../../expr/nodes.js';
 import { EMPTY, entryAt } from '../../expr/objects.js';
 import { CONNECTION_KEY } from '../../../core/model/conventions.js';
 import type { FieldPath } from '../../../core/model/json.js';
@@ -6,6 +6,7 @@ import { Analysis, canBePending } from '../analysis.js';
 import { usedBy } from '../edges.js';
 import { itemLoops } from '../loops.js';
 import { isNamespaced, publishesDetails, type ResourceModel, type VariantModel } from '../model.js';
+import { sitesOf } from '../sites.js';
 import { quote } from './code.js';
 import { writeConnectionDetails } from './connection-details.js';
 import { functionDefinitions } from './definitions.js';
@@ -24,11 +25,16 @@ import { VariableNames, Writer, type Statement } from './writer.js';
 const SHARED_PART = '\n{{- /* The rest is the same in every Composition */}}';
 
 /** Prints a variant's template: its own logic first, for the reviewer, and then the definitions that all share. */
-export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string, FieldPath[]>): string {
+export function printTemplate(
+  variant: VariantModel,
+  inputs: ReadonlyMap<string, FieldPath[]>,
+  checked: Analysis,
+): string {
   const statements: Statement[] = [];
   const variables = new VariableNames();
   const writer = new Writer(statements, variables, variant.isPlain);
-  const analysis = new Analysis(variant);
+  const analysis = new Analysis(variant, checked);
+  const expressions = sitesOf(variant).map(({ node }) => node);
   const context: TemplateContext = {
     analysis,
     variables,
@@ -55,7 +61,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
   writeInputs(inputs, writer, context);
   const details = publishesDetails(variant) ? variant.resources.find(({ id }) => id === CONNECTION_KEY) : undefined;
   const composed = variant.resources.filter((resource) => resource !== details);
-  writeResources(composed, writer, context);
+  writeResources(composed, expressions, writer, context);
 
   writer.comment('The status of the request');
   writer.assign('$waitsFor', 'list');
@@ -82,7 +88,7 @@ export function printTemplate(variant: VariantModel, inputs: ReadonlyMap<string,
     : [OBSERVE, ...[...rules].sort().map((rule) => READINESS[rule]), OMIT_ABSENT, EMIT];
   const report = variant.isPlain ? plainReport(composed.some(canBeWithheld)) : REPORT;
   if (variant.environments.size > 0) definitions.push(REQUIRE_TEXT);
-  definitions.push(...functionDefinitions(variant));
+  definitions.push(...functionDefinitions(expressions));
   if (hasReferences) definitions.push(REFERENCES);
   if (hasUsages) definitions.push(usageTemplate(usageScope(variant, analysis)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
@@ -99,9 +105,11 @@ function usageScope(variant: VariantModel, analysis: Analysis): UsageScope {
   return variant.isPlain && !users.some(({ body }) => entryAt(body, ['metadata', 'namespace'])) ? 'cluster' : 'either';
 }
 
-function identifiedIn({ resources }: VariantModel): Set<string> {
-  const reads = resources.flatMap(({ body, name }) => [...readsIn(body), ...(name ? readsIn(name) : [])]);
-  return new Set(
-    reads.flatMap(({ source, path }) => (source.from === 'identity' && path[0] === 'id' ? [source.resource] : [])),
-  );
+function identifiedIn(variant: VariantModel): Set<string> {
+  const reads: NodeOf<'read'>[] = [];
+  for (const { body, name } of variant.resources) readsIn(name ?? ABSENT, readsIn(body, reads));
+  const identified = new Set<string>();
+  for (const { source, path } of reads)
+    if (source.from === 'identity' && path[0] === 'id') identified.add(source.resource);
+  return identified;
 }

@@ -1,6 +1,6 @@
 import { isNull, readsIn, type Node, type NodeOf } from '../../expr/nodes.js';
 import type { FieldPath } from '../../../core/model/json.js';
-import { awaitedResource } from '../analysis.js';
+import { awaitedResource, canBeAbsent } from '../analysis.js';
 import { describePath } from '../schema-paths.js';
 import { SIGNATURES } from '../signatures.js';
 import { coalesceValue, heldValue, loopValue, matchValue, whenValue } from './choices.js';
@@ -67,23 +67,22 @@ function sharingKey(node: Node, context: TemplateContext): string {
 export function printStructure(root: Node, writer: Writer, context: TemplateContext, variable?: Code): Code {
   const sparse: FieldPath[] = [];
   const nulls: (readonly [path: FieldPath, key: string])[] = [];
-  const canBeAbsent = (node: Node): boolean =>
-    node.op !== 'object' && node.op !== 'literal' && context.analysis.describe(node).optional;
+  const isOptional = (node: Node): boolean => canBeAbsent(node, context.analysis);
   const print = (node: Node, path: FieldPath): Code => {
     if (node.op === 'object') {
-      const entries = node.entries.filter(([, value]) => value.op !== 'absent');
-      if (entries.some(([, value]) => canBeAbsent(value))) sparse.push(path);
-      for (const [key, value] of entries) if (isNull(value)) nulls.push([path, key]);
-      const field = ([key, value]: (typeof entries)[number]): [string, Code] => {
-        const word = key.slice(key.lastIndexOf('/') + 1);
-        return [key, writer.named([context.owner, word], () => print(value, [...path, key]))];
-      };
-      return dict(entries.map(field));
+      const entries = node.entries.filter((entry) => entry[1].op !== 'absent');
+      if (entries.some((entry) => isOptional(entry[1]))) sparse.push(path);
+      for (const entry of entries) if (isNull(entry[1])) nulls.push([path, entry[0]]);
+      return dict(entries.map((entry) => [entry[0], printField(entry[1], entry[0], path)]));
     }
     if (node.op !== 'list') return printValue(node, writer, context);
     const items = list(node.items.map((item) => printValue(item, writer, context)));
-    return node.items.some(canBeAbsent) ? invoke('without', items, 'nil') : items;
+    return node.items.some(isOptional) ? invoke('without', items, 'nil') : items;
   };
+  const printField = (value: Node, key: string, path: FieldPath): Code =>
+    value.op === 'literal'
+      ? printValue(value, writer, context)
+      : writer.named([context.owner, key.slice(key.lastIndexOf('/') + 1)], () => print(value, [...path, key]));
   const code = print(root, []);
   if (sparse.length === 0 && variable === undefined) return code;
   const result = writer.declare(code, variable);

@@ -23,20 +23,29 @@ export class VariableNames {
 
   /** Made of letters and digits alone, so no text of a user becomes code. */
   fresh(...words: readonly string[]): Code {
-    const camel = (word: string): string =>
-      /^[A-Za-z0-9]*$/.test(word)
-        ? word
-        : word.replace(/[^A-Za-z0-9]+(.?)/g, (_, next: string) => (/\w/.test(next) ? next.toUpperCase() : ''));
-    const base = words
-      .map(camel)
-      .filter((word) => word !== '')
-      .join('_')
-      .replace(/^(?![A-Za-z])/, 'v');
+    let base = '';
+    for (const word of words) {
+      const part = camelCase(word);
+      if (part !== '') base += base === '' ? part : `_${part}`;
+    }
+    if (!/^[A-Za-z]/.test(base)) base = `v${base}`;
     let name = base;
     for (let suffix = 2; this.taken.has(name); suffix++) name = `${base}${suffix}`;
     this.taken.add(name);
     return `$${name}`;
   }
+}
+
+function camelCase(word: string): string {
+  if (/^[A-Za-z0-9]*$/.test(word)) return word;
+  return word.replace(/[^A-Za-z0-9]+(.?)/g, (_, next: string) => (/\w/.test(next) ? next.toUpperCase() : ''));
+}
+
+/** What a block has computed, newest first. A nested block shares the list as far as it was when that block began. */
+interface Computed {
+  readonly key: string;
+  readonly code: Code;
+  readonly earlier: Computed | undefined;
 }
 
 /** Appends statements to a block, and remembers what is already computed there. */
@@ -51,7 +60,7 @@ export class Writer {
     readonly isTerse = false,
     /** Leads the names of temporary variables, so that an edit renumbers none outside its own field. */
     private prefix: readonly string[] = [],
-    private readonly computed = new Map<string, Code>(),
+    private computed?: Computed,
   ) {}
 
   action(text: string): void {
@@ -82,8 +91,9 @@ export class Writer {
 
   /** Runs `compute` unless this block, or one around it, already has what `key` names. */
   once(key: string, compute: () => Code): Code {
-    const code = this.computed.get(key) ?? compute();
-    this.computed.set(key, code);
+    for (let known = this.computed; known; known = known.earlier) if (known.key === key) return known.code;
+    const code = compute();
+    this.computed = { key, code, earlier: this.computed };
     return code;
   }
 
@@ -98,7 +108,7 @@ export class Writer {
 
   /** A writer for a block of its own, or for this block where what it computes may end up inside an `if`. */
   nested(block: Statement[] = []): Writer {
-    return new Writer(block, this.variables, this.isTerse, this.prefix, new Map(this.computed));
+    return new Writer(block, this.variables, this.isTerse, this.prefix, this.computed);
   }
 
   branch(test: Code): readonly [body: Writer, otherwise: Writer] {
