@@ -49,8 +49,8 @@ function lineOfFrame(frame: Frame, file: string, project: string): SourceLine | 
 
 /** The frame as a stack trace shows it. Node or the app's loader applies the source maps. */
 function textOf(frame: Frame): string {
+  // A package may have removed Node's own.
+  const format = Reflect.get(Error, 'prepareStackTrace') as typeof Error.prepareStackTrace | undefined;
   // oxlint-disable-next-line typescript/no-base-to-string
-  return String(Error.prepareStackTrace?.(BLANK, [frame]) ?? `    at ${String(frame)}`);
+  return format ? String(format(new Error(), [frame])) : `    at ${String(frame)}`;
 }
-
-const BLANK = new Error();
