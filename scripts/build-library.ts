@@ -1,7 +1,8 @@
 // Bundles cdk8s-airframe and cdk8s-airframe/kubernetes: Node takes longer to find their modules than to run them.
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { withSharedShapes } from './shared-shapes.js';
 
 const ENTRIES = ['authoring/index.js', 'authoring/builtin/index.js'];
 
@@ -16,10 +17,11 @@ for (const [name, value] of Object.entries(exported))
  * core/package-root.ts. Its name holds a hash, so the entries change whenever it does.
  */
 export async function bundleLibrary(lib: string): Promise<void> {
-  await build({
+  const { outputFiles } = await build({
     absWorkingDir: lib,
     entryPoints: ENTRIES,
     outdir: 'authoring',
+    write: false,
     allowOverwrite: true,
     bundle: true,
     splitting: true,
@@ -27,5 +29,6 @@ export async function bundleLibrary(lib: string): Promise<void> {
     platform: 'node',
     format: 'esm',
   });
+  for (const { path, text } of outputFiles) writeFileSync(path, withSharedShapes(text));
   for (const entry of ENTRIES) appendFileSync(join(lib, entry), RESTORE_NAMES);
 }

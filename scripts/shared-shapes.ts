@@ -11,7 +11,7 @@ export function withSharedShapes(code: string): string {
     ObjectExpression({ properties: [first, second] }) {
       if (first?.type === 'SpreadElement' && second) starts.push(first.start);
     },
-  }).visit(parseSync('bundle.cjs', code).program);
+  }).visit(parseSync('bundle.js', code, { sourceType: 'unambiguous' }).program);
   starts.sort((a, b) => a - b);
   return [0, ...starts].map((start, at) => code.slice(start, starts[at])).join('...null,');
 }
