@@ -41,13 +41,9 @@ export async function validate(paths: readonly string[], options: ValidateOption
   const validation = validationOf(dist, crds);
   const holdersOf = holdersIn(dist, options.dist, cwd);
   const unreadable: Finding[] = [];
-  const check = async (work: () => void | Promise<void>): Promise<void> => {
-    try {
-      await work();
-    } catch (error) {
-      if (!isReportedError(error)) throw error;
-      (error.exitCode === 2 ? unreadable : validation.findings).push(...error.findings);
-    }
+  const report = (error: unknown): void => {
+    if (!isReportedError(error)) throw error;
+    (error.exitCode === 2 ? unreadable : validation.findings).push(...error.findings);
   };
   const checkFile = (file: string): void => {
     const content = readBytes(file, cwd);
@@ -69,12 +65,16 @@ export async function validate(paths: readonly string[], options: ValidateOption
   );
   for (const [done, file] of files.entries()) {
     onProgress?.(`Checked ${done} of ${count(files.length, 'file')}`);
-    await check(() => checkFile(file));
+    try {
+      checkFile(file);
+    } catch (error) {
+      report(error);
+    }
   }
   if (paths.includes('-'))
-    await check(async () => {
-      for (const document of await readDocuments(['-'], options)) validation.add(document);
-    });
+    await readDocuments(['-'], options)
+      .then((documents) => documents.forEach((document) => validation.add(document)))
+      .catch(report);
   validation.finish();
   const { findings, counts } = validation;
   if (counts.requests + findings.length + unreadable.length === 0)

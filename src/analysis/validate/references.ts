@@ -2,10 +2,10 @@ import type { Finding } from '../../core/findings/finding.js';
 import { didYouMean } from '../../core/findings/suggest.js';
 import type { Dist, Document } from '../../core/manifests/index.js';
 import { formatPath, listOf, valueAt, type FieldPath, type Json, type JsonObject } from '../../core/model/json.js';
-import { groupKindOf, groupOf, nameOf, namespaceOf, type Xrd } from '../../core/model/objects.js';
+import { groupKindOf, groupOf, nameOf, namespaceOf, type Composition, type Xrd } from '../../core/model/objects.js';
 import { REFERENCES_ANNOTATION, type DeclaredReference, type ReferencePart } from '../../core/model/references.js';
 import { scopeOf } from '../../apiserver/schema/derive.js';
-import { admit, SchemaRegistry, type KindSchema } from '../../apiserver/schema/index.js';
+import { SchemaRegistry, type KindSchema } from '../../apiserver/schema/index.js';
 import { LoadedPlatform, selectComposition } from '../../simulator/index.js';
 import type { Destination } from '../clusters/request-files.js';
 import { referencesOf } from '../shared/references.js';
@@ -27,6 +27,7 @@ interface Wanted {
 export class ReferenceCheck {
   readonly #platform: LoadedPlatform;
   readonly #readers: ReadonlySet<string>;
+  readonly #declared = new Map<Composition, DeclaredReference[]>();
   readonly #names = new Map<string, Set<string>>();
   readonly #wanted: Wanted[] = [];
   readonly #unchecked = new Map<string, Finding>();
@@ -39,15 +40,15 @@ export class ReferenceCheck {
     this.#platform = new LoadedPlatform({ xrds, compositions: readers.length > 0 ? compositions : [], schemas });
   }
 
-  add(kind: KindSchema, document: Document, place: Partial<Destination>, isAccepted: boolean): void {
+  /** `request` is the document as the API server stores it, unless it is refused. */
+  add(kind: KindSchema, document: Document, place: Partial<Destination>, request: JsonObject | undefined): void {
     if (this.#readers.size === 0) return;
     const stated = document.value as JsonObject;
     const namespace = kind.namespaced ? namespaceOf(stated) || (place.namespace ?? 'default') : '';
     const own = shelfOf(place, stated, namespace);
     this.#names.set(own, (this.#names.get(own) ?? new Set<string>()).add(nameOf(stated)));
-    const xrd = isAccepted && this.#readers.has(groupKindOf(stated)) && this.#platform.xrdOf(kind);
+    const xrd = request && this.#readers.has(groupKindOf(stated)) && this.#platform.xrdOf(kind);
     if (!xrd) return;
-    const request = admit(kind, stated).object;
     for (const reference of this.#referencesOf(xrd, request)) {
       const target = this.#platform.xrdOf(reference);
       // No request describes an object of another kind.
@@ -89,7 +90,10 @@ export class ReferenceCheck {
 
   #referencesOf(xrd: Xrd, request: JsonObject): DeclaredReference[] {
     const selection = selectComposition(this.#platform, xrd, request);
-    return 'error' in selection ? [] : referencesOf(selection.composition);
+    if ('error' in selection) return [];
+    const references = this.#declared.get(selection.composition) ?? referencesOf(selection.composition);
+    this.#declared.set(selection.composition, references);
+    return references;
   }
 }
 

@@ -12,9 +12,9 @@ const LARGEST_OBJECT = 1.5 * 1024 * 1024;
 const MOST_PROBLEMS = 100;
 
 /** What the API server would say to a new request. Argo CD writes with server-side apply, and so does this. */
-export function checkRequest(kind: KindSchema, request: JsonObject, isSynced: boolean): Remark[] {
+export function checkRequest(kind: KindSchema, request: JsonObject, isSynced: boolean): { stored: JsonObject; remarks: Remark[] } {
   const { object, problems } = admit(kind, request, { apply: true });
-  return [
+  const remarks = [
     ...limited(withoutMisspeltRequired(problems)),
     ...unappliable(request, isSynced),
     ...(isSynced
@@ -23,6 +23,7 @@ export function checkRequest(kind: KindSchema, request: JsonObject, isSynced: bo
     ...tooLarge(object),
     ...serverWarnings(kind, request).map((warning): Remark => ({ ...warning, severity: 'warning' })),
   ];
+  return { stored: object, remarks };
 }
 
 function limited(problems: readonly Problem[]): readonly Problem[] {

@@ -75,15 +75,13 @@ export class Validation {
   #check(kind: KindSchema, document: Document, destinations: readonly Destination[]): Remark[] {
     this.#requested.add(kind);
     const request = document.value as JsonObject;
-    const remarks = [
-      ...checkRequest(kind, request, destinations.length > 0),
-      ...refusedByProject(document, destinations),
-    ];
+    const { stored, remarks } = checkRequest(kind, request, destinations.length > 0);
+    remarks.push(...refusedByProject(document, destinations));
     const isAccepted = remarks.every(({ severity }) => severity === 'warning');
     const places: readonly Partial<Destination>[] = destinations.length > 0 ? destinations : [{}];
     const namesakes = places.flatMap((place) => this.#namesake(kind, document, place)).slice(0, 1);
     const isValid = isAccepted && namesakes.length === 0 && !hasErrors(document.findings);
-    for (const place of places) this.references?.add(kind, document, place, isValid);
+    for (const place of places) this.references?.add(kind, document, place, isValid ? stored : undefined);
     return [...remarks, ...namesakes, ...(isAccepted ? this.furtherCheck(request, destinations) : [])];
   }
 

@@ -45,7 +45,7 @@ export function unparsedDocuments(content: string | Uint8Array, file: string): U
     let parsed: Document[] | undefined;
     const parse = (): Document[] => {
       const known = remembered(
-        () => `document ${file} ${chunk.line} ${cost.values} ${cost.characters}\n${chunk.text}`,
+        () => `document ${file} ${chunk.line()} ${cost.values} ${cost.characters}\n${chunk.text}`,
         () => ({ documents: parseChunk(chunk, file, cost), costAfter: { ...cost } }),
       );
       Object.assign(cost, known.costAfter);

@@ -4,7 +4,7 @@ import type { FieldPath } from '../model/json.js';
 import { LIMITS, mebibytes } from './limits.js';
 import { controlCharacter, markdownFences, misplacedSpaces, type PastedMistake } from './pasted.js';
 import { resolvePlainScalar } from './scalars.js';
-import { lineStarts, type Chunk } from './split.js';
+import { Lines, type Chunk } from './split.js';
 
 export interface Position {
   readonly file: string;
@@ -20,7 +20,7 @@ export class ParsedChunk {
   readonly events: readonly Event[];
   text: string;
   private readonly children = new Map<number, Map<string | number, number>>();
-  private lines: { readonly of: string; readonly starts: readonly number[] } | undefined;
+  private lines: Lines | undefined;
 
   constructor(
     private readonly chunk: Chunk,
@@ -38,15 +38,9 @@ export class ParsedChunk {
   }
 
   position(offset: number): Position {
-    if (this.lines?.of !== this.text) this.lines = { of: this.text, starts: lineStarts(this.text) };
-    const { starts } = this.lines;
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return { file: this.file, line: this.chunk.line + low, column: offset - (starts[low] ?? 0) + 1 };
+    if (this.lines?.text !== this.text) this.lines = new Lines(this.text);
+    const { line, column } = this.lines.placeOf(offset);
+    return { file: this.file, line: this.chunk.line() + line - 1, column };
   }
 
   positionOf(at: number): Position {

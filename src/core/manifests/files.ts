@@ -27,21 +27,30 @@ export function listFiles(
 ): string[] {
   const files: string[] = [];
   const seen = new Set<string>();
+  const add = (path: string, real: string, isFolder: boolean): void => {
+    if (seen.has(real)) return;
+    seen.add(real);
+    if (isFolder) addBelow(path, real);
+    else files.push(path);
+  };
   const visit = (path: string, stats: Stats): void => {
     // A pipe, such as that of `<(command)`, has no real path.
     const real = stats.isFile() || stats.isDirectory() ? realpathSync.native(resolve(cwd, path)) : path;
-    if (seen.has(real)) return;
-    seen.add(real);
-    if (!stats.isDirectory()) return void files.push(path);
+    add(path, real, stats.isDirectory());
+  };
+  const addBelow = (path: string, real: string): void => {
     const entries = reading(path, () => readdirSync(real, { withFileTypes: true }));
-    refuseInterrupted(real, path);
+    // A write is staged in a dot folder.
+    if (entries.some(({ name }) => isHidden(name))) refuseInterrupted(real, path);
     for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
       const wanted = pattern.test(entry.name);
-      if (entry.isFile() && !wanted) continue;
+      if (entry.isFile()) {
+        if (wanted) add(join(path, entry.name), join(real, entry.name), false);
+        continue;
+      }
       const child = join(path, entry.name);
-      const hidden = isHidden(entry.name);
       // A broken link matters only if it should have been a manifest.
-      const found = wanted && !hidden ? statOf(child, cwd) : statIfAny(resolve(cwd, child));
+      const found = wanted && !isHidden(entry.name) ? statOf(child, cwd) : statIfAny(resolve(cwd, child));
       if (found && (found.isDirectory() ? enters(child, entry.isSymbolicLink()) : wanted && found.isFile()))
         visit(child, found);
     }

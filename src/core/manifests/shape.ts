@@ -1,5 +1,5 @@
 import { InputError } from '../findings/errors.js';
-import { formatPath, isJsonObject, valueAt, type FieldPath, type Json } from '../model/json.js';
+import { formatPath, isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../model/json.js';
 import type { Document, Located } from './documents.js';
 
 /** The fields that the code relies on. A key that ends in `?` may be absent, and `*` stands for every key. */
@@ -66,27 +66,32 @@ export interface Mismatch {
   readonly expected: string;
 }
 
-export function mismatch(value: Json | undefined, shape: Shape, path: FieldPath = []): Mismatch | undefined {
+export function mismatch(value: Json | undefined, shape: Shape): Mismatch | undefined {
   const expected = typeof shape === 'string' ? shape : Array.isArray(shape) ? 'a list' : 'a map';
   const found = describe(value);
-  if (expected === 'a scalar' ? typeof value === 'object' : found !== expected) return { path, found, expected };
-  for (const [step, child] of children(value, shape)) {
-    const wrong = mismatch(valueAt(value, [step]), child, [...path, step]);
+  if (expected === 'a scalar' ? typeof value === 'object' : found !== expected) return { path: [], found, expected };
+  if (Array.isArray(value)) return firstMismatch(value, value.keys(), (shape as readonly [Shape])[0]);
+  return isJsonObject(value) ? fieldMismatch(value, shape as Record<string, Shape>) : undefined;
+}
+
+function fieldMismatch(object: JsonObject, fields: Record<string, Shape>): Mismatch | undefined {
+  for (const key in fields) {
+    const name = key.endsWith('?') ? key.slice(0, -1) : key;
+    // An empty optional field is absent, as it is to the API server.
+    if (name !== key && object[name] === null) delete object[name];
+    if (name !== key && !Object.hasOwn(object, name)) continue;
+    const wrong = firstMismatch(object, key === '*' ? Object.keys(object) : [name], fields[key]!);
     if (wrong) return wrong;
   }
   return undefined;
 }
 
-function children(value: Json | undefined, shape: Shape): (readonly [string | number, Shape])[] {
-  if (Array.isArray(value)) return value.map((_, index) => [index, (shape as readonly [Shape])[0]]);
-  if (!isJsonObject(value)) return [];
-  return Object.entries(shape as Record<string, Shape>).flatMap(([key, child]) => {
-    if (key === '*') return Object.keys(value).map((name) => [name, child] as const);
-    const name = key.replace(/\?$/, '');
-    // An empty optional field is absent, as it is to the API server.
-    if (name !== key && value[name] === null) delete value[name];
-    return name === key || Object.hasOwn(value, name) ? [[name, child] as const] : [];
-  });
+function firstMismatch(parent: Json, steps: Iterable<string | number>, shape: Shape): Mismatch | undefined {
+  for (const step of steps) {
+    const wrong = mismatch(valueAt(parent, [step]), shape);
+    if (wrong) return { ...wrong, path: [step, ...wrong.path] };
+  }
+  return undefined;
 }
 
 function describe(value: Json | undefined): string {
