@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, buildSync, transformSync, type Plugin } from 'esbuild';
 import { unicodeEscape } from '../src/core/findings/text.js';
@@ -42,6 +42,17 @@ const packages: Plugin = {
   },
 };
 
+/** Leaves out what the other commands import when they run. A run of `render` then has half as much to read. */
+const onlyRender: Plugin = {
+  name: 'only-render',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer }) => {
+      const isOfOther = basename(dirname(importer)) === 'commands' && basename(importer) !== 'render.js';
+      return isOfOther && kind !== 'import-statement' ? { path, external: true } : undefined;
+    });
+  },
+};
+
 /**
  * Replaces the JavaScript that tsc wrote into `lib/cli` by the bundle, and a launcher for the command and for each
  * thread. They lie as deep as core/package-root.ts, and beside each other, so paths from `import.meta.url` still hold.
@@ -52,7 +63,8 @@ export async function bundleCommand(lib: string, root: string): Promise<void> {
   const files: Record<string, string> = {
     // Node starts an ES module later.
     'package.json': '{ "type": "commonjs" }\n',
-    'bundle.js': await bundleOf(['cli/main.js', ...threads], lib, modules),
+    'bundle.js': await bundleOf(['cli/main.js', ...threads], lib, modules, [packages]),
+    'bundle-render.js': await bundleOf(['cli/main.js'], lib, modules, [packages, onlyRender]),
     'bundle.LICENSES.txt': INSIDE.map((name) => licenceOf(name, modules)).join('\n\n'),
     'main.js': `#!/usr/bin/env node\n${launcher('launchCommand(__dirname, require)', lib)}`,
   };
@@ -67,7 +79,7 @@ function entryName(path: string): string {
   return basename(path, '.js');
 }
 
-async function bundleOf(entries: readonly string[], lib: string, modules: string): Promise<string> {
+async function bundleOf(entries: readonly string[], lib: string, modules: string, plugins: Plugin[]): Promise<string> {
   const starts = entries.map((path) => `if (entry === '${entryName(path)}') require(${JSON.stringify(`./${path}`)});`);
   const { outputFiles } = await build({
     absWorkingDir: lib,
@@ -83,7 +95,7 @@ async function bundleOf(entries: readonly string[], lib: string, modules: string
     legalComments: 'none',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'bundleUrl' },
-    plugins: [packages],
+    plugins,
   });
   // The names of the modules would tell where the build ran.
   const portable = withSharedShapes(outputFiles[0]!.text).replace(/"\.\.\/[^"\n]*\/node_modules\//g, '"');

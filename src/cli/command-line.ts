@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
 import { reportFailure } from './print/failure.js';
@@ -14,7 +14,7 @@ Examples:
   airframe synth && airframe check --base main`;
 
 export function programOf(commands: readonly RegisterCommand[], io: Io): Command {
-  const { version } = createRequire(import.meta.url)(packagePath('package.json')) as { version: string };
+  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   const program = new Command('airframe')
     .description('Write Crossplane products in TypeScript, and prove them in the pull request.')
     .version(version)

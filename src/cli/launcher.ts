@@ -52,7 +52,7 @@ class CompiledBundle {
   readonly #script: Script;
 
   constructor(folder: string, name: string) {
-    this.#file = join(folder, 'bundle.js');
+    this.#file = join(folder, name === 'render' ? 'bundle-render.js' : 'bundle.js');
     this.#bytecodeFile = join(folder, `../../node_modules/.cache/airframe/${name}-${process.version}-${process.arch}`);
     // The bundle is ASCII.
     const source = readFileSync(this.#file, 'latin1');

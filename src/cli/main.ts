@@ -15,9 +15,8 @@ for (const stream of [process.stdout, process.stderr]) {
 const io: Io = {
   cwd: process.cwd(),
   env: process.env,
-  get stdin() {
-    return process.stdin;
-  },
+  // Node opens it when it is first named.
+  stdin: { [Symbol.asyncIterator]: () => process.stdin[Symbol.asyncIterator]() },
   stdout: process.stdout,
   stderr: process.stderr,
   exitCode: 0,

@@ -26,10 +26,13 @@ export function holdersIn(dist: Dist, folder: string, cwd: string): (file: strin
     const objects = files.flatMap(({ documents }) =>
       documents.flatMap(({ value }) => (isManifest(value) ? value : [])),
     );
-    return requestSources.map((source) => ({
-      holder: { cluster: name, namespace: source.namespace, project: projectOf(objects, source.application), source },
-      path: folderOf(source, home, folder),
-    }));
+    return requestSources.map((source) => {
+      const path = folderOf(source, home, folder);
+      return {
+        holder: { cluster: name, namespace: source.namespace, project: projectOf(objects, source.application), source },
+        path: path === undefined ? undefined : resolve(cwd, path),
+      };
+    });
   });
   return (file) => {
     const absolute = resolve(cwd, file).split(sep).join('/');
@@ -39,7 +42,7 @@ export function holdersIn(dist: Dist, folder: string, cwd: string): (file: strin
         const at = absolute.lastIndexOf(`/${holder.source.path}/`);
         return at < 0 ? [] : [{ ...holder, name: absolute.slice(at + holder.source.path.length + 2) }];
       }
-      const name = relative(resolve(cwd, path), absolute).split(sep).join('/');
+      const name = relative(path, absolute).split(sep).join('/');
       return name.startsWith('../') ? [] : [{ ...holder, name }];
     });
   };

@@ -12,7 +12,11 @@ const LARGEST_OBJECT = 1.5 * 1024 * 1024;
 const MOST_PROBLEMS = 100;
 
 /** What the API server would say to a new request. Argo CD writes with server-side apply, and so does this. */
-export function checkRequest(kind: KindSchema, request: JsonObject, isSynced: boolean): { stored: JsonObject; remarks: Remark[] } {
+export function checkRequest(
+  kind: KindSchema,
+  request: JsonObject,
+  isSynced: boolean,
+): { stored: JsonObject; remarks: Remark[] } {
   const { object, problems } = admit(kind, request, { apply: true });
   const remarks = [
     ...limited(withoutMisspeltRequired(problems)),

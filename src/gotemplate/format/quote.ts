@@ -3,9 +3,10 @@ import { mendBytes } from '../values/bytes.js';
 const ESCAPES = new Map(
   Object.entries({ '\x07': 'a', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't', '\v': 'v', '\\': '\\' }),
 );
-const UNPRINTABLE = /[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/u;
 
-export const isPrintable = (character: string): boolean => !UNPRINTABLE.test(character);
+// The second pattern takes a millisecond to build, and most texts never need it.
+export const isPrintable = (character: string): boolean =>
+  /^[ -~]$/.test(character) || !/[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/u.test(character);
 
 export const hex = (value: number, width: number): string => value.toString(16).padStart(width, '0');
 

@@ -1,7 +1,8 @@
 import { TemplateError } from '../error.js';
 
-export type TokenType =
-  'text' | 'open' | 'close' | 'word' | 'field' | 'variable' | 'string' | 'character' | 'number' | 'symbol' | 'end';
+type Punctuation = '(' | ')' | '|' | '=' | ':=' | ',' | '.';
+type Term = 'word' | 'field' | 'variable' | 'string' | 'character' | 'number';
+export type TokenType = 'text' | 'open' | 'close' | 'end' | Term | Punctuation;
 
 export interface Token {
   readonly type: TokenType;
@@ -59,7 +60,7 @@ export function tokenize(source: string, left: string, right: string): Token[] {
     const next = source.charAt(to);
     const ends = isSpace(next) || '.,|:()'.includes(next) || source.startsWith(right, to);
     if (!ends || to === at) fail(`bad character ${JSON.stringify(next)}`);
-    emit(type === 'field' && to === from ? 'symbol' : type, to);
+    emit(type === 'field' && to === from ? '.' : type, to);
   }
   function quoted(type: TokenType, pattern: RegExp): void {
     const to = endOf(pattern, at);
@@ -67,11 +68,11 @@ export function tokenize(source: string, left: string, right: string): Token[] {
     emit(type, to);
   }
   function token(char: string): void {
-    if (char === '(' || char === ')' || char === '|' || char === '=' || char === ',') emit('symbol', at + 1);
+    if (char === '(' || char === ')' || char === '|' || char === '=' || char === ',') emit(char, at + 1);
     else if (char === '"' || char === '`') quoted('string', STRING);
     else if (char === '$') name('variable', at + 1);
     else if (char === '.' && !isDigit(source.charAt(at + 1))) name('field', at + 1);
-    else if (char === ':') emit('symbol', source.charAt(at + 1) === '=' ? at + 2 : fail('expected :='));
+    else if (char === ':') emit(':=', source.charAt(at + 1) === '=' ? at + 2 : fail('expected :='));
     else if (char === "'") quoted('character', CHARACTER);
     else if (isDigit(char) || char === '.' || char === '+' || char === '-')
       emit('number', endOf(ASCII_NAME, endOf(NUMBER, at)));

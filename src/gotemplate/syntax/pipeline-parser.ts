@@ -11,6 +11,9 @@ const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end',
 
 const isLiteral = ({ type }: Operand): boolean =>
   type === 'constant' || type === 'number' || type === 'nil' || type === 'dot';
+const isLast = ({ type }: Token): boolean => type === 'close' || type === ')';
+const isChained = ({ type, spaced }: Token): boolean => type === 'field' && !spaced;
+const isDeclaring = ({ type }: Token): boolean => type === ':=' || type === '=' || type === ',';
 
 /** Reads what stands inside one action. */
 export class PipelineParser {
@@ -50,64 +53,51 @@ export class PipelineParser {
     return unquote(token.text) ?? this.fail(`invalid syntax in the string ${token.text.slice(0, 80)}`);
   }
 
-  private isSymbol(text: string, ahead = 0): boolean {
-    const token = this.peek(ahead);
-    return token.type === 'symbol' && token.text === text;
-  }
-
-  private atEnd(): boolean {
-    return this.peek().type === 'close' || this.isSymbol(')');
-  }
-
   /** Reads up to and with the right delimiter, or the right parenthesis. */
   protected pipeline(context: string, parenthesized = false): Pipeline {
     const { line } = this.peek();
     const variables: string[] = [];
     let assigns = false;
-    while (
-      this.peek().type === 'variable' &&
-      (this.isSymbol(':=', 1) || this.isSymbol('=', 1) || this.isSymbol(',', 1))
-    ) {
+    while (this.peek().type === 'variable' && isDeclaring(this.peek(1))) {
       variables.push(this.next().text);
-      const operator = this.next().text;
+      const operator = this.next().type;
       assigns = operator === '=';
       if (operator !== ',') break;
       if (context !== 'range' || variables.length > 1) this.fail(`too many declarations in ${context}`);
       if (this.peek().type !== 'variable') this.fail('range can only initialize variables');
     }
-    for (const name of variables) this.variables.declare(name, true);
+    for (let at = 0; at < variables.length; at++) this.variables.declare(variables[at]!, true);
     const commands: Command[] = [];
-    while (!this.atEnd()) commands.push(this.command());
-    if ((this.next().type === 'symbol') !== parenthesized) {
+    while (!isLast(this.peek())) commands.push(this.command());
+    if ((this.next().type === ')') !== parenthesized) {
       this.fail(parenthesized ? 'unclosed left paren' : 'unexpected right paren');
     }
     if (commands.length === 0) this.fail(`missing value for ${context}`);
-    const stage = commands.findIndex((command, at) => at > 0 && isLiteral(command.head));
-    if (stage !== -1) this.fail(`non executable command in pipeline stage ${stage + 1}`);
+    for (let at = 1; at < commands.length; at++) {
+      if (isLiteral(commands[at]!.head)) this.fail(`non executable command in pipeline stage ${at + 1}`);
+    }
     return { type: 'pipeline', variables, assigns, commands, line };
   }
 
   private command(): Command {
-    const { line } = this.peek();
-    const head = this.operand();
+    const first = this.next();
+    const head = this.operand(first);
     const args: Operand[] = [];
-    while (!this.atEnd()) {
-      if (this.isSymbol('|')) {
-        this.at++;
-        break;
-      }
-      if (!this.peek().spaced) this.unexpected(this.peek(), 'operand');
-      args.push(this.operand());
+    for (let token = this.peek(); !isLast(token); token = this.peek()) {
+      this.at++;
+      if (token.type === '|') break;
+      if (!token.spaced) this.unexpected(token, 'operand');
+      args.push(this.operand(token));
     }
-    return { head, args, line };
+    return { head, args, line: first.line };
   }
 
-  private operand(): Operand {
-    const first = this.next();
-    const keys = first.type === 'field' ? [first.text.slice(1)] : [];
+  /** `first` has been taken. */
+  private operand(first: Token): Operand {
     const of: Operand = first.type === 'field' ? { type: 'dot' } : this.term(first);
-    while (this.peek().type === 'field' && !this.peek().spaced) keys.push(this.next().text.slice(1));
-    if (keys.length === 0) return of;
+    if (first.type !== 'field' && !isChained(this.peek())) return of;
+    const keys = first.type === 'field' ? [first.text.slice(1)] : [];
+    while (isChained(this.peek())) keys.push(this.next().text.slice(1));
     if (first.type !== 'field' && isLiteral(of)) this.fail(`unexpected . after term ${JSON.stringify(first.text)}`);
     return { type: 'fields', of, keys, line: first.line };
   }
@@ -125,8 +115,8 @@ export class PipelineParser {
       if (/\di$/.test(text)) this.fail(`the complex number ${text} is not supported`, 'unsupported');
       this.fail(`illegal number syntax: ${JSON.stringify(text)}`);
     }
-    if (type === 'symbol' && text === '.') return { type: 'dot' };
-    if (type === 'symbol' && text === '(') return this.nested(() => this.pipeline('parenthesized pipeline', true));
+    if (type === '.') return { type: 'dot' };
+    if (type === '(') return this.nested(() => this.pipeline('parenthesized pipeline', true));
     if (type !== 'word' || KEYWORDS.has(text)) this.unexpected(token, 'command');
     if (text === 'nil') return { type: 'nil' };
     if (text === 'true' || text === 'false') return { type: 'constant', value: text === 'true' };

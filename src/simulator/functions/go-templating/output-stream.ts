@@ -121,7 +121,7 @@ function firstNode(document: string, warnings: Warning[]): string {
 function parseYaml(source: string, position: number): Json {
   if (REFUSED_IN_YAML.test(source)) throw undecodable(`YAML document ${position}: control characters are not allowed`);
   try {
-    const chunk = new ParsedChunk({ text: source.replaceAll('\r\n', '\n'), line: 1 }, 'output');
+    const chunk = new ParsedChunk({ text: source.replaceAll('\r\n', '\n'), line: () => 1 }, 'output');
     return buildValues(chunk, { values: 0, characters: 0 })[0]?.value ?? null;
   } catch (error) {
     const finding = isReportedError(error) ? error.findings[0] : undefined;

@@ -1,7 +1,9 @@
-import { createRequire } from 'node:module';
-import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type * as Threads from 'node:worker_threads';
+import { lazily } from '../../../core/lazy-package.js';
 import type { JsonObject } from '../../../core/model/json.js';
 import { decodeResponse, encodeRequest, RUN_FUNCTION } from './protocol.js';
+
+const threads = lazily<typeof Threads>('node:worker_threads');
 
 const TIMEOUT_MS = 30_000;
 /** For the thread to start, on a busy machine. */
@@ -42,11 +44,11 @@ export class CallError extends Error {
 
 /** A composition function that runs elsewhere and listens without TLS, as one started with `--insecure` does. */
 export class RemoteFunction {
-  readonly #channel = new MessageChannel();
+  readonly #channel = new (threads().MessageChannel)();
   /** How many calls the thread has answered. */
   readonly #answered = new Int32Array(new SharedArrayBuffer(4));
   #calls = 0;
-  readonly #relay: Worker;
+  readonly #relay: Threads.Worker;
   /** Kept, so that a function that hangs is waited for only once. */
   #timedOut?: CallError;
 
@@ -56,10 +58,10 @@ export class RemoteFunction {
     private readonly timeout = TIMEOUT_MS,
   ) {
     const { port2: port } = this.#channel;
-    const require = createRequire(import.meta.url);
+    const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);
     const library = require.resolve('@grpc/grpc-js');
     const workerData = { library, address, methods: RUN_FUNCTION, timeout, port, answered: this.#answered };
-    this.#relay = new Worker(RELAY, { eval: true, execArgv: [], workerData, transferList: [port] });
+    this.#relay = new (threads().Worker)(RELAY, { eval: true, execArgv: [], workerData, transferList: [port] });
     this.#relay.unref();
   }
 
@@ -72,7 +74,7 @@ export class RemoteFunction {
     const earlier = this.#calls++;
     // The notice of the previous answer can come late, and wake this call too soon.
     while (Atomics.wait(this.#answered, 0, earlier, this.timeout + GRACE_MS) === 'ok');
-    const answer = (receiveMessageOnPort(port)?.message ?? {}) as Answer;
+    const answer = (threads().receiveMessageOnPort(port)?.message ?? {}) as Answer;
     const { response, status = 'DEADLINE_EXCEEDED', details = '' } = answer;
     if (response) return decodeResponse(response);
     if (status === 'DEADLINE_EXCEEDED')
