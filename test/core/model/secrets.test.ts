@@ -12,6 +12,12 @@ it.each('key bypass passwordVersion secretName kmsKeyId PUBLIC_KEY topologyKey a
   (name) => expect(isSecretName(name)).toBe(false),
 );
 
+it('judges a name alike when it is new, remembered and forgotten', () => {
+  const names = Array.from({ length: 3000 }, (_, at) => `app${at}${at % 2 ? 'Password' : 'Version'}`);
+  const twice = names.flatMap((name) => [name, name]);
+  for (const name of [...twice, ...names]) expect(isSecretName(name)).toBe(name.endsWith('Password'));
+});
+
 it.each([
   ['postgres://app:p@ss@db:5432/x', 'postgres://app:(hidden)@db:5432/x'],
   [
