@@ -54,6 +54,8 @@ export interface CheckedVariant {
 export interface VariantOutcome {
   readonly row: CheckedVariant;
   readonly obstacles: readonly Finding[];
+  /** What no case of its contract holds. It is absent if the variant was not run. */
+  readonly untried?: readonly string[];
   /** `depth` counts the nested requests between the product and the fault. */
   readonly causes: ReadonlyMap<string, { readonly finding: VerifyFinding; readonly depth: number }>;
   readonly waived?: ReadonlyMap<string, WaiverUse>;
@@ -93,7 +95,7 @@ export class VariantChecks {
     const { platform, policies } = this;
     const { thorough = false, onProgress } = this.options;
     const [xrd, located] = this.jobs[job] as (typeof this.jobs)[number];
-    const { cases, coverage, space } = this.casesOf(xrd);
+    const { cases, coverage, space, untried } = this.casesOf(xrd);
     const composition = located.value;
     const row = { product: productName(xrd), variant: variantName(composition), coverage };
     const name = `${row.product}/${row.variant}`;
@@ -139,6 +141,7 @@ export class VariantChecks {
     return {
       row: { ...row, ...counts, failed },
       obstacles,
+      untried,
       causes,
       waived: result.waived,
       policies: policies.usesIn(appliedPolicies),

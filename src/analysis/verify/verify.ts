@@ -31,7 +31,10 @@ export function verify(checks: VariantChecks, outcomes = checks.jobs.map((_, job
   const checked: CheckedVariant[] = [];
   for (const { xrd, compositions } of checks.products) {
     const obstacles = productObstacles(platform, xrd);
-    const faults = waivers.unwaived(xrd, [...obstacles, ...gapsIn(checks.casesOf(xrd.value), xrd, obstacles)]);
+    // Another thread may have derived the cases, and most contracts have no gap to look for.
+    const isCovered = compositions.length > 0 && outcomes[checked.length]?.untried?.length === 0;
+    const gaps = isCovered ? [] : gapsIn(checks.casesOf(xrd.value), xrd, obstacles);
+    const faults = waivers.unwaived(xrd, [...obstacles, ...gaps]);
     examined.add(xrd.value);
     general.push(...faults, ...misnamedCompositions(compositions));
     for (const composition of compositions) {

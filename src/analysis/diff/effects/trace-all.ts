@@ -61,8 +61,8 @@ export async function traceAll(
       jobsPerThread: 250,
       entry: new URL('./trace-worker.js', import.meta.url),
       data: { origin, installed, pairs: jobs },
-      run: (job) => {
-        onProgress(`Simulating request ${job + 1} of ${jobs.length}`);
+      run: (job, before) => {
+        onProgress(`Simulating request ${before + 1} of ${jobs.length}`);
         trace ??= tracer(platforms, () => base.earlierDists(), memory);
         return trace(jobs[job] as RequestPair);
       },
