@@ -15,7 +15,21 @@ function written(write, value) {
 }
 
 // Few and alike, so that most values have been seen before, or share their hash with one that has.
-const leaves = [null, true, false, 0, 1, 1.5, '', '1', 'abcd', 'xbcd', new Int(1), new WholeFloat(0), new WholeFloat(-0)];
+const leaves = [
+  null,
+  true,
+  false,
+  0,
+  1,
+  1.5,
+  '',
+  '1',
+  'abcd',
+  'xbcd',
+  new Int(1),
+  new WholeFloat(0),
+  new WholeFloat(-0),
+];
 const rare = [new NamedString('1', 'x'), nilList(), nilMap(), typedList([new Int(1, 'uint8')], '[]uint8')];
 const keys = fc.constantFrom('a', 'b');
 const { map } = fc.letrec((tie) => ({

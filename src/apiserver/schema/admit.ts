@@ -35,8 +35,7 @@ export function admit(kind: KindSchema, input: JsonObject, options: AdmitOptions
   const root = schemaNodeOf(kind.schema);
   const builtIn = isBuiltIn(kind);
   const walk = new Walk({ owner: kind.kind, apply: options.apply, builtIn });
-  // The server applies today's defaults to a stored object when it reads it.
-  const old = options.old && new Normalizer(new Walk()).object(root, options.old, true);
+  const old = options.old && asRead(kind, options.old);
   const merged = old && options.apply && !builtIn ? reapplied(kind, input, { ...options, old }, walk) : input;
   const sent = new Normalizer(walk).object(root, merged, true);
   const object = withScope(kind, withStatus(kind, sent, old, options.subresource));
@@ -52,6 +51,11 @@ export function admit(kind: KindSchema, input: JsonObject, options: AdmitOptions
     ...new Validator(walk).run(root, object, old),
   ]);
   return { object, problems };
+}
+
+/** A stored object as the server reads it: pruned, and with today's defaults. */
+export function asRead(kind: KindSchema, stored: JsonObject): JsonObject {
+  return new Normalizer(new Walk()).object(schemaNodeOf(kind.schema), stored, true);
 }
 
 function reapplied(

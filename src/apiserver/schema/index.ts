@@ -1,4 +1,4 @@
-export { admit, type AdmitOptions, applyDefaults, checkValue } from './admit.js';
+export { admit, asRead, type AdmitOptions, applyDefaults, checkValue } from './admit.js';
 export { celFieldName } from './cel/field-names.js';
 export { evaluateCel, isTransitionRule } from './cel/program.js';
 export { asServed } from './crossplane-v1.js';

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../core/findings/errors.js';
+import { Memo } from '../../core/memo.js';
 import { valueAt } from '../../core/model/json.js';
 import { type Crd, groupOf, type Xrd } from '../../core/model/objects.js';
 import { packagePath } from '../../core/package-root.js';
@@ -26,7 +27,7 @@ export class SchemaRegistry {
   readonly #folders: string[];
   readonly #listings = new Map<string, string[]>();
   readonly #crds = new Map<string, Crd | undefined>();
-  readonly #kinds = new Map<string, KindSchema | undefined>();
+  readonly #kinds = new Memo<KindSchema | null>(Infinity);
 
   constructor({ imports, withCatalog = false, crds = [], xrds = [] }: SchemaSources = {}) {
     this.#folders = [
@@ -41,13 +42,12 @@ export class SchemaRegistry {
 
   /** Undefined for an unknown kind, and for a version that is not served. */
   find(apiVersion: string, kind: string): KindSchema | undefined {
-    const key = `${apiVersion} ${kind}`;
-    const known = this.#kinds.get(key);
-    if (known || this.#kinds.has(key)) return known;
-    const crd = this.crdOf(groupOf(apiVersion), kind);
-    const found = crd && kindSchemasOf(crd).find((version) => version.apiVersion === apiVersion);
-    this.#kinds.set(key, found);
-    return found;
+    const known = this.#kinds.start().next(kind).next(apiVersion);
+    if (known.result === undefined) {
+      const crd = this.crdOf(groupOf(apiVersion), kind);
+      known.result = (crd && kindSchemasOf(crd).find((version) => version.apiVersion === apiVersion)) ?? null;
+    }
+    return known.result ?? undefined;
   }
 
   crdOf(group: string, kind: string): Crd | undefined {

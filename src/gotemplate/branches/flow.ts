@@ -16,8 +16,11 @@ const MOST_CLUES = 8;
 export function joined(flows: readonly Flow[]): Flow {
   const filled = flows.filter((flow) => flow !== NO_FLOW);
   if (filled.length < 2) return filled[0] ?? NO_FLOW;
-  const last = <T>(most: number, of: (flow: Flow) => readonly T[]): T[] =>
-    [...new Set(filled.flatMap(of))].slice(-most);
+  const last = <T>(most: number, of: (flow: Flow) => readonly T[]): T[] => {
+    const all: T[] = [];
+    for (const flow of filled) for (const item of of(flow)) if (!all.includes(item)) all.push(item);
+    return all.length > most ? all.slice(-most) : all;
+  };
   return {
     fields: last(MOST_WORDS, ({ fields }) => fields),
     values: last(MOST_WORDS, ({ values }) => values),

@@ -40,7 +40,7 @@ export function compileFallback(
   scope: Scope,
 ): Expression | undefined {
   const standingIn = (given: readonly Argument[], absence: string): Expression => ({
-    code: scope.call(noteStandIn, compileCall(name, given, line, scope).code, absence),
+    code: `(t=${compileCall(name, given, line, scope).code},${absence}===undefined?t:${scope.call(noteStandIn, 't', absence)})`,
   });
   if (name === 'dig' && isNewDict(args.at(-2))) return standingIn(args, LATEST);
   const wanted = ['or', 'default'].indexOf(name);
@@ -52,7 +52,7 @@ export function compileFallback(
   return standingIn(args.with(wanted, { ...argument, code }), found);
 }
 
-function noteStandIn(value: Value, absence: Absence | undefined): Value {
-  if (absence && value instanceof Dict) run.standIns?.set(value, absence);
+function noteStandIn(value: Value, absence: Absence): Value {
+  if (value instanceof Dict) run.standIns?.set(value, absence);
   return value;
 }

@@ -44,7 +44,7 @@ export function variadic<const P extends readonly Parameter[], R extends Paramet
 
 export const cheap = (definition: GoFunction): GoFunction => ({ ...definition, cheap: true });
 
-const RESULTS = new Memo<Value>(10_000);
+const KEYS_PER_FUNCTION = 2000;
 const LONGEST_REMEMBERED = 500;
 
 /**
@@ -52,8 +52,9 @@ const LONGEST_REMEMBERED = 500;
  * same names again. A remembered text is also the same string, which the next lookup need not read.
  */
 export function remembered(definition: GoFunction): GoFunction {
+  const results = new Memo<Value>(KEYS_PER_FUNCTION);
   const call: GoFunction['call'] = (...args) => {
-    let entry = RESULTS.start().next(definition);
+    let entry = results.start();
     for (let at = 0; at < args.length; at++) {
       const arg = args[at];
       if (typeof arg === 'string' ? arg.length > LONGEST_REMEMBERED : typeof arg !== 'number' || Object.is(arg, -0))

@@ -1,4 +1,5 @@
 import { declaredFacts, factsOf, type KindFacts } from '../../core/kinds/index.js';
+import { Memo } from '../../core/memo.js';
 import { groupOf, type Composition, type Manifest, type Xrd } from '../../core/model/objects.js';
 import type { SchemaRegistry } from '../../apiserver/schema/index.js';
 import type { PipelineFunction } from '../functions/function.js';
@@ -37,7 +38,7 @@ export class LoadedPlatform {
   readonly onUnknownKind?: PlatformParts['onUnknownKind'];
   readonly #declared: readonly KindFacts[];
   readonly #byKind = new Map<string, Xrd[]>();
-  readonly #facts = new Map<string, KindFacts>();
+  readonly #facts = new Memo<KindFacts>(Infinity);
   #unwatched: LoadedPlatform = this;
 
   constructor({ xrds, compositions, schemas, environment = [], functions = [], ...rest }: PlatformParts) {
@@ -92,9 +93,6 @@ export class LoadedPlatform {
   }
 
   factsOf(apiVersion: string, kind: string): KindFacts {
-    const id = `${apiVersion} ${kind}`;
-    let facts = this.#facts.get(id);
-    if (!facts) this.#facts.set(id, (facts = factsOf(apiVersion, kind, this.#declared)));
-    return facts;
+    return (this.#facts.start().next(kind).next(apiVersion).result ??= factsOf(apiVersion, kind, this.#declared));
   }
 }

@@ -57,7 +57,7 @@ export function compose(run: PipelineRun, owner: Manifest, outcome: DesiredState
     const next = over && applied ? over(applied) : document;
     // In mode Resources a new name makes a new object.
     const isRenamed = over && applied && nameOf(next) !== nameOf(applied);
-    const result = composed(run.world.platform, owner, key, next, isRenamed ? undefined : applied);
+    const result = composed(run.world.platform, next, key, owner, isRenamed ? undefined : applied);
     if (result.warnings.length > 0) run.warnings.push(...result.warnings);
     if ('fatal' in result) throw result.fatal;
     const { manifest, identity } = result;
@@ -85,9 +85,9 @@ type Composed = { readonly warnings: readonly Warning[] } & (
 const composed = memoized(
   (
     platform: LoadedPlatform,
-    request: Manifest,
-    key: string,
     document: JsonObject,
+    key: string,
+    request: Manifest,
     applied: Manifest | undefined,
   ): Composed => {
     const warnings: Warning[] = [];

@@ -4,7 +4,7 @@ import { COMPOSITE_LABEL } from '../../core/model/crossplane.js';
 import { isJsonObject, jsonEqual, mapOf, textOf, withValue, type JsonObject } from '../../core/model/json.js';
 import { describeObject, groupKindOf, labelsOf, nameOf, namespaceOf } from '../../core/model/objects.js';
 import type { Manifest, Xrd } from '../../core/model/objects.js';
-import { admit, type AdmitOptions, problemToFinding, scopeOf } from '../../apiserver/schema/index.js';
+import { admit, asRead, type AdmitOptions, problemToFinding, scopeOf } from '../../apiserver/schema/index.js';
 import { referenceableApiVersion } from './crossplane-fields.js';
 import { digest, uidFrom } from '../../core/model/encoding.js';
 import { EPOCH } from './conditions.js';
@@ -100,7 +100,7 @@ export function asStored(platform: LoadedPlatform, xrd: Xrd, request: Manifest, 
   if (request.apiVersion === apiVersion && !reread) return request;
   const kind = platform.schemas.find(apiVersion, request.kind);
   const converted = { ...request, apiVersion };
-  const spec = kind && admit(kind, converted).object.spec;
+  const spec = kind && asRead(kind, converted).spec;
   return spec === undefined ? converted : { ...converted, spec };
 }
 
