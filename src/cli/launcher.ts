@@ -72,7 +72,7 @@ class CompiledBundle {
       mkdirSync(dirname(staged), { recursive: true });
       try {
         const bytecode = this.#script.createCachedData();
-        writeFileSync(staged, Buffer.concat([this.#seal(bytecode), bytecode]));
+        writeFileSync(staged, Buffer.concat([bytecode, this.#seal(bytecode)]));
         renameSync(staged, this.#bytecodeFile);
       } finally {
         rmSync(staged, { force: true });
@@ -82,8 +82,9 @@ class CompiledBundle {
 
   #keptBytecode(): Buffer | undefined {
     const kept = readFileSync(this.#bytecodeFile);
-    const start = this.#digest.length + SHA1_LENGTH;
-    return kept.subarray(0, start).equals(this.#seal(kept.subarray(start))) ? kept.subarray(start) : undefined;
+    // The bytecode comes first, because V8 copies one that is not aligned.
+    const bytecode = kept.subarray(0, -(this.#digest.length + SHA1_LENGTH));
+    return kept.subarray(bytecode.length).equals(this.#seal(bytecode)) ? bytecode : undefined;
   }
 
   /** V8 also takes damaged bytecode, and then crashes or computes something else. */
