@@ -11,6 +11,8 @@ type Bundle = (entry: string, require: NodeJS.Require, file: string, importModul
 const SIMULATING = ['verify', 'diff', 'check'];
 const BYTECODE_NAME = 'airframe.bytecode';
 const SHA1_LENGTH = 40;
+/** In a longer run, V8 may have dropped the bytecode of the start. */
+const LONGEST_RUN_SECONDS = 15;
 
 /** Runs the command line. `folder` holds the bundle. */
 export function launchCommand(folder: string, require: NodeJS.Require): void {
@@ -27,7 +29,8 @@ export function launchCommand(folder: string, require: NodeJS.Require): void {
   const bundle = new CompiledBundle(folder, name);
   process.on('exit', (code) => {
     // A run that ends early has compiled little. Of `render`, so has one with findings.
-    if (code === 0 || (code === 1 && name !== 'render')) bundle.keepBytecode();
+    const isWhole = code === 0 || (code === 1 && name !== 'render');
+    if (isWhole && process.uptime() < LONGEST_RUN_SECONDS) bundle.keepBytecode();
   });
   bundle.run('main', require);
 }
@@ -41,7 +44,7 @@ export function launchThread(folder: string, require: NodeJS.Require, entry: str
 /** Bytecode holds only the functions that have run, so each command has its own. */
 function bytecodeName(args: readonly string[]): string {
   const [command = ''] = args;
-  if (!/^[a-z]+$/.test(command) || args.includes('--help') || args.includes('-h')) return 'help';
+  if (!/^[a-z]+$/.test(command) || args.some((it) => /^(--help|-h|--version|-V)$/.test(it))) return 'help';
   return args.includes('--watch') ? 'watch' : command;
 }
 
@@ -52,6 +55,7 @@ class CompiledBundle {
   readonly #script: Script;
 
   constructor(folder: string, name: string) {
+    // `render` is so short that it gains from a bundle without the other commands' code.
     this.#file = join(folder, name === 'render' ? 'bundle-render.js' : 'bundle.js');
     this.#bytecodeFile = join(folder, `../../node_modules/.cache/airframe/${name}-${process.version}-${process.arch}`);
     // The bundle is ASCII.
