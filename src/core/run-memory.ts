@@ -11,6 +11,11 @@ export function isRemembering(): boolean {
   return memory !== undefined;
 }
 
+/** Whether this run or the last has a value for the key. */
+export function isRemembered(key: string): boolean {
+  return memory !== undefined && (memory.current.has(key) || memory.earlier.has(key));
+}
+
 /** What `make` gives, or gave in this run or the last. The key must name all that the result depends on. */
 export function remembered<T>(key: () => string, make: () => T): T {
   if (!memory) return make();

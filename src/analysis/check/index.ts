@@ -1,4 +1,3 @@
-import { distFromDocuments } from '../../core/manifests/index.js';
 import { SidesReader } from '../diff/sides.js';
 import type { PendingFiles } from '../diff/snapshots/folder.js';
 import type { Surroundings } from '../diff/snapshots/open.js';
@@ -29,9 +28,7 @@ export async function check(
   try {
     let diff = await diffStep(() => reader, options, onProgress);
     const validate = await validateStep(reader, options, diff.comparison);
-    const verify = await verifyStep(reader, options, diff.comparison?.installed, (it) =>
-      runVerify(it, onProgress, distFromDocuments(reader.dist(reader.head).flatMap(({ documents }) => documents))),
-    );
+    const verify = await verifyStep(reader, options, diff.comparison?.installed, (it, read) => runVerify(it, onProgress, read));
     // After an update of Airframe nothing in dist/ has changed yet, and "No effect" would be untrue.
     const pending = (await written.catch(() => undefined))?.pending;
     if (pending?.size) {

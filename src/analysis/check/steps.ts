@@ -1,7 +1,7 @@
 import { isReportedError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { count } from '../../core/findings/text.js';
-import { productName, variantName } from '../../core/manifests/index.js';
+import { distFromDocuments, productName, variantName, type Dist } from '../../core/manifests/index.js';
 import type { Installed } from '../../simulator/platform/load.js';
 import { diffFindings } from '../diff/format/blocking.js';
 import { summarizeDiff } from '../diff/format/describe.js';
@@ -75,7 +75,7 @@ export async function verifyStep(
   reader: SidesReader,
   options: CheckOptions,
   installed: Sides<Installed> | undefined,
-  verify: (assignment: Assignment) => Promise<Verification>,
+  verify: (assignment: Assignment, read: Dist) => Promise<Verification>,
 ): Promise<{ step: Step; variants: Variants }> {
   let variants = NO_VARIANTS;
   const step = await runStep('verify', async () => {
@@ -84,7 +84,8 @@ export async function verifyStep(
     const given = { dist, crds, environment, policies, function: running };
     const skipping = installed && !options.all ? skippableVariants(reader, installed, given) : { compositions: [] };
     const { cwd } = reader.surroundings;
-    const { findings, waived, checked } = await verify({ given: { ...given, skip: skipping.compositions }, cwd });
+    const read = distFromDocuments(reader.dist(reader.head).flatMap(({ documents }) => documents));
+    const { findings, waived, checked } = await verify({ given: { ...given, skip: skipping.compositions }, cwd }, read);
     const skipped = installed ? variantNames(installed.head, skipping.compositions) : [];
     variants = { verified: checked, skipped, waived };
     return { findings, summary: describeVerified(variants, skipping, findings, reader.base.name) };

@@ -1,10 +1,10 @@
-import { Worker } from 'node:worker_threads';
-import type { Halves } from '../../analysis/check/halves.js';
-import type { CheckOptions } from '../../analysis/check/steps.js';
+import { Worker, type MessagePort } from 'node:worker_threads';
+import type { OpenVariants } from '../../analysis/check/remembered-outcomes.js';
 import type { Surroundings } from '../../analysis/diff/snapshots/open.js';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { packagePath } from '../../core/package-root.js';
+import type { Tasks } from './analysis-worker.js';
 import { afterAbort } from './patience.js';
 
 const ENTRY = packagePath('lib/cli/analysis-worker.js');
@@ -16,25 +16,39 @@ const PATIENCE_MS = 3000;
 const HEAP = { maxYoungGenerationSizeMb: 96 };
 
 export interface ThreadData {
-  readonly half: keyof Halves;
   readonly surroundings: Surroundings;
   /** Holds 1 once the result of the present run is no longer wanted. */
   readonly cancelled: Int32Array;
 }
 
+/** Variants that another thread may take. Their outcomes must be sent to `answerTo`, even if there are none. */
+export interface CallForHelp {
+  readonly open: OpenVariants;
+  readonly answerTo: MessagePort;
+}
+
+export interface Supervision {
+  readonly signal: AbortSignal;
+  readonly onProgress?: (text: string) => void;
+  readonly onCallForHelp?: (call: CallForHelp) => void;
+}
+
+export type Result<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
+
 export type Reply =
   | { readonly progress: string }
+  | CallForHelp
   | { readonly result: unknown }
   | { readonly findings: readonly Finding[]; readonly exitCode: 1 | 2 }
   | { readonly error: unknown };
 
-/** Runs one half of `check` in a thread that stays, with its compiled code and what it has worked out. */
-export class Analyst<Half extends keyof Halves> {
+/** Runs one task at a time in a thread that stays, with its compiled code and what it has worked out. */
+export class Analyst {
   readonly #data: ThreadData;
   #thread?: { readonly worker: Worker; readonly stamp: string | undefined };
 
-  constructor(half: Half, { cwd, env }: Surroundings) {
-    this.#data = { half, surroundings: { cwd, env: { ...env } }, cancelled: new Int32Array(new SharedArrayBuffer(4)) };
+  constructor({ cwd, env }: Surroundings) {
+    this.#data = { surroundings: { cwd, env: { ...env } }, cancelled: new Int32Array(new SharedArrayBuffer(4)) };
   }
 
   /** Starts a thread, unless one has loaded the files that `stamp` describes. Without a stamp, that is not known. */
@@ -44,7 +58,11 @@ export class Analyst<Half extends keyof Halves> {
     this.#start(stamp);
   }
 
-  run(options: CheckOptions, signal: AbortSignal, onProgress: (text: string) => void): Promise<Halves[Half]> {
+  run<Task extends keyof Tasks>(
+    task: Task,
+    input: Parameters<Tasks[Task]>[0],
+    { signal, onProgress, onCallForHelp }: Supervision,
+  ): Promise<Result<Task>> {
     const worker = this.#thread?.worker ?? this.#start(undefined);
     const { cancelled } = this.#data;
     Atomics.store(cancelled, 0, 0);
@@ -52,11 +70,12 @@ export class Analyst<Half extends keyof Halves> {
       afterAbort(signal, 0, () => Atomics.store(cancelled, 0, 1)),
       afterAbort(signal, PATIENCE_MS, () => void this.close()),
     ];
-    return new Promise<Halves[Half]>((resolve, reject) => {
+    return new Promise<Result<Task>>((resolve, reject) => {
       const onMessage = (reply: Reply): void => {
-        if ('progress' in reply) return onProgress(reply.progress);
+        if ('progress' in reply) return onProgress?.(reply.progress);
+        if ('open' in reply) return onCallForHelp?.(reply);
         stopListening();
-        if ('result' in reply) resolve(reply.result as Halves[Half]);
+        if ('result' in reply) resolve(reply.result as Result<Task>);
         else reject('error' in reply ? reply.error : reported(reply.findings, reply.exitCode));
       };
       const onEnd = (cause: unknown): void => {
@@ -67,7 +86,7 @@ export class Analyst<Half extends keyof Halves> {
         worker.off('message', onMessage).off('error', onEnd).off('exit', onEnd);
         for (const cancel of timers) cancel();
       };
-      worker.on('message', onMessage).on('error', onEnd).on('exit', onEnd).postMessage(options);
+      worker.on('message', onMessage).on('error', onEnd).on('exit', onEnd).postMessage([task, input]);
     });
   }
 

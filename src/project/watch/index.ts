@@ -13,7 +13,7 @@ import type { Host } from '../../core/host.js';
 import { statIfAny } from '../../core/manifests/index.js';
 import { whyAppIsSkipped } from '../synth/app-config.js';
 import { synth } from '../synth/synth.js';
-import { Analyst } from './analyst.js';
+import { Analysts } from './analysts.js';
 import { AppRunner } from './app-runner.js';
 import { Changes } from './changes.js';
 import { stampsOf } from './stamps.js';
@@ -74,8 +74,7 @@ class Session {
   #printed = '';
   readonly #changes: Changes;
   readonly #app: AppRunner;
-  readonly #variants: Analyst<'variants'>;
-  readonly #requests: Analyst<'requests'>;
+  readonly #analysts: Analysts;
 
   constructor(
     private readonly options: WatchOptions,
@@ -90,8 +89,7 @@ class Session {
     };
     this.#changes = new Changes(inputsOf(options, io.cwd), io, onChange, (error) => this.end(error));
     this.#app = new AppRunner(io, (files) => this.#changes.add(files), this.#ended.signal);
-    this.#variants = new Analyst('variants', io);
-    this.#requests = new Analyst('requests', io);
+    this.#analysts = new Analysts(io);
   }
 
   async watch(): Promise<void> {
@@ -124,11 +122,11 @@ class Session {
     this.#failure ??= failure;
     this.#ended.abort();
     this.#current.abort();
-    for (const analyst of [this.#variants, this.#requests]) void analyst.close();
+    void this.#analysts.close();
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#changes, this.#app, this.#variants, this.#requests].map((part) => part.close()));
+    await Promise.all([this.#changes, this.#app, this.#analysts].map((part) => part.close()));
   }
 
   async #untilOutdated(signal: AbortSignal): Promise<void> {
@@ -142,8 +140,7 @@ class Session {
     const stamps = stampsOf(this.options, this.io.cwd);
     await Promise.all([this.#changes.add(stamps.ofPolicies), this.#changes.findRepository()]);
     signal.throwIfAborted();
-    this.#variants.prepare(stamps.variants);
-    this.#requests.prepare(stamps.requests);
+    this.#analysts.prepare(stamps);
     const written = await runStep('synth', () => this.#synth(stamps.app, signal));
     signal.throwIfAborted();
     if (written.status === 'failed' || written.status === 'unreadable') {
@@ -157,13 +154,7 @@ class Session {
   async #analyse(written: Step, signal: AbortSignal): Promise<CheckReport> {
     const options = { ...this.options, base: this.#base() };
     const onProgress = (text: string): void => this.listener.onProgress(text);
-    const halves = [
-      this.#variants.run(options, signal, onProgress),
-      this.#requests.run(options, signal, onProgress),
-    ] as const;
-    // A thread takes one run at a time.
-    await Promise.allSettled(halves);
-    const [{ step, variants }, { validate, diff, report, folders }] = await Promise.all(halves);
+    const [{ step, variants }, { validate, diff, report, folders }] = await this.#analysts.check(options, { signal, onProgress });
     // A request may have changed before its folder was watched.
     if ((await this.#changes.addFolders(folders)) && !signal.aborted) return this.#analyse(written, signal);
     return { steps: [written, validate, step, diff], ...variants, diff: report && { ...report, graphs: () => [] } };

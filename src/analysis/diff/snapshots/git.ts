@@ -42,7 +42,7 @@ export function gitSnapshot(
     name,
     commit,
     dist: files,
-    warnings: head === undefined ? [] : movedOn(repository, name, commit, head, distPath),
+    warnings: head === undefined || head === name ? [] : movedOn(repository, name, commit, head, distPath),
     show: (path) => `${name}:${path}`,
     read(path, enters) {
       const tracked = repository.pathOf(resolve(cwd, path));

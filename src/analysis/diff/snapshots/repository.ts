@@ -48,10 +48,11 @@ export class Repository {
   }
 
   commitOf(revision: string): string | undefined {
-    // Two steps, because a suffix would become part of a revision such as ":/message".
-    const object = this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', revision);
-    if (object === undefined || !/^[0-9a-f]+$/.test(object)) return undefined;
-    return this.ask('rev-parse', '--verify', '--quiet', `${object}^{commit}`);
+    const idOf = (name: string): string | undefined =>
+      this.ask('rev-parse', '--verify', '--quiet', '--end-of-options', name)?.match(/^[0-9a-f]+$/)?.[0];
+    // A suffix would become part of a revision such as ":/message".
+    const object = revision.includes(':') ? idOf(revision) : revision;
+    return object ? idOf(`${object}^{commit}`) : undefined;
   }
 
   get isShallow(): boolean {
