@@ -4,6 +4,7 @@ import { MessageChannel, parentPort, workerData } from 'node:worker_threads';
 import { checkRequests, checkVariants } from '../../analysis/check/halves.js';
 import { runOpenVariants, type OpenVariants, type Outcomes } from '../../analysis/check/remembered-outcomes.js';
 import type { CheckOptions } from '../../analysis/check/steps.js';
+import { warmUp } from '../../analysis/check/warm-up.js';
 import { isReportedError } from '../../core/findings/errors.js';
 import { forgetUnused } from '../../core/run-memory.js';
 import type { Reply, ThreadData } from './analyst.js';
@@ -44,6 +45,7 @@ const TASKS = {
   variants: half(checkVariants),
   requests: half(checkRequests),
   help: (open: OpenVariants) => runOpenVariants(open, onProgress),
+  warmUp: (options: CheckOptions) => warmUp(options, surroundings.cwd, onProgress),
 };
 
 export type Tasks = typeof TASKS;

@@ -1,5 +1,6 @@
 import { Worker, type MessagePort } from 'node:worker_threads';
 import type { OpenVariants } from '../../analysis/check/remembered-outcomes.js';
+import type { CheckOptions } from '../../analysis/check/steps.js';
 import type { Surroundings } from '../../analysis/diff/snapshots/open.js';
 import { FindingsError, InputError } from '../../core/findings/errors.js';
 import type { Finding } from '../../core/findings/finding.js';
@@ -45,7 +46,7 @@ export type Reply =
 /** Runs one task at a time in a thread that stays, with its compiled code and what it has worked out. */
 export class Analyst {
   readonly #data: ThreadData;
-  #thread?: { readonly worker: Worker; readonly stamp: string | undefined };
+  #thread?: { readonly worker: Worker; readonly stamp: string | undefined; isCold: boolean };
 
   constructor({ cwd, env }: Surroundings) {
     this.#data = { surroundings: { cwd, env: { ...env } }, cancelled: new Int32Array(new SharedArrayBuffer(4)) };
@@ -90,6 +91,14 @@ export class Analyst {
     });
   }
 
+  /** Has a new thread compile the simulator, unless the next run replaces it. Nothing depends on how that ends. */
+  async warmUp(options: CheckOptions, signal: AbortSignal): Promise<void> {
+    const thread = this.#thread;
+    if (!thread?.isCold || thread.stamp === undefined) return;
+    thread.isCold = false;
+    await this.run('warmUp', options, { signal }).catch(() => undefined);
+  }
+
   async close(): Promise<void> {
     const worker = this.#thread?.worker;
     this.#thread = undefined;
@@ -102,7 +111,7 @@ export class Analyst {
     const forget = (): void => {
       if (this.#thread?.worker === worker) this.#thread = undefined;
     };
-    this.#thread = { worker: worker.on('error', forget).on('exit', forget), stamp };
+    this.#thread = { worker: worker.on('error', forget).on('exit', forget), stamp, isCold: true };
     return worker;
   }
 }

@@ -10,6 +10,7 @@ export class Analysts {
   readonly #comparer: Analyst;
   /** Whether it is known that the comparer has loaded no outdated policy. */
   #mayHelp = false;
+  #warmingUp?: Promise<unknown>;
 
   constructor(surroundings: Surroundings) {
     this.#verifier = new Analyst(surroundings);
@@ -24,6 +25,8 @@ export class Analysts {
   }
 
   async check(options: CheckOptions, supervision: Supervision): Promise<[Result<'variants'>, Result<'requests'>]> {
+    await this.#warmingUp;
+    supervision.signal.throwIfAborted();
     const compared = this.#comparer.run('requests', options, supervision);
     let helped: Promise<void> | undefined;
     const onCallForHelp = (call: CallForHelp): void => void (helped = this.#help(call, compared, supervision));
@@ -32,6 +35,11 @@ export class Analysts {
     await Promise.allSettled(halves);
     await helped;
     return Promise.all(halves);
+  }
+
+  /** Uses the time until the signal is aborted, which must be before the next check. */
+  warmUp(options: CheckOptions, signal: AbortSignal): void {
+    this.#warmingUp = Promise.all([this.#verifier, this.#comparer].map((it) => it.warmUp(options, signal)));
   }
 
   async close(): Promise<void> {

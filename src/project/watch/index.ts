@@ -130,10 +130,12 @@ class Session {
   }
 
   async #untilOutdated(signal: AbortSignal): Promise<void> {
+    this.#analysts.warmUp(this.options, signal);
     const holds = await this.#app.confirm(signal).catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });
     if (holds && !signal.aborted) await once(signal, 'abort');
+    this.#current.abort();
   }
 
   async #check(signal: AbortSignal): Promise<CheckReport> {
