@@ -28,7 +28,9 @@ export async function check(
   try {
     let diff = await diffStep(() => reader, options, onProgress);
     const validate = await validateStep(reader, options, diff.comparison);
-    const verify = await verifyStep(reader, options, diff.comparison?.installed, (it, read) => runVerify(it, onProgress, read));
+    const verify = await verifyStep(reader, options, diff.comparison?.installed, (it, read) =>
+      runVerify(it, onProgress, read),
+    );
     // After an update of Airframe nothing in dist/ has changed yet, and "No effect" would be untrue.
     const pending = (await written.catch(() => undefined))?.pending;
     if (pending?.size) {

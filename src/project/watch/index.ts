@@ -156,7 +156,10 @@ class Session {
   async #analyse(written: Step, signal: AbortSignal): Promise<CheckReport> {
     const options = { ...this.options, base: this.#base() };
     const onProgress = (text: string): void => this.listener.onProgress(text);
-    const [{ step, variants }, { validate, diff, report, folders }] = await this.#analysts.check(options, { signal, onProgress });
+    const [{ step, variants }, { validate, diff, report, folders }] = await this.#analysts.check(options, {
+      signal,
+      onProgress,
+    });
     // A request may have changed before its folder was watched.
     if ((await this.#changes.addFolders(folders)) && !signal.aborted) return this.#analyse(written, signal);
     return { steps: [written, validate, step, diff], ...variants, diff: report && { ...report, graphs: () => [] } };
