@@ -13,13 +13,14 @@ for (const [name, value] of Object.entries(exported))
 `;
 
 /**
- * Replaces the two entries in `lib/authoring`. What they share, such as `Resource`, is one module, which lies as deep as
- * core/package-root.ts. Its name holds a hash, so the entries change whenever it does.
+ * Replaces the two entries in `lib/authoring`. What they share, such as `Resource`, is in chunks, which lie as deep as
+ * core/package-root.ts. Their names hold a hash, so the entries change whenever they do.
  */
 export async function bundleLibrary(lib: string): Promise<void> {
   const { outputFiles } = await build({
     absWorkingDir: lib,
-    entryPoints: ENTRIES,
+    // The watch's resident app tells the bundle's own run-memory when a run has ended.
+    entryPoints: [...ENTRIES, 'core/run-memory.js'].map((path) => ({ in: path, out: path.replace(/^\w+\/|\.js$/g, '') })),
     outdir: 'authoring',
     write: false,
     allowOverwrite: true,

@@ -1,4 +1,4 @@
-// What a thread of `check --watch` keeps from one run to the next. In any other command nothing is kept.
+// What a thread or the app of `check --watch` keeps from one run to the next. In any other command nothing is kept.
 
 let memory: { current: Map<string, unknown>; earlier: Map<string, unknown> } | undefined;
 

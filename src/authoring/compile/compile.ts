@@ -1,5 +1,6 @@
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
 import { USAGE_API_VERSION } from '../../core/model/crossplane.js';
+import { remembered } from '../../core/run-memory.js';
 import type { CompiledVariant, ComposedKind } from './compiled-product.js';
 import { Analysis } from './analysis.js';
 import { checkArns } from './checks/arns.js';
@@ -32,6 +33,7 @@ import { checkReferences, requiredKindsOf, withoutReferences } from './reference
 import { errorAt, sitesOf, type ExpressionSite } from './sites.js';
 import { inputsOf } from './template/inputs.js';
 import { printTemplate } from './template/template.js';
+import { variantKey } from './variant-key.js';
 import { checkManagedResources } from './checks/managed.js';
 import { waiverAnnotation, type Waiver } from '../../core/findings/waivers.js';
 
@@ -44,6 +46,16 @@ export interface Compilation {
   readonly findings: readonly Finding[];
 }
 
+/** What the watch keeps of a variant. It holds no object of the app's, and none that the app is given. */
+interface Outcome {
+  readonly findings: readonly Finding[];
+  readonly printed?: {
+    readonly template: string;
+    readonly environments: readonly string[];
+    readonly kinds: readonly ComposedKind[];
+  };
+}
+
 export function compileVariant(
   written: VariantModel,
   identity: CompositionIdentity,
@@ -51,6 +63,22 @@ export function compileVariant(
 ): Compilation {
   const whole = withoutStringData(withConnectionSecret(withReferenceNames(written)));
   const complete = withMetadataText(written.isPlain ? whole : withReadinessAnnotations(whole));
+  const { findings, printed } = remembered(
+    () => variantKey(written, waivers),
+    () => checkAndPrint(written, complete, waivers),
+  );
+  if (!printed) return { findings };
+  const composition = toComposition(complete, identity, printed.template, printed.environments);
+  const waived = waiverAnnotation(waivers);
+  if (waived) composition.metadata.annotations = { ...composition.metadata.annotations, ...waived };
+  const needs = {
+    requiredKinds: requiredKindsOf(complete),
+    functions: complete.steps.flatMap((step) => step.package ?? []),
+  };
+  return { variant: { name: identity.variant, composition, kinds: printed.kinds, ...needs }, findings };
+}
+
+function checkAndPrint(written: VariantModel, complete: VariantModel, waivers: readonly Waiver[]): Outcome {
   const analysis = new Analysis(complete);
   const sites = sitesOf(complete);
   const findings = [
@@ -70,14 +98,7 @@ export function compileVariant(
     };
   }
   const environments = [...inputs.keys()].filter((name) => name !== '');
-  const composition = toComposition(complete, identity, template, environments);
-  const waived = waiverAnnotation(waivers);
-  if (waived) composition.metadata.annotations = { ...composition.metadata.annotations, ...waived };
-  const needs = {
-    requiredKinds: requiredKindsOf(complete),
-    functions: complete.steps.flatMap((step) => step.package ?? []),
-  };
-  return { variant: { name: identity.variant, composition, kinds: kindsOf(complete, analysis), ...needs }, findings };
+  return { findings, printed: { template, environments, kinds: kindsOf(complete, analysis) } };
 }
 
 function check(variant: VariantModel, sites: readonly ExpressionSite[], analysis: Analysis): Finding[] {

@@ -9,11 +9,24 @@ export type List = Ref<readonly unknown[] | undefined> | readonly unknown[];
 export type ItemOf<L> = NonNullable<ValueOf<L>> extends readonly (infer Item)[] ? Item : never;
 type Dictionary<T> = Readonly<Record<string, T>>;
 
+/** Random, because two loaded copies of the library both count from 1. An item's id never reaches the output. */
+const ITEM_PREFIX = randomUUID().slice(-12);
+const ITEM_ID = new RegExp(`"${ITEM_PREFIX}\\d+"`, 'g');
+let boundItems = 0;
+
 /** A name for the items of `list`, and the expressions that stand for one of them and for its position. */
 export function bindItem<T>(list: Node): [id: string, item: Expr<T>, index: Expr<number>] {
-  // Not a counter, which two loaded copies of the library would both start at 1. The id never reaches the output.
-  const id = randomUUID().slice(-12);
+  const id = `${ITEM_PREFIX}${++boundItems}`;
   return [id, exprOf(read({ from: 'item', id, list })), exprOf(read({ from: 'index', id }))];
+}
+
+/** The JSON of expressions with their items numbered as they appear, which is the same each time that they are built. */
+export function withNumberedItems(json: string): string {
+  const numbers = new Map<string, number>();
+  return json.replace(ITEM_ID, (id) => {
+    if (!numbers.has(id)) numbers.set(id, numbers.size);
+    return `#${numbers.get(id)}`;
+  });
 }
 
 let runningCallbacks = 0;

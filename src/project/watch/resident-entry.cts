@@ -6,6 +6,7 @@ import os = require('node:os');
 import path = require('node:path');
 import url = require('node:url');
 import util = require('node:util');
+import keepCode = require('./kept-code.cjs');
 import type { Crash } from '../synth/crash.js';
 import type { Order, Outcome } from './resident.js';
 
@@ -48,8 +49,10 @@ modules.syncBuiltinESMExports();
 process.argv.splice(1, Infinity, path.resolve(entry));
 // The user's own frame can lie below many of the library's.
 Error.stackTraceLimit = 50;
-preload();
+const memory = preload();
+memory?.forgetUnused();
 (fromProject('tsx/cjs/api') as { register(): void }).register();
+keepCode();
 
 process.on('message', ({ variables }: Order) => {
   if (++runs > MOST_RUNS || [...stamps].some(([file, stamp]) => stampOf(file) !== stamp))
@@ -75,20 +78,23 @@ process.on('message', ({ variables }: Order) => {
     const { sources, isWhole } = unload(started);
     const ending = isWhole && !process.exitCode ? 'passed' : 'failed';
     answer({ ending: setsSameVariables(given) ? ending : 'outdated', sources });
+    if (ending === 'passed') memory?.forgetUnused();
     process.exitCode = undefined;
   });
 });
 
 /**
  * Loads the library as the ES modules that it is, if the project has this copy. tsx would turn them into CommonJS that
- * goes through a getter for each import, and gives each closure its name by a call.
+ * goes through a getter for each import, and gives each closure its name by a call. Returns the library's memory.
  */
-function preload(): void {
+function preload(): { forgetUnused(): void } | undefined {
   try {
-    if (fromProject.resolve('cdk8s-airframe') !== require.resolve('../../index.js')) return;
+    if (fromProject.resolve('cdk8s-airframe') !== require.resolve('../../index.js')) return undefined;
     for (const name of ['../../authoring/index.js', '../../authoring/builtin/index.js']) require(name);
+    return require('../../authoring/run-memory.js') as ReturnType<typeof preload>;
   } catch {
     // The app's own import says what is wrong.
+    return undefined;
   }
 }
 
@@ -128,6 +134,8 @@ function unload(started: number): { sources: string[]; isWhole: boolean } {
     sources.push(file);
     const text = fs.existsSync(file) ? fs.readFileSync(file, 'latin1') : '';
     isWhole &&= !util.types.isModuleNamespaceObject(loaded?.exports) && !/(?<!typeof )\bimport\(/.test(text);
+    // It may stay for its code, and must not hold on to the values of this run.
+    Object.assign(loaded ?? {}, { exports: {}, children: [] });
   }
   return { sources, isWhole };
 }
