@@ -20,7 +20,10 @@ export async function bundleLibrary(lib: string): Promise<void> {
   const { outputFiles } = await build({
     absWorkingDir: lib,
     // The watch's resident app tells the bundle's own run-memory when a run has ended.
-    entryPoints: [...ENTRIES, 'core/run-memory.js'].map((path) => ({ in: path, out: path.replace(/^\w+\/|\.js$/g, '') })),
+    entryPoints: [...ENTRIES, 'core/run-memory.js'].map((path) => ({
+      in: path,
+      out: path.replace(/^\w+\/|\.js$/g, ''),
+    })),
     outdir: 'authoring',
     write: false,
     allowOverwrite: true,

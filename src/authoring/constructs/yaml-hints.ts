@@ -1,6 +1,7 @@
 import { Yaml } from 'cdk8s';
 import { isJsonObject } from '../../core/model/json.js';
 import { unicodeEscape } from '../../core/findings/text.js';
+import { remembered } from '../../core/run-memory.js';
 
 // How the serialiser knows its nodes. cdk8s has its own copy of it, so importing the classes would load a second.
 const NODE_TYPE = Symbol.for('yaml.node.type');
@@ -34,8 +35,13 @@ function valueText(value: unknown, indent: string): string {
   if (typeof value === 'string' && WORDS.test(value)) return ` ${value}`;
   if (typeof value === 'string' && value.includes('\n') && LINES.test(value))
     return ` ${value.endsWith('\n') ? '|' : '|-'}\n${inner}${indented(value.trimEnd(), inner)}`;
-  const text = collectionText(value, inner);
-  return text || indented(Yaml.stringify({ k: quoted(value) }).slice('k:'.length, -1), indent);
+  const byCdk8s = (): string => Yaml.stringify({ k: quoted(value) }).slice('k:'.length, -1);
+  if (typeof value === 'string')
+    return indented(
+      remembered(() => `yaml ${value}`, byCdk8s),
+      indent,
+    );
+  return collectionText(value, inner) || indented(byCdk8s(), indent);
 }
 
 /** Each item or field on a line of its own. Empty if there is none, or if a key needs quotes. */

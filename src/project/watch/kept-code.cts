@@ -27,7 +27,8 @@ function keepCode(): void {
     const text = fs.readFileSync(file, 'utf8');
     const known = kept.get(file);
     const code = known?.text === text ? known.module.code : undefined;
-    if (code) return code.call(module.exports, module.exports, modules.createRequire(file), module, file, path.dirname(file));
+    if (code)
+      return code.call(module.exports, module.exports, modules.createRequire(file), module, file, path.dirname(file));
     const changed = fs.statSync(file).ctimeMs;
     const compile = module._compile.bind(module);
     module._compile = (transformed, ...rest) => {

@@ -10,7 +10,7 @@ import keepCode = require('./kept-code.cjs');
 import type { Crash } from '../synth/crash.js';
 import type { Order, Outcome } from './resident.js';
 
-/** The process grows by about 100 KB with each edit, so it is replaced now and then. */
+/** tsx keeps each text that it has compiled, and a package may leak, so the process is replaced now and then. */
 const MOST_RUNS = 500;
 /** The time of a file can lag this far behind the clock. */
 const CLOCK_TICK_MS = 10;
@@ -26,6 +26,8 @@ const stamps = new Map<string, number | undefined>();
 const read = new Set<string>();
 /** The names of the variables that the first run has set. */
 let firstVariables: string | undefined;
+/** What the library keeps from one run to the next, if it is this copy. */
+let memory: { forgetUnused(): void } | undefined;
 
 const isInstalled = (file: string): boolean => file.includes(`${path.sep}node_modules${path.sep}`);
 const stampOf = (file: string): number | undefined => fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs;
@@ -49,10 +51,6 @@ modules.syncBuiltinESMExports();
 process.argv.splice(1, Infinity, path.resolve(entry));
 // The user's own frame can lie below many of the library's.
 Error.stackTraceLimit = 50;
-const memory = preload();
-memory?.forgetUnused();
-(fromProject('tsx/cjs/api') as { register(): void }).register();
-keepCode();
 
 process.on('message', ({ variables }: Order) => {
   if (++runs > MOST_RUNS || [...stamps].some(([file, stamp]) => stampOf(file) !== stamp))
@@ -60,6 +58,8 @@ process.on('message', ({ variables }: Order) => {
   for (const name of Object.keys(process.env)) if (!(name in environment)) delete process.env[name];
   Object.assign(process.env, environment, variables);
   const [started, given] = [Date.now(), { ...process.env }];
+  // Only now, because the library reads the variables while it is loaded.
+  if (runs === 1) setUpLoading();
   read.clear();
   try {
     // A `require` of its own, because a module holds on to all that it has loaded.
@@ -80,21 +80,38 @@ process.on('message', ({ variables }: Order) => {
     answer({ ending: setsSameVariables(given) ? ending : 'outdated', sources });
     if (ending === 'passed') memory?.forgetUnused();
     process.exitCode = undefined;
+    if (runs === 1) setImmediate(startEsbuild);
   });
 });
 
+function setUpLoading(): void {
+  preload();
+  (fromProject('tsx/cjs/api') as { register(): void }).register();
+  keepCode();
+}
+
 /**
  * Loads the library as the ES modules that it is, if the project has this copy. tsx would turn them into CommonJS that
- * goes through a getter for each import, and gives each closure its name by a call. Returns the library's memory.
+ * goes through a getter for each import, and gives each closure its name by a call.
  */
-function preload(): { forgetUnused(): void } | undefined {
+function preload(): void {
   try {
-    if (fromProject.resolve('cdk8s-airframe') !== require.resolve('../../index.js')) return undefined;
+    if (fromProject.resolve('cdk8s-airframe') !== require.resolve('../../index.js')) return;
     for (const name of ['../../authoring/index.js', '../../authoring/builtin/index.js']) require(name);
-    return require('../../authoring/run-memory.js') as ReturnType<typeof preload>;
+    memory = require('../../authoring/run-memory.js') as typeof memory;
+    memory?.forgetUnused();
   } catch {
     // The app's own import says what is wrong.
-    return undefined;
+  }
+}
+
+/** If tsx had every module in its cache, the first save would wait for its compiler to start. */
+function startEsbuild(): void {
+  try {
+    const fromTsx = modules.createRequire(fromProject.resolve('tsx/cjs/api'));
+    (fromTsx('esbuild') as { transformSync(code: string): unknown }).transformSync('');
+  } catch {
+    // tsx starts what it needs.
   }
 }
 

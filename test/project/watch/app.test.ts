@@ -71,6 +71,11 @@ test('the product that init writes: an edit, a mistake and a policy, each at its
   const lineOf = (text: string) => source!.slice(0, source!.indexOf(text)).split('\n').length;
   expect(broken.findings).toContainEqual(expect.objectContaining({ file: variant, line: lineOf('new ConfigMap') }));
 
+  // The code is the same, and only its source map is not.
+  writeFiles(cwd, { [variant]: `\n\n${source!.replace("'warn'", "'debug'")}` });
+  const moved = await watch.until('dist is up to date');
+  expect(moved.findings).toContainEqual(expect.objectContaining({ file: variant, line: lineOf('new ConfigMap') + 2 }));
+
   const setStatus = 'this.setStatus({ configMap: name });';
   writeFiles(cwd, { [variant]: source!.replace(setStatus, `${setStatus}\n${setStatus}`) });
   const refused = await watch.until('duplicate-call');
