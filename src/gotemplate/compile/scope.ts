@@ -1,4 +1,3 @@
-import { BoundedCache } from '../../core/bounded-cache.js';
 import { Variables } from '../syntax/variables.js';
 import type { MissingKey } from '../evaluate/fields.js';
 
@@ -18,15 +17,10 @@ export interface Slot {
 /** Further values are kept in a list, so that no template can overflow the stack with them. */
 const MOST_LOCALS = 1000;
 
-const INTERNED = new BoundedCache<string>(1000);
-
 /** The one copy of a text that V8 keeps for the names of properties. Two of those are compared by their address. */
 export function interned(text: string): string {
-  if (text.length > 100) return text;
-  const known = INTERNED.get(text);
-  if (known !== undefined) return known;
-  const [copy = ''] = Object.keys(JSON.parse(`{${JSON.stringify(text)}:0}`) as object);
-  return INTERNED.keep(copy, copy);
+  // An object without a prototype is a plain table, for which V8 makes no hidden class.
+  return text.length > 100 ? text : Object.keys({ __proto__: null, [text]: 0 })[0]!;
 }
 
 /** Names the variables and constants of the JavaScript function that one template becomes. */
