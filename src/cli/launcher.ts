@@ -8,7 +8,7 @@ import { Script } from 'node:vm';
 /** What `scripts/build-command.ts` makes of the command: a function that runs one of its entries. */
 type Bundle = (entry: string, require: NodeJS.Require, file: string, importModule: (url: string) => unknown) => void;
 
-const SIMULATING = ['verify', 'diff', 'check'];
+const SIMULATING = ['verify', 'diff', 'check', 'watch'];
 const BYTECODE_NAME = 'airframe.bytecode';
 const SHA1_LENGTH = 40;
 /** In a longer run, V8 may have dropped the bytecode of the start. */
@@ -22,7 +22,7 @@ export function launchCommand(folder: string, require: NodeJS.Require): void {
     process.getBuiltinModule('node:worker_threads').setEnvironmentData(BYTECODE_NAME, name);
     // A simulation runs thousands of small functions for a few seconds, and inlining them costs V8 more than it saves.
     // The flag saves 11% of the CPU time of `verify --product database`, and 34% of a `diff` of three changed products.
-    // A watch runs long enough for inlining to pay: from its third edit on, it saves a third of a variant's time.
+    // In a watch it saves 19% over the first six edits, and makes no difference to the next three.
     // It is set here because V8 takes only bytecode that was made with the same flags.
     process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
   }

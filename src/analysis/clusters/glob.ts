@@ -2,6 +2,7 @@ const WILDCARDS: Readonly<Record<string, string>> = { '*': '.*', '?': '.', '{': 
 
 /** Matches as Argo CD matches `directory.include`: `*` also crosses folders, and `{a,b}` is a choice. */
 export function matchesGlob(pattern: string, text: string): boolean {
+  if (!/[*?[{}]/.test(pattern)) return pattern === text;
   let depth = 0;
   const source = pattern.replace(/\[!?[\w.-]+\]|\*+|[^\w]/g, (token) => {
     if (token.startsWith('[') && token.length > 1) return token.replace('!', '^');

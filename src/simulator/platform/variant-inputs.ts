@@ -1,8 +1,9 @@
 // What the simulation of a variant reads, so that one whose inputs are unchanged need not run again.
+import { isManifest } from '../../core/manifests/index.js';
 import { memoized } from '../../core/memo.js';
 import { catalogProductsIn } from '../../core/model/catalog-products.js';
 import { KIND_FACTS_ANNOTATION } from '../../core/model/conventions.js';
-import { digest } from '../../core/model/encoding.js';
+import { digest, digestOfJson } from '../../core/model/encoding.js';
 import { jsonEqual } from '../../core/model/json.js';
 import { groupOf, type Composition, type PipelineStep, type Xrd } from '../../core/model/objects.js';
 import { stockFunctionOf } from '../functions/index.js';
@@ -116,7 +117,12 @@ function inputsOf(installed: Installed, composition: Composition): unknown {
 
 /** The same for two platforms only if the simulator is given the same for this Composition. */
 export function digestOfInputs(installed: Installed, composition: Composition): string {
-  return digest(JSON.stringify(inputsOf(installed, composition)));
+  return digestOf(inputsOf(installed, composition));
+}
+
+/** Most manifests are the same objects as when this was last asked. */
+function digestOf(inputs: unknown): string {
+  return digest(JSON.stringify(inputs, (_, value: unknown) => (isManifest(value) ? digestOfJson(value) : value)));
 }
 
 /**
@@ -130,9 +136,7 @@ export function digestOfProduct(installed: Installed, xrd: Xrd): string | undefi
 const digestOfProductOnce = memoized((installed: Installed, xrd: Xrd): string | null => {
   const variants = installed.compositions.filter((it) => isOf(it, xrd));
   if (installed.running.length > 0 || variants.some((it) => nestedProducts(installed, it).size > 0)) return null;
-  return digest(
-    JSON.stringify([xrd, catalogProductsIn(installed.xrds), variants.map((it) => inputsOf(installed, it))]),
-  );
+  return digestOf([xrd, catalogProductsIn(installed.xrds), variants.map((it) => inputsOf(installed, it))]);
 });
 
 /** The names of the Compositions for which the simulator is given the same on both sides. */

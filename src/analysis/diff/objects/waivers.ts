@@ -5,7 +5,7 @@ import type { Judgement } from './change.js';
 import { textAt, without } from './lists.js';
 
 function waiversOn(object: Manifest | undefined): readonly Json[] {
-  return listOf(parseJson(textAt(object, 'metadata', 'annotations', WAIVERS_ANNOTATION)));
+  return listOf(parseJson(textAt(object, 'metadata', 'annotations', WAIVERS_ANNOTATION) || '[]'));
 }
 
 /** Names each waiver that an XRD or a Composition gains. It does not block, because a waiver carries its own reason. */
