@@ -12,7 +12,7 @@ export async function runVerify(
   const checks = await loadChecks(assignment, onProgress, read);
   const outcomes = await shareWork({
     jobs: checks.jobs.length,
-    jobsPerThread: 1.5,
+    jobsPerThread: 3,
     entry: new URL('./verify-worker.js', import.meta.url),
     data: { ...assignment, environment: checks.platform.environment },
     run: (job) => checks.run(job),
