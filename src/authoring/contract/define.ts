@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { FindingsError } from '../../core/findings/errors.js';
 import { hasErrors, type Finding } from '../../core/findings/finding.js';
-import type { Xrd } from '../../core/model/objects.js';
+import { referenceableVersion, type Xrd } from '../../core/model/objects.js';
 import { checkProps } from './check-props.js';
 import { checkLastingDefaults } from '../../apiserver/definition/lasting-defaults.js';
 import { checkXrd, withoutRepeats } from '../../apiserver/definition/xrd.js';
@@ -31,7 +31,7 @@ export function defineContract<
   }
   if (hasErrors(findings)) throw new FindingsError(findings.filter(({ severity }) => severity === 'error'));
   findings.push(...checkLastingDefaults(xrd));
-  const parts = xrd.spec.versions.find((version) => version.referenceable)?.schema?.openAPIV3Schema.properties;
+  const parts = referenceableVersion(xrd)?.schema?.openAPIV3Schema.properties;
   const contract = Object.freeze({
     group: props.group,
     kind: props.kind,

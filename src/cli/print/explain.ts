@@ -1,7 +1,7 @@
 import type { State } from '../../analysis/explain/health.js';
 import type { ExplainedObject, Explanation } from '../../analysis/explain/index.js';
 import type { Finding } from '../../core/findings/finding.js';
-import { count, printable } from '../../core/findings/text.js';
+import { count, printable, printableLine } from '../../core/findings/text.js';
 import { formatTable, type Colors } from './output.js';
 
 const LABELS: Readonly<Record<State, string>> = {
@@ -26,7 +26,7 @@ export function formatExplanation({ ready, summary, causes, omissions, tree }: E
     return colors.red(at === 0 ? 'Cause:' : 'Also:');
   };
   const blocks = [
-    colors.bold((ready ? colors.green : colors.red)(oneLine(summary))),
+    colors.bold((ready ? colors.green : colors.red)(printableLine(summary))),
     ...causes.map((cause, at) => formatBlock(labelOf(cause, at), cause, colors)),
     formatTable(rowsOf(tree, '', '', colors)),
     omissions.map((omission) => formatBlock(colors.yellow('Not checked:'), omission, colors)).join('\n'),
@@ -36,10 +36,10 @@ export function formatExplanation({ ready, summary, causes, omissions, tree }: E
 
 function formatBlock(label: string, { message, found, expected, fix }: Finding, { dim }: Colors): string {
   const advice = Object.entries({ expected, fix }).flatMap(([name, text]) =>
-    text === undefined ? [] : [`${dim(`${name}:`)} ${oneLine(text)}`],
+    text === undefined ? [] : [`${dim(`${name}:`)} ${printableLine(text)}`],
   );
   const quoted = found?.split('\n').map((line) => `${dim('|')} ${printable(line)}`) ?? [];
-  return [`${label} ${oneLine(message)}`, ...quoted, ...advice].join('\n  ');
+  return [`${label} ${printableLine(message)}`, ...quoted, ...advice].join('\n  ');
 }
 
 function rowsOf(object: ExplainedObject, branch: string, indent: string, colors: Colors): string[][] {
@@ -50,7 +50,12 @@ function rowsOf(object: ExplainedObject, branch: string, indent: string, colors:
       : (key ?? { referenced: '(reads)', composite: '(composite)', composed: '?' }[role]);
   const identity = role === 'request' ? '' : [kind, name ?? []].flat().join('/');
   const paint = state === 'ready' ? colors.green : ['failed', 'missing'].includes(state) ? colors.red : colors.yellow;
-  const own = [branch + oneLine(title), oneLine(identity), paint(LABELS[state]), oneLine(detailOf(object))];
+  const own = [
+    branch + printableLine(title),
+    printableLine(identity),
+    paint(LABELS[state]),
+    printableLine(detailOf(object)),
+  ];
   const usages = children.filter(
     (child) =>
       /^(Cluster)?Usage$/.test(child.kind) && child.group.endsWith('.crossplane.io') && ROUTINE.includes(child.state),
@@ -74,8 +79,4 @@ function detailOf({ state, detail = '', children }: ExplainedObject): string {
   // A request's own message repeats what its resources say.
   if (state === 'waiting' && children.some((child) => child.state !== 'ready' && child.state !== 'unread')) return '';
   return state === 'planned' || detail.length <= LONGEST_DETAIL ? detail : `${detail.slice(0, LONGEST_DETAIL - 1)}…`;
-}
-
-function oneLine(text: string): string {
-  return printable(text).replace(/[\n\t]/g, ' ');
 }

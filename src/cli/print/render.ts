@@ -1,5 +1,5 @@
 import { formatTable } from './output.js';
-import { printable } from '../../core/findings/text.js';
+import { printableLine } from '../../core/findings/text.js';
 import { jsonEqual } from '../../core/model/json.js';
 import type { Condition } from '../../simulator/index.js';
 import { describeNeed } from '../../analysis/render/needs.js';
@@ -14,17 +14,17 @@ export function formatStory(title: string, story: readonly StoryStep[]): string 
     );
     const lines = [
       ...formatTable(
-        step.events.map((event) => [event.action, event.key, event.kind, reasonOf(event)].map(oneLine)),
+        step.events.map((event) => [event.action, event.key, event.kind, reasonOf(event)].map(printableLine)),
       ).split('\n'),
-      ...status.map(([field, value]) => oneLine(`status.${field}: ${JSON.stringify(value)}`)),
+      ...status.map(([field, value]) => printableLine(`status.${field}: ${JSON.stringify(value)}`)),
       ...conditions.map(({ type, status: truth, reason, message }) =>
-        oneLine(`${type}=${truth}: ${message ?? reason}`),
+        printableLine(`${type}=${truth}: ${message ?? reason}`),
       ),
     ];
     const heading = `Step ${at + 1}: ${step.ready ? 'Ready' : 'not Ready'}`;
     return [heading, ...lines.filter((line) => line !== '').map((line) => `  ${line}`)].join('\n');
   });
-  return `${[oneLine(title), ...blocks].join('\n\n')}\n`;
+  return `${[printableLine(title), ...blocks].join('\n\n')}\n`;
 }
 
 /** Ready and Synced say more than the heading only when they carry a message. */
@@ -37,8 +37,4 @@ function reasonOf({ action, needs = [], fields = [] }: Event): string {
   if (action === 'delete') return 'the template no longer emits it';
   if (needs.length === 0) return action === 'wait' ? 'for a later reconcile' : '';
   return `${action === 'wait' ? 'until' : 'now that'} ${needs.map(describeNeed).join(' and ')}`;
-}
-
-function oneLine(text: string): string {
-  return printable(text).replaceAll('\n', ' ');
 }

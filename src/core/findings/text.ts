@@ -21,6 +21,11 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, unicodeEscape);
 }
 
+/** Printable text that keeps to its line and its column. */
+export function printableLine(text: string): string {
+  return printable(text).replace(/[\n\t]/g, ' ');
+}
+
 /** In a finding, a false space is likely to be the mistake. */
 function visible(text: string): string {
   return printable(text).replace(FALSE_SPACE, unicodeEscape);

@@ -5,7 +5,7 @@ import type { ContractProps } from '../../authoring/contract/props.js';
 import { buildXrd } from '../../authoring/contract/xrd.js';
 import type { Finding } from '../../core/findings/finding.js';
 import { isJsonObject, type FieldPath } from '../../core/model/json.js';
-import type { Xrd } from '../../core/model/objects.js';
+import { referenceableVersion, type Xrd } from '../../core/model/objects.js';
 import { pathInVersion } from '../../apiserver/definition/locate.js';
 import { isWellFormed } from '../../apiserver/definition/structure.js';
 import type { Outline } from './outline.js';
@@ -25,11 +25,12 @@ export function faultsOf(outline: Outline): Finding[] {
 }
 
 /** Differences between versions that `defineContract` allows, and that still deserve a look. */
-export function versionNotes({ spec }: Xrd, faults: readonly Finding[]): Finding[] {
+export function versionNotes(xrd: Xrd, faults: readonly Finding[]): Finding[] {
+  const { spec } = xrd;
   const note = (code: string, where: string[], field: string, message: string): Finding => {
     return { code, severity: 'warning', where: [spec.names.kind, ...where], field, message };
   };
-  const stored = spec.versions.find(({ referenceable }) => referenceable);
+  const stored = referenceableVersion(xrd);
   const isReadable = spec.versions.every(({ schema }) => isWellFormed(schema?.openAPIV3Schema ?? {}));
   const notes = spec.versions.flatMap((version) => {
     const isReported = faults.some(({ code, where }) => code === 'versions-differ' && where?.[1] === version.name);

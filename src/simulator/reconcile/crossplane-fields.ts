@@ -1,6 +1,6 @@
 // The fields of a composite resource that Crossplane owns: under `spec.crossplane`, or in `spec` itself on a legacy one.
 import { mapOf, withValue, type Json, type JsonObject } from '../../core/model/json.js';
-import type { Manifest, Xrd } from '../../core/model/objects.js';
+import { referenceableVersion, type Manifest, type Xrd } from '../../core/model/objects.js';
 import { scopeOf } from '../../apiserver/schema/index.js';
 
 /** Matches the fields of a request's `spec` that choose its Composition, which are no part of the contract. */
@@ -19,6 +19,6 @@ export function withCrossplaneField(xrd: Xrd, request: Manifest, field: string, 
 }
 
 /** The only version that the controller, and so the template, sees. */
-export function referenceableApiVersion({ spec }: Xrd): string {
-  return `${spec.group}/${(spec.versions.find((version) => version.referenceable) ?? spec.versions[0])?.name}`;
+export function referenceableApiVersion(xrd: Xrd): string {
+  return `${xrd.spec.group}/${(referenceableVersion(xrd) ?? xrd.spec.versions[0])?.name}`;
 }

@@ -1,5 +1,5 @@
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
-import type { Xrd, XrdVersion } from '../../../core/model/objects.js';
+import { referenceableVersion, type Xrd, type XrdVersion } from '../../../core/model/objects.js';
 import { jsonEqual } from '../../../core/model/json.js';
 import { crdFromXrd } from '../../../apiserver/schema/index.js';
 import { hasWebhook } from './definition.js';
@@ -13,10 +13,6 @@ export interface VersionedDifference extends Difference {
 
 export function liveVersions(xrd: Xrd): XrdVersion[] {
   return xrd.spec.versions.filter((version) => version.served || version.referenceable);
-}
-
-function storedVersion(xrd: Xrd): string | undefined {
-  return xrd.spec.versions.find((version) => version.referenceable)?.name;
 }
 
 export function compareXrdVersions(base: Xrd, head: Xrd): VersionedDifference[] {
@@ -54,7 +50,7 @@ export function compareXrdVersions(base: Xrd, head: Xrd): VersionedDifference[] 
     }));
 
   // Without a webhook, conversion only rewrites apiVersion: what is stored must fit every version that it is read as.
-  const stored = storedVersion(base);
+  const stored = referenceableVersion(base)?.name;
   const converted = liveVersions(head)
     .filter((version) => stored !== undefined && version.name !== stored && (isNew(version) || version.referenceable))
     .flatMap(({ name, referenceable }) => {

@@ -1,5 +1,5 @@
 import { formatPath, isJsonObject, jsonEqual, valueAt, type FieldPath, type Json } from '../../../core/model/json.js';
-import type { Manifest } from '../../../core/model/objects.js';
+import { referenceableVersion, type Manifest } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { schemaAt } from '../../../apiserver/schema/index.js';
 import type { LoadedPlatform } from '../../../simulator/index.js';
@@ -40,6 +40,6 @@ export function lastingDefaultOutcomes(context: Context, stated: Manifest, store
 }
 
 function contractOf(platform: LoadedPlatform, request: Manifest): OpenApiSchema {
-  const stored = platform.xrdOf(request)?.spec.versions.find(({ referenceable }) => referenceable);
-  return stored?.schema?.openAPIV3Schema ?? {};
+  const xrd = platform.xrdOf(request);
+  return (xrd && referenceableVersion(xrd)?.schema?.openAPIV3Schema) ?? {};
 }

@@ -1,6 +1,6 @@
 import { OPTIONAL_STATUS_ANNOTATION } from '../../../core/model/conventions.js';
 import { formatPath, isJsonObject, type FieldPath, type Json } from '../../../core/model/json.js';
-import type { Xrd } from '../../../core/model/objects.js';
+import { referenceableVersion, type Xrd } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { Simulation } from '../../../simulator/index.js';
 import { isHole } from '../../../core/model/differences.js';
@@ -29,7 +29,7 @@ function noteStatus(filled: Set<string>, status: Json | undefined, path: FieldPa
 
 /** The status fields of the contract that no case filled. */
 export function unfilledStatus(xrd: Xrd, filled: ReadonlySet<string>): Symptom[] {
-  const { schema } = xrd.spec.versions.find((version) => version.referenceable) ?? {};
+  const { schema } = referenceableVersion(xrd) ?? {};
   const optional = xrd.metadata.annotations?.[OPTIONAL_STATUS_ANNOTATION]?.split(',') ?? [];
   const below = (parent: OpenApiSchema | undefined, base: FieldPath): Symptom[] =>
     Object.entries(parent?.properties ?? {}).flatMap(([name, child]) => {

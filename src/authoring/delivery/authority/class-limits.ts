@@ -1,6 +1,7 @@
 import type { Finding } from '../../../core/findings/finding.js';
 import { didYouMean } from '../../../core/findings/suggest.js';
 import type { Json } from '../../../core/model/json.js';
+import { referenceableVersion } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { isNamespaced, requestResource } from '../products.js';
@@ -58,6 +59,6 @@ export function classLimit(
 }
 
 function classesAt({ xrd }: CompiledProduct, path: readonly string[]): Json[] | undefined {
-  const root = xrd.spec.versions.find(({ referenceable }) => referenceable)?.schema?.openAPIV3Schema;
+  const root = referenceableVersion(xrd)?.schema?.openAPIV3Schema;
   return ['spec', ...path].reduce<OpenApiSchema | undefined>((schema, key) => schema?.properties?.[key], root)?.enum;
 }

@@ -1,7 +1,7 @@
 import { ALLOW_DELETION_ANNOTATION, protectedWhen } from '../../../core/model/protection.js';
 import type { Finding } from '../../../core/findings/finding.js';
 import { PROTECTED_WHEN_ANNOTATION } from '../../../core/model/conventions.js';
-import { groupOf } from '../../../core/model/objects.js';
+import { groupOf, referenceableVersion } from '../../../core/model/objects.js';
 import type { CompiledProduct } from '../../compile/compiled-product.js';
 import { isNamespaced, requestResource } from '../products.js';
 import type { Settings } from '../settings.js';
@@ -57,7 +57,7 @@ export function protection(product: CompiledProduct, settings: Settings): Admiss
   if (!isNamespaced(product)) return [request];
 
   // Refusing the namespace controller comes too late: by then it is deleting what the request composed.
-  const version = spec.versions.find(({ referenceable }) => referenceable)?.name ?? '';
+  const version = referenceableVersion(product.xrd)?.name ?? '';
   const holds = `This namespace holds a protected ${kind}`;
   const namespace: AdmissionPolicy = {
     name: `protect-namespace.${metadata.name}`,

@@ -5,7 +5,7 @@ import { crdFromXrd } from '../../../apiserver/schema/index.js';
 import * as builtIn from '../../../authoring/builtin/index.js';
 import { readFiles } from '../../../core/manifests/index.js';
 import { mapOf, valueAt } from '../../../core/model/json.js';
-import { groupOf, versionOf, type Xrd, type XrdVersion } from '../../../core/model/objects.js';
+import { groupOf, referenceableVersion, versionOf, type Xrd, type XrdVersion } from '../../../core/model/objects.js';
 import type { OpenApiSchema } from '../../../core/model/openapi.js';
 import { IMPORTS } from '../../../core/project-paths.js';
 import { pascalCase, versionSuffix } from '../../codegen/names.js';
@@ -54,8 +54,8 @@ export function classesOf(cwd: string, contracts: ReadonlyMap<string, Xrd>): Cla
   };
 }
 
-function storedVersion({ spec }: Xrd): XrdVersion | undefined {
-  return spec.versions.find(({ referenceable }) => referenceable) ?? spec.versions[0];
+function storedVersion(xrd: Xrd): XrdVersion | undefined {
+  return referenceableVersion(xrd) ?? xrd.spec.versions[0];
 }
 
 export function partOf(xrd: Xrd, name: 'spec' | 'status'): OpenApiSchema {
