@@ -46,7 +46,9 @@ export const DECLARATIONS = constructSlot<Map<IConstruct, Declaration>>('declara
 export const OWNER = constructSlot<Owner>('owner');
 
 export function variantOf(construct: IConstruct): IConstruct | undefined {
-  return construct.node.scopes.find((scope) => DECLARATIONS.of(scope) !== undefined);
+  let scope: IConstruct | undefined = construct;
+  while (scope && DECLARATIONS.of(scope) === undefined) scope = scope.node.scope;
+  return scope;
 }
 
 export function declarationsOf(construct: IConstruct): Map<IConstruct, Declaration> {

@@ -1,5 +1,5 @@
 import type { ApiObject } from 'cdk8s';
-import { isExpr } from '../expr/expr.js';
+import { isExpr, isPlainObject } from '../expr/expr.js';
 
 const UNUSUAL = Symbol('unusual');
 
@@ -12,7 +12,25 @@ export function plainFields(object: ApiObject): Record<string, unknown> | undefi
   if (patches.length > 0 || process.env.CDK8S_DISABLE_SORT) return undefined;
   const fields = sorted({ ...props, metadata: undefined });
   if (fields === UNUSUAL) return undefined;
-  return Object.assign({ metadata: object.metadata.toJson() as unknown }, fields);
+  return Object.assign({ metadata: metadataOf(object) }, fields);
+}
+
+/** Most resources have only the name that the variant gives them. */
+function metadataOf({ metadata }: ApiObject): unknown {
+  const hasOnlyName = (fields: object): boolean =>
+    Object.keys(fields).every((key) => {
+      const value: unknown = Reflect.get(fields, key);
+      if (value === undefined || key === 'name' || (key === 'apiObject' && fields === metadata)) return true;
+      return key === '_additionalAttributes' ? hasOnlyName(value as object) : isEmpty(value);
+    });
+  return typeof metadata.name === 'string' && hasOnlyName(metadata) ? { name: metadata.name } : metadata.toJson();
+}
+
+function isEmpty(value: unknown): boolean {
+  return (
+    (Array.isArray(value) && value.length === 0) ||
+    (isPlainObject(value) && Object.values(value).every((field) => field === undefined))
+  );
 }
 
 function sorted(value: unknown): unknown {

@@ -10,7 +10,7 @@ import { distFromDocuments, readDist, type Dist, type Document } from '../../cor
  * released, and stays the app's warning. So does every such default when there is no readable folder to compare with.
  */
 export function checkNewFields(
-  written: Iterable<readonly [string, Uint8Array]>,
+  written: Iterable<readonly [string, Buffer]>,
   output: string,
   cwd: string,
   { owners }: Origins,
@@ -27,9 +27,9 @@ export function checkNewFields(
 }
 
 /** Parses only these: the Compositions beside them are most of the text. */
-function schemasWithDefaults([name, content]: readonly [string, Uint8Array]): Document[] {
+function schemasWithDefaults([name, content]: readonly [string, Buffer]): Document[] {
   const mayHoldOne = (text: string): boolean => text.includes('openAPIV3Schema') && /default["']?\s*:/.test(text);
-  if (!mayHoldOne(Buffer.from(content).toString('latin1'))) return [];
+  if (!mayHoldOne(content.toString('latin1'))) return [];
   return unparsedDistDocuments(content, name).flatMap(({ text, parse }) => (mayHoldOne(text) ? parse() : []));
 }
 

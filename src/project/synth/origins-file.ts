@@ -24,15 +24,16 @@ interface Stored extends Origins {
 export type Locator = (place: Pick<Finding, 'where' | 'field' | 'file'>) => SourceLine | undefined;
 
 export interface AppRun {
-  readonly written: ReadonlyMap<string, Uint8Array>;
+  readonly written: ReadonlyMap<string, Buffer>;
   readonly origins: Origins;
   /** When the app was started, in milliseconds. */
   readonly started: number;
 }
 
 /** Git may check a file out with other line ends. */
-function digestOf(content: Uint8Array): string {
-  return digest(Buffer.from(content).toString('latin1').replaceAll('\r\n', '\n'));
+function digestOf(bytes: Buffer): string {
+  if (!bytes.includes('\r\n')) return digest(bytes);
+  return digest(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
 }
 
 /** Findings are whole without their lines, so a file that cannot be read or written is no failure. */

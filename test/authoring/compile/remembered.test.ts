@@ -50,7 +50,13 @@ function run(edit: Partial<typeof FIRST> = {}): string {
       },
     });
     if (isRetired) variant.retire(disk);
-    if (isWaived) variant.waive({ code: 'secret-conflict', resource: disk, field: 'spec.writeConnectionSecretToRef', reason: 'There is one request.' });
+    if (isWaived)
+      variant.waive({
+        code: 'secret-conflict',
+        resource: disk,
+        field: 'spec.writeConnectionSecretToRef',
+        reason: 'There is one request.',
+      });
   };
   try {
     return synthesise(contract, build, { kinds }) + warn.mock.calls.join();

@@ -92,7 +92,7 @@ export function printTemplate(
   if (hasReferences) definitions.push(REFERENCES);
   if (hasUsages) definitions.push(usageTemplate(usageScope(variant, analysis)));
   // The last action trims the newline after it, which YAML needs to write the template as a plain block.
-  return `${own}${SHARED_PART}${[...new Set(definitions)].join('')}${report.replace(/ }}$/, ' -}}')}\n`;
+  return [own, SHARED_PART, ...new Set(definitions), report.replace(/ }}$/, ' -}}'), '\n'].join('');
 }
 
 function canBeWithheld({ createWhen, dependsOn, body }: ResourceModel): boolean {
