@@ -5,6 +5,7 @@ import type { Snapshot } from '../snapshots/snapshot.js';
 import type { Surroundings } from '../snapshots/open.js';
 import type { Installed } from '../../../simulator/platform/load.js';
 import { installedOn } from '../platforms.js';
+import { comparingStages } from '../reach/ahead.js';
 import type { Sides } from '../sides.js';
 import { BaseMemory } from './base-memory.js';
 import { withConflicts } from './claims.js';
@@ -13,6 +14,8 @@ import { traceRemembering } from './remembered.js';
 import type { RequestPair } from './requests.js';
 import { refusalAsNew } from './run.js';
 import { tracer, type Traced, type Tracer } from './tracer.js';
+
+const REQUESTS_PER_THREAD = 250;
 
 /** Where another thread finds the schemas and the base's history. */
 export interface Origin extends Surroundings {
@@ -54,16 +57,20 @@ export async function traceAll(
   // A request may run an earlier state of the base, so its name counts.
   const memory = BaseMemory.of(platforms, `runs on ${origin.base}`);
   const run = traceRemembering(platforms, origin.base, (jobs) => {
+    const makeTracer = (): Tracer => {
+      const plain = tracer(platforms, () => base.earlierDists(), memory);
+      return jobs.length < 2 * REQUESTS_PER_THREAD ? plain : comparingStages(platforms, plain);
+    };
     // Made once the other threads have started.
     let trace: Tracer | undefined;
     return shareWork<Assignment, Traced>({
       jobs: jobs.length,
-      jobsPerThread: 250,
+      jobsPerThread: REQUESTS_PER_THREAD,
       entry: new URL('./trace-worker.js', import.meta.url),
       data: { origin, installed, pairs: jobs },
       run: (job, before) => {
         onProgress(`Simulating request ${before + 1} of ${jobs.length}`);
-        trace ??= tracer(platforms, () => base.earlierDists(), memory);
+        trace ??= makeTracer();
         return trace(jobs[job] as RequestPair);
       },
     });

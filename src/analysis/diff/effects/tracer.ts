@@ -5,6 +5,7 @@ import type { Manifest } from '../../../core/model/objects.js';
 import { assumedReferences, stepsLeftOut, type LoadedPlatform } from '../../../simulator/index.js';
 import type { Snapshot } from '../snapshots/snapshot.js';
 import { changedSelectable, configsGiven } from '../reach/selected-configs.js';
+import type { StageResult } from '../reach/stages.js';
 import { watchBranches } from '../reach/taken.js';
 import type { Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
@@ -33,6 +34,8 @@ export interface Traced {
   readonly branches: readonly string[];
   /** The EnvironmentConfigs that it read, if the change is to one that a selector may match. */
   readonly selected: readonly string[];
+  /** Its stages by `stageKey`, if they have been compared ahead. */
+  readonly stages?: ReadonlyMap<string, StageResult>;
 }
 
 const DESCRIBE_IT = 'A change to it is not followed. Add it to the requests, or to the environment file.';

@@ -1,17 +1,17 @@
 // A template can keep what a request at rest has, and still do something else while it is created or a resource fails.
 import { changedFields, type FieldChange } from '../../../core/model/differences.js';
 import { formatPath, jsonEqual, valueAt, type JsonObject } from '../../../core/model/json.js';
-import type { Composition, Manifest } from '../../../core/model/objects.js';
+import type { Manifest } from '../../../core/model/objects.js';
 import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
 import { Simulation, type LoadedPlatform } from '../../../simulator/index.js';
 import { conditionsOf } from '../../../simulator/reconcile/conditions.js';
-import { Reach } from '../../reach/branches.js';
 import { workOn, type BaseMemory, type OnBase } from '../effects/base-memory.js';
 import { isOrderingUsage } from '../effects/resources.js';
 import { fatalIn, orFailure, settle } from '../effects/run.js';
 import { declaredStatus } from '../effects/states.js';
 import { asStored } from '../effects/update.js';
 import type { Sides } from '../sides.js';
+import type { Side } from '../snapshots/snapshot.js';
 import type { Revision } from './taken.js';
 
 const MOST_NAMED = 5;
@@ -20,22 +20,36 @@ const MOST_ROUNDS = 12;
 /** What is compared of a request: for each part, its name in a message and its content. */
 type Parts = ReadonlyMap<string, JsonObject>;
 
-/** Takes requests through the stages of their life, before and after a change, and records the branches on the way. */
+export interface StageResult {
+  readonly difference?: string;
+  /** The keys of the branches that were taken on the way. */
+  readonly branches: readonly string[];
+}
+
+/** Stands for all that the result of `differenceFor` depends on, between two given platforms. */
+export function stageKey({ head }: Sides<Revision>, request: Manifest): string {
+  return `${head.composition.metadata.name} ${JSON.stringify(request)}`;
+}
+
+/** Takes requests through the stages of their life, before and after a change. */
 export class StageComparison {
-  readonly reach: Sides<Reach> = { base: new Reach(), head: new Reach() };
+  readonly #taken: Sides<Set<object>> = { base: new Set(), head: new Set() };
   readonly #platforms: Sides<LoadedPlatform>;
-  readonly #composition: Composition;
   readonly #onBase: OnBase;
 
-  constructor({ base, head }: Sides<Revision>, memory?: BaseMemory) {
-    this.#platforms = { base: this.reach.base.watching(base.platform), head: this.reach.head.watching(head.platform) };
-    this.#composition = base.composition;
+  constructor(
+    private readonly revisions: Sides<Revision>,
+    memory?: BaseMemory,
+  ) {
+    const watched = (side: Side): LoadedPlatform =>
+      revisions[side].platform.watchedBy((id) => this.#taken[side].add(id));
+    this.#platforms = { base: watched('base'), head: watched('head') };
     this.#onBase = workOn(this.#platforms.base, memory);
   }
 
   /** Says at which stage the request first differs, and in what. */
-  differenceFor(request: Manifest): string | undefined {
-    const found = orFailure(() => {
+  differenceFor(request: Manifest): StageResult {
+    return this.#resultOf(() => {
       const created = this.#created(request);
       const settled = created.after('settled', settle);
       // One that cannot be composed on either side has no stages.
@@ -45,32 +59,40 @@ export class StageComparison {
         whileCreated(created) ??
         afterFault('it differs while its resources fail', settled, (run, key) => run.unready(key).fail(key)) ??
         // Mode Resources keeps whatever it has once written, which no pipeline does.
-        (isResourcesMode(this.#composition)
+        (isResourcesMode(this.revisions.base.composition)
           ? undefined
           : afterFault('it differs while its resources report nothing', settled, (run, key) =>
               run.lose(key, ['status']).lose(key, ['connectionDetails']),
             ))
       );
     });
-    return typeof found === 'string' ? found : undefined;
   }
 
   /** For a request on which the change has an effect: what it still has afterwards, and would not get if it were new. */
-  leftOverFor(request: Manifest): string | undefined {
-    const found = orFailure(() => {
+  leftOverFor(request: Manifest): StageResult {
+    return this.#resultOf(() => {
       const [before, anew] = this.#created(request).after('settled', settle).runs;
       const live = settle(before.fork().usePlatform(this.#platforms.head)).simulation;
       if (fatalIn(live)) return undefined;
       const named = nameDifferences([live, anew], (_, { to }) => to !== undefined && to !== null);
       return named && `Beyond its effects, a live request keeps what the same request created anew lacks: ${named}.`;
     });
-    return typeof found === 'string' ? found : undefined;
+  }
+
+  #resultOf(compare: () => string | undefined): StageResult {
+    const found = orFailure(compare);
+    const branches: string[] = [];
+    for (const side of ['base', 'head'] as const) {
+      for (const [{ id }, key] of this.revisions[side].keys) if (this.#taken[side].has(id)) branches.push(key);
+      this.#taken[side].clear();
+    }
+    return { difference: typeof found === 'string' ? found : undefined, branches };
   }
 
   #created(request: Manifest): Stage {
     const { base, head } = this.#platforms;
     const start = (platform: LoadedPlatform): Simulation =>
-      new Simulation(platform, request, { variant: this.#composition.metadata.name });
+      new Simulation(platform, request, { variant: this.revisions.base.composition.metadata.name });
     const way = JSON.stringify(request);
     // The head starts where the base is installed too, so that the providers report the same to both.
     return new Stage(this.#onBase, way, [this.#onBase(() => way, start), start(base).usePlatform(head)]);

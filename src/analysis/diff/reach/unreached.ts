@@ -16,8 +16,8 @@ import { NEW_REQUESTS_DIFFER, type Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import { takenInPassing } from './passing.js';
 import { editedWithoutEffect, selectsOtherwise, type Touched } from './same-values.js';
-import { StageComparison } from './stages.js';
-import { changedBranches, takenBy, type Revision } from './taken.js';
+import { StageComparison, stageKey, type StageResult } from './stages.js';
+import { changedBranches, isTaken, takenBy, type Revision } from './taken.js';
 
 /** What one set of requests reached of a changed Composition. */
 export interface CompositionReach {
@@ -28,10 +28,12 @@ export interface CompositionReach {
   /** Some on which it has none. */
   readonly unaffected: readonly Manifest[];
   readonly touched: readonly Touched[];
+  /** The comparisons of stages that have been made already, by `stageKey`. */
+  readonly compared: ReadonlyMap<string, StageResult>;
 }
 
 const MOST_NAMED = 5;
-const MOST_SAMPLES = 12;
+export const MOST_SAMPLES = 12;
 const MOST_UNAFFECTED = 36;
 
 export function reachOfEach(
@@ -40,15 +42,13 @@ export function reachOfEach(
   traced: readonly Traced[],
 ): Map<string, CompositionReach> {
   const taken = takenBy(traced);
+  const compared = new Map(traced.flatMap(({ stages = [] }) => [...stages]));
   return new Map(
     changed.map((revisions) => {
       const { composition, platform } = revisions.head;
       const kinds = requestKinds(platform, composition);
-      const variants = [revisions.base.composition, composition].map(variantName);
-      const own = traced.filter(
-        ({ subject }) => kinds.includes(subject.product) && variants.includes(subject.variant ?? ''),
-      );
-      const affected = own.filter(({ outcomes, extraOutcomes }) => ![...outcomes, ...extraOutcomes].every(onlyOrders));
+      const own = traced.filter(isRequestOf(revisions));
+      const affected = own.filter(isAffected);
       const names = new Set(affected.map(({ subject }) => subject.name));
       const requests = pairs.flatMap(({ name, head }) =>
         head && kinds.includes(head.kind) && names.has(name) ? [head] : [],
@@ -65,13 +65,27 @@ export function reachOfEach(
         .flatMap(({ outcomes, extraOutcomes }) => [...outcomes, ...extraOutcomes])
         .map(({ key, field = '' }): Touched => [key, field]);
       const touched = [...new Map(fields.map((it) => [it.join(' '), it])).values()];
-      return [composition.metadata.name, { revisions, taken, samples, unaffected, touched }];
+      return [composition.metadata.name, { revisions, taken, samples, unaffected, touched, compared }];
     }),
   );
 }
 
-function onlyOrders({ apiVersion, risky }: Outcome): boolean {
-  return apiVersion === USAGE_API_VERSION && !risky;
+export function isRequestOf({ base, head }: Sides<Revision>): (request: Traced) => boolean {
+  const kinds = requestKinds(head.platform, head.composition);
+  const variants = [base.composition, head.composition].map(variantName);
+  return ({ subject }) => kinds.includes(subject.product) && variants.includes(subject.variant ?? '');
+}
+
+export function isAffected({ outcomes, extraOutcomes }: Traced): boolean {
+  const onlyOrders = ({ apiVersion, risky }: Outcome): boolean => apiVersion === USAGE_API_VERSION && !risky;
+  return !outcomes.every(onlyOrders) || !extraOutcomes.every(onlyOrders);
+}
+
+/** Mode Resources leaves on a live request whatever it once wrote, so there any change may show only on a new one. */
+export function mayDifferInStages({ base, head }: Sides<Revision>): boolean {
+  return (
+    changedBranches(base, head).length + changedBranches(head, base).length > 0 || isResourcesMode(base.composition)
+  );
 }
 
 /** Why a changed Composition is not judged. `differs` says that a request was seen to differ at some stage. */
@@ -119,32 +133,28 @@ function doubtOfValues(revisions: Sides<Revision>, touched: readonly Touched[]):
   };
 }
 
-function doubtOf(
-  { revisions, taken, samples, unaffected: others }: CompositionReach,
-  memory?: BaseMemory,
-): Doubt | undefined {
+function doubtOf(reach: CompositionReach, memory?: BaseMemory): Doubt | undefined {
+  const { revisions, samples, compared } = reach;
   const { base, head } = revisions;
   const changed = { base: changedBranches(base, head), head: changedBranches(head, base) };
   const stages = new StageComparison(revisions, memory);
-  const openOn = (side: keyof Sides<unknown>): StepBranch[] => {
-    const isReached = (branch: StepBranch): boolean =>
-      (taken.has(revisions[side].keys.get(branch) ?? '') || stages.reach[side].has({ ...branch, parent: undefined })) &&
-      (!branch.parent || isReached(branch.parent));
-    return changed[side].filter((branch) => !isReached(branch));
+  const taken = new Set(reach.taken);
+  const openOn = (side: keyof Sides<unknown>): StepBranch[] =>
+    changed[side].filter((branch) => !isTaken(branch, revisions[side], taken));
+  const doubtIn = ({ difference, branches }: StageResult): Doubt | undefined => {
+    for (const key of branches) taken.add(key);
+    return difference === undefined ? undefined : { message: difference, differs: true };
   };
-  // Mode Resources leaves on a live request whatever it once wrote, so there any change may show only on a new one.
-  const mayDiffer = changed.head.length + changed.base.length > 0 || isResourcesMode(base.composition);
-  const unaffected = mayDiffer ? others : [];
-  for (const [at, request] of unaffected.entries()) {
+  for (const [at, request] of (mayDifferInStages(revisions) ? reach.unaffected : []).entries()) {
     // Further ones are for branches that only some requests wait in.
     if (at >= MOST_SAMPLES && (samples.length > 0 || openOn('head').every(({ onlyFails }) => onlyFails))) break;
-    const message = stages.differenceFor(request);
-    if (message !== undefined) return { message, differs: true };
+    const doubt = doubtIn(compared.get(stageKey(revisions, request)) ?? stages.differenceFor(request));
+    if (doubt) return doubt;
   }
   // Patches can leave a value, or a whole resource, to a live request alone.
   for (const request of patchSources(head.composition).length > 0 ? samples.slice(0, MOST_SAMPLES) : []) {
-    const message = stages.leftOverFor(request);
-    if (message !== undefined) return { message, differs: true };
+    const doubt = doubtIn(stages.leftOverFor(request));
+    if (doubt) return doubt;
   }
   const unreachedOn = (side: keyof Sides<unknown>): Unreached[] => {
     const own = revisions[side];
