@@ -1,4 +1,5 @@
 import { branchesOf, type TemplateBranch } from './branches/branches.js';
+import { comparisonsOf, type Comparison } from './branches/comparisons.js';
 import { Fault, ROOT_TEMPLATE, TemplateError } from './error.js';
 import { compileBody, type Body } from './compile/statements.js';
 import type { MissingKey } from './evaluate/fields.js';
@@ -23,6 +24,8 @@ export interface Template {
   print(data: unknown, options?: ExecuteOptions): readonly string[];
   /** Its `if`, `with` and `range` bodies, its named templates, and the values that a `ternary` or a table picks from. */
   branches(): readonly TemplateBranch[];
+  /** The fields of its data that it tests, and the constants that it compares them with. */
+  comparisons(): readonly Comparison[];
 }
 
 const MISSING_KEY = new Map<string, MissingKey>([
@@ -108,6 +111,7 @@ export function parseTemplate(text: string, { delims, options }: ParseOptions = 
   let branches: TemplateBranch[] | undefined;
   return {
     branches: () => (branches ??= branchesOf(templates)),
+    comparisons: () => comparisonsOf(templates.values()),
     print,
     execute: (data, given) => joinParts(print(data, given)),
   };

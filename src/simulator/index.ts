@@ -6,7 +6,7 @@ export { selectComposition } from './platform/selection.js';
 export { Simulation, type Convergence, type SimulationOptions } from './reconcile/simulation.js';
 export type { Reconcile } from './reconcile/result.js';
 export type { Live, Override } from './reconcile/live.js';
-export { assumedReferences, stepsLeftOut } from './reconcile/unjudged.js';
+export { assumedReferences, assumedValues, stepsLeftOut } from './reconcile/unjudged.js';
 export { planPipeline, skippedSteps } from './functions/index.js';
 export type { Teardown } from './reconcile/teardown.js';
 export { isUsage } from './reconcile/usages.js';

@@ -150,7 +150,7 @@ function starter(live: LiveState): Begin | undefined {
       ),
     );
     const platform = new LoadedPlatform({ xrds: defined, compositions, schemas, installedFunctions, environment });
-    return new Simulation(platform, resumed, { admitted: true, overrides }).observe(observed);
+    return new Simulation(platform, resumed, { admitted: true, overrides, keepsPlaceholders: true }).observe(observed);
   };
 }
 

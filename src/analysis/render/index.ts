@@ -5,6 +5,7 @@ import { describeObject, type Manifest } from '../../core/model/objects.js';
 import { DEFAULT_DIST } from '../../core/project-paths.js';
 import {
   assumedReferences,
+  assumedValues,
   requestTree,
   Simulation,
   simulationFindings,
@@ -97,6 +98,7 @@ function renderOn(
       ...missingValueWarnings(simulation),
       ...claimSecretWarning(simulation),
       ...assumedReferences(simulation, 'To render with the real one, add its manifest to the environment file.'),
+      ...assumedValues(simulation),
       ...stepsLeftOut(simulation),
       ...remarks,
     ],

@@ -50,7 +50,8 @@ export function loadPlatform(source: PlatformSource = DEFAULT_DIST, options: Pla
         message: 'The `cloud` option takes the `cloud` of another simulation.',
       });
     }
-    const core = new Core(loaded, requestOf(request, cwd), { cloud, variant, cluster });
+    // A test gives the values that its template waits for, and may check what happens without them.
+    const core = new Core(loaded, requestOf(request, cwd), { cloud, variant, cluster, keepsPlaceholders: true });
     const stepper = new Stepper(core);
     for (const [key, values] of Object.entries(overrides)) stepper.override(key, values);
     return [stepper, core];

@@ -1,7 +1,9 @@
-import { describeObject } from '../../core/model/objects.js';
+import { READINESS_ANNOTATION } from '../../core/model/conventions.js';
+import { annotationsOf, describeObject } from '../../core/model/objects.js';
 import { isAssumed, referencedObjects } from '../../simulator/reconcile/references.js';
 import { requestTree, type Member, type Reconcile, type Simulation } from '../../simulator/index.js';
 import { checkAdmission } from './checks/admission.js';
+import { awaitedValueFix, reportAssumed } from './checks/awaited.js';
 import { checkChanges } from './checks/changes.js';
 import { checkApplied, checkSettled } from './checks/providers.js';
 import { reportUnstable } from './checks/stability.js';
@@ -27,10 +29,27 @@ function placeOfPatch(message: string): string | undefined {
   return /^.*?the patch \S+/s.exec(message)?.[0];
 }
 
-function waitingFix(last: Reconcile | undefined): string {
+function waitingFix(simulation: Simulation): string {
+  const { last } = simulation;
   const madeUp = (last ? referencedObjects(last) : []).filter(isAssumed).map((object) => describeObject(object));
-  if (madeUp.length === 0) return 'Check what the template waits for.';
+  if (madeUp.length === 0) return awaitedValueFix(simulation, []) ?? 'Check what the template waits for.';
   return `Airframe made up ${madeUp.join(' and ')}. If the template reads a key of its data, add an example of that kind with that key to the environment file.`;
+}
+
+function unreadyFix(simulation: Simulation, unready: readonly string[]): string {
+  const [key = ''] = unready;
+  const live = simulation.resources.get(key);
+  const hasRule = live !== undefined && annotationsOf(live.desired)[READINESS_ANNOTATION] !== undefined;
+  const awaited = awaitedValueFix(simulation, [key]);
+  if (hasRule) return awaited ?? 'Its readyWhen never holds. Check the fields and the conditions that it names.';
+  if (isCompiled(simulation))
+    return "If its kind has no Ready condition, use readyWhen, or declare its `readiness` in the Platform's kinds.";
+  const mark = 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.';
+  if (awaited === undefined) return mark;
+  // A template that says False has a rule of its own. One that says nothing may only have forgotten to.
+  const result = simulation.last?.runs.at(-1)?.result;
+  const isJudged = result && 'desired' in result && result.desired.resources.get(key)?.ready === 'False';
+  return isJudged ? awaited : `${mark} ${awaited}`;
 }
 
 export function reportFatal(trial: Trial, member: Member, { fatal }: Reconcile): void {
@@ -57,6 +76,7 @@ export function convergeChecked(trial: Trial, simulation: Simulation, check: Che
       if (!stable) continue;
       reportFatal(trial, member, last);
       checkSettled(trial, member);
+      reportAssumed(trial, member);
     }
     if (!stable) history?.push(simulation.fork());
   };
@@ -93,12 +113,7 @@ export function checkReady(trial: Trial, simulation: Simulation): boolean {
     code: 'never-ready',
     message: 'The request settles without becoming Ready, although every provider has done its part.',
     found: live?.report?.refusal ?? said,
-    fix:
-      unready.length === 0
-        ? waitingFix(last)
-        : isCompiled(member.simulation)
-          ? "If its kind has no Ready condition, use readyWhen, or declare its `readiness` in the Platform's kinds."
-          : 'Mark each resource ready: by its annotation, or by function-auto-ready if it has a Ready condition.',
+    fix: unready.length === 0 ? waitingFix(member.simulation) : unreadyFix(member.simulation, unready),
   };
   const waiting = wait && {
     key: wait.key,

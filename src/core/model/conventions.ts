@@ -53,5 +53,8 @@ export const OPTIONAL_STATUS_ANNOTATION = 'airframe/optional-status';
 /** Composed resource annotation: `custom` where the variant replaced the readiness rule of the kind. */
 export const READINESS_ANNOTATION = 'airframe/readiness';
 
+/** Composed resource annotation: a JSON object of status fields, with the value that a simulated provider reports. */
+export const ASSUMED_STATUS_ANNOTATION = 'airframe/assumed-status';
+
 /** XRD and Composition annotation: a JSON list of the findings of `verify` that are accepted, each with its reason. */
 export const WAIVERS_ANNOTATION = 'airframe/waivers';

@@ -26,18 +26,29 @@ export interface PipelineFunction {
   branches?(step: PipelineStep): readonly StepBranch[];
   /** What the step needs of the statuses that it reads. Made-up values are chosen to meet that. */
   expectations?(step: PipelineStep): readonly Expectation[];
+  /** What the step only may need: the values that it compares statuses with. Trial runs find those that it waits for. */
+  comparisons?(step: PipelineStep): readonly Expectation[];
   /** Throws a `Fatal` where the real function returns one. It changes no argument, as it may be called with them again. */
   run(context: StepContext, step: PipelineStep, before: DesiredState): StepResult;
 }
 
 /** What a step needs of one field of a composed resource's status. */
 export interface Expectation {
-  readonly key: string;
+  /** Absent for a template, whose text does not say which resource it means. */
+  readonly key?: string;
   /** At `status.conditions`, the one candidate is a condition that must be among them. */
   readonly path: FieldPath;
   readonly accepts: (value: Json) => boolean;
   /** Values that it may accept, the plainest first. `text` is what would otherwise be made up. */
   readonly candidates: (text: string) => Iterable<Json>;
+  /** The value that a template compares the field with. It is reported only if the template turns out to wait for it. */
+  readonly awaited?: Json;
+  /** The template only takes the field for true or false, which any made-up value but a boolean passes. */
+  readonly isFlag?: boolean;
+}
+
+export function exactly(wanted: Json): Pick<Expectation, 'accepts' | 'candidates'> {
+  return { accepts: (value) => value === wanted, candidates: () => [wanted] };
 }
 
 export interface PlannedStep {

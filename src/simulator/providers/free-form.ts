@@ -5,7 +5,7 @@ import type { Manifest } from '../../core/model/objects.js';
 import { schemaAt } from '../../apiserver/schema/index.js';
 import { builtinStatus } from './builtin-status.js';
 import { writesConnectionSecret } from '../reconcile/connection-details.js';
-import { expectedValues } from './expected.js';
+import { expectedValues, revisionsOf } from './expected.js';
 import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
 import { jsonPlaceholder, jsonTextsFor, parsedFieldsOf } from './json-texts.js';
 import { liveOf, type Invented } from '../reconcile/live.js';
@@ -56,15 +56,12 @@ export function fillFreeForm(world: World, given: State, reportsChanged: boolean
   if (!composition || (!reportsChanged && given.probed?.stated === given.stated && given.probed.platform === platform))
     return given;
   const probed = { stated: given.stated, platform };
-  const current =
-    platform.compositions.find(({ metadata }) => metadata.name === composition.metadata.name) ?? composition;
+  const [first, current = first] = revisionsOf(world, composition);
   const parsed = parsedFieldsOf(current);
   const jsonTexts = (parsed.size === 0 ? [] : [...given.resources]).flatMap(([key, live]) =>
     platform.xrdOf(live.stored) ? [] : jsonTextsFor(live, parsed).map((text) => ({ key, ...text })),
   );
-  // A provider does not change with the Composition, so it also reports what the first revision expected of it.
-  const first = world.history[0]?.compositions.find(({ metadata }) => metadata.name === current.metadata.name);
-  const informed = first && first !== current ? withGuesses(given, expectedValues(platform, first, given)) : given;
+  const informed = first !== current ? withGuesses(given, expectedValues(platform, first, given)) : given;
   const state = withGuesses(informed, [...jsonTexts, ...expectedValues(platform, current, informed)]);
   const freeForm = new Map<string, FreeFormParts>();
   for (const [key, live] of state.resources) {
@@ -139,7 +136,11 @@ function deepest(guesses: readonly Guess[]): Guess[] {
 }
 
 /** Adds guesses to what providers report. With `freeForm` it is for a trial run: no faults, and no empty map. */
-function withGuesses(state: State, guesses: readonly Guess[], freeForm?: ReadonlyMap<string, FreeFormParts>): State {
+export function withGuesses(
+  state: State,
+  guesses: readonly Guess[],
+  freeForm?: ReadonlyMap<string, FreeFormParts>,
+): State {
   if (guesses.length === 0 && !freeForm) return state;
   const resources = new Map(state.resources);
   for (const [key, { desired, stored, report }] of state.resources) {
@@ -148,7 +149,9 @@ function withGuesses(state: State, guesses: readonly Guess[], freeForm?: Readonl
     const padding = roots.flatMap((root): Invented[] => (root ? [{ path: [...root, TRIAL_KEY], value: '' }] : []));
     const added = [
       ...padding,
-      ...guesses.filter((guess) => guess.key === key).map(({ path, value, meets }) => ({ path, value, meets })),
+      ...guesses
+        .filter((guess) => guess.key === key)
+        .map(({ path, value, meets, awaited }) => ({ path, value, meets, awaited })),
     ];
     if (!report || added.length === 0) continue;
     const fault = state.faults.get(key);

@@ -3,6 +3,7 @@ import { isManaged } from '../../core/kinds/index.js';
 import { memoized } from '../../core/memo.js';
 import { jsonEqual, mapOf, type JsonObject } from '../../core/model/json.js';
 import { groupKindOf, nameOf, namespaceOf, type Manifest } from '../../core/model/objects.js';
+import { withAwaitedValues } from './awaited.js';
 import { builtinStatus } from './builtin-status.js';
 import { AVAILABLE, generationOf, SYNCED, withConditions } from '../reconcile/conditions.js';
 import { connectionDetailsOf, withPassword, writesConnectionSecret } from '../reconcile/connection-details.js';
@@ -66,7 +67,8 @@ export function provide(
   }
   const next =
     resources || nested ? { ...state, resources: resources ?? state.resources, nested: nested ?? state.nested } : state;
-  return { state: fillFreeForm(world, next, resources !== undefined), cloud };
+  const answered = fillFreeForm(world, next, resources !== undefined);
+  return { state: answered.resources === state.resources ? withAwaitedValues(world, answered) : answered, cloud };
 }
 
 const withReport = memoized(

@@ -49,6 +49,8 @@ export interface Invented {
   readonly value: Json;
   /** The field of which a step expected it. */
   readonly meets?: string;
+  /** What a template waited for. A resource that is not ready does not report it. */
+  readonly awaited?: { readonly path: FieldPath; readonly awaited?: Json };
 }
 
 /** A composed resource that exists. */
@@ -138,12 +140,14 @@ export function liveOf(
   let reported: JsonObject = {};
   if (report?.status) reported.status = report.status;
   if (report?.connectionDetails) reported.connectionDetails = report.connectionDetails;
-  for (const { path, value, meets } of report?.invented ?? [])
+  for (const { path, value, meets, awaited } of report?.invented ?? []) {
+    if (awaited && fault?.unready) continue;
     reported = withValue(
       reported,
       path,
       meets === 'conditions' ? [...listOf(valueAt(reported, path)), ...listOf(value)] : value,
     );
+  }
   for (const override of (report && fault?.overrides) ?? [])
     reported = merged(reported, JSON.parse(JSON.stringify(override)) as JsonObject, true);
   if (fault?.failure !== undefined || fault?.unready)

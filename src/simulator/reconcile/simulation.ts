@@ -30,6 +30,8 @@ export interface SimulationOptions extends RequestOptions {
   /** Another name is another control plane, with other UIDs, generated names and passwords. */
   readonly cluster?: string;
   readonly overrides?: Readonly<Record<string, Override>>;
+  /** Providers never report a value just because a template waits for it. @default false */
+  readonly keepsPlaceholders?: boolean;
   /** @default our interpreter */
   readonly engine?: TemplateEngine;
   readonly onMissingKey?: (read: MissingRead) => void;
@@ -64,11 +66,18 @@ export class Simulation {
       [this.#world, this.#snapshot] = [source, start as Snapshot];
       return;
     }
-    const { cluster = 'default', cloud = new Cloud(), engine, onMissingKey, overrides = {} } = options;
+    const {
+      cluster = 'default',
+      cloud = new Cloud(),
+      engine,
+      onMissingKey,
+      keepsPlaceholders,
+      overrides = {},
+    } = options;
     const stated = start as Manifest;
     const simulate: World['simulate'] = (platform, other, variant) =>
-      new Simulation(platform, other, { cluster, variant });
-    this.#world = { platform: source, history: [source], cluster, simulate, engine, onMissingKey };
+      new Simulation(platform, other, { cluster, variant, keepsPlaceholders });
+    this.#world = { platform: source, history: [source], cluster, simulate, engine, onMissingKey, keepsPlaceholders };
     const request = withVariant(source, createRequest(this.#world, stated, options.admitted), options.variant);
     this.#snapshot = { state: initialState(stated, request), cloud };
     for (const [key, override] of Object.entries(overrides)) this.override(key, override);
@@ -127,7 +136,7 @@ export class Simulation {
     );
   }
 
-  fork(hooks?: Pick<SimulationOptions, 'engine' | 'onMissingKey'>): Simulation {
+  fork(hooks?: Pick<SimulationOptions, 'engine' | 'onMissingKey' | 'keepsPlaceholders'>): Simulation {
     return new Simulation(hooks ? { ...this.#world, ...hooks } : this.#world, this.#snapshot);
   }
 

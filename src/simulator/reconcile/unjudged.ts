@@ -1,6 +1,8 @@
 import type { Finding } from '../../core/findings/finding.js';
+import { formatPath, type FieldPath } from '../../core/model/json.js';
 import { describeObject } from '../../core/model/objects.js';
 import { skippedSteps } from '../functions/index.js';
+import { describeAwaited } from '../providers/expected.js';
 import { requestTree } from './outcome-findings.js';
 import { isAssumed, referencedObjects } from './references.js';
 import type { Simulation } from './simulation.js';
@@ -15,6 +17,36 @@ export function assumedReferences(root: Simulation, fix: string): Finding[] {
       message: `${describeObject(object)} is read but not described, so Airframe made one up.`,
       fix,
     }));
+}
+
+interface Assumption extends Pick<Finding, 'code' | 'severity' | 'message' | 'fix'> {
+  readonly key: string;
+  readonly path: FieldPath;
+}
+
+/** The values that a request's own resources report only because its templates wait for them. */
+export function assumedIn({ resources }: Simulation): Assumption[] {
+  const found: Assumption[] = [];
+  for (const [key, { stored, report }] of resources) {
+    for (const { awaited } of report?.invented ?? []) {
+      if (!awaited) continue;
+      const message = `Airframe assumes that the ${stored.kind} reports ${describeAwaited(awaited)}, which the template waits for.`;
+      const fix = 'Compare it with the status of a live resource.';
+      found.push({ code: 'readiness-assumed', severity: 'warning', key, path: awaited.path, message, fix });
+    }
+  }
+  return found;
+}
+
+/** Names each of those values, in nested requests too. */
+export function assumedValues(root: Simulation): Finding[] {
+  return requestTree(root).flatMap(({ keys, simulation }) =>
+    assumedIn(simulation).map(({ key, path, ...finding }) => ({
+      ...finding,
+      where: [...keys, key],
+      field: formatPath(path),
+    })),
+  );
 }
 
 /** Names each step that a simulation left out, in nested requests too. */

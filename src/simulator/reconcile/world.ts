@@ -34,6 +34,8 @@ export interface World {
   readonly composedConfigs?: readonly Manifest[];
   /** What has gone of each object that a `Reference` reads. */
   readonly lostReferences?: 'object' | 'status';
+  /** Providers never report a value just because a template waits for it. */
+  readonly keepsPlaceholders?: boolean;
   readonly engine?: TemplateEngine;
   readonly onMissingKey?: (read: MissingRead) => void;
 }

@@ -86,6 +86,27 @@ describe('a Composition of patches', () => {
     await expect(adopted.code('site/site-function.ts')).toMatchFileSnapshot('expected/site-function.txt');
   }, 240_000);
 
+  it('still becomes Ready in the simulator by its readiness checks', async () => {
+    const readinessChecks = [
+      { type: 'MatchString', fieldPath: 'status.atProvider.state', matchString: 'Running' },
+      { type: 'MatchTrue', fieldPath: 'status.atProvider.open' },
+      { type: 'MatchFalse', fieldPath: 'status.atProvider.busy' },
+      { type: 'MatchInteger', fieldPath: 'status.atProvider.nodes', matchInteger: 3 },
+      { type: 'MatchCondition', matchCondition: { type: 'Attached', status: 'True' } },
+    ];
+    const resources = [part('server', {}, [report('status.atProvider.id', 'status.id')], { readinessChecks })];
+    const request = { apiVersion: `${GROUP}/v1`, kind: 'Site', metadata: { name: 'one' }, spec: {} };
+    const adopted = await adopt([SMALL, composition('site', 'Site', 'resources', { resources })]);
+    expect([adopted.extents, adopted.differences, adopted.unjudged]).toEqual([['whole'], [], []]);
+    await inProcess()('products/main.ts', { cwd: adopted.cwd, env: {} } as any);
+    writeFileSync(join(adopted.cwd, 'one.yaml'), yamlOf([request]));
+    const { stdout } = await airframe(['render', 'one.yaml', '--dist', 'products/dist', '--format', 'json'], {
+      cwd: adopted.cwd,
+    });
+    const codes = JSON.parse(stdout).findings.map(({ code }: any) => code);
+    expect(codes.filter((code: string) => code !== 'no-schema')).toEqual(Array(5).fill('readiness-assumed'));
+  });
+
   it("keeps users' text as text", async () => {
     const fields = Object.fromEntries(HOSTILE.map((word, at) => [`field${at} ${word}`, word]));
     const patches = HOSTILE.flatMap((word, at) => [

@@ -2,7 +2,7 @@ import type { Finding } from '../../../core/findings/finding.js';
 import { variantName } from '../../../core/manifests/index.js';
 import { jsonEqual } from '../../../core/model/json.js';
 import type { Manifest } from '../../../core/model/objects.js';
-import { assumedReferences, stepsLeftOut, type LoadedPlatform } from '../../../simulator/index.js';
+import { assumedReferences, assumedValues, stepsLeftOut, type LoadedPlatform } from '../../../simulator/index.js';
 import type { Snapshot } from '../snapshots/snapshot.js';
 import { changedSelectable, configsGiven } from '../reach/selected-configs.js';
 import type { StageResult } from '../reach/stages.js';
@@ -76,7 +76,11 @@ export function tracer(
       claim: (live, next) => {
         claims ??= pair.derived ? [] : claimsOf(live, next);
         if (selectable.size > 0) selected.push(...(live ? configsGiven(live) : []), ...configsGiven(next));
-        warnings.push(...stepsLeftOut(next), ...(pair.derived ? [] : assumedReferences(next, DESCRIBE_IT)));
+        warnings.push(
+          ...stepsLeftOut(next),
+          ...assumedValues(next),
+          ...(pair.derived ? [] : assumedReferences(next, DESCRIBE_IT)),
+        );
       },
       warn: (warning) => warnings.push({ severity: 'warning', ...warning }),
       holdBack: (composition, reason) => holds.set(composition, reason),

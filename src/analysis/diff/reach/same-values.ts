@@ -1,9 +1,10 @@
 // Edits whose result depends on the value that they are given. That the compared requests stay the same says little there.
 import { parseFieldPath } from '../../../core/model/field-path.js';
-import { formatPath, jsonEqual, valueAt } from '../../../core/model/json.js';
+import { formatPath, isJsonObject, jsonEqual, textOf, valueAt } from '../../../core/model/json.js';
 import { environmentConfigs } from '../../../simulator/functions/environment-configs.js';
 import { InvalidInput, type Patch } from '../../../simulator/functions/patch-and-transform/model.js';
 import { isResourcesMode, patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
+import { awaitedBy, describeAwaited } from '../../../simulator/providers/expected.js';
 import { planPipeline } from '../../../simulator/index.js';
 import type { Sides } from '../sides.js';
 import type { Revision } from './taken.js';
@@ -81,4 +82,22 @@ export function selectsOtherwise({ base, head }: Sides<Revision>): boolean {
     ),
   );
   return before.length > 0 && after.length > 0 && !jsonEqual(before, after);
+}
+
+/** The values with which only one side's templates compare these status fields. A request at rest reports just one. */
+export function comparedOtherwise({ base, head }: Sides<Revision>, fields: readonly string[]): string[] {
+  if (fields.length === 0) return [];
+  const onlyIn = (own: Revision, { platform, composition }: Revision): string[] => {
+    const checks = planPipeline(platform, composition).steps.flatMap(({ step, fn }) => fn.expectations?.(step) ?? []);
+    const nameOf = ({ path, candidates }: (typeof checks)[number]): string => {
+      const [awaited] = candidates('');
+      return isJsonObject(awaited) ? `the condition ${textOf(awaited.type)}` : describeAwaited({ path, awaited });
+    };
+    const known = new Set([...checks, ...awaitedBy(platform, composition)].map(nameOf));
+    const values = awaitedBy(own.platform, own.composition).filter(
+      ({ path, isFlag }) => !isFlag && fields.includes(formatPath(path)),
+    );
+    return values.map(nameOf).filter((name) => !known.has(name));
+  };
+  return [...new Set([...onlyIn(head, base), ...onlyIn(base, head)])];
 }

@@ -15,7 +15,7 @@ import type { Traced } from '../effects/tracer.js';
 import { NEW_REQUESTS_DIFFER, type Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import { takenInPassing } from './passing.js';
-import { editedWithoutEffect, selectsOtherwise, type Touched } from './same-values.js';
+import { comparedOtherwise, editedWithoutEffect, selectsOtherwise, type Touched } from './same-values.js';
 import { StageComparison, stageKey, type StageResult } from './stages.js';
 import { changedBranches, isTaken, takenBy, type Revision } from './taken.js';
 
@@ -30,6 +30,8 @@ export interface CompositionReach {
   readonly touched: readonly Touched[];
   /** The comparisons of stages that have been made already, by `stageKey`. */
   readonly compared: ReadonlyMap<string, StageResult>;
+  /** The status fields in which some request was given the value that it waits for. */
+  readonly assumed: readonly string[];
 }
 
 const MOST_NAMED = 5;
@@ -43,6 +45,8 @@ export function reachOfEach(
 ): Map<string, CompositionReach> {
   const taken = takenBy(traced);
   const compared = new Map(traced.flatMap(({ stages = [] }) => [...stages]));
+  const assumptions = traced.flatMap(({ warnings }) => warnings.filter(({ code }) => code === 'readiness-assumed'));
+  const assumed = [...new Set(assumptions.map(({ field = '' }) => field))];
   return new Map(
     changed.map((revisions) => {
       const { composition, platform } = revisions.head;
@@ -65,7 +69,7 @@ export function reachOfEach(
         .flatMap(({ outcomes, extraOutcomes }) => [...outcomes, ...extraOutcomes])
         .map(({ key, field = '' }): Touched => [key, field]);
       const touched = [...new Map(fields.map((it) => [it.join(' '), it])).values()];
-      return [composition.metadata.name, { revisions, taken, samples, unaffected, touched, compared }];
+      return [composition.metadata.name, { revisions, taken, samples, unaffected, touched, compared, assumed }];
     }),
   );
 }
@@ -109,7 +113,14 @@ export function describeUnreached(runs: readonly CompositionReach[]): Doubt | un
   const doubt = rememberedFor(['doubt', samples, first.unaffected], [base, head], taken, () =>
     doubtOf({ ...first, taken, samples }, memory),
   );
-  return doubt ?? doubtOfValues(first.revisions, touched);
+  return (
+    doubt ??
+    doubtOfValues(
+      first.revisions,
+      touched,
+      runs.flatMap((run) => run.assumed),
+    )
+  );
 }
 
 /** Mode Resources also keeps a field whose value the environment no longer has, so no effect shows for that. */
@@ -121,11 +132,20 @@ export function newRequestsDiffer(reach: CompositionReach): Finding[] {
   return doubt ? [{ code: NEW_REQUESTS_DIFFER, severity: 'warning', where, message: doubt.message }] : [];
 }
 
-function doubtOfValues(revisions: Sides<Revision>, touched: readonly Touched[]): Doubt | undefined {
+function doubtOfValues(
+  revisions: Sides<Revision>,
+  touched: readonly Touched[],
+  assumed: readonly string[],
+): Doubt | undefined {
   const edited = editedWithoutEffect(revisions, touched).map((branch) => ({ branch }));
   if (edited.length > 0)
     return {
       message: `These patches get other transforms, another policy or another order, which the values of the compared requests do not show. Other values may: ${named(edited)}.`,
+    };
+  const compared = comparedOtherwise(revisions, assumed);
+  if (compared.length > 0)
+    return {
+      message: `The template compares a status with other values, and Airframe cannot tell which of them a provider reports: ${compared.slice(0, MOST_NAMED).join(', ')}${compared.length > MOST_NAMED ? ' and more' : ''}.`,
     };
   if (!selectsOtherwise(revisions)) return undefined;
   return {

@@ -1,5 +1,5 @@
 import { formatPath } from '../../../core/model/json.js';
-import { isUsage, type Simulation } from '../../../simulator/index.js';
+import { assumedValues, isUsage, type Simulation } from '../../../simulator/index.js';
 import { isFunctionSecret, isPatched } from '../patched-resources.js';
 import type { Trial } from '../trial.js';
 import { inspect } from '../converge.js';
@@ -32,11 +32,13 @@ export function tryLateValues(
   };
   trial.step = undefined;
   history.forEach(waits);
+  // A request that became Ready without an assumed value needs no search for one while it waits.
+  const options = { keepsPlaceholders: assumedValues(converged).length === 0 };
   for (const { key, reads } of targets) {
     const start = history.find(({ resources }) => resources.has(key));
     if (!start || reads.length === 0 || missingFrom(start) === undefined) continue;
     trial.step = { label: `${key} is Ready before it has ${reads.map(formatPath).join(', ')}` };
-    const simulation = reads.reduce((late, path) => late.lose(key, path), start.fork());
+    const simulation = reads.reduce((late, path) => late.lose(key, path), start.fork(options));
     for (let steps = 0; steps <= history.length; steps++) {
       const last = simulation.step();
       inspect(trial, { keys: [], simulation }, last);

@@ -8,6 +8,7 @@ import { parseTemplate, TemplateError, type Template } from '../../../gotemplate
 import { Fatal } from '../../reconcile/result.js';
 import type { PipelineFunction, StepContext } from '../function.js';
 import { interpret } from './documents.js';
+import { expectationsOf } from './expectations.js';
 import { decodeParts } from './output-stream.js';
 
 const INPUT_FIELDS = new Set(
@@ -30,7 +31,8 @@ export const goTemplating: PipelineFunction = {
     (input?.source ?? 'FileSystem') === 'FileSystem'
       ? "reads its templates from the function's own file system, which Airframe cannot see"
       : undefined,
-  branches: branchesOf,
+  branches: (step) => readInline(step, branchesOf),
+  comparisons: memoized((step: PipelineStep) => readInline(step, expectationsOf)),
   run(context, step, before) {
     const { input, pipeline, warnings } = context;
     const template = templateOf(step.input ?? {}, before.context);
@@ -112,15 +114,19 @@ export function parseFailure(step: PipelineStep): string | undefined {
 const NAMES_RESOURCE = /composition-resource-name|setResourceNameAnnotation|\(dict "self" \S+ "desired"/;
 const KIND = /(?:^|[^\w.])kind"?:?\s*["']?([A-Z]\w*)/;
 
-function branchesOf(step: PipelineStep): StepBranch[] {
+function branchesOf(template: Template): StepBranch[] {
+  return template
+    .branches()
+    .map((branch) =>
+      NAMES_RESOURCE.test(branch.text)
+        ? Object.assign(branch, { composes: KIND.exec(branch.text)?.[1] ?? 'resource' })
+        : branch,
+    );
+}
+
+function readInline<T>(step: PipelineStep, read: (template: Template) => T[]): T[] {
   try {
-    return parsed(step, templateOf(step.input ?? {}, {}))
-      .branches()
-      .map((branch) =>
-        NAMES_RESOURCE.test(branch.text)
-          ? Object.assign(branch, { composes: KIND.exec(branch.text)?.[1] ?? 'resource' })
-          : branch,
-      );
+    return read(parsed(step, templateOf(step.input ?? {}, {})));
   } catch (error) {
     // Running the step reports a broken template, and one from the environment is not known before then.
     if (error instanceof Fatal || error instanceof TemplateError) return [];

@@ -3,9 +3,8 @@
 import { matching } from '../../../apiserver/cases/texts.js';
 import { toBase64 } from '../../../core/model/encoding.js';
 import { parseFieldPath } from '../../../core/model/field-path.js';
-import type { Json } from '../../../core/model/json.js';
 import { Fatal } from '../../reconcile/result.js';
-import type { Expectation } from '../function.js';
+import { exactly, type Expectation } from '../function.js';
 import { PatchFailure } from './failure.js';
 import { inGo, toGo } from './go-values.js';
 import type { Dialect, PatchModel, ReadinessCheck, Transform } from './model.js';
@@ -36,10 +35,6 @@ export function expectationsOf({ dialect, resources }: PatchModel): Expectation[
       ),
     ];
   });
-}
-
-function exactly(wanted: Json): Pick<Expectation, 'accepts' | 'candidates'> {
-  return { accepts: (value) => value === wanted, candidates: () => [wanted] };
 }
 
 function through(transforms: readonly Transform[], dialect: Dialect): Pick<Expectation, 'accepts' | 'candidates'> {
