@@ -3,17 +3,13 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { listFiles } from '../../core/manifests/index.js';
 import type { Snapshot } from '../diff/snapshots/snapshot.js';
-import type { Surroundings } from '../diff/snapshots/open.js';
-import { pathInside, Repository } from '../diff/snapshots/repository.js';
+import { pathInside, type Repository } from '../diff/snapshots/repository.js';
 
 /** Whether a file, or a file of a folder whose name matches, may differ. What the base has no record of may. */
 export type MayDiffer = (path: string, pattern?: RegExp) => boolean;
 
-export function differencesFrom(base: Snapshot, surroundings: Surroundings): MayDiffer {
-  const { cwd, env } = surroundings;
-  if (base.commit === undefined) return fromFolder(resolve(cwd, base.name), cwd);
-  const repository = Repository.at(cwd, env);
-  return 'missing' in repository ? () => true : fromCommit(repository, base.commit, cwd);
+export function differencesFrom({ name, commit, repository }: Snapshot, cwd: string): MayDiffer {
+  return repository && commit !== undefined ? fromCommit(repository, commit, cwd) : fromFolder(resolve(cwd, name), cwd);
 }
 
 function fromCommit(repository: Repository, commit: string, cwd: string): MayDiffer {

@@ -63,7 +63,7 @@ function commonChange(reader: SidesReader, { crds, policies = [], environment }:
   const { cwd } = surroundings;
   if (!jsonEqual(providerConfigsOf(reader, base), providerConfigsOf(reader, head)))
     return 'the provider configs changed';
-  const mayDiffer = differencesFrom(base, surroundings);
+  const mayDiffer = differencesFrom(base, cwd);
   const sources = sourcesOfPolicies(policies === false ? [] : policyFiles(policies, cwd), cwd);
   if (!sources) return 'Airframe cannot tell which files the policies read';
   const roots = policies === false ? [] : policies.length > 0 ? policies : [PRODUCTS];

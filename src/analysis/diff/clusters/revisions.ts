@@ -10,9 +10,18 @@ import type { SidesReader } from '../sides.js';
 
 const USUAL_MAIN_BRANCHES = ['main', 'master'];
 
+/** The commits that a name may stand for. */
+interface Meanings {
+  readonly tag?: string;
+  readonly branch?: string;
+  /** As Git itself reads it. */
+  readonly any?: string;
+}
+
 /** Looks up the revisions that clusters run, in the repository of the working directory. */
 export class ClusterRevisions {
   readonly #answers = new Map<string, string | undefined>();
+  readonly #meanings = new Map<string, Meanings>();
   readonly #opened = new Map<string, Snapshot>();
   #repository?: ReturnType<typeof Repository.at>;
 
@@ -25,9 +34,9 @@ export class ClusterRevisions {
     if (branch === this.reader.surroundings.env.GITHUB_BASE_REF) return true;
     const remote = this.#ask('symbolic-ref', '--quiet', '--short', 'refs/remotes/origin/HEAD');
     if (remote === undefined ? USUAL_MAIN_BRANCHES.includes(branch) : branch === branchName(remote)) return true;
-    const tip = this.#branchTip(branch);
+    const tip = this.#lookUp(revision).branch;
     if (tip === undefined) return false;
-    if (base !== 'HEAD' && this.#branchTip(base) !== undefined) return branch === base;
+    if (base !== 'HEAD' && this.#lookUp(this.reader.names.base).branch !== undefined) return branch === base;
     // The base names no branch, so any branch that holds it may be the one.
     const { commit } = this.reader.base;
     return commit === undefined || this.#isAncestor(commit, tip);
@@ -36,7 +45,8 @@ export class ClusterRevisions {
   /** The project at a tag, a commit or another branch. Undefined if the clone lacks it. */
   open(revision: string): Snapshot | undefined {
     const repository = this.#git();
-    const commit = this.#tagged(revision) ?? this.#branchTip(branchName(revision)) ?? this.#commitOf(revision);
+    const { tag, branch, any } = this.#lookUp(revision);
+    const commit = tag ?? branch ?? any;
     const { surroundings, names } = this.reader;
     if (!repository || commit === undefined || this.#distPath() === undefined) return undefined;
     const opened =
@@ -47,7 +57,7 @@ export class ClusterRevisions {
   }
 
   isTag(name: string | undefined): name is string {
-    return name !== undefined && this.#tagged(name) !== undefined;
+    return name !== undefined && this.#lookUp(name).tag !== undefined;
   }
 
   /** Whether the cluster has been pinned to this tag in the history of the checkout. */
@@ -60,7 +70,7 @@ export class ClusterRevisions {
   /** Whether a move from one state to the other goes back: in the history, or by version number. */
   goesBack(from: Snapshot, to: Snapshot): boolean {
     if ((compareReleases(to.name, from.name) ?? 0) < 0 && this.isTag(to.name) && this.isTag(from.name)) return true;
-    const start = from.commit ?? this.#commitOf('HEAD');
+    const start = from.commit ?? this.#lookUp('HEAD').any;
     return start !== undefined && to.commit !== undefined && start !== to.commit && this.#isAncestor(to.commit, start);
   }
 
@@ -68,19 +78,19 @@ export class ClusterRevisions {
     return this.#ask('merge-base', '--is-ancestor', older, newer) !== undefined;
   }
 
-  #tagged(name: string): string | undefined {
-    return this.#commitOf(`refs/tags/${name.replace(/^refs\/tags\//, '')}`);
-  }
-
-  /** Argo CD reads the remote, so its branch comes before the local one. */
-  #branchTip(branch: string): string | undefined {
-    return this.#commitOf(`refs/remotes/origin/${branch}`) ?? this.#commitOf(`refs/heads/${branch}`);
-  }
-
-  #commitOf(revision: string): string | undefined {
+  #lookUp(revision: string): Meanings {
+    const known = this.#meanings.get(revision);
+    if (known) return known;
+    const [tag, branch] = [revision.replace(/^refs\/tags\//, ''), branchName(revision)];
+    const names = [`refs/tags/${tag}`, `refs/remotes/origin/${branch}`, `refs/heads/${branch}`, revision];
     // Git would read `main~1` as a revision, which is no name of a ref and nothing that Argo CD takes.
-    if (/[\s~^:]|@\{|\.\./.test(revision)) return undefined;
-    return this.#ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{commit}`);
+    const refs = names.filter((name) => !/[\s~^:]|@\{|\.\./.test(name));
+    const commits = this.#git()?.commitsOf(refs) ?? [];
+    const [tagged, remote, local, any] = names.map((name) => commits[refs.indexOf(name)]);
+    // Argo CD reads the remote, so its branch comes before the local one.
+    const meanings = { tag: tagged, branch: remote ?? local, any };
+    this.#meanings.set(revision, meanings);
+    return meanings;
   }
 
   #distPath(): string | undefined {
@@ -95,7 +105,7 @@ export class ClusterRevisions {
 
   #git(): Repository | undefined {
     const { cwd, env } = this.reader.surroundings;
-    this.#repository ??= Repository.at(cwd, env);
+    this.#repository ??= this.reader.base.repository ?? Repository.at(cwd, env);
     return 'missing' in this.#repository ? undefined : this.#repository;
   }
 }

@@ -41,6 +41,7 @@ export function gitSnapshot(
   return {
     name,
     commit,
+    repository,
     dist: files,
     warnings: head === undefined || head === name ? [] : movedOn(repository, name, commit, head, distPath),
     show: (path) => `${name}:${path}`,

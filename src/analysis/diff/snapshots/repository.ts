@@ -55,6 +55,13 @@ export class Repository {
     return object ? idOf(`${object}^{commit}`) : undefined;
   }
 
+  /** The commit of each of several names, none of which holds a colon or white space. */
+  commitsOf(names: readonly string[]): (string | undefined)[] {
+    const input = names.map((name) => `${name}^{commit}\n`).join('');
+    const answers = this.read(['cat-file', '--batch-check=%(objectname)'], input).toString().split('\n');
+    return names.map((_, at) => answers[at]?.match(/^[0-9a-f]+$/)?.[0]);
+  }
+
   get isShallow(): boolean {
     return this.ask('rev-parse', '--is-shallow-repository') === 'true';
   }

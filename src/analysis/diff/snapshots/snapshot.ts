@@ -1,4 +1,5 @@
 import type { Finding } from '../../../core/findings/finding.js';
+import type { Repository } from './repository.js';
 import type { Enters } from '../../../core/manifests/index.js';
 
 export type Side = 'base' | 'head';
@@ -14,6 +15,8 @@ export interface Snapshot {
   /** As the user named it. */
   readonly name: string;
   readonly commit?: string;
+  /** The one that holds `commit`. */
+  readonly repository?: Repository;
   readonly warnings: readonly Finding[];
   /** Empty where the base has no such folder. */
   readonly dist: readonly SourceFile[];
