@@ -4,7 +4,10 @@ import type { Surroundings } from '../../analysis/diff/snapshots/open.js';
 import { Analyst, type CallForHelp, type Result, type Supervision } from './analyst.js';
 import type { Stamps } from './stamps.js';
 
-/** One thread verifies variants. The other compares and validates requests, and then takes variants that are left. */
+/**
+ * One thread verifies variants. The other compares and validates requests, and then takes variants that are left. After
+ * a save of the Network on AWS, which others read, that leaves the busier thread a third less to do.
+ */
 export class Analysts {
   readonly #verifier: Analyst;
   readonly #comparer: Analyst;

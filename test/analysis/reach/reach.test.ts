@@ -4,7 +4,7 @@ import { casesOf } from '../../../src/apiserver/cases/index.js';
 import { printYaml, readFiles } from '../../../src/core/manifests/index.js';
 import { airframe } from '../../support/cli.js';
 import { ROOT, scratch } from '../../support/files.js';
-import { composition, diffOf, emit, filesOf, project, request, server, xrd } from '../diff/support.js';
+import { composition, diffOf, emit, filesOf, project, request, server, withTemplate, xrd } from '../diff/support.js';
 
 const TEXT = { type: 'string' };
 const PROPERTIES = {
@@ -205,4 +205,14 @@ it("reaches the Bucket's access grant only through the environment's identities"
   expect(findings).toContainEqual(
     expect.objectContaining({ code: 'resource-unreached', message: expect.stringContaining('BucketIAMMember') }),
   );
+});
+
+it('compares the stages of each of the first and last of many requests for itself', async () => {
+  const waiting = (text: string) =>
+    withTemplate(`{{- $note := "same" }}
+      {{- if and $xr.spec.keep (not (($seen.server).resource).status) }}{{ $note = "${text}" }}{{ end }}
+${server({ note: '<<$note>>' })}`);
+  const requests = Array.from({ length: 500 }, (_, at) => request(`r${at}`, { keep: at === 499 }));
+  const { objects } = await diffOf({ ...waiting('same'), requests }, waiting('other'));
+  expect(objects).toMatchObject([{ grade: 'not-judged', message: expect.stringContaining('while it is created') }]);
 });

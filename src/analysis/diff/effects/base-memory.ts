@@ -1,4 +1,5 @@
 // The base stays the same from one run of `check --watch` to the next, so what is simulated on it is kept.
+// That is every request up to its rest, and half of the comparison of stages.
 import { catalogProductsIn } from '../../../core/model/catalog-products.js';
 import { digestOfJson } from '../../../core/model/encoding.js';
 import type { Composition } from '../../../core/model/objects.js';
