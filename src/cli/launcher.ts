@@ -26,6 +26,10 @@ export function launchCommand(folder: string, require: NodeJS.Require): void {
     // It is set here because V8 takes only bytecode that was made with the same flags.
     process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
   }
+  // V8 lets a heap grow fourfold between two full collections. Twofold saves 30% of the memory of a `diff` of 10,000
+  // requests, in the same time.
+  if (name === 'diff' || name === 'watch')
+    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=100');
   const bundle = new CompiledBundle(folder, name);
   process.on('exit', (code) => {
     // A run that ends early has compiled little. Of `render`, so has one with findings.
