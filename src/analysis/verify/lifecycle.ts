@@ -1,6 +1,7 @@
 import { withLongestName } from '../../apiserver/cases/cases.js';
 import type { Case } from '../../apiserver/cases/index.js';
 import { requestTree, type Member, type Simulation, type StepTrace } from '../../simulator/index.js';
+import { reportIgnoredAnnotations } from './checks/awaited.js';
 import { checkNothingDropped } from './checks/changes.js';
 import { checkConnection } from './checks/connection.js';
 import { checkCloudNames } from './checks/names.js';
@@ -13,6 +14,7 @@ import { tryCloudEvents } from './steps/cloud-events.js';
 import { bearsLossOfStatus, tryFaults, tryLostReferences, tryWithoutEnvironment } from './steps/faults.js';
 import { tryLateValues } from './steps/late-values.js';
 import { tryListEdits } from './steps/list-edits.js';
+import { tryOtherValues } from './steps/other-values.js';
 import { targetsOf } from './steps/targets.js';
 import { tryOtherNames } from './steps/name-collisions.js';
 import { tryUpdates } from './steps/updates.js';
@@ -60,6 +62,7 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   trial.needsLongestName = !compiled || (hasNewNames && !notes.isFirst('names'));
   if (checkReady(trial, simulation)) {
     noteResults(trial, simulation);
+    reportIgnoredAnnotations(trial, simulation);
     for (const member of members) {
       if (!trial.has('unknown-read')) checkConnection(trial, member);
       checkPolicies(trial, member);
@@ -77,6 +80,7 @@ export function runLifecycle(subject: CheckedComposition, notes: VariantNotes, g
   if (compiled && notes.lap && !trial.has('unknown-read')) notes.ways.set(way, inFull || wasInFull === true);
   tryLateValues(trial, history, simulation, inFull ? targets : []);
   if (!trial.isRepeat) tryFaults(trial, simulation, targets, inFull);
+  if (inFull || !compiled) tryOtherValues(trial, simulation, inFull);
   if (!trial.isPartial) {
     tryLostReferences(trial, simulation);
     tryWithoutEnvironment(trial, simulation);

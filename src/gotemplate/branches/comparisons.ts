@@ -10,12 +10,16 @@ export interface Comparison {
   readonly path: FieldPath;
   /** A value with which the test holds. Absent where the field is only taken for true or false. */
   readonly value?: Constant;
+  /** The value is a regular expression or a range of versions that the field is matched with. */
+  readonly isPattern?: true;
 }
 
 /** What an expression may be. The items of a list count as the list. */
 interface Origin {
   readonly paths: readonly FieldPath[];
   readonly constants: readonly Constant[];
+  /** Those of a table. */
+  readonly keys?: readonly Constant[];
 }
 
 /** The variables in scope, with dot under the name `.`. The innermost block comes first. */
@@ -28,6 +32,7 @@ const MOST_CONSTANTS = 40;
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 const EQUALITIES = words('eq ne deepEqual contains hasPrefix hasSuffix');
+const MATCHES = words('regexMatch mustRegexMatch regexFind mustRegexFind semverCompare');
 /** How far from the constant a field on the left has to be. */
 const ORDERS = new Map(Object.entries({ gt: 1, ge: 0, lt: -1, le: 0 }));
 const PASSING = words(
@@ -126,11 +131,15 @@ class Walk {
     switch (name) {
       case 'index':
       case 'get':
-        return lookUp(first, args.slice(1));
+      case 'hasKey':
+        if (first.keys) this.#compare(second, { paths: [], constants: first.keys });
+        return name === 'hasKey' ? UNKNOWN : lookUp(first, args.slice(1));
       case 'dig':
         return lookUp(args.at(-1) ?? UNKNOWN, args.slice(0, -2));
-      case 'dict':
-        return { paths: [], constants: either(args.filter((_, at) => at % 2 === 1)).constants };
+      case 'dict': {
+        const everyOther = (from: number): Origin => either(args.filter((_, at) => at % 2 === from));
+        return { paths: [], constants: everyOther(1).constants, keys: everyOther(0).constants };
+      }
       case 'and':
       case 'or':
         return either(args.map((arg) => this.#asTruth(arg)));
@@ -149,6 +158,8 @@ class Walk {
       default:
         if (EQUALITIES.has(name)) return this.#compare(first, either(args.slice(1)));
         if (ORDERS.has(name)) return this.#compare(first, second, ORDERS.get(name));
+        for (const path of MATCHES.has(name) ? second.paths : [])
+          for (const value of first.constants) this.found.push({ path, value, isPattern: true });
         return PASSING.has(name) ? either(args) : UNKNOWN;
     }
   }

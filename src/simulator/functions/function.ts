@@ -45,6 +45,10 @@ export interface Expectation {
   readonly awaited?: Json;
   /** The template only takes the field for true or false, which any made-up value but a boolean passes. */
   readonly isFlag?: boolean;
+  /** `awaited` is a pattern that the template matches the field with, and no value of it. */
+  readonly isPattern?: boolean;
+  /** `path` is only the name of a field, which may have come from a status by a way that was not followed. */
+  readonly isLoose?: boolean;
 }
 
 export function exactly(wanted: Json): Pick<Expectation, 'accepts' | 'candidates'> {

@@ -23,20 +23,28 @@ const FAILURE =
   /fail|error|fatal|crash|degrad|broken|impair|invalid|incompatible|inaccessible|denied|reject|abort|cancel|expired|revoked|timed?.?out|stalled|unhealthy|unavailable|not.?ready/i;
 const SUCCESS =
   /(?<!in|un|not.?)(active|available|ready|running|succe|complete|healthy|bound|online|issued|provisioned|deployed|established)/i;
+/** Whole words only: a certificate stays `PENDING_VALIDATION` until the template has composed its record. */
+const PASSING =
+  /^(pending|creating|provisioning|initiali[sz]ing|starting|updating|modifying|stopping|deleting|terminating|(\w+_)?in.?progress)$/i;
 
-/** Whether the words of a value say that all is well, or that something has gone wrong. */
-function meaningOf({ path, awaited }: Expectation): 'success' | 'failure' | undefined {
+/** Whether the words of a value say that all is well, that something has gone wrong, or that it is under way. */
+export function meaningOf({
+  path,
+  awaited,
+}: Pick<Expectation, 'path' | 'awaited'>): 'success' | 'failure' | 'passing state' | undefined {
   const isCondition = isJsonObject(awaited);
   const text = textOf(isCondition ? awaited.type : typeof awaited === 'string' ? awaited : path.at(-1));
   const isDenied = isCondition ? awaited.status === 'False' : awaited === false || awaited === 0;
   if (FAILURE.test(text)) return isDenied ? undefined : 'failure';
+  if (PASSING.test(text)) return isDenied ? undefined : 'passing state';
   return SUCCESS.test(text) ? (isDenied ? 'failure' : 'success') : undefined;
 }
 
 /** Why a resource never gets a value with which a template compares its status. Worded to follow "because". */
 export function whyNotAssumed(platform: LoadedPlatform, stored: Manifest, wish: Expectation): string | undefined {
   const fitted = forSchemaOf(platform, stored, wish);
-  return refusalOf(platform, stored, fitted) ?? (meaningOf(fitted) === 'failure' ? 'it marks a failure' : undefined);
+  const meaning = meaningOf(fitted);
+  return refusalOf(platform, stored, fitted) ?? (meaning && meaning !== 'success' ? `it marks a ${meaning}` : undefined);
 }
 
 /** The values that a resource's annotation gives for its status. Undefined if the annotation cannot be read. */

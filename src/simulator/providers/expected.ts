@@ -48,9 +48,14 @@ export function expectedValues(platform: LoadedPlatform, composition: Compositio
   });
 }
 
-/** The values that the templates of a Composition may be waiting for. */
-export const awaitedBy = memoized((platform: LoadedPlatform, composition: Composition) =>
+/** All that the templates of a Composition may be comparing a status with. */
+export const comparedBy = memoized((platform: LoadedPlatform, composition: Composition) =>
   planPipeline(platform, composition).steps.flatMap(({ step, fn }) => fn.comparisons?.(step) ?? []),
+);
+
+/** The values that they may be waiting for. */
+export const awaitedBy = memoized((platform: LoadedPlatform, composition: Composition) =>
+  comparedBy(platform, composition).filter(({ isPattern, isLoose }) => !isPattern && !isLoose),
 );
 
 /** What a resource has yet to report to meet these expectations. `mayReplace` lets an awaited value follow another. */
@@ -122,7 +127,7 @@ function fits(schema: OpenApiSchema | 'free-form', value: Json): boolean {
   return schema === 'free-form' || checkValue(schema, value).length === 0;
 }
 
-function schemaOf(
+export function schemaOf(
   platform: LoadedPlatform,
   { apiVersion, kind }: Manifest,
   path: FieldPath,

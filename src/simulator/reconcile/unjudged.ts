@@ -3,6 +3,7 @@ import { formatPath, type FieldPath } from '../../core/model/json.js';
 import { describeObject } from '../../core/model/objects.js';
 import { skippedSteps } from '../functions/index.js';
 import { describeAwaited } from '../providers/expected.js';
+import type { Invented } from './live.js';
 import { requestTree } from './outcome-findings.js';
 import { isAssumed, referencedObjects } from './references.js';
 import type { Simulation } from './simulation.js';
@@ -24,15 +25,19 @@ interface Assumption extends Pick<Finding, 'code' | 'severity' | 'message' | 'fi
   readonly path: FieldPath;
 }
 
+/** The warning for one value on which a result rests. */
+export function assumption(key: string, kind: string, value: NonNullable<Invented['awaited']>): Assumption {
+  const message = `Airframe assumes that the ${kind} reports ${describeAwaited(value)}, which the template waits for.`;
+  const fix = 'Compare it with the status of a live resource.';
+  return { code: 'readiness-assumed', severity: 'warning', key, path: value.path, message, fix };
+}
+
 /** The values that a request's own resources report only because its templates wait for them. */
 export function assumedIn({ resources }: Simulation): Assumption[] {
   const found: Assumption[] = [];
   for (const [key, { stored, report }] of resources) {
     for (const { awaited } of report?.invented ?? []) {
-      if (!awaited) continue;
-      const message = `Airframe assumes that the ${stored.kind} reports ${describeAwaited(awaited)}, which the template waits for.`;
-      const fix = 'Compare it with the status of a live resource.';
-      found.push({ code: 'readiness-assumed', severity: 'warning', key, path: awaited.path, message, fix });
+      if (awaited) found.push(assumption(key, stored.kind, awaited));
     }
   }
   return found;

@@ -43,7 +43,7 @@ async function verify(dist: unknown[]) {
     codes: findings.map(({ code }) => code).filter((code) => code !== 'readiness-assumed'),
     assumed: findings
       .filter(({ code }) => code === 'readiness-assumed')
-      .map(({ where, message }) => `${where.at(-1)}: ${/reports (.*), which/.exec(message)?.[1]}`),
+      .map(({ where, message }) => `${where.at(-1)}: ${/reports (.*), which/.exec(message)?.[1] ?? message}`),
     fix: findings.find(({ code }) => code === 'never-ready')?.fix,
   };
 }
@@ -98,6 +98,7 @@ describe('readyWhen', () => {
     ['of a parameter', (it) => a.eq(it.region, 'south'), /follows from what the resource is given/],
     ['of a parameter that is not set', (it) => a.eq(it.class, 'big'), /follows from what the resource is given/],
     ['that marks a failure', (it) => a.eq(it.state, 'FAILED'), /marks a failure/],
+    ['that soon passes', (it) => a.eq(it.state, 'CREATING'), /marks a passing state/],
     ['of a misspelt condition', (_, server) => server.hasCondition('Raedy'), /readyWhen never holds/],
   ])('never gets a value %s', async (_, rule, fix) => {
     expect(await verify(compiled(rule))).toEqual({
@@ -160,6 +161,35 @@ describe('readyWhen', () => {
       false,
       true,
     ]);
+  });
+
+  it.each<[string, Rule, string]>([
+    ['the first of an enum', (it) => a.eq(it.phase, 'Pending'), 'server: "Pending" in status.atProvider.phase'],
+    ['false', (it) => a.not(it.healthy), 'server: false in status.atProvider.healthy'],
+    [
+      'no word of success',
+      (it) => a.ne(it.state, 'ACTIVE'),
+      'server: Airframe assumes that the Server never reports "ACTIVE" in status.atProvider.state, with which the request is not Ready.',
+    ],
+  ])('is named if it holds only because the made-up value is %s', async (_, rule, assumed) => {
+    expect(await verify(compiled(rule))).toEqual({ codes: [], assumed: [assumed] });
+  });
+
+  it.each([
+    ['state: up', /ignores the annotation, because it cannot be read/],
+    ['{"status.atProvider.staet": "up"}', /ignores "up" in status.atProvider.staet, because .* no such field/],
+  ])('names the annotation %s, which it does not need', async (text, message) => {
+    const dist = compiled((it) => a.ne(it.state, 'down'), { annotations: { 'airframe/assumed-status': text } });
+    expect(await verify(dist)).toEqual({ codes: [], assumed: [expect.stringMatching(message)] });
+  });
+
+  it.each<[string, Rule, Rule]>([
+    ['a bound for equality', (it) => a.eq(it.nodes, 2), (it) => a.gt(it.nodes, 1)],
+    ['or for and', (it) => a.and(a.eq(it.state, 'up'), it.open), (it) => a.or(a.eq(it.state, 'up'), it.open)],
+    ['another value to avoid', (it) => a.ne(it.state, 'FAILED'), (it) => a.ne(it.state, 'ACTIVE')],
+  ])('is not judged in diff with %s', async (_, before, after) => {
+    const { objects } = await diff(compiled(before), compiled(after), [thingRequest()]);
+    expect(objects).toMatchObject([{ grade: 'not-judged', message: expect.stringContaining('while server reports') }]);
   });
 
   it('never gets a misspelt field', async () => {
@@ -260,6 +290,7 @@ spec: { forProvider: { region: north } }
     ['eq (dig "server" "resource" "status" "atProvider" "state" "" $seen) "ACTIVE"', state('ACTIVE')],
     ['$at.state | default "" | lower | eq "active"', state('active')],
     ['or (eq $at.state "FAILED") (eq $at.state "DONE")', state('DONE')],
+    ['hasKey (dict "UP" 1) (toString $at.state)', state('UP')],
     ['$at.open', 'server: true in status.atProvider.open'],
     ['eq (toString $at.open) "true"', 'server: true in status.atProvider.open'],
     ['and $at.members (eq (index $at.members 0).state "UP")', 'server: "UP" in status.atProvider.members[0].state'],
@@ -304,6 +335,52 @@ spec: { forProvider: { region: north } }
     expect(await verify(written(template))).toEqual({ codes: [], assumed: [] });
     const never = await verify(written(document('server', 'and (eq $at.state "ACTIVE") (eq 1 2)')));
     expect([never.codes, never.assumed]).toEqual([['never-ready'], []]);
+  });
+
+  const nextIf = (test: string) =>
+    `{{ define "isBusy" }}{{ if eq (toString .state) "BUSY" }}y{{ end }}{{ end }}${document('server', isReady('server'))}{{ if ${test} }}${document('next', isReady('next'))}{{ end }}`;
+
+  it.each([
+    'ne (toString $at.state) "UPDATING"',
+    'not $at.open',
+    'has (default "Pending" $at.phase) (list "Pending")',
+    'lt (int $at.nodes) 100000',
+    'not (include "isBusy" $at)',
+    'ne (getResourceCondition "Degraded" (index $seen "server")).Status "True"',
+  ])('loses the resource behind %s when the provider reports another value', async (test) => {
+    expect((await verify(written(nextIf(test)))).codes).toEqual(['resource-dropped']);
+    expect(await verify(written(nextIf(`or $seen.next (${test})`)))).toEqual({ codes: [], assumed: [] });
+  });
+
+  it('is named if it fails on a word of success, but not on one of failure', async () => {
+    const failing = (value: string) =>
+      verify(written(`{{ if eq $at.state "${value}" }}{{ fail "no" }}{{ end }}${nextIf('true')}`));
+    expect((await failing('ACTIVE')).assumed).toEqual([expect.stringMatching(/never reports "ACTIVE".*template fails/)]);
+    expect(await failing('FAILED')).toEqual({ codes: [], assumed: [] });
+  });
+
+  it.each([
+    ['contains "ACTIVE" (toString $at.state)', /reports "ACTIVE-x"/],
+    ['hasSuffix "ACTIVE" (toString $at.state)', /reports "x-ACTIVE"/],
+    ['eq (upper (toString $at.state)) "ACTIVE"', /reports "active"/],
+    ['or (eq $at.state "ACTIVE") (regexMatch "^UP" (toString $at.state))', /the pattern "\^UP"/],
+  ])('is not judged in diff if it comes to wait for %s', async (test, message) => {
+    const waiting = (rule: string) => written(document('server', rule));
+    const { objects } = await diff(waiting('eq $at.state "ACTIVE"'), waiting(test), [request('a')]);
+    expect(objects).toMatchObject([{ grade: 'not-judged', message: expect.stringMatching(message) }]);
+  });
+
+  it('is not judged in diff with another entry in a table of states', async () => {
+    const table = (region: string) =>
+      written(
+        `{{ $regions := dict "MOVED" "${region}" }}` +
+          document('server', isReady('server')).replace(
+            'north',
+            '{{ get $regions (toString $at.state) | default "north" }}',
+          ),
+      );
+    const { objects } = await diff(table('south'), table('west'), [request('a')]);
+    expect(objects).toMatchObject([{ grade: 'not-judged', message: expect.stringContaining('reports "MOVED"') }]);
   });
 
   it('shows in diff that a live resource does not have the new value', async () => {

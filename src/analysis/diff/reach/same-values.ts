@@ -4,7 +4,7 @@ import { formatPath, isJsonObject, jsonEqual, textOf, valueAt } from '../../../c
 import { environmentConfigs } from '../../../simulator/functions/environment-configs.js';
 import { InvalidInput, type Patch } from '../../../simulator/functions/patch-and-transform/model.js';
 import { isResourcesMode, patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
-import { awaitedBy, describeAwaited } from '../../../simulator/providers/expected.js';
+import { awaitedBy, comparedBy, describeAwaited } from '../../../simulator/providers/expected.js';
 import { planPipeline } from '../../../simulator/index.js';
 import type { Sides } from '../sides.js';
 import type { Revision } from './taken.js';
@@ -82,6 +82,23 @@ export function selectsOtherwise({ base, head }: Sides<Revision>): boolean {
     ),
   );
   return before.length > 0 && after.length > 0 && !jsonEqual(before, after);
+}
+
+/** Whether only one side has patches. Those are compared with a template on the values that they can work with. */
+export function isConversion({ base, head }: Sides<Revision>): boolean {
+  return patchSources(base.composition).length > 0 !== patchSources(head.composition).length > 0;
+}
+
+/** The patterns with which only one side's templates match a status. No few values show that two are the same. */
+export function matchedOtherwise(revisions: Sides<Revision>, assumed: readonly string[]): string[] {
+  if (isConversion(revisions)) return [];
+  const [before = [], after = []] = [revisions.base, revisions.head].map(({ platform, composition }) =>
+    comparedBy(platform, composition)
+      .filter(({ isPattern }) => isPattern)
+      .filter(({ path, isLoose }) => !isLoose || assumed.some((field) => field.endsWith(`.${formatPath(path)}`)))
+      .map((it) => `the pattern ${describeAwaited(it)}`),
+  );
+  return [...after.filter((it) => !before.includes(it)), ...before.filter((it) => !after.includes(it))];
 }
 
 /** The values with which only one side's templates compare these status fields. A request at rest reports just one. */

@@ -4,6 +4,8 @@ import { formatPath, jsonEqual, valueAt, type JsonObject } from '../../../core/m
 import type { Manifest } from '../../../core/model/objects.js';
 import { isResourcesMode } from '../../../simulator/functions/patch-and-transform/read.js';
 import { Simulation, type LoadedPlatform } from '../../../simulator/index.js';
+import { describeAwaited } from '../../../simulator/providers/expected.js';
+import { otherValues, reporting } from '../../../simulator/providers/other-values.js';
 import { conditionsOf } from '../../../simulator/reconcile/conditions.js';
 import { workOn, type BaseMemory, type OnBase } from '../effects/base-memory.js';
 import { isOrderingUsage } from '../effects/resources.js';
@@ -12,6 +14,7 @@ import { declaredStatus } from '../effects/states.js';
 import { asStored } from '../effects/update.js';
 import type { Sides } from '../sides.js';
 import type { Side } from '../snapshots/snapshot.js';
+import { isConversion } from './same-values.js';
 import type { Revision } from './taken.js';
 
 const MOST_NAMED = 5;
@@ -63,7 +66,8 @@ export class StageComparison {
           ? undefined
           : afterFault('it differs while its resources report nothing', settled, (run, key) =>
               run.lose(key, ['status']).lose(key, ['connectionDetails']),
-            ))
+            )) ??
+        (isConversion(this.revisions) ? undefined : withOtherValues(settled))
       );
     });
   }
@@ -151,6 +155,16 @@ function afterFault(name: string, settled: Stage, inject: (run: Simulation, key:
   const isKept: Excuse = (part, { path, to }) =>
     path[0] === 'manifest' && jsonEqual(to, valueAt((atRest ??= partsOf(settled.runs[1])).get(part), path));
   return describe(name, faulty.runs, isKept);
+}
+
+/** A request at rest has one value in each field of a status, and the two may agree on that one alone. */
+function withOtherValues(settled: Stage): string | undefined {
+  for (const other of otherValues(settled.runs)) {
+    const name = `it differs while ${other.key} reports ${describeAwaited(other)},`;
+    const difference = describe(name, settled.after(name, (run) => catchUp(reporting(run, other))).runs);
+    if (difference !== undefined) return difference;
+  }
+  return undefined;
 }
 
 /** Reconciles until nothing changes. A value that passes through the request's status takes one more reconcile. */

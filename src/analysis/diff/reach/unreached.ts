@@ -15,7 +15,7 @@ import type { Traced } from '../effects/tracer.js';
 import { NEW_REQUESTS_DIFFER, type Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import { takenInPassing } from './passing.js';
-import { comparedOtherwise, editedWithoutEffect, selectsOtherwise, type Touched } from './same-values.js';
+import { comparedOtherwise, editedWithoutEffect, matchedOtherwise, selectsOtherwise, type Touched } from './same-values.js';
 import { StageComparison, stageKey, type StageResult } from './stages.js';
 import { changedBranches, isTaken, takenBy, type Revision } from './taken.js';
 
@@ -142,7 +142,7 @@ function doubtOfValues(
     return {
       message: `These patches get other transforms, another policy or another order, which the values of the compared requests do not show. Other values may: ${named(edited)}.`,
     };
-  const compared = comparedOtherwise(revisions, assumed);
+  const compared = [...comparedOtherwise(revisions, assumed), ...matchedOtherwise(revisions, assumed)];
   if (compared.length > 0)
     return {
       message: `The template compares a status with other values, and Airframe cannot tell which of them a provider reports: ${compared.slice(0, MOST_NAMED).join(', ')}${compared.length > MOST_NAMED ? ' and more' : ''}.`,

@@ -16,6 +16,26 @@ export function reportAssumed(trial: Trial, member: Member): void {
     trial.report({ ...assumed, cause: `${trial.pattern(assumed.key)} ${assumed.message}` }, member);
 }
 
+/** Names each annotation that gives no value although the request is Ready. Otherwise `never-ready` says so. */
+export function reportIgnoredAnnotations(trial: Trial, { platform, resources }: Simulation): void {
+  for (const [key, { stored }] of resources) {
+    const reasons = statedValues(stored)?.map((wish) => {
+      const reason = refusalOf(platform, stored, wish);
+      return reason && `${describeAwaited(wish)}, because ${reason}`;
+    }) ?? ['the annotation, because it cannot be read'];
+    const reason = reasons.find((it) => it !== undefined);
+    if (reason === undefined) continue;
+    trial.report({
+      code: 'readiness-assumed',
+      severity: 'warning',
+      key,
+      path: ['metadata', 'annotations', ASSUMED_STATUS_ANNOTATION],
+      message: `Airframe ignores ${reason}.`,
+      fix: `Write it as ${EXAMPLE}, with values that only the provider knows, or remove it.`,
+    });
+  }
+}
+
 /** Says what to do if a request may be waiting for a status value. `unready` are the keys of its unready resources. */
 export function awaitedValueFix(simulation: Simulation, unready: readonly string[]): string | undefined {
   const { last, composition, resources } = simulation;
