@@ -111,7 +111,7 @@ export function parseTemplate(text: string, { delims, options }: ParseOptions = 
   let branches: TemplateBranch[] | undefined;
   return {
     branches: () => (branches ??= branchesOf(templates)),
-    comparisons: () => comparisonsOf(templates.values()),
+    comparisons: () => comparisonsOf(templates),
     print,
     execute: (data, given) => joinParts(print(data, given)),
   };

@@ -1,5 +1,5 @@
-// Lists the constants with which a template compares the fields of its data. It follows variables, but not calls of
-// named templates, and it does not know which way a test has to go. So these are guesses, to be tried.
+// Lists the constants with which a template compares the fields of its data. It follows variables, and a status into
+// named templates, but it does not know which way a test has to go. So these are guesses, to be tried.
 import type { FieldPath } from '../../core/model/json.js';
 import type { Node, Operand, Pipeline } from '../syntax/nodes.js';
 
@@ -29,6 +29,7 @@ const UNKNOWN: Origin = { paths: [], constants: [] };
 const MOST_PATHS = 8;
 const MOST_KEYS = 20;
 const MOST_CONSTANTS = 40;
+const MOST_CALLS = 200;
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 const EQUALITIES = words('eq ne deepEqual contains hasPrefix hasSuffix');
@@ -38,10 +39,14 @@ const ORDERS = new Map(Object.entries({ gt: 1, ge: 0, lt: -1, le: 0 }));
 const PASSING = words(
   'list tuple default coalesce required int int64 float64 toString toJson mustToJson lower upper trim',
 );
+/** These may give back a text as it is. Their constants only say how to format or edit it. */
+const EDITING = words('print printf title nospace replace trimAll trimPrefix trimSuffix toYaml');
 
-export function comparisonsOf(templates: Iterable<readonly Node[]>): Comparison[] {
-  const walk = new Walk();
-  for (const nodes of templates) walk.list(nodes, [new Map()]);
+type Templates = ReadonlyMap<string, readonly Node[]>;
+
+export function comparisonsOf(templates: Templates): Comparison[] {
+  const walk = new Walk(templates);
+  for (const nodes of templates.values()) walk.list(nodes, [new Map()]);
   return walk.found;
 }
 
@@ -59,6 +64,11 @@ function below({ paths }: Origin, keys: FieldPath): Origin {
   return { paths: starts.map((path) => [...path, ...keys].slice(-MOST_KEYS)), constants: [] };
 }
 
+function statusIn({ paths }: Origin): Origin {
+  const own = paths.filter((path) => path.includes('status'));
+  return own.length > 0 ? { paths: own, constants: [] } : UNKNOWN;
+}
+
 function itemOf(list: Origin): Origin {
   return list.paths.length > 0 ? { paths: below(list, [0]).paths, constants: list.constants } : list;
 }
@@ -73,11 +83,14 @@ function lookUp(map: Origin, keys: readonly Origin[]): Origin {
 
 class Walk {
   readonly found: Comparison[] = [];
+  readonly #calls = new Set<string>();
+
+  constructor(private readonly templates: Templates) {}
 
   list(nodes: readonly Node[], scopes: Scopes): void {
     for (const node of nodes) {
       if (node.type === 'pipeline') this.#bind(node, this.#commands(node, scopes), scopes);
-      else if (node.type === 'template' && node.pipeline) this.#commands(node.pipeline, scopes);
+      else if (node.type === 'template' && node.pipeline) this.#enter(node.name, this.#commands(node.pipeline, scopes));
       if (!('body' in node)) continue;
       const value = this.#commands(node.pipeline, scopes);
       const dot = node.type === 'range' ? itemOf(value) : this.#asTruth(value);
@@ -86,6 +99,17 @@ class Walk {
       this.list(node.body, node.type === 'if' ? inner : [new Map([['.', dot]]), ...inner]);
       this.list(node.otherwise, inner);
     }
+  }
+
+  /** Walks a named template once more for each part of a status that it is given. */
+  #enter(name: Constant | undefined, argument: Origin): Origin {
+    const dot = statusIn(argument);
+    const nodes = dot === UNKNOWN ? undefined : this.templates.get(String(name));
+    const call = nodes && JSON.stringify([name, dot.paths]);
+    if (!call || this.#calls.has(call) || this.#calls.size >= MOST_CALLS) return UNKNOWN;
+    this.#calls.add(call);
+    this.list(nodes, [new Map(Object.entries({ '.': dot, $: dot }))]);
+    return UNKNOWN;
   }
 
   #bind({ variables, assigns }: Pipeline, value: Origin, scopes: Scopes): Origin {
@@ -153,6 +177,12 @@ class Walk {
       case 'has':
       case 'mustHas':
         return this.#compare(first, itemOf(second));
+      case 'include':
+        return this.#enter(first.constants[0], second);
+      case 'splitList': {
+        const constants = second.constants.flatMap((text) => String(text).split(String(first.constants[0])));
+        return { paths: [], constants: constants.slice(0, MOST_CONSTANTS) };
+      }
       case 'getResourceCondition':
         return this.#compare({ paths: [['status', 'conditions', 0, 'type']], constants: [] }, first);
       default:
@@ -160,6 +190,7 @@ class Walk {
         if (ORDERS.has(name)) return this.#compare(first, second, ORDERS.get(name));
         for (const path of MATCHES.has(name) ? second.paths : [])
           for (const value of first.constants) this.found.push({ path, value, isPattern: true });
+        if (EDITING.has(name)) return statusIn(either(args));
         return PASSING.has(name) ? either(args) : UNKNOWN;
     }
   }

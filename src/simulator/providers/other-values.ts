@@ -1,5 +1,5 @@
 // A request at rest has one made-up value in each field of a status. A real provider goes through others.
-import { formatPath, isJsonObject, jsonEqual, listOf, mapOf, valueAt } from '../../core/model/json.js';
+import { formatPath, isJsonObject, jsonEqual, listOf, mapOf, textOf, valueAt } from '../../core/model/json.js';
 import type { FieldPath, Json } from '../../core/model/json.js';
 import { exactly, type Expectation } from '../functions/function.js';
 import { written } from '../functions/patch-and-transform/field-access.js';
@@ -71,8 +71,7 @@ interface TestedField {
 
 function testedFields({ object }: Live, compared: readonly Expectation[]): TestedField[] {
   const fields = new Map<string, TestedField>();
-  for (const test of compared) {
-    if (test.isPattern) continue;
+  for (const test of compared.flatMap((it) => (it.isPattern ? wordsOf(it) : [it]))) {
     const paths = test.isLoose ? [['status', 'atProvider'], ['status']].map((it) => [...it, ...test.path]) : [test.path];
     for (const path of paths) {
       const present = valueAt(object, path);
@@ -83,6 +82,12 @@ function testedFields({ object }: Live, compared: readonly Expectation[]): Teste
     }
   }
   return [...fields.values()];
+}
+
+/** The words of a pattern stand for the texts that it matches. */
+function wordsOf(pattern: Expectation): Expectation[] {
+  const words = textOf(pattern.awaited).match(/(?<!\\)[a-z][\w-]+/gi) ?? [];
+  return words.map((awaited) => ({ ...pattern, awaited, ...exactly(awaited) }));
 }
 
 function valuesFor(

@@ -300,6 +300,12 @@ spec: { forProvider: { region: north } }
     expect(await verify(written(template))).toEqual({ codes: [], assumed: [assumed] });
   });
 
+  it('gets what a named template waits for, also one that calls itself', async () => {
+    const named = `{{ define "isUp" }}{{ if eq $.state "UP" }}y{{ else if false }}{{ template "isUp" . }}{{ end }}{{ end }}`;
+    const found = await verify(written(named + document('server', 'include "isUp" $at')));
+    expect(found).toEqual({ codes: [], assumed: [state('UP')] });
+  });
+
   it('gets another value for each resource, one after the other', async () => {
     const second = document('second', `eq ${reported('second')}.state "JOINED"`);
     const gated = `{{ if or $seen.second (eq $at.state "ACTIVE") }}${second}{{ end }}`;
@@ -320,10 +326,10 @@ spec: { forProvider: { region: north } }
       expect(await verify(behind(value))).toEqual({ codes: ['resource-unreached'], assumed: [] });
   });
 
-  it.each(['regexMatch "^serving-" (toString $at.state)', 'include "isUp" $at'])(
+  it.each(['regexMatch "^serving-" (toString $at.state)', 'eq (include "stateOf" $at) "serving-north"'])(
     'is told of the annotation for %s, and passes with it',
     async (test) => {
-      const template = `{{ define "isUp" }}{{ if eq .state "serving-north" }}y{{ end }}{{ end }}${document('server', test)}`;
+      const template = `{{ define "stateOf" }}{{ .state }}{{ end }}${document('server', test)}`;
       expect((await verify(written(template))).fix).toMatch(/^Airframe makes up status.atProvider.state of "server"/);
       const stated = template.replace('metadata:\n  annotations:\n', docExample('check/verify.md', 'assumed-status'));
       expect(await verify(written(stated))).toEqual({ codes: [], assumed: [state('serving-north')] });
@@ -338,7 +344,7 @@ spec: { forProvider: { region: north } }
   });
 
   const nextIf = (test: string) =>
-    `{{ define "isBusy" }}{{ if eq (toString .state) "BUSY" }}y{{ end }}{{ end }}${document('server', isReady('server'))}{{ if ${test} }}${document('next', isReady('next'))}{{ end }}`;
+    `{{ define "isIdle" }}{{ if eq . "IDLE" }}y{{ end }}{{ end }}{{ define "isBusy" }}{{ if eq (toString .state) "BUSY" }}y{{ end }}{{ end }}${document('server', isReady('server'))}{{ if ${test} }}${document('next', isReady('next'))}{{ end }}`;
 
   it.each([
     'ne (toString $at.state) "UPDATING"',
@@ -346,6 +352,10 @@ spec: { forProvider: { region: north } }
     'has (default "Pending" $at.phase) (list "Pending")',
     'lt (int $at.nodes) 100000',
     'not (include "isBusy" $at)',
+    'not (include "isIdle" (toString $at.state))',
+    'not (regexMatch "ING$" (toString $at.state))',
+    'ne (printf "%v" $at.state) "UPDATING"',
+    'not (has $at.state (splitList "," "UPDATING,MOVING"))',
     'ne (getResourceCondition "Degraded" (index $seen "server")).Status "True"',
   ])('loses the resource behind %s when the provider reports another value', async (test) => {
     expect((await verify(written(nextIf(test)))).codes).toEqual(['resource-dropped']);
@@ -363,7 +373,7 @@ spec: { forProvider: { region: north } }
     ['contains "ACTIVE" (toString $at.state)', /reports "ACTIVE-x"/],
     ['hasSuffix "ACTIVE" (toString $at.state)', /reports "x-ACTIVE"/],
     ['eq (upper (toString $at.state)) "ACTIVE"', /reports "active"/],
-    ['or (eq $at.state "ACTIVE") (regexMatch "^UP" (toString $at.state))', /the pattern "\^UP"/],
+    ['or (eq $at.state "ACTIVE") (regexMatch "^[0-9]" (toString $at.state))', /the pattern "\^\[0-9]"/],
   ])('is not judged in diff if it comes to wait for %s', async (test, message) => {
     const waiting = (rule: string) => written(document('server', rule));
     const { objects } = await diff(waiting('eq $at.state "ACTIVE"'), waiting(test), [request('a')]);
