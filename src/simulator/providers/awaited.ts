@@ -44,7 +44,9 @@ export function meaningOf({
 export function whyNotAssumed(platform: LoadedPlatform, stored: Manifest, wish: Expectation): string | undefined {
   const fitted = forSchemaOf(platform, stored, wish);
   const meaning = meaningOf(fitted);
-  return refusalOf(platform, stored, fitted) ?? (meaning && meaning !== 'success' ? `it marks a ${meaning}` : undefined);
+  return (
+    refusalOf(platform, stored, fitted) ?? (meaning && meaning !== 'success' ? `it marks a ${meaning}` : undefined)
+  );
 }
 
 /** The values that a resource's annotation gives for its status. Undefined if the annotation cannot be read. */

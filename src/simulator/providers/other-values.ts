@@ -72,7 +72,9 @@ interface TestedField {
 function testedFields({ object }: Live, compared: readonly Expectation[]): TestedField[] {
   const fields = new Map<string, TestedField>();
   for (const test of compared.flatMap((it) => (it.isPattern ? wordsOf(it) : [it]))) {
-    const paths = test.isLoose ? [['status', 'atProvider'], ['status']].map((it) => [...it, ...test.path]) : [test.path];
+    const paths = test.isLoose
+      ? [['status', 'atProvider'], ['status']].map((it) => [...it, ...test.path])
+      : [test.path];
     for (const path of paths) {
       const present = valueAt(object, path);
       if (present === undefined || (test.isFlag && typeof present !== 'boolean')) continue;

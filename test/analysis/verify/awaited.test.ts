@@ -365,7 +365,9 @@ spec: { forProvider: { region: north } }
   it('is named if it fails on a word of success, but not on one of failure', async () => {
     const failing = (value: string) =>
       verify(written(`{{ if eq $at.state "${value}" }}{{ fail "no" }}{{ end }}${nextIf('true')}`));
-    expect((await failing('ACTIVE')).assumed).toEqual([expect.stringMatching(/never reports "ACTIVE".*template fails/)]);
+    expect((await failing('ACTIVE')).assumed).toEqual([
+      expect.stringMatching(/never reports "ACTIVE".*template fails/),
+    ]);
     expect(await failing('FAILED')).toEqual({ codes: [], assumed: [] });
   });
 

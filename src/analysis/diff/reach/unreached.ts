@@ -15,7 +15,13 @@ import type { Traced } from '../effects/tracer.js';
 import { NEW_REQUESTS_DIFFER, type Outcome } from '../report.js';
 import type { Sides } from '../sides.js';
 import { takenInPassing } from './passing.js';
-import { comparedOtherwise, editedWithoutEffect, matchedOtherwise, selectsOtherwise, type Touched } from './same-values.js';
+import {
+  comparedOtherwise,
+  editedWithoutEffect,
+  matchedOtherwise,
+  selectsOtherwise,
+  type Touched,
+} from './same-values.js';
 import { StageComparison, stageKey, type StageResult } from './stages.js';
 import { changedBranches, isTaken, takenBy, type Revision } from './taken.js';
 

@@ -23,7 +23,8 @@ export function expectationsOf(template: Template): Expectation[] {
       });
     const list = path.indexOf('conditions');
     if (list < 0) {
-      if (value !== '' && !path.includes('*')) add({ path, isFlag: value === undefined, isPattern, isLoose }, value ?? true);
+      if (value !== '' && !path.includes('*'))
+        add({ path, isFlag: value === undefined, isPattern, isLoose }, value ?? true);
     } else if (!isPattern && path.at(-1) === 'type' && typeof value === 'string' && !USUAL_CONDITIONS.includes(value)) {
       for (const status of ['True', 'False']) add({ path: path.slice(0, list + 1) }, { type: value, status });
     }
