@@ -161,7 +161,8 @@ function afterFault(name: string, settled: Stage, inject: (run: Simulation, key:
 function withOtherValues(settled: Stage): string | undefined {
   for (const other of otherValues(settled.runs)) {
     const name = `it differs while ${other.key} reports ${describeAwaited(other)},`;
-    const difference = describe(name, settled.after(name, (run) => catchUp(reporting(run, other))).runs);
+    const step = JSON.stringify([other.key, other.path, other.awaited]);
+    const difference = describe(name, settled.after(step, (run) => catchUp(reporting(run, other))).runs);
     if (difference !== undefined) return difference;
   }
   return undefined;
