@@ -20,16 +20,9 @@ export function launchCommand(folder: string, require: NodeJS.Require): void {
   const name = bytecodeName(args);
   if (SIMULATING.includes(name)) {
     process.getBuiltinModule('node:worker_threads').setEnvironmentData(BYTECODE_NAME, name);
-    // A simulation runs thousands of small functions for a few seconds, and inlining them costs V8 more than it saves.
-    // The flag saves 11% of the CPU time of `verify --product database`, and 34% of a `diff` of three changed products.
-    // In a watch it saves 19% over the first six edits, and makes no difference to the next three.
-    // It is set here because V8 takes only bytecode that was made with the same flags.
-    process.getBuiltinModule('node:v8').setFlagsFromString('--no-turbo-inlining');
+    // They are set here because V8 takes only bytecode that was made with the same flags.
+    process.getBuiltinModule('node:v8').setFlagsFromString(simulationFlags(name).join(' '));
   }
-  // V8 lets a heap grow fourfold between two full collections. Twofold saves 30% of the memory of a `diff` of 10,000
-  // requests, in the same time.
-  if (name === 'diff' || name === 'watch')
-    process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=100');
   const bundle = new CompiledBundle(folder, name);
   process.on('exit', (code) => {
     // A run that ends early has compiled little. Of `render`, so has one with findings.
@@ -43,6 +36,25 @@ export function launchCommand(folder: string, require: NodeJS.Require): void {
 export function launchThread(folder: string, require: NodeJS.Require, entry: string): void {
   const name = process.getBuiltinModule('node:worker_threads').getEnvironmentData(BYTECODE_NAME);
   new CompiledBundle(folder, typeof name === 'string' ? name : 'watch').run(entry, require);
+}
+
+/**
+ * A simulation runs thousands of small functions for a few seconds, in each of its threads, and optimising them as
+ * eagerly as V8 does costs more than it saves. Inlining nothing saves 11% of the CPU time of `verify --product database`.
+ * On Node 20, optimising later and inlining only the smallest functions saves another 15% of a `diff` of 1,000 requests.
+ */
+function simulationFlags(name: string): string[] {
+  const optimising = process.versions.node.startsWith('20.')
+    ? [
+        '--interrupt-budget=220000',
+        '--bytecode-size-allowance-per-tick=30',
+        '--max-inlined-bytecode-size=60',
+        '--max-inlined-bytecode-size-cumulative=200',
+      ]
+    : ['--no-turbo-inlining'];
+  // V8 lets a heap grow fourfold between two full collections. Twofold saves 30% of the memory of a `diff` of 10,000
+  // requests, in the same time.
+  return name === 'diff' || name === 'watch' ? [...optimising, '--heap-growing-percent=100'] : optimising;
 }
 
 /** Bytecode holds only the functions that have run, so each command has its own. */
