@@ -69,9 +69,11 @@ function indented(text: string, indent: string): string {
 const MISREAD = /^(=|<<|[-+]?0[oOXB][\da-fA-F_]+|[-+]?[\d_.]+[eE][-+]?[\d_]+|[-+]_[\d_.]+)$/;
 // YAML 1.1 takes these for line breaks or refuses them, and the serialiser escapes none of them.
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
+// The serialiser writes these as blocks. Kubernetes refuses one that starts with a tab, and one of white space loses it.
+const BROKEN_BLOCK = /^(?=[^\n]*\n)(?:\n*\t|\n* [ \t\n]*$)/;
 
 function isMisread(text: string): boolean {
-  return MISREAD.test(text) || text.search(UNPRINTABLE) >= 0;
+  return MISREAD.test(text) || BROKEN_BLOCK.test(text) || text.search(UNPRINTABLE) >= 0;
 }
 
 /** A deep copy in which text that YAML would misread is written as JSON. For shared parts cdk8s would write anchors. */

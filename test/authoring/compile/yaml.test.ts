@@ -28,3 +28,8 @@ it("prints each manifest as cdk8s's serialiser would", () => {
   });
   fc.assert(printsTheSame, { seed: SEED, numRuns: 2000 * SCALE });
 });
+
+// Kubernetes' parser refuses a block whose first line starts with a tab, and a block of white space loses its spaces.
+it.each(['\ta\nb', '\n\ta', '\t\n', ' \n', '\n \n', ' \t\n'])('writes %j in quotes, and not as a block', (spec) => {
+  expect(Yaml.stringify(forYaml({ apiVersion: 'v1', spec }, undefined))).toContain(`spec: ${JSON.stringify(spec)}\n`);
+});
