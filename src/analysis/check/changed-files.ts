@@ -1,6 +1,6 @@
 // Whether the files at a path differ between the base and the work tree.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join, normalize, relative, resolve } from 'node:path';
 import { listFiles } from '../../core/manifests/index.js';
 import type { Snapshot } from '../diff/snapshots/snapshot.js';
 import { pathInside, type Repository } from '../diff/snapshots/repository.js';
@@ -23,6 +23,9 @@ function fromCommit(repository: Repository, commit: string, cwd: string): MayDif
     const absolute = resolve(cwd, path);
     const tracked = repository.pathOf(absolute);
     if (tracked === undefined) return existsSync(absolute);
+    // A link on the way may have had another target.
+    const linked = relative(repository.root, absolute);
+    if (linked !== normalize(tracked) && changed.some((file) => pathInside(file, linked) !== undefined)) return true;
     const isAtOrBelow = (file: string): boolean => pathInside(tracked, file) !== undefined;
     if (changed.some((file) => isAtOrBelow(file) && pattern.test(file))) return true;
     return existsSync(absolute) && ignored.some((it) => pathInside(it, tracked) !== undefined);

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { formatAnnotations } from '../../../src/core/findings/github.js';
@@ -144,6 +144,18 @@ describe('the variants that check verifies', () => {
     const cwd = twoClusters(dist());
     writeFiles(cwd, files);
     expect((await check(cwd)).ran).toEqual(ran);
+  });
+
+  it('are all of them when a link among the modules of a policy gets another target', async () => {
+    const limits = { 'products/a.mjs': 'export const size = "a";', 'products/b.mjs': 'export const size = "b";' };
+    const cwd = twoClusters({ ...dist(), ...limits, 'products/policies.mjs': POLICIES });
+    const link = join(cwd, 'products/limits.mjs');
+    symlinkSync('a.mjs', link);
+    merge(cwd, {});
+    expect((await check(cwd)).skipped).toEqual(ALL);
+    rmSync(link);
+    symlinkSync('b.mjs', link);
+    expect((await check(cwd)).ran).toEqual(ALL);
   });
 
   it('are all of them when a policy, or a module that it imports, changes or goes', async () => {
