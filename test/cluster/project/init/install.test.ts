@@ -42,7 +42,7 @@ test('from a global install, which records no source, with every product', () =>
     .trim()
     .split('\n');
   const expected =
-    /^package\/(package\.json|README\.md|LICENSE|lib\/.*\.(c?js|d\.c?ts|LICENSES\.txt)|(schemas|imports)\/.*\.json|products\/.*\.ts|docs\/.*\.(md|json)|examples\/.*\.(yaml|tf)|templates\/.*)$/;
+    /^package\/((lib\/cli\/)?package\.json|README\.md|LICENSE|lib\/.*\.(c?js|d\.c?ts|LICENSES\.txt)|(schemas|imports)\/.*\.json|products\/.*\.ts|docs\/.*\.(md|json)|examples\/.*\.(yaml|tf)|templates\/.*)$/;
   expect(names.filter((name) => !expected.test(name))).toEqual([]);
 
   shell('npm install --global --prefix ./global "$FILE"', home, { env: { FILE: tarball } });
