@@ -41,7 +41,8 @@ export function launchThread(folder: string, require: NodeJS.Require, entry: str
 /**
  * A simulation runs thousands of small functions for a few seconds, in each of its threads, and optimising them as
  * eagerly as V8 does costs more than it saves. Inlining nothing saves 11% of the CPU time of `verify --product database`.
- * On Node 20, optimising later and inlining only the smallest functions saves another 15% of a `diff` of 1,000 requests.
+ * On Node 20, optimising later, inlining only the smallest functions and collecting young objects on one thread saves
+ * another 10 to 20% of a `diff` of 1,000 requests on two cores.
  */
 function simulationFlags(name: string): string[] {
   const optimising = process.versions.node.startsWith('20.')
@@ -50,6 +51,7 @@ function simulationFlags(name: string): string[] {
         '--bytecode-size-allowance-per-tick=30',
         '--max-inlined-bytecode-size=60',
         '--max-inlined-bytecode-size-cumulative=200',
+        '--no-parallel-scavenge',
       ]
     : ['--no-turbo-inlining'];
   // V8 lets a heap grow fourfold between two full collections. Twofold saves 30% of the memory of a `diff` of 10,000
