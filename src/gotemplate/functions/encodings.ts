@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { refuse, unsupported } from '../error.js';
 import { JsonWriter } from '../format/json.js';
-import { withRecentTexts } from '../format/recent-texts.js';
 import { orElse, spend } from '../run.js';
 import { fromBytes, toBytes, withoutStrayBytes } from '../values/bytes.js';
 import { Dict } from '../values/dict.js';
@@ -83,7 +82,6 @@ const digest = (algorithm: string): GoFunction =>
   remembered(fixed(['string'], (text) => hash(algorithm, toBytes(text), 'hex')));
 
 const compact = new JsonWriter({ escapesHtml: true, indents: false });
-const toJson = withRecentTexts((value) => compact.write(value));
 const pretty = new JsonWriter({ escapesHtml: true, indents: true });
 const raw = new JsonWriter({ escapesHtml: false, indents: false });
 
@@ -96,8 +94,8 @@ export const encodings: Library = {
   sha256sum: digest('sha256'),
   sha512sum: digest('sha512'),
   adler32sum: fixed(['string'], adler32),
-  mustToJson: fixed(['any'], toJson),
-  toJson: fixed(['any'], (value) => orElse(() => toJson(value), '')),
+  mustToJson: fixed(['any'], (value) => compact.write(value)),
+  toJson: fixed(['any'], (value) => orElse(() => compact.write(value), '')),
   mustToPrettyJson: fixed(['any'], (value) => pretty.write(value)),
   toPrettyJson: fixed(['any'], (value) => orElse(() => pretty.write(value), '')),
   ...withMust({ toRawJson: fixed(['any'], (value) => raw.write(value)) }),
