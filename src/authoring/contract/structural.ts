@@ -1,3 +1,4 @@
+import { memoized } from '../../core/memo.js';
 import type { Finding } from '../../core/findings/finding.js';
 import type { OpenApiSchema } from '../../core/model/openapi.js';
 import { checkRulesAndDefaults } from '../../apiserver/definition/rules-and-defaults.js';
@@ -20,13 +21,8 @@ export function toStructuralSchema(
   return { schema, findings: [...findings, ...withoutRepeats(faults, findings)] };
 }
 
-const promised = new WeakMap<AnyContract, readonly string[]>();
-
 /** The status fields that a variant must set: those that the contract makes neither optional nor defaulted. */
-export function requiredStatusKeys(contract: AnyContract): readonly string[] {
-  let keys = promised.get(contract);
-  if (keys) return keys;
+export const requiredStatusKeys = memoized((contract: AnyContract): readonly string[] => {
   const { required = [], properties } = convertRoot(contract.status, { where: [], field: 'status' }, []);
-  promised.set(contract, (keys = required.filter((key) => Object.hasOwn(properties ?? {}, key))));
-  return keys;
-}
+  return required.filter((key) => Object.hasOwn(properties ?? {}, key));
+});

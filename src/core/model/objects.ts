@@ -107,12 +107,12 @@ export interface Composition {
   };
 }
 
-/** The API group of an `apiVersion`; empty for the core group. */
 /** The version that the API server stores, and so the only one that a Composition sees. A valid XRD has one. */
 export function referenceableVersion({ spec }: Xrd): XrdVersion | undefined {
   return spec.versions.find(({ referenceable }) => referenceable);
 }
 
+/** The API group of an `apiVersion`; empty for the core group. */
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }

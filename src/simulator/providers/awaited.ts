@@ -9,7 +9,7 @@ import { exactly, type DesiredState, type Expectation } from '../functions/funct
 import type { LoadedPlatform } from '../platform/platform.js';
 import { runPipeline } from '../reconcile/pipeline.js';
 import { Fatal } from '../reconcile/result.js';
-import { withFault, type State } from '../reconcile/state.js';
+import { withAllHealed, type State } from '../reconcile/state.js';
 import type { World } from '../reconcile/world.js';
 import { awaitedBy, forSchemaOf, meeting, refusalOf, revisionsOf } from './expected.js';
 import { fillFreeForm, withGuesses } from './free-form.js';
@@ -118,10 +118,7 @@ class Search {
     const wishes = awaitedBy(this.world.platform, this.composition);
     if (wishes.length === 0) return [];
     // A fault only hides a value, so it must not change which one is reported.
-    let state = [...this.state.faults.keys()].reduce(
-      (healed, key) => withFault(healed, key, ({ overrides }) => ({ overrides })),
-      this.state,
-    );
+    let state = withAllHealed(this.state);
     const all: Guess[] = [];
     for (let found = this.#next(state, wishes, all); found.length > 0; found = this.#next(state, wishes, all)) {
       all.push(...found);

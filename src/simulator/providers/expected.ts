@@ -27,7 +27,7 @@ import { isUsage } from '../reconcile/usages.js';
 import type { World } from '../reconcile/world.js';
 import { builtinStatus } from './builtin-status.js';
 import { guessedValue, type Guess } from './guesses.js';
-import { isRemoteObject } from './managed.js';
+import { isRemoteObject, REMOTE_STATUS } from './managed.js';
 
 /** A provider does not change with the Composition, so it also reports what the first revision expected of it. */
 export function revisionsOf(
@@ -40,8 +40,13 @@ export function revisionsOf(
   return first === present ? [present] : [first, present];
 }
 
+/** All that the steps of a Composition are known to need of a status. */
+export function expectedBy(platform: LoadedPlatform, composition: Composition): Expectation[] {
+  return planPipeline(platform, composition).steps.flatMap(({ step, fn }) => fn.expectations?.(step) ?? []);
+}
+
 export function expectedValues(platform: LoadedPlatform, composition: Composition, { resources }: State): Guess[] {
-  const all = planPipeline(platform, composition).steps.flatMap(({ step, fn }) => fn.expectations?.(step) ?? []);
+  const all = expectedBy(platform, composition);
   return (all.length === 0 ? [] : [...resources]).flatMap(([key, live]) => {
     const own = all.filter((expectation) => expectation.key === key);
     return own.length === 0 ? [] : meeting(platform, key, live, own, false);
@@ -135,8 +140,6 @@ export function schemaOf(
   const root = platform.schemas.find(apiVersion, kind)?.schema;
   return root ? schemaAt(root, path) : 'free-form';
 }
-
-const REMOTE_STATUS = ['status', 'atProvider', 'manifest', 'status'];
 
 /** Whether the simulator has nothing to go by for this field: it is no parameter, and not Kubernetes' own. */
 export function isMadeUp(platform: LoadedPlatform, stored: Manifest, path: FieldPath): boolean {

@@ -9,7 +9,7 @@ import { expectedValues, revisionsOf } from './expected.js';
 import { guessedValue, landingType, valueOfType, type Guess } from './guesses.js';
 import { jsonPlaceholder, jsonTextsFor, parsedFieldsOf } from './json-texts.js';
 import { liveOf, type Invented } from '../reconcile/live.js';
-import { isRemoteObject } from './managed.js';
+import { isRemoteObject, REMOTE_STATUS } from './managed.js';
 import { runPipeline } from '../reconcile/pipeline.js';
 import type { DesiredState } from '../functions/function.js';
 import type { LoadedPlatform } from '../platform/platform.js';
@@ -41,7 +41,7 @@ const FREE_FORM_PLACES = [['status'], ['status', 'atProvider'], ['status', 'atPr
 function freeFormStatus(platform: LoadedPlatform, object: Manifest): readonly string[] | undefined {
   if (isRemoteObject(object)) {
     const known = builtinStatus(mapOf(valueAt(object, ['spec', 'forProvider', 'manifest'])));
-    return known ? undefined : ['status', 'atProvider', 'manifest', 'status'];
+    return known ? undefined : REMOTE_STATUS;
   }
   const schema = platform.schemas.find(object.apiVersion, object.kind)?.schema;
   return FREE_FORM_PLACES.find((path) => {

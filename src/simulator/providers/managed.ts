@@ -130,6 +130,9 @@ function observation(
   });
 }
 
+/** Where an Object of provider-kubernetes reports the status of its remote resource. */
+export const REMOTE_STATUS: readonly string[] = ['status', 'atProvider', 'manifest', 'status'];
+
 /** An Object of provider-kubernetes. */
 export function isRemoteObject(object: Manifest): boolean {
   return object.kind === 'Object' && /^kubernetes(\.m)?\.crossplane\.io\//.test(object.apiVersion);

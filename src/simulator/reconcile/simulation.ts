@@ -10,7 +10,8 @@ import type { LoadedPlatform } from '../platform/platform.js';
 import { isUnchanged, provide, step } from '../providers/provide.js';
 import { reconcile, type Snapshot, type Reconciled } from './reconcile.js';
 import { asStored, createRequest, updateRequest } from './request.js';
-import { editAll, editOwner, filterResources, initialState, withFault, type Key, type State } from './state.js';
+import { editAll, editOwner, filterResources, healed, initialState, withAllHealed, withFault } from './state.js';
+import type { Key, State } from './state.js';
 import type { InjectedFault, Live, Override } from './live.js';
 import type { Reconcile } from './result.js';
 import { tearDown, type Teardown } from './teardown.js';
@@ -187,13 +188,8 @@ export class Simulation {
 
   /** Ends one resource's faults, or everyone's. Overrides stay. */
   heal(key?: Key): this {
-    const healed = ({ overrides }: InjectedFault): InjectedFault => ({ overrides });
     if (key !== undefined) return this.#inject(key, healed);
-    return this.#change(
-      editAll(this.#snapshot.state, (state) =>
-        [...state.faults.keys()].reduce((next, faulty) => withFault(next, faulty, healed), state),
-      ),
-    );
+    return this.#change(editAll(this.#snapshot.state, withAllHealed));
   }
 
   /** Lets the cloud change a resource by itself, as one of its kind's facts describes. */

@@ -70,6 +70,16 @@ export function withFault(state: State, key: string, change: (fault: InjectedFau
   return { ...state, faults, resources };
 }
 
+/** Ends a fault. Its overrides stay. */
+export function healed({ overrides }: InjectedFault): InjectedFault {
+  return { overrides };
+}
+
+/** Ends the faults of a request's own resources. */
+export function withAllHealed(state: State): State {
+  return [...state.faults.keys()].reduce((next, key) => withFault(next, key, healed), state);
+}
+
 export function filterResources(state: State, keep: (key: string) => boolean): State {
   const resources = new Map([...state.resources].filter(([key]) => keep(key)));
   return { ...state, resources, nested: new Map([...state.nested].filter(([key]) => keep(key))) };

@@ -4,7 +4,7 @@ import { formatPath, isJsonObject, jsonEqual, textOf, valueAt } from '../../../c
 import { environmentConfigs } from '../../../simulator/functions/environment-configs.js';
 import { InvalidInput, type Patch } from '../../../simulator/functions/patch-and-transform/model.js';
 import { isResourcesMode, patchSources } from '../../../simulator/functions/patch-and-transform/read.js';
-import { awaitedBy, comparedBy, describeAwaited } from '../../../simulator/providers/expected.js';
+import { awaitedBy, comparedBy, describeAwaited, expectedBy } from '../../../simulator/providers/expected.js';
 import { planPipeline } from '../../../simulator/index.js';
 import type { Sides } from '../sides.js';
 import type { Revision } from './taken.js';
@@ -105,7 +105,7 @@ export function matchedOtherwise(revisions: Sides<Revision>, assumed: readonly s
 export function comparedOtherwise({ base, head }: Sides<Revision>, fields: readonly string[]): string[] {
   if (fields.length === 0) return [];
   const onlyIn = (own: Revision, { platform, composition }: Revision): string[] => {
-    const checks = planPipeline(platform, composition).steps.flatMap(({ step, fn }) => fn.expectations?.(step) ?? []);
+    const checks = expectedBy(platform, composition);
     const nameOf = ({ path, candidates }: (typeof checks)[number]): string => {
       const [awaited] = candidates('');
       return isJsonObject(awaited) ? `the condition ${textOf(awaited.type)}` : describeAwaited({ path, awaited });
